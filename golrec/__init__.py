@@ -1,0 +1,24 @@
+"""Record Conway's Game of Life and its relatives. Only the names in `__all__` are public."""
+
+from typing import TYPE_CHECKING
+
+from golrec.errors import GolrecError
+
+if TYPE_CHECKING:
+    from golrec.api import Pattern, animate, export, frames, load
+
+__version__ = "0.1.0"
+__all__ = ["GolrecError", "Pattern", "animate", "export", "frames", "load"]
+
+
+def __getattr__(name: str) -> object:
+    # Imported on first use, so that `golrec --help` need not wait for numpy.
+    if name not in __all__:
+        raise AttributeError(f"module 'golrec' has no attribute {name!r}")
+    from golrec import api
+
+    return getattr(api, name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

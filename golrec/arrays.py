@@ -1,0 +1,58 @@
+"""Array types, and the few array operations that several layers share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from golrec.geometry import Box
+
+Array = NDArray[Any]
+Bytes = NDArray[np.uint8]
+Ints = NDArray[np.int64]
+Words = NDArray[np.uint64]
+
+
+def run_starts(values: Array) -> Ints:
+    """The index at which each run of equal values begins."""
+    begins = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=begins[1:])
+    return np.flatnonzero(begins)
+
+
+def run_lengths(starts: Ints, total: int) -> Ints:
+    lengths: Ints = np.append(starts[1:], total) - starts
+    return lengths
+
+
+def spread(starts: Ints, lengths: Ints) -> Ints:
+    """The concatenation of range(start, start + length) for each run."""
+    ends = np.cumsum(lengths)
+    values: Ints = np.repeat(starts - (ends - lengths), lengths)
+    values += np.arange(len(values))
+    return values
+
+
+def bounding_box(mask: Array) -> Box | None:
+    """The smallest box that holds every true element of a 2-D array."""
+    rows = np.flatnonzero(mask.any(axis=1))
+    if not len(rows):
+        return None
+    top, bottom = int(rows[0]), int(rows[-1]) + 1
+    columns = np.flatnonzero(mask[top:bottom].any(axis=0))
+    return Box.from_edges(int(columns[0]), top, int(columns[-1]) + 1, bottom)
+
+
+def reframed(array: Array, source: Box, target: Box, fill: int = 0) -> Array:
+    """An array that covers `source`, cropped and padded to cover `target`."""
+    if source == target:
+        return array
+    result = np.full((target.height, target.width), fill, array.dtype)
+    shared = source.intersection(target)
+    if shared.area:
+        result[shared.slices_in(target)] = array[shared.slices_in(source)]
+    return result
+
+
+def extent(array: Array) -> Box:
+    return Box(0, 0, array.shape[1], array.shape[0])

@@ -1,0 +1,43 @@
+"""The errors and warnings that a user can act on."""
+
+import warnings
+from collections.abc import Iterable
+
+
+class GolrecError(Exception):
+    """The base of every error that the user can mend."""
+
+
+class InputError(GolrecError):
+    """A pattern, option or path is wrong (exit status 2)."""
+
+
+class JobError(GolrecError):
+    """The input was sound but the job could not be done (exit status 1)."""
+
+
+class WorldTooLargeError(JobError):
+    """The pattern outgrew --max-world."""
+
+    def __init__(self, limit: int, generation: int) -> None:
+        super().__init__(
+            f"at generation {generation:,} the pattern is active over more than {limit:,} cells, "
+            "the limit of the world's size; raise it with --max-world, run fewer generations, "
+            "or bound the world with --edges wrap"
+        )
+
+
+class GolrecWarning(UserWarning):
+    """Something that the user should know, though the job goes on."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, GolrecWarning, stacklevel=2)
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A clause that names the closest known word, or nothing."""
+    from difflib import get_close_matches
+
+    matches = get_close_matches(word.lower(), list(known), n=1, cutoff=0.7)
+    return f"; did you mean {matches[0]}?" if matches else ""

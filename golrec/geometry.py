@@ -1,0 +1,98 @@
+"""A half-open box in Python integers, which cannot overflow."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+def ceil_div(dividend: int, divisor: int) -> int:
+    return -(-dividend // divisor)
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @classmethod
+    def from_edges(cls, left: int, top: int, right: int, bottom: int) -> Box:
+        return cls(left, top, max(0, right - left), max(0, bottom - top))
+
+    @classmethod
+    def centered(cls, width: int, height: int) -> Box:
+        """Around the origin, rounded as Golly places a board."""
+        return cls(-(width // 2), -(height // 2), width, height)
+
+    @property
+    def right(self) -> int:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.y + self.height
+
+    @property
+    def area(self) -> int:
+        return self.width * self.height
+
+    @property
+    def side(self) -> int:
+        """The longer side."""
+        return max(self.width, self.height)
+
+    @property
+    def center(self) -> tuple[int, int]:
+        return self.x + self.width // 2, self.y + self.height // 2
+
+    def moved(self, dx: int, dy: int) -> Box:
+        return Box(self.x + dx, self.y + dy, self.width, self.height)
+
+    def grown(self, margin: int) -> Box:
+        return Box.from_edges(
+            self.x - margin, self.y - margin, self.right + margin, self.bottom + margin
+        )
+
+    def resized(self, width: int, height: int) -> Box:
+        """Another size around the same middle."""
+        dx, dy = (width - self.width) // 2, (height - self.height) // 2
+        return Box(self.x - dx, self.y - dy, width, height)
+
+    def snapped(self, unit: int) -> Box:
+        """Grown until every edge is a multiple of `unit`."""
+        return Box.from_edges(
+            self.x // unit * unit,
+            self.y // unit * unit,
+            ceil_div(self.right, unit) * unit,
+            ceil_div(self.bottom, unit) * unit,
+        )
+
+    def union(self, other: Box | None) -> Box:
+        if other is None:
+            return self
+        return Box.from_edges(
+            min(self.x, other.x),
+            min(self.y, other.y),
+            max(self.right, other.right),
+            max(self.bottom, other.bottom),
+        )
+
+    def intersection(self, other: Box) -> Box:
+        return Box.from_edges(
+            max(self.x, other.x),
+            max(self.y, other.y),
+            min(self.right, other.right),
+            min(self.bottom, other.bottom),
+        )
+
+    def contains(self, other: Box) -> bool:
+        return self.union(other) == self
+
+    def slices_in(self, outer: Box) -> tuple[slice, slice]:
+        """Where this box lies in an array that covers `outer`."""
+        top, left = self.y - outer.y, self.x - outer.x
+        return slice(top, top + self.height), slice(left, left + self.width)
+
+
+def union(first: Box | None, second: Box | None) -> Box | None:
+    return second if first is None else first.union(second)

@@ -1,0 +1,1 @@
+"""Rules, boards and engines. Knows no file, colour or clock."""

@@ -1,0 +1,111 @@
+"""Bounded worlds, in Golly's notation: where the edges are and how they are joined."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from golrec.arrays import Ints
+from golrec.errors import InputError
+from golrec.geometry import Box
+from golrec.life.cells import Cells
+from golrec.text import excerpt
+
+_LONGEST_SIDE = 2_000_000_000
+_ENDLESS = 1 << 62
+_SIDE = r"([0-9]{1,12})(\*?)([+-][0-9]{1,12})?(\*?)"
+
+
+class Board(NamedTuple):
+    """`kind` is P (dead edges), T (torus), K (Klein bottle), C (cross-surface) or S (sphere)."""
+
+    kind: str
+    width: int  # 0 is infinite
+    height: int
+    shift: int = 0
+    on_sides: bool = False  # the shift or twist is on the left and right edges, not top and bottom
+
+    def __str__(self) -> str:
+        if self.kind == "S":
+            return f"S{self.width}"
+        mark = ("*" if self.kind == "K" else "") + (f"{self.shift:+}" if self.shift else "")
+        across, down = ("", mark) if self.on_sides else (mark, "")
+        return f"{self.kind}{self.width}{across},{self.height}{down}"
+
+    @property
+    def finite(self) -> bool:
+        return self.width > 0 and self.height > 0
+
+    @property
+    def box(self) -> Box:
+        return Box.centered(self.width or _ENDLESS, self.height or _ENDLESS)
+
+    def ghost_depth(self, wanted: int) -> int:
+        """How many generations one band of ghost cells stays true for."""
+        if self.kind in "PT":
+            return min(wanted, self.box.width, self.box.height)
+        # Across a twist an asymmetric rule would run mirrored, and corners have no deeper image.
+        return 1
+
+    def ghosts(self, rim: Cells, depth: int) -> Cells:
+        """The images of the cells near the edges, in the band just outside the board."""
+        box = self.box
+        local = rim.moved(-box.x, -box.y)
+        images = [Cells(xs, ys, rim.states) for xs, ys in self._images(local.xs, local.ys)]
+        return Cells.joined(images).moved(box.x, box.y).within(box.grown(depth))
+
+    def _images(self, xs: Ints, ys: Ints) -> Iterator[tuple[Ints, Ints]]:
+        if self.on_sides:
+            turned = Board(self.kind, self.height, self.width, self.shift)
+            yield from ((b, a) for a, b in turned._images(ys, xs))
+            return
+        width, height = self.width, self.height
+        for down in (-1, 0, 1) if height else (0,):
+            for across in (-1, 0, 1) if width else (0,):
+                if across or down:
+                    image_xs, image_ys = self._seen_across(xs, ys, across, down)
+                    yield image_xs + across * width, image_ys + down * height
+
+    def _seen_across(self, xs: Ints, ys: Ints, across: int, down: int) -> tuple[Ints, Ints]:
+        """How the copy of the board that lies in this direction is laid out."""
+        mirrored_xs, mirrored_ys = self.width - 1 - xs, self.height - 1 - ys
+        if self.kind == "S" and not (across and down):
+            return (mirrored_ys, xs) if across else (ys, mirrored_xs)
+        if self.kind in "CS":
+            return mirrored_xs if down else xs, mirrored_ys if across else ys
+        if self.kind == "K" and down:
+            return (mirrored_xs + self.shift) % self.width, ys
+        return ((xs - down * self.shift) % self.width if self.shift else xs), ys
+
+
+def parse_board(text: str) -> Board | None:
+    """What follows the colon in a rule. Two infinite sides are no board at all."""
+
+    def refuse(reason: str) -> InputError:
+        return InputError(f"{excerpt(':' + text)} is not a board: {reason}")
+
+    parts = re.fullmatch(rf"([PTKCS]){_SIDE}(?:,{_SIDE})?", "".join(text.split()).upper())
+    if not parts:
+        raise refuse("write :P, :T, :K, :C or :S and a size, as in :T30,20")
+    kind, width, height = parts[1], int(parts[2]), int(parts[6] or parts[2])
+    twists = bool(parts[3] or parts[5]), bool(parts[7] or parts[9])
+    shifts = int(parts[4] or 0), int(parts[8] or 0)
+    if max(width, height) > _LONGEST_SIDE:
+        raise refuse(f"a side is at most {_LONGEST_SIDE:,} cells")
+    if kind == "S" and width != height:
+        raise refuse("a sphere's sides must be equal")
+    if not (width and height) and (kind in "KCS" or any(shifts)):
+        raise refuse("only :P, and :T without a shift, can have an infinite side")
+    if all(twists) or (any(twists) and kind != "K"):
+        raise refuse("only :K has a twist, and on one pair of edges")
+    if all(shifts) or (any(shifts) and kind not in "TK"):
+        raise refuse("only :T and :K have a shift, and on one pair of edges")
+    if kind == "K":
+        on_sides = not twists[0]
+        if shifts[not on_sides]:
+            raise refuse("a Klein bottle's shift must be on its twisted edges")
+        # Golly shifts by 1 whatever the amount, and only along an even side.
+        shifted = any(shifts) and (height if on_sides else width) % 2 == 0
+        return Board(kind, width, height, int(shifted), on_sides)
+    return Board(kind, width, height, sum(shifts), bool(shifts[1])) if width or height else None

@@ -1,0 +1,105 @@
+"""A list of cells, as three parallel arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from golrec import limits
+from golrec.arrays import Array, Bytes, Ints
+from golrec.geometry import Box
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Distinct cells in any order. State 1 is alive; higher states are dying."""
+
+    xs: Ints
+    ys: Ints
+    states: Bytes
+
+    @classmethod
+    def alive(cls, xs: Array | Sequence[int], ys: Array | Sequence[int]) -> Cells:
+        return cls(np.asarray(xs, np.int64), np.asarray(ys, np.int64), np.ones(len(xs), np.uint8))
+
+    @classmethod
+    def from_grid(cls, grid: Array) -> Cells:
+        limits.check(np.count_nonzero(grid), limits.LIVE_CELLS, "live cells")
+        ys, xs = np.nonzero(grid)
+        return cls(xs, ys, grid[ys, xs].astype(np.uint8))
+
+    @classmethod
+    def joined(cls, parts: Sequence[Cells]) -> Cells:
+        parts = parts or [NO_CELLS]
+        return cls(
+            np.concatenate([part.xs for part in parts]),
+            np.concatenate([part.ys for part in parts]),
+            np.concatenate([part.states for part in parts]),
+        )
+
+    @property
+    def population(self) -> int:
+        return len(self.xs)
+
+    def bounds(self) -> Box | None:
+        if not self.population:
+            return None
+        xs, ys = self.xs, self.ys
+        return Box.from_edges(int(xs.min()), int(ys.min()), int(xs.max()) + 1, int(ys.max()) + 1)
+
+    def cells(self) -> Cells:
+        """Itself: this lets a list stand wherever a quadtree can."""
+        return self
+
+    def picked(self, which: Array) -> Cells:
+        return Cells(self.xs[which], self.ys[which], self.states[which])
+
+    def moved(self, dx: int, dy: int) -> Cells:
+        if not self.population or dx == dy == 0:
+            return self
+        return Cells(self.xs + dx, self.ys + dy, self.states)
+
+    def within(self, box: Box) -> Cells:
+        xs, ys = self.xs, self.ys
+        return self.picked((xs >= box.x) & (xs < box.right) & (ys >= box.y) & (ys < box.bottom))
+
+    def in_reading_order(self) -> Cells:
+        """Sorted by row, then column; of cells at one place, the first is kept."""
+        ordered = self.picked(np.lexsort((self.xs, self.ys)))
+        first = np.ones(self.population, bool)
+        first[1:] = (np.diff(ordered.xs) != 0) | (np.diff(ordered.ys) != 0)
+        return ordered.picked(first)
+
+    def same_as(self, other: Cells) -> bool:
+        if self.population != other.population:
+            return False
+        a, b = self.in_reading_order(), other.in_reading_order()
+        return bool((a.xs == b.xs).all() and (a.ys == b.ys).all() and (a.states == b.states).all())
+
+    def among(self, other: Cells) -> Array:
+        """For each cell, whether `other` has a cell at the same place."""
+        if not other.population:
+            return np.zeros(self.population, bool)
+        mine, theirs = self._places(), np.sort(other._places())
+        found: Array = theirs.take(np.searchsorted(theirs, mine), mode="clip") == mine
+        return found
+
+    def without(self, other: Cells) -> Cells:
+        return self.picked(~self.among(other))
+
+    def _places(self) -> Ints:
+        # Wraps around. With this odd factor, places under 10^9 cells apart never collide.
+        places: Ints = self.ys * 0x61C8864680B583EB + self.xs
+        return places
+
+    def to_grid(self, box: Box) -> Bytes:
+        limits.check(box.area, limits.GRID_CELLS, f"cells in a {box.width:,}x{box.height:,} grid")
+        grid = np.zeros((box.height, box.width), np.uint8)
+        inside = self.within(box).moved(-box.x, -box.y)
+        grid[inside.ys, inside.xs] = inside.states
+        return grid
+
+
+NO_CELLS = Cells.alive([], [])

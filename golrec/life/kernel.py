@@ -1,0 +1,114 @@
+"""One generation of a rule as bitwise operations, on many cells at once.
+
+A kernel takes rows of cells as bits, the lowest bit leftmost: a numpy array of words, or one
+Python integer. `rows` lines a value up with the row above it, its own row and the row below.
+Bits at the borders come out wrong; callers keep a halo there.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+from golrec.life.rule import LIFE, totalistic_counts
+
+Bits = Any
+Rows = Callable[[Bits], tuple[Bits, Bits, Bits]]
+Kernel = Callable[[Bits, Rows], Bits]
+
+
+@cache
+def kernel_for(table: bytes) -> Kernel:
+    if table == LIFE.table:
+        return _life
+    counts = totalistic_counts(table)
+    if counts is None:
+        by_neighbors = _circuit(table)
+        return lambda cells, rows: by_neighbors(_neighborhood(cells, rows))
+    by_count = _circuit(bytes(count in counts[alive] for count in range(16) for alive in (0, 1)))
+    return lambda cells, rows: by_count(_count_bits(cells, rows))
+
+
+def _partial_sums(cells: Bits, rows: Rows) -> tuple[Bits, Bits, Bits, Bits, Bits]:
+    """The neighbour count as one bit worth 1, and four bits worth 2 each."""
+    west, east = cells << 1, cells >> 1
+    pair_ones, pair_twos = west ^ east, west & east
+    ones_above, _, ones_below = rows(pair_ones ^ cells)
+    twos_above, _, twos_below = rows(pair_twos | (pair_ones & cells))
+    ones_beside, twos_beside = rows(pair_ones)[1], rows(pair_twos)[1]
+    outer = ones_above ^ ones_below
+    carry = (ones_above & ones_below) | (outer & ones_beside)
+    return outer ^ ones_beside, twos_above, twos_below, twos_beside, carry
+
+
+def _life(cells: Bits, rows: Rows) -> Bits:
+    # Two or three neighbours means that exactly one of the twos is set.
+    ones, a, b, c, d = _partial_sums(cells, rows)
+    return (a ^ b ^ c ^ d) & ((a | b) ^ (c | d)) & (ones | rows(cells)[1])
+
+
+def _count_bits(cells: Bits, rows: Rows) -> list[Bits]:
+    """Eights, fours, twos and ones of the neighbour count, then the cell itself."""
+    ones, a, b, c, d = _partial_sums(cells, rows)
+    odd_ab, odd_cd, both_ab, both_cd = a ^ b, c ^ d, a & b, c & d
+    fours = (both_ab ^ both_cd) | (odd_ab & odd_cd)
+    return [both_ab & both_cd, fours, odd_ab ^ odd_cd, ones, rows(cells)[1]]
+
+
+def _neighborhood(cells: Bits, rows: Rows) -> list[Bits]:
+    columns = rows(cells << 1), rows(cells), rows(cells >> 1)
+    return [column[row] for row in range(3) for column in columns]
+
+
+def _circuit(table: bytes) -> Callable[[Sequence[Bits]], Bits]:
+    """Any truth table as a reduced decision diagram. The first input is the index's top bit."""
+    never, always = 0, 1
+    gates: dict[tuple[int, int, int], int] = {}
+
+    def build(part: bytes, depth: int) -> int:
+        if len(part) == 1:
+            return always if part[0] else never
+        half = len(part) // 2
+        off, on = build(part[:half], depth + 1), build(part[half:], depth + 1)
+        return off if off == on else gates.setdefault((depth, off, on), len(gates) + 2)
+
+    output = build(table, 0)
+
+    def evaluate(inputs: Sequence[Bits]) -> Bits:
+        if output in (never, always):
+            nothing = inputs[0] ^ inputs[0]
+            return ~nothing if output == always else nothing
+        values: list[Bits] = [None, None]
+        for depth, off, on in gates:
+            switch = inputs[depth]
+            if off == never:
+                values.append(switch if on == always else switch & values[on])
+            elif on == never:
+                values.append(~switch if off == always else ~switch & values[off])
+            elif off == always:
+                values.append(~switch | values[on])
+            elif on == always:
+                values.append(switch | values[off])
+            else:
+                values.append(values[off] ^ (switch & (values[off] ^ values[on])))
+        return values[output]
+
+    return evaluate
+
+
+def age_dying(alive: Bits, survivors: Bits, counter: Sequence[Bits], states: int) -> list[Bits]:
+    """A Generations step: the live bits, then the bits (lowest first) of generations spent dying.
+
+    `survivors` is what the two-state kernel made of `alive`.
+    """
+    dying = counter[0]
+    for bit in counter[1:]:
+        dying = dying | bit
+    survivors = survivors & ~dying
+    carry = dying | (alive & ~survivors)
+    unfinished = alive ^ alive
+    counted = []
+    for place, bit in enumerate(counter):
+        bit, carry = bit ^ carry, bit & carry
+        unfinished |= ~bit if (states - 1) >> place & 1 else bit
+        counted.append(bit)
+    return [survivors, *(bit & unfinished for bit in counted)]

@@ -1,0 +1,202 @@
+"""Reading every spelling of a rule, and writing the one that Golly writes."""
+
+import base64
+import re
+from functools import cache
+
+from golrec.errors import InputError, did_you_mean
+from golrec.life import hensel
+from golrec.life.rule import (
+    CENTER,
+    HEXAGONAL,
+    MOORE,
+    VON_NEUMANN,
+    Rule,
+    totalistic_counts,
+    totalistic_table,
+)
+from golrec.text import excerpt
+
+NAMED = {
+    "life": "B3/S23",
+    "conway": "B3/S23",
+    "conwayslife": "B3/S23",
+    "gameoflife": "B3/S23",
+    "lifehistory": "B3/S23",
+    "2x2": "B36/S125",
+    "34life": "B34/S34",
+    "amoeba": "B357/S1358",
+    "anneal": "B4678/S35678",
+    "antilife": "B0123478/S01234678",
+    "assimilation": "B345/S4567",
+    "coagulations": "B378/S235678",
+    "coral": "B3/S45678",
+    "dayandnight": "B3678/S34678",
+    "daynight": "B3678/S34678",
+    "diamoeba": "B35678/S5678",
+    "dotlife": "B3/S023",
+    "drylife": "B37/S23",
+    "eightlife": "B3/S238",
+    "flock": "B3/S12",
+    "fredkin": "B1357/S02468",
+    "gnarl": "B1/S1",
+    "highlife": "B36/S23",
+    "honeylife": "B38/S238",
+    "justfriends": "B2-a/S12",
+    "lifewithoutdeath": "B3/S012345678",
+    "livefreeordie": "B2/S0",
+    "longlife": "B345/S5",
+    "maze": "B3/S12345",
+    "mazectric": "B3/S1234",
+    "morley": "B368/S245",
+    "move": "B368/S245",
+    "pedestrianlife": "B38/S23",
+    "replicator": "B1357/S1357",
+    "seeds": "B2/S",
+    "serviettes": "B234/S",
+    "stains": "B3678/S235678",
+    "tlife": "B3/S2-i34q",
+    "vote": "B5678/S45678",
+    "walledcities": "B45678/S2345",
+    "banners": "2367/3457/5",
+    "bloomerang": "234/34678/24",
+    "briansbrain": "/2/3",
+    "caterpillars": "124567/378/4",
+    "fireworks": "2/13/21",
+    "frogs": "12/34/3",
+    "lava": "12345/45678/8",
+    "starwars": "345/2/4",
+    "sticks": "3456/2/6",
+    "transers": "345/26/5",
+}
+
+_SUFFIXES = {"": MOORE, "v": VON_NEUMANN, "h": HEXAGONAL}
+_MAP_NEIGHBORS = {86: MOORE, 22: HEXAGONAL, 6: VON_NEUMANN}  # by count of base64 digits
+_OTHER_FAMILIES = {
+    r"r\d+,.*|\d+(,\d+){4}": "a Larger than Life rule",
+    r"w\d+": "one of Wolfram's one-dimensional rules",
+}
+_CONDITIONS = r"(?:\d[-aceijknqrtwyz]*)*"
+_STATES = r"(?:/[cg]?(?P<states>\d{1,9}))?"
+_SPELLINGS = (
+    rf"b(?P<b>{_CONDITIONS})(?:/?s|/|$)(?P<s>{_CONDITIONS}){_STATES}",
+    rf"s(?P<s>{_CONDITIONS})(?:/?b|/|$)(?P<b>{_CONDITIONS}){_STATES}",
+    rf"(?P<s>{_CONDITIONS})/b?(?P<b>{_CONDITIONS}){_STATES}",
+    rf"g(?P<states>\d{{1,9}})/?b(?P<b>{_CONDITIONS})/?s(?P<s>{_CONDITIONS})",
+)
+
+
+def name_key(text: str) -> str:
+    return re.sub(r"[\s'’&_-]", "", text.lower())
+
+
+@cache
+def parse_rule(text: str) -> Rule:
+    """A rule without its board suffix."""
+    compact = "".join(NAMED.get(name_key(text), text).split())
+    if compact[:3].upper() == "MAP":
+        return _parse_map(compact)
+    spelled = compact.lower().replace("_", "/")
+    suffix = ""
+    if marked := re.fullmatch(r"(.*)([vh])(/[cg]?\d+)?", spelled):
+        spelled, suffix = marked[1] + (marked[3] or ""), marked[2]
+    for spelling in _SPELLINGS:
+        if parts := re.fullmatch(spelling, spelled, re.ASCII):
+            table = _table(parts["b"], parts["s"], _SUFFIXES[suffix], text)
+            return Rule(table, _state_count(parts["states"], text))
+    raise _unsupported(text, compact.lower())
+
+
+def _unsupported(text: str, compact: str) -> InputError:
+    supported = "golrec runs Life-like, isotropic, MAP and Generations rules, such as B3/S23"
+    for spelling, family in _OTHER_FAMILIES.items():
+        if re.fullmatch(spelling, compact):
+            return InputError(f"the rule {excerpt(text)} is {family}, not supported: {supported}")
+    hint = did_you_mean(name_key(text), NAMED)
+    return InputError(f"the rule {excerpt(text)} is not supported: {supported}{hint}")
+
+
+def _state_count(digits: str | None, text: str) -> int:
+    states = int(digits or 2)
+    if not 2 <= states <= 256:
+        raise InputError(f"in the rule {excerpt(text)}, the number of states must be 2 to 256")
+    return states
+
+
+def _table(births: str, survivals: str, neighbors: int, text: str) -> bytes:
+    for digit in re.findall(r"\d", births + survivals):
+        if int(digit) > neighbors.bit_count():
+            raise InputError(
+                f"in the rule {excerpt(text)}, {digit} is no neighbour count: "
+                f"a cell has 0 to {neighbors.bit_count()} neighbours"
+            )
+    if not (births + survivals).strip("012345678"):
+        return totalistic_table(
+            frozenset(map(int, births)), frozenset(map(int, survivals)), neighbors
+        )
+    if neighbors != MOORE:
+        raise InputError(f"the rule {excerpt(text)} is not supported: V and H take no letters")
+    alive = _blocks(births, text) | {block | CENTER for block in _blocks(survivals, text)}
+    return bytes(block in alive for block in range(512))
+
+
+def _blocks(conditions: str, text: str) -> set[int]:
+    blocks: set[int] = set()
+    for digit, letters in re.findall(r"(\d)(\D*)", conditions):
+        shapes = hensel.shapes(int(digit))
+        named = set(letters.removeprefix("-"))
+        if unknown := named - set(shapes):
+            raise InputError(
+                f"in the rule {excerpt(text)}, {digit}{min(unknown)} is no shape of neighbours"
+            )
+        chosen = named if letters[:1].isalpha() else set(shapes) - named
+        blocks.update(*(shapes[letter] for letter in chosen))
+    return blocks
+
+
+def _parse_map(text: str) -> Rule:
+    # "/" is a base64 digit too, so the length decides where the state count begins.
+    for length, neighbors in _MAP_NEIGHBORS.items():
+        spelling = rf"...([A-Za-z0-9+/]{{{length}}})(?:==)?(?:/([0-9]{{1,3}}))?"
+        if parts := re.fullmatch(spelling, text):
+            bits = "".join(f"{byte:08b}" for byte in base64.b64decode(parts[1] + "=="))
+            seen = neighbors | CENTER
+            outcomes = dict(zip((b for b in range(512) if b & seen == b), bits, strict=True))
+            table = bytes(outcomes[block & seen] == "1" for block in range(512))
+            return Rule(table, _state_count(parts[2], text))
+    raise InputError(f"the MAP rule {excerpt(text)} needs 86, 22 or 6 base64 digits")
+
+
+@cache
+def spell_rule(rule: Rule) -> str:
+    """The same text for equal rules, however they were spelled."""
+    states = f"/{rule.states}" if rule.states > 2 else ""
+    spelled = _spell_conditions(rule.table)
+    if spelled is None:
+        bits = int("".join(map(str, rule.table)), 2).to_bytes(64)
+        return f"MAP{base64.b64encode(bits).decode().rstrip('=')}{states}"
+    births, survivals, suffix = spelled
+    return f"{survivals}/{births}{states}{suffix}" if states else f"B{births}/S{survivals}{suffix}"
+
+
+def _spell_conditions(table: bytes) -> tuple[str, str, str] | None:
+    for suffix, neighbors in _SUFFIXES.items():
+        if counts := totalistic_counts(table, neighbors):
+            births, survivals = ("".join(map(str, sorted(each))) for each in counts)
+            return births, survivals, suffix.upper()
+    births, survivals = _spell_letters(table, 0), _spell_letters(table, CENTER)
+    isotropic = _table(births, survivals, MOORE, "") == table
+    return (births, survivals, "") if isotropic else None
+
+
+def _spell_letters(table: bytes, center: int) -> str:
+    text = ""
+    for count in range(9):
+        shapes = hensel.shapes(count)
+        present = [letter for letter, blocks in shapes.items() if table[min(blocks) | center]]
+        absent = [letter for letter in shapes if letter not in present]
+        if present and not absent:
+            text += str(count)
+        elif present:
+            text += str(count) + min("".join(present), "-" + "".join(absent), key=len)
+    return text

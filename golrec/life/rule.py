@@ -1,0 +1,47 @@
+"""A rule as one value: what each 3x3 neighbourhood becomes, and how many states there are.
+
+A neighbourhood is nine bits in reading order, north-west highest, as in a MAP rule.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+NW, N, NE, W, CENTER, E, SW, S, SE = (1 << bit for bit in range(8, -1, -1))
+VON_NEUMANN = N | W | E | S
+HEXAGONAL = VON_NEUMANN | NW | SE
+MOORE = HEXAGONAL | NE | SW
+
+Counts = frozenset[int]
+
+
+class Rule(NamedTuple):
+    table: bytes
+    states: int = 2  # above 2, a cell that does not survive counts up through the dying states
+
+    @property
+    def births_from_nothing(self) -> bool:
+        return bool(self.table[0])
+
+
+def totalistic_table(births: Counts, survivals: Counts, neighbors: int = MOORE) -> bytes:
+    return bytes(
+        (block & neighbors).bit_count() in (survivals if block & CENTER else births)
+        for block in range(512)
+    )
+
+
+@cache
+def totalistic_counts(table: bytes, neighbors: int = MOORE) -> tuple[Counts, Counts] | None:
+    """The birth and survival counts, if the table depends on nothing else."""
+    births, survivals = (
+        frozenset(
+            (block & neighbors).bit_count()
+            for block in range(512)
+            if table[block] and block & CENTER == center
+        )
+        for center in (0, CENTER)
+    )
+    return (births, survivals) if totalistic_table(births, survivals, neighbors) == table else None
+
+
+LIFE = Rule(totalistic_table(frozenset({3}), frozenset({2, 3})))

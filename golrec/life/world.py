@@ -1,0 +1,202 @@
+"""A pattern at one generation, and the running world that picks an engine for it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+from golrec import limits, progress
+from golrec.arrays import Array, Bytes
+from golrec.errors import InputError, WorldTooLargeError
+from golrec.geometry import Box
+from golrec.life import tiles
+from golrec.life.board import Board
+from golrec.life.cells import Cells
+from golrec.life.hashlife import HashLife, OutOfWorkError
+from golrec.life.notation import spell_rule
+from golrec.life.quadtree import Node
+from golrec.life.rule import LIFE, Rule
+from golrec.life.tiles import Tiles
+
+_SMALL_TREE = 2_000_000  # cells; a larger tree is not expanded unless HashLife fails at it
+_SHORTEST_JUMP = 64
+_FIRST_STRETCH = 50_000  # work on tiles before HashLife is first thought of
+_MOST_ON_TRUST = 3_000_000
+_MOVING_WORK = 60  # for each tile carried from one engine to the other
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    body: Cells | Node
+    rule: Rule = LIFE
+    board: Board | None = None
+    generation: int = 0
+    engine: str = "auto"
+    max_world: int = limits.WORLD_CELLS
+
+    @property
+    def rule_text(self) -> str:
+        return spell_rule(self.rule) + (f":{self.board}" if self.board else "")
+
+    @property
+    def suits_hashlife(self) -> bool:
+        return self.rule.states == 2 and self.board is None
+
+    def at(self, generation: int) -> State:
+        if generation < self.generation:
+            raise InputError(
+                f"the pattern is at generation {self.generation:,}, "
+                f"and cannot run backwards to {generation:,}"
+            )
+        if generation == self.generation:
+            return self
+        world = World(self)
+        world.jump_to(generation)
+        return world.state()
+
+
+class World:
+    """A running pattern. Either engine gives the same cells; they differ only in cost.
+
+    Whether HashLife pays cannot be told from the cells, so it is found by trial: a long jump
+    lends it a share of the work that tiles would need, it earns more with each generation that
+    it covers, and it is dropped when it has spent it all. The stretches on tiles double, so
+    a soup loses little to the trials, and a short run has none.
+    """
+
+    def __init__(self, state: State) -> None:
+        self._origin = state
+        self._hashlife: HashLife | None = None
+        self._retired_work = 0.0
+        self._next_trial = float(_FIRST_STRETCH)
+        self._tiles_per_cell = 0.0
+        self._credit = math.inf  # the work at which HashLife will be dropped
+        self._free_to_switch = state.engine == "auto" and state.suits_hashlife
+        self._engine = self._first_engine(state)
+
+    def _first_engine(self, state: State) -> Tiles | HashLife:
+        if self._free_to_switch:
+            small = isinstance(state.body, Cells) or state.body.population <= _SMALL_TREE
+            if small and (tiled := self._try_tiles(state.body, state.generation)):
+                return tiled
+        elif state.engine != "hashlife":
+            return self._tiles(state.body, state.generation)
+        self._hashlife = HashLife(state.body, state.rule, state.generation, state.max_world)
+        return self._hashlife
+
+    def _tiles(self, body: Cells | Node, generation: int) -> Tiles:
+        origin = self._origin
+        return Tiles(body.cells(), origin.rule, origin.board, generation, origin.max_world)
+
+    def _try_tiles(self, body: Cells | Node, generation: int) -> Tiles | None:
+        if body.population > limits.LIVE_CELLS or not tiles.can_address(body.bounds()):
+            return None
+        try:
+            return self._tiles(body, generation)
+        except (WorldTooLargeError, InputError):
+            return None
+
+    @property
+    def generation(self) -> int:
+        return self._engine.generation
+
+    @property
+    def population(self) -> int:
+        """The cells in any state but dead, as Golly counts."""
+        return self._engine.population
+
+    @property
+    def work(self) -> float:
+        """The effort so far, in rough microseconds. It is counted, never timed."""
+        tiled = self._engine.work if isinstance(self._engine, Tiles) else 0
+        return self._retired_work + tiled + (self._hashlife.work if self._hashlife else 0)
+
+    @property
+    def engine_name(self) -> str:
+        return "tiles" if isinstance(self._engine, Tiles) else "hashlife"
+
+    def bounds(self) -> Box | None:
+        return self._engine.bounds()
+
+    def window(self, box: Box) -> Bytes:
+        """The state of each cell in `box`."""
+        return self._engine.window(box)
+
+    def density(self, box: Box, zoom: int) -> Array:
+        """The population of each `zoom` x `zoom` square of `box`, whose sides `zoom` divides."""
+        return self._engine.density(box, zoom)
+
+    def fingerprint(self, box: Box) -> int:
+        """Equal for equal cells in the same box, while this world is stepped one by one."""
+        return self._engine.fingerprint(box)
+
+    def state(self) -> State:
+        return replace(self._origin, body=self._engine.snapshot(), generation=self.generation)
+
+    def jump_to(self, generation: int) -> None:
+        """Advance, as a task that shows progress."""
+        first = self.generation
+        label = f"Running to generation {generation:,}"
+        with progress.task(label, generation - first, lambda: self.generation - first):
+            self.advance(generation - first)
+
+    def advance(self, generations: int) -> None:
+        target = self.generation + generations
+        if generations < _SHORTEST_JUMP:
+            self._engine.advance(generations)
+        elif not self._origin.suits_hashlife:
+            self._advance_skipping_cycles(target)
+        elif not self._free_to_switch:
+            self._engine.advance(generations)
+        while self.generation < target:
+            if isinstance(self._engine, Tiles):
+                self._stretch_on_tiles(self._engine, target)
+            else:
+                self._leap(self._engine, target)
+
+    def _advance_skipping_cycles(self, target: int) -> None:
+        """HashLife cannot help here, but a world that has come round again need not run on."""
+        engine, everywhere = self._engine, Box.centered(0, 0).grown(4 * limits.COORDINATE)
+        marked_at, mark, patience = engine.generation, None, _SHORTEST_JUMP
+        while target - engine.generation > _SHORTEST_JUMP:
+            engine.advance(_SHORTEST_JUMP)
+            since, fingerprint = engine.generation - marked_at, engine.fingerprint(everywhere)
+            if fingerprint == mark:
+                engine.generation += (target - engine.generation) // since * since
+            elif since >= patience:
+                marked_at, mark, patience = engine.generation, fingerprint, 2 * patience
+        engine.advance(target - engine.generation)
+
+    def _stretch_on_tiles(self, engine: Tiles, target: int) -> None:
+        engine.advance(min(target - engine.generation, _SHORTEST_JUMP))
+        if not engine.tile_count:
+            engine.advance(target - engine.generation)
+        if self.work < self._next_trial or engine.generation == target:
+            return
+        ahead = (target - engine.generation) * tiles.work_per_generation(engine.tile_count)
+        loan = min(ahead / 16, _MOST_ON_TRUST) + self.work / 4
+        self._next_trial = 2 * self.work
+        if loan > 8 * _MOVING_WORK * engine.tile_count and ahead + self.work > 8 * _FIRST_STRETCH:
+            self._move_to_hashlife(engine, loan)
+
+    def _move_to_hashlife(self, engine: Tiles, loan: float) -> None:
+        cells, origin = engine.snapshot(), self._origin
+        if self._hashlife:
+            self._hashlife.restart(cells, engine.generation)
+        else:
+            self._hashlife = HashLife(cells, origin.rule, engine.generation, origin.max_world)
+        self._credit = self._hashlife.work + loan
+        self._tiles_per_cell = engine.tile_count / max(cells.population, 1)
+        self._retired_work += engine.work
+        self._engine = self._hashlife
+
+    def _leap(self, engine: HashLife, target: int) -> None:
+        try:
+            covered = engine.leap(target - engine.generation, self._credit)
+        except OutOfWorkError:
+            self._credit = math.inf
+            self._engine = self._try_tiles(engine.snapshot(), engine.generation) or engine
+            self._next_trial = 3 * self.work
+        else:
+            tile_count = self._tiles_per_cell * engine.population
+            self._credit += covered * tiles.work_per_generation(tile_count)

@@ -1,0 +1,25 @@
+"""The limits that docs/limits.md states. Each is checked before the memory is asked for."""
+
+from golrec.errors import InputError
+
+FILE_BYTES = 50_000_000
+LIVE_CELLS = 20_000_000
+COORDINATE = 10**18
+GENERATION = 10**30
+GRID_CELLS = 100_000_000
+WORLD_CELLS = 100_000_000
+CANVAS_SIDE = 16_000
+CANVAS_PIXELS = 50_000_000
+TERMINAL_SIDE = 2_000
+FRAMES = 100_000
+
+
+def check(amount: float, limit: int, what: str, mend: str = "") -> None:
+    if amount > limit:
+        advice = f"; {mend}" if mend else ""
+        raise InputError(f"{int(amount):,} {what} is past the limit of {limit:,}{advice}")
+
+
+def check_coordinate(farthest: float) -> None:
+    if abs(farthest) > COORDINATE:
+        raise InputError(f"a cell lies past the coordinate limit of ±{COORDINATE:,}")

@@ -1,0 +1,42 @@
+"""Lets long work be watched, and interrupted, without knowing who watches."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import NamedTuple
+
+
+class Task(NamedTuple):
+    label: str
+    total: int
+    done: Callable[[], int]
+
+
+Watcher = Callable[[Task | None], None]
+
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+_task: ContextVar[Task | None] = ContextVar("task", default=None)
+
+
+def pulse() -> None:
+    """Call the watcher, which may raise: the caller's state must be whole at this point."""
+    if watcher := _watcher.get():
+        watcher(_task.get())
+
+
+@contextmanager
+def watching(watcher: Watcher) -> Iterator[None]:
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+@contextmanager
+def task(label: str, total: int, done: Callable[[], int]) -> Iterator[None]:
+    token = _task.set(Task(label, total, done))
+    try:
+        yield
+    finally:
+        _task.reset(token)

@@ -1,0 +1,36 @@
+"""Making text from a user's file safe to show, and numbers pleasant to read."""
+
+import unicodedata
+
+_BIDI_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufffe\uffff")
+
+
+def plain(text: str) -> str:
+    """One line that a terminal will print and not obey."""
+    if text.isprintable():
+        return text
+    return "".join(map(_harmless, text))
+
+
+def _harmless(character: str) -> str:
+    if character.isspace():
+        return " "
+    if unicodedata.category(character) in ("Cc", "Cs") or character in _BIDI_CONTROLS:
+        return "\ufffd"
+    return character
+
+
+def excerpt(text: str, length: int = 40) -> str:
+    """The start of `text`, quoted, for an error message."""
+    text = text.strip()
+    return f"'{plain(text[:length])}{'...' if len(text) > length else ''}'"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def byte_size(size: int) -> str:
+    if size < 1000:
+        return f"{size} B"
+    return f"{size / 1e3:.0f} KB" if size < 999_500 else f"{size / 1e6:.1f} MB"
