@@ -1,0 +1,157 @@
+"""Writing files so that they appear whole, all together, or not at all."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from golrec.errors import InputError, JobError
+
+STDOUT = Path("-")
+FRAME_FILE = re.compile(r"frame-[0-9]{6}\.ansi")
+
+
+def check_targets(targets: Iterable[tuple[Path, bool]], inputs: Iterable[Path] = ()) -> None:
+    """Refuse outputs, each a path and whether it is a folder, that cannot or must not be made."""
+    taken = {_identity(path): "the input" for path in inputs}
+    files: list[Path] = []
+    places: list[Path] = []
+    for path, is_folder in targets:
+        try:
+            _check_target(path, is_folder)
+            identity = _identity(path)
+        except (OSError, ValueError, RuntimeError) as error:
+            raise InputError(f"cannot write {path}: {reason(error)}") from None
+        if identity in taken:
+            raise InputError(f"{path} would overwrite {taken[identity]}")
+        taken[identity] = "another output"
+        places.append(path.resolve())
+        files += [] if is_folder else [path.resolve()]
+    if clashes := set(files).intersection(parent for place in places for parent in place.parents):
+        raise InputError(f"{min(clashes).name} cannot be both an output and another's folder")
+
+
+def _check_target(path: Path, is_folder: bool) -> None:
+    if path == STDOUT and not is_folder:
+        return
+    if path.exists() and path.is_dir() != is_folder:
+        raise InputError(f"cannot write {path}: it is {'not ' if is_folder else ''}a folder")
+    if _is_stream(path):
+        return
+    if path.exists() and not os.access(path, os.W_OK):
+        raise InputError(f"cannot write {path}: it is read-only")
+    folder = next(parent for parent in path.resolve().parents if parent.exists())
+    if not folder.is_dir():
+        raise InputError(f"cannot write {path}: {folder.name} is a file, not a folder")
+    if not os.access(folder, os.W_OK | os.X_OK):
+        raise InputError(f"cannot write {path}: its folder is read-only")
+
+
+def _identity(path: Path) -> object:
+    if path != STDOUT and path.exists():
+        status = path.stat()
+        return status.st_dev, status.st_ino
+    return os.path.normcase(path.resolve())
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device, which must be written to and never replaced."""
+    if path == STDOUT or path.parts[:3] in (("/", "dev", "stdout"), ("/", "dev", "fd")):
+        return True
+    return path.exists() and not (path.is_file() or path.is_dir())
+
+
+def reason(error: Exception) -> str:
+    return (error.strerror if isinstance(error, OSError) else None) or str(error)
+
+
+def size_of(path: Path) -> int:
+    return sum(map(size_of, path.iterdir())) if path.is_dir() else path.stat().st_size
+
+
+class Staging:
+    """Drafts beside their targets, so that publishing one is a rename on the same disk."""
+
+    def __init__(self) -> None:
+        self.drafts: dict[Path, Path] = {}
+        self._new_folders: list[Path] = []
+
+    def draft(self, target: Path, is_folder: bool = False) -> Path:
+        if _is_stream(target):
+            import tempfile
+
+            folder = Path(tempfile.gettempdir())
+        else:
+            folder = target.resolve() if is_folder else target.resolve().parent
+        self._new_folders += [path for path in (folder, *folder.parents) if not path.exists()]
+        draft = self.drafts[target] = folder / f".golrec-{os.urandom(6).hex()}.tmp"
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            if is_folder:
+                draft.mkdir()
+            else:
+                draft.touch(exist_ok=False)
+        except OSError as error:
+            raise InputError(f"cannot write {target}: {reason(error)}") from None
+        return draft
+
+    def publish(self) -> None:
+        # Streams go first: they are what can still fail.
+        for target in sorted(self.drafts, key=_is_stream, reverse=True):
+            _publish(self.drafts[target], target)
+
+    def discard(self) -> None:
+        for draft in self.drafts.values():
+            with suppress(OSError):
+                if draft.is_dir():
+                    shutil.rmtree(draft)
+                else:
+                    draft.unlink()
+        for folder in sorted(self._new_folders, reverse=True):
+            with suppress(OSError):
+                folder.rmdir()  # fails, as it should, once something was published there
+
+
+def _publish(draft: Path, target: Path) -> None:
+    if target == STDOUT:
+        with draft.open("rb") as source:
+            shutil.copyfileobj(source, sys.stdout.buffer)
+        sys.stdout.flush()
+    elif _is_stream(target):
+        with draft.open("rb") as source, target.open("wb") as stream:
+            shutil.copyfileobj(source, stream)
+    elif draft.is_dir():
+        fresh = {path.replace(target / path.name).name for path in list(draft.iterdir())}
+        for old in list(target.iterdir()):
+            if old.name not in fresh and FRAME_FILE.fullmatch(old.name):
+                old.unlink()
+    else:
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target.resolve())
+
+
+@contextmanager
+def staging() -> Iterator[Staging]:
+    """Publishes the drafts if the block ends well, and leaves no trace of them otherwise."""
+    stage = Staging()
+    try:
+        yield stage
+        stage.publish()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        names = ", ".join(map(str, stage.drafts))
+        raise JobError(f"cannot write {names}: {reason(error)}") from None
+    finally:
+        stage.discard()
+
+
+def write_text(path: Path, text: str) -> None:
+    with staging() as stage:
+        stage.draft(path).write_bytes(text.encode())

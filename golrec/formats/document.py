@@ -1,0 +1,104 @@
+"""What a pattern file says, and the helpers that its readers share."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from golrec import limits
+from golrec.errors import InputError, warn
+from golrec.life.cells import Cells
+from golrec.life.quadtree import Node
+from golrec.text import excerpt, plain
+
+_LABELLED = re.compile(r"(name|author|rule|generation)\s*[:=]\s*(.*)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Credits:
+    """Text about a pattern. It holds no control characters."""
+
+    name: str = ""
+    author: str = ""
+    comments: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", plain(self.name).strip())
+        object.__setattr__(self, "author", plain(self.author).strip())
+        object.__setattr__(self, "comments", tuple(plain(c).strip() for c in self.comments))
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    format: str
+    body: Cells | Node
+    rule: str = ""  # as spelled, with any board suffix
+    generation: int = 0
+    credits: Credits = Credits()  # noqa: RUF009 (it is frozen)
+    declared_size: tuple[int, int] | None = None  # set where the file states no position
+
+    def with_remarks(self, remarks: Iterable[str]) -> Document:
+        """Take in comment lines, among them those like `Name: Glider` and `Rule: B36/S23`."""
+        labelled: dict[str, str] = {}
+        comments = []
+        for remark in remarks:
+            parts = _LABELLED.fullmatch(remark.strip())
+            label = parts[1].lower() if parts else ""
+            if parts and label not in labelled and self._lacks(label, parts[2]):
+                labelled[label] = parts[2]
+            else:
+                comments.append(remark)
+        return replace(
+            self,
+            rule=labelled.get("rule", self.rule),
+            generation=read_generation(labelled.get("generation", str(self.generation))),
+            credits=Credits(
+                labelled.get("name", self.credits.name),
+                labelled.get("author", self.credits.author),
+                (*self.credits.comments, *comments),
+            ),
+        )
+
+    def _lacks(self, label: str, value: str) -> bool:
+        if label == "generation":
+            return not self.generation and value.isascii() and value.isdigit()
+        return not {"rule": self.rule, "name": self.credits.name, "author": self.credits.author}[
+            label
+        ]
+
+    def remarks(self, with_rule: bool = True, with_generation: bool = True) -> list[str]:
+        """The comment lines that `with_remarks` reads back."""
+        labelled = {
+            "Name": self.credits.name,
+            "Author": self.credits.author,
+            "Rule": self.rule if with_rule and self.rule != "B3/S23" else "",
+            "Generation": self.generation if with_generation else 0,
+        }
+        lines = [f"{label}: {value}" for label, value in labelled.items() if value]
+        return [*lines, *self.credits.comments]
+
+    def live_cells(self, target: str) -> Cells:
+        """The cells, in reading order, for a format that knows only dead and alive."""
+        cells = self.body.cells()
+        alive = cells.picked(cells.states == 1)
+        if lost := cells.population - alive.population:
+            warn(f"{target} cannot hold dying states: {lost:,} cells are left out; .rle keeps them")
+        return alive.in_reading_order()
+
+
+def read_generation(digits: str) -> int:
+    digits = digits.strip().replace(",", "")
+    if not re.fullmatch(r"[0-9]{1,40}", digits):
+        raise InputError(f"{excerpt(digits)} is not a generation")
+    limits.check(int(digits), limits.GENERATION, "generations")
+    return int(digits)
+
+
+def read_coordinate(digits: str) -> int:
+    limits.check_coordinate(int(digits[:40]))
+    return int(digits[:40])
+
+
+def bad_line(number: int, line: str, cause: str) -> InputError:
+    return InputError(f"line {number} {cause}: {excerpt(line)}")

@@ -1,0 +1,75 @@
+"""Life 1.05 (blocks of rows, each at a position) and Life 1.06 (a pair of numbers a line)."""
+
+import re
+
+import numpy as np
+
+from golrec import limits
+from golrec.arrays import run_starts
+from golrec.errors import InputError
+from golrec.formats import grid, pairs
+from golrec.formats.document import Document, bad_line, read_coordinate
+from golrec.life.cells import Cells
+
+_VERSION = re.compile(r"\s*+#\s*Life +1\.0([56])", re.IGNORECASE)
+_POSITION = re.compile(r"#P\s+([-+]?[0-9]+)\s+([-+]?[0-9]+)")
+_BLOCK_SIDE = 64  # the format allows 80 characters a line
+
+
+def recognizes(text: str) -> bool:
+    return bool(_VERSION.match(text) or re.search(r"^#P +\S+ +\S+ *\n[.*]+ *$", text, re.MULTILINE))
+
+
+def read(text: str) -> Document:
+    version = _VERSION.match(text)
+    remarks, rule = [], ""
+    for tag, words in re.findall(r"^[ \t]*+#([DCNR]?) (.*)$", text, re.MULTILINE):
+        if tag == "R":
+            rule = words.strip()
+        else:
+            remarks.append(f"Name: {words}" if tag == "N" and words.strip() else words)
+    if version and version[1] == "6":
+        # The version line becomes a header row, which keeps the line numbers true.
+        body = pairs.read(text.replace(version[0].lstrip(), "x y #", 1)).body
+        return Document("life 1.06", body, rule).with_remarks(remarks)
+    return Document("life 1.05", _read_blocks(text), rule).with_remarks(remarks)
+
+
+def _read_blocks(text: str) -> Cells:
+    rows, lefts, tops = [], [], []
+    left = top = 0
+    for number, line in enumerate(text.split("\n"), 1):
+        line = line.strip()
+        if position := _POSITION.fullmatch(line):
+            left, top = map(read_coordinate, position.groups())
+        elif line.startswith("#P"):
+            raise bad_line(number, line, "is not a position like '#P -3 5'")
+        elif line and not line.startswith("#"):
+            if line.strip(".*Oo"):
+                raise bad_line(number, line, "is not a row of '.' and '*'")
+            rows.append(line)
+            lefts.append(left)
+            tops.append(top)
+            top += 1
+    if not rows:
+        raise InputError("the file holds no pattern")
+    drawn = grid.cells_drawn_in(rows)
+    xs, ys = drawn.xs + np.array(lefts)[drawn.ys], np.array(tops)[drawn.ys]
+    return Cells.alive(xs, ys).in_reading_order()
+
+
+def write(document: Document) -> str:
+    cells = document.live_cells(".lif")
+    lines = ["#Life 1.05", *(f"#D {r}".rstrip() for r in document.remarks(with_rule=False))]
+    lines.append("#N" if document.rule == "B3/S23" else f"#R {document.rule}")
+    cells = cells.picked(np.lexsort((cells.xs // _BLOCK_SIDE, cells.ys // _BLOCK_SIDE)))
+    columns, rows = cells.xs // _BLOCK_SIDE, cells.ys // _BLOCK_SIDE
+    starts = sorted({*run_starts(columns).tolist(), *run_starts(rows).tolist()})
+    limits.check(len(starts), limits.FILE_BYTES // 100, "blocks in a .lif file", "write .rle")
+    for block in np.split(np.arange(cells.population), starts[1:]):
+        part = cells.picked(block)
+        box = part.bounds()
+        lines.append(f"#P {box.x} {box.y}" if box else "#P 0 0")
+        drawn = grid.drawn_rows(part, box, "*") if box else [""]
+        lines += [row.rstrip(".") or "." for row in drawn]
+    return "\n".join(lines) + "\n"

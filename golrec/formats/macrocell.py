@@ -1,0 +1,128 @@
+"""Golly's macrocell format for two states: a quadtree, a node a line, read and written as one."""
+
+import re
+
+from golrec.errors import InputError
+from golrec.formats.document import Document, bad_line, read_generation
+from golrec.life.quadtree import LEAF_LEVEL, STRIDE, Forest, Node, square_mask, stitch
+
+_ROWS_LEVEL = 3  # the file's own leaves are 8x8
+_DEEPEST = 200
+_BRANCH = re.compile(r"([0-9]{1,9})" + r"\s+([0-9]{1,12})" * 4)
+_TO_BITS, _FROM_BITS = str.maketrans(".*", "01"), str.maketrans("01", ".*")
+
+Square = Node | int  # below the size of a leaf, a square is only its bits
+
+
+def recognizes(text: str) -> bool:
+    return text.lstrip().startswith("[M2]")
+
+
+def read(text: str) -> Document:
+    forest = Forest()
+    squares: list[tuple[int, Square]] = []
+    rule, generation, remarks = "", 0, []
+    for number, line in enumerate(text.split("\n"), 1):
+        line = line.strip()
+        if line.startswith("#R"):
+            rule = line[2:].strip()
+        elif line.startswith("#G"):
+            generation = read_generation(line[2:])
+        elif line.startswith("#FRAME"):
+            raise InputError("this macrocell file is a timeline of frames; save one from Golly")
+        elif line.startswith("#"):
+            remarks.append(re.sub(r"^#[CD]?(?: |$)|^#", "", line))
+        elif line.startswith((".", "*", "$")):
+            squares.append((_ROWS_LEVEL, _read_rows(line, number)))
+        elif line and not line.startswith("[M2]"):
+            if line.startswith("1 "):
+                raise InputError(
+                    f"this macrocell file is for the multi-state rule {rule!a}; "
+                    "only two-state macrocell files are supported"
+                )
+            squares.append(_read_branch(line, number, squares, forest))
+    root = _as_root(*squares[-1], forest) if squares else forest.empty(LEAF_LEVEL + 1)
+    return Document("macrocell", root, rule, generation).with_remarks(remarks)
+
+
+def _read_rows(line: str, number: int) -> int:
+    rows = line.rstrip("$").split("$")
+    if len(rows) > 8 or any(len(row) > 8 or row.strip(".*") for row in rows):
+        raise bad_line(number, line, "is not a leaf of at most 8x8 '.' and '*'")
+    return sum(
+        int("0" + row.translate(_TO_BITS)[::-1], 2) << y * STRIDE for y, row in enumerate(rows)
+    )
+
+
+def _read_branch(
+    line: str, number: int, squares: list[tuple[int, Square]], forest: Forest
+) -> tuple[int, Square]:
+    parts = _BRANCH.fullmatch(line)
+    if not parts:
+        raise bad_line(number, line, "is not a node of five whole numbers")
+    level, *children = map(int, parts.groups())
+    if not _ROWS_LEVEL < level <= _DEEPEST:
+        raise bad_line(number, line, f"has a level outside {_ROWS_LEVEL + 1} to {_DEEPEST}")
+    if max(children) > len(squares):
+        raise bad_line(number, line, "names a node that does not exist")
+    if any(child and squares[child - 1][0] != level - 1 for child in children):
+        raise bad_line(number, line, "names a node of the wrong size")
+    return level, _joined(level, [child and squares[child - 1][1] for child in children], forest)
+
+
+def _joined(level: int, quarters: list[Square], forest: Forest) -> Square:
+    if level > LEAF_LEVEL:
+        return forest.join(
+            *(q if isinstance(q, Node) else forest.empty(level - 1) for q in quarters)
+        )
+    nw, ne, sw, se = (quarter for quarter in quarters if isinstance(quarter, int))
+    bits = stitch(nw, ne, sw, se, 1 << (level - 1))
+    return forest.leaf(bits) if level == LEAF_LEVEL else bits
+
+
+def _quarters(level: int, square: Square) -> list[Square]:
+    if isinstance(square, Node) and square.quarters:
+        return list(square.quarters)
+    bits, half = square.bits if isinstance(square, Node) else square, 1 << (level - 1)
+    return [bits >> (y * STRIDE + x) & square_mask(half) for y in (0, half) for x in (0, half)]
+
+
+def _as_root(level: int, square: Square, forest: Forest) -> Node:
+    """A small square, grown around its middle until it has leaves for quarters."""
+    while level <= LEAF_LEVEL or not isinstance(square, Node):
+        grown = [
+            _joined(level, [quarter if place == 3 - corner else 0 for place in range(4)], forest)
+            for corner, quarter in enumerate(_quarters(level, square))
+        ]
+        level, square = level + 1, _joined(level + 1, grown, forest)
+    return square
+
+
+def write(document: Document) -> str:
+    body = document.body
+    root = body if isinstance(body, Node) else Forest().plant(document.live_cells(".mc"))
+    header = ["[M2] (golrec)", f"#R {document.rule}"]
+    header += [f"#G {document.generation}"] if document.generation else []
+    header += [f"#C {r}".rstrip() for r in document.remarks(with_rule=False, with_generation=False)]
+    lines: dict[str, int] = {}
+    numbers: dict[tuple[int, Square], int] = {}
+
+    def number(level: int, square: Square) -> int:
+        if not (square.population if isinstance(square, Node) else square):
+            return 0
+        if (level, square) not in numbers:
+            if isinstance(square, int) and level == _ROWS_LEVEL:
+                line = _write_rows(square)
+            else:
+                quarters = (number(level - 1, quarter) for quarter in _quarters(level, square))
+                line = " ".join(map(str, (level, *quarters)))
+            numbers[level, square] = lines.setdefault(line, len(lines) + 1)
+        return numbers[level, square]
+
+    number(root.level, root)
+    return "\n".join([*header, *lines]) + "\n"
+
+
+def _write_rows(bits: int) -> str:
+    rows = (f"{bits >> y * STRIDE & 0xFF:08b}"[::-1].rstrip("0") for y in range(8))
+    return "$".join(rows).translate(_FROM_BITS).rstrip("$") + "$"

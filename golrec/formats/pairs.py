@@ -1,0 +1,201 @@
+"""The coordinate list, one `(x, y)` a line, and the other ways in which people write one."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from golrec import limits
+from golrec.errors import InputError, warn
+from golrec.formats.document import Credits, Document, bad_line
+from golrec.life.cells import Cells
+
+_NOT_A_PAIR = "is not a pair of whole numbers"
+_RESPELLED = str.maketrans("−–—“”‘’，（）", "---\"\"'',()")
+_COMMENT = re.compile(r"""(?:^[\s"']*+|\s)?(?:#|//|^\s*+[!%])(.*)""")
+_REGULAR_LINE = r"\(?-?[0-9]{1,18}(?:, ?|[ \t;])-?[0-9]{1,18}\)?\n"
+_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?)(?:[eE][-+]?[0-9]{1,2})?")
+_GROUP = re.compile(r"[(\[{]([^()\[\]{}]*+)[)\]}]")
+_ASSIGNMENT = re.compile(r"\s*+[A-Za-z_]\w*+\s*+=\s*+(?=[(\[{])")
+_ACROSS, _DOWN = {"x", "col", "column", "c", "j"}, {"y", "row", "r", "i"}
+_ROW_NUMBERS = {"", "id", "index", "idx", "n", "no", "nr", "cell"}
+
+
+@dataclass
+class _Columns:
+    """Which fields of a row hold x and y, as a header row says."""
+
+    x: int = 0
+    y: int = 1
+    count: int = 2
+
+
+def read(text: str) -> Document:
+    text = text if text.isascii() else text.translate(_RESPELLED)
+    if (cells := _read_json(text)) is not None:
+        return Document("coordinates", cells.in_reading_order())
+    remarks: list[str] = []
+    titles: list[str] = []
+    xs, ys = [], []
+    columns = _Columns()
+    headed, position = False, 0
+    text = text.rstrip("\n") + "\n"
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(xs) == 1 and columns.count == 2 and (rest := _read_regular(text[position:])):
+            xs += rest[columns.x]
+            ys += rest[columns.y]
+            break
+        position += len(line) + 1
+        content = line
+        if comment := _COMMENT.search(line):
+            content = line[: comment.start()]
+            remarks += [] if content.strip() else [comment[1].rstrip('",;\t')]
+        if not content.strip(" \t,;\"'|[]{}()") or re.fullmatch(r"sep=.|[-=|: ]{3,}", content):
+            continue
+        if header := _read_header(content, number):
+            columns, headed = header, True
+        elif not xs and _is_title(content):
+            titles.append(content.strip(" \t,;\"'"))
+        else:
+            for x, y in _read_line(content, number, columns):
+                xs.append(x)
+                ys.append(y)
+    limits.check(len(xs), limits.LIVE_CELLS, "live cells")
+    document = Document("coordinates", Cells.alive(xs, ys).in_reading_order())
+    if not xs and (titles or not headed):
+        raise InputError("the file holds no pattern" + (" that golrec can read" if titles else ""))
+    if xs and not headed and not _GROUP.search(text):
+        _check_not_a_matrix(xs, ys, document.body.population)
+    document = document.with_remarks([*titles, *remarks])
+    credits = document.credits
+    if (
+        titles
+        and not credits.name
+        and credits.comments[:1] == Credits(comments=(titles[0],)).comments
+    ):
+        credits = Credits(titles[0], credits.author, credits.comments[1:])
+    return Document("coordinates", document.body, document.rule, document.generation, credits)
+
+
+def _read_regular(text: str) -> tuple[list[int], list[int]] | None:
+    """Both columns at once, where every line is plainly a pair: long files usually are."""
+    if not re.fullmatch(f"(?:{_REGULAR_LINE})++", text):
+        return None
+    numbers = np.fromstring(text.translate(str.maketrans("(),;", "    ")), np.int64, sep=" ")
+    return numbers[::2].tolist(), numbers[1::2].tolist()
+
+
+def _fields(content: str) -> list[str]:
+    content = content.replace('"', "").replace("'", "").strip(" |")
+    if re.search(r"[;\t|]", content.strip(";\t")) and not re.search(r",\s*\t|\t\s*,", content):
+        # Beside these separators, a comma is a decimal mark.
+        return [field.strip().replace(",", ".") for field in re.split(r"[;\t|]", content)]
+    if "," in content.rstrip(", "):
+        return [field.strip(" \t;") for field in content.split(",")]
+    return content.strip(",;\t ").split()
+
+
+def _read_header(content: str, number: int) -> _Columns | None:
+    names = [re.sub(r"[^a-z0-9]|coord\w*|pos\w*", "", f.lower()) for f in _fields(content)]
+    across = [place for place, name in enumerate(names) if name in _ACROSS]
+    down = [place for place, name in enumerate(names) if name in _DOWN]
+    if len(across) != 1 or len(down) != 1:
+        return None
+    if unknown := set(names) - _ACROSS - _DOWN - _ROW_NUMBERS:
+        if not re.search(r"[,;\t]", content) or any(len(name) > 12 for name in names):
+            return None
+        raise bad_line(number, content, f"has a column '{min(unknown)}' besides x and y")
+    if sum(map(bool, names)) == 2 and (names[0] or not names[-1]):
+        return _Columns(int(across > down), int(down > across))
+    return _Columns(across[0], down[0], len(names))
+
+
+def _is_title(content: str) -> bool:
+    """Prose, which a mistyped pair must never be taken for."""
+    content = _ASSIGNMENT.sub("", content, count=1).lstrip(" \t\"'")
+    starts_like_a_pair = re.match(
+        r"[(\[{]|[-+]?[\d.]++\s*+(?:[,;\t]|\s[-+]?\d|\s\S++\s*+$)", content
+    )
+    holds_a_pair = re.search(
+        r"[(\[]\s*+-?\d++\s*+,\s*+-?\d++\s*+[)\]]|^\w++\s*+[,;\t]\s*+-?\d{1,3}$", content
+    )
+    return bool(re.search(r"[^\W\d]{3}|[^\0-\u024f]", content)) and not (
+        starts_like_a_pair or holds_a_pair
+    )
+
+
+def _read_line(content: str, number: int, columns: _Columns) -> Iterator[tuple[int, int]]:
+    bare = _ASSIGNMENT.sub("", content, count=1)
+    rows = _GROUP.findall(bare)
+    if _GROUP.sub("", bare).strip(" \t,;\"'()[]{}"):
+        rows = [bare.strip("()[] ")] if not rows else [""]
+    for row in rows:
+        fields = _fields(row)
+        if columns.count == 2:
+            fields = re.split(r" +", " ".join(field or " " for field in fields).strip())
+        if len(fields) < columns.count or any(fields[columns.count :]):
+            raise bad_line(number, content, _NOT_A_PAIR)
+        x, y = _whole(fields[columns.x]), _whole(fields[columns.y])
+        if x is None or y is None:
+            raise bad_line(number, content, _NOT_A_PAIR)
+        if any(re.fullmatch(r"-?[1-9]\d{0,2}\.000", field) for field in fields):
+            warn(f"line {number}: '.000' is read as decimals, not as thousands")
+        yield x, y
+
+
+def _whole(field: str) -> int | None:
+    if not _NUMBER.fullmatch(field) or (value := Decimal(field)) != value.to_integral_value():
+        return None
+    limits.check_coordinate(int(value))
+    return int(value)
+
+
+def _check_not_a_matrix(xs: list[int], ys: list[int], distinct: int) -> None:
+    if len(xs) < 2 or not {*xs, *ys} <= {0, 1}:
+        return
+    if distinct < len(xs):
+        raise InputError(
+            "two columns of 0 and 1 could be coordinates or a grid; "
+            "add the header row 'x,y' for coordinates, or a third column of zeros for a grid"
+        )
+    warn("two columns of 0 and 1 are read as coordinates; for a grid, add a column of zeros")
+
+
+def _read_json(text: str) -> Cells | None:
+    if text.lstrip()[:1] not in ("[", "{"):
+        return None
+    try:
+        items = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    if isinstance(items, dict) and len(items) == 1:
+        (items,) = items.values()
+    if not isinstance(items, list) or not items:
+        raise InputError("the JSON holds no list of [x, y] pairs")
+    if not isinstance(items[0], list | dict):
+        items = [items]
+    pairs = [_json_pair(item, place) for place, item in enumerate(items, 1)]
+    return Cells.alive([x for x, _ in pairs], [y for _, y in pairs])
+
+
+def _json_pair(item: Any, place: int) -> tuple[int, int]:
+    values = item
+    if isinstance(item, dict) and len(item) == 2:
+        values = [v for names in (_ACROSS, _DOWN) for k, v in item.items() if k.lower() in names]
+    if isinstance(values, list) and len(values) == 2:
+        x, y = (_whole(str(value)) for value in values)
+        if x is not None and y is not None:
+            return x, y
+    raise InputError(f"item {place} of the JSON list {_NOT_A_PAIR}")
+
+
+def write(document: Document) -> str:
+    cells = document.live_cells("a coordinate list")
+    lines = [f"# {remark}".rstrip() for remark in document.remarks()]
+    lines += [f"({x}, {y})" for x, y in zip(cells.xs.tolist(), cells.ys.tolist(), strict=True)]
+    # A header with no rows is how an empty pattern differs from an empty file.
+    return "\n".join(lines if cells.population else [*lines, "x, y"]) + "\n"

@@ -1,0 +1,182 @@
+"""Run-length encoding, with Golly's extensions: position, generation and states as letters."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from golrec import limits
+from golrec.arrays import Bytes, Ints, run_lengths, spread
+from golrec.errors import InputError, warn
+from golrec.formats.document import Credits, Document, bad_line, read_coordinate, read_generation
+from golrec.geometry import Box
+from golrec.life.cells import Cells
+
+_HEADER = re.compile(
+    r"^[ \t]*+x *+= *+(-?[0-9]{1,30})[ \t,]*+y *+= *+(-?[0-9]{1,30})(.*)$", re.MULTILINE | re.I
+)
+_AFTER_SIZE = re.compile(r"[\s,]*+(?:[a-qs-z]\w*+ *+= *+-?\d++[\s,]*+)*+(?:rule *+=(.*))?", re.I)
+_COMMENT = re.compile(r"^[ \t]*+#(.*)$", re.MULTILINE)
+_BARE_BODY = re.compile(r"\s*+(?=[^!$]*+[!$]|[bo\d\s]*+\Z)[0-9$\s]*+[bo][0-9bo$\s]*+(?:!|\Z)")
+_STRAY = re.compile(r"[^0-9bo.$A-Xp-z\s]|[p-w](?!\s*+[A-X])|[^\0-\x7f]")
+_SYMBOLS = b"0123456789bo.$ABCDEFGHIJKLMNOPQRSTUVWXxyz"
+_LETTERS = 24
+_LINE_WIDTH = 70
+
+_STATES = np.zeros(256, np.int16)
+_STATES[list(b"oxyz")] = 1
+_STATES[ord("A") : ord("X") + 1] = np.arange(1, _LETTERS + 1)
+
+
+def recognizes(text: str) -> bool:
+    if _HEADER.search(text):
+        return True
+    bare = _COMMENT.sub("", text)
+    return bool(_BARE_BODY.match(bare)) and bool(re.search(r"[!$]|\d[bo]|bo|ob", bare))
+
+
+def read(text: str) -> Document:
+    header = _HEADER.search(text)
+    if header and (earlier := _BARE_BODY.match(_COMMENT.sub("", text[: header.start()]))):
+        header = None if earlier[0].endswith("!") else header  # that one is a second pattern's
+    start = header.end() if header else 0
+    body, finished, rest = _COMMENT.sub("", text[start:]).partition("!")
+    first_line = text.count("\n", 0, start) + 1
+    cells = _read_body(body, first_line)
+    if not finished and not cells.population:
+        raise InputError("the file has an RLE header but no cells after it")
+    if not finished and header:
+        warn("the RLE does not end with '!', so it may have been cut short")
+    if _HEADER.search(rest):
+        warn("the file holds more than one pattern; only the first is read")
+    document = Document("rle", cells, declared_size=(0, 0))
+    if header:
+        extras = _AFTER_SIZE.fullmatch(header[3])
+        if not extras:
+            raise bad_line(first_line, header[0], "is not like 'x = 3, y = 3, rule = B3/S23'")
+        rule, size = (extras[1] or "").strip(" \t,"), (int(header[1]), int(header[2]))
+        document = Document("rle", cells, rule, declared_size=size)
+    second = _HEADER.search(text, start)
+    return _with_comments(document, cells, text[: second.start()] if second else text)
+
+
+def _with_comments(document: Document, cells: Cells, text: str) -> Document:
+    name = author = ""
+    remarks = []
+    for line in _COMMENT.findall(text):
+        tag, _, words = line.partition(" ")
+        position = None
+        if tag == "CXRLE":
+            position = re.search(r"Pos *= *(-?[0-9]+) *, *(-?[0-9]+)", words)
+            if generation := re.search(r"Gen *= *(\S+)", words):
+                document = replace(document, generation=read_generation(generation[1]))
+        elif tag in ("P", "R"):
+            position = re.fullmatch(r" *(-?[0-9]+) +(-?[0-9]+) *", words)
+            if not position and tag == "R":
+                document = replace(document, rule=document.rule or words.strip())
+        elif tag == "r":
+            document = replace(document, rule=document.rule or words.strip())
+        elif tag == "N" and not name:
+            name = words
+        elif tag == "O" and not author:
+            author = words
+        else:
+            remarks.append(words if tag in ("", "C", "c", "D", "N", "O") else line)
+        if position:
+            placed = cells.moved(read_coordinate(position[1]), read_coordinate(position[2]))
+            document = replace(document, body=placed, declared_size=None)
+    return replace(document, credits=Credits(name, author, tuple(remarks)))
+
+
+def _read_body(body: str, first_line: int) -> Cells:
+    packed = body.encode("ascii", "replace").translate(None, b" \t\n\v\f")
+    if packed.translate(None, _SYMBOLS) and (stray := _STRAY.search(body)):
+        number = first_line + body.count("\n", 0, stray.start())
+        line = body.split("\n")[number - first_line]
+        raise bad_line(number, line, f"has {stray[0]!a}, which means nothing in RLE")
+    symbols, counts, states = _tokens(np.frombuffer(packed, np.uint8))
+    live = np.flatnonzero(states != 0)
+    limits.check(counts[live].sum(dtype=float), limits.LIVE_CELLS, "live cells")
+    row_ends = np.flatnonzero(symbols == ord("$"))
+    row_counts = counts[row_ends]
+    counts[row_ends] = 0
+    row_starts = np.append(0, row_ends)
+    if len(counts):
+        widest = np.add.reduceat(counts, row_starts, dtype=float).max()
+        limits.check_coordinate(max(widest, row_counts.sum(dtype=float)) / 2)
+    passed = np.cumsum(counts) - counts  # may wrap around; differences within a row do not
+    runs_per_row = run_lengths(np.searchsorted(live, row_starts), len(live))
+    lefts = passed[live] - np.append(0, passed[row_ends]).repeat(runs_per_row)
+    ys = np.append(0, np.cumsum(row_counts)).repeat(runs_per_row)
+    lengths = counts[live]
+    return Cells(spread(lefts, lengths), ys.repeat(lengths), states[live].repeat(lengths))
+
+
+def _tokens(text: Bytes) -> tuple[Bytes, Ints, Bytes]:
+    """Each token's last character, its count and its state."""
+    states = _STATES[text]
+    prefixes = np.flatnonzero(text[:-1] >= ord("p"))
+    prefixes = prefixes[(text[prefixes + 1] >= ord("A")) & (text[prefixes + 1] <= ord("X"))]
+    if len(prefixes):
+        states[prefixes + 1] += (text[prefixes].astype(np.int16) - ord("o")) * _LETTERS
+        limits.check(states.max(), 255, "as a cell's state")
+        text, states = np.delete(text, prefixes), np.delete(states, prefixes)
+    digits = np.append(text - ord("0"), np.uint8(10))  # index -1 must be no digit
+    ends = np.flatnonzero(digits[:-1] > 9)
+    counts = np.ones(len(ends), np.int64)
+    counted = np.flatnonzero(digits[ends - 1] <= 9)
+    counts[counted] = 0
+    for place in range(20):
+        digit = digits[ends[counted] - 1 - place]
+        counted, digit = counted[digit <= 9], digit[digit <= 9].astype(np.int64)
+        if not len(counted):
+            break
+        if place >= 18:
+            limits.check_coordinate(10 * limits.COORDINATE * (place > 18 or digit.max() > 2))
+        counts[counted] += digit * 10**place
+    np.maximum(counts, 1, out=counts)  # as in Golly, a count of 0 is no count
+    return text[ends], counts, states[ends].astype(np.uint8)
+
+
+def write(document: Document) -> str:
+    cells = document.body.cells().in_reading_order()
+    box = cells.bounds() or Box(0, 0, 0, 0)
+    credits = document.credits
+    lines = []
+    if box[:2] != (0, 0) or document.generation or ":" in document.rule:
+        generation = f" Gen={document.generation}" if document.generation else ""
+        lines.append(f"#CXRLE Pos={box.x},{box.y}{generation}")
+    lines += [
+        f"#{tag} {words}" for tag, words in (("N", credits.name), ("O", credits.author)) if words
+    ]
+    lines += [f"#C {comment}".rstrip() for comment in credits.comments]
+    lines.append(f"x = {box.width}, y = {box.height}, rule = {document.rule}")
+    body = _write_body(cells.moved(-box.x, -box.y))
+    # A line may break anywhere but after a count or the first of two letters.
+    lines += re.findall(rf".{{1,{_LINE_WIDTH}}}(?<![0-9p-y])", body)
+    return "\n".join(lines) + "\n"
+
+
+def _write_body(cells: Cells) -> str:
+    if not cells.population:
+        return "!"
+    xs, ys, states = cells.xs, cells.ys, cells.states
+    begins = np.append(True, (np.diff(xs) != 1) | (np.diff(ys) != 0) | (np.diff(states) != 0))
+    starts = np.flatnonzero(begins)
+    lengths = run_lengths(starts, cells.population)
+    xs, states, drops = xs[starts], states[starts], np.diff(ys[starts], prepend=0)
+    gaps = xs - np.where(drops > 0, 0, np.append(0, (xs + lengths)[:-1]))
+    top = int(states.max())
+    letters = ["b", "o"] if top == 1 else [".", *map(_state_letters, range(1, top + 1))]
+    runs = zip(drops.tolist(), gaps.tolist(), lengths.tolist(), states.tolist(), strict=True)
+    dead = letters[0]
+    return "".join(_run(d, "$") + _run(g, dead) + _run(n, letters[s]) for d, g, n, s in runs) + "!"
+
+
+def _run(count: int, symbol: str) -> str:
+    return f"{count}{symbol}" if count > 1 else symbol * count
+
+
+def _state_letters(state: int) -> str:
+    prefix, letter = divmod(state - 1, _LETTERS)
+    return (chr(ord("o") + prefix) if prefix else "") + chr(ord("A") + letter)

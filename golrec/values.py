@@ -1,0 +1,120 @@
+"""Parsers for option values. Each raises ValueError with the words that follow "must be"."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any
+
+from golrec import limits
+from golrec.errors import did_you_mean
+from golrec.geometry import Box
+from golrec.text import plain
+
+Color = tuple[int, int, int]
+
+_NUMBER = r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,2})?"
+_UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
+
+
+def _exact(value: Any) -> Fraction | None:
+    """By way of its digits, so that 29.97 is the same from Python and from a command line."""
+    digits = str(value).strip().replace("_", "")
+    if power := re.fullmatch(r"([0-9]{1,2})(?:\^|\*\*)([0-9]{1,3})", digits):
+        return Fraction(int(power[1]) ** int(power[2]))
+    if re.fullmatch(rf"{_NUMBER}|[0-9]{{1,20}}/[1-9][0-9]{{0,20}}", digits):
+        return Fraction(digits)
+    return None
+
+
+def whole(least: int, most: int = limits.GENERATION) -> Callable[[Any], int]:
+    def parse(value: Any) -> int:
+        exact = _exact(value)
+        if exact is None or exact.denominator != 1 or not least <= exact <= most:
+            top = "10^30" if most == limits.GENERATION else f"{most:,}"
+            raise ValueError(f"a whole number from {least} to {top}")
+        return int(exact)
+
+    return parse
+
+
+def number(least: int | str, most: int) -> Callable[[Any], Fraction]:
+    def parse(value: Any) -> Fraction:
+        exact = _exact(value)
+        if exact is None or not Fraction(least) <= exact <= most:
+            raise ValueError(f"a number from {least} to {most:,}")
+        return exact
+
+    return parse
+
+
+def choice(choices: Sequence[str]) -> Callable[[Any], str]:
+    def parse(value: Any) -> str:
+        word = str(value).lower()
+        if word not in choices:
+            raise ValueError(f"one of {', '.join(choices)}{did_you_mean(word, choices)}")
+        return word
+
+    return parse
+
+
+def flag(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("true or false")
+    return value
+
+
+def text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise ValueError("text")
+    return plain(value)
+
+
+def path(value: Any) -> str:
+    if not isinstance(value, str | os.PathLike) or not str(value) or "\0" in str(value):
+        raise ValueError("a name or a path")
+    return os.fspath(value)
+
+
+def amount(value: Any) -> int:
+    parts = re.fullmatch(rf"({_NUMBER}) *([kmg]i?|)b?", str(value).strip().lower())
+    total = int(Fraction(parts[1]) * _UNITS[parts[2]]) if parts else 0
+    if total < 1:
+        raise ValueError("an amount such as 500k, 2M or 2MB")
+    return total
+
+
+def _integers(value: Any, separator: str) -> list[int]:
+    parts = value if isinstance(value, list | tuple) else re.split(separator, str(value))
+    numbers = [_exact(part) for part in parts]
+    whole_numbers = [int(n) for n in numbers if n is not None and n.denominator == 1]
+    return whole_numbers if len(whole_numbers) == len(numbers) else []
+
+
+def size(value: Any) -> tuple[int, int]:
+    sides = _integers(value, "[xX×]")
+    if len(sides) != 2 or not all(1 <= side <= 2_000_000_000 for side in sides):
+        raise ValueError("a width and a height from 1 to 2,000,000,000, such as 80x60")
+    return sides[0], sides[1]
+
+
+def view(value: Any) -> str | Box:
+    if isinstance(value, str) and value.lower() in ("auto", "all", "follow"):
+        return value.lower()
+    numbers = _integers(value, ",")
+    if len(numbers) != 4 or min(numbers[2:]) < 1 or max(map(abs, numbers)) > limits.COORDINATE:
+        raise ValueError("auto, all, follow, or X,Y,W,H with W and H above 0, such as -5,0,80,60")
+    return Box(*numbers)
+
+
+def color(value: Any) -> Color:
+    from PIL import ImageColor
+
+    channels: Sequence[int] = _integers(value, ",")
+    if isinstance(value, str) and len(channels) != 3:
+        with suppress(ValueError):
+            channels = ImageColor.getrgb(re.sub(r"^(?=[0-9a-fA-F]{6}$)", "#", value))
+    if len(channels) != 3 or not all(0 <= channel <= 255 for channel in channels):
+        raise ValueError("a colour such as #33ff66 or navy")
+    return channels[0], channels[1], channels[2]
