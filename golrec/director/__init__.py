@@ -1,0 +1,1 @@
+"""Looks ahead, and decides view, camera, start and length: the Plan."""

@@ -1,0 +1,47 @@
+"""What a pattern turned out to be, as data and in words."""
+
+from dataclasses import dataclass
+from math import gcd
+
+from golrec.geometry import Box
+
+CYCLIC = ("empty", "still life", "oscillator", "spaceship")
+SETTLING = ("methuselah", "transient", "constellation")
+MOVING = ("spaceship", "puffer", "rake")
+
+
+@dataclass(frozen=True)
+class Findings:
+    kind: str | None = None
+    period: int | None = None
+    velocity: tuple[int, int] | None = None  # cells a period
+    searched: int = 0  # generations
+    onset: int = 0  # generations until it repeats or settles
+    final_period: int = 1  # of what a settling pattern leaves
+    dies: bool = False
+    debris: Box | None = None  # what a settling pattern leaves, without the ships that escape
+    spread: float = 0  # cells a generation by which the longer side grew
+
+    def words(self, generation: int = 0) -> str:
+        """`generation` is that of the pattern which was surveyed."""
+        when = f"generation {generation + self.onset:,}"
+        if self.kind is None:
+            return f"no period within {self.searched:,} generations" if self.searched else ""
+        if self.kind in ("methuselah", "transient"):
+            return f"{self.kind}, {'dies' if self.dies else 'settles'} at {when}"
+        details = [self.kind]
+        if self.kind in MOVING and self.velocity and self.period:
+            details.append(speed_words(self.velocity, self.period))
+        if self.period and self.period > 1 and self.kind != "spaceship":
+            details.append(f"period {self.period:,}")
+        return ", ".join(details) + (f" from {when}" if self.kind in CYCLIC and self.onset else "")
+
+
+def speed_words(velocity: tuple[int, int], period: int) -> str:
+    slow, fast = sorted(map(abs, velocity))
+    common = gcd(fast, slow, period)
+    slow, fast, period = slow // common, fast // common, period // common
+    per = f"c/{period}" if period > 1 else "c"
+    if slow not in (0, fast):
+        return f"({fast},{slow}){per} oblique"
+    return f"{fast if fast > 1 else ''}{per} {'diagonal' if slow else 'orthogonal'}"

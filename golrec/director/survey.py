@@ -1,0 +1,257 @@
+"""Running a pattern ahead to learn what it is.
+
+A period is only ever claimed after comparing cells. Populations and fingerprints just say when
+a comparison is worth making, and when a chaotic pattern has calmed down. The search is bounded
+by counted work, so it ends the same way on every machine.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from golrec import progress
+from golrec.director.findings import Findings
+from golrec.director.recurrence import Recurrence, next_checkpoint, periodic_tail
+from golrec.errors import WorldTooLargeError
+from golrec.geometry import Box
+from golrec.life.cells import Cells
+from golrec.life.world import State, World
+
+WORK = 1_200_000  # in the units of `World.work`; a few seconds
+COMPARABLE_CELLS = 2_000_000  # larger patterns are not taken out of their engine
+_METHUSELAH = 100  # generations that a pattern must last to earn the name
+_STRAY_CELLS = 15  # a gun's file may hold a few ships that are not part of its stream
+
+Steps = Generator[None, None, None]
+
+
+class _Mark(NamedTuple):
+    age: int
+    bounds: Box
+    cells: Cells
+
+
+class _Concluded(Exception):
+    def __init__(self, findings: Findings) -> None:
+        self.findings = findings
+
+
+def survey(state: State, generations: float = math.inf, work: float = WORK) -> Findings:
+    search = Survey(state, generations, work)
+    with progress.task("Looking ahead", 100, search.percent):
+        for _ in search.steps():
+            pass
+    return search.findings or Findings()
+
+
+class Survey:
+    def __init__(self, state: State, generations: float = math.inf, work: float = WORK) -> None:
+        self.findings: Findings | None = None
+        self._state, self._most_generations, self._most_work = state, generations, work
+        self._populations: list[int] = []
+        self._at_home: list[int] = []  # fingerprints of the place where the pattern began
+        self._marks: list[_Mark] = []  # the first generation, and a recent one
+        self._likely_gun: Findings | None = None
+        self._spent = 0.0
+
+    @property
+    def _age(self) -> int:
+        return len(self._populations) - 1
+
+    def percent(self) -> int:
+        return int(100 * max(self._spent / self._most_work, self._age / self._most_generations))
+
+    def steps(self) -> Iterator[None]:
+        """Yields after each generation, and ends with `findings` set."""
+        self._first = self._state.body.bounds() or Box(0, 0, 0, 0)
+        self._home = self._first.grown(8)
+        try:
+            self._world = World(self._state)
+            self._observe()
+            while True:
+                yield from self._run(next_checkpoint(self._age) - self._age)
+                if not (self._state.board and self._state.board.finite):
+                    yield from self._check_gun()
+                    yield from self._check_settled()
+                    yield from self._check_puffer()
+        except _Concluded as conclusion:
+            self.findings = replace(conclusion.findings, searched=self._age)
+        except WorldTooLargeError:
+            self.findings = Findings(searched=max(self._age, 0))
+        if self.findings.kind and self.findings.velocity is None and self.findings.period:
+            self.findings = replace(self.findings, velocity=(0, 0))
+        if self._age > 0 and (bounds := self._world.bounds()):
+            spread = (bounds.side - self._first.side) / self._age
+            self.findings = replace(self.findings, spread=spread)
+
+    def _run(self, generations: int) -> Steps:
+        for _ in range(generations):
+            self._spent = self._world.work
+            if self._age >= self._most_generations or self._spent > self._most_work:
+                raise _Concluded(self._likely_gun or self._by_population_trend())
+            self._world.advance(1)
+            self._observe()
+            yield
+
+    def _cells(self) -> Cells:
+        if self._world.population > COMPARABLE_CELLS:
+            raise _Concluded(self._by_population_trend())
+        return self._world.state().body.cells()
+
+    def _observe(self) -> None:
+        population = self._world.population
+        self._populations.append(population)
+        if not population and not self._state.rule.births_from_nothing:
+            raise _Concluded(self._settled(self._age, 1, None) if self._age else Findings("empty"))
+        self._at_home.append(self._world.fingerprint(self._home))
+        for mark in self._marks:
+            if mark.cells.population == population and (shift := self._shift_from(mark)):
+                raise _Concluded(self._cycle(mark, shift))
+        if self._age & (self._age - 1) == 0:  # doubling, as in Brent's search for a cycle
+            self._mark()
+
+    def _mark(self) -> None:
+        if self._world.population <= COMPARABLE_CELLS:
+            bounds = self._world.bounds() or self._first
+            if bounds.side < 1 << 60:
+                self._marks[1:] = [_Mark(self._age, bounds, self._cells())]
+
+    def _shift_from(self, mark: _Mark) -> tuple[int, int] | None:
+        """How far the marked generation has moved, if the present one is a copy of it."""
+        bounds, board = self._world.bounds() or self._first, self._state.board
+        dx, dy = bounds.x - mark.bounds.x, bounds.y - mark.bounds.y
+        if bounds[2:] != mark.bounds[2:] or (board and (dx * board.width or dy * board.height)):
+            return None
+        return (dx, dy) if mark.cells.moved(dx, dy).same_as(self._cells()) else None
+
+    def _cycle(self, mark: _Mark, shift: tuple[int, int]) -> Findings:
+        period, moves = self._age - mark.age, shift != (0, 0)
+        kind = "spaceship" if moves else "oscillator" if period > 1 else "still life"
+        if not mark.age:
+            return Findings(kind, period, shift)
+        onset = self._onset(mark.age, period, shift)
+        first = self._state.body
+        if period > 1 and onset <= max(period, 8) and first.population <= COMPARABLE_CELLS:
+            # A file drawn with a spark too many or too few is still that oscillator or ship.
+            laps = -(-onset // period)
+            later = self._state.at(self._state.generation + laps * period).body.cells()
+            kept = first.cells().moved(laps * shift[0], laps * shift[1]).among(later).sum()
+            if kept >= 0.9 * max(first.population, later.population):
+                return Findings(kind, period, shift, onset=onset)
+        return self._settled(onset, period, None if moves else self._world.bounds(), dies=False)
+
+    def _onset(self, latest: int, period: int, shift: tuple[int, int]) -> int:
+        """The first generation that returns: no sooner than its population does."""
+        earliest, counts = latest, self._populations
+        while earliest and counts[earliest - 1] == counts[earliest - 1 + period]:
+            earliest -= 1
+        state, probe = self._state, earliest
+        while earliest < latest:
+            now = state.at(self._state.generation + probe)
+            if now.body.cells().moved(*shift).same_as(now.at(now.generation + period).body.cells()):
+                latest = probe
+            else:
+                state, earliest = now, probe + 1
+            probe = (earliest + latest) // 2
+        return latest
+
+    def _settled(self, onset: int, period: int, debris: Box | None, dies: bool = True) -> Findings:
+        kind = "methuselah" if onset >= _METHUSELAH else "transient" if onset else "constellation"
+        return Findings(kind, onset=onset, final_period=period, dies=dies, debris=debris)
+
+    def _check_settled(self) -> Steps:
+        """Has it become debris, and ships that fly away from it?"""
+        calm = periodic_tail(self._populations, 4, 64 + 4 * self._first.side)
+        if calm is None:
+            return
+        # A wholly periodic pattern is told apart here: it meets the fresh mark again.
+        self._mark()
+        staying = self._cells()
+        for wait in (60, 120, 180):  # ships leave their cells; oscillators come back to them
+            yield from self._run(_multiple_near(calm.period, wait))
+            staying = staying.picked(staying.among(self._cells()))
+        debris = staying.bounds()
+        # A slow ship may still be crossing the debris towards something.
+        yield from self._run(calm.onset + 4 * (debris.side if debris else 0) - self._age)
+        if self._still_holds(calm):
+            raise _Concluded(self._settled(calm.onset, calm.period, debris, dies=False))
+
+    def _still_holds(self, calm: Recurrence) -> bool:
+        tail = self._populations[calm.onset :]
+        return tail[calm.period :] == tail[: -calm.period]
+
+    def _check_gun(self) -> Steps:
+        """A period later, all of a gun and its stream is in place again, and there is more."""
+        home = periodic_tail(self._at_home, 3, min(64 + 2 * self._first.side, 1500))
+        if home is None or home.period < 3 or not self._grows_each(home.period):
+            self._likely_gun = None
+            return
+        before = self._cells()
+        yield from self._run(home.period)
+        lost = before.without(self._cells())
+        gun = Findings("gun", home.period, onset=home.onset)
+        if not lost.population:
+            raise _Concluded(gun)
+        few = lost.population <= _STRAY_CELLS + self._populations[0] // 20
+        if few and not lost.within(self._home).population:
+            if self._likely_gun and self._age > 2000 + 8 * home.period:
+                raise _Concluded(gun)
+            self._likely_gun = gun
+
+    def _grows_each(self, period: int) -> bool:
+        counts = self._populations[::-period][:3]
+        return len(counts) == 3 and counts[0] > counts[1] > counts[2]
+
+    def _check_puffer(self) -> Steps:
+        """A period later, whatever of a puffer is not in place again has moved as one."""
+        changes = [after - before for before, after in pairwise(self._populations)]
+        steady = periodic_tail(changes, 3, 256)
+        if steady is None or not self._grows_each(steady.period):
+            return
+        before, old_bounds, began = self._cells(), self._world.bounds(), self._age
+        # The population's period is longer than the engine's if the ash has one of its own,
+        # and shorter if the engine passes through its mirror image.
+        periods = [part for part in range(1, steady.period) if steady.period % part == 0]
+        periods += [steady.period * n for n in range(1, 9) if n <= 2 or steady.period * n <= 64]
+        for period in periods:
+            yield from self._run(began + period - self._age)
+            after, new_bounds = self._cells(), self._world.bounds()
+            lost = before.without(after)
+            if not (old_bounds and new_bounds) or 3 * lost.population < self._populations[0]:
+                continue
+            for shift in _edge_shifts(old_bounds, new_bounds):
+                if lost.moved(*shift).among(after).sum() >= 0.85 * lost.population:
+                    rakes = yield from self._sheds_ships(math.lcm(period, steady.period, 2))
+                    raise _Concluded(Findings("rake" if rakes else "puffer", period, shift))
+
+    def _sheds_ships(self, period: int) -> Generator[None, None, bool]:
+        """A rake's ships add to what moves; a puffer's ash does not."""
+        moving = []
+        for _ in range(2):
+            before = self._cells()
+            yield from self._run(period)
+            moving.append(before.without(self._cells()).population)
+        return moving[1] > moving[0]
+
+    def _by_population_trend(self) -> Findings:
+        counts, quarter = self._populations, self._age // 4
+        if quarter < 8 or (self._state.board and self._state.board.finite):
+            return Findings()
+        floors = [min(counts[part * quarter : (part + 1) * quarter]) for part in range(4)]
+        rising = all(later > 1.1 * earlier for earlier, later in pairwise(floors))
+        return Findings("growth" if rising else None)
+
+
+def _multiple_near(period: int, target: int) -> int:
+    return period * max(1, target // period)
+
+
+def _edge_shifts(old: Box, new: Box) -> list[tuple[int, int]]:
+    """The moves that the edges of a growing pattern suggest for its front."""
+    across = sorted({0, new.x - old.x, new.right - old.right})
+    down = sorted({0, new.y - old.y, new.bottom - old.bottom})
+    return [(dx, dy) for dx, dy in product(across, down) if dx or dy]
