@@ -23,3 +23,11 @@ def check(amount: float, limit: int, what: str, mend: str = "") -> None:
 def check_coordinate(farthest: float) -> None:
     if abs(farthest) > COORDINATE:
         raise InputError(f"a cell lies past the coordinate limit of ±{COORDINATE:,}")
+
+
+def check_canvas(width: int, height: int) -> None:
+    if max(width, height) > CANVAS_SIDE or width * height > CANVAS_PIXELS:
+        raise InputError(
+            f"a picture of {width:,}x{height:,} pixels is past the limit of {CANVAS_SIDE:,} "
+            f"a side and {CANVAS_PIXELS:,} in all; use a smaller --cell or --view, or --width"
+        )

@@ -1,6 +1,7 @@
 """Making text from a user's file safe to show, and numbers pleasant to read."""
 
 import unicodedata
+from collections.abc import Callable
 
 _BIDI_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufffe\uffff")
 
@@ -34,3 +35,26 @@ def byte_size(size: int) -> str:
     if size < 1000:
         return f"{size} B"
     return f"{size / 1e3:.0f} KB" if size < 999_500 else f"{size / 1e6:.1f} MB"
+
+
+def columns(text: str) -> int:
+    """How wide `text` is in a terminal."""
+    return len(text) if text.isascii() else sum(map(_character_columns, text))
+
+
+def _character_columns(character: str) -> int:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+
+
+def wrapped(text: str, width: int, measure: Callable[[str], int] = columns) -> list[str]:
+    """Lines no wider than `width`, broken at spaces where there are any."""
+    lines, line = [], ""
+    for character in text.strip():
+        line += character
+        if len(line) > 1 and measure(line) > width:
+            head, space, tail = line.rpartition(" ")
+            lines.append(head if space else line[:-1])
+            line = tail if space else character
+    return [*lines, line] if line else lines

@@ -1,0 +1,1 @@
+"""Themes; cells to palette indices; indices to pixels; indices to glyphs."""

@@ -1,0 +1,65 @@
+"""Status and caption text: its wording, and its pixels."""
+
+import unicodedata
+from pathlib import Path
+
+import numpy as np
+
+from golrec.arrays import Array, extent, reframed
+from golrec.errors import InputError
+
+_BUILT_IN = Path(__file__).with_name("fonts") / "10x20.pcf.gz"
+_SIZE = 20
+_NO_SUCH_CHARACTER = "\U0010fffd"
+
+
+def status_texts(generation: int, population: int) -> tuple[str, ...]:
+    """From the longest wording to the shortest."""
+    return (
+        f"Generation {generation}  Population {population}",
+        f"Gen {generation}  Pop {population}",
+        f"{generation} {population}",
+        f"{generation}",
+    )
+
+
+class Lettering:
+    def __init__(self, font: str | None) -> None:
+        from PIL import ImageFont
+
+        self._name = font or "the built-in font"
+        try:
+            # From a stream, or Pillow would search the system's fonts for a missing file.
+            with open(font or _BUILT_IN, "rb") as file:
+                self._font = ImageFont.truetype(file, _SIZE, layout_engine=ImageFont.Layout.BASIC)
+        except OSError as error:
+            raise InputError(
+                f"cannot use {self._name} as a font: {error.strerror or error}"
+            ) from None
+        self.line_height = sum(self._font.getmetrics())
+
+    def check(self, text: str) -> None:
+        placeholder = self.line(_NO_SUCH_CHARACTER)
+        for character in dict.fromkeys(text):
+            if not character.isspace() and np.array_equal(self.line(character), placeholder):
+                name = unicodedata.name(character, "unnamed")
+                raise InputError(
+                    f"{self._name} has no '{character}' (U+{ord(character):04X}, {name}); "
+                    "give a font that has it with --font FILE"
+                )
+
+    def width(self, text: str) -> int:
+        return int(self._font.getlength(text, mode="1"))
+
+    def line(self, text: str) -> Array:
+        """True where there is ink."""
+        from PIL import Image, ImageDraw
+
+        image = Image.new("1", (self.width(text) + 1, self.line_height))
+        ImageDraw.Draw(image).text((0, 0), text, fill=1, font=self._font)
+        return np.asarray(image) != 0
+
+    def fitted_line(self, texts: tuple[str, ...], width: int) -> Array:
+        """The first of `texts` that fits, on a strip of exactly that width."""
+        line = self.line(next((text for text in texts if self.width(text) <= width), texts[-1]))
+        return reframed(line, extent(line), extent(line)._replace(width=width))

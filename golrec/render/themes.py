@@ -1,0 +1,150 @@
+"""The built-in themes, and a user's own from a TOML file."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from golrec import values
+from golrec.errors import InputError, did_you_mean
+from golrec.text import excerpt
+from golrec.values import Color
+
+THEME_FILE_VERSION = 1
+_MOST_AGES = 8
+
+
+class Theme(NamedTuple):
+    about: str
+    dead: Color
+    alive: Color
+    grid: Color
+    text: Color
+    trail: Color  # a cell that has just died, or begun to
+    ages: tuple[Color, ...]  # from newborn to old
+    dot: Color  # a dead cell's ring in the `dots` glyphs
+    show_grid: bool = False
+
+
+def mix(start: Color, end: Color, share: float) -> Color:
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
+    return red, green, blue
+
+
+def _theme(about: str, colors: str, ages: str, show_grid: bool = True) -> Theme:
+    """`colors` are dead, alive, grid, text and trail."""
+    dead, alive, grid, text, trail = map(_hex, colors.split())
+    dot = mix(dead, (160, 160, 160), 0.6)
+    return Theme(
+        about, dead, alive, grid, text, trail, tuple(map(_hex, ages.split())), dot, show_grid
+    )
+
+
+def _hex(digits: str) -> Color:
+    red, green, blue = bytes.fromhex(digits)
+    return red, green, blue
+
+
+THEMES = {
+    "dark": _theme(
+        "Mint on midnight blue", "11161f 7ee8c7 1d2532 aab6c8 2f74c0", "ffffff 7ee8c7 38a8e8 8672e6"
+    ),
+    "light": _theme(
+        "Ink on paper", "fbfaf6 1d3557 e6e3da 55606f e9a15b", "e4572e 9c3587 3459a8 1d3557"
+    ),
+    "mono": _theme(
+        "White on black, and nothing else",
+        "000000 ffffff 303030 ffffff 909090",
+        "ffffff 707070",
+        show_grid=False,
+    ),
+    "phosphor": _theme(
+        "A green screen",
+        "000000 33ff33 0c260c ffff00 149414",
+        "e0ffd8 33ff33 11942a",
+        show_grid=False,
+    ),
+    "github-dark": _theme(
+        "On GitHub's dark background",
+        "0d1117 39d353 1c222b 9198a1 14683a",
+        "d2ffd9 39d353 26a641 13803c",
+    ),
+    "github-light": _theme(
+        "On GitHub's light background",
+        "ffffff 216e39 e8ebef 59636e 7bd88f",
+        "40c463 30a14e 216e39 0b3d1b",
+    ),
+    "lifewiki": _theme(
+        "Black on white with a grid, as on LifeWiki",
+        "ffffff 000000 c6c6c6 000000 7fa8e8",
+        "2a62d9 16357a 000000",
+    ),
+    "viridis": _theme(
+        "Ages that differ in lightness, for any colour vision",
+        "14101f fde725 221c33 c9c5d6 4b3a8c",
+        "fde725 7ad151 22a884 2a788e",
+    ),
+}
+
+
+def theme_file(name: str, folder: Path = Path()) -> Path | None:
+    return None if name.lower() in THEMES else folder / name
+
+
+def load_theme(name: str) -> Theme:
+    path = theme_file(name)
+    if path is None:
+        return THEMES[name.lower()]
+    if not os.path.isfile(path):
+        hint = did_you_mean(path.name, THEMES) or f"; the themes are {', '.join(THEMES)}"
+        raise InputError(f"there is no theme or theme file {excerpt(name, 200)}{hint}")
+    import tomllib
+
+    try:
+        return _from_table(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except (OSError, ValueError, InputError) as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def _ages(value: Any) -> tuple[Color, ...]:
+    if not isinstance(value, list) or not 2 <= len(value) <= _MOST_AGES:
+        raise ValueError(f"a list of 2 to {_MOST_AGES} colours")
+    return tuple(map(values.color, value))
+
+
+_KEYS = {
+    "version": values.whole(1),
+    "base": values.choice(list(THEMES)),
+    **dict.fromkeys(("dead", "alive", "grid", "text", "trail", "dot"), values.color),
+    "ages": _ages,
+    "show_grid": values.flag,
+}
+
+
+def _from_table(table: dict[str, Any]) -> Theme:
+    given: dict[str, Any] = {}
+    for key, value in table.items():
+        if key not in _KEYS:
+            hint = did_you_mean(key, _KEYS) or f"; the keys are {', '.join(_KEYS)}"
+            raise InputError(f"{excerpt(key)} is not a key of a theme{hint}")
+        try:
+            given[key] = _KEYS[key](value)
+        except ValueError as wanted:
+            raise InputError(f"{key} must be {wanted}") from None
+    if given.pop("version", THEME_FILE_VERSION) > THEME_FILE_VERSION:
+        raise InputError("this theme file is for a newer golrec")
+    base = THEMES[given.pop("base", "dark")]
+    return recolored(base, given.get("alive"), given.get("dead"))._replace(**given)
+
+
+def recolored(theme: Theme, alive: Color | None, dead: Color | None) -> Theme:
+    """With the other colours made to suit the new ones."""
+    if alive is None and dead is None:
+        return theme
+    alive, ground = alive or theme.alive, dead or theme.dead
+    if dead:
+        text = (40, 40, 40) if sum(dead) > 384 else (215, 215, 215)
+        theme = theme._replace(grid=mix(dead, text, 0.1), text=text, dot=mix(dead, text, 0.45))
+    ages = alive, mix(alive, ground, 0.55)
+    return theme._replace(alive=alive, dead=ground, trail=mix(ground, alive, 0.4), ages=ages)
