@@ -1,0 +1,148 @@
+"""The public Python interface, which `golrec/__init__.py` exports and the CLI calls."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from golrec import loading, pipeline, values
+from golrec.arrays import Bytes
+from golrec.errors import GolrecError, InputError
+from golrec.exporters import FORMATS, Output
+from golrec.geometry import Box
+from golrec.options import SPECS, WORLD, Options, flag_of, parse_options
+from golrec.pipeline import Report
+
+
+class Pattern:
+    """A pattern at one generation. It never changes; get one from `load`."""
+
+    def __init__(self, loaded: loading.Loaded) -> None:
+        self._loaded = loaded
+
+    @property
+    def population(self) -> int:
+        """The cells in any state but dead."""
+        return self._loaded.state.body.population
+
+    @property
+    def bbox(self) -> tuple[int, int, int, int] | None:
+        """(x, y, width, height), or None if nothing lives."""
+        box = self._loaded.state.body.bounds()
+        return box and (box.x, box.y, box.width, box.height)
+
+    @property
+    def rule(self) -> str:
+        """As Golly spells it, with the board if there is one."""
+        return self._loaded.state.rule_text
+
+    @property
+    def generation(self) -> int:
+        return self._loaded.state.generation
+
+    def cells(self) -> list[tuple[int, int]]:
+        """The (x, y) of each cell that is not dead, row by row."""
+        cells = self._loaded.state.body.cells().in_reading_order()
+        return list(zip(cells.xs.tolist(), cells.ys.tolist(), strict=True))
+
+    def to_array(self) -> Bytes:
+        """The states within `bbox`, indexed [y, x]."""
+        body = self._loaded.state.body
+        return body.cells().to_grid(body.bounds() or Box(0, 0, 0, 0))
+
+    def advance(self, generations: int = 1) -> Pattern:
+        """A new pattern, that many generations later."""
+        try:
+            generation = self.generation + values.whole(0)(generations)
+        except ValueError as wanted:
+            raise InputError(f"the number of generations must be {wanted}") from None
+        return Pattern(replace(self._loaded, state=self._loaded.state.at(generation)))
+
+    def __repr__(self) -> str:
+        name = f" {self._loaded.credits.name!r}" if self._loaded.credits.name else ""
+        return f"<Pattern{name}: {self.rule}, generation {self.generation}, population {self.population}>"
+
+    def _repr_html_(self) -> str | None:
+        try:
+            return animate(self)._repr_html_() if self.population else None
+        except GolrecError:
+            return None
+
+
+class Animation:
+    """A GIF that a notebook shows."""
+
+    def __init__(self, gif: bytes, description: str) -> None:
+        self._gif, self._description = gif, description
+
+    def __repr__(self) -> str:
+        return f"<Animation: {self._description}>"
+
+    def _repr_html_(self) -> str:
+        from base64 import b64encode
+        from html import escape
+
+        source = f"data:image/gif;base64,{b64encode(self._gif).decode()}"
+        return f'<img alt="{escape(self._description)}" src="{source}">'
+
+
+AnyPattern = Pattern | loading.Source
+
+
+def load(pattern: AnyPattern, **world: Any) -> Pattern:
+    """Load a file, a built-in name, "random", an apgcode, inline RLE or a 2-D array."""
+    return Pattern(_prepare(pattern, world, WORLD)[0])
+
+
+def export(pattern: AnyPattern, *outputs: str | os.PathLike[str], **options: Any) -> Report:
+    """Write each output in the format that its extension names, all from one run.
+
+    Options are those of `golrec export`, with `_` for `-`; so `sheet="a.png"` names a format.
+    """
+    targets = take_outputs(outputs, options)
+    loaded, parsed = _prepare(pattern, options)
+    return pipeline.export(loaded, targets, parsed)
+
+
+def frames(pattern: AnyPattern, **options: Any) -> Iterator[Bytes]:
+    """The frames of an export, one RGB array at a time (RGBA with `transparent`)."""
+    return pipeline.frames(*_prepare(pattern, options))
+
+
+def animate(pattern: AnyPattern, **options: Any) -> Animation:
+    """What `export` would put in a GIF, for a notebook to show."""
+    from tempfile import TemporaryDirectory
+
+    loaded, parsed = _prepare(pattern, options)
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "animation.gif")
+        report = pipeline.export(loaded, [Output("gif", path)], parsed)
+        return Animation(path.read_bytes(), f"{loaded.credits.name or 'Life'} ({report.summary})")
+
+
+def take_outputs(by_extension: Any, options: dict[str, Any]) -> list[Output]:
+    """The outputs that are named, of which those given by format are removed from `options`."""
+    named = [(kind, options.pop(kind)) for kind in FORMATS if kind in options]
+    outputs = [Output(kind, _path(path, flag_of(kind))) for kind, path in named if path is not None]
+    return outputs + [Output.by_extension(_path(path, "an output")) for path in by_extension]
+
+
+def _path(value: Any, what: str) -> Path:
+    try:
+        return Path(values.path(value))
+    except ValueError as wanted:
+        raise InputError(f"{what} must be {wanted}") from None
+
+
+def _prepare(
+    pattern: AnyPattern, given: Mapping[str, Any], allowed: Any = SPECS
+) -> tuple[loading.Loaded, Options]:
+    options = parse_options(given, allowed)
+    if not isinstance(pattern, Pattern):
+        return loading.load(pattern, options), options
+    state = pattern._loaded.state
+    kept = {name: getattr(state, name) for name in ("engine", "max_world") if not given.get(name)}
+    return loading.load(pattern._loaded, replace(options, **kept)), options

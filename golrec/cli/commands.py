@@ -1,0 +1,180 @@
+"""The commands. Each imports what it needs when it runs, so that help stays quick."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import typer
+
+import golrec
+from golrec.cli.messages import answer, closed_pipe_ends_quietly, progress_bar, say
+from golrec.cli.parameters import with_options
+from golrec.errors import InputError
+from golrec.options import SPECS, WORLD
+
+_PATTERN_HELP = "A file, - for standard input, a built-in name, random, an apgcode or inline RLE."
+_NOT_IN_PLAY = ("term", "max_size", "loop", "repeat")
+
+
+def _examples(*lines: str) -> str:
+    return "\n\n".join(["Examples:", *(f"golrec {line}" for line in lines)])
+
+
+def _pattern(default: Any = ...) -> Any:
+    return typer.Argument(default, metavar="PATTERN", help=_PATTERN_HELP, show_default=False)
+
+
+def _json_flag() -> Any:
+    return typer.Option(False, "--json", help="Print the result as JSON on standard output.")
+
+
+app = typer.Typer(
+    help="Record Conway's Game of Life and its relatives: exact, seamless, small, reproducible.",
+    epilog=_examples("play gosper.txt", "export gosper.txt --gif out.gif", "list"),
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="rich",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        answer(f"golrec {golrec.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _golrec(
+    version: bool = typer.Option(
+        False, "--version", callback=_print_version, is_eager=True, help="Print the version."
+    ),
+) -> None:
+    pass
+
+
+@app.command(
+    epilog=_examples(
+        "play gosper.txt", "play random --glyphs braille --age", "play acorn --gif session.gif"
+    )
+)
+@with_options([name for name in SPECS if name not in _NOT_IN_PLAY], outputs=True)
+def play(
+    pattern: str = _pattern("random"),
+    inline: bool = typer.Option(False, "--inline", help="Draw below the prompt, without curses."),
+    **given: Any,
+) -> None:
+    """Show a pattern live, and record it if outputs are named. ? lists the keys."""
+    from golrec.api import take_outputs
+    from golrec.player.playing import play
+
+    outputs = take_outputs(given.pop("output") or [], given)
+    farewell, status = play(pattern, outputs, given, inline)
+    for line in farewell:
+        say(line)
+    raise typer.Exit(status)
+
+
+@app.command(
+    epilog=_examples(
+        "export gosper.txt --gif out.gif",
+        "export r-pentomino -o r.webp -o r.cast --theme light --trails 6",
+        "export random --size 80x60 --ticks 200 --mp4 soup.mp4",
+    )
+)
+@with_options(SPECS, outputs=True)
+def export(pattern: str = _pattern(), as_json: bool = _json_flag(), **given: Any) -> None:
+    """Write any number of animations from one run. Whatever you leave out is chosen for you."""
+    by_extension = given.pop("output") or []
+    if as_json and any(given[kind] == "-" for kind in given.keys() - SPECS):
+        raise InputError("--json and an output cannot both go to standard output")
+    with closed_pipe_ends_quietly(), progress_bar():
+        report = dict(vars(golrec.export(pattern, *by_extension, **given)))
+    say(report.pop("summary"))
+    if as_json:
+        answer(json.dumps(report))
+
+
+@app.command(epilog=_examples("replay out.ansi", "replay out.cast --speed 2 --loop"))
+def replay(
+    file: str = typer.Argument(..., help="An ANSI-frame file, or an asciicast v2 or v3."),
+    speed: float = typer.Option(1.0, metavar="FACTOR", help="2 plays twice as fast."),
+    loop: bool = typer.Option(False, "--loop", help="Start again at the end."),
+) -> None:
+    """Play a recording with its timing. Space pauses, + and - set the speed, l loops, q quits."""
+    from golrec.player.replay import replay
+
+    with closed_pipe_ends_quietly():
+        raise typer.Exit(replay(file, speed, loop))
+
+
+@app.command(epilog=_examples("info loafer", "info acorn --start 5206 --search 0 --json"))
+@with_options([*WORLD, "start"])
+def info(
+    pattern: str = _pattern(),
+    search: int | None = typer.Option(
+        None, min=0, metavar="N", help="Generations to search for a period; 0 skips the search."
+    ),
+    as_json: bool = _json_flag(),
+    **given: Any,
+) -> None:
+    """Say what a pattern is: rule, population, size, period and speed."""
+    from golrec.description import describe
+
+    with progress_bar():
+        description = describe(pattern, given, search)
+    answer(json.dumps(description.facts()) if as_json else description.text(sys.stdout.isatty()))
+
+
+@app.command(epilog=_examples("convert gosper gun.rle", "convert logo.png - --start 100"))
+@with_options([*WORLD, "start"])
+def convert(
+    pattern: str = _pattern(),
+    out: Path = typer.Argument(..., help="A .rle, .cells, .lif, .txt or .mc file; - prints RLE."),
+    **given: Any,
+) -> None:
+    """Write one generation as a pattern file."""
+    from golrec.conversion import convert
+
+    with closed_pipe_ends_quietly(), progress_bar():
+        convert(pattern, out, given)
+
+
+@app.command("list", epilog=_examples("list", "list --themes"))
+def list_built_ins(
+    themes: bool = typer.Option(False, "--themes", help="List the themes instead."),
+) -> None:
+    """List the built-in patterns."""
+    from golrec.description import pattern_list, theme_list
+
+    answer(theme_list() if themes else pattern_list())
+
+
+@app.command(
+    epilog=_examples("build", "build docs/golrec.toml --gallery docs/gallery.md", "build --check")
+)
+def build(
+    manifest: Path | None = typer.Argument(
+        None, help="Default: golrec.toml, or else pyproject.toml.", show_default=False
+    ),
+    check: bool = typer.Option(False, "--check", help="Write nothing; exit with 1 if out of date."),
+    force: bool = typer.Option(False, "--force", help="Render even what is current."),
+    jobs: int | None = typer.Option(
+        None, "--jobs", "-j", min=1, metavar="N", help="Entries at once. Default: one a core."
+    ),
+    gallery: Path | None = typer.Option(None, metavar="FILE.md", help="Write a page of them all."),
+    allow_outside: bool = typer.Option(
+        False, "--allow-outside", help="Allow outputs outside the manifest's folder."
+    ),
+) -> None:
+    """Bring every animation of a project up to date."""
+    from golrec.project.building import Project
+
+    if check and force:
+        raise InputError("give --check or --force, not both")
+    project = Project(manifest, gallery, allow_outside)
+    with progress_bar():
+        outcome = project.check() if check else project.build(force, jobs)
+    say("\n".join(outcome.lines))
+    raise typer.Exit(0 if outcome.ok else 1)

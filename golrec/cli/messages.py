@@ -1,0 +1,84 @@
+"""What goes to stderr (messages, progress) and to stdout (only what was asked for)."""
+
+import io
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+
+from golrec import progress
+from golrec.text import plain
+
+_PATIENCE = 0.5  # seconds before a job counts as long
+
+
+def survive_any_encoding() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+def say(message: str) -> None:
+    with suppress(OSError):  # the terminal may be gone
+        print("\n".join(map(plain, message.split("\n"))), file=sys.stderr)
+
+
+def answer(text: str) -> None:
+    with closed_pipe_ends_quietly():
+        print(text, flush=True)
+
+
+@contextmanager
+def closed_pipe_ends_quietly() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        silence_stdout()
+        sys.exit(0)
+
+
+def silence_stdout() -> None:
+    """Or Python would fail again, and loudly, on flushing it at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def progress_bar() -> Iterator[None]:
+    """On a terminal, shows the running task once the job has proved long."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    due = time.monotonic() + _PATIENCE
+    bar: Any = None
+
+    def update(task: progress.Task | None) -> None:
+        nonlocal bar, due
+        if task is None or time.monotonic() < due:
+            return
+        if bar is None:
+            bar = cleanup.enter_context(_new_bar())
+        share = min(task.done() / max(task.total, 1), 1)
+        bar.update(bar.task_ids[0], description=task.label, completed=share, refresh=True)
+        due = time.monotonic() + 0.1
+
+    with ExitStack() as cleanup, progress.watching(update):
+        yield
+
+
+def _new_bar() -> Any:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
+    bar = Progress(
+        *columns,
+        TimeElapsedColumn(),
+        console=Console(stderr=True),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+    )
+    bar.add_task("", total=1)
+    return bar

@@ -1,0 +1,67 @@
+"""Command-line options, made from the tables in `options` and `exporters`."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import typer
+
+from golrec.exporters import FORMATS
+from golrec.options import SPECS, Options, flag_of
+
+Command = Callable[..., None]
+
+
+def _parameter(name: str, annotation: Any, *flags: str, **settings: Any) -> inspect.Parameter:
+    option = typer.Option(None, *flags, show_default=False, **settings)
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=option, annotation=annotation
+    )
+
+
+def _option(name: str) -> inspect.Parameter:
+    spec, flag = SPECS[name], flag_of(name)
+    if not spec.metavar:
+        flag += f"/--no-{flag[2:]}" if getattr(Options, name) is None else ""
+        return _parameter(name, bool | None, flag, help=spec.help, rich_help_panel=spec.group)
+    # Values stay text here: `parse_options` checks them, as it does for Python and manifests.
+    metavar, words = spec.metavar, spec.help
+    choices = metavar.split("|") if metavar[0].islower() else []
+    if choices:
+        metavar, words = "NAME", f"{', '.join(choices[:-1])} or {choices[-1]}. {words}"
+    return _parameter(
+        name,
+        str | None,
+        flag,
+        metavar=metavar,
+        help=words,
+        rich_help_panel=spec.group,
+        autocompletion=(lambda: [choice for choice in choices if choice.islower()])
+        if choices
+        else None,
+    )
+
+
+def _outputs() -> list[inspect.Parameter]:
+    help_text = "Any output, by its extension. Repeatable."
+    shared = {"rich_help_panel": "Outputs", "metavar": "FILE"}
+    parameters = [
+        _parameter("output", list[str] | None, "--output", "-o", help=help_text, **shared)
+    ]
+    for kind, format in FORMATS.items():
+        settings = {**shared, "metavar": "DIR"} if kind.endswith("_dir") else shared
+        parameters.append(_parameter(kind, str | None, flag_of(kind), help=format.help, **settings))
+    return parameters
+
+
+def with_options(names: Iterable[str], outputs: bool = False) -> Callable[[Command], Command]:
+    """Replace a command's `**given` with these options, for typer to see."""
+
+    def decorate(command: Command) -> Command:
+        own = [p for p in inspect.signature(command).parameters.values() if p.kind != p.VAR_KEYWORD]
+        parameters = [*own, *(_outputs() if outputs else []), *map(_option, names)]
+        command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return command
+
+    return decorate

@@ -1,0 +1,32 @@
+"""Writing one generation of a pattern as a pattern file."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from golrec import files, formats, limits, loading
+from golrec.errors import InputError, warn
+from golrec.options import parse_options
+
+
+def load_at_start(source: str, given: Mapping[str, Any]) -> loading.Loaded:
+    options = parse_options(given)
+    pattern = loading.load(source, options)
+    return (
+        pattern
+        if options.start is None
+        else replace(pattern, state=pattern.state.at(options.start))
+    )
+
+
+def convert(source: str, target: Path, given: Mapping[str, Any]) -> None:
+    extension = ".rle" if target == files.STDOUT else target.suffix.lower()
+    if extension not in formats.WRITERS:
+        known = ", ".join(formats.WRITERS)
+        raise InputError(f"the extension of {target} names no pattern format; use one of {known}")
+    files.check_targets([(target, False)], [Path(source)] if source != "-" else [])
+    text = formats.WRITERS[extension](load_at_start(source, given).document())
+    if len(text) > limits.FILE_BYTES:
+        warn(f"{target} is past the {limits.FILE_BYTES:,} bytes that golrec itself will read")
+    files.write_text(target, text)

@@ -1,0 +1,64 @@
+"""asciicast v2 and v3, on a synthetic clock."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from golrec.exporters.base import Clock, Production, Shot, StreamExporter
+from golrec.render import ansi
+from golrec.render.glyphs import Screen
+
+# agg refuses a theme that has no palette. These are xterm's colours.
+_PALETTE = (
+    "#000000:#cd0000:#00cd00:#cdcd00:#0000ee:#cd00cd:#00cdcd:#e5e5e5:"
+    "#7f7f7f:#ff0000:#00ff00:#ffff00:#5c5cff:#ff00ff:#00ffff:#ffffff"
+)
+_MICROSECONDS = 1_000_000
+
+
+class Cast(StreamExporter):
+    def __init__(self, path: Path, production: Production) -> None:
+        super().__init__(path, production)
+        self._console = console = production.console
+        self._in_intervals = production.look.options.cast_version == "3"
+        self._clock = Clock(_MICROSECONDS)
+        self._last_event = 0
+        self._shown: Screen | None = None
+        colors = production.look.theme
+        theme = {
+            "fg": f"#{bytes(colors.alive).hex()}",
+            "bg": f"#{bytes(colors.dead).hex()}",
+            "palette": _PALETTE,
+        }
+        if self._in_intervals:
+            terminal = {"cols": console.columns, "rows": console.rows, "theme": theme}
+            header = {"version": 3, "term": terminal}
+        else:
+            header = {
+                "version": 2,
+                "width": console.columns,
+                "height": console.rows,
+                "theme": theme,
+            }
+        self._line({**header, "title": production.title})
+
+    def _line(self, value: Any) -> None:
+        self.file.write(json.dumps(value, ensure_ascii=False).encode() + b"\n")
+
+    def _event(self, text: str) -> None:
+        time = self._clock.now - self._last_event * self._in_intervals
+        self._line([time / _MICROSECONDS, "o", text])
+        self._last_event = self._clock.now
+
+    def add(self, shot: Shot) -> None:
+        writer = self._console.writer
+        if self._shown is None:
+            self._event(ansi.HIDE_CURSOR + ansi.CLEAR + ansi.HOME + writer.whole(shot.screen))
+        elif changes := writer.changes(shot.screen, self._shown):
+            self._event(changes)
+        self._shown = shot.screen
+        self._clock.advance(shot.frame.duration)
+
+    def finish(self) -> None:
+        # This event gives the last frame its time. A newline here would scroll the picture.
+        self._event(f"\x1b[{self._console.rows};{self._console.columns}H{ansi.SHOW_CURSOR}")

@@ -1,0 +1,61 @@
+"""A contact sheet: evenly spaced frames, each with its generation and population."""
+
+from math import ceil, sqrt
+from pathlib import Path
+
+from PIL import Image
+
+from golrec.exporters.base import Exporter, Production, Shot
+from golrec.geometry import ceil_div
+from golrec.render.lettering import Lettering, status_texts
+from golrec.render.themes import mix
+
+_PICTURES = 12
+_WIDEST = 420  # pixels; a larger frame is reduced by a whole factor
+_LABEL_WIDTH = 200
+_GAP = 12
+
+
+class Sheet(Exporter):
+    def __init__(self, path: Path, production: Production) -> None:
+        super().__init__(path, production)
+        self._lettering = Lettering(production.look.options.font)
+        self._kept: list[tuple[Image.Image, tuple[str, ...]]] = []
+        self._seen, self._stride = 0, 1
+        total = production.frames
+        self._wanted = total and {
+            round(n * (total - 1) / (_PICTURES - 1)) for n in range(_PICTURES)
+        }
+
+    def add(self, shot: Shot) -> None:
+        number, self._seen = self._seen, self._seen + 1
+        if number not in self._wanted if self._wanted else number % self._stride:
+            return
+        picture = Image.fromarray(self.production.canvas.colors(shot.pixels))
+        picture = picture.reduce(ceil_div(max(picture.size), _WIDEST))
+        self._kept.append((picture, status_texts(shot.frame.generation, shot.frame.population)))
+        if len(self._kept) > _PICTURES:  # a recording, whose length nobody knows yet
+            self._kept, self._stride = self._kept[::2], 2 * self._stride
+
+    def finish(self) -> None:
+        theme, first = self.production.look.theme, self._kept[0][0]
+        across = ceil(sqrt(len(self._kept)))
+        slot = max(first.width, _LABEL_WIDTH)
+        pitch = slot + _GAP, first.height + self._lettering.line_height + _GAP + _GAP // 2
+        size = across * pitch[0] + _GAP, ceil_div(len(self._kept), across) * pitch[1] + _GAP
+        sheet = Image.new(first.mode, size, mix(theme.dead, theme.text, 0.16))
+        # One wording for all, so that the labels match.
+        wording = next(
+            (
+                n
+                for n in range(3)
+                if all(self._lettering.width(t[n]) <= slot for _, t in self._kept)
+            ),
+            3,
+        )
+        for number, (picture, texts) in enumerate(self._kept):
+            left, top = _GAP + number % across * pitch[0], _GAP + number // across * pitch[1]
+            sheet.paste(picture, (left, top))
+            label = Image.fromarray(self._lettering.fitted_line((texts[wording],), slot))
+            sheet.paste(theme.text, (left, top + picture.height + _GAP // 3), label)
+        sheet.save(self.path, "PNG")

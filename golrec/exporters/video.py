@@ -1,0 +1,122 @@
+"""MP4 and WebM, piped to ffmpeg.
+
+imageio's own writer is not used: it can leave an empty file without raising, and it offers no
+way to learn ffmpeg's exit status. Its companion package still supplies the program.
+"""
+
+import shutil
+import subprocess
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from golrec.arrays import extent, reframed
+from golrec.errors import InputError, JobError
+from golrec.exporters.base import Clock, Exporter, Production, Shot
+from golrec.geometry import Box
+from golrec.render.look import Look
+
+_INSTALL = (
+    "install it with: pip install imageio-ffmpeg (golrec's `video` extra), or apt install ffmpeg"
+)
+_COLOR = "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv"
+# The bytes vary with the thread count, and would otherwise hold a version and a random id.
+_REPRODUCIBLE = "-threads 2 -fflags +bitexact -flags:v +bitexact -map_metadata -1"
+
+
+def _ffmpeg() -> str | None:
+    with suppress(ImportError, RuntimeError):
+        import imageio_ffmpeg
+
+        return str(imageio_ffmpeg.get_ffmpeg_exe())
+    return shutil.which("ffmpeg")
+
+
+class Video(Exporter):
+    codec: str
+    settings: str
+
+    @classmethod
+    def check(cls, look: Look) -> None:
+        program = _ffmpeg()
+        if program is None:
+            raise JobError(f"video needs ffmpeg; {_INSTALL}")
+        try:
+            listing = subprocess.run(
+                [program, "-hide_banner", "-encoders"],
+                capture_output=True,
+                stdin=subprocess.DEVNULL,
+            )
+        except OSError as error:
+            raise JobError(f"ffmpeg cannot be run ({error.strerror}); {_INSTALL}") from None
+        if cls.codec.encode() not in listing.stdout:
+            raise JobError(f"video needs an ffmpeg with the encoder {cls.codec}; {_INSTALL}")
+
+    def __init__(self, path: Path, production: Production) -> None:
+        super().__init__(path, production)
+        canvas = production.canvas
+        self._box = Box(0, 0, canvas.width, canvas.height).snapped(2)  # as 4:2:0 demands
+        self._clock = Clock(production.fps)
+        self._palette = b"".join(
+            bytes([*color[::-1], 255 if index or not canvas.transparent else 0])
+            for index, color in enumerate(canvas.palette)
+        ).ljust(1024, b"\0")
+        rate = production.fps.limit_denominator(1001)
+        layout = "yuva420p" if canvas.transparent else "yuv420p"
+        arguments = (
+            f"-v error -y -f rawvideo -pix_fmt pal8 -s {self._box.width}x{self._box.height} "
+            f"-framerate {rate} -i - -vf scale=out_color_matrix=bt709:flags=area+accurate_rnd"
+            f"+bitexact,format={layout} -c:v {self.codec} {_COLOR} {_REPRODUCIBLE} {self.settings}"
+        )
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed by `close`)
+        self._process = subprocess.Popen(
+            [_ffmpeg() or "ffmpeg", *arguments.split(), f"file:{path}"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=self._log,
+            start_new_session=True,  # Ctrl-C ends a recording, which ffmpeg must live to finish
+        )
+
+    def add(self, shot: Shot) -> None:
+        assert self._process.stdin
+        data = reframed(shot.pixels, extent(shot.pixels), self._box).tobytes() + self._palette
+        try:
+            for _ in range(self._clock.advance(shot.frame.duration)):
+                self._process.stdin.write(data)
+        except BrokenPipeError:
+            raise self._failure() from None
+
+    def finish(self) -> None:
+        self._process.communicate()
+        self._log.seek(0, 2)
+        # Some versions exit with 0 after a failed write, and only say so.
+        if self._process.returncode or self._log.tell() or not self.path.stat().st_size:
+            raise self._failure()
+
+    def _failure(self) -> JobError:
+        status = self._process.wait()
+        self._log.seek(0)
+        said = self._log.read(400).decode(errors="replace").strip().partition("\n")[0]
+        return JobError(f"ffmpeg failed: {said or f'exit status {status}'}")
+
+    def close(self) -> None:
+        self._process.kill()
+        with suppress(OSError, ValueError):
+            self._process.communicate()
+        self._log.close()
+
+
+class Mp4(Video):
+    codec = "libx264"
+    settings = "-crf 18 -preset fast -tune animation -movflags +faststart -f mp4"
+
+    @classmethod
+    def check(cls, look: Look) -> None:
+        if look.options.transparent:
+            raise InputError("MP4 cannot be --transparent; WebM, WebP, APNG, GIF and SVG can")
+        super().check(look)
+
+
+class Webm(Video):
+    codec = "libvpx-vp9"
+    settings = "-crf 24 -b:v 0 -cpu-used 4 -auto-alt-ref 0 -f webm"

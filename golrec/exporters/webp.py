@@ -1,0 +1,62 @@
+"""Lossless animated WebP. Pillow codes each rectangle; its own animation writer keeps them all."""
+
+import io
+import struct
+from pathlib import Path
+
+from PIL import Image, features
+
+from golrec.arrays import Bytes, extent
+from golrec.errors import JobError
+from golrec.exporters.animation import Animation
+from golrec.exporters.base import Production
+from golrec.geometry import Box
+from golrec.render.look import Look
+
+_ANIMATED, _HAS_ALPHA, _DO_NOT_BLEND = 0x02, 0x10, 0x02
+_RIFF_HEADER = 12
+
+
+def _chunk(kind: bytes, data: bytes) -> bytes:
+    return kind + struct.pack("<I", len(data)) + data + b"\0" * (len(data) % 2)
+
+
+def _triples(*numbers: int) -> bytes:
+    return b"".join(number.to_bytes(3, "little") for number in numbers)
+
+
+class Webp(Animation):
+    @classmethod
+    def check(cls, look: Look) -> None:
+        if not features.check("webp"):
+            raise JobError(
+                "this Pillow was built without WebP; run: pip install --force-reinstall pillow"
+            )
+
+    def __init__(self, path: Path, production: Production) -> None:
+        super().__init__(path, production)
+        canvas = self.canvas
+        flags = struct.pack("<I", _ANIMATED | _HAS_ALPHA * canvas.transparent)
+        background = bytes([*canvas.palette[0][::-1], 0 if canvas.transparent else 255])
+        self.file.write(b"RIFF\0\0\0\0WEBP")
+        self.file.write(_chunk(b"VP8X", flags + _triples(canvas.width - 1, canvas.height - 1)))
+        self.file.write(
+            _chunk(b"ANIM", background + struct.pack("<H", production.look.options.repeat))
+        )
+
+    def write(self, pixels: Bytes, delay: int) -> None:
+        box = self.changed_box(pixels)
+        box = Box.from_edges(box.x & ~1, box.y & ~1, box.right, box.bottom)  # corners must be even
+        image = Image.fromarray(self.canvas.colors(pixels[box.slices_in(extent(pixels))]))
+        coded = io.BytesIO()
+        image.save(coded, "WEBP", lossless=True, quality=50, method=2)
+        place = _triples(box.x // 2, box.y // 2, box.width - 1, box.height - 1, delay)
+        self.file.write(
+            _chunk(b"ANMF", place + bytes([_DO_NOT_BLEND]) + coded.getvalue()[_RIFF_HEADER:])
+        )
+
+    def finish(self) -> None:
+        super().finish()
+        size = self.file.tell() - 8
+        self.file.seek(4)
+        self.file.write(struct.pack("<I", size))

@@ -1,0 +1,191 @@
+"""The wiring of an export: pattern, plan, frames, files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from golrec import files, progress
+from golrec.arrays import Bytes
+from golrec.director.directing import direct
+from golrec.director.economy import cheaper, sacrifices
+from golrec.director.plan import Plan
+from golrec.errors import InputError, JobError, warn
+from golrec.exporters import FORMATS, Output
+from golrec.exporters.base import Production
+from golrec.exporters.crew import check_outputs, crew_for
+from golrec.loading import Loaded
+from golrec.options import Options
+from golrec.render.film import Film
+from golrec.render.look import Look, memory_of
+from golrec.render.themes import theme_file
+from golrec.text import byte_size, counted
+
+# Raise this with any change that alters an output's bytes: `golrec build` then renders anew.
+RENDERER_REVISION = 1
+_GITHUB_LIMIT = 9_900_000  # bytes; a GIF whose length golrec chose is kept below it
+
+
+@dataclass(frozen=True)
+class Report:
+    """What an export made. All but `summary` is what `--json` prints."""
+
+    start: int
+    ticks: int
+    step: int
+    frames: int
+    fps: float
+    view: tuple[int, int, int, int]
+    cell: float
+    loop: bool
+    velocity: tuple[int, int]
+    outputs: list[dict[str, Any]]
+    summary: str
+
+
+class _OverBudgetError(Exception):
+    def __init__(self, output: Output, size: float, budget: int) -> None:
+        self.output, self.size, self.budget = output, size, budget
+
+
+def inputs_of(pattern: Loaded, options: Options) -> list[Path]:
+    font = Path(options.font) if options.font else None
+    return [path for path in (pattern.path, theme_file(options.theme), font) if path]
+
+
+def check(pattern: Loaded, outputs: Sequence[Output], options: Options) -> None:
+    """Everything that can be found wrong before any work is done."""
+    files.check_targets([(out.path, out.is_folder) for out in outputs], inputs_of(pattern, options))
+    check_outputs(outputs, Look(options, pattern.state.rule.states, shaded=False))
+
+
+def export(pattern: Loaded, outputs: Sequence[Output], options: Options) -> Report:
+    if not outputs:
+        raise InputError("name at least one output, such as --gif out.gif")
+    check(pattern, outputs, options)
+    wanted = plan = direct(pattern.state, options, memory_of(options))
+    budgets = _budgets(outputs, options)
+    while True:
+        try:
+            report = _shoot(pattern, plan, outputs, options, budgets)
+            break
+        except _OverBudgetError as over:
+            in_pixels = FORMATS[over.output.kind].in_pixels
+            if smaller := cheaper(plan, options, 1.05 * over.size / over.budget, in_pixels):
+                plan = smaller
+            elif options.max_size:
+                raise JobError(
+                    f"{over.output.path} cannot be made smaller than about {byte_size(int(over.size))} "
+                    f"with these options, and --max-size is {byte_size(over.budget)}; "
+                    "narrow the --view, or leave --cell, --width and --step to golrec"
+                ) from None
+            else:
+                budgets = {}
+    if plan is not wanted:
+        warn(
+            f"to stay within {byte_size(options.max_size or 10**7)}, gave up {sacrifices(wanted, plan)}"
+        )
+    return report
+
+
+def frames(pattern: Loaded, options: Options) -> Iterator[Bytes]:
+    plan = direct(pattern.state, options, memory_of(options))
+    production = _production(pattern, plan, options)
+    canvas = production.canvas
+    return (canvas.colors(canvas.draw(frame)) for frame in Film(plan, production.look).frames())
+
+
+def _budgets(outputs: Sequence[Output], options: Options) -> dict[Output, int]:
+    if options.max_size:
+        return dict.fromkeys(outputs, options.max_size)
+    chosen = not (options.ticks or options.duration)
+    return {output: _GITHUB_LIMIT for output in outputs if chosen and output.kind == "gif"}
+
+
+def _production(pattern: Loaded, plan: Plan, options: Options) -> Production:
+    scale, view, timing = plan.scale, plan.camera.box, plan.timing
+    look = Look(options, plan.state.rule.states, shaded=scale.zoom > 1)
+    dots = view.width // scale.zoom, view.height // scale.zoom
+    title = pattern.credits.name or pattern.state.rule_text
+    return Production(title, look, timing.fps, timing.frames, dots, (scale.cell,), options.term)
+
+
+def _shoot(
+    pattern: Loaded,
+    plan: Plan,
+    outputs: Sequence[Output],
+    options: Options,
+    budgets: dict[Output, int],
+) -> Report:
+    production = _production(pattern, plan, options)
+    film, count, done = Film(plan, production.look), plan.timing.frames, 0
+    plays = plan.plays if any(FORMATS[output.kind].needs_replays for output in outputs) else 1
+    with files.staging() as stage, progress.task("Rendering", plays * count, lambda: done):
+        with crew_for(outputs, production, stage) as crew:
+            for play in range(plays):
+                for frame in film.frames():
+                    crew.add(frame, replay=play > 0)
+                    done += 1
+                    if done % 64 == 0 and done < count:
+                        _check_budgets(stage, budgets, done / count)
+        _check_budgets(stage, budgets, 1)
+        _check_not_blank(film, pattern, plan)
+        loops = not plan.timing.hold and film.loops()
+        if options.loop and not loops:
+            raise JobError("--loop cannot be met: the picture does not go on repeating")
+        sizes = {path: files.size_of(draft) for path, draft in stage.drafts.items()}
+    return _report(plan, loops, sizes)
+
+
+def _check_budgets(stage: files.Staging, budgets: dict[Output, int], share_done: float) -> None:
+    for output, budget in budgets.items():
+        if (size := files.size_of(stage.drafts[output.path])) > budget:
+            raise _OverBudgetError(output, size / share_done, budget)
+
+
+def _check_not_blank(film: Film, pattern: Loaded, plan: Plan) -> None:
+    if film.shows_life:
+        return
+    if not pattern.state.body.population and pattern.format != "random":
+        warn("the pattern is empty, so the picture is blank")
+        return
+    bounds = plan.state.at(plan.start).body.bounds()
+    raise InputError(
+        "the animation would be blank: "
+        + (
+            f"no live cell comes into the view; try --view {','.join(map(str, bounds.grown(2)))}"
+            if bounds
+            else f"nothing is alive at generation {plan.start:,}"
+        )
+    )
+
+
+def _report(plan: Plan, loops: bool, sizes: dict[Path, int]) -> Report:
+    timing, scale = plan.timing, plan.scale
+    first = plan.camera.box_at(plan.start)
+    after = plan.camera.box_at(plan.start + timing.frames * timing.step)
+    if timing.frames == 1:
+        span = f"generation {plan.start:,}"
+    elif loops:
+        span = f"loops from generation {plan.start:,}"
+    else:
+        span = f"generations {plan.start:,} to {plan.start + (timing.frames - 1) * timing.step:,}"
+    parts = [span, counted(timing.frames, "frame")]
+    parts += [f"{timing.step:,} generations a frame"] if timing.step > 1 else []
+    parts += [f"{scale.zoom:,} cells a pixel"] if scale.zoom > 1 else []
+    parts.append(" + ".join(map(byte_size, sizes.values())))
+    return Report(
+        start=plan.start,
+        ticks=timing.ticks,
+        step=timing.step,
+        frames=timing.frames,
+        fps=int(timing.fps) if timing.fps.denominator == 1 else float(timing.fps),
+        view=(first.x, first.y, first.width, first.height),
+        cell=scale.cell if scale.zoom == 1 else 1 / scale.zoom,
+        loop=loops,
+        velocity=(after.x - first.x, after.y - first.y),
+        outputs=[{"path": str(path), "bytes": size} for path, size in sizes.items()],
+        summary=(f"{plan.subject}: " if plan.subject else "") + ", ".join(parts),
+    )
