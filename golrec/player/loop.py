@@ -1,0 +1,145 @@
+"""The player's main loop: keeping time, drawing, and staying responsive while the world is slow."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Protocol
+
+from golrec import progress
+from golrec.player import terminal as tty
+from golrec.player.recorder import Recorder
+from golrec.player.scene import Scene
+from golrec.player.session import Session
+from golrec.render.glyphs import Screen
+from golrec.render.look import Look
+
+_PATIENCE = 0.04  # seconds of work before keys are looked at
+_STATUS_INTERVAL = 0.1
+_MOST_CATCHING_UP = 0.25  # seconds; later than this, the lost time is written off
+_SURVEYED_CELLS = 200_000  # one generation of more could hold up a frame
+
+Layout = Callable[[int, int], tuple[tuple[int, int], int]]  # the cells' size, and rows of text
+
+
+class Display(tty.Surface, Protocol):
+    in_color: bool
+
+    def resize(self, columns: int, rows: int) -> None: ...
+
+    def show(self, screen: Screen, look: Look) -> None: ...
+
+
+class _Interrupted(Exception):
+    pass
+
+
+class Loop:
+    def __init__(
+        self,
+        session: Session,
+        terminal: tty.Terminal,
+        display: Display,
+        layout: Layout,
+        unicode: bool,
+    ) -> None:
+        self.recorder: Recorder | None = None
+        self._session, self._terminal, self._display, self._layout = (
+            session,
+            terminal,
+            display,
+            layout,
+        )
+        self._scene = Scene(session, display.in_color, unicode)
+        self._text_rows = layout(*tty.size())[1]
+        self._surveying: tuple[object, Iterator[None]] | None = None
+        self._shown_at = time.monotonic()  # when the present frame was due
+
+    @property
+    def _due(self) -> float:
+        return self._shown_at + float(1 / self._session.pace[0])
+
+    def run(self) -> None:
+        session, terminal, stale = self._session, self._terminal, True
+        self._shown_at = moment = time.monotonic()
+        while not (session.finished or terminal.ended_by):
+            if terminal.disturbed:
+                self._resize()
+                stale = True
+            if session.running and session.target is None and time.monotonic() >= self._due:
+                late = time.monotonic() - self._due > _MOST_CATCHING_UP
+                self._shown_at = moment = time.monotonic() if late else self._due
+                session.tick()
+            if session.target is not None:
+                stale = True
+                self._work()
+            if stale and not session.finished:
+                self._draw(busy=session.target is not None)
+                if self.recorder and session.target is None:
+                    self.recorder.note(moment)
+            stale = not session.finished and self._wait()
+            moment = time.monotonic()
+        if self.recorder:
+            self.recorder.note(moment)
+            self.recorder.release(self._shown_at if session.running else moment, last=True)
+        if session.ran_out:
+            terminal.wait(float(session.options.hold or 0))
+
+    def _resize(self) -> None:
+        self._terminal.disturbed = False
+        size = tty.size()
+        self._session.viewport.size, self._text_rows = self._layout(*size)
+        self._display.resize(*size)
+
+    def _draw(self, busy: bool) -> None:
+        self._display.show(self._scene.draw(self._text_rows, busy), self._session.look)
+
+    def _work(self, keys_waiting: bool = False) -> None:
+        began = drawn = time.monotonic()
+
+        def watch(_: progress.Task | None) -> None:
+            nonlocal drawn
+            now = time.monotonic()
+            if now - began > _PATIENCE and (keys_waiting or self._terminal.wants_attention()):
+                raise _Interrupted
+            if now - drawn > _STATUS_INTERVAL:
+                self._draw(busy=True)
+                drawn = time.monotonic()
+
+        jumping = self._session.jumping
+        with suppress(_Interrupted), progress.watching(watch):
+            self._session.work()
+        if jumping:
+            self._shown_at = time.monotonic()
+
+    def _wait(self) -> bool:
+        """Sleep until the next frame is due, or something happens; say whether it did."""
+        session, was_running = self._session, self._session.running
+        timeout = None
+        if session.target is not None:
+            timeout = 0.0
+        elif session.running:
+            if self._survey_until(self._due):
+                return True
+            timeout = self._due - time.monotonic()
+        events = self._terminal.wait(timeout)
+        for number, event in enumerate(events):
+            if number and session.target is not None:
+                self._work(keys_waiting=True)  # a key should act on what the last brought about
+            session.handle(event)
+            if session.finished:
+                break
+        if session.running and not was_running:
+            self._shown_at = time.monotonic()
+        return bool(events)
+
+    def _survey_until(self, deadline: float) -> bool:
+        """Spend spare time on learning what the pattern is; say whether that just ended."""
+        survey = self._session.survey
+        if survey.findings or survey.population > _SURVEYED_CELLS:
+            return False
+        if self._surveying is None or self._surveying[0] is not survey:
+            self._surveying = survey, survey.steps()
+        for _ in self._surveying[1]:
+            if time.monotonic() > deadline - 0.002 or self._terminal.wants_attention():
+                return False
+        return True

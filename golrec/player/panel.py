@@ -1,0 +1,142 @@
+"""The player's words: the status line, the hints and the list of keys."""
+
+from collections.abc import Sequence
+
+from golrec.player.session import Session
+from golrec.render.glyphs import HINT, TEXT
+from golrec.text import columns, plain, wrapped
+
+KEYS = (
+    ("space", "pause"),
+    ("n b", "step, step back"),
+    ("+ -", "faster, slower"),
+    ("g", "go to a generation"),
+    ("r", "restart"),
+    ("arrows", "pan (or hjkl, drag)"),
+    ("[ ]", "zoom out, in (or wheel)"),
+    ("f", "fit and follow"),
+    ("e", "edit; space toggles"),
+    ("x", "sprinkle cells"),
+    ("w", "save as RLE"),
+    ("t", "next theme"),
+    ("esc", "cancel"),
+    ("q", "quit"),
+)
+_ROOMY = 8  # rows from which the hints get a line of their own
+_BARS = "▁▂▃▄▅▆▇█", "_.-~^"
+
+Line = tuple[str, int]
+
+
+def text_row_count(session_status: bool | None, caption: str, rows: int) -> int:
+    roomy = rows >= _ROOMY
+    return (roomy + (rows > 1)) * (session_status is not False) + (roomy and bool(caption))
+
+
+def lines(session: Session, width: int, count: int, unicode: bool) -> list[Line]:
+    """`count` lines for below the cells. One that must be seen is given even if that is 0."""
+    notice = _notice(session, width)
+    usual = [(_hints(session, width), HINT), (_status(session, width, unicode), TEXT)]
+    usual = usual[-count:] if count and session.options.status is not False else []
+    if notice:
+        usual[:1] = [(notice, TEXT)]
+    return [(session.options.caption, TEXT)] * (count > len(usual)) + usual
+
+
+def _notice(session: Session, width: int) -> str:
+    if session.prompt:
+        question, typed = plain(session.prompt.question), session.prompt.typed + "_"
+        room = max(width - columns(typed), min(width // 3, len(question)))
+        question = question if len(question) <= room else question[: room - 2] + ": "
+        return question + typed[-max(width - len(question), 1) :]
+    if session.target is not None and session.jumping:
+        return _fitting([("Going to", 3), (str(session.target), 2), ("esc stops", 1)], width, " ")
+    return plain(session.message)
+
+
+def _hints(session: Session, width: int) -> str:
+    if session.cursor:
+        place = "({}, {})".format(*session.cursor)
+        return _fitting(
+            [(f"Editing {place}", 1), ("space toggles", 2), ("arrows move", 4), ("e ends", 3)],
+            width,
+        )
+    hints = [
+        ("q quit", 1),
+        ("space " + ("play" if session.paused else "pause"), 3),
+        ("x sprinkle", 4),
+        ("n step", 6),
+        ("+- speed", 5),
+        ("[] zoom", 7),
+        ("f fit", 8),
+        ("e edit", 9),
+        ("? keys", 2),
+    ]
+    return _fitting(hints, width)
+
+
+def _status(session: Session, width: int, unicode: bool) -> str:
+    world, findings = session.history.world, session.survey.findings
+    fps, step = session.pace
+    speed = f"{float(fps * step):,.{0 if fps * step >= 10 else 2}f}"
+    speed = speed.rstrip("0").rstrip(".") if "." in speed else speed
+    known = findings and findings.kind and session.generation >= session.surveyed_from
+    zoom, is_soup = session.viewport.zoom, session.pattern.format == "random"
+    facts = [
+        (_sparkline(session.populations, unicode), 6),
+        ("paused" if session.paused else f"{speed}/s", 2 if session.paused else 4),
+        (session.pattern.state.rule_text, 5),
+        (f"1:{zoom}" if zoom > 1 else "", 3),
+        (f"seed {session.options.seed}" if is_soup else "", 3),
+        (
+            findings.words(session.surveyed_from).replace("generation ", "")
+            if known and findings
+            else "",
+            7,
+        ),
+    ]
+    for counts in ("Generation {}  Population {}", "Gen {}  Pop {}", "G{} P{}"):
+        parts = [(counts.format(world.generation, world.population), 1), *facts]
+        if columns(_fitting(parts, 10**6)) <= width or (
+            counts[3] == " " and len(parts[0][0]) + 8 <= width
+        ):
+            break
+    return _fitting(parts, width)
+
+
+def _fitting(parts: Sequence[tuple[str, int]], width: int, gap: str = "  ") -> str:
+    """Parts in their order; where room is short, those with the lowest numbers get it."""
+    kept: set[int] = set()
+    room = width + len(gap)
+    for place in sorted(range(len(parts)), key=lambda place: parts[place][1]):
+        needs = columns(parts[place][0]) + len(gap)
+        if parts[place][0] and (needs <= room or not kept):
+            kept.add(place)
+            room -= needs
+    return gap.join(parts[place][0] for place in sorted(kept))
+
+
+def _sparkline(populations: Sequence[int], unicode: bool) -> str:
+    bars, recent = _BARS[not unicode], list(populations)[-10:] or [0]
+    least, span = min(recent), max(max(recent) - min(recent), 1)
+    return "".join(bars[(n - least) * (len(bars) - 1) // span] for n in recent).rjust(10, bars[0])
+
+
+def help_lines(width: int, rows: int) -> list[Line]:
+    """In one column if there is room, else two, else as densely as can be."""
+    entries = [f"{key:>7}  {action}" for key, action in KEYS]
+    half = (len(entries) + 1) // 2
+    pairs = [
+        f"{left:<32}{right}" for left, right in zip(entries[:half], entries[half:], strict=True)
+    ]
+    terse = "  ".join(
+        f"{key.replace(' ', '')}:{action.split()[0].strip(',;')}" for key, action in KEYS
+    )
+    for layout in (entries, pairs, wrapped(terse.replace("  ", " "), width)):
+        widest = max(map(len, layout))
+        if len(layout) <= rows and widest <= width:
+            break
+    padded = [""] * ((rows - len(layout)) // 2) + [
+        " " * ((width - widest) // 2) + line for line in layout
+    ]
+    return [(line, TEXT) for line in [*padded, *[""] * rows][:rows]]

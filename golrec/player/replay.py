@@ -1,0 +1,73 @@
+"""Playing a recording with its timing."""
+
+import sys
+import time
+
+from golrec.errors import InputError, warn
+from golrec.player import terminal as tty
+from golrec.player.recordings import Recording
+from golrec.render.ansi import HIDE_CURSOR, RESET, SHOW_CURSOR
+
+_SLOWEST, _FASTEST = 0.001, 1_000_000
+_SHORTEST_LAP = 0.02  # seconds, so that looping an instant recording does not spin
+
+
+def replay(name: str, speed: float, loop: bool) -> int:
+    """Returns the exit status."""
+    if not _SLOWEST <= speed <= _FASTEST:
+        raise InputError(f"--speed is {speed:g}, but must be from {_SLOWEST} to {_FASTEST:,}")
+    recording, terminal = Recording(name), tty.Terminal()
+    size = tty.size()
+    if sys.stdout.isatty() and (recording.size[0] > size[0] or recording.size[1] > size[1]):
+        warn(
+            "the recording is {}x{}, but this terminal is only {}x{}".format(*recording.size, *size)
+        )
+    player = _Replay(recording, terminal, speed, loop)
+    with terminal.listening(), terminal.showing(player):
+        while player.play_once() and player.loop and player.wait_until(_SHORTEST_LAP):
+            pass
+    return terminal.exit_status
+
+
+class _Replay:
+    def __init__(
+        self, recording: Recording, terminal: tty.Terminal, speed: float, loop: bool
+    ) -> None:
+        self.loop = loop
+        self._recording, self._terminal, self._speed = recording, terminal, speed
+        self._paused = False
+        self._position = self._checked_at = 0.0  # seconds into the recording, and by the clock
+
+    def enter(self) -> None:
+        self._terminal.write(HIDE_CURSOR)
+        self._checked_at = time.monotonic()
+
+    def leave(self) -> None:
+        self._terminal.write(f"{RESET}\x1b[{self._recording.size[1]};1H\r\n{SHOW_CURSOR}")
+
+    def play_once(self) -> bool:
+        """Whether it reached the end."""
+        self._position = 0
+        for seconds, text in self._recording.cues():
+            if not self.wait_until(seconds):
+                return False
+            self._terminal.write(text)
+        return True
+
+    def wait_until(self, position: float) -> bool:
+        """Whether to go on."""
+        while True:
+            left = (position - self._position) / self._speed
+            events = self._terminal.wait(None if self._paused else left)
+            now = time.monotonic()
+            self._position += (now - self._checked_at) * self._speed * (not self._paused)
+            self._checked_at = now
+            for key in events:
+                self._paused ^= key == " "
+                self.loop ^= key == "l"
+                factor = 2 if key in ("+", "=") else 0.5 if key in ("-", "_") else 1
+                self._speed = min(max(self._speed * factor, _SLOWEST), _FASTEST)
+            if self._terminal.ended_by or "q" in events:
+                return False
+            if self._position >= position and not self._paused:
+                return True

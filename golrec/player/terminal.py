@@ -1,0 +1,200 @@
+"""The real terminal: its modes, its size, its keys and the signals that come with it."""
+
+from __future__ import annotations
+
+import codecs
+import locale
+import os
+import select
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from types import FrameType
+from typing import Any, Protocol
+
+from golrec.player import keys
+
+if sys.platform == "win32":
+    import msvcrt
+else:
+    import termios
+
+_ESCAPE_WAIT = 0.03  # seconds for the rest of a sequence, before Esc counts as a key
+_HUNG_UP = 1
+_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGTSTP", "SIGCONT", "SIGWINCH")
+
+
+class Surface(Protocol):
+    """Whatever draws on the terminal, and must be undone before the shell gets it back."""
+
+    def enter(self) -> None: ...
+
+    def leave(self) -> None: ...
+
+
+def speaks_unicode() -> bool:
+    if sys.platform == "win32":
+        return True
+    try:
+        locale.setlocale(locale.LC_CTYPE, "")
+    except locale.Error:
+        return False
+    return locale.nl_langinfo(locale.CODESET).lower().replace("-", "") == "utf8"
+
+
+def color_depth(wanted: str) -> str:
+    if wanted != "auto":
+        return wanted
+    term = os.environ.get("TERM", "")
+    if os.environ.get("NO_COLOR") or term.startswith(("dumb", "vt")):
+        return "none"
+    if os.environ.get("COLORTERM") in ("truecolor", "24bit") or "direct" in term:
+        return "truecolor"
+    return (
+        "256" if "256" in term or term.endswith(("kitty", "alacritty", "foot", "ghostty")) else "16"
+    )
+
+
+def size() -> tuple[int, int]:
+    """Asked of the terminal itself: exported COLUMNS and LINES go stale."""
+    with suppress(OSError):
+        columns, rows = os.get_terminal_size(sys.stdout.fileno())
+        if columns and rows:
+            return columns, rows
+    return 80, 24
+
+
+class Terminal:
+    """Signals only set flags here, so no frame or file is ever left half made."""
+
+    def __init__(self) -> None:
+        self.ended_by = 0  # the signal, once one has asked for the end
+        self.disturbed = False  # resized or resumed: all must be drawn again
+        self._suspend = False
+        self._keyboard: int | None = None
+        self._surface: Surface | None = None
+        self._cooked: list[Any] | None = None
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+
+    @property
+    def exit_status(self) -> int:
+        return 128 + self.ended_by if self.ended_by else 0
+
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        """Catches signals. It should outlast the screen for as long as files are being finished."""
+        with ExitStack() as undo:
+            if sys.platform != "win32":
+                self._alarm, bell = os.pipe()
+                for end in (self._alarm, bell):
+                    os.set_blocking(end, False)
+                    undo.callback(os.close, end)
+                undo.callback(
+                    signal.set_wakeup_fd, signal.set_wakeup_fd(bell, warn_on_full_buffer=False)
+                )
+                self._keyboard = _open_keyboard(undo) if sys.stdout.isatty() else None
+            for number in (getattr(signal, name) for name in _SIGNALS if hasattr(signal, name)):
+                undo.callback(signal.signal, number, signal.signal(number, self._note_signal))
+            yield
+
+    def _note_signal(self, number: int, _frame: FrameType | None) -> None:
+        name = signal.Signals(number).name
+        if name == "SIGTSTP":
+            self._suspend = True
+        elif name in ("SIGWINCH", "SIGCONT"):
+            self.disturbed = True
+        else:
+            self.ended_by = self.ended_by or number
+
+    @contextmanager
+    def showing(self, surface: Surface) -> Iterator[None]:
+        self._surface = surface
+        try:
+            self._take()
+            yield
+        finally:
+            self._give_back()
+
+    def _take(self) -> None:
+        if sys.platform == "win32":
+            os.system("")  # has the console start obeying ANSI sequences
+        elif self._keyboard is not None:
+            self._cooked = termios.tcgetattr(self._keyboard)
+        if self._surface:
+            self._surface.enter()
+        if sys.platform != "win32" and self._keyboard is not None:
+            modes = termios.tcgetattr(self._keyboard)
+            modes[3] &= ~(termios.ECHO | termios.ICANON)
+            modes[6][termios.VMIN], modes[6][termios.VTIME] = 1, 0
+            termios.tcsetattr(self._keyboard, termios.TCSANOW, modes)
+
+    def _give_back(self) -> None:
+        try:
+            if self._surface:
+                self._surface.leave()
+        finally:
+            if sys.platform != "win32" and self._keyboard is not None and self._cooked:
+                with suppress(termios.error):  # it has hung up
+                    termios.tcsetattr(self._keyboard, termios.TCSAFLUSH, self._cooked)
+
+    def write(self, text: str) -> None:
+        try:
+            sys.stdout.buffer.write(text.encode(errors="replace"))
+            sys.stdout.buffer.flush()
+        except BrokenPipeError:
+            raise
+        except OSError:
+            self.ended_by = self.ended_by or _HUNG_UP
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+    def wants_attention(self) -> bool:
+        return bool(self.ended_by or self.disturbed or self._suspend) or self._has_input(0)
+
+    def wait(self, seconds: float | None) -> list[keys.Event]:
+        """Sleep until a key or a signal comes, or the time is up."""
+        text = ""
+        if not (self.ended_by or self._suspend) and self._has_input(seconds):
+            text = self._read()
+            while keys.may_continue(text) and not self.ended_by and self._has_input(_ESCAPE_WAIT):
+                text += self._read()
+        if self._suspend and sys.platform != "win32":
+            self._give_back()
+            handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+            signal.raise_signal(signal.SIGTSTP)
+            signal.signal(signal.SIGTSTP, handler)
+            self._suspend, self.disturbed = False, True
+            self._take()
+        return keys.parse(text)
+
+    def _has_input(self, seconds: float | None) -> bool:
+        if sys.platform == "win32":
+            time.sleep(0.02 if seconds is None else min(max(seconds, 0), 0.02))
+            return msvcrt.kbhit()
+        sources = [self._alarm] if self._keyboard is None else [self._alarm, self._keyboard]
+        ready = select.select(sources, [], [], None if seconds is None else max(seconds, 0))[0]
+        if self._alarm in ready:
+            os.read(self._alarm, 4096)
+        return self._keyboard in ready
+
+    def _read(self) -> str:
+        if sys.platform == "win32":
+            return msvcrt.getwch()
+        data = b""
+        with suppress(OSError):
+            data = os.read(self._keyboard or 0, 4096)
+        if not data:
+            self.ended_by = self.ended_by or _HUNG_UP
+        return self._decoder.decode(data)
+
+
+def _open_keyboard(undo: ExitStack) -> int | None:
+    if os.isatty(0):
+        return 0
+    # The pattern came through standard input, so the keys are at the terminal's own device.
+    with suppress(OSError):
+        keyboard = os.open(os.ttyname(sys.stdout.fileno()), os.O_RDONLY | os.O_NOCTTY)
+        undo.callback(os.close, keyboard)
+        return keyboard
+    return None
