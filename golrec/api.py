@@ -63,7 +63,8 @@ class Pattern:
 
     def __repr__(self) -> str:
         name = f" {self._loaded.credits.name!r}" if self._loaded.credits.name else ""
-        return f"<Pattern{name}: {self.rule}, generation {self.generation}, population {self.population}>"
+        counts = f"generation {self.generation}, population {self.population}"
+        return f"<Pattern{name}: {self.rule}, {counts}>"
 
     def _repr_html_(self) -> str | None:
         try:

@@ -71,8 +71,12 @@ def load(
     except InputError as error:
         label = "standard input" if text == "-" else text if path else excerpt(text)
         raise InputError(f"{label}: {error}") from None
-    name = document.credits.name or (Path(path.name.removesuffix(".gz")).stem if path else "")
+    name = document.credits.name or (stem_of(path) if path else "")
     return Loaded(state, document.format, replace(document.credits, name=name), path)
+
+
+def stem_of(path: Path) -> str:
+    return Path(path.name.removesuffix(".gz")).stem
 
 
 def locate(text: str, folder: Path = Path()) -> Path | None:

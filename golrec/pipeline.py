@@ -77,16 +77,16 @@ def export(pattern: Loaded, outputs: Sequence[Output], options: Options) -> Repo
                 plan = smaller
             elif options.max_size:
                 raise JobError(
-                    f"{over.output.path} cannot be made smaller than about {byte_size(int(over.size))} "
-                    f"with these options, and --max-size is {byte_size(over.budget)}; "
-                    "narrow the --view, or leave --cell, --width and --step to golrec"
+                    f"{over.output.path} cannot be made smaller than about "
+                    f"{byte_size(int(over.size))} with these options, and --max-size is "
+                    f"{byte_size(over.budget)}; narrow the --view, or leave --cell, --width "
+                    "and --step to golrec"
                 ) from None
             else:
                 budgets = {}
     if plan is not wanted:
-        warn(
-            f"to stay within {byte_size(options.max_size or 10**7)}, gave up {sacrifices(wanted, plan)}"
-        )
+        budget = byte_size(options.max_size or _GITHUB_LIMIT)
+        warn(f"to stay within {budget}, gave up {sacrifices(wanted, plan)}")
     return report
 
 

@@ -35,6 +35,8 @@ class _Director:
     def __init__(self, state: State, options: Options, memory: int) -> None:
         self.state, self.options, self.memory = state, options, memory
         self.given = None if options.loop and not options.ticks else timing.as_given(options)
+        if self.given:
+            timing.check_length(self.given)
         self.fixed_view = options.view if isinstance(options.view, Box) else None
         if state.board and state.board.finite and options.view in ("auto", "all"):
             self.fixed_view = state.board.box.grown(options.margin or 0)
@@ -63,6 +65,7 @@ class _Director:
         return self._plan(self.opening.generation, chosen, shot, loops=False)
 
     def _plan(self, start: int, chosen: Timing, shot: Framing, loops: bool) -> Plan:
+        timing.check_length(chosen)
         past = min(self.memory, (start - self.state.generation) // chosen.step) * chosen.step
         nearest = self.opening if start - past >= self.opening.generation else self.state
         plays = self.options.repeat or 1

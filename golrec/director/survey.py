@@ -51,6 +51,7 @@ def survey(state: State, generations: float = math.inf, work: float = WORK) -> F
 class Survey:
     def __init__(self, state: State, generations: float = math.inf, work: float = WORK) -> None:
         self.findings: Findings | None = None
+        self.population = state.body.population
         self._state, self._most_generations, self._most_work = state, generations, work
         self._populations: list[int] = []
         self._at_home: list[int] = []  # fingerprints of the place where the pattern began
@@ -103,7 +104,7 @@ class Survey:
         return self._world.state().body.cells()
 
     def _observe(self) -> None:
-        population = self._world.population
+        population = self.population = self._world.population
         self._populations.append(population)
         if not population and not self._state.rule.births_from_nothing:
             raise _Concluded(self._settled(self._age, 1, None) if self._age else Findings("empty"))

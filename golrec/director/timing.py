@@ -36,8 +36,8 @@ def as_given(options: Options) -> Timing | None:
     timing = _timing(options, ticks, step or max(1, round(ticks / (duration * rate))), rate)
     if abs(timing.frames - duration * rate) > 1:
         raise InputError(
-            f"{ticks:,} ticks at {float(rate):g} frames a second cannot last {float(duration):g} s; "
-            "leave out one of --ticks, --fps and --duration"
+            f"{ticks:,} ticks at {float(rate):g} frames a second cannot last "
+            f"{float(duration):g} s; leave out one of --ticks, --fps and --duration"
         )
     return timing
 
@@ -86,6 +86,8 @@ def for_run(options: Options, generations: int, period: int, hold: int) -> Timin
 
 
 def _timing(options: Options, ticks: int, step: int, rate: Fraction, hold: int = 0) -> Timing:
-    timing = Timing(ticks, step, rate, Fraction(hold) if options.hold is None else options.hold)
+    return Timing(ticks, step, rate, Fraction(hold) if options.hold is None else options.hold)
+
+
+def check_length(timing: Timing) -> None:
     limits.check(timing.frames, limits.FRAMES, "frames", "show fewer --ticks, or raise --step")
-    return timing

@@ -42,7 +42,7 @@ class Gif(Animation):
         before, trial = self.shown, self._written % _TRIAL_EVERY == 1
         self._written += 1
         if self.canvas.transparent:
-            # Nothing can be painted see-through, so each frame is cleared away and the next is whole.
+            # Nothing can be painted see-through, so each frame is cleared and the next is whole.
             box = extent(pixels) if before is None else bounding_box(pixels) or Box(0, 0, 1, 1)
         else:
             box = self.changed_box(pixels)
@@ -108,4 +108,4 @@ def _with_busy_runs_hidden(pixels: Bytes, before: Bytes, unchanged: int) -> Byte
     pieces = run_lengths(runs, len(edges))
     colors[((pieces > 2) & ~edge_changed[runs]).repeat(pieces)] = unchanged
     marked = colors.repeat(run_lengths(edges, len(rows))).reshape(-1, pixels.shape[1])
-    return marked[np.cumsum(fresh) - 1]
+    return marked.take(np.cumsum(fresh) - 1, axis=0)

@@ -60,7 +60,8 @@ class Svg(StreamExporter):
         canvas, look = self._canvas, self.production.look
         side = canvas.body_side(cell) / cell
         tile = '<pattern id="{}" width="1" height="1" patternUnits="userSpaceOnUse">{}</pattern>'
-        body = f'<rect width="{side:.4g}" height="{side:.4g}" rx="{side * canvas.corner_share(cell):.4g}"'
+        radius = side * canvas.corner_share(cell)
+        body = f'<rect width="{side:.4g}" height="{side:.4g}" rx="{radius:.4g}"'
         inks = enumerate(look.inks) if canvas.corner_share(cell) else ()
         return "".join(
             tile.format(f"ink{cell}-{n}", f'{body} fill="{_hex(ink)}"/>') for n, ink in inks if n
@@ -98,7 +99,8 @@ class Svg(StreamExporter):
         if not self._canvas.has_grid(cell):
             return ""
         height, width = (side * cell for side in inks.shape)
-        line = f'<path stroke="{_hex(self.production.look.theme.grid)}" stroke-dasharray="1 {cell - 1}"'
+        color = _hex(self.production.look.theme.grid)
+        line = f'<path stroke="{color}" stroke-dasharray="1 {cell - 1}"'
         return (
             f'{line} stroke-width="{2 * height}" d="M{cell - 1} 0H{width}"/>'
             f'{line} stroke-width="{2 * width}" d="M0 {cell - 1}V{height}"/>'

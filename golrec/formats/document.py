@@ -35,7 +35,7 @@ class Document:
     body: Cells | Node
     rule: str = ""  # as spelled, with any board suffix
     generation: int = 0
-    credits: Credits = Credits()  # noqa: RUF009 (it is frozen)
+    credits: Credits = Credits()
     declared_size: tuple[int, int] | None = None  # set where the file states no position
 
     def with_remarks(self, remarks: Iterable[str]) -> Document:

@@ -111,7 +111,7 @@ def cells_drawn_in(rows: list[str]) -> Cells:
     alive = np.zeros(len(codes), bool)
     for code in _ALIVE_CODES:
         alive |= codes == code
-    limits.check(np.count_nonzero(alive), limits.LIVE_CELLS, "live cells")
+    limits.check(int(np.count_nonzero(alive)), limits.LIVE_CELLS, "live cells")
     places = np.flatnonzero(alive)
     row_starts = np.append(0, np.flatnonzero(codes == ord("\n")) + 1)
     ys = np.searchsorted(row_starts, places, side="right") - 1

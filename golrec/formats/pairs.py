@@ -40,7 +40,8 @@ def read(text: str) -> Document:
         return Document("coordinates", cells.in_reading_order())
     remarks: list[str] = []
     titles: list[str] = []
-    xs, ys = [], []
+    xs: list[int] = []
+    ys: list[int] = []
     columns = _Columns()
     headed, position = False, 0
     text = text.rstrip("\n") + "\n"

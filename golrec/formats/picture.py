@@ -43,7 +43,7 @@ def _tones(data: bytes) -> Array:
     except Exception as error:  # decoders raise many types for a damaged file
         raise InputError(f"the picture cannot be read: {error}") from None
     if deep:
-        return (pixels / max(pixels.max(), 1) * 255).astype(np.uint8)
+        return np.array(pixels / max(pixels.max(), 1) * 255, np.uint8)
     red, green, blue, alpha = np.moveaxis(pixels.astype(np.uint16), 2, 0)
     gray: Array = (77 * red + 150 * green + 29 * blue) >> 8
     opaque = alpha >= 128

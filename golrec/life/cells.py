@@ -26,7 +26,7 @@ class Cells:
 
     @classmethod
     def from_grid(cls, grid: Array) -> Cells:
-        limits.check(np.count_nonzero(grid), limits.LIVE_CELLS, "live cells")
+        limits.check(int(np.count_nonzero(grid)), limits.LIVE_CELLS, "live cells")
         ys, xs = np.nonzero(grid)
         return cls(xs, ys, grid[ys, xs].astype(np.uint8))
 

@@ -161,8 +161,10 @@ class HashLife:
         progress.pulse()
 
     def _forget(self) -> None:
-        for table in (self._forest.leaves, self._forest.branches, *self._futures.values()):
-            table.clear()
+        self._forest.leaves.clear()
+        self._forest.branches.clear()
+        for known in self._futures.values():
+            known.clear()
         self._forest.adopt(self._root)
         if len(self._forest.leaves) * LEAF**2 > self._max_cells:
             raise WorldTooLargeError(self._max_cells, self.generation)

@@ -3,7 +3,7 @@
 from colorsys import rgb_to_hsv
 from functools import cache
 
-from golrec.render.glyphs import Screen, palette_of
+from golrec.render.glyphs import OFF_BOARD, Screen, palette_of
 from golrec.render.look import Look
 from golrec.render.strokes import strokes
 from golrec.values import Color
@@ -39,7 +39,7 @@ def color_numbers(look: Look, count: int) -> dict[int, int]:
     numbers = {ink: nearest(color) % count for ink, color in palette_of(look).items()}
     contrast = nearest((255, 255, 255) if sum(look.theme.dead) < 384 else (0, 0, 0)) % count
     return {
-        ink: contrast if number == numbers[0] and ink >= look.first_solid else number
+        ink: contrast if number == numbers[0] and look.first_solid <= ink != OFF_BOARD else number
         for ink, number in numbers.items()
     }
 
@@ -71,26 +71,28 @@ class AnsiWriter:
     def whole(self, screen: Screen) -> str:
         """Every row from the cursor's place down, with no newline after the last."""
         parts, style = [], None
-        for row, column, _, text, *inks in strokes(screen):
+        for row, column, _, text, ink, ground in strokes(screen):
             if row and not column:
                 # Unstyled, or a terminal that scrolls would fill the new line with the colour.
                 parts.append(self.reset + "\r\n")
                 style = None
-            parts += self._restyle(style, style := (inks[0], inks[1])), text
+            parts += self._restyle(style, (ink, ground)), text
+            style = ink, ground
         return "".join(parts) + self.reset
 
     def changes(self, screen: Screen, before: Screen, relative: bool = False) -> str:
         """If `relative`, the cursor starts and ends at the screen's top-left, wherever that is."""
         parts, style = [], None
         at_row, at_column = 0, 0 if relative else -1
-        for row, column, length, text, *inks in strokes(screen, before):
+        for row, column, length, text, ink, ground in strokes(screen, before):
             if row == at_row and column >= at_column >= 0:
                 parts.append(f"\x1b[{column - at_column}C" if column > at_column else "")
             elif relative:
                 parts.append(f"\x1b[{row - at_row}B\r" + (f"\x1b[{column}C" if column else ""))
             else:
                 parts.append(f"\x1b[{row + 1};{column + 1}H")
-            parts += self._restyle(style, style := (inks[0], inks[1])), text
+            parts += self._restyle(style, (ink, ground)), text
+            style = ink, ground
             at_row, at_column = row, column + length
         if parts and relative:
             parts.append("\r" + cursor_up(at_row))

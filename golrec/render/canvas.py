@@ -74,7 +74,7 @@ class Canvas:
         return cell - bool(gap)
 
     def _sprite_rows(self, cell: int) -> list[tuple[Bytes, list[int]]]:
-        """Each distinct row of the cell's picture as [ink, column], with the rows where it stands."""
+        """Each distinct row of a cell's picture as [ink, column], and the rows where it stands."""
         theme, side = self.look.theme, self.body_side(cell)
         # A soft edge needs a known background.
         shades = _EDGE_SHADES if not self.transparent else 1

@@ -8,11 +8,12 @@ import numpy as np
 from golrec.arrays import Array, Bytes, extent, reframed
 from golrec.geometry import Box, ceil_div
 from golrec.render.look import Look
+from golrec.render.themes import mix
 from golrec.text import columns
 from golrec.values import Color
 
-# Text colours, after any ink there could be.
-DOT, TEXT, HINT = 253, 254, 255
+# Colours that are not cells, numbered after any ink there could be.
+OFF_BOARD, CURSOR, CURSOR_ON_LIFE, DOT, TEXT, HINT = range(250, 256)
 FOLLOWER = 0  # stands in the second column of a double-width character
 
 
@@ -32,7 +33,15 @@ class Screen(NamedTuple):
 
 def palette_of(look: Look) -> dict[int, Color]:
     theme = look.theme
-    return {**dict(enumerate(look.inks)), DOT: theme.dot, TEXT: theme.text, HINT: theme.dot}
+    return {
+        **dict(enumerate(look.inks)),
+        OFF_BOARD: mix(theme.dead, theme.dot, 0.2),
+        CURSOR: (200, 60, 60),
+        CURSOR_ON_LIFE: (255, 170, 0),
+        DOT: theme.dot,
+        TEXT: theme.text,
+        HINT: theme.dot,
+    }
 
 
 def _codes(characters: str) -> Array:

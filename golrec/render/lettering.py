@@ -57,7 +57,7 @@ class Lettering:
 
         image = Image.new("1", (self.width(text) + 1, self.line_height))
         ImageDraw.Draw(image).text((0, 0), text, fill=1, font=self._font)
-        return np.asarray(image) != 0
+        return np.asarray(image).astype(np.uint8) > 0
 
     def fitted_line(self, texts: tuple[str, ...], width: int) -> Array:
         """The first of `texts` that fits, on a strip of exactly that width."""

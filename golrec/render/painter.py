@@ -67,4 +67,4 @@ class Painter:
         self._place = place
         if look.options.age:
             inks = np.where(alive, look.by_age.take(self._age), inks)
-        return np.maximum(inks, look.by_death.take(self._since_death))
+        return np.where(occupied, inks, look.by_death.take(self._since_death))

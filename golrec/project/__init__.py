@@ -1,0 +1,1 @@
+"""`golrec build`: the manifest, the lock file and the gallery."""

@@ -1,0 +1,62 @@
+"""A Markdown page of a project's animations. Names and descriptions stay text in it."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from pathlib import Path
+from urllib.parse import quote
+
+from golrec.exporters import Output
+from golrec.project.manifest import Job
+from golrec.render.look import Look
+from golrec.text import plain
+
+MARK = "<!-- Made by golrec build. Changes belong in the manifest. -->"
+_IMAGES = ("gif", "webp", "apng", "svg", "png", "sheet")  # by preference
+
+
+def _as_text(text: str) -> str:
+    """Character references mean the same in Markdown and in HTML, and are never markup."""
+    return re.sub(r"[^\w ,'/()-]|_", lambda found: f"&#{ord(found[0])};", plain(text))
+
+
+def _image_of(job: Job) -> Output | None:
+    images = [output for output in job.outputs if output.kind in _IMAGES]
+    return min(images, key=lambda output: _IMAGES.index(output.kind), default=None)
+
+
+def _is_dark(job: Job) -> bool:
+    return sum(Look(job.options, 2, shaded=False).theme.dead) < 384
+
+
+def gallery(page: Path, jobs: Sequence[Job], about: Callable[[Output], str]) -> str:
+    def link(output: Output) -> str:
+        return quote(Path(os.path.relpath(output.path, page.parent)).as_posix(), errors="replace")
+
+    lines = [MARK, "", "# Gallery"]
+    for _, variants in groupby(jobs, key=lambda job: job.subject):
+        group = list(variants)
+        first = group[0]
+        name = first.pattern.credits.name or first.outputs[0].path.stem
+        alt = _as_text(first.alt or f"{name}: {about(first.outputs[0])}")
+        images = [(job, image) for job in group if (image := _image_of(job))]
+        dark = next((image for job, image in images if _is_dark(job)), None)
+        light = next((image for job, image in images if not _is_dark(job)), None)
+        lines += ["", f"## {_as_text(name)}", "", f"<p>{_as_text(about(first.outputs[0]))}</p>", ""]
+        if dark and light:
+            lines += [
+                "<picture>",
+                f'  <source media="(prefers-color-scheme: dark)" srcset="{link(dark)}">',
+                f'  <source media="(prefers-color-scheme: light)" srcset="{link(light)}">',
+                f'  <img alt="{alt}" src="{link(light)}">',
+                "</picture>",
+            ]
+        single = [image for _, image in images if not (dark and light and image in (dark, light))]
+        lines += [f'<img alt="{alt}" src="{link(image)}">' for image in single]
+        outputs = [output for job in group for output in job.outputs]
+        lines += [
+            "",
+            " · ".join(f'<a href="{link(o)}">{_as_text(o.path.name)}</a>' for o in outputs),
+        ]
+    return "\n".join(lines) + "\n"

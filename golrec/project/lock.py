@@ -1,0 +1,94 @@
+"""The lock file: for each output, a fingerprint of what went in and a hash of what came out."""
+
+import json
+from dataclasses import fields
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from golrec import files, pipeline
+from golrec.exporters import Output
+from golrec.formats import macrocell
+from golrec.formats.document import Document
+from golrec.life.cells import Cells
+from golrec.options import WORLD
+from golrec.project.manifest import Job
+from golrec.render.themes import load_theme
+
+LOCK_VERSION = 1
+_TEXT_KINDS = ("cast", "ansi", "ansi_dir", "svg")
+# These reach the fingerprint through the cells, the colours and the font's bytes.
+_COUNTED_ELSEWHERE = (*WORLD, "theme", "font")
+
+
+class Record(NamedTuple):
+    inputs: dict[str, str]  # in parts, so that a check can say which changed
+    sha256: str
+    about: str  # the pattern in words, for the gallery
+
+
+def _digest(*parts: object) -> str:
+    digest = sha256()
+    for part in parts:
+        digest.update(sha256(part if isinstance(part, bytes) else ascii(part).encode()).digest())
+    return digest.hexdigest()[:16]
+
+
+def fingerprint(job: Job) -> dict[str, str]:
+    state, options = job.pattern.state, job.options
+    if isinstance(state.body, Cells):
+        cells = state.body.in_reading_order()
+        body = b"".join(
+            array.astype("<i8").tobytes() for array in (cells.xs, cells.ys, cells.states)
+        )
+    else:
+        body = macrocell.write(Document("", state.body)).encode()
+    # Only what differs from the default, so that a new option leaves old locks current.
+    chosen = {
+        option.name: str(getattr(options, option.name))
+        for option in fields(options)
+        if option.name not in _COUNTED_ELSEWHERE and getattr(options, option.name) != option.default
+    }
+    if options.max_size:  # the largest output then decides for all
+        chosen["outputs"] = str(sorted(output.kind for output in job.outputs))
+    return {
+        "pattern": _digest(body, state.rule_text, state.generation, job.pattern.credits.name),
+        "options": _digest(sorted(chosen.items())),
+        "theme": _digest(tuple(load_theme(options.theme))[1:]),
+        "font": _digest(Path(options.font).read_bytes()) if options.font else "built-in",
+        "renderer": str(pipeline.RENDERER_REVISION),
+    }
+
+
+def content_hash(output: Output) -> str:
+    paths = [output.path]
+    if output.is_folder:
+        paths = sorted(p for p in output.path.iterdir() if files.FRAME_FILE.fullmatch(p.name))
+    digest = sha256()
+    for path in paths:
+        with path.open("rb") as file:
+            # git may change the line ends of a text file on checkout.
+            while block := file.read(1 << 20):
+                digest.update(block.replace(b"\r", b"") if output.kind in _TEXT_KINDS else block)
+    return digest.hexdigest()
+
+
+def read_lock(path: Path) -> dict[str, Record]:
+    """Empty if the file is missing, damaged or of an unknown version: all is then built anew."""
+    try:
+        lock = json.loads(path.read_bytes())
+        records = {name: Record(**record) for name, record in lock["outputs"].items()}
+        sound = all(
+            isinstance(r.inputs, dict) and isinstance(r.about, str) for r in records.values()
+        )
+        return records if sound and lock["version"] == LOCK_VERSION else {}
+    except (OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        return {}
+
+
+def lock_text(records: dict[str, Record]) -> str:
+    """An output a line, so that git can merge two branches' changes."""
+    lines = (
+        f"{json.dumps(name)}: {json.dumps(records[name]._asdict())}" for name in sorted(records)
+    )
+    return f'{{"version": {LOCK_VERSION}, "outputs": {{\n' + ",\n".join(lines) + "\n}}\n"

@@ -1,0 +1,189 @@
+"""Reading a manifest, and expanding it into checked jobs."""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from golrec import files, loading, pipeline
+from golrec.api import take_outputs
+from golrec.errors import GolrecError, InputError, did_you_mean
+from golrec.exporters import FORMATS, Output
+from golrec.options import SPECS, Options, parse_options
+from golrec.render.themes import theme_file
+from golrec.text import excerpt
+
+MANIFEST_VERSION = 1
+_ENTRY_KEYS = ("pattern", "outputs", "themes", "alt", *FORMATS, *SPECS)
+_RIVALS = ({"fps", "update_rate_ms"}, {"cell", "width"}, {"theme", "themes"})
+_NUMBERS = {"N", "K", "G", "S", "MS", "PX", "RATE", "SHARE"}  # the metavars of numeric options
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """One pattern in one theme."""
+
+    label: str
+    subject: str  # the same for jobs that differ only in their theme
+    pattern: loading.Loaded
+    options: Options
+    outputs: tuple[Output, ...]
+    alt: str
+
+
+def find_manifest(given: Path | None) -> Path:
+    if given and not given.is_dir():
+        return given
+    for name in ("golrec.toml", "pyproject.toml"):
+        if (path := (given or Path()) / name).is_file():
+            return path
+    raise InputError(
+        "there is no golrec.toml or pyproject.toml here; write one, or name a manifest"
+    )
+
+
+def read_jobs(path: Path) -> list[Job]:
+    """Raises one error that lists every fault."""
+    try:
+        defaults, entries = _read_tables(path)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {files.reason(error)}") from None
+    except (ValueError, InputError) as error:
+        raise InputError(f"{path}: {error}") from None
+    jobs: list[Job] = []
+    faults = []
+    for number, entry in enumerate(entries, 1):
+        name = entry.get("pattern", defaults.get("pattern"))
+        label = f"animation {number}" + (f" ({excerpt(name)})" if isinstance(name, str) else "")
+        try:
+            jobs += _expand(label, _merged(defaults, _settings(entry)), path.parent)
+        except GolrecError as error:
+            faults.append(f"{path}: {label}: {error}")
+    owners: dict[str, Job] = {}
+    for job in jobs:
+        for output in job.outputs:
+            # Folded, since the next checkout may be on a disk that ignores case.
+            if (owner := owners.setdefault(str(output.path.resolve()).casefold(), job)) is not job:
+                hint = "; put {name} and {theme} in its name" if owner.label == job.label else ""
+                faults.append(
+                    f"{path}: {owner.label} and {job.label} both write {output.path}{hint}"
+                )
+    if faults:
+        raise InputError("\n".join(dict.fromkeys(faults)))
+    return jobs
+
+
+def _read_tables(path: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    if path.name == "pyproject.toml" or "tool" in table:
+        table = table["tool"].get("golrec") if isinstance(table.get("tool"), dict) else None  # type: ignore[assignment]
+        if not isinstance(table, dict):
+            raise InputError("it has no [tool.golrec] table")
+    known = ("version", "defaults", "animation")
+    for key in table.keys() - known:
+        hint = did_you_mean(key, known) or "; options go under [defaults] or [[animation]]"
+        raise InputError(f"{excerpt(key)} is not a key of a manifest{hint}")
+    if table.get("version", MANIFEST_VERSION) != MANIFEST_VERSION:
+        raise InputError(f"manifest version {table['version']!a} needs a newer golrec")
+    defaults, entries = table.get("defaults", {}), table.get("animation", [])
+    if not isinstance(entries, list) or not all(isinstance(e, dict) for e in [defaults, *entries]):
+        raise InputError("write [defaults] with single brackets and [[animation]] with double ones")
+    if not entries:
+        raise InputError("it lists no [[animation]]")
+    try:
+        defaults = _settings(defaults)
+        parse_options({name: value for name, value in defaults.items() if name in SPECS})
+    except InputError as error:
+        raise InputError(f"[defaults]: {error}") from None
+    return defaults, entries
+
+
+def _settings(table: dict[str, Any]) -> dict[str, Any]:
+    settings = {}
+    for key, value in table.items():
+        name = key.replace("-", "_")
+        if name in ("no_grid", "no_status") and isinstance(value, bool):
+            name, value = name[3:], not value
+        if name not in _ENTRY_KEYS:
+            hint = did_you_mean(name, _ENTRY_KEYS).replace("_", "-")
+            raise InputError(f"{excerpt(key)} is not a key{hint}")
+        if name in settings:
+            raise InputError(f"{key} is given twice")
+        if wanted := _wrong_type(name, value):
+            raise InputError(f"{key} must be {wanted}")
+        settings[name] = value
+    return settings
+
+
+def _wrong_type(name: str, value: Any) -> str:
+    if name in ("outputs", "themes"):
+        sound = isinstance(value, list) and value and all(isinstance(item, str) for item in value)
+        return "" if sound else 'a list of strings, like ["a", "b"]'
+    if name not in SPECS:
+        return "" if isinstance(value, str) else "a string"
+    if SPECS[name].metavar in _NUMBERS and isinstance(value, str):
+        # TOML has no integer for a far generation, nor a fraction such as 30000/1001.
+        return "" if re.fullmatch(r"\d+[\^/]\d+|\d{19,}", value) else "a number, without quotes"
+    return ""
+
+
+def _merged(defaults: dict[str, Any], entry: dict[str, Any]) -> dict[str, Any]:
+    overruled = {name for rivals in _RIVALS if rivals & entry.keys() for name in rivals}
+    merged = {name: value for name, value in defaults.items() if name not in overruled} | entry
+    if {"theme", "themes"} <= merged.keys():
+        raise InputError("give theme or themes, not both")
+    return merged
+
+
+def _expand(label: str, settings: dict[str, Any], folder: Path) -> Iterator[Job]:
+    if "pattern" not in settings:
+        raise InputError("it has no pattern")
+    templates = take_outputs(settings.pop("outputs", []), settings)
+    if not templates:
+        raise InputError('it has no outputs, such as outputs = ["out.gif"]')
+    sources, alt = _sources(settings.pop("pattern"), folder), settings.pop("alt", "")
+    themes = settings.pop("themes", [settings.get("theme", Options.theme)])
+    if isinstance(settings.get("font"), str):
+        settings["font"] = folder / settings["font"]
+    for source in sources:
+        pattern = None
+        for theme in themes:
+            own_theme = theme_file(theme, folder) if isinstance(theme, str) else None
+            options = parse_options({**settings, "theme": own_theme or theme})
+            pattern = pattern or loading.load(source, options, folder=folder)
+            name = (
+                loading.stem_of(pattern.path)
+                if pattern.path
+                else re.sub(r"\W+", "-", source).strip("-")
+            )
+            words = {"name": name, "theme": Path(theme).stem}
+            outputs = tuple(Output(kind, folder / _filled(path, words)) for kind, path in templates)
+            pipeline.check(pattern, outputs, options)
+            yield Job(label, f"{label} {source}", pattern, options, outputs, alt)
+
+
+def _sources(pattern: str, folder: Path) -> list[str]:
+    if pattern == "-":
+        raise InputError("a manifest cannot read standard input")
+    if os.path.exists(folder / pattern) or not re.search(r"[*?[]", pattern) or "\n" in pattern:
+        return [pattern]
+    matches = glob.glob(pattern, root_dir=folder, recursive=True)
+    if sources := sorted(Path(m).as_posix() for m in matches if (folder / m).is_file()):
+        return sources
+    raise InputError("the pattern matches no file")
+
+
+def _filled(template: Path, words: dict[str, str]) -> str:
+    def fill(placeholder: re.Match[str]) -> str:
+        if placeholder[1] not in words:
+            hint = did_you_mean(placeholder[1], words) or "; there are {name} and {theme}"
+            raise InputError(f"{excerpt(placeholder[0])} is not a placeholder{hint}")
+        return words[placeholder[1]]
+
+    return re.sub(r"\{([^{}]*)\}", fill, str(template))
