@@ -167,11 +167,11 @@ def _report(plan: Plan, loops: bool, sizes: dict[Path, int]) -> Report:
     first = plan.camera.box_at(plan.start)
     after = plan.camera.box_at(plan.start + timing.frames * timing.step)
     if timing.frames == 1:
-        span = f"generation {plan.start:,}"
+        span = f"generation {plan.start}"
     elif loops:
-        span = f"loops from generation {plan.start:,}"
+        span = f"loops from generation {plan.start}"
     else:
-        span = f"generations {plan.start:,} to {plan.start + (timing.frames - 1) * timing.step:,}"
+        span = f"generations {plan.start} to {plan.start + (timing.frames - 1) * timing.step}"
     parts = [span, counted(timing.frames, "frame")]
     parts += [f"{timing.step:,} generations a frame"] if timing.step > 1 else []
     parts += [f"{scale.zoom:,} cells a pixel"] if scale.zoom > 1 else []

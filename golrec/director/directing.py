@@ -186,10 +186,13 @@ class _Director:
             )
             length = ceil(way * found.period / max(map(abs, found.velocity)))
             return timing.for_run(options, min(length, _LONGEST_GROWTH), found.period, 0)
-        length = min(max(found.searched, 100), _LONGEST_GROWTH)
-        if found.kind and found.spread > 0:
+        length = max(found.searched, 100)
+        spread = found.spread
+        if found.period and found.velocity and any(found.velocity):
+            spread = max(map(abs, found.velocity)) / found.period
+        if found.kind and spread > 0:
             growth = max(_READABLE_GROWTH - bounds.side, bounds.side, 100)
-            length = max(ceil(growth / found.spread), 2 * (found.period or 0), 60)
+            length = max(ceil(growth / spread), 2 * (found.period or 0), 60)
         length = max(min(length, _LONGEST_GROWTH), 100 * (options.step or 0))
         return timing.for_run(options, length, found.period or 1, _HOLD_SECONDS)
 
@@ -209,12 +212,20 @@ class _Director:
 
     def _subject(self, seen: Rehearsal, chosen: Timing) -> Box | None:
         found, everything, action = self.findings, seen.everything, seen.action
-        if not (everything and action) or self.options.view == "all" or found.kind in MOVING:
+        whole = self.options.view == "all" or found.kind in ("spaceship", "rake")
+        if whole or not (everything and action):
             return everything
-        if found.kind in SETTLING:
+        if found.kind == "puffer" and found.velocity and found.period:
+            front = self.state.body.bounds() or action
+            flight = Camera.gliding(
+                front.grown(8), self.state.generation, found.velocity, found.period
+            )
+            action = action.union(flight.box_at(self.opening.generation + chosen.ticks))
+        elif found.kind in SETTLING:
             ends = self.opening.generation + chosen.ticks > self.state.generation + found.onset
             action = action.union(found.debris if ends else None)
-        elif seen.share_of_action < 0.75:
+        enough = 0.95 if found.kind == "growth" else 0.75
+        if found.kind not in SETTLING and seen.share_of_action < enough:
             return everything
         # Ships that have not got far are cheap to keep.
         near = action.grown(max(8, action.side // 8))

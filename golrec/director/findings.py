@@ -24,7 +24,7 @@ class Findings:
 
     def words(self, generation: int = 0) -> str:
         """`generation` is that of the pattern which was surveyed."""
-        when = f"generation {generation + self.onset:,}"
+        when = f"generation {generation + self.onset}"
         if self.kind is None:
             return f"no period within {self.searched:,} generations" if self.searched else ""
         if self.kind in ("methuselah", "transient"):
@@ -33,7 +33,7 @@ class Findings:
         if self.kind in MOVING and self.velocity and self.period:
             details.append(speed_words(self.velocity, self.period))
         if self.period and self.period > 1 and self.kind != "spaceship":
-            details.append(f"period {self.period:,}")
+            details.append(f"period {self.period}")
         return ", ".join(details) + (f" from {when}" if self.kind in CYCLIC and self.onset else "")
 
 

@@ -6,7 +6,6 @@ from golrec.director.plan import Camera
 from golrec.director.recurrence import Recurrence, next_checkpoint, periodic_tail
 from golrec.director.survey import WORK
 from golrec.errors import WorldTooLargeError
-from golrec.geometry import Box
 from golrec.life.world import State, World
 
 _LONGEST_WAIT = 2000
@@ -25,14 +24,15 @@ def find_loop(
     if findings.kind == "gun" and findings.period:
         journey = camera.box.side
     least = max(64 + min(journey, _LONGEST_WAIT), findings.period or findings.final_period)
+    budget = WORK * (4 if findings.kind == "gun" else 1)  # a gun is known to have a loop
     series: list[int] = []
-    with progress.task("Looking for the loop", WORK, lambda: int(world.work)):
-        while world.work < WORK:
+    with progress.task("Looking for the loop", budget, lambda: int(world.work)):
+        while world.work < budget:
             try:
                 for _ in range(next_checkpoint(len(series)) - len(series)):
                     series.append(_picture(world, camera, zoom))
                     world.advance(1)
-                    if world.work >= WORK:
+                    if world.work >= budget:
                         break
             except WorldTooLargeError:
                 break
@@ -47,7 +47,7 @@ def find_loop(
 
 
 def _picture(world: World, camera: Camera, zoom: int) -> int:
-    box: Box = camera.box_at(world.generation)
+    box = camera.box_at(world.generation)
     if not camera.path:
         return world.fingerprint(box)
     dots = world.density(box, zoom) if zoom > 1 else world.window(box.grown(1))

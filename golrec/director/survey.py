@@ -8,7 +8,9 @@ by counted work, so it ends the same way on every machine.
 from __future__ import annotations
 
 import math
+from collections import deque
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise, product
 from typing import NamedTuple
@@ -25,6 +27,10 @@ WORK = 1_200_000  # in the units of `World.work`; a few seconds
 COMPARABLE_CELLS = 2_000_000  # larger patterns are not taken out of their engine
 _METHUSELAH = 100  # generations that a pattern must last to earn the name
 _STRAY_CELLS = 15  # a gun's file may hold a few ships that are not part of its stream
+_SKIM = 840  # generations between counts: a multiple of every common period
+_SKIM_WORK = 3.5  # times the work of watching, in all
+_CHEAP_GENERATION = 150  # units of work
+_SLOWEST_ASH = 15
 
 Steps = Generator[None, None, None]
 
@@ -38,6 +44,10 @@ class _Mark(NamedTuple):
 class _Concluded(Exception):
     def __init__(self, findings: Findings) -> None:
         self.findings = findings
+
+
+class _SpentError(Exception):
+    pass
 
 
 def survey(state: State, generations: float = math.inf, work: float = WORK) -> Findings:
@@ -67,40 +77,81 @@ class Survey:
         return int(100 * max(self._spent / self._most_work, self._age / self._most_generations))
 
     def steps(self) -> Iterator[None]:
-        """Yields after each generation, and ends with `findings` set."""
+        """Yields often, and ends with `findings` set."""
         self._first = self._state.body.bounds() or Box(0, 0, 0, 0)
         self._home = self._first.grown(8)
         try:
             self._world = World(self._state)
             self._observe()
+            yield from self._watch()
+            trend = _trend(self._populations) if self._age >= 32 else None
+            if not self._likely_gun and self._is_cheap_to_run():
+                samples = yield from self._skim()
+                trend = _trend(samples) if len(samples) > 8 else trend
+            found = self._likely_gun or Findings(None if self._on_finite_board else trend)
+        except _Concluded as conclusion:
+            found = conclusion.findings
+        except WorldTooLargeError:
+            found = Findings()
+        if found.period and found.velocity is None:
+            found = replace(found, velocity=(0, 0))
+        if self._age > 0 and (bounds := self._world.bounds()):
+            age = self._world.generation - self._state.generation
+            found = replace(found, searched=age, spread=(bounds.side - self._first.side) / age)
+        self.findings = found
+
+    @property
+    def _on_finite_board(self) -> bool:
+        return bool(self._state.board and self._state.board.finite)
+
+    def _watch(self) -> Steps:
+        """Look at every generation until the work is spent, unless a conclusion comes first."""
+        with suppress(_SpentError):
             while True:
                 yield from self._run(next_checkpoint(self._age) - self._age)
-                if not (self._state.board and self._state.board.finite):
+                if not self._on_finite_board:
                     yield from self._check_gun()
                     yield from self._check_settled()
                     yield from self._check_puffer()
-        except _Concluded as conclusion:
-            self.findings = replace(conclusion.findings, searched=self._age)
-        except WorldTooLargeError:
-            self.findings = Findings(searched=max(self._age, 0))
-        if self.findings.kind and self.findings.velocity is None and self.findings.period:
-            self.findings = replace(self.findings, velocity=(0, 0))
-        if self._age > 0 and (bounds := self._world.bounds()):
-            spread = (bounds.side - self._first.side) / self._age
-            self.findings = replace(self.findings, spread=spread)
 
     def _run(self, generations: int) -> Steps:
         for _ in range(generations):
             self._spent = self._world.work
             if self._age >= self._most_generations or self._spent > self._most_work:
-                raise _Concluded(self._likely_gun or self._by_population_trend())
+                raise _SpentError
             self._world.advance(1)
             self._observe()
             yield
 
+    def _is_cheap_to_run(self) -> bool:
+        unhurried = self._most_generations == math.inf and not self._on_finite_board
+        return unhurried and self._spent < _CHEAP_GENERATION * self._age
+
+    def _skim(self) -> Generator[None, None, list[int]]:
+        """Run on far faster by counting only now and then. If it calms down, go back and watch."""
+        world, samples = self._world, self._populations[self._age % _SKIM :: _SKIM]
+        recent = deque([world.state()], maxlen=4)
+        while world.work < _SKIM_WORK * self._most_work and world.population < COMPARABLE_CELLS:
+            self._spent = world.work / _SKIM_WORK
+            for _ in range(_SKIM // 24):  # in strides too short to tempt HashLife
+                world.advance(24)
+                yield
+            samples.append(world.population)
+            recent.append(world.state())
+            if len(set(samples[-3:])) == 1:
+                unseen = range(
+                    -1, self._age - 1 + self._state.generation - recent[0].generation, -1
+                )
+                self._populations += unseen  # numbers that repeat nothing
+                self._at_home += unseen
+                self._world = World(recent[0])
+                yield from self._watch()
+                return []
+        return samples
+
     def _cells(self) -> Cells:
         if self._world.population > COMPARABLE_CELLS:
-            raise _Concluded(self._by_population_trend())
+            raise _SpentError
         return self._world.state().body.cells()
 
     def _observe(self) -> None:
@@ -213,11 +264,14 @@ class Survey:
         steady = periodic_tail(changes, 3, 256)
         if steady is None or not self._grows_each(steady.period):
             return
+        home = periodic_tail(self._at_home, 3, 64)
+        if home and home.period > _SLOWEST_ASH and home.period != steady.period:
+            return  # a machine has stayed behind
         before, old_bounds, began = self._cells(), self._world.bounds(), self._age
         # The population's period is longer than the engine's if the ash has one of its own,
         # and shorter if the engine passes through its mirror image.
-        periods = [part for part in range(1, steady.period) if steady.period % part == 0]
-        periods += [steady.period * n for n in range(1, 9) if n <= 2 or steady.period * n <= 64]
+        longest = steady.period * (24 if steady.period <= 4 else 2)
+        periods = [part for part in range(1, longest + 1) if longest % part == 0]
         for period in periods:
             yield from self._run(began + period - self._age)
             after, new_bounds = self._cells(), self._world.bounds()
@@ -238,13 +292,14 @@ class Survey:
             moving.append(before.without(self._cells()).population)
         return moving[1] > moving[0]
 
-    def _by_population_trend(self) -> Findings:
-        counts, quarter = self._populations, self._age // 4
-        if quarter < 8 or (self._state.board and self._state.board.finite):
-            return Findings()
-        floors = [min(counts[part * quarter : (part + 1) * quarter]) for part in range(4)]
-        rising = all(later > 1.1 * earlier for earlier, later in pairwise(floors))
-        return Findings("growth" if rising else None)
+
+def _trend(populations: list[int]) -> str | None:
+    """ "growth" if each quarter of the series stays well above the one before."""
+    quarter = len(populations) // 4
+    if quarter < 2:
+        return None
+    floors = [min(populations[part * quarter : (part + 1) * quarter]) for part in range(4)]
+    return "growth" if all(after > 1.1 * before for before, after in pairwise(floors)) else None
 
 
 def _multiple_near(period: int, target: int) -> int:

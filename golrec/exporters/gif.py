@@ -107,5 +107,5 @@ def _with_busy_runs_hidden(pixels: Bytes, before: Bytes, unchanged: int) -> Byte
     runs = run_starts(edge_changed)
     pieces = run_lengths(runs, len(edges))
     colors[((pieces > 2) & ~edge_changed[runs]).repeat(pieces)] = unchanged
-    marked = colors.repeat(run_lengths(edges, len(rows))).reshape(-1, pixels.shape[1])
-    return marked.take(np.cumsum(fresh) - 1, axis=0)
+    marked: Bytes = colors.repeat(run_lengths(edges, len(rows))).reshape(-1, pixels.shape[1])
+    return marked.repeat(run_lengths(np.flatnonzero(fresh), len(fresh)), axis=0)

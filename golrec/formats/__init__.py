@@ -45,5 +45,5 @@ def read(data: bytes) -> Document:
             raise InputError(f"this is {what}")
     if picture.recognizes(data):
         return picture.read(data)
-    text = decoded(data)
+    text = re.sub(r"(?m)^```\w*$", "", decoded(data))  # as pasted from Markdown
     return next((reader for accepts, reader in _READERS if accepts(text)), pairs.read)(text)

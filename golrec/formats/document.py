@@ -12,6 +12,8 @@ from golrec.life.cells import Cells
 from golrec.life.quadtree import Node
 from golrec.text import excerpt, plain
 
+# These begin with "#", but stand where a number was.
+SPREADSHEET_ERROR = re.compile(r"#(?:N/A|(?:VALUE|REF|NUM|NULL|DIV/0)!|NAME\?)\"?(?:[,;\t]|$)")
 _LABELLED = re.compile(r"(name|author|rule|generation)\s*[:=]\s*(.*)", re.IGNORECASE)
 
 
@@ -51,7 +53,7 @@ class Document:
                 comments.append(remark)
         return replace(
             self,
-            rule=labelled.get("rule", self.rule),
+            rule=labelled.get("rule", self.rule).rstrip('",;\t'),  # as a spreadsheet pads it
             generation=read_generation(labelled.get("generation", str(self.generation))),
             credits=Credits(
                 labelled.get("name", self.credits.name),

@@ -6,7 +6,7 @@ import numpy as np
 
 from golrec import limits
 from golrec.errors import InputError, warn
-from golrec.formats.document import Document, bad_line
+from golrec.formats.document import SPREADSHEET_ERROR, Document, bad_line
 from golrec.geometry import Box
 from golrec.life.cells import Cells
 
@@ -16,6 +16,7 @@ _SYMBOLS = re.escape(_ALIVE + _DEAD)
 _ROW = re.compile(rf"[{_SYMBOLS} ]*")
 _SEPARATED_ROW = re.compile(rf" *+[{_SYMBOLS}]?+(?: *+[,;\t] *+[{_SYMBOLS}]?+)++ *+")
 _SPACED_ROW = re.compile(rf" *+[{_SYMBOLS}](?: ++[{_SYMBOLS}])*+")
+_DECIMALS = re.compile(r"\b([01])(?:\.0*+)?(?:[eE][-+]00)?(?![\d.])")
 _ALIVE_CODES = np.array([ord(symbol) for symbol in _ALIVE], np.uint32)
 _DECORATION = str.maketrans("", "", "[]\"'\ufe0e\ufe0f")
 
@@ -44,22 +45,21 @@ def _could_be_a_pair(row: str) -> bool:
 
 
 def _is_comment(line: str) -> bool:
+    """A line that starts with `#` is a row, unless words follow."""
     line = line.lstrip().lstrip('"')
-    return line.startswith(("!", "//")) or bool(
-        re.match(rf"#.*?[^{_SYMBOLS}\s,;\"]", line)
-        and (re.match(r"#+[ A-Za-z]", line) and re.search(r"[ A-Za-z]\S*?\w\w| \w", line))
-    )
+    words = re.match(r"#++(?![.,;])", line) and re.findall(rf"[^\W{_SYMBOLS}]", line)[1:]
+    return line.startswith(("!", "//")) or bool(words and not SPREADSHEET_ERROR.search(line))
 
 
 def _as_row(line: str) -> str | None:
     """The line with one comma between its fields if it has any, or None if it is no row."""
     line = line.translate(_DECORATION).rstrip()
-    if _ROW.fullmatch(line):
+    if _ROW.fullmatch(line) and not re.fullmatch(r"(?: *+[01]\.0*+(?: |$)){2,}", line):
         return line
-    line = re.sub(r"(?<=[01])\.0+\b", "", line).replace("TRUE", "1").replace("FALSE", "0")
+    line = _DECIMALS.sub(r"\1", line).replace("TRUE", "1").replace("FALSE", "0")
     if _SEPARATED_ROW.fullmatch(line):
         return re.sub(r"[;\t]", ",", line.replace(" ", ""))
-    return line.lstrip("\t") if _ROW.fullmatch(line.lstrip("\t")) else None
+    return line.strip() if _ROW.fullmatch(line.strip()) else None
 
 
 def read(text: str) -> Document:
@@ -68,7 +68,7 @@ def read(text: str) -> Document:
     begun = False  # blank lines count as dead rows once a comment or a row has been seen
     for number, line in enumerate(_lines(text), 1):
         if _is_comment(line):
-            remarks.append(line.strip(' "').removeprefix("/")[1:])
+            remarks.append(line.lstrip(' \t"').removeprefix("/")[1:])
             begun = line.startswith("!") or begun
         elif (row := _as_row(line)) is not None:
             begun = begun or bool(row)
@@ -87,12 +87,16 @@ def read(text: str) -> Document:
 
 def _is_title(line: str) -> bool:
     letters = sum(character.isalpha() and character not in _ALIVE for character in line)
-    return letters >= 2 and letters >= len(line.strip(' \t,;"')) / 3
+    has_cells = re.search(rf"[,;\t][{_SYMBOLS}](?:[,;\t]|$)", line)
+    return not has_cells and letters >= 2 and letters >= len(line.strip(' \t,;"')) / 3
 
 
 def _compacted(rows: list[str]) -> list[str]:
     """One character a cell, without separators or indentation."""
     if any("," in row for row in rows):
+        # Where dead cells are written out, a row of empty fields is only a gap in the table.
+        filler = "," if any("0" in row for row in rows) else ""
+        rows = [row for row in rows if row.strip(filler)]
         return ["".join(field or "." for field in row.split(",")) for row in rows]
     used = set("".join(rows))
     if not used & set(_DEAD):

@@ -12,7 +12,7 @@ from golrec.formats.document import Document, bad_line, read_coordinate
 from golrec.life.cells import Cells
 
 _VERSION = re.compile(r"\s*+#\s*Life +1\.0([56])", re.IGNORECASE)
-_POSITION = re.compile(r"#P\s+([-+]?[0-9]+)\s+([-+]?[0-9]+)")
+_POSITION = re.compile(r"#P(?:\s+([-+]?[0-9]+)\s+([-+]?[0-9]+))?")
 _BLOCK_SIDE = 64  # the format allows 80 characters a line
 
 
@@ -41,7 +41,7 @@ def _read_blocks(text: str) -> Cells:
     for number, line in enumerate(text.split("\n"), 1):
         line = line.strip()
         if position := _POSITION.fullmatch(line):
-            left, top = map(read_coordinate, position.groups())
+            left, top = map(read_coordinate, position.groups("0"))
         elif line.startswith("#P"):
             raise bad_line(number, line, "is not a position like '#P -3 5'")
         elif line and not line.startswith("#"):

@@ -11,18 +11,28 @@ import numpy as np
 
 from golrec import limits
 from golrec.errors import InputError, warn
-from golrec.formats.document import Credits, Document, bad_line
+from golrec.formats.document import SPREADSHEET_ERROR, Credits, Document, bad_line
 from golrec.life.cells import Cells
 
 _NOT_A_PAIR = "is not a pair of whole numbers"
 _RESPELLED = str.maketrans("−–—“”‘’，（）", "---\"\"'',()")
-_COMMENT = re.compile(r"""(?:^[\s"']*+|\s)?(?:#|//|^\s*+[!%])(.*)""")
+_COMMENT = re.compile(r"(?:#|//|^\s*+[!%])(.*)")
 _REGULAR_LINE = r"\(?-?[0-9]{1,18}(?:, ?|[ \t;])-?[0-9]{1,18}\)?\n"
 _NUMBER = re.compile(r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?)(?:[eE][-+]?[0-9]{1,2})?")
 _GROUP = re.compile(r"[(\[{]([^()\[\]{}]*+)[)\]}]")
 _ASSIGNMENT = re.compile(r"\s*+[A-Za-z_]\w*+\s*+=\s*+(?=[(\[{])")
+_WORD = re.compile(r"[^\W\d]{3}|[^\0-\u024f]")  # or any character of a script without spaces
+_LIKE_A_PAIR = re.compile(
+    r"""^[(\[{]                                          # opens a bracket
+    | ^[-+]?[\d.]++\s*+(?:[,;\t]|\s[-+]?\d|\S++\s*+$)   # a number, then one more field
+    | [(\[]\s*+-?\d++\s*+,\s*+-?\d++\s*+[)\]]            # holds a pair in brackets
+    | [,;\t]\s*+"?-?\d{1,3}$                             # ends in a number that is no year
+    """,
+    re.VERBOSE,
+)
 _ACROSS, _DOWN = {"x", "col", "column", "c", "j"}, {"y", "row", "r", "i"}
-_ROW_NUMBERS = {"", "id", "index", "idx", "n", "no", "nr", "cell"}
+# Any other column might say which cells are alive, so it is not passed over.
+_IGNORABLE = re.compile(r"|id|index|idx|n|no|nr|cell|name|label|(?:remark|comment|note)s?")
 
 
 @dataclass
@@ -52,14 +62,14 @@ def read(text: str) -> Document:
             break
         position += len(line) + 1
         content = line
-        if comment := _COMMENT.search(line):
+        if not SPREADSHEET_ERROR.search(line) and (comment := _COMMENT.search(line)):
             content = line[: comment.start()]
-            remarks += [] if content.strip() else [comment[1].rstrip('",;\t')]
+            remarks += [] if content.strip(" \t\"'") else [comment[1]]
         if not content.strip(" \t,;\"'|[]{}()") or re.fullmatch(r"sep=.|[-=|: ]{3,}", content):
             continue
         if header := _read_header(content, number):
             columns, headed = header, True
-        elif not xs and _is_title(content):
+        elif not (xs or headed) and _is_title(content):
             titles.append(content.strip(" \t,;\"'"))
         else:
             for x, y in _read_line(content, number, columns):
@@ -106,7 +116,7 @@ def _read_header(content: str, number: int) -> _Columns | None:
     down = [place for place, name in enumerate(names) if name in _DOWN]
     if len(across) != 1 or len(down) != 1:
         return None
-    if unknown := set(names) - _ACROSS - _DOWN - _ROW_NUMBERS:
+    if unknown := {n for n in set(names) - _ACROSS - _DOWN if not _IGNORABLE.fullmatch(n)}:
         if not re.search(r"[,;\t]", content) or any(len(name) > 12 for name in names):
             return None
         raise bad_line(number, content, f"has a column '{min(unknown)}' besides x and y")
@@ -117,16 +127,8 @@ def _read_header(content: str, number: int) -> _Columns | None:
 
 def _is_title(content: str) -> bool:
     """Prose, which a mistyped pair must never be taken for."""
-    content = _ASSIGNMENT.sub("", content, count=1).lstrip(" \t\"'")
-    starts_like_a_pair = re.match(
-        r"[(\[{]|[-+]?[\d.]++\s*+(?:[,;\t]|\s[-+]?\d|\s\S++\s*+$)", content
-    )
-    holds_a_pair = re.search(
-        r"[(\[]\s*+-?\d++\s*+,\s*+-?\d++\s*+[)\]]|^\w++\s*+[,;\t]\s*+-?\d{1,3}$", content
-    )
-    return bool(re.search(r"[^\W\d]{3}|[^\0-\u024f]", content)) and not (
-        starts_like_a_pair or holds_a_pair
-    )
+    content = _ASSIGNMENT.sub("", content, count=1).strip(" \t\"'")
+    return bool(_WORD.search(content)) and not _LIKE_A_PAIR.search(content)
 
 
 def _read_line(content: str, number: int, columns: _Columns) -> Iterator[tuple[int, int]]:
@@ -137,7 +139,7 @@ def _read_line(content: str, number: int, columns: _Columns) -> Iterator[tuple[i
     for row in rows:
         fields = _fields(row)
         if columns.count == 2:
-            fields = re.split(r" +", " ".join(field or " " for field in fields).strip())
+            fields = ",".join(fields).strip(",").split(",")  # a table may stand in any columns
         if len(fields) < columns.count or any(fields[columns.count :]):
             raise bad_line(number, content, _NOT_A_PAIR)
         x, y = _whole(fields[columns.x]), _whole(fields[columns.y])

@@ -132,7 +132,7 @@ def _tokens(text: Bytes) -> tuple[Bytes, Ints, Bytes]:
         if not len(counted):
             break
         if place >= 18:
-            limits.check_coordinate(10 * limits.COORDINATE * (place > 18 or digit.max() > 2))
+            limits.check_coordinate(max(int(digit.max()), 1) * 10**place / 2)
         counts[counted] += digit * 10**place
     np.maximum(counts, 1, out=counts)  # as in Golly, a count of 0 is no count
     return text[ends], counts, states[ends].astype(np.uint8)

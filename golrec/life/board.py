@@ -75,7 +75,8 @@ class Board(NamedTuple):
         if self.kind in "CS":
             return mirrored_xs if down else xs, mirrored_ys if across else ys
         if self.kind == "K" and down:
-            return (mirrored_xs + self.shift) % self.width, ys
+            # This is the way that Golly shifts, though its help draws the other.
+            return (mirrored_xs - self.shift) % self.width, ys
         return ((xs - down * self.shift) % self.width if self.shift else xs), ys
 
 

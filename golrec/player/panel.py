@@ -95,13 +95,13 @@ def _status(session: Session, width: int, unicode: bool) -> str:
             7,
         ),
     ]
-    for counts in ("Generation {}  Population {}", "Gen {}  Pop {}", "G{} P{}"):
-        parts = [(counts.format(world.generation, world.population), 1), *facts]
-        if columns(_fitting(parts, 10**6)) <= width or (
-            counts[3] == " " and len(parts[0][0]) + 8 <= width
-        ):
-            break
-    return _fitting(parts, width)
+    long, short, terse = (
+        wording.format(world.generation, world.population)
+        for wording in ("Generation {}  Population {}", "Gen {}  Pop {}", "G{} P{}")
+    )
+    if columns(everything := _fitting([(long, 1), *facts], 10**6)) <= width:
+        return everything
+    return _fitting([(short if len(short) <= width else terse, 1), *facts], width)
 
 
 def _fitting(parts: Sequence[tuple[str, int]], width: int, gap: str = "  ") -> str:

@@ -73,9 +73,12 @@ class Viewport:
             for now, to in zip(self.center, subject.center, strict=True)
         )
         self.center = x, y
-        if not self.box().contains(subject):
+        box = self.box()
+        if not box.contains(subject):
             self.center = subject.center
             self._zoom_out_to(subject)
+        elif self.level > self._usual_level and 6 * subject.side < min(box[2:]):
+            self.fit(subject)
 
     def _zoom_out_to(self, subject: Box) -> None:
         while not self.box().contains(subject) and self.level < _DEEPEST and min(self.size) > 1:

@@ -12,7 +12,7 @@ from golrec.values import Color
 
 _MOST_TRAIL_INKS, _MOST_DYING_INKS, _DENSITY_INKS = 12, 32, 6
 _AGE_STEPS = (1, 2, 3, 4, 6, 9, 14, 20)  # frames alive at which each ink begins
-_FAINTEST_DENSITY = 0.55  # of the way to a live cell's colour, so that a lone glider shows
+_FAINTEST_DENSITY = 0.65  # of the way to a live cell's colour, so that a lone glider shows
 
 
 def memory_of(options: Options) -> int:
