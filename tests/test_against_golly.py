@@ -1,0 +1,147 @@
+"""Cells, not just counts, compared with Golly's own engines."""
+
+import base64
+import random
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import golrec
+from golrec import formats
+from golrec.conversion import convert
+
+LETTERS = ["", "ce", "ceaikn", "ceaiknjqry", "ceaiknjqrytwz", "ceaiknjqry", "ceaikn", "ce", ""]
+BOARDS = "P13,9 T13,9 T50,53 T13+4,9 T13,9-2 T0,9 T13,0 P0,9 P13,0 K13*,9 K13,9* K14*+1,9 K13,10*+1 K13*+1,9 C13,9 S11 S50"
+
+
+def digits(rng, least, most=8):
+    return "".join(str(n) for n in range(least, most + 1) if rng.random() < 0.4)
+
+
+def lettered(rng, least):
+    def letters(n):
+        chosen = "".join(letter for letter in LETTERS[n] if rng.random() < 0.5)
+        return rng.choice(["", "-"]) + chosen if chosen else ""
+
+    return "".join(f"{n}{letters(n)}" for n in range(least, 9) if rng.random() < 0.6)
+
+
+def map_rule(rng, size):
+    table = bytes([rng.randrange(128)]) + rng.randbytes(size - 1)
+    return "MAP" + base64.b64encode(table).decode().rstrip("=")
+
+
+FAMILIES = {
+    "life-like": lambda rng: f"B{digits(rng, 1)}/S{digits(rng, 0)}",
+    "isotropic": lambda rng: f"B{lettered(rng, 1)}/S{lettered(rng, 0)}",
+    "von neumann": lambda rng: f"B{digits(rng, 1, 4)}/S{digits(rng, 0, 4)}V",
+    "hexagonal": lambda rng: f"B{digits(rng, 1, 6)}/S{digits(rng, 0, 6)}H",
+    "map": lambda rng: map_rule(rng, rng.choice([64, 4])),
+    # QuickLife 3.3 reads a hexagonal MAP upside down, unlike Golly's help and its other engine.
+    "map generations": lambda rng: (
+        map_rule(rng, rng.choice([64, 16, 4])) + rng.choice(["/2", "/5"])
+    ),
+    "generations": lambda rng: (
+        f"{digits(rng, 0)}/2{digits(rng, 3)}/{rng.choice([3, 4, 5, 9, 30, 256])}"
+    ),
+    "isotropic generations": lambda rng: (
+        f"{lettered(rng, 0)}/{lettered(rng, 1)}/{rng.randint(3, 6)}"
+    ),
+    "hexagonal generations": lambda rng: f"{digits(rng, 0, 6)}/2{digits(rng, 3, 6)}/4H",
+}
+
+
+def by_golly(bgolly, path, generations, algorithm="QuickLife"):
+    """The states that Golly reaches, read without golrec and moved to the origin, and the rule."""
+    command = [bgolly, "-a", algorithm, "-m", str(generations), "-o", "golly.rle", path]
+    subprocess.run(command, check=True, capture_output=True)
+    header, body = Path("golly.rle").read_text().split("\n", 1)
+    states, x, y = {}, 0, 0
+    for count, symbol in re.findall(r"(\d*)([p-y]?[A-X]|[bo.$])", body.replace("\n", "")):
+        count = int(count or 1)
+        if symbol == "$":
+            x, y = 0, y + count
+            continue
+        state = {"b": 0, ".": 0, "o": 1}.get(symbol, ord(symbol[-1]) - 64)
+        state += 24 * (ord(symbol[0]) - ord("o")) * (len(symbol) - 1)
+        states |= {(x + n, y): state for n in range(count if state else 0)}
+        x += count
+    return states, header.partition("rule = ")[2]
+
+
+def states_of(pattern):
+    array = pattern.to_array()
+    return {(int(x), int(y)): int(array[y, x]) for y, x in zip(*array.nonzero(), strict=True)}
+
+
+@pytest.mark.parametrize("board", ["", *BOARDS.split()])
+@pytest.mark.parametrize("family", FAMILIES)
+def test_rules_and_boards(program, family, board):
+    rng = random.Random(family + board)
+    for _ in range(2 if board else 12):
+        rule = FAMILIES[family](rng) + (board and ":" + board)
+        rows = ["".join(rng.choice("bo") for _ in range(8)) for _ in range(7)]
+        header = rng.choice(["x = 8, y = 7", "x = 0, y = 0", "#CXRLE Pos=-3,-4\nx = 8, y = 7"])
+        Path("in.rle").write_text(f"{header}, rule = {rule}\n{'$'.join(rows)}!\n")
+        algorithm = "Generations" if "generations" in family else "QuickLife"
+        wanted, spelled = by_golly(program("bgolly"), "in.rle", 37, algorithm)
+        assert states_of(golrec.load("in.rle").advance(37)) == wanted, rule
+        assert golrec.load("in.rle").rule == golrec.load("o!", rule=spelled).rule
+
+
+@pytest.mark.filterwarnings("ignore::golrec.errors.GolrecWarning")
+@pytest.mark.parametrize("extension", [".rle", ".cells", ".lif", ".mc"])
+@pytest.mark.parametrize("rule", ["B3/S23", "B36/S23", "B3/S23:T150,90"])
+def test_golly_reads_what_golrec_writes(program, extension, rule):
+    rule = "B3/S23" if extension == ".cells" else rule
+    convert("acorn", Path(f"out{extension}"), {"start": 700, "rule": rule})
+    algorithm = "HashLife" if extension == ".mc" else "QuickLife"
+    wanted, _ = by_golly(
+        program("bgolly"), f"out{extension}", 764 if extension in (".rle", ".mc") else 64, algorithm
+    )
+    assert states_of(golrec.load("acorn", rule=rule).advance(764)) == wanted
+
+
+def test_a_macrocell_lies_where_golly_puts_it(program):
+    # On a board with dead edges, a cell out of place changes what happens.
+    Path("in.rle").write_text("#CXRLE Pos=1,2\nx = 3, y = 3, rule = B3/S23:P12,12\nb2o$2o$bo!\n")
+    subprocess.run(
+        [program("bgolly"), "-a", "HashLife", "-m", "0", "-o", "out.mc", "in.rle"], check=True
+    )
+    assert golrec.load("out.mc").cells() == golrec.load("in.rle").cells()
+
+
+def golly_patterns(bgolly):
+    folder = Path(bgolly).resolve().parents[1] / "share/golly/Patterns"
+    if not folder.is_dir():
+        pytest.skip("Golly's Patterns folder is not beside bgolly")
+    return folder
+
+
+@pytest.mark.filterwarnings("ignore::golrec.errors.GolrecWarning")
+def test_gollys_own_patterns_load_correctly_or_are_refused(program):
+    bgolly, loaded = program("bgolly"), 0
+    for path in sorted(golly_patterns(bgolly).rglob("*.*")):
+        try:
+            pattern = golrec.load(path)
+        except golrec.GolrecError as error:
+            assert re.search("not supported|multi-state|zip archive|a script|has B0", str(error))
+            continue
+        if "LifeHistory" in formats.read(path.read_bytes()).rule:
+            continue  # Golly counts the history as population
+        algorithm = "HashLife" if ".mc" in path.suffixes else "QuickLife"
+        algorithm = algorithm if pattern.rule.startswith("B") else "Generations"
+        steps = 0 if pattern.population > 10**6 else 8
+        command = [bgolly, "-a", algorithm, "-i", "8", "-m", str(pattern.generation + steps), path]
+        said = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+        wanted = int(said.split()[-1].replace(",", ""))
+        assert pattern.advance(steps).population == wanted, path.name
+        loaded += 1
+    assert loaded > 150
+
+
+def test_the_breeder_far_ahead(program):
+    breeder = next(golly_patterns(program("bgolly")).rglob("breeder.lif"))
+    assert golrec.load(breeder).advance(2**20).population == 1_432_547_841

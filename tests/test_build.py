@@ -1,0 +1,181 @@
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+
+import golrec
+from golrec import pipeline
+from golrec.project.building import Project
+
+MANIFEST = """
+[defaults]
+cell = 4
+fps = 5
+
+[[animation]]
+pattern = "blinker"
+theme = "mine.toml"
+update-rate-ms = 50
+outputs = ["img/blinker.gif", "img/blinker.cast"]
+
+[[animation]]
+pattern = "ships/*.rle"
+themes = ["light", "dark"]
+outputs = ["img/{name}-{theme}.gif"]
+"""
+
+
+@pytest.fixture
+def project():
+    Path("golrec.toml").write_text(MANIFEST)
+    Path("mine.toml").write_text('alive = "orange"\n')
+    Path("ships").mkdir()
+    Path("ships/glider.rle").write_text('#N <b>"Fast"</b> [x](y)\nx=3,y=3\nbo$2bo$3o!\n')
+
+
+def stamps():
+    return {
+        str(p): (p.stat().st_mtime_ns, p.read_bytes()) for p in Path().rglob("*") if p.is_file()
+    }
+
+
+def faults():
+    return Project(None, None, False).check().lines[:-1]
+
+
+def test_a_build_gives_what_export_gives_and_then_touches_nothing(cli, project):
+    assert "4 built" in cli("build", "--jobs", 2, "--gallery", "page.md").stderr
+    before = stamps()
+    assert "0 built" in cli("build", "--gallery", "page.md").stderr
+    cli("build", "--check", "--gallery", "page.md")
+    assert stamps() == before
+    assert "4 built" in cli("build", "--force", "--jobs", 1).stderr
+    assert stamps()["golrec.lock"] == before["golrec.lock"]
+    golrec.export("ships/glider.rle", "own.gif", cell=4, fps=5, theme="light")
+    assert Path("own.gif").read_bytes() == before["img/glider-light.gif"][1]
+
+
+def test_check_names_each_fault_and_writes_nothing(cli, project, monkeypatch):
+    cli("build")
+    Path("img/blinker.gif").unlink()
+    Path("img/glider-dark.gif").write_bytes(b"other")
+    Path("mine.toml").write_text('alive = "red"\n')
+    before = stamps()
+    assert cli("build", "--check", status=1).stderr.splitlines()[:3] == [
+        "img/blinker.gif: missing",
+        "img/blinker.cast: stale: the theme changed",
+        "img/glider-dark.gif: edited: its bytes are not those that were built",
+    ]
+    assert stamps() == before
+    assert "3 built" in cli("build").stderr
+    Path("ships/glider.rle").write_text("x=3,y=1\n3o!")
+    assert faults() == [
+        f"img/glider-{theme}.gif: stale: the pattern changed" for theme in ("light", "dark")
+    ]
+    monkeypatch.setattr(pipeline, "RENDERER_REVISION", 0)
+    assert "renderer changed" in faults()[0]
+
+
+def test_a_crlf_checkout_elsewhere_is_current(cli, project):
+    cli("build")
+    shutil.copytree(".", "../clone")
+    for path in Path("../clone").rglob("*.*"):
+        if path.suffix != ".gif":
+            path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    cli(
+        "build",
+        "../clone/golrec.toml",
+        "--check",
+        env={**os.environ, "LC_ALL": "C", "TZ": "Asia/Tokyo"},
+    )
+
+
+@pytest.mark.parametrize(
+    "damage", ["", "[]", '{"version": 1, "outputs": {"a": 3}}', "<<<<<<< HEAD"]
+)
+def test_a_damaged_lock_means_a_rebuild(cli, project, damage):
+    cli("build")
+    Path("golrec.lock").write_text(damage)
+    assert "4 built" in cli("build").stderr
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        ('pattern = "glider"\nthem = "dark"\noutputs = ["a.gif"]', "did you mean theme?"),
+        ('pattern = "glider"\nticks = "ten"\noutputs = ["a.gif"]', "ticks must be a number"),
+        ('pattern = "glider"\nticks = true\noutputs = ["a.gif"]', "must be a whole number"),
+        ('pattern = "glider"\noutputs = "a.gif"', "list of strings"),
+        ('pattern = "shps/*.rle"\noutputs = ["{name}.gif"]', "matches no file"),
+        ('pattern = "glider"\noutputs = ["{nam}.gif"]', "did you mean name?"),
+        ('pattern = "glider"\noutputs = ["img/blinker.gif"]', "both write"),
+        ('pattern = "glider"\noutputs = ["../a.gif"]', "--allow-outside"),
+        ('pattern = "glider"\noutputs = ["door/a.gif"]', "--allow-outside"),
+        ('pattern = "glider"\ncast = ".git/config"', "--allow-outside"),
+        ('pattern = "glider"\ncast = "mine.toml"', "overwrite the input"),
+    ],
+)
+def test_a_bad_entry_is_named_before_anything_is_written(cli, project, entry, message):
+    Path("door").symlink_to("..")
+    Path("golrec.toml").write_text(f"{MANIFEST}\n[[animation]]\n{entry}\n")
+    said = cli("build", status=2).stderr
+    assert message in said and ("animation 3" in said or "mine.toml" in entry)
+    assert not Path("img").exists() and not Path("golrec.lock").exists()
+
+
+def test_pyproject_and_outputs_outside_by_consent(cli):
+    Path("docs").mkdir()
+    Path("docs/pyproject.toml").write_text(
+        '[[tool.golrec.animation]]\npattern = "tub"\noutputs = ["../tub.png"]'
+    )
+    cli("build", "--allow-outside", cwd="docs")
+    assert Path("tub.png").exists() and Path("docs/golrec.lock").exists()
+
+
+def test_one_failure_stops_nothing_and_orphans_stay(cli, project):
+    cli("build")
+    failing = '[[animation]]\npattern = "diehard"\nloop = true\noutputs = ["a.gif"]\n'
+    Path("golrec.toml").write_text(failing + MANIFEST.replace("blinker.gif", "renamed.gif"))
+    said = cli("build", status=1).stderr
+    assert (
+        "animation 1 ('diehard'): --loop cannot be met" in said and Path("img/renamed.gif").exists()
+    )
+    assert "img/blinker.gif: no longer in the manifest" in said and Path("img/blinker.gif").exists()
+
+
+def test_an_interrupted_build_keeps_what_it_finished(project):
+    endless = (
+        '[[animation]]\npattern = "random"\nsize = "300x300"\nticks = 90000\noutputs = ["a.gif"]\n'
+    )
+    Path("golrec.toml").write_text(endless + MANIFEST)
+    command, lock = [sys.executable, "-m", "golrec", "build", "-j", "2"], Path("golrec.lock")
+    with subprocess.Popen(
+        command, start_new_session=True, preexec_fn=lambda: signal.signal(2, signal.SIG_DFL)
+    ) as process:
+        while not (lock.exists() and "glider-dark" in lock.read_text()):
+            assert process.poll() is None
+            time.sleep(0.02)
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.wait(60) == 130
+    assert faults() == ["a.gif: missing"] and not list(Path().rglob(".golrec*"))
+
+
+def test_the_gallery_pairs_themes_and_keeps_names_as_text(cli, project):
+    cli("build", "--gallery", "docs/page.md")
+    tags, parser = [], HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
+    parser.feed(page := Path("docs/page.md").read_text(encoding="utf-8"))
+    assert {tag for tag, _ in tags} == {"p", "a", "img", "picture", "source"} and "[x]" not in page
+    dark = {"media": "(prefers-color-scheme: dark)", "srcset": "../img/glider-dark.gif"}
+    alt = [attributes["alt"] for tag, attributes in tags if tag == "img"][-1]
+    assert ("source", dark) in tags and alt.startswith(
+        '<b>"Fast"</b> [x](y): spaceship, c/4 diagonal'
+    )
+    Path("README.md").write_text("mine")
+    assert "not a gallery" in cli("build", "--gallery", "README.md", status=2).stderr

@@ -1,0 +1,278 @@
+"""The player in a real pseudo-terminal, read by a terminal emulator."""
+
+import fcntl
+import os
+import pty
+import re
+import select
+import shlex
+import signal
+import struct
+import subprocess
+import sys
+import termios
+import time
+from itertools import islice
+from pathlib import Path
+
+import oracle
+import pyte
+import pytest
+from decoders import cast_events, decode, live_glyphs, live_pixels
+
+import golrec
+
+MAIN = "from golrec.cli import main; main()"
+
+
+class Pty:
+    def __init__(self, arguments, size, before, env):
+        self.near, self.far = pty.openpty()
+        self.screen, self.raw = pyte.Screen(*size), b""
+        self.stream = pyte.ByteStream(self.screen)
+        self.resize(*size)
+        self.modes = termios.tcgetattr(self.far)
+
+        def take_terminal():
+            fcntl.ioctl(1, termios.TIOCSCTTY, 0)
+            for number in (signal.SIGINT, signal.SIGHUP):
+                signal.signal(number, signal.SIG_DFL)
+
+        # TERM=linux has curses keep to sequences that pyte knows.
+        env = {**os.environ, "TERM": "linux", "LC_ALL": "C.UTF-8", "NO_COLOR": "", **env}
+        command = [sys.executable, "-c", f"{before}\n{MAIN}", *shlex.split(arguments)]
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), self.far)
+        self.process = subprocess.Popen(
+            command, env=env, start_new_session=True, preexec_fn=take_terminal, **streams
+        )
+
+    def resize(self, columns, rows):
+        self.screen.resize(rows, columns)
+        fcntl.ioctl(self.near, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
+
+    def send(self, text):
+        os.write(self.near, text.encode())
+
+    def read(self):
+        if select.select([self.near], [], [], 0.05)[0]:
+            self.raw += (data := os.read(self.near, 1 << 16))
+            self.stream.feed(data)
+            return True
+        return False
+
+    def until(self, condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline, "\n".join(self.screen.display)
+            self.read()
+
+    def expect(self, words):
+        self.until(lambda: re.search(words, "\n".join(self.screen.display)))
+
+    def pause_at(self, generation):
+        self.expect(r"G\w* ?\d")
+        self.send(f"g{generation}\r")
+        self.expect(rf"G\w* ?{generation} .*paused")
+
+    def finish(self):
+        self.until(lambda: self.process.poll() is not None)
+        while self.read():
+            pass
+        return self.process.returncode
+
+    def is_restored(self):
+        return termios.tcgetattr(self.far) == self.modes and not self.screen.cursor.hidden
+
+
+@pytest.fixture
+def run():
+    started = []
+
+    def start(arguments, size=(80, 24), before="", **env):
+        started.append(Pty(arguments, size, before, env))
+        return started[-1]
+
+    yield start
+    for each in started:
+        each.process.kill()
+        each.process.wait()
+        os.close(each.far)
+        if each.near:
+            os.close(each.near)
+
+
+def normalized(cells):
+    return oracle.moved(cells, -min(x for x, _ in cells), -min(y for _, y in cells))
+
+
+@pytest.mark.parametrize("mode", ["", "--inline"])
+@pytest.mark.parametrize("glyphs", ["half", "block", "braille", "dots", "ascii"])
+def test_the_screen_matches_the_oracle(run, glyphs, mode):
+    player = run(f"play gosper --glyphs {glyphs} {mode}")
+    player.pause_at(33)
+    wanted = oracle.after(golrec.load("gosper").cells(), 33)
+    assert normalized(live_glyphs(player.screen.display[:21], glyphs)) == normalized(wanted)
+    player.send("q")
+    assert player.finish() == 0 and player.is_restored()
+
+
+def test_the_whole_terminal_as_a_board_with_dead_edges(run):
+    player = run("play gosper --edges dead --glyphs ascii")
+    player.pause_at(150)
+    start = golrec.load("gosper", edges="dead", size="80x22").cells()
+    wanted = oracle.after(start, 150, edges="dead", size=(80, 22))
+    assert live_glyphs(player.screen.display[:22], "ascii") == oracle.moved(wanted, 40, 11)
+
+
+def test_the_green_board_below_the_prompt(run):
+    arguments = "--size 49x49 --edges dead --glyphs dots --theme phosphor --update-rate-ms 200"
+    player = run(
+        f"play random {arguments} --inline --ticks 1",
+        (80, 60),
+        "print('$ prompt')",
+        COLORTERM="truecolor",
+    )
+    assert player.finish() == 0 and b"\x1b[?1049h" not in player.raw
+    assert player.screen.display[0].startswith("$ prompt")
+    board = [player.screen.buffer[1 + y][x] for y in range(49) for x in range(49)]
+    assert {(c.data, c.fg, c.bg) for c in board} == {
+        ("◼", "33ff33", "000000"),
+        ("◌", "606060", "000000"),
+    }
+    assert sum(c.data == "◼" for c in board) == 1200
+    assert " 1200 " in player.screen.display[51] and player.screen.buffer[51][0].fg == "ffff00"
+
+
+@pytest.mark.parametrize("mode", ["", "--inline"])
+@pytest.mark.parametrize("ending", ["q", "\x03", signal.SIGTERM, signal.SIGHUP])
+def test_every_ending_restores_the_terminal_and_finishes_the_files(run, mode, ending):
+    player = run(f"play glider --gif a.gif --cast a.cast {mode}")
+    player.expect(r"Generation [3-9]")
+    player.resize(60, 20)
+    player.pause_at(40)
+    player.send(ending) if isinstance(ending, str) else player.process.send_signal(ending)
+    assert player.finish() == {"q": 0, "\x03": 130}.get(ending, 0) + (
+        0 if isinstance(ending, str) else 128 + ending
+    )
+    assert player.is_restored()
+    assert len(decode("a.gif")) > 3 and "40" in cast_events(Path("a.cast"))[1][-2][2]
+    assert sorted(path.name for path in Path().iterdir()) == ["a.cast", "a.gif"]
+
+
+def test_a_closed_terminal_ends_the_player_and_keeps_the_recording(run):
+    player = run("play glider --gif a.gif")
+    player.expect(r"Generation [3-9]")
+    player.near = os.close(player.near)
+    assert player.process.wait(60) == 128 + signal.SIGHUP
+    assert len(decode("a.gif")) > 2
+
+
+def test_a_crash_restores_the_terminal(run):
+    player = run(
+        "play glider", before="from golrec.player.session import Session; del Session.tick"
+    )
+    assert player.finish() == 1 and player.is_restored() and b"AttributeError" in player.raw
+
+
+def test_a_recording_holds_what_was_shown(run):
+    player = run("play r-pentomino --ticks 12 --fps 20 --theme mono --cell 2 --gif a.gif")
+    assert player.finish() == 0
+    shown = [live_pixels(picture, (-39, -21), 2) for picture, _ in decode("a.gif")]
+    assert shown == list(islice(oracle.generations(golrec.load("r-pentomino").cells()), 12))
+
+
+def test_the_parting_command_gives_the_last_view(run, cli):
+    player = run("play random --theme mono")
+    player.pause_at(9)
+    seen = live_glyphs(player.screen.display[:22], "half")
+    player.send("q")
+    player.finish()
+    command = re.search(r"golrec (export .*)\r", player.raw.decode())[1]
+    cli(*shlex.split(command), "--cell", 1)
+    assert live_pixels(decode("out.gif")[0][0], (0, 0)) == seen
+
+
+def test_keys_answer_at_any_pace_and_during_a_long_jump(run):
+    player = run("play gosper --update-rate-ms 1000000 --engine tiles")
+    player.expect("Generation 0 .*gun, period 30")
+    player.send("g10^15\r")
+    player.expect(r"Going to")
+    player.send("\x1b")
+    player.expect(r"Stopped at generation \d+")
+
+
+@pytest.mark.parametrize(
+    ("env", "before", "symbol"),
+    [
+        ({"TERM": "xterm"}, "", "█"),
+        ({"TERM": "vt100"}, "", "█"),
+        ({"TERM": "no-such-terminal"}, "", "█"),
+        ({"TERM": "xterm-256color", "NO_COLOR": "1"}, "", "█"),
+        ({"LC_ALL": "C"}, "", "#"),
+        ({"LC_ALL": "xx_XX.UTF-8"}, "", "#"),
+        ({"LINES": "5", "COLUMNS": "9"}, "", "█"),
+        ({}, "import sys; sys.modules['curses'] = None", "█"),
+    ],
+)
+def test_poor_terminals(run, env, before, symbol):
+    player = run("play pulsar --ticks 3 --fps 50", before=before, **env)
+    assert player.finish() == 0 and player.is_restored()
+    assert symbol.encode() in player.raw and b"Population" in player.raw
+    assert "NO_COLOR" not in env or not re.search(rb"\x1b\[[34][0-8][;m]", player.raw)
+
+
+def test_a_window_that_shrinks_to_nothing_and_grows_again(run):
+    player = run("play pulsar")
+    player.pause_at(2)
+    for size in ((20, 5), (1, 1), (100, 30)):
+        player.resize(*size)
+        while player.read():
+            pass
+    player.until(lambda: "Generation 2" in player.screen.display[29])
+    assert len(live_glyphs(player.screen.display[:28], "half")) == 72
+
+
+def test_replay_pauses_loops_and_quits(run):
+    golrec.export("glider", "a.ansi", ticks=4, fps=20)
+    player = run("replay a.ansi --loop")
+    player.until(lambda: player.raw.count(b"Generation 0") > 2)
+    player.send(" ")
+    while player.read() or player.read() or player.read():
+        pass
+    assert not any(player.read() for _ in range(5)) and player.process.poll() is None
+    player.send("q")
+    assert player.finish() == 0 and player.is_restored()
+
+
+def test_a_long_export_shows_progress_on_a_terminal(run):
+    player = run("export random --size 200x200 --ticks 90000 --gif a.gif")
+    player.expect(r"Rendering.*\d+%")
+    player.send("\x03")
+    assert player.finish() == 130 and player.is_restored()
+
+
+def test_a_piped_pattern_ctrl_z_and_fg_in_a_real_shell(program, tmp_path):
+    tmux = [program("tmux"), "-u", "-f", os.devnull, "-S", str(tmp_path / "tmux")]
+
+    def type_and_expect(words, *typed):
+        subprocess.run([*tmux, "send-keys", *typed], check=True)
+        deadline, shown = time.monotonic() + 60, ""
+        while not re.search(words, shown):
+            assert time.monotonic() < deadline, shown
+            time.sleep(0.05)
+            shown = subprocess.check_output([*tmux, "capture-pane", "-p"], encoding="utf-8")
+        return shown
+
+    subprocess.run([*tmux, "new", "-d", "-x", "80", "-y", "24", "bash --norc"], check=True)
+    try:
+        play = f"echo '3o!' | {shlex.quote(sys.executable)} -m golrec play -"
+        type_and_expect("oscillator, period 2", play, "Enter")
+        assert "Population" not in type_and_expect("Stopped", "C-z")
+        type_and_expect("Population 3", "fg", "Enter")
+        type_and_expect("paused", "Space")
+        type_and_expect("fg", "q")
+        type_and_expect(
+            r"\n icanon .* echo", "stty -a | tr '\\n' ' ' | grep -o ' icanon.* echo '", "Enter"
+        )
+    finally:
+        subprocess.run([*tmux, "kill-server"], check=True)
