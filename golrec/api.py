@@ -10,7 +10,7 @@ from typing import Any
 
 from golrec import loading, pipeline, values
 from golrec.arrays import Bytes
-from golrec.errors import GolrecError, InputError
+from golrec.errors import GolrecError
 from golrec.exporters import FORMATS, Output
 from golrec.geometry import Box
 from golrec.options import SPECS, WORLD, Options, flag_of, parse_options
@@ -55,10 +55,9 @@ class Pattern:
 
     def advance(self, generations: int = 1) -> Pattern:
         """A new pattern, that many generations later."""
-        try:
-            generation = self.generation + values.whole(0)(generations)
-        except ValueError as wanted:
-            raise InputError(f"the number of generations must be {wanted}") from None
+        generation = self.generation + values.parsed(
+            "generations", str(generations), values.whole(0)
+        )
         return Pattern(replace(self._loaded, state=self._loaded.state.at(generation)))
 
     def __repr__(self) -> str:
@@ -132,10 +131,7 @@ def take_outputs(by_extension: Any, options: dict[str, Any]) -> list[Output]:
 
 
 def _path(value: Any, what: str) -> Path:
-    try:
-        return Path(values.path(value))
-    except ValueError as wanted:
-        raise InputError(f"{what} must be {wanted}") from None
+    return Path(values.parsed(what, value or "", values.path))
 
 
 def _prepare(

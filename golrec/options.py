@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
@@ -147,13 +146,8 @@ def parse_options(given: Mapping[str, Any], allowed: Collection[str] = SPECS) ->
     for name, value in given.items():
         if name not in allowed:
             raise InputError(f"{excerpt(name)} is not an option here{did_you_mean(name, allowed)}")
-        if value is None:
-            continue
-        try:
-            parsed[name] = SPECS[name].parse(value)
-        except ValueError as wanted:
-            shown = os.fspath(value) if isinstance(value, os.PathLike) else str(value)
-            raise InputError(f"{flag_of(name)} is {excerpt(shown)}, but must be {wanted}") from None
+        if value is not None:
+            parsed[name] = values.parsed(flag_of(name), value, SPECS[name].parse)
     for first, second in _EXCLUSIVE:
         if first in parsed and second in parsed:
             raise InputError(f"give {flag_of(first)} or {flag_of(second)}, not both")

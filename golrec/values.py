@@ -8,14 +8,22 @@ from fractions import Fraction
 from typing import Any
 
 from golrec import limits
-from golrec.errors import did_you_mean
+from golrec.errors import InputError, did_you_mean
 from golrec.geometry import Box
-from golrec.text import plain
+from golrec.text import excerpt, plain
 
 Color = tuple[int, int, int]
 
 _NUMBER = r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,2})?"
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
+
+
+def parsed(name: str, value: Any, parse: Callable[[Any], Any]) -> Any:
+    """The value, or None for None, or an error that says what it must be."""
+    try:
+        return None if value is None else parse(value)
+    except ValueError as wanted:
+        raise InputError(f"{name} is {excerpt(str(value))}, but must be {wanted}") from None
 
 
 def _exact(value: Any) -> Fraction | None:

@@ -13,7 +13,10 @@ from golrec import formats
 from golrec.conversion import convert
 
 LETTERS = ["", "ce", "ceaikn", "ceaiknjqry", "ceaiknjqrytwz", "ceaiknjqry", "ceaikn", "ce", ""]
-BOARDS = "P13,9 T13,9 T50,53 T13+4,9 T13,9-2 T0,9 T13,0 P0,9 P13,0 K13*,9 K13,9* K14*+1,9 K13,10*+1 K13*+1,9 C13,9 S11 S50"
+BOARDS = (
+    "P13,9 T13,9 T50,53 T13+4,9 T13,9-2 T0,9 T13,0 P0,9 P13,0 "
+    "K13*,9 K13,9* K14*+1,9 K13,10*+1 K13*+1,9 C13,9 S11 S50"
+)
 
 
 def digits(rng, least, most=8):

@@ -142,6 +142,14 @@ def test_help_needs_no_heavy_import(cli, arguments):
     assert not imported & {"numpy", "PIL", "imageio"}
 
 
+def test_an_export_imports_only_what_it_needs(cli):
+    done = cli(
+        "export", "block", "--gif", "a.gif", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
+    )
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "numpy" in imported and not imported & {"pydantic", "rich", "imageio", "curses"}
+
+
 def test_the_shell_completes_options(cli):
     shell = {
         "_GOLREC_COMPLETE": "complete_bash",

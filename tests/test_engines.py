@@ -36,7 +36,6 @@ def cells_of(world):
 @settings(max_examples=60)
 @given(blobs, st.integers(38, 50), st.integers(38, 50), offsets, offsets, counts, counts, strides)
 def test_the_plane_agrees_with_the_oracle(engine, blob, gx, gy, x, y, births, survivals, strides):
-    # Tiles begin at the pattern's corner, so the second blob lies across their seams.
     cells = oracle.moved(blob | oracle.moved(blob, gx, gy), x, y)
     rule = {"births": births - {0}, "survivals": survivals}
     world = World(state_of(cells, **rule, engine=engine))

@@ -94,7 +94,8 @@ def test_the_gif_is_lean(program):
 @pytest.mark.parametrize("side", [20, 400])
 def test_pillow_still_codes_with_two_bits(side):
     pixels = np.random.default_rng(1).integers(0, 4, (side, side), np.uint8)
-    size, coded = side.to_bytes(2, "little") * 2, lzw.encode(pixels, 2)
+    with lzw.Coder() as coder:
+        size, coded = side.to_bytes(2, "little") * 2, coder.encode(pixels, 2)
     Path("raw.gif").write_bytes(
         b"GIF89a"
         + size

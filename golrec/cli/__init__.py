@@ -1,5 +1,6 @@
 """Arguments in, messages out."""
 
+import gc
 import os
 import signal
 import sys
@@ -12,10 +13,17 @@ from golrec.errors import GolrecError, GolrecWarning, InputError
 def main() -> None:
     # golrec does no linear algebra, and starting OpenBLAS's threads slows numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and HashLife make many objects and no cycles, so collecting often is wasted time.
+    gc.set_threshold(200_000)
+    # Freeing one large block, never touched, stops glibc from giving the memory of each frame
+    # back to the system only to ask for it again.
+    bytes(30 << 20)
     try:
         sys.exit(_run())
     except KeyboardInterrupt:
         sys.exit(130)
+    finally:
+        gc.freeze()  # which spares the last collection, at exit
 
 
 def _run() -> int:

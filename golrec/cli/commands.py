@@ -2,14 +2,16 @@
 
 import json
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import typer
 
 import golrec
+from golrec import values
 from golrec.cli.messages import answer, closed_pipe_ends_quietly, progress_bar, say
-from golrec.cli.parameters import with_options
+from golrec.cli.parameters import Command, TextCommand, TextGroup, with_options
 from golrec.errors import InputError
 from golrec.options import SPECS, WORLD
 
@@ -32,11 +34,16 @@ def _json_flag() -> Any:
 app = typer.Typer(
     help="Record Conway's Game of Life and its relatives: exact, seamless, small, reproducible.",
     epilog=_examples("play gosper.txt", "export gosper.txt --gif out.gif", "list"),
+    cls=TextGroup,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode="rich",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+def _command(*examples: str, name: str | None = None) -> Callable[[Command], Command]:
+    return app.command(name, cls=TextCommand, epilog=_examples(*examples))
 
 
 def _print_version(wanted: bool) -> None:
@@ -54,11 +61,7 @@ def _golrec(
     pass
 
 
-@app.command(
-    epilog=_examples(
-        "play gosper.txt", "play random --glyphs braille --age", "play acorn --gif session.gif"
-    )
-)
+@_command("play gosper.txt", "play random --glyphs braille --age", "play acorn --gif session.gif")
 @with_options([name for name in SPECS if name not in _NOT_IN_PLAY], outputs=True)
 def play(
     pattern: str = _pattern("random"),
@@ -76,12 +79,10 @@ def play(
     raise typer.Exit(status)
 
 
-@app.command(
-    epilog=_examples(
-        "export gosper.txt --gif out.gif",
-        "export r-pentomino -o r.webp -o r.cast --theme light --trails 6",
-        "export random --size 80x60 --ticks 200 --mp4 soup.mp4",
-    )
+@_command(
+    "export gosper.txt --gif out.gif",
+    "export r-pentomino -o r.webp -o r.cast --theme light --trails 6",
+    "export random --size 80x60 --ticks 200 --mp4 soup.mp4",
 )
 @with_options(SPECS, outputs=True)
 def export(pattern: str = _pattern(), as_json: bool = _json_flag(), **given: Any) -> None:
@@ -96,25 +97,25 @@ def export(pattern: str = _pattern(), as_json: bool = _json_flag(), **given: Any
         answer(json.dumps(report))
 
 
-@app.command(epilog=_examples("replay out.ansi", "replay out.cast --speed 2 --loop"))
+@_command("replay out.ansi", "replay out.cast --speed 2 --loop")
 def replay(
     file: str = typer.Argument(..., help="An ANSI-frame file, or an asciicast v2 or v3."),
-    speed: float = typer.Option(1.0, metavar="FACTOR", help="2 plays twice as fast."),
+    speed: str = typer.Option("1", metavar="FACTOR", help="2 plays twice as fast."),
     loop: bool = typer.Option(False, "--loop", help="Start again at the end."),
 ) -> None:
     """Play a recording with its timing. Space pauses, + and - set the speed, l loops, q quits."""
-    from golrec.player.replay import replay
+    from golrec.player.replay import SPEED, replay
 
     with closed_pipe_ends_quietly():
-        raise typer.Exit(replay(file, speed, loop))
+        raise typer.Exit(replay(file, values.parsed("--speed", speed, SPEED), loop))
 
 
-@app.command(epilog=_examples("info loafer", "info acorn --start 5206 --search 0 --json"))
+@_command("info loafer", "info acorn --start 5206 --search 0 --json")
 @with_options([*WORLD, "start"])
 def info(
     pattern: str = _pattern(),
-    search: int | None = typer.Option(
-        None, min=0, metavar="N", help="Generations to search for a period; 0 skips the search."
+    search: str | None = typer.Option(
+        None, metavar="N", help="Generations to search for a period; 0 skips the search."
     ),
     as_json: bool = _json_flag(),
     **given: Any,
@@ -123,25 +124,25 @@ def info(
     from golrec.description import describe
 
     with progress_bar():
-        description = describe(pattern, given, search)
+        description = describe(pattern, given, values.parsed("--search", search, values.whole(0)))
     answer(json.dumps(description.facts()) if as_json else description.text(sys.stdout.isatty()))
 
 
-@app.command(epilog=_examples("convert gosper gun.rle", "convert logo.png - --start 100"))
+@_command("convert gosper gun.rle", "convert logo.png - --start 100")
 @with_options([*WORLD, "start"])
 def convert(
     pattern: str = _pattern(),
-    out: Path = typer.Argument(..., help="A .rle, .cells, .lif, .txt or .mc file; - prints RLE."),
+    out: str = typer.Argument(..., help="A .rle, .cells, .lif, .txt or .mc file; - prints RLE."),
     **given: Any,
 ) -> None:
     """Write one generation as a pattern file."""
     from golrec.conversion import convert
 
     with closed_pipe_ends_quietly(), progress_bar():
-        convert(pattern, out, given)
+        convert(pattern, Path(out), given)
 
 
-@app.command("list", epilog=_examples("list", "list --themes"))
+@_command("list", "list --themes", name="list")
 def list_built_ins(
     themes: bool = typer.Option(False, "--themes", help="List the themes instead."),
 ) -> None:
@@ -151,19 +152,17 @@ def list_built_ins(
     answer(theme_list() if themes else pattern_list())
 
 
-@app.command(
-    epilog=_examples("build", "build docs/golrec.toml --gallery docs/gallery.md", "build --check")
-)
+@_command("build", "build docs/golrec.toml --gallery docs/gallery.md", "build --check")
 def build(
-    manifest: Path | None = typer.Argument(
+    manifest: str | None = typer.Argument(
         None, help="Default: golrec.toml, or else pyproject.toml.", show_default=False
     ),
     check: bool = typer.Option(False, "--check", help="Write nothing; exit with 1 if out of date."),
     force: bool = typer.Option(False, "--force", help="Render even what is current."),
-    jobs: int | None = typer.Option(
-        None, "--jobs", "-j", min=1, metavar="N", help="Entries at once. Default: one a core."
+    jobs: str | None = typer.Option(
+        None, "--jobs", "-j", metavar="N", help="Entries at once. Default: one a core."
     ),
-    gallery: Path | None = typer.Option(None, metavar="FILE.md", help="Write a page of them all."),
+    gallery: str | None = typer.Option(None, metavar="FILE.md", help="Write a page of them all."),
     allow_outside: bool = typer.Option(
         False, "--allow-outside", help="Allow outputs outside the manifest's folder."
     ),
@@ -173,8 +172,11 @@ def build(
 
     if check and force:
         raise InputError("give --check or --force, not both")
-    project = Project(manifest, gallery, allow_outside)
+    workers = values.parsed("--jobs", jobs, values.whole(1, 256))
+    project = Project(
+        Path(manifest) if manifest else None, Path(gallery) if gallery else None, allow_outside
+    )
     with progress_bar():
-        outcome = project.check() if check else project.build(force, jobs)
+        outcome = project.check() if check else project.build(force, workers)
     say("\n".join(outcome.lines))
     raise typer.Exit(0 if outcome.ok else 1)

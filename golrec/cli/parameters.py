@@ -2,14 +2,44 @@
 
 import inspect
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from golrec.exporters import FORMATS
 from golrec.options import SPECS, Options, flag_of
 
 Command = Callable[..., None]
+
+
+class _TakesText:
+    """Hands values on as they were typed, for `values` to check.
+
+    typer would import pydantic only to confirm that they are text, which takes as long as numpy.
+    """
+
+    get_params: Callable[[Any], list[Any]]
+
+    def parse_args(self, ctx: Any, args: list[str]) -> Any:
+        for parameter in self.get_params(ctx):
+            parameter.process_value = partial(_as_typed, parameter, parameter.process_value)
+        return super().parse_args(ctx, args)  # type: ignore[misc]
+
+
+class TextCommand(_TakesText, TyperCommand):
+    pass
+
+
+class TextGroup(_TakesText, TyperGroup):
+    pass
+
+
+def _as_typed(parameter: Any, usual: Callable[[Any, Any], Any], ctx: Any, value: Any) -> Any:
+    absent = value in (None, False) and not parameter.required
+    typed = isinstance(value, str | bool | list | tuple) and not parameter.callback
+    return value if absent or typed else usual(ctx, value)
 
 
 def _parameter(name: str, annotation: Any, *flags: str, **settings: Any) -> inspect.Parameter:

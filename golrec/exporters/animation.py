@@ -2,15 +2,20 @@
 
 from abc import abstractmethod
 from pathlib import Path
-
-import numpy as np
+from typing import NamedTuple
 
 from golrec.arrays import Bytes, bounding_box, extent
 from golrec.exporters.base import Clock, Production, Shot, StreamExporter
-from golrec.geometry import Box
+from golrec.geometry import Box, union
 
 _FASTEST = 50  # frames a second; browsers show a delay of 10 ms or less as 100 ms
 _LONGEST_DELAY = 65_535  # ticks, in a 16-bit field
+
+
+class _Picture(NamedTuple):
+    pixels: Bytes
+    changed: Box
+    begins: int
 
 
 class Animation(StreamExporter):
@@ -22,43 +27,50 @@ class Animation(StreamExporter):
         self.shown: Bytes | None = None  # the picture that was written last
         self._clock = Clock(self.ticks_per_second)
         self._shortest = self.ticks_per_second // _FASTEST
-        self._held: list[tuple[Bytes, int]] = []  # pictures and when they begin
+        self._held: list[_Picture] = []
+        self._unheld: Box | None = None  # where frames since the last held one may have changed
         self._last: Bytes | None = None
 
     @abstractmethod
-    def write(self, pixels: Bytes, delay: int) -> None: ...
-
-    def changed_box(self, pixels: Bytes) -> Box:
-        if self.shown is None:
-            return extent(pixels)
-        return bounding_box(pixels != self.shown) or Box(0, 0, 1, 1)
+    def write(self, pixels: Bytes, box: Box, delay: int) -> None:
+        """`box` holds all that differs from the picture before."""
 
     def add(self, shot: Shot) -> None:
         pixels, begins = shot.pixels, self._clock.now
         self._clock.advance(shot.frame.duration)
-        self._last = pixels
+        self._last, self._unheld = pixels, union(self._unheld, self.canvas.redrawn)
+        changed: Box | None = extent(pixels)
         if self._held:
-            previous, previous_begins = self._held[-1]
-            begins = max(begins, previous_begins + self._shortest)
-            if begins >= self._clock.now or np.array_equal(pixels, previous):
-                return
-        self._held.append((pixels, begins))
+            begins = max(begins, self._held[-1].begins + self._shortest)
+            changed = _difference(pixels, self._held[-1].pixels, self._unheld)
+        if changed is None or (self._held and begins >= self._clock.now):
+            return
+        self._held.append(_Picture(pixels, changed, begins))
+        self._unheld = None
         # Two stay back, so that the last can still take the place of the one before it.
         if len(self._held) > 2:
-            self._release(self._held[1][1])
+            self._release(self._held[1].begins)
 
     def finish(self) -> None:
-        end = max(self._clock.now, self._shortest)
-        if len(self._held) > 1 and end - self._held[-1][1] < self._shortest:
-            self._held.pop()
-        if self._last is not None:
-            self._held[-1] = self._last, self._held[-1][1]
+        end, changed = max(self._clock.now, self._shortest), self._unheld
+        if len(self._held) > 1 and end - self._held[-1].begins < self._shortest:
+            changed = self._held.pop().changed.union(changed)
+        if self._last is not None and self._last is not (final := self._held[-1]).pixels:
+            self._held[-1] = _Picture(self._last, final.changed.union(changed), final.begins)
         while self._held:
-            self._release(self._held[1][1] if len(self._held) > 1 else end)
+            self._release(self._held[1].begins if len(self._held) > 1 else end)
 
     def _release(self, ends: int) -> None:
-        pixels, begins = self._held.pop(0)
+        pixels, changed, begins = self._held.pop(0)
         while remaining := ends - begins:
             delay = remaining if remaining <= _LONGEST_DELAY else _LONGEST_DELAY // 2
-            self.write(pixels, delay)
-            self.shown, begins = pixels, begins + delay
+            self.write(pixels, changed, delay)
+            self.shown, changed, begins = pixels, Box(0, 0, 1, 1), begins + delay
+
+
+def _difference(pixels: Bytes, before: Bytes, within: Box | None) -> Box | None:
+    if within is None:
+        return None
+    where = within.slices_in(extent(pixels))
+    box = bounding_box(pixels[where] != before[where])
+    return box and box.moved(within.x, within.y)

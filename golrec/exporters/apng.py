@@ -8,6 +8,7 @@ from golrec.arrays import Bytes, extent
 from golrec.exporters import png
 from golrec.exporters.animation import Animation
 from golrec.exporters.base import Production
+from golrec.geometry import Box
 
 
 class Apng(Animation):
@@ -21,8 +22,7 @@ class Apng(Animation):
         control = struct.pack(">II", self._frames, self.production.look.options.repeat)
         self.file.write(png.header(self.canvas) + png.chunk(b"acTL", control))
 
-    def write(self, pixels: Bytes, delay: int) -> None:
-        box = self.changed_box(pixels)
+    def write(self, pixels: Bytes, box: Box, delay: int) -> None:
         place = box.width, box.height, box.x, box.y
         # The rectangle replaces what was there, so see-through pixels need no disposal.
         control = struct.pack(

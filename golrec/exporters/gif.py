@@ -15,6 +15,7 @@ from golrec.geometry import Box
 
 _KEEP, _CLEAR = 1, 2  # disposal methods
 _TRIAL_EVERY = 24  # frames between trials of whether masking pays
+_WORTH_MASKING = 0.98  # of the size without
 _CODERS = 2
 
 
@@ -27,6 +28,7 @@ class Gif(Animation):
         self._written = 0
         self._masking = False
         self._coders = ThreadPoolExecutor(_CODERS)
+        self._lzw = lzw.Coder()
         self._queue: deque[Future[bytes]] = deque()
         bits = (self._colors - self.canvas.transparent).bit_length()
         palette = b"".join(map(bytes, self.canvas.palette)).ljust(3 << bits, b"\0")
@@ -38,20 +40,18 @@ class Gif(Animation):
                 b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<HB", max(plays - 1, 0), 0)
             )
 
-    def write(self, pixels: Bytes, delay: int) -> None:
+    def write(self, pixels: Bytes, box: Box, delay: int) -> None:
         before, trial = self.shown, self._written % _TRIAL_EVERY == 1
         self._written += 1
         if self.canvas.transparent:
             # Nothing can be painted see-through, so each frame is cleared and the next is whole.
             box = extent(pixels) if before is None else bounding_box(pixels) or Box(0, 0, 1, 1)
-        else:
-            box = self.changed_box(pixels)
         if before is None or self.canvas.transparent:
             block = self._coders.submit(self._opaque, pixels, box, delay)
         elif trial:
             masked = self._coders.submit(self._masked, pixels, before, box, delay)
             block = self._coders.submit(self._opaque, pixels, box, delay)
-            self._masking = len(masked.result()) < len(block.result())
+            self._masking = len(masked.result()) < _WORTH_MASKING * len(block.result())
             block = masked if self._masking else block
         elif self._masking:
             block = self._coders.submit(self._masked, pixels, before, box, delay)
@@ -64,13 +64,21 @@ class Gif(Animation):
     def _opaque(self, pixels: Bytes, box: Box, delay: int) -> bytes:
         part = pixels[box.slices_in(extent(pixels))]
         if self.canvas.transparent:
-            return _block(part, box, delay, self._colors, _CLEAR, 0)
-        return _block(part, box, delay, self._colors, _KEEP, None)
+            return self._block(part, box, delay, _CLEAR, 0)
+        return self._block(part, box, delay, _KEEP, None)
 
     def _masked(self, pixels: Bytes, before: Bytes, box: Box, delay: int) -> bytes:
         where = box.slices_in(extent(pixels))
         part = _with_busy_runs_hidden(pixels[where], before[where], self._colors)
-        return _block(part, box, delay, self._colors + 1, _KEEP, self._colors)
+        return self._block(part, box, delay, _KEEP, self._colors)
+
+    def _block(
+        self, pixels: Bytes, box: Box, delay: int, disposal: int, see_through: int | None
+    ) -> bytes:
+        flags = disposal << 2 | (see_through is not None)
+        control = struct.pack("<3sBHBB", b"!\xf9\x04", flags, delay, see_through or 0, 0)
+        bits = lzw.code_size(max(self._colors, (see_through or 0) + 1))
+        return control + struct.pack("<c4HB", b",", *box, 0) + self._lzw.encode(pixels, bits)
 
     def finish(self) -> None:
         super().finish()
@@ -79,15 +87,8 @@ class Gif(Animation):
 
     def close(self) -> None:
         self._coders.shutdown(cancel_futures=True)
+        self._lzw.close()
         super().close()
-
-
-def _block(
-    pixels: Bytes, box: Box, delay: int, colors: int, disposal: int, see_through: int | None
-) -> bytes:
-    flags = disposal << 2 | (see_through is not None)
-    control = struct.pack("<3sBHBB", b"!\xf9\x04", flags, delay, see_through or 0, 0)
-    return control + struct.pack("<c4HB", b",", *box, 0) + lzw.encode(pixels, lzw.code_size(colors))
 
 
 def _with_busy_runs_hidden(pixels: Bytes, before: Bytes, unchanged: int) -> Bytes:

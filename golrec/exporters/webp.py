@@ -44,8 +44,7 @@ class Webp(Animation):
             _chunk(b"ANIM", background + struct.pack("<H", production.look.options.repeat))
         )
 
-    def write(self, pixels: Bytes, delay: int) -> None:
-        box = self.changed_box(pixels)
+    def write(self, pixels: Bytes, box: Box, delay: int) -> None:
         box = Box.from_edges(box.x & ~1, box.y & ~1, box.right, box.bottom)  # corners must be even
         image = Image.fromarray(self.canvas.colors(pixels[box.slices_in(extent(pixels))]))
         coded = io.BytesIO()

@@ -45,5 +45,7 @@ def read(data: bytes) -> Document:
             raise InputError(f"this is {what}")
     if picture.recognizes(data):
         return picture.read(data)
-    text = re.sub(r"(?m)^```\w*$", "", decoded(data))  # as pasted from Markdown
+    text = decoded(data)
+    if "```" in text:  # as pasted from Markdown
+        text = re.sub(r"(?m)^```\w*$", "", text)
     return next((reader for accepts, reader in _READERS if accepts(text)), pairs.read)(text)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from golrec import limits
-from golrec.arrays import Bytes, Ints, run_lengths, spread
+from golrec.arrays import Bytes, Ints, run_lengths
 from golrec.errors import InputError, warn
 from golrec.formats.document import Credits, Document, bad_line, read_coordinate, read_generation
 from golrec.geometry import Box
@@ -22,6 +22,7 @@ _STRAY = re.compile(r"[^0-9bo.$A-Xp-z\s]|[p-w](?!\s*+[A-X])|[^\0-\x7f]")
 _SYMBOLS = b"0123456789bo.$ABCDEFGHIJKLMNOPQRSTUVWXxyz"
 _LETTERS = 24
 _LINE_WIDTH = 70
+_PIECE = 50_000  # characters read at once, few enough for their arrays to stay in the cache
 
 _STATES = np.zeros(256, np.int16)
 _STATES[list(b"oxyz")] = 1
@@ -40,14 +41,19 @@ def read(text: str) -> Document:
     if header and (earlier := _BARE_BODY.match(_COMMENT.sub("", text[: header.start()]))):
         header = None if earlier[0].endswith("!") else header  # that one is a second pattern's
     start = header.end() if header else 0
-    body, finished, rest = _COMMENT.sub("", text[start:]).partition("!")
+    # Searching a long body line by line is slow, and seldom needed.
+    body = text[start:]
+    second = _HEADER.search(text, start) if "=" in body else None
+    uncommented = _COMMENT.sub("", body) if "#" in body else body
+    remarks = text[: second.start() if second else None] if "#" in body else text[:start]
+    body, finished, _ = uncommented.partition("!")
     first_line = text.count("\n", 0, start) + 1
     cells = _read_body(body, first_line)
     if not finished and not cells.population:
         raise InputError("the file has an RLE header but no cells after it")
     if not finished and header:
         warn("the RLE does not end with '!', so it may have been cut short")
-    if _HEADER.search(rest):
+    if second:
         warn("the file holds more than one pattern; only the first is read")
     document = Document("rle", cells, declared_size=(0, 0))
     if header:
@@ -56,8 +62,7 @@ def read(text: str) -> Document:
             raise bad_line(first_line, header[0], "is not like 'x = 3, y = 3, rule = B3/S23'")
         rule, size = (extras[1] or "").strip(" \t,"), (int(header[1]), int(header[2]))
         document = Document("rle", cells, rule, declared_size=size)
-    second = _HEADER.search(text, start)
-    return _with_comments(document, cells, text[: second.start()] if second else text)
+    return _with_comments(document, cells, remarks)
 
 
 def _with_comments(document: Document, cells: Cells, text: str) -> Document:
@@ -94,9 +99,30 @@ def _read_body(body: str, first_line: int) -> Cells:
         number = first_line + body.count("\n", 0, stray.start())
         line = body.split("\n")[number - first_line]
         raise bad_line(number, line, f"has {stray[0]!a}, which means nothing in RLE")
-    symbols, counts, states = _tokens(np.frombuffer(packed, np.uint8))
+    xs, ys, states = [np.zeros(0, np.uint8)], [np.zeros(0, np.uint8)], [np.zeros(0, np.uint8)]
+    begin = top = population = 0
+    while begin < len(packed):
+        end = packed.find(b"$", begin + _PIECE) + 1 or len(packed)
+        cells, rows = _read_rows(np.frombuffer(packed[begin:end], np.uint8), population)
+        limits.check_coordinate((top + rows) / 2)
+        # Kept narrow until they are joined: fresh memory is what costs most here.
+        xs.append(cells.xs.astype(np.min_scalar_type(-cells.xs.max(initial=0) - 1)))
+        ys.append((cells.ys + top).astype(np.min_scalar_type(-top - rows - 1)))
+        states.append(cells.states)
+        begin, top, population = end, top + rows, population + cells.population
+    return Cells(
+        np.concatenate(xs, dtype=np.int64),
+        np.concatenate(ys, dtype=np.int64),
+        np.concatenate(states),
+    )
+
+
+def _read_rows(text: Bytes, cells_so_far: int) -> tuple[Cells, int]:
+    """The cells of some whole rows, and the number of rows."""
+    symbols, counts, states = _tokens(text)
     live = np.flatnonzero(states != 0)
-    limits.check(counts[live].sum(dtype=float), limits.LIVE_CELLS, "live cells")
+    lengths = counts[live]
+    limits.check(cells_so_far + lengths.sum(dtype=float), limits.LIVE_CELLS, "live cells")
     row_ends = np.flatnonzero(symbols == ord("$"))
     row_counts = counts[row_ends]
     counts[row_ends] = 0
@@ -107,14 +133,17 @@ def _read_body(body: str, first_line: int) -> Cells:
     passed = np.cumsum(counts) - counts  # may wrap around; differences within a row do not
     runs_per_row = run_lengths(np.searchsorted(live, row_starts), len(live))
     lefts = passed[live] - np.append(0, passed[row_ends]).repeat(runs_per_row)
-    ys = np.append(0, np.cumsum(row_counts)).repeat(runs_per_row)
-    lengths = counts[live]
-    return Cells(spread(lefts, lengths), ys.repeat(lengths), states[live].repeat(lengths))
+    tops = np.append(0, np.cumsum(row_counts))
+    run_of_cell = np.arange(len(live)).repeat(lengths)
+    xs = (lefts - (np.cumsum(lengths) - lengths))[run_of_cell] + np.arange(len(run_of_cell))
+    return Cells(xs, tops.repeat(runs_per_row)[run_of_cell], states[live][run_of_cell]), int(
+        tops[-1]
+    )
 
 
 def _tokens(text: Bytes) -> tuple[Bytes, Ints, Bytes]:
     """Each token's last character, its count and its state."""
-    states = _STATES[text]
+    states = _STATES.take(text)
     prefixes = np.flatnonzero(text[:-1] >= ord("p"))
     prefixes = prefixes[(text[prefixes + 1] >= ord("A")) & (text[prefixes + 1] <= ord("X"))]
     if len(prefixes):

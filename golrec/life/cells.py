@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -44,6 +45,10 @@ class Cells:
         return len(self.xs)
 
     def bounds(self) -> Box | None:
+        return self._bounds
+
+    @cached_property
+    def _bounds(self) -> Box | None:
         if not self.population:
             return None
         xs, ys = self.xs, self.ys
@@ -53,7 +58,7 @@ class Cells:
         """Itself: this lets a list stand wherever a quadtree can."""
         return self
 
-    def picked(self, which: Array) -> Cells:
+    def picked(self, which: Array | slice) -> Cells:
         return Cells(self.xs[which], self.ys[which], self.states[which])
 
     def moved(self, dx: int, dy: int) -> Cells:

@@ -30,20 +30,33 @@ def kernel_for(table: bytes) -> Kernel:
 
 def _partial_sums(cells: Bits, rows: Rows) -> tuple[Bits, Bits, Bits, Bits, Bits]:
     """The neighbour count as one bit worth 1, and four bits worth 2 each."""
-    west, east = cells << 1, cells >> 1
-    pair_ones, pair_twos = west ^ east, west & east
+    # Updating in place, where a value is finished with, keeps fewer arrays in the cache.
+    pair_twos, east = cells << 1, cells >> 1
+    pair_ones = pair_twos ^ east
+    pair_twos &= east
+    row_twos = pair_ones & cells
+    row_twos |= pair_twos
     ones_above, _, ones_below = rows(pair_ones ^ cells)
-    twos_above, _, twos_below = rows(pair_twos | (pair_ones & cells))
-    ones_beside, twos_beside = rows(pair_ones)[1], rows(pair_twos)[1]
-    outer = ones_above ^ ones_below
-    carry = (ones_above & ones_below) | (outer & ones_beside)
-    return outer ^ ones_beside, twos_above, twos_below, twos_beside, carry
+    twos_above, _, twos_below = rows(row_twos)
+    ones_beside = rows(pair_ones)[1]
+    ones, carry = ones_above ^ ones_below, ones_above & ones_below
+    carry |= ones & ones_beside
+    ones ^= ones_beside
+    return ones, twos_above, twos_below, rows(pair_twos)[1], carry
 
 
 def _life(cells: Bits, rows: Rows) -> Bits:
     # Two or three neighbours means that exactly one of the twos is set.
-    ones, a, b, c, d = _partial_sums(cells, rows)
-    return (a ^ b ^ c ^ d) & ((a | b) ^ (c | d)) & (ones | rows(cells)[1])
+    alive, a, b, c, d = _partial_sums(cells, rows)
+    alive |= rows(cells)[1]
+    odd, one_pair = a ^ b, a | b
+    odd ^= c
+    odd ^= d
+    d |= c
+    one_pair ^= d
+    alive &= odd
+    alive &= one_pair
+    return alive
 
 
 def _count_bits(cells: Bits, rows: Rows) -> list[Bits]:

@@ -18,7 +18,7 @@ from golrec.life.kernel import age_dying, kernel_for
 from golrec.life.rule import Rule
 from golrec.life.tiling import CORE, HALO, SIDE, Cores
 
-_BATCH = 160  # tiles stepped at once: the kernel's temporaries then stay in the processor's cache
+_BATCH = 256  # tiles stepped at once: the kernel's temporaries then stay in the processor's cache
 _CORE_ROWS = slice(HALO, HALO + CORE)
 _FIXED_WORK, _TILE_WORK = 25, 0.4  # of a generation, in the units of `World.work`
 _EXCHANGE_WORK = 300
@@ -50,7 +50,8 @@ class Tiles:
         bounds = cells.bounds()
         if not can_address(bounds):
             raise JobError(f"the tiled engine holds patterns up to {tiling.REACH:,} cells across")
-        self._x, self._y = bounds[:2] if bounds else (0, 0)
+        near = bounds is None or max(map(abs, bounds)) < tiling.REACH // 2
+        self._x, self._y = bounds[:2] if bounds and not near else (0, 0)  # of tile keys
         self._layers = 1 if rule.states == 2 else 1 + (rule.states - 1).bit_length()
         self._pinned: Ints | None = None
         if board and rule.births_from_nothing:

@@ -25,6 +25,7 @@ SIDE, CORE, HALO = 64, 48, 8
 REACH = 1 << 35  # cells from the origin that a key can address, with room to spare
 CORE_BITS = np.uint64(((1 << CORE) - 1) << HALO)
 
+_PIECE = 30_000  # cells packed at once, few enough to stay in the cache
 _ROW_STEP = 1 << 32
 _NEIGHBOR_STEPS = np.add.outer([-_ROW_STEP, 0, _ROW_STEP], [-1, 0, 1])[:, :, None]
 _EDGE_BITS = np.array([0xFF << HALO, CORE_BITS, 0xFF << CORE], np.uint64)[None, :, None]
@@ -41,24 +42,18 @@ class Cores(NamedTuple):
 
     @classmethod
     def pack(cls, cells: Cells, layers: int, check_count: Callable[[int], None]) -> Cores:
-        columns, rows = cells.xs // CORE, cells.ys // CORE
-        bits = np.uint64(1 << HALO) << (cells.xs - columns * CORE).view(np.uint64)
-        cell_keys, lines = rows * _ROW_STEP + columns, cells.ys - rows * CORE
-        # Readers give cells row by row, so most words are made in one piece before any sorting.
-        begins = np.ones(cells.population, bool)
-        begins[1:] = (columns[1:] != columns[:-1]) | (cells.ys[1:] != cells.ys[:-1])
-        starts = np.flatnonzero(begins)
-        keys = distinct(cell_keys[starts])
+        pieces = range(0, max(cells.population, 1), _PIECE)
+        words = [_words(cells.picked(slice(at, at + _PIECE)), layers) for at in pieces]
+        word_keys, lines, bits = (
+            np.concatenate(part, axis=-1) for part in zip(*words, strict=True)
+        )
+        keys = distinct(word_keys)
         check_count(len(keys))
-        places = np.searchsorted(keys, cell_keys[starts]), lines[starts]
-        words = np.zeros((layers, len(keys), CORE), np.uint64)
-        for layer in range(layers if len(keys) else 0):
-            if layer:
-                layer_bits = bits * ((cells.states - 1) >> (layer - 1) & 1)
-            else:
-                layer_bits = bits * (cells.states == 1) if layers > 1 else bits
-            np.bitwise_or.at(words[layer], places, np.bitwise_or.reduceat(layer_bits, starts))
-        return cls(keys, words)
+        cores = np.zeros((layers, len(keys), CORE), np.uint64)
+        places = np.searchsorted(keys, word_keys) * CORE + lines
+        for layer, layer_bits in zip(cores, bits, strict=True):
+            np.bitwise_or.at(layer.ravel(), places, layer_bits)
+        return cls(keys, cores)
 
     def occupied(self) -> Words:
         """[tile, row]: the cells that are in any state but dead."""
@@ -129,6 +124,28 @@ class Cores(NamedTuple):
             band = source[:, :, rows]
             tiles[:, :, target] = band[:, west] >> CORE | band[:, middle] | band[:, east] << CORE
         return tiles
+
+
+def _words(cells: Cells, layers: int) -> tuple[Ints, Ints, Words]:
+    """A key, a row and [layer] bits for each stretch of cells that share a word.
+
+    Readers give cells row by row, so most words are made whole here, before any sorting.
+    """
+    columns = cells.xs // CORE
+    bits = np.uint64(1 << HALO) << (cells.xs - columns * CORE).view(np.uint64)
+    begins = np.ones(cells.population, bool)
+    begins[1:] = (columns[1:] != columns[:-1]) | (cells.ys[1:] != cells.ys[:-1])
+    starts = np.flatnonzero(begins)
+    layered = bits[None]
+    if layers > 1:
+        dying = [(cells.states - 1) >> place & 1 for place in range(layers - 1)]
+        layered = bits * np.array([cells.states == 1, *dying])
+    rows, lines = np.divmod(cells.ys[starts], CORE)
+    return (
+        rows * _ROW_STEP + columns[starts],
+        lines,
+        np.bitwise_or.reduceat(layered, starts, axis=1),
+    )
 
 
 def _states(words: Words) -> Bytes:

@@ -50,6 +50,7 @@ class CursesDisplay:
                 with suppress(curses.error):
                     curses.use_default_colors()
         self._window.leaveok(True)
+        self._window.idcok(False)  # shifting text sideways never pays here, and is slow to rule out
         with suppress(curses.error):
             curses.curs_set(0)
         self._window.refresh()
@@ -76,7 +77,9 @@ class CursesDisplay:
         if shown and shown.characters.shape != screen.characters.shape:
             shown = None
         # curses works out the cheapest update itself, so a few long strokes beat many short ones.
-        for row, column, _, text, ink, ground in strokes(screen, shown, bridge=1000):
+        for row, column, _, text, ink, ground in strokes(
+            screen, shown, bridge=screen.characters.size
+        ):
             try:  # noqa: SIM105 (this is the inner loop)
                 window.addstr(row, column, text, self._attribute(ink, ground, look))
             except curses.error:

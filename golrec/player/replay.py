@@ -2,27 +2,28 @@
 
 import sys
 import time
+from fractions import Fraction
 
-from golrec.errors import InputError, warn
+from golrec import values
+from golrec.errors import warn
 from golrec.player import terminal as tty
 from golrec.player.recordings import Recording
 from golrec.render.ansi import HIDE_CURSOR, RESET, SHOW_CURSOR
 
 _SLOWEST, _FASTEST = 0.001, 1_000_000
+SPEED = values.number(str(_SLOWEST), _FASTEST)
 _SHORTEST_LAP = 0.02  # seconds, so that looping an instant recording does not spin
 
 
-def replay(name: str, speed: float, loop: bool) -> int:
+def replay(name: str, speed: Fraction, loop: bool) -> int:
     """Returns the exit status."""
-    if not _SLOWEST <= speed <= _FASTEST:
-        raise InputError(f"--speed is {speed:g}, but must be from {_SLOWEST} to {_FASTEST:,}")
     recording, terminal = Recording(name), tty.Terminal()
     size = tty.size()
     if sys.stdout.isatty() and (recording.size[0] > size[0] or recording.size[1] > size[1]):
         warn(
             "the recording is {}x{}, but this terminal is only {}x{}".format(*recording.size, *size)
         )
-    player = _Replay(recording, terminal, speed, loop)
+    player = _Replay(recording, terminal, float(speed), loop)
     with terminal.listening(), terminal.showing(player):
         while player.play_once() and player.loop and player.wait_until(_SHORTEST_LAP):
             pass

@@ -62,9 +62,8 @@ class Session:
                 self._theme_names.append(name)
         length = as_given(options)
         self._last = self.first + length.ticks - 1 if length else None
-        self._usual_rate = length.fps if length else options.rate or DEFAULT_FPS
+        self._rate = length.fps if length else options.rate or DEFAULT_FPS
         self._usual_step = length.step if length else options.step or 1
-        self._doublings = 0
 
         self.paused = self.finished = self.ran_out = self.showing_help = False
         self.target: int | None = self.first  # the generation that is being worked towards
@@ -100,9 +99,8 @@ class Session:
     @property
     def pace(self) -> tuple[Fraction, int]:
         """Frames a second, and generations a frame."""
-        rate = self._usual_rate * Fraction(2) ** self._doublings
-        skip = unfreezing(ceil(rate / _SCREEN_RATE))
-        return rate / skip, self._usual_step * skip
+        skip = unfreezing(ceil(self._rate / _SCREEN_RATE))
+        return self._rate / skip, self._usual_step * skip
 
     def frame_opening(self) -> None:
         view, board = self.options.view, self.pattern.state.board
@@ -189,16 +187,14 @@ class Session:
         )
         self.jumping = direction < 0
 
-    def _change_speed(self, doublings: int) -> None:
-        rate = self._usual_rate * Fraction(2) ** (self._doublings + doublings)
-        self._doublings += doublings * (rate <= _FASTEST if doublings > 0 else rate >= _SLOWEST)
+    def _change_speed(self, factor: Fraction) -> None:
+        rate = self._rate * factor
+        if rate <= _FASTEST if factor > 1 else rate >= _SLOWEST:
+            self._rate = rate
 
     def _ask_generation(self) -> None:
         def go(typed: str) -> None:
-            try:
-                self._go(values.whole(0)(typed.replace(",", "")))
-            except ValueError as wanted:
-                raise InputError(f"A generation must be {wanted}") from None
+            self._go(values.parsed("The generation", typed.replace(",", ""), values.whole(0)))
             self.paused = True
 
         self.prompt = Prompt("Go to generation: ", go)
@@ -324,8 +320,8 @@ _ACTIONS: dict[str, Callable[[Session], None]] = {
     "escape": Session._cancel,
     "n": partial(Session._step, direction=1),
     "b": partial(Session._step, direction=-1),
-    **dict.fromkeys("+=", partial(Session._change_speed, doublings=1)),
-    **dict.fromkeys("-_", partial(Session._change_speed, doublings=-1)),
+    **dict.fromkeys("+=", partial(Session._change_speed, factor=Fraction(2))),
+    **dict.fromkeys("-_", partial(Session._change_speed, factor=Fraction(1, 2))),
     "g": Session._ask_generation,
     "r": Session._restart,
     "[": partial(Session._zoom, levels=1),

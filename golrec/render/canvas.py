@@ -7,7 +7,7 @@ from math import floor
 import numpy as np
 
 from golrec import limits
-from golrec.arrays import Array, Bytes, extent, reframed
+from golrec.arrays import Array, Bytes, bounding_box, extent, reframed
 from golrec.geometry import Box
 from golrec.render.lettering import Lettering, status_texts
 from golrec.render.look import Look
@@ -38,6 +38,8 @@ class Canvas:
         self._sprites = {cell: self._sprite_rows(cell) for cell in cells}
         self._lettering = Lettering(options.font) if options.status or options.caption else None
         self._text_width = max(1, self.width - 2 * _PADDING)
+        self.redrawn: Box | None = None
+        self._last: tuple[Frame, Bytes] | None = None
         self._caption: list[Array] = []
         self.height = height
         if lettering := self._lettering:
@@ -97,16 +99,35 @@ class Canvas:
         return floor(dx * frame.cell), floor(dy * frame.cell)
 
     def draw(self, frame: Frame) -> Bytes:
-        rows, columns = frame.inks.shape
-        scaled = np.empty((rows, frame.cell, columns * frame.cell), np.uint8)
-        for sprite_row, places in self._sprites[frame.cell]:
-            scaled[:, places] = sprite_row.take(frame.inks, axis=0).reshape(rows, 1, -1)
-        pixels = scaled.reshape(rows * frame.cell, -1)
-        pixels = reframed(pixels, extent(pixels), Box(*self.pixel_offset(frame), *self.area[2:]))
-        pixels = reframed(pixels, self.area, Box(0, 0, self.width, self.height))
-        if (band := self.band(frame)) is not None:
+        """Draws only what differs from the last frame, and leaves its extent in `redrawn`."""
+        whole, last = Box(0, 0, self.width, self.height), self._last
+        dots: Box | None = extent(frame.inks)
+        if last and (last[0].offset, last[0].cell) == (frame.offset, frame.cell):
+            dots = bounding_box(frame.inks != last[0].inks)
+            pixels, self.redrawn = last[1].copy(), None
+        else:
+            pixels, self.redrawn = np.zeros((self.height, self.width), np.uint8), whole
+        if dots:
+            dx, dy = self.pixel_offset(frame)
+            place = Box(*(edge * frame.cell for edge in dots)).moved(self.area.x - dx, -dy)
+            seen = place.intersection(self.area)
+            scaled = self._scaled(frame.inks[dots.slices_in(extent(frame.inks))], frame.cell)
+            pixels[seen.slices_in(whole)] = scaled[seen.slices_in(place)]
+            self.redrawn = seen.union(self.redrawn) if seen.area else self.redrawn
+        if (self.redrawn == whole or self.look.options.status) and (
+            band := self.band(frame)
+        ) is not None:
             pixels[self.area.height :] = self._band_colors.take(band)
+            self.redrawn = Box.from_edges(0, self.area.height, *whole[2:]).union(self.redrawn)
+        self._last = frame, pixels
         return pixels
+
+    def _scaled(self, inks: Bytes, cell: int) -> Bytes:
+        rows, columns = inks.shape
+        scaled = np.empty((rows, cell, columns * cell), np.uint8)
+        for sprite_row, places in self._sprites[cell]:
+            scaled[:, places] = sprite_row.take(inks, axis=0).reshape(rows, 1, -1)
+        return scaled.reshape(rows * cell, -1)
 
     def band(self, frame: Frame) -> Bytes | None:
         """The strip below the cells, 1 where there is text."""

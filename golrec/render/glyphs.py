@@ -45,7 +45,7 @@ def palette_of(look: Look) -> dict[int, Color]:
 
 
 def _codes(characters: str) -> Array:
-    return np.array([ord(character) for character in characters], "<u4")
+    return np.frombuffer(characters.encode("utf-32-le"), "<u4")
 
 
 def _half(inks: Bytes) -> Screen:
@@ -122,7 +122,10 @@ def text_rows(lines: Sequence[tuple[str, int]], width: int) -> Screen:
     characters = np.full((len(lines), width), 32, "<u4")
     foreground = np.zeros(characters.shape, np.uint8)
     for row, (line, ink) in enumerate(lines):
-        cells = "".join(c + chr(FOLLOWER) * (columns(c) - 1) for c in line if columns(c))
+        uneven = {
+            ord(c): (c + chr(FOLLOWER)) * bool(columns(c)) for c in set(line) if columns(c) != 1
+        }
+        cells = line.translate(uneven) if uneven else line
         if cells[width : width + 1] == chr(FOLLOWER):
             cells = cells[: width - 1]
         characters[row, : len(cells[:width])] = _codes(cells[:width])

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from golrec.arrays import run_starts
 from golrec.render.glyphs import FOLLOWER, Screen
 
 _BRIDGE = 6  # unchanged characters that are cheaper to write again than to jump over
@@ -31,29 +32,29 @@ def strokes(
         old_characters, old_foreground, old_background = (layer.ravel() for layer in before)
         wanted = (characters != old_characters) | (background != old_background)
         wanted |= (foreground != old_foreground) & ~blank
-    places = np.flatnonzero(wanted)
-    if not len(places):
+    if not wanted.any():
         return
-    apart = (np.diff(places) > bridge + 1) | (np.diff(places // width) != 0)
-    starts, ends = places[np.append(True, apart)], places[np.append(apart, True)] + 1
+    if bridge >= width:  # whole rows, which takes far less working out
+        rows = np.flatnonzero(wanted.reshape(-1, width).any(axis=1))
+        starts, ends = rows * width, (rows + 1) * width
+    else:
+        places = np.flatnonzero(wanted)
+        apart = (np.diff(places) > bridge + 1) | (np.diff(places // width) != 0)
+        starts, ends = places[np.append(True, apart)], places[np.append(apart, True)] + 1
 
     # A blank takes the colour of what precedes it, which spares a change of style.
-    inked = np.flatnonzero(~blank)
-    latest = np.maximum.accumulate(
-        np.where(blank, inked[0] if len(inked) else 0, np.arange(len(blank)))
-    )
-    foreground = foreground[latest]
-    restyled = (
-        np.flatnonzero((foreground[1:] != foreground[:-1]) | (background[1:] != background[:-1]))
-        + 1
-    )
+    inked = np.append(np.flatnonzero(~blank), len(blank) - 1)
+    recolored = inked[run_starts(foreground[inked[:-1]])] if len(inked) > 1 else inked
+    restyled = np.sort(np.append(recolored[1:], run_starts(background)))
+    restyled = restyled[run_starts(restyled)]
     span = np.searchsorted(starts, restyled) - 1
     cuts = restyled[(span >= 0) & (restyled < ends[span])]
     starts, ends = np.sort(np.append(starts, cuts)), np.sort(np.append(ends, cuts))
+    inks = foreground[recolored[np.searchsorted(recolored[1:], starts, side="right")]]
 
     text = characters.tobytes().decode("utf-32-le")
     follower = chr(FOLLOWER)
-    styles = foreground[starts].tolist(), background[starts].tolist()
+    styles = inks.tolist(), background[starts].tolist()
     for start, end, ink, ground in zip(starts.tolist(), ends.tolist(), *styles, strict=True):
         words = text[start:end].replace(follower, "")
         yield Stroke(start // width, start % width, end - start, words, ink, ground)

@@ -128,10 +128,7 @@ def _from_table(table: dict[str, Any]) -> Theme:
         if key not in _KEYS:
             hint = did_you_mean(key, _KEYS) or f"; the keys are {', '.join(_KEYS)}"
             raise InputError(f"{excerpt(key)} is not a key of a theme{hint}")
-        try:
-            given[key] = _KEYS[key](value)
-        except ValueError as wanted:
-            raise InputError(f"{key} must be {wanted}") from None
+        given[key] = values.parsed(key, value, _KEYS[key])
     if given.pop("version", THEME_FILE_VERSION) > THEME_FILE_VERSION:
         raise InputError("this theme file is for a newer golrec")
     base = THEMES[given.pop("base", "dark")]
