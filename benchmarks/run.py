@@ -1,0 +1,265 @@
+"""Run golrec beside its peers, and print the tables of docs/performance.md.
+
+    python benchmarks/run.py [--runs N] [SECTION ...]
+
+Needs Debian's golly, gifsicle, ffmpeg and time. golpy is installed into a venv of its own.
+"""
+
+import argparse
+import compileall
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import venv
+from itertools import zip_longest
+from pathlib import Path
+
+import numpy as np
+from measuring import in_terminal, once, race
+from PIL import Image, ImageSequence
+
+import golrec
+
+HERE = Path(__file__).resolve().parent
+PYTHON, GOLREC = sys.executable, Path(sys.executable).with_name("golrec")
+EDGES = {"gosper": "dead", "random": "wrap"}  # golpy has only dead edges
+SMALL_ANIMATIONS = (
+    "blinker toad beacon clock pulsar octagon figure-eight galaxy tumbler pentadecathlon glider "
+    "lwss mwss hwss loafer copperhead queen-bee-shuttle gosper block beehive"
+)
+IMPORTS = [PYTHON, "-c", "import numpy, PIL.Image, typer"]
+
+
+def row(work, ours, peer, ratio, most):
+    verdict = "met" if ratio <= most else "**missed**"
+    print(f"| {work} | {ours} | {peer} | {ratio:.2f} | {most:.2f}, {verdict} |", flush=True)
+
+
+def timed_row(work, ours, name, peer, most):
+    row(work, ours, f"{name}: {peer}", ours.seconds / peer.seconds, most)
+
+
+def save_board(pattern, width, height):
+    """As RLE for golrec and bgolly, as an array for the script, and as a drawing for golpy."""
+    board = np.zeros((height, width), np.uint8)
+    xs, ys = np.array(pattern.cells()).T
+    board[ys + height // 2, xs + width // 2] = 1
+    np.save("board.npy", board)
+    Path("board.txt").write_text(
+        "\n".join("".join(".O"[cell] for cell in r) for r in board.tolist())
+    )
+
+
+def assert_same_pictures(first, second):
+    frames = (ImageSequence.Iterator(Image.open(path)) for path in (first, second))
+    for a, b in zip_longest(*frames):
+        assert np.array_equal(a.convert("L"), b.convert("L")), f"{first} and {second} differ"
+
+
+def export(name, size, cell, ticks, *outputs):
+    world = ["--size", size, "--edges", EDGES[name], "--theme", "mono"]
+    return [GOLREC, "export", name, *world, "--cell", cell, "--ticks", ticks, *outputs]
+
+
+def scripts(name, frames, cell):
+    command = [PYTHON, HERE / "pillow_script.py", "board.npy", EDGES[name], frames, cell]
+    return [[[*command, f"{tuning}.gif", tuning]] for tuning in ("plain", "tuned")]
+
+
+def script_rows(work, ours, plain, tuned, most):
+    for tuning in ("plain", "tuned"):
+        assert_same_pictures("ours.gif", f"{tuning}.gif")
+    timed_row(work, ours, "script", plain, most)
+    timed_row("the same", ours, "script, `optimize=False`", tuned, most)
+    size_row("the same")
+
+
+def size_row(work):
+    best = subprocess.run(["gifsicle", "-O3", "ours.gif"], capture_output=True, check=True).stdout
+    size = Path("ours.gif").stat().st_size
+    row(f"{work}: size", f"{size:,} B", f"gifsicle -O3: {len(best):,} B", size / len(best), 1.05)
+
+
+def gifs(runs):
+    venv.create("golpy", with_pip=True)
+    subprocess.run(
+        ["golpy/bin/pip", "install", "-q", "golpy==0.3.0"], check=True, capture_output=True
+    )
+    save_board(golrec.load("gosper", edges="dead", size="80x60"), 80, 60)
+    golpy = [
+        "golpy/bin/life",
+        "-i",
+        "board.txt",
+        "-W",
+        80,
+        "-H",
+        60,
+        "-M",
+        300,
+        "--ppc",
+        8,
+        "-o",
+        "golpy.gif",
+    ]
+    gun = export("gosper", "80x60", 8, 300, "--gif", "ours.gif")
+    ours, theirs, *scripted = race(runs, [gun], [golpy], *scripts("gosper", 300, 8))
+    assert_same_pictures("ours.gif", "golpy.gif")
+    timed_row("Gosper gun, 80×60 cells of 8 px, 300 frames", ours, "golpy", theirs, 1 / 5)
+    script_rows("the same", ours, *scripted, 1)
+    save_board(golrec.load("random", size="256x256"), 256, 256)
+    soup = export("random", "256x256", 3, 300, "--gif", "ours.gif")
+    measures = race(runs, [soup], *scripts("random", 300, 3))
+    script_rows("256×256 soup, 3 px cells, 300 frames", *measures, 1 / 1.3)
+
+
+def memory(_runs):
+    for kind in ("gif", "apng", "cast", "ansi", "mp4"):
+        short, long = (
+            once(export("gosper", "80x60", 8, n, f"--{kind}", f"out.{kind}", "--status"))
+            for n in (300, 3000)
+        )
+        row(
+            f"{kind}: memory at 3,000 frames",
+            long,
+            f"300 frames: {short}",
+            long.megabytes / short.megabytes,
+            1.15,
+        )
+
+
+def startup(runs):
+    ours, imports = race(
+        3 * runs, [[GOLREC, "export", "gosper.txt", "--gif", "out.gif"]], [IMPORTS]
+    )
+    timed_row("`export gosper.txt --gif out.gif`", ours, "imports", imports, 2)
+
+
+def population_at(path, generation):
+    return [GOLREC, "info", path, "--start", generation, "--search", 0, "--json"]
+
+
+def bgolly(path, generation):
+    return ["bgolly", "-a", "QuickLife", "-m", generation, "-i", generation, path]
+
+
+def engines(runs):
+    for side, edges, most in ((1024, "wrap", 1 / 2), (2048, "infinite", 2)):
+        once(
+            [GOLREC, "convert", "random", "soup.rle", "--size", f"{side}x{side}", "--edges", edges]
+        )
+        ours, theirs = race(runs, [population_at("soup.rle", 1000)], [bgolly("soup.rle", 1000)])
+        assert json.loads(ours.output)["population"] == int(
+            theirs.output.split()[-1].replace(",", "")
+        )
+        world = "torus" if edges == "wrap" else "plane"
+        timed_row(
+            f"{side}×{side} soup on the {world}, 1,000 generations", ours, "bgolly", theirs, most
+        )
+    breeder = next(
+        Path(shutil.which("bgolly")).resolve().parents[1].glob("share/golly/**/breeder.lif")
+    )
+    ours, theirs = race(runs, [population_at(breeder, 2**20)], [bgolly(breeder, 10_000)])
+    assert json.loads(ours.output)["population"] == 1_432_547_841
+    timed_row("breeder.lif to generation 2^20", ours, "QuickLife to 10,000", theirs, 1)
+    far, near = race(
+        runs,
+        *([population_at(f"bo{gap}bo$2bo{gap}bo$3o{gap - 2}b3o!", 10_000)] for gap in (10**9, 10)),
+    )
+    assert json.loads(far.output)["population"] == json.loads(near.output)["population"] == 10
+    ratio = max(far.seconds / near.seconds, far.megabytes / near.megabytes)
+    row("two gliders 10^9 cells apart, 10,000 generations", far, f"side by side: {near}", ratio, 2)
+
+
+def building(runs):
+    names = SMALL_ANIMATIONS.split()
+    entries = (
+        f'[[animation]]\npattern = "{name}"\noutputs = ["built/{name}.gif"]\n' for name in names
+    )
+    Path("golrec.toml").write_text("\n".join(entries))
+    separately = [[GOLREC, "export", name, "--gif", f"own/{name}.gif"] for name in names]
+    built, exported = race(runs, [[GOLREC, "build", "--force"]], separately)
+    assert all(
+        path.read_bytes() == Path("own", path.name).read_bytes() for path in Path("built").iterdir()
+    )
+    timed_row("build of 20 animations", built, "20 exports", exported, 1 / 3)
+    idle, imports = race(3 * runs, [[GOLREC, "build"]], [IMPORTS])
+    timed_row("build with nothing to do", idle, "imports", imports, 2)
+
+
+def terminal(runs):
+    ways, frames = ("addch", "half", "block", "braille", "dots", "ascii"), 300
+    rounds = [
+        [in_terminal([PYTHON, HERE / "terminal_frames.py", way, frames]) for way in ways]
+        for _ in range(runs)
+    ]
+    seconds = {way: statistics.median(r[n][0] for r in rounds) for n, way in enumerate(ways)}
+    said = {
+        way: f"{frames / seconds[way]:.0f} frames/s, {rounds[0][n][1] // frames:,} B/frame"
+        for n, way in enumerate(ways)
+    }
+    row(
+        "200×50 terminal, half",
+        said["half"],
+        f"addch: {said['addch']}",
+        seconds["half"] / seconds["addch"],
+        1 / 3,
+    )
+    for way in ways[2:]:
+        print(f"| 200×50 terminal, {way} | {said[way]} | | | |")
+
+
+def scaling(runs):
+    print("\n| Ten times the… | From | To |\n|---|---|---|")
+
+    def soup(side, generations):
+        return [
+            *population_at("random", generations),
+            "--size",
+            f"{side}x{side}",
+            "--edges",
+            "infinite",
+        ]
+
+    pairs = {
+        "cells: soup of 648² and 2048², 1,000 generations": (soup(648, 1000), soup(2048, 1000)),
+        "generations: 648² soup, 1,000 and 10,000": (soup(648, 1000), soup(648, 10_000)),
+        "generations: Gosper gun, 10^11 and 10^12": (
+            population_at("gosper", 10**11),
+            population_at("gosper", 10**12),
+        ),
+        "frames: 256×256 soup GIF, 300 and 3,000": [
+            export("random", "256x256", 3, n, "-o", "a.gif") for n in (300, 3000)
+        ],
+        "pixels: soup GIF of 256² and 810² cells": [
+            export("random", f"{n}x{n}", 3, 300, "-o", "a.gif") for n in (256, 810)
+        ],
+    }
+    for what, commands in pairs.items():
+        print(
+            "| {} | {} | {} |".format(what, *race(min(runs, 3), *([c] for c in commands))),
+            flush=True,
+        )
+
+
+def main():
+    sections = {
+        f.__name__: f for f in (gifs, memory, startup, engines, building, terminal, scaling)
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", help=", ".join(sections))
+    parser.add_argument("--runs", type=int, default=5)
+    arguments = parser.parse_args()
+    compileall.compile_dir(Path(golrec.__file__).parent, quiet=1)
+    print("| Work | golrec | Compared with | Ratio | Target, at most |\n|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        for name in arguments.sections or sections:
+            sections[name](arguments.runs)
+
+
+if __name__ == "__main__":
+    main()
