@@ -29,8 +29,8 @@ def soup(options):
 def with_golrec(glyphs, frames):
     options, tty = parse_options({"glyphs": glyphs}), terminal.Terminal()
     session = Session(soup(options), options, SIZE)
-    assert terminal.speaks_unicode() and fullscreen.is_usable()
-    display, scene = fullscreen.CursesDisplay(tty, "auto"), Scene(session, True, True)
+    assert fullscreen.is_usable()
+    display, scene = fullscreen.CursesDisplay(tty, "256"), Scene(session, True, True)
     with tty.listening(), tty.showing(display):
         began = time.perf_counter()
         for _ in range(frames):

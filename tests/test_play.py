@@ -38,8 +38,7 @@ class Pty:
             for number in (signal.SIGINT, signal.SIGHUP):
                 signal.signal(number, signal.SIG_DFL)
 
-        # TERM=linux has curses keep to sequences that pyte knows.
-        env = {**os.environ, "TERM": "linux", "LC_ALL": "C.UTF-8", "NO_COLOR": "", **env}
+        env = {**os.environ, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "NO_COLOR": "", **env}
         command = [sys.executable, "-c", f"{before}\n{MAIN}", *shlex.split(arguments)]
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), self.far)
         self.process = subprocess.Popen(

@@ -73,9 +73,10 @@ def _fullscreen(terminal: tty.Terminal, options: Options) -> Display | None:
         return None
     if not fullscreen.is_usable():
         return None
-    # curses knows better than the environment how many colours there are.
-    colors = "none" if tty.color_depth(options.colors) == "none" else options.colors
-    return fullscreen.CursesDisplay(terminal, colors)
+    colors = tty.color_depth(options.colors)
+    return fullscreen.CursesDisplay(
+        terminal, fullscreen.known_colors(colors) if options.colors == "auto" else colors
+    )
 
 
 def _layout(

@@ -46,7 +46,7 @@ def color_numbers(look: Look, count: int) -> dict[int, int]:
 
 class AnsiWriter:
     def __init__(self, look: Look, colors: str) -> None:
-        """`colors` is truecolor, 256, 16 or none."""
+        """`colors` is truecolor, 256, 16, 8 or none."""
         self._styles: dict[int, tuple[str, str]] = {}
         if colors == "truecolor":
             for ink, (red, green, blue) in palette_of(look).items():
@@ -91,8 +91,10 @@ class AnsiWriter:
                 parts.append(f"\x1b[{row - at_row}B\r" + (f"\x1b[{column}C" if column else ""))
             else:
                 parts.append(f"\x1b[{row + 1};{column + 1}H")
-            parts += self._restyle(style, (ink, ground)), text
-            style = ink, ground
+            if (ink, ground) != style:
+                parts.append(self._restyle(style, (ink, ground)))
+                style = ink, ground
+            parts.append(text)
             at_row, at_column = row, column + length
         if parts and relative:
             parts.append("\r" + cursor_up(at_row))

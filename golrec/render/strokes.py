@@ -1,7 +1,6 @@
 """What must be written to turn one screen into the next, as runs of text in one style."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,18 +10,11 @@ from golrec.render.glyphs import FOLLOWER, Screen
 _BRIDGE = 6  # unchanged characters that are cheaper to write again than to jump over
 
 
-class Stroke(NamedTuple):
-    row: int
-    column: int
-    length: int  # in columns
-    text: str
-    foreground: int
-    background: int
+# Row, column, length in columns, text, foreground ink and background ink.
+Stroke = tuple[int, int, int, str, int, int]
 
 
-def strokes(
-    screen: Screen, before: Screen | None = None, bridge: int = _BRIDGE
-) -> Iterator[Stroke]:
+def strokes(screen: Screen, before: Screen | None = None) -> Iterator[Stroke]:
     """All of `screen`, or only what differs from `before`."""
     width = screen.characters.shape[1]
     characters, foreground, background = (layer.ravel() for layer in screen)
@@ -33,14 +25,10 @@ def strokes(
         wanted = (characters != old_characters) | (background != old_background)
         wanted |= (foreground != old_foreground) & ~blank
     if not wanted.any():
-        return
-    if bridge >= width:  # whole rows, which takes far less working out
-        rows = np.flatnonzero(wanted.reshape(-1, width).any(axis=1))
-        starts, ends = rows * width, (rows + 1) * width
-    else:
-        places = np.flatnonzero(wanted)
-        apart = (np.diff(places) > bridge + 1) | (np.diff(places // width) != 0)
-        starts, ends = places[np.append(True, apart)], places[np.append(apart, True)] + 1
+        return iter(())
+    places = np.flatnonzero(wanted)
+    apart = (np.diff(places) > _BRIDGE + 1) | (np.diff(places // width) != 0)
+    starts, ends = places[np.append(True, apart)], places[np.append(apart, True)] + 1
 
     # A blank takes the colour of what precedes it, which spares a change of style.
     inked = np.append(np.flatnonzero(~blank), len(blank) - 1)
@@ -53,8 +41,14 @@ def strokes(
     inks = foreground[recolored[np.searchsorted(recolored[1:], starts, side="right")]]
 
     text = characters.tobytes().decode("utf-32-le")
-    follower = chr(FOLLOWER)
-    styles = inks.tolist(), background[starts].tolist()
-    for start, end, ink, ground in zip(starts.tolist(), ends.tolist(), *styles, strict=True):
-        words = text[start:end].replace(follower, "")
-        yield Stroke(start // width, start % width, end - start, words, ink, ground)
+    texts = [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+    if chr(FOLLOWER) in text:
+        texts = [words.replace(chr(FOLLOWER), "") for words in texts]
+    rows, columns, lengths = (
+        (starts // width).tolist(),
+        (starts % width).tolist(),
+        (ends - starts).tolist(),
+    )
+    return zip(
+        rows, columns, lengths, texts, inks.tolist(), background[starts].tolist(), strict=True
+    )
