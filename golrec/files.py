@@ -13,7 +13,7 @@ from pathlib import Path
 from golrec.errors import InputError, JobError
 
 STDOUT = Path("-")
-FRAME_FILE = re.compile(r"frame-[0-9]{6}\.ansi")
+_FRAME_FILE = re.compile(r"frame-[0-9]{6}\.ansi")
 
 
 def check_targets(targets: Iterable[tuple[Path, bool]], inputs: Iterable[Path] = ()) -> None:
@@ -70,8 +70,15 @@ def reason(error: Exception) -> str:
     return (error.strerror if isinstance(error, OSError) else None) or str(error)
 
 
+def files_of(output: Path) -> list[Path]:
+    """The output itself, or the frames in it if it is a folder."""
+    if not output.is_dir():
+        return [output]
+    return sorted(path for path in output.iterdir() if _FRAME_FILE.fullmatch(path.name))
+
+
 def size_of(path: Path) -> int:
-    return sum(map(size_of, path.iterdir())) if path.is_dir() else path.stat().st_size
+    return sum(file.stat().st_size for file in files_of(path))
 
 
 class Staging:
@@ -127,8 +134,8 @@ def _publish(draft: Path, target: Path) -> None:
             shutil.copyfileobj(source, stream)
     elif draft.is_dir():
         fresh = {path.replace(target / path.name).name for path in list(draft.iterdir())}
-        for old in list(target.iterdir()):
-            if old.name not in fresh and FRAME_FILE.fullmatch(old.name):
+        for old in files_of(target):
+            if old.name not in fresh:
                 old.unlink()
     else:
         if target.exists():

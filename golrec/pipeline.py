@@ -19,7 +19,7 @@ from golrec.exporters.crew import check_outputs, crew_for
 from golrec.loading import Loaded
 from golrec.options import Options
 from golrec.render.film import Film
-from golrec.render.look import Look, memory_of
+from golrec.render.look import CROWDED, SPARSE, Look, memory_of
 from golrec.render.themes import theme_file
 from golrec.text import byte_size, counted
 
@@ -58,7 +58,7 @@ def inputs_of(pattern: Loaded, options: Options) -> list[Path]:
 def check(pattern: Loaded, outputs: Sequence[Output], options: Options) -> None:
     """Everything that can be found wrong before any work is done."""
     files.check_targets([(out.path, out.is_folder) for out in outputs], inputs_of(pattern, options))
-    check_outputs(outputs, Look(options, pattern.state.rule.states, shaded=False))
+    check_outputs(outputs, Look(options, pattern.state.rule.states))
 
 
 def export(pattern: Loaded, outputs: Sequence[Output], options: Options) -> Report:
@@ -106,8 +106,9 @@ def _budgets(outputs: Sequence[Output], options: Options) -> dict[Output, int]:
 
 def _production(pattern: Loaded, plan: Plan, options: Options) -> Production:
     scale, view, timing = plan.scale, plan.camera.box, plan.timing
-    look = Look(options, plan.state.rule.states, shaded=scale.zoom > 1)
     dots = view.width // scale.zoom, view.height // scale.zoom
+    faintest = CROWDED if plan.state.body.population > view.area // 30 else SPARSE
+    look = Look(options, plan.state.rule.states, faintest if scale.zoom > 1 else None)
     title = pattern.credits.name or pattern.state.rule_text
     return Production(title, look, timing.fps, timing.frames, dots, (scale.cell,), options.term)
 
@@ -174,7 +175,7 @@ def _report(plan: Plan, loops: bool, sizes: dict[Path, int]) -> Report:
         span = f"generations {plan.start} to {plan.start + (timing.frames - 1) * timing.step}"
     parts = [span, counted(timing.frames, "frame")]
     parts += [f"{timing.step:,} generations a frame"] if timing.step > 1 else []
-    parts += [f"{scale.zoom:,} cells a pixel"] if scale.zoom > 1 else []
+    parts += [f"{scale.zoom}x{scale.zoom} cells a pixel"] if scale.zoom > 1 else []
     parts.append(" + ".join(map(byte_size, sizes.values())))
     return Report(
         start=plan.start,

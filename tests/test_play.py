@@ -166,11 +166,15 @@ def test_a_closed_terminal_ends_the_player_and_keeps_the_recording(run):
     assert len(decode("a.gif")) > 2
 
 
-def test_a_crash_restores_the_terminal(run):
-    player = run(
-        "play glider", before="from golrec.player.session import Session; del Session.tick"
-    )
+def test_a_crash_restores_the_terminal_and_keeps_the_recording(run):
+    sabotage = "from golrec.player.session import Session; del Session._edit"
+    player = run("play glider --gif a.gif --cell 1", before=sabotage)
+    player.expect(r"Generation [2-9]")
+    player.send("[")
+    player.pause_at(50)
+    player.send("x")
     assert player.finish() == 1 and player.is_restored() and b"AttributeError" in player.raw
+    assert len(decode("a.gif")) > 1
 
 
 def test_a_recording_holds_what_was_shown(run):
@@ -243,6 +247,15 @@ def test_replay_pauses_loops_and_quits(run):
     assert player.finish() == 0 and player.is_restored()
 
 
+def test_replay_undoes_the_modes_of_a_cast_that_is_cut_short(run):
+    events = '[0, "o", "\\u001b[?1049h\\u001b[?1000hhello"]\n[99, "o", "bye"]\n'
+    Path("a.cast").write_text('{"version": 2, "width": 9, "height": 2}\n' + events)
+    player = run("replay a.cast")
+    player.expect("hello")
+    player.send("q")
+    assert player.finish() == 0 and b"\x1b[?1000l\x1b[?1049l" in player.raw
+
+
 def test_a_long_export_shows_progress_on_a_terminal(run):
     player = run("export random --size 200x200 --ticks 90000 --gif a.gif")
     player.expect(r"Rendering.*\d+%")
@@ -273,5 +286,8 @@ def test_a_piped_pattern_ctrl_z_and_fg_in_a_real_shell(program, tmp_path):
         type_and_expect(
             r"\n icanon .* echo", "stty -a | tr '\\n' ' ' | grep -o ' icanon.* echo '", "Enter"
         )
+        type_and_expect("oscillator", f"clear; {play} --gif kept.gif", "Enter")
+        type_and_expect("Stopped", "C-z")
+        type_and_expect("Recorded kept.gif", "kill %%", "Enter")
     finally:
         subprocess.run([*tmux, "kill-server"], check=True)

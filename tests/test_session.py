@@ -80,12 +80,24 @@ def test_a_sprinkle_covers_a_tenth_of_the_view():
 def test_speed_goes_past_the_screens_rate_without_freezing_blinkers():
     session = start("blinker")
     press(session, "++")
-    assert session.pace == (40, 1)
+    assert session.fps == session.speed == 40
     press(session, "++++")
-    fps, step = session.pace
-    assert fps <= 60 and fps * step == 640 and step % 2
+    shown = []
+    for _ in range(60):
+        session.tick()
+        session.work()
+        shown.append(session.generation)
+    assert (session.fps, shown[-1]) == (60, 640) and {n % 6 for n in shown} == set(range(6))
     press(session, "-------")
-    assert session.pace == (5, 1)
+    assert session.fps == 5
+
+
+def test_zooming_out_without_end_and_odd_file_names_are_harmless():
+    session = start("glider")
+    press(session, "[" * 200)
+    assert "".join(lines(session)[:-2]).strip()
+    press(session, "w~nobody-at-all\r")
+    assert Path("~nobody-at-all.rle").exists()
 
 
 def test_ticks_end_the_run():

@@ -31,15 +31,24 @@ def direct(state: State, options: Options, memory: int = 0) -> Plan:
     return _Director(state, options, memory).plan()
 
 
+def what_is_set(state: State, options: Options) -> tuple[Timing | None, Box | None]:
+    """The timing and the view, where the user has settled them. Refuses what cannot be done."""
+    given = None if options.loop and not options.ticks else timing.as_given(options)
+    if given:
+        timing.check_length(given)
+    view = options.view if isinstance(options.view, Box) else None
+    if state.board and state.board.finite and options.view in ("auto", "all"):
+        view = state.board.box.grown(options.margin or 0)
+    if view:
+        framing.framed(view, options, state.board, exact=True)
+    state.check_reachable(options.start)
+    return given, view
+
+
 class _Director:
     def __init__(self, state: State, options: Options, memory: int) -> None:
         self.state, self.options, self.memory = state, options, memory
-        self.given = None if options.loop and not options.ticks else timing.as_given(options)
-        if self.given:
-            timing.check_length(self.given)
-        self.fixed_view = options.view if isinstance(options.view, Box) else None
-        if state.board and state.board.finite and options.view in ("auto", "all"):
-            self.fixed_view = state.board.box.grown(options.margin or 0)
+        self.given, self.fixed_view = what_is_set(state, options)
         self.opening = state.at(state.generation if options.start is None else options.start)
         self.findings = self._survey()
 
@@ -213,7 +222,7 @@ class _Director:
     def _subject(self, seen: Rehearsal, chosen: Timing) -> Box | None:
         found, everything, action = self.findings, seen.everything, seen.action
         whole = self.options.view == "all" or found.kind in ("spaceship", "rake")
-        if whole or not (everything and action):
+        if whole or not (everything and action and found.escapes):
             return everything
         if found.kind == "puffer" and found.velocity and found.period:
             front = self.state.body.bounds() or action
@@ -221,12 +230,13 @@ class _Director:
                 front.grown(8), self.state.generation, found.velocity, found.period
             )
             action = action.union(flight.box_at(self.opening.generation + chosen.ticks))
-        elif found.kind in SETTLING:
-            ends = self.opening.generation + chosen.ticks > self.state.generation + found.onset
-            action = action.union(found.debris if ends else None)
+        ends = self.opening.generation + chosen.ticks > self.state.generation + found.onset
+        settles = found.kind in SETTLING and ends
+        # A front that is still advancing is ahead of where cells have had time to stay.
+        action = action.grown(3).union(found.debris) if settles else action.grown(10)
         enough = 0.95 if found.kind == "growth" else 0.75
         if found.kind not in SETTLING and seen.share_of_action < enough:
             return everything
         # Ships that have not got far are cheap to keep.
-        near = action.grown(max(8, action.side // 8))
-        return everything if near.contains(everything) else action.grown(2).intersection(everything)
+        near = action.grown(max(5, action.side // 10))
+        return everything if near.contains(everything) else action.intersection(everything)

@@ -7,6 +7,7 @@ from golrec.geometry import Box
 
 CYCLIC = ("empty", "still life", "oscillator", "spaceship")
 SETTLING = ("methuselah", "transient", "constellation")
+_ASH_PERIOD = 6  # blinkers and pulsars together
 MOVING = ("spaceship", "puffer", "rake")
 
 
@@ -19,6 +20,7 @@ class Findings:
     onset: int = 0  # generations until it repeats or settles
     final_period: int = 1  # of what a settling pattern leaves
     dies: bool = False
+    escapes: bool = True  # whether anything may fly off for good
     debris: Box | None = None  # what a settling pattern leaves, without the ships that escape
     spread: float = 0  # cells a generation by which the longer side grew
 
@@ -28,7 +30,9 @@ class Findings:
         if self.kind is None:
             return f"no period within {self.searched:,} generations" if self.searched else ""
         if self.kind in ("methuselah", "transient"):
-            return f"{self.kind}, {'dies' if self.dies else 'settles'} at {when}"
+            lively = self.final_period > _ASH_PERIOD and not self.escapes
+            into = f" into period {self.final_period}" if lively else ""
+            return f"{self.kind}, {'dies' if self.dies else 'settles'} at {when}{into}"
         details = [self.kind]
         if self.kind in MOVING and self.velocity and self.period:
             details.append(speed_words(self.velocity, self.period))

@@ -158,7 +158,11 @@ class Survey:
         population = self.population = self._world.population
         self._populations.append(population)
         if not population and not self._state.rule.births_from_nothing:
-            raise _Concluded(self._settled(self._age, 1, None) if self._age else Findings("empty"))
+            raise _Concluded(
+                replace(_settled(self._age, 1, None, False), dies=True)
+                if self._age
+                else Findings("empty")
+            )
         self._at_home.append(self._world.fingerprint(self._home))
         for mark in self._marks:
             if mark.cells.population == population and (shift := self._shift_from(mark)):
@@ -194,7 +198,7 @@ class Survey:
             kept = first.cells().moved(laps * shift[0], laps * shift[1]).among(later).sum()
             if kept >= 0.9 * max(first.population, later.population):
                 return Findings(kind, period, shift, onset=onset)
-        return self._settled(onset, period, None if moves else self._world.bounds(), dies=False)
+        return _settled(onset, period, None if moves else self._world.bounds(), moves)
 
     def _onset(self, latest: int, period: int, shift: tuple[int, int]) -> int:
         """The first generation that returns: no sooner than its population does."""
@@ -211,10 +215,6 @@ class Survey:
             probe = (earliest + latest) // 2
         return latest
 
-    def _settled(self, onset: int, period: int, debris: Box | None, dies: bool = True) -> Findings:
-        kind = "methuselah" if onset >= _METHUSELAH else "transient" if onset else "constellation"
-        return Findings(kind, onset=onset, final_period=period, dies=dies, debris=debris)
-
     def _check_settled(self) -> Steps:
         """Has it become debris, and ships that fly away from it?"""
         calm = periodic_tail(self._populations, 4, 64 + 4 * self._first.side)
@@ -230,7 +230,7 @@ class Survey:
         # A slow ship may still be crossing the debris towards something.
         yield from self._run(calm.onset + 4 * (debris.side if debris else 0) - self._age)
         if self._still_holds(calm):
-            raise _Concluded(self._settled(calm.onset, calm.period, debris, dies=False))
+            raise _Concluded(_settled(calm.onset, calm.period, debris, True))
 
     def _still_holds(self, calm: Recurrence) -> bool:
         tail = self._populations[calm.onset :]
@@ -291,6 +291,11 @@ class Survey:
             yield from self._run(period)
             moving.append(before.without(self._cells()).population)
         return moving[1] > moving[0]
+
+
+def _settled(onset: int, period: int, debris: Box | None, escapes: bool) -> Findings:
+    kind = "methuselah" if onset >= _METHUSELAH else "transient" if onset else "constellation"
+    return Findings(kind, onset=onset, final_period=period, escapes=escapes, debris=debris)
 
 
 def _trend(populations: list[int]) -> str | None:

@@ -173,9 +173,11 @@ class Tiles:
 
     def density(self, box: Box, zoom: int) -> Array:
         local = self._local(box)
-        cells = self._near(box).unpack().within(local).moved(-local.x, -local.y)
+        cells = self._near(box).unpack().within(local)
+        exact = np.int64 if max(map(abs, local)) < 1 << 62 else object
+        xs, ys = np.asarray(cells.xs, exact) - local.x, np.asarray(cells.ys, exact) - local.y
         width, height = box.width // zoom, box.height // zoom
-        dots = cells.ys // zoom * width + cells.xs // zoom
+        dots = np.asarray(ys // zoom * width + xs // zoom, np.int64)
         return np.bincount(dots, minlength=width * height).reshape(height, width)
 
     def fingerprint(self, box: Box) -> int:

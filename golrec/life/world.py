@@ -42,12 +42,15 @@ class State:
     def suits_hashlife(self) -> bool:
         return self.rule.states == 2 and self.board is None
 
-    def at(self, generation: int) -> State:
-        if generation < self.generation:
+    def check_reachable(self, generation: int | None) -> None:
+        if generation is not None and generation < self.generation:
             raise InputError(
                 f"the pattern is at generation {self.generation:,}, "
                 f"and cannot run backwards to {generation:,}"
             )
+
+    def at(self, generation: int) -> State:
+        self.check_reachable(generation)
         if generation == self.generation:
             return self
         world = World(self)

@@ -102,4 +102,4 @@ def toggle(x: int, y: int) -> Edit:
 
 def add(make_cells: Callable[[], Cells]) -> Edit:
     """The cells are made when needed, so that the log stays small."""
-    return lambda cells: Cells.joined([make_cells(), cells]).in_reading_order()
+    return lambda cells: Cells.joined([cells, make_cells().without(cells)])

@@ -16,6 +16,7 @@ from golrec.render.look import Look
 _PATIENCE = 0.04  # seconds of work before keys are looked at
 _STATUS_INTERVAL = 0.1
 _MOST_CATCHING_UP = 0.25  # seconds; later than this, the lost time is written off
+_GLANCE = 0.2  # seconds for recognising what has been drawn, before going to sleep
 _SURVEYED_CELLS = 200_000  # one generation of more could hold up a frame
 
 Layout = Callable[[int, int], tuple[tuple[int, int], int]]  # the cells' size, and rows of text
@@ -56,7 +57,7 @@ class Loop:
 
     @property
     def _due(self) -> float:
-        return self._shown_at + float(1 / self._session.pace[0])
+        return self._shown_at + float(1 / self._session.fps)
 
     def run(self) -> None:
         session, terminal, stale = self._session, self._terminal, True
@@ -93,13 +94,14 @@ class Loop:
     def _draw(self, busy: bool) -> None:
         self._display.show(self._scene.draw(self._text_rows, busy), self._session.look)
 
-    def _work(self, keys_waiting: bool = False) -> None:
-        began = drawn = time.monotonic()
+    def _work(self, keys_waiting_since: float | None = None) -> None:
+        drawn = time.monotonic()
+        began = keys_waiting_since or drawn
 
         def watch(_: progress.Task | None) -> None:
             nonlocal drawn
             now = time.monotonic()
-            if now - began > _PATIENCE and (keys_waiting or self._terminal.wants_attention()):
+            if now - began > _PATIENCE and (keys_waiting_since or self._terminal.wants_attention()):
                 raise _Interrupted
             if now - drawn > _STATUS_INTERVAL:
                 self._draw(busy=True)
@@ -121,10 +123,12 @@ class Loop:
             if self._survey_until(self._due):
                 return True
             timeout = self._due - time.monotonic()
-        events = self._terminal.wait(timeout)
+        elif session.cursor and self._survey_until(time.monotonic() + _GLANCE):
+            return True
+        events, typed_at = self._terminal.wait(timeout), time.monotonic()
         for number, event in enumerate(events):
             if number and session.target is not None:
-                self._work(keys_waiting=True)  # a key should act on what the last brought about
+                self._work(typed_at)  # a key should act on what the last brought about
             session.handle(event)
             if session.finished:
                 break

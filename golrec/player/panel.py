@@ -7,6 +7,7 @@ from golrec.render.glyphs import HINT, TEXT
 from golrec.text import columns, plain, wrapped
 
 KEYS = (
+    ("q", "quit"),
     ("space", "pause"),
     ("n b", "step, step back"),
     ("+ -", "faster, slower"),
@@ -20,7 +21,6 @@ KEYS = (
     ("w", "save as RLE"),
     ("t", "next theme"),
     ("esc", "cancel"),
-    ("q", "quit"),
 )
 _ROOMY = 8  # rows from which the hints get a line of their own
 _BARS = "▁▂▃▄▅▆▇█", "_.-~^"
@@ -28,30 +28,26 @@ _BARS = "▁▂▃▄▅▆▇█", "_.-~^"
 Line = tuple[str, int]
 
 
-def text_row_count(session_status: bool | None, caption: str, rows: int) -> int:
+def text_row_count(status: bool | None, caption: str, rows: int) -> int:
     roomy = rows >= _ROOMY
-    return (roomy + (rows > 1)) * (session_status is not False) + (roomy and bool(caption))
+    return (roomy + (rows > 1)) * (status is not False) + (roomy and bool(caption))
 
 
 def lines(session: Session, width: int, count: int, unicode: bool) -> list[Line]:
-    """`count` lines for below the cells. One that must be seen is given even if that is 0."""
-    notice = _notice(session, width)
+    """`count` lines for below the cells, or more while a question or a message needs them."""
     usual = [(_hints(session, width), HINT), (_status(session, width, unicode), TEXT)]
     usual = usual[-count:] if count and session.options.status is not False else []
-    if notice:
-        usual[:1] = [(notice, TEXT)]
+    if notice := _notice(session, width):
+        usual[:1] = [(line, TEXT) for line in notice]
     return [(session.options.caption, TEXT)] * (count > len(usual)) + usual
 
 
-def _notice(session: Session, width: int) -> str:
-    if session.prompt:
-        question, typed = plain(session.prompt.question), session.prompt.typed + "_"
-        room = max(width - columns(typed), min(width // 3, len(question)))
-        question = question if len(question) <= room else question[: room - 2] + ": "
-        return question + typed[-max(width - len(question), 1) :]
+def _notice(session: Session, width: int) -> list[str]:
+    if prompt := session.prompt:
+        return wrapped(plain(prompt.question + prompt.typed) + "_" * (not prompt.one_key), width)
     if session.target is not None and session.jumping:
-        return _fitting([("Going to", 3), (str(session.target), 2), ("esc stops", 1)], width, " ")
-    return plain(session.message)
+        return [_fitting([(f"Going to {session.target}", 1), ("esc stops", 2)], width)]
+    return wrapped(plain(session.message), width)
 
 
 def _hints(session: Session, width: int) -> str:
@@ -77,9 +73,7 @@ def _hints(session: Session, width: int) -> str:
 
 def _status(session: Session, width: int, unicode: bool) -> str:
     world, findings = session.history.world, session.survey.findings
-    fps, step = session.pace
-    speed = f"{float(fps * step):,.{0 if fps * step >= 10 else 2}f}"
-    speed = speed.rstrip("0").rstrip(".") if "." in speed else speed
+    speed = f"{round(session.speed):,}" if session.speed >= 100 else f"{float(session.speed):.3g}"
     known = findings and findings.kind and session.generation >= session.surveyed_from
     zoom, is_soup = session.viewport.zoom, session.pattern.format == "random"
     facts = [
@@ -129,10 +123,11 @@ def help_lines(width: int, rows: int) -> list[Line]:
     pairs = [
         f"{left:<32}{right}" for left, right in zip(entries[:half], entries[half:], strict=True)
     ]
-    terse = "  ".join(
+    terse = " ".join(
         f"{key.replace(' ', '')}:{action.split()[0].strip(',;')}" for key, action in KEYS
     )
-    for layout in (entries, pairs, wrapped(terse.replace("  ", " "), width)):
+    terse = terse.replace("arrows:pan ", "").replace(" esc:cancel", "")  # these need no telling
+    for layout in (entries, pairs, wrapped(terse, width)):
         widest = max(map(len, layout))
         if len(layout) <= rows and widest <= width:
             break

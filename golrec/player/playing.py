@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from golrec import files, loading, pipeline
-from golrec.errors import InputError, warn
+from golrec.errors import GolrecError, InputError, warn
 from golrec.exporters import Output
 from golrec.exporters.crew import crew_for
 from golrec.life.board import Board
@@ -25,7 +25,20 @@ from golrec.render.glyphs import GLYPH_SETS
 from golrec.text import byte_size
 
 _INLINE_ROWS, _INLINE_COLUMNS = 24, 49
-_LOOK_OPTIONS = ("trails", "age", "shape", "caption")
+_CARRIED_OVER = (
+    "step",
+    "fps",
+    "update_rate_ms",
+    "width",
+    "grid",
+    "status",
+    "trails",
+    "age",
+    "shape",
+    "transparent",
+    "caption",
+    "font",
+)
 
 
 def play(
@@ -52,15 +65,23 @@ def play(
         )
     display = display or InlineDisplay(terminal, tty.color_depth(options.colors))
     board_layout = partial(layout, pattern.state.board)
-    session = Session(pattern, options, board_layout(*tty.size())[0])
+    session = Session(pattern, options, board_layout(*tty.size())[0], outputs)
+    if (board := pattern.state.board) and board.finite and session.viewport.zoom > 1:
+        warn(f"the {board.width}x{board.height} board is zoomed out to fit this terminal")
     loop = Loop(session, terminal, display, board_layout, unicode)
     with terminal.listening(), ExitStack() as recording:
         if outputs:
             stage = recording.enter_context(files.staging())
             crew = recording.enter_context(crew_for(outputs, production_for(session), stage))
             loop.recorder = Recorder(session, crew)
-        with terminal.showing(display):
-            loop.run()
+        try:
+            with terminal.showing(display):
+                loop.run()
+        except (OSError, GolrecError):
+            raise  # the files themselves may be what failed
+        except Exception:
+            recording.close()  # a fault of the player's should not cost the recording
+            raise
     made = [out.path for out in outputs if out.path.exists()]
     farewell = [f"Recorded {path} ({byte_size(files.size_of(path))})" for path in made]
     return farewell + _export_advice(source, given, session, room), terminal.exit_status
@@ -104,19 +125,26 @@ def _export_advice(
     bounds = session.history.world.bounds()
     if source == "-" or session.history.edited or not (bounds and bounds.intersection(view).area):
         return []
-    settings = {name: given.get(name) for name in (*WORLD, *_LOOK_OPTIONS)}
+    settings = {name: given.get(name) for name in (*WORLD, *_CARRIED_OVER)}
     if session.pattern.format == "random":
         settings["seed"] = session.options.seed
         if ":" not in (session.options.rule or ""):
             settings["size"] = "{}x{}".format(*(session.options.size or room))
     if board and board.finite and given.get("edges"):
         settings["size"] = f"{board.width}x{board.height}"
-    settings |= {"view": ",".join(map(str, view)), "start": session.generation, "ticks": 100}
+    settings |= {
+        "view": ",".join(map(str, view)),
+        "start": session.generation,
+        "ticks": 100 * (session.options.step or 1),
+    }
+    settings["cell"] = given.get("cell") if session.viewport.zoom == 1 else None
     if session.theme_name == session.options.theme:
         settings |= {name: given.get(name) for name in ("alive_color", "dead_color")}
     settings["theme"] = None if session.theme_name == Options.theme else session.theme_name
     words = ["golrec", "export", source]
     for name, value in settings.items():
-        if value is not None and value is not False:
+        if value is False and name in ("grid", "status"):
+            words.append(f"--no-{name}")
+        elif value is not None and value is not False:
             words += [flag_of(name)] if value is True else [flag_of(name), str(value)]
     return ["To export this view:", shlex.join([*words, "--gif", "out.gif"])]

@@ -36,7 +36,7 @@ def production_for(session: Session) -> Production:
     return Production(
         title=session.pattern.credits.name or session.pattern.state.rule_text,
         look=session.look,
-        fps=max(session.pace[0], Fraction(30)),
+        fps=max(session.fps, Fraction(30)),
         frames=None,
         dots=GLYPH_SETS[viewport.glyphs].dots_in(columns, rows),
         cells=tuple(_cell_sizes(session).values()),
@@ -69,7 +69,7 @@ class Recorder:
         if subject == self._subject:
             return
         self.release(now)
-        cell, interval = self._cells[viewport.glyphs], 1 / session.pace[0]
+        cell, interval = self._cells[viewport.glyphs], 1 / session.fps
         inks = self._lens.inks(self._size)
         self._held = Frame(
             inks, world.generation, world.population, interval, cell, viewport.glyphs

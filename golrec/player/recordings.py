@@ -1,7 +1,9 @@
 """Reading ANSI-frame files and asciicasts, as text to write and the time to write it at."""
 
+import io
 import json
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
@@ -24,8 +26,11 @@ class Recording:
 
     def __init__(self, name: str) -> None:
         self._path = Path(name)
+        self._piped: bytes | None = None
         self.size = 0, 0
         try:
+            if name == "-" or self._path.is_fifo():  # it can be read only once
+                self._piped = sys.stdin.buffer.read() if name == "-" else self._path.read_bytes()
             if not sum(bool(cue.text) for cue in self.cues()):
                 raise InputError("the recording is empty")
         except OSError as error:
@@ -36,7 +41,8 @@ class Recording:
             raise InputError(f"{name}: {error}") from None
 
     def cues(self) -> Iterator[Cue]:
-        with self._path.open(encoding="utf-8-sig", newline="") as file:
+        source = self._path.open("rb") if self._piped is None else io.BytesIO(self._piped)
+        with io.TextIOWrapper(source, encoding="utf-8-sig", newline="") as file:
             start = file.read(len(RECORD_BEGIN))
             file.seek(0)
             if start == RECORD_BEGIN:

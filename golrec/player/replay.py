@@ -1,17 +1,20 @@
 """Playing a recording with its timing."""
 
+import re
 import sys
 import time
 from fractions import Fraction
+from itertools import islice
 
 from golrec import values
 from golrec.errors import warn
 from golrec.player import terminal as tty
 from golrec.player.recordings import Recording
-from golrec.render.ansi import HIDE_CURSOR, RESET, SHOW_CURSOR
+from golrec.render.ansi import CLEAR, HIDE_CURSOR, HOME, RESET, SHOW_CURSOR
 
 _SLOWEST, _FASTEST = 0.001, 1_000_000
 SPEED = values.number(str(_SLOWEST), _FASTEST)
+_NORMALLY_ON = {"7", "25"}  # wrapping, and the cursor
 _SHORTEST_LAP = 0.02  # seconds, so that looping an instant recording does not spin
 
 
@@ -36,24 +39,40 @@ class _Replay:
     ) -> None:
         self.loop = loop
         self._recording, self._terminal, self._speed = recording, terminal, speed
-        self._paused = False
+        self._paused = self._wiped = False
+        self._modes: set[str] = set()
         self._position = self._checked_at = 0.0  # seconds into the recording, and by the clock
 
     def enter(self) -> None:
         self._terminal.write(HIDE_CURSOR)
         self._checked_at = time.monotonic()
+        self._wiped = self._position > 0  # back from Ctrl-Z, with the shell's text on the screen
 
     def leave(self) -> None:
+        # A cast of a full-screen program may be stopped before it has undone its modes.
+        self._terminal.write("".join(f"\x1b[?{mode}l" for mode in sorted(self._modes)) + "\x1b[r")
+        self._modes.clear()
         self._terminal.write(f"{RESET}\x1b[{self._recording.size[1]};1H\r\n{SHOW_CURSOR}")
 
     def play_once(self) -> bool:
         """Whether it reached the end."""
         self._position = 0
-        for seconds, text in self._recording.cues():
+        for number, (seconds, text) in enumerate(self._recording.cues()):
             if not self.wait_until(seconds):
                 return False
-            self._terminal.write(text)
+            if self._wiped:
+                self._wiped = False
+                self._write(CLEAR + HOME)
+                for cue in islice(self._recording.cues(), number):
+                    self._write(cue.text)
+            self._write(text)
         return True
+
+    def _write(self, text: str) -> None:
+        for numbers, switch in re.findall(r"\x1b\[\?([0-9;]+)([hl])", text):
+            modes = set(numbers.split(";")) - _NORMALLY_ON
+            self._modes = self._modes | modes if switch == "h" else self._modes - modes
+        self._terminal.write(text)
 
     def wait_until(self, position: float) -> bool:
         """Whether to go on."""

@@ -44,7 +44,7 @@ class Scene:
             return glyphs.text_rows(panel.help_lines(width, rows + text_rows), width)
         if not busy or self._cells is None or self._cells.characters.shape != (rows, width):
             self._cells = self._draw_cells().framed(Box(0, 0, width, rows))
-        lines = panel.lines(self._session, width, text_rows, self._unicode)
+        lines = panel.lines(self._session, width, text_rows, self._unicode)[-rows - text_rows :]
         if not self._unicode:
             lines = [(line.encode("ascii", "replace").decode(), ink) for line, ink in lines]
         cells = self._cells.framed(Box(0, 0, width, rows + text_rows - len(lines)))

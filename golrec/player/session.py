@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
-from math import ceil
 from pathlib import Path
 
 from golrec import files, limits, values
 from golrec.director.survey import Survey
-from golrec.director.timing import DEFAULT_FPS, as_given, unfreezing
+from golrec.director.timing import DEFAULT_FPS, as_given
 from golrec.errors import GolrecError, InputError
+from golrec.exporters import Output
 from golrec.formats import rle
 from golrec.formats.soup import soup
 from golrec.geometry import Box
@@ -23,7 +24,7 @@ from golrec.options import Options
 from golrec.player import history
 from golrec.player.keys import Event, Mouse
 from golrec.player.viewport import Viewport
-from golrec.render.look import Look
+from golrec.render.look import SPARSE, Look
 from golrec.render.themes import THEMES
 
 _SCREEN_RATE = 60
@@ -46,23 +47,29 @@ class Prompt:
 
 
 class Session:
-    def __init__(self, pattern: Loaded, options: Options, size: tuple[int, int]) -> None:
-        self.pattern, self.options = pattern, options
+    def __init__(
+        self,
+        pattern: Loaded,
+        options: Options,
+        size: tuple[int, int],
+        outputs: Sequence[Output] = (),
+    ) -> None:
+        self.pattern, self.options, self.outputs = pattern, options, outputs
         state = pattern.state
         self.history = history.History(state)
         self.first = state.generation if options.start is None else options.start
-        if self.first < state.generation:
-            state.at(self.first)  # refuses, with the reason
+        state.check_reachable(self.first)
         self.viewport = Viewport(options.glyphs, size)
-        self._looks = deque([Look(options, state.rule.states, shaded=True)])
+        self._looks = deque([Look(options, state.rule.states, SPARSE)])
         self._theme_names = deque([options.theme])
         for name, theme in THEMES.items():
             if theme != self.look.theme:
-                self._looks.append(Look(options, state.rule.states, shaded=True, theme=theme))
+                self._looks.append(Look(options, state.rule.states, SPARSE, theme=theme))
                 self._theme_names.append(name)
         length = as_given(options)
         self._last = self.first + length.ticks - 1 if length else None
         self._rate = length.fps if length else options.rate or DEFAULT_FPS
+        self._owed = Fraction(0)  # the part of a step that earlier frames have not yet taken
         self._usual_step = length.step if length else options.step or 1
 
         self.paused = self.finished = self.ran_out = self.showing_help = False
@@ -97,10 +104,16 @@ class Session:
         return not (self.paused or self.prompt or self.showing_help)
 
     @property
-    def pace(self) -> tuple[Fraction, int]:
-        """Frames a second, and generations a frame."""
-        skip = unfreezing(ceil(self._rate / _SCREEN_RATE))
-        return self._rate / skip, self._usual_step * skip
+    def fps(self) -> Fraction:
+        """Past the screen's rate, frames take uneven steps, so no oscillator freezes."""
+        if self._rate <= _SCREEN_RATE:
+            return self._rate
+        return Fraction(_SCREEN_RATE - (self._rate % _SCREEN_RATE == 0))
+
+    @property
+    def speed(self) -> Fraction:
+        """Generations a second."""
+        return self._rate * self._usual_step
 
     def frame_opening(self) -> None:
         view, board = self.options.view, self.pattern.state.board
@@ -114,7 +127,8 @@ class Session:
 
     def tick(self) -> None:
         """It is time for the next frame."""
-        target = self.generation + self.pace[1]
+        steps, self._owed = divmod(self._owed + self._rate / self.fps, 1)
+        target = self.generation + steps * self._usual_step
         if self._last is not None and target > self._last:
             self.finished = self.ran_out = self.generation + self._usual_step > self._last
             target = self._last
@@ -143,7 +157,8 @@ class Session:
         self.message = ""
         try:
             if isinstance(event, Mouse):
-                self._mouse(event)
+                if not (self.prompt or self.showing_help):
+                    self._mouse(event)
             elif self.prompt:
                 self._answer(self.prompt, event)
             elif self.showing_help and event != "q":
@@ -189,7 +204,7 @@ class Session:
 
     def _change_speed(self, factor: Fraction) -> None:
         rate = self._rate * factor
-        if rate <= _FASTEST if factor > 1 else rate >= _SLOWEST:
+        if rate <= _FASTEST if factor > 1 else rate >= min(_SLOWEST, self.options.rate or 1):
             self._rate = rate
 
     def _ask_generation(self) -> None:
@@ -234,7 +249,7 @@ class Session:
     def _next_theme(self) -> None:
         self._looks.rotate(-1)
         self._theme_names.rotate(-1)
-        self.message = f"Theme: {self.theme_name}"
+        self.message = f"Theme: {self.theme_name}" + " (not in the recording)" * bool(self.outputs)
 
     def _toggle_editing(self) -> None:
         if self.cursor:
@@ -270,11 +285,13 @@ class Session:
         usual = f"{stem[:40] or 'pattern'}-{self.generation}.rle"
 
         def name(typed: str) -> None:
-            path = Path(typed.strip() or usual).expanduser()
+            path = Path(os.path.expanduser(typed.strip() or usual))
             path = path if path.suffix.lower() == ".rle" else Path(f"{path}.rle")
-            files.check_targets([(path, False)])
+            files.check_targets(
+                [*((out.path, out.is_folder) for out in self.outputs), (path, False)]
+            )
             if path.exists():
-                self.prompt = Prompt(f"Overwrite? (y/n) {path} ", partial(self._save, path), True)
+                self.prompt = Prompt(f"Overwrite {path}? y/n", partial(self._save, path), True)
             else:
                 self._save(path, "y")
 

@@ -72,7 +72,7 @@ class Terminal:
     def __init__(self) -> None:
         self.ended_by = 0  # the signal, once one has asked for the end
         self.disturbed = False  # resized or resumed: all must be drawn again
-        self._suspend = False
+        self._suspend = self._taken = False
         self._keyboard: int | None = None
         self._surface: Surface | None = None
         self._cooked: list[Any] | None = None
@@ -118,6 +118,7 @@ class Terminal:
             self._give_back()
 
     def _take(self) -> None:
+        self._taken = True
         if sys.platform == "win32":
             os.system("")  # has the console start obeying ANSI sequences
         elif self._keyboard is not None:
@@ -131,6 +132,9 @@ class Terminal:
             termios.tcsetattr(self._keyboard, termios.TCSANOW, modes)
 
     def _give_back(self) -> None:
+        if not self._taken:
+            return
+        self._taken = False
         try:
             if self._surface:
                 self._surface.leave()
@@ -163,10 +167,18 @@ class Terminal:
             self._give_back()
             handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
             signal.raise_signal(signal.SIGTSTP)
+            while self._in_background() and not self.ended_by:
+                signal.raise_signal(signal.SIGSTOP)
             signal.signal(signal.SIGTSTP, handler)
             self._suspend, self.disturbed = False, True
-            self._take()
+            if not self.ended_by:
+                self._take()
         return keys.parse(text)
+
+    def _in_background(self) -> bool:
+        with suppress(OSError):
+            return sys.platform != "win32" and os.tcgetpgrp(sys.stdout.fileno()) != os.getpgrp()
+        return False
 
     def _has_input(self, seconds: float | None) -> bool:
         if sys.platform == "win32":

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable, Sequence
-from itertools import groupby
 from pathlib import Path
 from urllib.parse import quote
 
@@ -27,7 +26,7 @@ def _image_of(job: Job) -> Output | None:
 
 
 def _is_dark(job: Job) -> bool:
-    return sum(Look(job.options, 2, shaded=False).theme.dead) < 384
+    return sum(Look(job.options, 2).theme.dead) < 384
 
 
 def gallery(page: Path, jobs: Sequence[Job], about: Callable[[Output], str]) -> str:
@@ -35,8 +34,10 @@ def gallery(page: Path, jobs: Sequence[Job], about: Callable[[Output], str]) -> 
         return quote(Path(os.path.relpath(output.path, page.parent)).as_posix(), errors="replace")
 
     lines = [MARK, "", "# Gallery"]
-    for _, variants in groupby(jobs, key=lambda job: job.subject):
-        group = list(variants)
+    groups: dict[object, list[Job]] = {}
+    for job in jobs:
+        groups.setdefault(job.subject, []).append(job)
+    for group in groups.values():
         first = group[0]
         name = first.pattern.credits.name or first.outputs[0].path.stem
         alt = _as_text(first.alt or f"{name}: {about(first.outputs[0])}")

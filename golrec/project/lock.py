@@ -61,11 +61,8 @@ def fingerprint(job: Job) -> dict[str, str]:
 
 
 def content_hash(output: Output) -> str:
-    paths = [output.path]
-    if output.is_folder:
-        paths = sorted(p for p in output.path.iterdir() if files.FRAME_FILE.fullmatch(p.name))
     digest = sha256()
-    for path in paths:
+    for path in files.files_of(output.path):
         with path.open("rb") as file:
             # git may change the line ends of a text file on checkout.
             while block := file.read(1 << 20):

@@ -7,12 +7,13 @@ import os
 import re
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from golrec import files, loading, pipeline
 from golrec.api import take_outputs
+from golrec.director.directing import what_is_set
 from golrec.errors import GolrecError, InputError, did_you_mean
 from golrec.exporters import FORMATS, Output
 from golrec.options import SPECS, Options, parse_options
@@ -30,7 +31,7 @@ class Job:
     """One pattern in one theme."""
 
     label: str
-    subject: str  # the same for jobs that differ only in their theme
+    subject: object  # the same for jobs that differ only in their theme
     pattern: loading.Loaded
     options: Options
     outputs: tuple[Output, ...]
@@ -65,18 +66,26 @@ def read_jobs(path: Path) -> list[Job]:
             jobs += _expand(label, _merged(defaults, _settings(entry)), path.parent)
         except GolrecError as error:
             faults.append(f"{path}: {label}: {error}")
-    owners: dict[str, Job] = {}
-    for job in jobs:
-        for output in job.outputs:
-            # Folded, since the next checkout may be on a disk that ignores case.
-            if (owner := owners.setdefault(str(output.path.resolve()).casefold(), job)) is not job:
-                hint = "; put {name} and {theme} in its name" if owner.label == job.label else ""
-                faults.append(
-                    f"{path}: {owner.label} and {job.label} both write {output.path}{hint}"
-                )
+    faults += [f"{path}: {clash}" for clash in _clashes(jobs)]
     if faults:
         raise InputError("\n".join(dict.fromkeys(faults)))
     return jobs
+
+
+def _clashes(jobs: list[Job]) -> Iterator[str]:
+    owners: dict[Path, tuple[Job, Output]] = {}
+    for job in jobs:
+        for output in job.outputs:
+            # Folded, since the next checkout may be on a disk that ignores case.
+            place = Path(str(output.path.resolve()).casefold())
+            owner, first = owners.setdefault(place, (job, output))
+            if first is not output:
+                hint = "; put {name} and {theme} in its name" if owner.label == job.label else ""
+                yield f"{owner.label} and {job.label} both write {output.path}{hint}"
+    for place, (job, _) in owners.items():
+        for owner, file in (owners[parent] for parent in place.parents if parent in owners):
+            if not file.is_folder:
+                yield f"{owner.label} writes {file.path}, which {job.label} needs as a folder"
 
 
 def _read_tables(path: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
@@ -165,7 +174,8 @@ def _expand(label: str, settings: dict[str, Any], folder: Path) -> Iterator[Job]
             words = {"name": name, "theme": Path(theme).stem}
             outputs = tuple(Output(kind, folder / _filled(path, words)) for kind, path in templates)
             pipeline.check(pattern, outputs, options)
-            yield Job(label, f"{label} {source}", pattern, options, outputs, alt)
+            what_is_set(pattern.state, options)
+            yield Job(label, (source, replace(options, theme="")), pattern, options, outputs, alt)
 
 
 def _sources(pattern: str, folder: Path) -> list[str]:
@@ -176,7 +186,9 @@ def _sources(pattern: str, folder: Path) -> list[str]:
     matches = glob.glob(pattern, root_dir=folder, recursive=True)
     if sources := sorted(Path(m).as_posix() for m in matches if (folder / m).is_file()):
         return sources
-    raise InputError("the pattern matches no file")
+    first, slash, rest = pattern.partition("/")
+    hint = did_you_mean(first, os.listdir(folder)).replace("?", f"/{rest}?") if slash else ""
+    raise InputError(f"the pattern matches no file{hint if first + slash not in hint else ''}")
 
 
 def _filled(template: Path, words: dict[str, str]) -> str:

@@ -102,7 +102,7 @@ class Canvas:
         """Draws only what differs from the last frame, and leaves its extent in `redrawn`."""
         whole, last = Box(0, 0, self.width, self.height), self._last
         dots: Box | None = extent(frame.inks)
-        if last and (last[0].offset, last[0].cell) == (frame.offset, frame.cell):
+        if last and _geometry(last[0]) == _geometry(frame):
             dots = bounding_box(frame.inks != last[0].inks)
             pixels, self.redrawn = last[1].copy(), None
         else:
@@ -146,6 +146,10 @@ class Canvas:
         table = np.array([(*color, 255) for color in self.palette], np.uint8)
         table[0, 3] = 0
         return table[:, : 4 if self.transparent else 3].take(pixels, axis=0)
+
+
+def _geometry(frame: Frame) -> object:
+    return frame.inks.shape, frame.cell, frame.offset
 
 
 def _coverage(side: int, corner_share: float) -> Array:

@@ -12,7 +12,9 @@ from golrec.values import Color
 
 _MOST_TRAIL_INKS, _MOST_DYING_INKS, _DENSITY_INKS = 12, 32, 6
 _AGE_STEPS = (1, 2, 3, 4, 6, 9, 14, 20)  # frames alive at which each ink begins
-_FAINTEST_DENSITY = 0.65  # of the way to a live cell's colour, so that a lone glider shows
+# The faintest shade when zoomed out, as a share of the way to a live cell's colour. Among few
+# cells a lone glider must stand out; among many, the range is needed to show how many.
+SPARSE, CROWDED = 0.65, 0.3
 
 
 def memory_of(options: Options) -> int:
@@ -27,8 +29,13 @@ class Look:
     """
 
     def __init__(
-        self, options: Options, states: int, shaded: bool, theme: Theme | None = None
+        self,
+        options: Options,
+        states: int,
+        faintest: float | None = None,
+        theme: Theme | None = None,
     ) -> None:
+        """Only with a `faintest` shade can it show several cells a dot."""
         self.options = options
         self.theme = theme = theme or recolored(
             load_theme(options.theme), options.alive_color, options.dead_color
@@ -36,11 +43,10 @@ class Look:
         if theme.alive == theme.dead and not options.transparent:
             raise InputError("live and dead cells have the same colour; nothing would show")
         trails, dying = min(options.trails, _MOST_TRAIL_INKS), min(states - 2, _MOST_DYING_INKS)
-        faintest = 0.55 if dying else 1
+        strongest = 0.35 if dying else 0.6  # a trail must not be taken for a cell
         self.inks = [theme.dead]
-        self.inks += [
-            mix(theme.dead, theme.trail, faintest * (n + 1) / (trails + 1)) for n in range(trails)
-        ]
+        fades = (strongest * ((n + 1) / trails) ** 1.3 for n in range(trails))
+        self.inks += [mix(theme.dead, theme.trail, share) for share in fades]
         self.first_solid = len(self.inks)
         fading = (
             mix(theme.dead, theme.trail, 0.4),
@@ -49,7 +55,9 @@ class Look:
         )
         self.inks += _ramp(fading, dying)
         self._first_density = len(self.inks)
-        shades = np.linspace(_FAINTEST_DENSITY, 1, _DENSITY_INKS + 1)[: _DENSITY_INKS * shaded]
+        shades = np.linspace(faintest or 0, 1, _DENSITY_INKS + 1)[
+            : _DENSITY_INKS if faintest else 0
+        ]
         self.inks += [mix(theme.dead, theme.alive, share) for share in shades.tolist()]
         self.first_alive = len(self.inks)
         self.inks += _ramp(theme.ages[::-1], len(_AGE_STEPS)) if options.age else [theme.alive]
