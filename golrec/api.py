@@ -10,7 +10,7 @@ from typing import Any
 
 from golrec import loading, pipeline, values
 from golrec.arrays import Bytes
-from golrec.errors import GolrecError
+from golrec.errors import GolrecError, InputError
 from golrec.exporters import FORMATS, Output
 from golrec.geometry import Box
 from golrec.options import SPECS, WORLD, Options, flag_of, parse_options
@@ -125,8 +125,13 @@ def animate(pattern: AnyPattern, **options: Any) -> Animation:
 
 def take_outputs(by_extension: Any, options: dict[str, Any]) -> list[Output]:
     """The outputs that are named, of which those given by format are removed from `options`."""
-    named = [(kind, options.pop(kind)) for kind in FORMATS if kind in options]
-    outputs = [Output(kind, _path(path, flag_of(kind))) for kind, path in named if path is not None]
+    outputs = []
+    for kind in FORMATS:
+        named = options.pop(kind, None)
+        for name in named if isinstance(named, list | tuple) else [] if named is None else [named]:
+            outputs.append(Output(kind, _path(name, flag_of(kind))))
+            if str(name).endswith(("/", os.sep)) and not outputs[-1].is_folder:
+                raise InputError(f"{flag_of(kind)} needs a file's name, and {name} is a folder's")
     return outputs + [Output.by_extension(_path(path, "an output")) for path in by_extension]
 
 

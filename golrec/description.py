@@ -12,6 +12,7 @@ from golrec.director.findings import Findings
 from golrec.director.survey import survey
 from golrec.formats.library import built_in
 from golrec.geometry import Box, ceil_div
+from golrec.life.quadtree import aligned
 from golrec.life.world import World
 from golrec.loading import Loaded
 from golrec.render.glyphs import GLYPH_SETS
@@ -74,7 +75,7 @@ class Description:
             if zoom == 1:
                 break
         zoom = 1 << (zoom - 1).bit_length()
-        view = box.snapped(zoom)
+        view = aligned(box, zoom)
         view = view._replace(
             width=ceil_div(view.width, 2 * zoom) * 2 * zoom,
             height=ceil_div(view.height, 4 * zoom) * 4 * zoom,

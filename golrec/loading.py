@@ -115,6 +115,8 @@ def _read(text: str, path: Path | None) -> Document:
             with path.open("rb") as file:
                 return formats.read(read_bytes(file))
         if text == "-":
+            if sys.stdin is None:
+                raise InputError("it is closed")
             return formats.read(read_bytes(sys.stdin.buffer))
     except OSError as error:
         raise InputError(f"cannot be read: {reason(error)}") from None

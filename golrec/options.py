@@ -60,7 +60,7 @@ class Options:
         "World",
         values.amount,
         "CELLS",
-        "Stop a pattern that is active over more cells. Default: 100M.",
+        "Stop a pattern that is active over more cells. Default: 50M.",
         limits.WORLD_CELLS,
     )
 

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from golrec import files, progress
+from golrec import files, limits, progress
 from golrec.arrays import Bytes
+from golrec.director import framing
 from golrec.director.directing import direct
 from golrec.director.economy import cheaper, sacrifices
+from golrec.director.loops import goes_on_repeating
 from golrec.director.plan import Plan
 from golrec.errors import InputError, JobError, warn
 from golrec.exporters import FORMATS, Output
 from golrec.exporters.base import Production
 from golrec.exporters.crew import check_outputs, crew_for
+from golrec.geometry import Box
 from golrec.loading import Loaded
 from golrec.options import Options
 from golrec.render.film import Film
@@ -65,7 +68,7 @@ def export(pattern: Loaded, outputs: Sequence[Output], options: Options) -> Repo
     if not outputs:
         raise InputError("name at least one output, such as --gif out.gif")
     check(pattern, outputs, options)
-    wanted = plan = direct(pattern.state, options, memory_of(options))
+    wanted = plan = _plan_for(pattern, outputs, options)
     budgets = _budgets(outputs, options)
     while True:
         try:
@@ -84,6 +87,8 @@ def export(pattern: Loaded, outputs: Sequence[Output], options: Options) -> Repo
                 ) from None
             else:
                 budgets = {}
+    for note in _notes(plan, _production(pattern, plan, options), outputs):
+        warn(note)
     if plan is not wanted:
         budget = byte_size(options.max_size or _GITHUB_LIMIT)
         warn(f"to stay within {budget}, gave up {sacrifices(wanted, plan)}")
@@ -95,6 +100,38 @@ def frames(pattern: Loaded, options: Options) -> Iterator[Bytes]:
     production = _production(pattern, plan, options)
     canvas = production.canvas
     return (canvas.colors(canvas.draw(frame)) for frame in Film(plan, production.look).frames())
+
+
+def outputs_are_coupled(options: Options) -> bool:
+    """Whether an output's bytes can depend on which others are made with it."""
+    return bool(options.max_size) or _is_for_a_wide_terminal(options)
+
+
+def _is_for_a_wide_terminal(options: Options) -> bool:
+    view = options.view
+    wide = isinstance(view, Box) and framing.WIDTH < view.side <= limits.TERMINAL_SIDE
+    return wide and not (options.cell or options.width)
+
+
+def _plan_for(pattern: Loaded, outputs: Sequence[Output], options: Options) -> Plan:
+    if _is_for_a_wide_terminal(options) and not any(FORMATS[out.kind].in_pixels for out in outputs):
+        options = replace(options, cell=1)  # no picture has to be kept narrow
+    plan = direct(pattern.state, options, memory_of(options))
+    if all(output.kind == "png" for output in outputs) and not options.loop:
+        return replace(plan, timing=replace(plan.timing, ticks=1), meant_to_loop=False)
+    return plan
+
+
+def _notes(plan: Plan, production: Production, outputs: Sequence[Output]) -> Iterator[str]:
+    """Where the outputs are not quite what their options suggest."""
+    options, kinds = production.look.options, {output.kind for output in outputs}
+    media = {FORMATS[kind].in_pixels for kind in kinds}
+    if False in media and (zoom := production.console.zoom * plan.scale.zoom) > 1:
+        yield f"the terminal shows {zoom}x{zoom} cells a dot; see --term, --glyphs and --view"
+    if True in media and options.width and production.canvas.area.width < 0.85 * options.width:
+        yield f"whole cells fill only {production.canvas.area.width} of the {options.width} pixels"
+    if plan.meant_to_loop and plan.timing.fps > 50 and kinds & {"gif", "apng", "webp"}:
+        yield "browsers show at most 50 frames a second, so phases of the loop are dropped"
 
 
 def _budgets(outputs: Sequence[Output], options: Options) -> dict[Output, int]:
@@ -133,11 +170,19 @@ def _shoot(
                         _check_budgets(stage, budgets, done / count)
         _check_budgets(stage, budgets, 1)
         _check_not_blank(film, pattern, plan)
-        loops = not plan.timing.hold and film.loops()
+        loops = not plan.timing.hold and _is_loop(film, pattern, plan, options)
         if options.loop and not loops:
             raise JobError("--loop cannot be met: the picture does not go on repeating")
         sizes = {path: files.size_of(draft) for path, draft in stage.drafts.items()}
     return _report(plan, loops, sizes)
+
+
+def _is_loop(film: Film, pattern: Loaded, plan: Plan, options: Options) -> bool:
+    if plan.meant_to_loop:
+        return film.loops()
+    if options.view == "all" and plan.scale.zoom > 1:
+        return False  # too coarse to show that it is still growing
+    return plan.timing.frames > 1 and film.loops() and goes_on_repeating(pattern.state, plan)
 
 
 def _check_budgets(stage: files.Staging, budgets: dict[Output, int], share_done: float) -> None:

@@ -66,6 +66,8 @@ def test_the_same_bytes_from_any_folder_locale_and_hash_seed(cli):
         ("export nowhere/gosper.txt --gif a.gif", "there is no file"),
         ("export gosper", "at least one output"),
         ("export gosper -o a.giff", "did you mean .gif?"),
+        ("export gosper --gif new/", "needs a file's name"),
+        ("export gosper --gif a.gif --gif a.gif", "another output"),
         ("export gosper --gif a.gif --fps 0", "--fps is '0', but must be"),
         ("export gosper --gif a.gif --fps 5 --update-rate-ms 5", "not both"),
         ("export gosper --gif a.gif --theme phosfor", "did you mean phosphor?"),

@@ -86,6 +86,9 @@ def test_no_loop_is_claimed_from_populations_or_from_one_lap():
     assert not export("glider", view="-5,-5,40,40", ticks=4).loop
     # The blinker repeats in this view, until the glider comes into it.
     assert not export("bo$2bo$3o9$8b3o!", view="4,4,12,12", ticks=4).loop
+    assert not export("2o$2o20$20b3o$20bo$21bo!", view="-2,-2,6,6", ticks=10).loop
+    assert export("gosper", view="0,0,50,30", start=10**9, ticks=30).loop
+    assert export("glider", ticks=8).loop
     assert export("blinker", view="-2,-2,7,7", ticks=4).loop
 
 
@@ -97,6 +100,21 @@ def test_a_methuselah_is_framed_on_its_debris_and_paced_to_settle():
     assert report.ticks > 1103 and gcd(report.step, 6) == 1 and not report.loop
     delays = [milliseconds for _, milliseconds in decode("out.gif")]
     assert sum(delays) <= 30_000 and delays[-1] >= 2000
+
+
+@pytest.mark.parametrize("start", [1000, 2000, 2**30])
+def test_ships_that_have_already_left_are_not_framed(start):
+    assert export("r-pentomino", start=start).view[2] <= 200
+
+
+def test_a_gun_that_has_been_firing_is_still_framed_as_a_gun():
+    report = export(golrec.load("gosper").advance(1000))
+    assert report.summary.startswith("gun, period 30: loops") and report.view[2] < 100
+
+
+def test_the_gliders_of_a_synthesis_are_in_view_from_the_start():
+    first = next(golrec.frames("bo$2bo$3o40$43b3o$43bo$44bo!", theme="mono", cell=1))
+    assert (first[..., 0] > 0).sum() == 10
 
 
 def test_what_the_user_sets_is_obeyed():
@@ -163,6 +181,7 @@ def test_max_size_gives_up_cell_size_then_frames_then_fails():
 
 def test_the_search_is_bounded_and_admits_ignorance():
     assert describe("pentadecathlon", {}, 15).facts()["period"] == 15
+    assert describe("r-pentomino", {}, 100).facts()["kind"] is None
     for search in (0, 14):
         facts = describe("pentadecathlon", {}, search).facts()
         assert (facts["kind"], facts["period"], facts["velocity"]) == (None, None, None)

@@ -54,6 +54,12 @@ GLIDERS = {
     "matrix of floats": "0.0e+00 1.0e+00 0.0e+00\n0.0 0.0 1.0\n1.0 1.0 1.0\n",
     "fenced": f"```text\n{PAIRS}```\n",
     "a column of notes": "x,y,Note\n1,0,nose\n2,1,\n0,2,\n1,2,\n2,2,\n",
+    "a header in a comment": "# row col\n0 1\n1 2\n2 0\n2 1\n2 2\n",
+    "a wordy header": "cell_y,cell_x\n0,1\n1,2\n2,0\n2,1\n2,2\n",
+    "rle on one line": "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
+    "under a banner": "#######\n# Glider\n#######\n.O.\n..O\nOOO\n",
+    "a list of rows": '[\n  ".#.",\n  "..#",\n  "###"\n]',
+    "numpy's repr": "array([[0, 1, 0],\n       [0, 0, 1],\n       [1, 1, 1]], dtype=uint8)\n",
     "sparse matrix": ",1,\n,,1\n1,1,1\n",
     "nested lists": "[[0, 1, 0],\n [0, 0, 1],\n [1, 1, 1]]",
     "life 1.05": "#Life 1.05\n#N\n#P 1 0\n*\n.*\n#P 0 2\n***\n",
@@ -76,6 +82,10 @@ REFUSALS = {
     "x,y\nnone,none\n2,1\n": "line 2 is not a pair",
     "NaN,1,0\n0,0,1\n1,1,1\n": "line 1 has 'N'",
     "#REF!,1,0\n0,0,1\n1,1,1\n": "line 1 has",
+    "NaN,NaN\n3,4\n": "line 1 is not a pair",
+    "X,O,X\nO,X,O\n": "either O or X could be alive",
+    ".0.\n..0\n000\n": "draw live cells as",
+    "[[1, 1], [1, 1]]": "coordinates or a grid",
     "x,y,alive\n1,2,0\n": "column 'alive'",
     "0,1\n0,1\n0,1\n": "coordinates or a grid",
     "[[1, 2], [3]]": "item 2",
@@ -134,6 +144,7 @@ def test_bad_input_is_refused_with_its_cause(text, cause):
         ("x = 3, y = 3\nbo$2bo", "cut short"),
         ("x = 1, y = 1\no!\nx = 2, y = 1\n2o!", "more than one pattern"),
         ("x = 2, y = 1, rule = LifeHistory\nAF!", "boundary cells"),
+        ("lat,lon\n3,4\n", "not one that golrec knows"),
         ("0,0\n0,1\n1,0\n1,1", "read as coordinates"),
     ],
 )
@@ -146,6 +157,7 @@ def test_position_generation_and_blank_rows_are_kept():
     pattern = load("#CXRLE Pos=-7,12 Gen=3480106827776\nx = 0, y = 0\n$o2$1\n1bo!")
     assert (pattern.cells(), pattern.generation) == ([(-7, 13), (4, 15)], 3480106827776)
     assert load("!c\nO\n\n\n.O\n").cells() == [(0, 0), (1, 3)]
+    assert load("1\t1\t1\n\t\t\n1\t1\t1\n").bbox == (0, 0, 3, 3)
     assert load("(−3, 4)\n").cells() == [(-3, 4)]
 
 

@@ -99,7 +99,10 @@ def test_a_shorter_run_leaves_no_old_frames_and_keeps_other_files():
 
 
 def test_a_view_too_large_for_the_terminal_is_zoomed_out():
-    golrec.export("r-pentomino", "out.cast", term="40x12")
+    golrec.export("gosper", "out.cast", view="0,0,1000,9", glyphs="ascii", ticks=1)
+    assert cast_events(Path("out.cast"))[0]["width"] == 1000
+    with pytest.warns(UserWarning, match="cells a dot"):
+        golrec.export("r-pentomino", "out.cast", term="40x12")
     header, events = cast_events(Path("out.cast"))
     screen, stream = terminal(40, 12)
     stream.feed("".join(text for _, _, text in events))

@@ -44,7 +44,7 @@ def _run() -> int:
     except MemoryError:
         messages.say("error: out of memory; try a smaller --view, --size or --max-world")
     except OSError as error:
-        messages.say(f"error: {error}")
+        messages.say(f"error: {error.filename or 'cannot write'}: {error.strerror or error}")
         messages.silence_stdout()
     return 1
 

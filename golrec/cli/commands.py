@@ -88,7 +88,7 @@ def play(
 def export(pattern: str = _pattern(), as_json: bool = _json_flag(), **given: Any) -> None:
     """Write any number of animations from one run. Whatever you leave out is chosen for you."""
     by_extension = given.pop("output") or []
-    if as_json and any(given[kind] == "-" for kind in given.keys() - SPECS):
+    if as_json and any("-" in (given[kind] or ()) for kind in given.keys() - SPECS):
         raise InputError("--json and an output cannot both go to standard output")
     with closed_pipe_ends_quietly(), progress_bar():
         report = dict(vars(golrec.export(pattern, *by_extension, **given)))

@@ -80,7 +80,9 @@ def _outputs() -> list[inspect.Parameter]:
     ]
     for kind, format in FORMATS.items():
         settings = {**shared, "metavar": "DIR"} if kind.endswith("_dir") else shared
-        parameters.append(_parameter(kind, str | None, flag_of(kind), help=format.help, **settings))
+        parameters.append(
+            _parameter(kind, list[str] | None, flag_of(kind), help=format.help, **settings)
+        )
     return parameters
 
 

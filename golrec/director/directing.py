@@ -45,6 +45,22 @@ def what_is_set(state: State, options: Options) -> tuple[Timing | None, Box | No
     return given, view
 
 
+def _overlap(first: Box | None, second: Box | None) -> Box | None:
+    shared = first and second and first.intersection(second)
+    return shared if shared and shared.area else None
+
+
+def _machine(gun: State) -> Box:
+    """A gun's bounds, less its stream if it has been firing for long."""
+    whole, world, fixed = gun.body.bounds() or Box(0, 0, 1, 1), World(gun), gun.body.cells()
+    for wait in (2, 6, 10, 14):
+        world.advance(wait)
+        fixed = fixed.picked(fixed.among(world.state().body.cells()))
+    parts = fixed.bounds()
+    machine = parts and parts.grown(6 + parts.side // 8).intersection(whole)
+    return machine if machine and 2 * machine.side < whole.side else whole
+
+
 class _Director:
     def __init__(self, state: State, options: Options, memory: int) -> None:
         self.state, self.options, self.memory = state, options, memory
@@ -117,7 +133,7 @@ class _Director:
 
     def _gun_view(self, period: int) -> Box:
         """The machine, and its stream for a few ships' length."""
-        home = self.state.body.bounds() or Box(0, 0, 1, 1)
+        home = _machine(self.state)
         reach = min(max(20, period * 3 // 4), max(32, home.side // 2))
         limit = home.grown(max(reach, home.side // 8))
         world = World(self.state)
@@ -189,6 +205,10 @@ class _Director:
             length = left + tail if left else max(60, tail)
             hold = 1 if found.dies else _HOLD_SECONDS
             return timing.for_run(options, length, found.final_period, hold)
+        if found.kind in CYCLIC and not any(found.velocity or ()):
+            period, step = found.period or 1, options.step or 1
+            ticks = ceil_div(found.onset + self.memory * step + 1, period) * period
+            return timing.for_run(options, ticks - 1, period, 0)
         if found.kind == "spaceship" and found.period and found.velocity:
             way = (
                 self.fixed_view.union(bounds).side if self.fixed_view else max(24, 2 * bounds.side)
@@ -211,7 +231,7 @@ class _Director:
         if seen.frames < chosen.frames:
             chosen = replace(chosen, ticks=(seen.frames - 1) * chosen.step + 1)
         if self.options.view == "follow" and seen.track:
-            first = self.opening.body.bounds() or seen.track[0][1]
+            first = _overlap(self.opening.body.bounds(), seen.action) or seen.track[0][1]
             camera = tracking([(self.opening.generation - 1, first), *seen.track])
         else:
             camera = Camera(self._subject(seen, chosen) or Box(0, 0, 1, 1))

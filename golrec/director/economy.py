@@ -13,8 +13,8 @@ def cheaper(plan: Plan, options: Options, excess: float, in_pixels: bool) -> Pla
     """A plan for a file `excess` times too large, or None if only the user's choices are left."""
     cell = plan.scale.cell
     if in_pixels and cell > 1 and not (options.cell or options.width):
-        # Compressed size grows about as the cell's side does, not as its area.
-        return replace(plan, scale=Scale(max(1, min(cell - 1, round(cell / excess)))))
+        # Size grows with the cell's side, or its area; guessing high would give up too much.
+        return replace(plan, scale=Scale(max(1, min(cell - 1, round(cell / excess**0.6)))))
     timing = plan.timing
     least = ceil(timing.step * excess)
     if plan.meant_to_loop:

@@ -6,6 +6,7 @@ from golrec import limits
 from golrec.director.plan import Scale
 from golrec.geometry import Box, ceil_div
 from golrec.life.board import Board
+from golrec.life.quadtree import aligned
 from golrec.options import Options
 
 WIDTH = 640
@@ -34,7 +35,7 @@ def framed(needed: Box, options: Options, board: Board | None, exact: bool) -> t
         if board:
             view = view.intersection(board.box).union(needed)
     if scale.zoom > _FINEST_UNALIGNED:
-        view = view.snapped(scale.zoom)
+        view = aligned(view, scale.zoom)
     width, height = (ceil_div(side, scale.zoom) for side in view[2:])
     width = min(width, (options.width or width * scale.cell) // scale.cell)  # snapping adds a dot
     return Box(view.x, view.y, width * scale.zoom, height * scale.zoom), scale

@@ -1,10 +1,10 @@
 """Finding from when, and with what period, the picture in a view repeats."""
 
 from golrec import progress
-from golrec.director.findings import Findings
-from golrec.director.plan import Camera
+from golrec.director.findings import CYCLIC, Findings
+from golrec.director.plan import Camera, Plan
 from golrec.director.recurrence import Recurrence, next_checkpoint, periodic_tail
-from golrec.director.survey import WORK
+from golrec.director.survey import WORK, survey
 from golrec.errors import WorldTooLargeError
 from golrec.life.world import State, World
 
@@ -20,8 +20,8 @@ def find_loop(
     """
     world = World(state)
     # Repeating for a while proves little if a ship is still on its way into the view.
-    journey = 2 * camera.box_at(state.generation).union(state.body.bounds()).side
-    if findings.kind == "gun" and findings.period:
+    journey = 4 * camera.box_at(state.generation).union(state.body.bounds()).side
+    if findings.kind == "gun":  # its ships only leave
         journey = camera.box.side
     least = max(64 + min(journey, _LONGEST_WAIT), findings.period or findings.final_period)
     budget = WORK * (4 if findings.kind == "gun" else 1)  # a gun is known to have a loop
@@ -44,6 +44,20 @@ def find_loop(
             if findings.kind != "gun" and (tail.onset or findings.kind):
                 return f"the view is empty from generation {state.generation + tail.onset:,}"
     return f"the view does not repeat within {len(series):,} generations"
+
+
+def goes_on_repeating(state: State, plan: Plan) -> bool:
+    """For frames that happen to repeat: whether the cells in the view do, and for good."""
+    span, findings = plan.timing.frames * plan.timing.step, survey(state, work=WORK / 3)
+    if findings.kind in CYCLIC and findings.period and span % findings.period == 0:
+        follows = plan.camera.box_at(plan.start + span) != plan.camera.box_at(plan.start)
+        if follows == any(findings.velocity or ()):
+            return plan.start >= state.generation + findings.onset
+    origin = state if findings.kind == "gun" else plan.state
+    loop = find_loop(
+        origin, plan.camera, plan.scale.zoom, findings, state.generation + findings.onset
+    )
+    return not isinstance(loop, str) and loop.onset <= plan.start and span % loop.period == 0
 
 
 def _picture(world: World, camera: Camera, zoom: int) -> int:

@@ -31,10 +31,12 @@ def rehearse(
     state: State, timing: Timing, camera: Camera | None = None, work: float = inf
 ) -> Rehearsal:
     """With a `camera`, `everything` is measured as if it stood still."""
-    world, result = World(state), Rehearsal(action=state.body.bounds())
+    world, result = World(state, timing.ticks), Rehearsal()
+    first = state.body.bounds()
     gap = ceil_div(_SHIPS_LEAVE, timing.step)
     every = max(gap, ceil_div(timing.frames, _MOST_SAMPLES))
     earlier: Cells | None = None
+    arriving = None
     with progress.task("Framing", timing.frames, lambda: result.frames):
         while result.frames < timing.frames and world.work <= work:
             world.advance(timing.step if result.frames else 0)
@@ -46,9 +48,11 @@ def rehearse(
                     bounds.moved(-ceil(dx), -ceil(dy))
                 )
             result.everything = union(result.everything, bounds)
+            if frame == gap and first and bounds:
+                arriving = first, bounds
             if not bounds or frame % every not in (0, gap % every):
                 continue
-            if world.population > COMPARABLE_CELLS or bounds.side > 1 << 40 or camera:
+            if world.population > COMPARABLE_CELLS or max(map(abs, bounds)) > 1 << 58 or camera:
                 result.action, earlier = union(result.action, bounds), None
                 result.track.append((world.generation, bounds))
                 continue
@@ -56,7 +60,21 @@ def rehearse(
             if earlier and frame % every == gap % every:
                 _note_action(result, world.generation, cells, cells.picked(cells.among(earlier)))
             earlier = cells if frame % every == 0 else None
+    if result.action and arriving:
+        result.action = _with_arrivals(result.action, *arriving)
     return result
+
+
+def _with_arrivals(action: Box, first: Box, later: Box) -> Box:
+    """Out to each edge of the first frame, except those that are already on their way out."""
+    return action.union(
+        Box.from_edges(
+            first.x if later.x >= first.x else action.x,
+            first.y if later.y >= first.y else action.y,
+            first.right if later.right <= first.right else action.right,
+            first.bottom if later.bottom <= first.bottom else action.bottom,
+        )
+    )
 
 
 def _note_action(result: Rehearsal, generation: int, cells: Cells, staying: Cells) -> None:

@@ -88,7 +88,7 @@ class Survey:
             if not self._likely_gun and self._is_cheap_to_run():
                 samples = yield from self._skim()
                 trend = _trend(samples) if len(samples) > 8 else trend
-            found = self._likely_gun or Findings(None if self._on_finite_board else trend)
+            found = self._likely_gun or Findings(trend if self._may_guess else None)
         except _Concluded as conclusion:
             found = conclusion.findings
         except WorldTooLargeError:
@@ -103,6 +103,11 @@ class Survey:
     @property
     def _on_finite_board(self) -> bool:
         return bool(self._state.board and self._state.board.finite)
+
+    @property
+    def _may_guess(self) -> bool:
+        """A trend means nothing on a board, or over the few generations that a user allowed."""
+        return self._most_generations == math.inf and not self._on_finite_board
 
     def _watch(self) -> Steps:
         """Look at every generation until the work is spent, unless a conclusion comes first."""
@@ -124,8 +129,7 @@ class Survey:
             yield
 
     def _is_cheap_to_run(self) -> bool:
-        unhurried = self._most_generations == math.inf and not self._on_finite_board
-        return unhurried and self._spent < _CHEAP_GENERATION * self._age
+        return self._may_guess and self._spent < _CHEAP_GENERATION * self._age
 
     def _skim(self) -> Generator[None, None, list[int]]:
         """Run on far faster by counting only now and then. If it calms down, go back and watch."""
@@ -280,17 +284,21 @@ class Survey:
                 continue
             for shift in _edge_shifts(old_bounds, new_bounds):
                 if lost.moved(*shift).among(after).sum() >= 0.85 * lost.population:
-                    rakes = yield from self._sheds_ships(math.lcm(period, steady.period, 2))
-                    raise _Concluded(Findings("rake" if rakes else "puffer", period, shift))
+                    moving = yield from self._moving_cells(math.lcm(period, steady.period, 2))
+                    if 3 * moving[0] < self._populations[0]:
+                        return  # it was only a gun's stream, which a whole period puts back
+                    # A rake's ships add to what moves; a puffer's ash does not.
+                    kind = "rake" if moving[1] > moving[0] else "puffer"
+                    raise _Concluded(Findings(kind, period, shift))
 
-    def _sheds_ships(self, period: int) -> Generator[None, None, bool]:
-        """A rake's ships add to what moves; a puffer's ash does not."""
+    def _moving_cells(self, period: int) -> Generator[None, None, list[int]]:
+        """For two periods running, how many cells are not in place again after it."""
         moving = []
         for _ in range(2):
             before = self._cells()
             yield from self._run(period)
             moving.append(before.without(self._cells()).population)
-        return moving[1] > moving[0]
+        return moving
 
 
 def _settled(onset: int, period: int, debris: Box | None, escapes: bool) -> Findings:

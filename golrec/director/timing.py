@@ -6,7 +6,7 @@ from math import ceil, gcd, lcm
 
 from golrec import limits
 from golrec.director.plan import Timing
-from golrec.errors import InputError
+from golrec.errors import InputError, warn
 from golrec.geometry import ceil_div
 from golrec.options import Options
 
@@ -38,6 +38,11 @@ def as_given(options: Options) -> Timing | None:
         raise InputError(
             f"{ticks:,} ticks at {float(rate):g} frames a second cannot last "
             f"{float(duration):g} s; leave out one of --ticks, --fps and --duration"
+        )
+    if not step and gcd(timing.step, 6) > 1:
+        warn(
+            f"--ticks, --fps and --duration together make the step {timing.step}, which freezes "
+            "some oscillators; leave one out for golrec to choose a safe step"
         )
     return timing
 

@@ -10,7 +10,7 @@ from golrec.formats.document import SPREADSHEET_ERROR, Document, bad_line
 from golrec.geometry import Box
 from golrec.life.cells import Cells
 
-_ALIVE = "O*#Xxo1@◼■█●⬛▪"
+_ALIVE = "O*#Xxo1@+◼■█●⬛▪"
 _DEAD = ".0_-◌□◻○·⬜▫"
 _SYMBOLS = re.escape(_ALIVE + _DEAD)
 _ROW = re.compile(rf"[{_SYMBOLS} ]*")
@@ -34,9 +34,14 @@ def recognizes(text: str) -> bool:
 
 
 def _lines(text: str) -> list[str]:
-    if text.lstrip().startswith("["):  # a matrix as JSON, Python or numpy prints it
-        text = re.sub(r"\]\s*+,?\s*+\[", "\n", re.sub(r",\s*+", ",", text)).strip("[] \n")
-        return [line.strip() for line in text.split("\n")]
+    if listed := re.match(r"\s*+(?:(?:np\.)?array\()?(?=\[)", text):
+        # A matrix or a list of rows, as JSON, Python or numpy prints it.
+        text = re.sub(r",\s*+", ",", text[listed.end() :])
+        text = re.sub(r"""\]\s*+,?\s*+\[|(?<=[^"',\[]{2})["'],["']""", "\n", text)
+        return [
+            line.strip()
+            for line in re.sub(r"\](?:,dtype=\w+)?\)\s*$", "", text).strip("[], \n").split("\n")
+        ]
     return text.split("\n")
 
 
@@ -77,9 +82,9 @@ def read(text: str) -> Document:
             remarks.append(line.strip(' \t,;"'))
             rows, begun = [], False
         else:
-            stray = re.search(rf"[^{_SYMBOLS} ]", line)
+            stray = re.search(rf"[^{_SYMBOLS} ,;\t]", line) or re.search("[,;\t]", line)
             raise bad_line(number, line, f"has {stray and stray[0]!a}, which is not a cell")
-    cells = cells_drawn_in(_compacted(rows))
+    cells = cells_drawn_in(_compacted(_without_banners(rows) if remarks else rows))
     return Document(
         "grid", cells, declared_size=(cells.bounds() or Box(0, 0, 0, 0))[2:]
     ).with_remarks(remarks)
@@ -91,17 +96,28 @@ def _is_title(line: str) -> bool:
     return not has_cells and letters >= 2 and letters >= len(line.strip(' \t,;"')) / 3
 
 
+def _without_banners(rows: list[str]) -> list[str]:
+    """Lines like `#####` around a heading, in a symbol that the drawing does not use."""
+    drawing = set("".join(row for row in rows if len(set(row)) > 1))
+    banners = {
+        row for row in rows if re.fullmatch(r"([#*_-])\1{2,}", row) and row[0] not in drawing
+    }
+    return [row for row in rows if row not in banners] if drawing & set(_ALIVE) else rows
+
+
 def _compacted(rows: list[str]) -> list[str]:
     """One character a cell, without separators or indentation."""
-    if any("," in row for row in rows):
-        # Where dead cells are written out, a row of empty fields is only a gap in the table.
-        filler = "," if any("0" in row for row in rows) else ""
-        rows = [row for row in rows if row.strip(filler)]
-        return ["".join(field or "." for field in row.split(",")) for row in rows]
     used = set("".join(rows))
-    if not used & set(_DEAD):
-        if used >= {"X", "O"} or used >= {"x", "o"}:
-            raise InputError("a grid of X and O could have either alive; draw dead cells as '.'")
+    alive, dead = sorted(used & set(_ALIVE)), used & set(_DEAD)
+    if len(alive) > 1 and not dead:
+        raise InputError(f"either {alive[0]} or {alive[1]} could be alive; draw dead cells as '.'")
+    if len(dead) > 1 and not alive:
+        raise InputError(f"both {' and '.join(sorted(dead))} mean dead; draw live cells as 'O'")
+    if "," in used:
+        # Where dead cells are written out, an empty row is only a gap in the table.
+        rows = [row for row in rows if row.strip(",") or not dead]
+        return ["".join(field or "." for field in row.split(",")) for row in rows]
+    if not dead:
         return rows  # blanks are the dead cells
     if all(_SPACED_ROW.fullmatch(row) for row in rows if row):
         return [row.replace(" ", "") for row in rows]

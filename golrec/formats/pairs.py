@@ -13,6 +13,7 @@ from golrec import limits
 from golrec.errors import InputError, warn
 from golrec.formats.document import SPREADSHEET_ERROR, Credits, Document, bad_line
 from golrec.life.cells import Cells
+from golrec.text import excerpt
 
 _NOT_A_PAIR = "is not a pair of whole numbers"
 _RESPELLED = str.maketrans("−–—“”‘’，（）", "---\"\"'',()")
@@ -26,11 +27,15 @@ _LIKE_A_PAIR = re.compile(
     r"""^[(\[{]                                          # opens a bracket
     | ^[-+]?[\d.]++\s*+(?:[,;\t]|\s[-+]?\d|\S++\s*+$)   # a number, then one more field
     | [(\[]\s*+-?\d++\s*+,\s*+-?\d++\s*+[)\]]            # holds a pair in brackets
+    | (?i:^(?:nan|inf|null|none)\b)                       # a missing value
     | [,;\t]\s*+"?-?\d{1,3}$                             # ends in a number that is no year
     """,
     re.VERBOSE,
 )
-_ACROSS, _DOWN = {"x", "col", "column", "c", "j"}, {"y", "row", "r", "i"}
+_ACROSS, _DOWN = (
+    {"x", "xs", "col", "cols", "column", "columns", "c", "j"},
+    {"y", "ys", "row", "rows", "line", "r", "i"},
+)
 # Any other column might say which cells are alive, so it is not passed over.
 _IGNORABLE = re.compile(r"|id|index|idx|n|no|nr|cell|name|label|(?:remark|comment|note)s?")
 
@@ -65,12 +70,18 @@ def read(text: str) -> Document:
         if not SPREADSHEET_ERROR.search(line) and (comment := _COMMENT.search(line)):
             content = line[: comment.start()]
             remarks += [] if content.strip(" \t\"'") else [comment[1]]
+            if not (xs or headed or content.strip()) and _is_order(comment[1]):
+                columns = _read_header(comment[1], number) or columns
         if not content.strip(" \t,;\"'|[]{}()") or re.fullmatch(r"sep=.|[-=|: ]{3,}", content):
             continue
         if header := _read_header(content, number):
             columns, headed = header, True
         elif not (xs or headed) and _is_title(content):
             titles.append(content.strip(" \t,;\"'"))
+            if re.fullmatch(r"""\w+"?[,;\t]"?\w+""", titles[-1]):
+                warn(
+                    f"the header {excerpt(content)} is not one that golrec knows; reading x, then y"
+                )
         else:
             for x, y in _read_line(content, number, columns):
                 xs.append(x)
@@ -110,8 +121,21 @@ def _fields(content: str) -> list[str]:
     return content.strip(",;\t ").split()
 
 
+def _column_name(field: str) -> str:
+    """`row` for Row, row_index or "(row"; otherwise the field's letters and digits."""
+    words = re.findall(r"[a-z0-9]+", re.sub(r"coord\w*|pos\w*", " ", field.lower()))
+    axes = [word for word in words if word in _ACROSS | _DOWN]
+    return axes[0] if len(axes) == 1 and len(words) <= 2 else "".join(words)
+
+
+def _is_order(comment: str) -> bool:
+    """Whether a comment is a header, as numpy's `savetxt` writes one."""
+    names = [_column_name(field) for field in _fields(comment)]
+    return len(names) == 2 and all(len(axis.intersection(names)) == 1 for axis in (_ACROSS, _DOWN))
+
+
 def _read_header(content: str, number: int) -> _Columns | None:
-    names = [re.sub(r"[^a-z0-9]|coord\w*|pos\w*", "", f.lower()) for f in _fields(content)]
+    names = [_column_name(field) for field in _fields(content)]
     across = [place for place, name in enumerate(names) if name in _ACROSS]
     down = [place for place, name in enumerate(names) if name in _DOWN]
     if len(across) != 1 or len(down) != 1:
@@ -182,7 +206,10 @@ def _read_json(text: str) -> Cells | None:
     if not isinstance(items[0], list | dict):
         items = [items]
     pairs = [_json_pair(item, place) for place, item in enumerate(items, 1)]
-    return Cells.alive([x for x, _ in pairs], [y for _, y in pairs])
+    xs, ys = [x for x, _ in pairs], [y for _, y in pairs]
+    if isinstance(items[0], list):
+        _check_not_a_matrix(xs, ys, len(set(pairs)))
+    return Cells.alive(xs, ys)
 
 
 def _json_pair(item: Any, place: int) -> tuple[int, int]:
@@ -199,6 +226,7 @@ def _json_pair(item: Any, place: int) -> tuple[int, int]:
 def write(document: Document) -> str:
     cells = document.live_cells("a coordinate list")
     lines = [f"# {remark}".rstrip() for remark in document.remarks()]
+    # The header tells an empty pattern from an empty file, and overrules a comment like "y, x".
+    lines += ["x, y"] if not cells.population or any(map(_is_order, document.remarks())) else []
     lines += [f"({x}, {y})" for x, y in zip(cells.xs.tolist(), cells.ys.tolist(), strict=True)]
-    # A header with no rows is how an empty pattern differs from an empty file.
-    return "\n".join(lines if cells.population else [*lines, "x, y"]) + "\n"
+    return "\n".join(lines) + "\n"

@@ -46,6 +46,8 @@ def _tones(data: bytes) -> Array:
         return np.array(pixels / max(pixels.max(), 1) * 255, np.uint8)
     red, green, blue, alpha = np.moveaxis(pixels.astype(np.uint16), 2, 0)
     gray: Array = (77 * red + 150 * green + 29 * blue) >> 8
+    if gray.min() == gray.max():  # two hues of one lightness
+        gray = max((red, green, blue), key=np.ptp)
     opaque = alpha >= 128
     if opaque.all() or not opaque.any():
         return gray

@@ -18,6 +18,7 @@ _HEADER = re.compile(
 _AFTER_SIZE = re.compile(r"[\s,]*+(?:[a-qs-z]\w*+ *+= *+-?\d++[\s,]*+)*+(?:rule *+=(.*))?", re.I)
 _COMMENT = re.compile(r"^[ \t]*+#(.*)$", re.MULTILINE)
 _BARE_BODY = re.compile(r"\s*+(?=[^!$]*+[!$]|[bo\d\s]*+\Z)[0-9$\s]*+[bo][0-9bo$\s]*+(?:!|\Z)")
+_RUN_ON_BODY = re.compile(r" (?=[0-9bo.A-X]*+[$!])")  # on the header's line
 _STRAY = re.compile(r"[^0-9bo.$A-Xp-z\s]|[p-w](?!\s*+[A-X])|[^\0-\x7f]")
 _SYMBOLS = b"0123456789bo.$ABCDEFGHIJKLMNOPQRSTUVWXxyz"
 _LETTERS = 24
@@ -40,6 +41,8 @@ def read(text: str) -> Document:
     header = _HEADER.search(text)
     if header and (earlier := _BARE_BODY.match(_COMMENT.sub("", text[: header.start()]))):
         header = None if earlier[0].endswith("!") else header  # that one is a second pattern's
+    if header and (run_on := _RUN_ON_BODY.search(header[3])):
+        header = _HEADER.match(text, header.start(), header.start(3) + run_on.start())
     start = header.end() if header else 0
     # Searching a long body line by line is slow, and seldom needed.
     body = text[start:]

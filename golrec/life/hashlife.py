@@ -18,7 +18,16 @@ from golrec.errors import WorldTooLargeError
 from golrec.geometry import Box
 from golrec.life.cells import Cells
 from golrec.life.kernel import kernel_for
-from golrec.life.quadtree import LEAF, LEAF_LEVEL, STRIDE, Forest, Node, square_mask, stitch
+from golrec.life.quadtree import (
+    LEAF,
+    LEAF_LEVEL,
+    STRIDE,
+    Forest,
+    Node,
+    aligned,
+    square_mask,
+    stitch,
+)
 from golrec.life.rule import Rule
 
 CACHE_NODES = 1_500_000  # about 600 MB
@@ -190,6 +199,6 @@ class HashLife:
     def fingerprint(self, box: Box) -> int:
         # A box too large to draw cell by cell is told by its shading alone.
         zoom = 1 << (box.side // _FINEST_FINGERPRINT).bit_length()
-        counts = self.density(box.snapped(zoom), zoom)
+        counts = self.density(aligned(box, zoom), zoom)
         self.work += counts.size / 100 + min(counts.sum(), counts.size * LEAF) / 20
         return hash(counts.tobytes())

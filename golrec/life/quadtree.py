@@ -33,6 +33,11 @@ def square_mask(side: int) -> int:
     return sum(((1 << side) - 1) << row * STRIDE for row in range(side))
 
 
+def aligned(box: Box, zoom: int) -> Box:
+    """`box`, grown until dots of a power-of-two `zoom` are whole nodes, which are quick to draw."""
+    return box.moved(0, -1).snapped(zoom).moved(0, 1)
+
+
 def stitch(nw: int, ne: int, sw: int, se: int, side: int) -> int:
     """Four squares of bits as one of twice the side."""
     return nw | ne << side | (sw | se << side) << side * STRIDE

@@ -70,6 +70,11 @@ class Tiles:
     def tile_count(self) -> int:
         return len(self._keys)
 
+    def with_room_to_grow(self) -> Tiles:
+        """Itself, if the pattern is well within the limit of the world's size."""
+        self._check_size(3 * len(self._keys))
+        return self
+
     def advance(self, generations: int) -> None:
         while generations > 0:
             if not self._fuel:

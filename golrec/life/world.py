@@ -67,8 +67,9 @@ class World:
     a soup loses little to the trials, and a short run has none.
     """
 
-    def __init__(self, state: State) -> None:
-        self._origin = state
+    def __init__(self, state: State, horizon: int = 0) -> None:
+        """`horizon` is how many generations it is expected to run, if that is known."""
+        self._origin, self._horizon = state, state.generation + horizon
         self._hashlife: HashLife | None = None
         self._retired_work = 0.0
         self._next_trial = float(_FIRST_STRETCH)
@@ -95,7 +96,7 @@ class World:
         if body.population > limits.LIVE_CELLS or not tiles.can_address(body.bounds()):
             return None
         try:
-            return self._tiles(body, generation)
+            return self._tiles(body, generation).with_room_to_grow()
         except (WorldTooLargeError, InputError):
             return None
 
@@ -174,9 +175,11 @@ class World:
         engine.advance(min(target - engine.generation, _SHORTEST_JUMP))
         if not engine.tile_count:
             engine.advance(target - engine.generation)
-        if self.work < self._next_trial or engine.generation == target:
+        if self.work < self._next_trial or engine.generation >= max(target, self._horizon):
             return
-        ahead = (target - engine.generation) * tiles.work_per_generation(engine.tile_count)
+        ahead = (max(target, self._horizon) - engine.generation) * tiles.work_per_generation(
+            engine.tile_count
+        )
         loan = min(ahead / 16, _MOST_ON_TRUST) + self.work / 4
         self._next_trial = 2 * self.work
         if loan > 8 * _MOVING_WORK * engine.tile_count and ahead + self.work > 8 * _FIRST_STRETCH:

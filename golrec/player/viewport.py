@@ -1,6 +1,7 @@
 """Which cells the player shows, and how large."""
 
 from golrec.geometry import Box
+from golrec.life.quadtree import LEAF
 from golrec.render.glyphs import GLYPH_SETS
 
 _SQUARE_GLYPHS = ("block", "half", "braille")
@@ -30,7 +31,8 @@ class Viewport:
         """What is seen in the window, or in one of another `size`."""
         dots, zoom = Box.centered(*GLYPH_SETS[self.glyphs].dots_in(*(size or self.size))), self.zoom
         dots = dots.moved(self.center[0] // zoom, self.center[1] // zoom)
-        return Box(*(edge * zoom for edge in dots))
+        # A quadtree's squares begin one row down; see `quadtree.aligned`.
+        return Box(*(edge * zoom for edge in dots)).moved(0, zoom >= LEAF)
 
     def cell_at(self, column: int, row: int) -> tuple[int, int]:
         """The top-left cell of a character."""

@@ -111,7 +111,11 @@ class Project:
         for job in self._jobs:
             outputs = tuple(output for output in job.outputs if force or self._fault(output))
             if outputs:
-                due.append(job if job.options.max_size else replace(job, outputs=outputs))
+                due.append(
+                    job
+                    if pipeline.outputs_are_coupled(job.options)
+                    else replace(job, outputs=outputs)
+                )
         states = dict.fromkeys(self._outputs, "current")
         failures = self._render(due, workers, states) if due else []
         self._save_lock()

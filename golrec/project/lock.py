@@ -49,7 +49,7 @@ def fingerprint(job: Job) -> dict[str, str]:
         for option in fields(options)
         if option.name not in _COUNTED_ELSEWHERE and getattr(options, option.name) != option.default
     }
-    if options.max_size:  # the largest output then decides for all
+    if pipeline.outputs_are_coupled(options):
         chosen["outputs"] = str(sorted(output.kind for output in job.outputs))
     return {
         "pattern": _digest(body, state.rule_text, state.generation, job.pattern.credits.name),

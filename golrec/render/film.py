@@ -27,7 +27,7 @@ class Film:
     def frames(self) -> Iterator[Frame]:
         """From the start each time."""
         plan, step = self._plan, self._plan.timing.step
-        self._world = World(plan.state)
+        self._world = World(plan.state, plan.timing.ticks)
         del self._digests[:]
         self._painter = Painter(self._look, self._fringe())
         self._world.advance((plan.start - plan.state.generation) % step)
