@@ -14,7 +14,7 @@ from golrec.errors import GolrecError, InputError
 from golrec.exporters import FORMATS, Output
 from golrec.geometry import Box
 from golrec.options import SPECS, WORLD, Options, flag_of, parse_options
-from golrec.pipeline import Report
+from golrec.report import Report
 
 
 class Pattern:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from golrec import files, limits, progress
 from golrec.arrays import Bytes
@@ -24,28 +23,12 @@ from golrec.options import Options
 from golrec.render.film import Film
 from golrec.render.look import CROWDED, SPARSE, Look, memory_of
 from golrec.render.themes import theme_file
-from golrec.text import byte_size, counted
+from golrec.report import Report, notes_on, report_of
+from golrec.text import byte_size
 
 # Raise this with any change that alters an output's bytes: `golrec build` then renders anew.
 RENDERER_REVISION = 1
 _GITHUB_LIMIT = 9_900_000  # bytes; a GIF whose length golrec chose is kept below it
-
-
-@dataclass(frozen=True)
-class Report:
-    """What an export made. All but `summary` is what `--json` prints."""
-
-    start: int
-    ticks: int
-    step: int
-    frames: int
-    fps: float
-    view: tuple[int, int, int, int]
-    cell: float
-    loop: bool
-    velocity: tuple[int, int]
-    outputs: list[dict[str, Any]]
-    summary: str
 
 
 class _OverBudgetError(Exception):
@@ -87,7 +70,7 @@ def export(pattern: Loaded, outputs: Sequence[Output], options: Options) -> Repo
                 ) from None
             else:
                 budgets = {}
-    for note in _notes(plan, _production(pattern, plan, options), outputs):
+    for note in notes_on(plan, _production(pattern, plan, options), outputs):
         warn(note)
     if plan is not wanted:
         budget = byte_size(options.max_size or _GITHUB_LIMIT)
@@ -120,18 +103,6 @@ def _plan_for(pattern: Loaded, outputs: Sequence[Output], options: Options) -> P
     if all(output.kind == "png" for output in outputs) and not options.loop:
         return replace(plan, timing=replace(plan.timing, ticks=1), meant_to_loop=False)
     return plan
-
-
-def _notes(plan: Plan, production: Production, outputs: Sequence[Output]) -> Iterator[str]:
-    """Where the outputs are not quite what their options suggest."""
-    options, kinds = production.look.options, {output.kind for output in outputs}
-    media = {FORMATS[kind].in_pixels for kind in kinds}
-    if False in media and (zoom := production.console.zoom * plan.scale.zoom) > 1:
-        yield f"the terminal shows {zoom}x{zoom} cells a dot; see --term, --glyphs and --view"
-    if True in media and options.width and production.canvas.area.width < 0.85 * options.width:
-        yield f"whole cells fill only {production.canvas.area.width} of the {options.width} pixels"
-    if plan.meant_to_loop and plan.timing.fps > 50 and kinds & {"gif", "apng", "webp"}:
-        yield "browsers show at most 50 frames a second, so phases of the loop are dropped"
 
 
 def _budgets(outputs: Sequence[Output], options: Options) -> dict[Output, int]:
@@ -174,7 +145,7 @@ def _shoot(
         if options.loop and not loops:
             raise JobError("--loop cannot be met: the picture does not go on repeating")
         sizes = {path: files.size_of(draft) for path, draft in stage.drafts.items()}
-    return _report(plan, loops, sizes)
+    return report_of(plan, loops, sizes)
 
 
 def _is_loop(film: Film, pattern: Loaded, plan: Plan, options: Options) -> bool:
@@ -197,41 +168,7 @@ def _check_not_blank(film: Film, pattern: Loaded, plan: Plan) -> None:
     if not pattern.state.body.population and pattern.format != "random":
         warn("the pattern is empty, so the picture is blank")
         return
-    bounds = plan.state.at(plan.start).body.bounds()
-    raise InputError(
-        "the animation would be blank: "
-        + (
-            f"no live cell comes into the view; try --view {','.join(map(str, bounds.grown(2)))}"
-            if bounds
-            else f"nothing is alive at generation {plan.start:,}"
-        )
-    )
-
-
-def _report(plan: Plan, loops: bool, sizes: dict[Path, int]) -> Report:
-    timing, scale = plan.timing, plan.scale
-    first = plan.camera.box_at(plan.start)
-    after = plan.camera.box_at(plan.start + timing.frames * timing.step)
-    if timing.frames == 1:
-        span = f"generation {plan.start}"
-    elif loops:
-        span = f"loops from generation {plan.start}"
-    else:
-        span = f"generations {plan.start} to {plan.start + (timing.frames - 1) * timing.step}"
-    parts = [span, counted(timing.frames, "frame")]
-    parts += [f"{timing.step:,} generations a frame"] if timing.step > 1 else []
-    parts += [f"{scale.zoom}x{scale.zoom} cells a pixel"] if scale.zoom > 1 else []
-    parts.append(" + ".join(map(byte_size, sizes.values())))
-    return Report(
-        start=plan.start,
-        ticks=timing.ticks,
-        step=timing.step,
-        frames=timing.frames,
-        fps=int(timing.fps) if timing.fps.denominator == 1 else float(timing.fps),
-        view=(first.x, first.y, first.width, first.height),
-        cell=scale.cell if scale.zoom == 1 else 1 / scale.zoom,
-        loop=loops,
-        velocity=(after.x - first.x, after.y - first.y),
-        outputs=[{"path": str(path), "bytes": size} for path, size in sizes.items()],
-        summary=(f"{plan.subject}: " if plan.subject else "") + ", ".join(parts),
-    )
+    reason = f"nothing is alive at generation {plan.start}"
+    if bounds := plan.state.at(plan.start).body.bounds():
+        reason = "no live cell comes into the view; try --view {},{},{},{}".format(*bounds.grown(2))
+    raise InputError(f"the animation would be blank: {reason}")

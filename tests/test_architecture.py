@@ -14,7 +14,7 @@ LAYERS = [
     "loading director",
     "render",
     "exporters",
-    "pipeline conversion description",
+    "pipeline report conversion description",
     "api player",
     "project",
     "cli __init__ __main__",

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import gcd
 
 from golrec.geometry import Box
+from golrec.text import counted
 
 CYCLIC = ("empty", "still life", "oscillator", "spaceship")
 SETTLING = ("methuselah", "transient", "constellation")
@@ -28,7 +29,9 @@ class Findings:
         """`generation` is that of the pattern which was surveyed."""
         when = f"generation {generation + self.onset}"
         if self.kind is None:
-            return f"no period within {self.searched:,} generations" if self.searched else ""
+            return (
+                f"no period within {counted(self.searched, 'generation')}" if self.searched else ""
+            )
         if self.kind in ("methuselah", "transient"):
             lively = self.final_period > _ASH_PERIOD and not self.escapes
             into = f" into period {self.final_period}" if lively else ""

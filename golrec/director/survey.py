@@ -19,7 +19,7 @@ from golrec import progress
 from golrec.director.findings import Findings
 from golrec.director.recurrence import Recurrence, next_checkpoint, periodic_tail
 from golrec.errors import WorldTooLargeError
-from golrec.geometry import Box
+from golrec.geometry import Box, ceil_div
 from golrec.life.cells import Cells
 from golrec.life.world import State, World
 
@@ -30,7 +30,7 @@ _STRAY_CELLS = 15  # a gun's file may hold a few ships that are not part of its 
 _SKIM = 840  # generations between counts: a multiple of every common period
 _SKIM_WORK = 3.5  # times the work of watching, in all
 _CHEAP_GENERATION = 150  # units of work
-_SLOWEST_ASH = 15
+_SLOWEST_ASH = 15  # the pentadecathlon's period
 
 Steps = Generator[None, None, None]
 
@@ -143,9 +143,8 @@ class Survey:
             samples.append(world.population)
             recent.append(world.state())
             if len(set(samples[-3:])) == 1:
-                unseen = range(
-                    -1, self._age - 1 + self._state.generation - recent[0].generation, -1
-                )
+                skipped = recent[0].generation - self._state.generation - self._age
+                unseen = range(-skipped, 0)
                 self._populations += unseen  # numbers that repeat nothing
                 self._at_home += unseen
                 self._world = World(recent[0])
@@ -197,7 +196,7 @@ class Survey:
         first = self._state.body
         if period > 1 and onset <= max(period, 8) and first.population <= COMPARABLE_CELLS:
             # A file drawn with a spark too many or too few is still that oscillator or ship.
-            laps = -(-onset // period)
+            laps = ceil_div(onset, period)
             later = self._state.at(self._state.generation + laps * period).body.cells()
             kept = first.cells().moved(laps * shift[0], laps * shift[1]).among(later).sum()
             if kept >= 0.9 * max(first.population, later.population):
@@ -307,7 +306,7 @@ def _settled(onset: int, period: int, debris: Box | None, escapes: bool) -> Find
 
 
 def _trend(populations: list[int]) -> str | None:
-    """ "growth" if each quarter of the series stays well above the one before."""
+    """It is growth if each quarter of the series stays well above the one before."""
     quarter = len(populations) // 4
     if quarter < 2:
         return None

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -11,17 +12,20 @@ import numpy as np
 
 from golrec import limits
 from golrec.errors import InputError, warn
-from golrec.formats.document import SPREADSHEET_ERROR, Credits, Document, bad_line
+from golrec.formats.document import SPREADSHEET_ERROR, Document, bad_line
 from golrec.life.cells import Cells
 from golrec.text import excerpt
 
 _NOT_A_PAIR = "is not a pair of whole numbers"
 _RESPELLED = str.maketrans("−–—“”‘’，（）", "---\"\"'',()")
 _COMMENT = re.compile(r"(?:#|//|^\s*+[!%])(.*)")
-_REGULAR_LINE = r"\(?-?[0-9]{1,18}(?:, ?|[ \t;])-?[0-9]{1,18}\)?\n"
+_WHOLE = r" *+-?[0-9]{1,18}+"
+_PAIR = rf"{_WHOLE}(?: *+[,;\t]| ){_WHOLE} *+"
+_PLAIN_LINES = re.compile(rf"(?:(?: *+\({_PAIR}\),?|{_PAIR})\n++)++")
+_PUNCTUATION = str.maketrans("(),;", "    ")
 _NUMBER = re.compile(r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?)(?:[eE][-+]?[0-9]{1,2})?")
 _GROUP = re.compile(r"[(\[{]([^()\[\]{}]*+)[)\]}]")
-_ASSIGNMENT = re.compile(r"\s*+[A-Za-z_]\w*+\s*+=\s*+(?=[(\[{])")
+_ASSIGNMENT = re.compile(r"^\s*+[A-Za-z_]\w*+\s*+=\s*+(?=[(\[{])")
 _WORD = re.compile(r"[^\W\d]{3}|[^\0-\u024f]")  # or any character of a script without spaces
 _LIKE_A_PAIR = re.compile(
     r"""^[(\[{]                                          # opens a bracket
@@ -32,10 +36,8 @@ _LIKE_A_PAIR = re.compile(
     """,
     re.VERBOSE,
 )
-_ACROSS, _DOWN = (
-    {"x", "xs", "col", "cols", "column", "columns", "c", "j"},
-    {"y", "ys", "row", "rows", "line", "r", "i"},
-)
+_ACROSS = {"x", "xs", "col", "cols", "column", "columns", "c", "j"}
+_DOWN = {"y", "ys", "row", "rows", "line", "r", "i"}
 # Any other column might say which cells are alive, so it is not passed over.
 _IGNORABLE = re.compile(r"|id|index|idx|n|no|nr|cell|name|label|(?:remark|comment|note)s?")
 
@@ -53,62 +55,70 @@ def read(text: str) -> Document:
     text = text if text.isascii() else text.translate(_RESPELLED)
     if (cells := _read_json(text)) is not None:
         return Document("coordinates", cells.in_reading_order())
-    remarks: list[str] = []
-    titles: list[str] = []
-    xs: list[int] = []
-    ys: list[int] = []
-    columns = _Columns()
-    headed, position = False, 0
-    text = text.rstrip("\n") + "\n"
-    for number, line in enumerate(text.split("\n"), 1):
-        if len(xs) == 1 and columns.count == 2 and (rest := _read_regular(text[position:])):
-            xs += rest[columns.x]
-            ys += rest[columns.y]
-            break
-        position += len(line) + 1
-        content = line
-        if not SPREADSHEET_ERROR.search(line) and (comment := _COMMENT.search(line)):
-            content = line[: comment.start()]
-            remarks += [] if content.strip(" \t\"'") else [comment[1]]
-            if not (xs or headed or content.strip()) and _is_order(comment[1]):
-                columns = _read_header(comment[1], number) or columns
-        if not content.strip(" \t,;\"'|[]{}()") or re.fullmatch(r"sep=.|[-=|: ]{3,}", content):
-            continue
-        if header := _read_header(content, number):
-            columns, headed = header, True
-        elif not (xs or headed) and _is_title(content):
-            titles.append(content.strip(" \t,;\"'"))
-            if re.fullmatch(r"""\w+"?[,;\t]"?\w+""", titles[-1]):
-                warn(
-                    f"the header {excerpt(content)} is not one that golrec knows; reading x, then y"
-                )
+    table, position, number = _Table(), 0, 1
+    text += "\n"
+    while position < len(text):
+        # Plain pairs, which most of a long file is, are taken all at once.
+        plain = _PLAIN_LINES.match(text, position) if table.columns.count == 2 else None
+        end = plain.end() if plain else text.index("\n", position) + 1
+        if plain:
+            table.take_plain_lines(plain[0])
         else:
-            for x, y in _read_line(content, number, columns):
-                xs.append(x)
-                ys.append(y)
-    limits.check(len(xs), limits.LIVE_CELLS, "live cells")
-    document = Document("coordinates", Cells.alive(xs, ys).in_reading_order())
-    if not xs and (titles or not headed):
-        raise InputError("the file holds no pattern" + (" that golrec can read" if titles else ""))
-    if xs and not headed and not _GROUP.search(text):
-        _check_not_a_matrix(xs, ys, document.body.population)
-    document = document.with_remarks([*titles, *remarks])
-    credits = document.credits
-    if (
-        titles
-        and not credits.name
-        and credits.comments[:1] == Credits(comments=(titles[0],)).comments
-    ):
-        credits = Credits(titles[0], credits.author, credits.comments[1:])
-    return Document("coordinates", document.body, document.rule, document.generation, credits)
+            table.take_line(text[position : end - 1], number)
+        position, number = end, number + text.count("\n", position, end)
+    return table.document(bracketed=bool(_GROUP.search(text)))
 
 
-def _read_regular(text: str) -> tuple[list[int], list[int]] | None:
-    """Both columns at once, where every line is plainly a pair: long files usually are."""
-    if not re.fullmatch(f"(?:{_REGULAR_LINE})++", text):
-        return None
-    numbers = np.fromstring(text.translate(str.maketrans("(),;", "    ")), np.int64, sep=" ")
-    return numbers[::2].tolist(), numbers[1::2].tolist()
+class _Table:
+    def __init__(self) -> None:
+        self.columns = _Columns()
+        self._headed = False
+        self._titles: list[str] = []
+        self._remarks: list[str] = []
+        self._xs, self._ys = array("q"), array("q")
+
+    def take_plain_lines(self, lines: str) -> None:
+        numbers = np.fromstring(lines.translate(_PUNCTUATION), np.int64, sep=" ")
+        self._xs.frombytes(numbers[self.columns.x :: 2].tobytes())
+        self._ys.frombytes(numbers[self.columns.y :: 2].tobytes())
+
+    def take_line(self, line: str, number: int) -> None:
+        at_top = not (self._xs or self._headed)
+        if not SPREADSHEET_ERROR.search(line) and (comment := _COMMENT.search(line)):
+            line = line[: comment.start()]
+            if not line.strip(" \t\"'"):
+                self._remarks.append(comment[1])
+                if at_top and _is_order(comment[1]):
+                    self.columns = _read_header(comment[1], number) or self.columns
+        if not line.strip(" \t,;\"'|[]{}()") or re.fullmatch(r"sep=.|[-=|: ]{3,}", line):
+            return
+        if re.search("[A-Za-z]", line) and (header := _read_header(line, number)):
+            self.columns, self._headed = header, True
+        elif at_top and _is_title(line):
+            self._titles.append(line.strip(" \t,;\"'"))
+            if re.fullmatch(r"""\w+"?[,;\t]"?\w+""", self._titles[-1]):
+                warn(f"the header {excerpt(line)} is not one that golrec knows; reading x, then y")
+        else:
+            for x, y in _read_line(line, number, self.columns):
+                self._xs.append(x)
+                self._ys.append(y)
+
+    def document(self, bracketed: bool) -> Document:
+        if not self._xs and (self._titles or not self._headed):
+            raise InputError(
+                "the file holds no pattern" + " that golrec can read" * bool(self._titles)
+            )
+        limits.check(len(self._xs), limits.LIVE_CELLS, "live cells")
+        cells = Cells.alive(self._xs, self._ys).in_reading_order()
+        if not (self._headed or bracketed):
+            _check_not_a_matrix(self._xs, self._ys, cells.population)
+        remarks = [*self._titles, *self._remarks]
+        document = Document("coordinates", cells).with_remarks(remarks)
+        if self._titles and not document.credits.name and ":" not in remarks[0]:
+            return Document("coordinates", cells).with_remarks(
+                [f"Name: {remarks[0]}", *remarks[1:]]
+            )
+        return document
 
 
 def _fields(content: str) -> list[str]:
@@ -181,8 +191,8 @@ def _whole(field: str) -> int | None:
     return int(value)
 
 
-def _check_not_a_matrix(xs: list[int], ys: list[int], distinct: int) -> None:
-    if len(xs) < 2 or not {*xs, *ys} <= {0, 1}:
+def _check_not_a_matrix(xs: Sequence[int], ys: Sequence[int], distinct: int) -> None:
+    if len(xs) < 2 or distinct > 4 or not {*xs, *ys} <= {0, 1}:
         return
     if distinct < len(xs):
         raise InputError(

@@ -14,9 +14,10 @@ from golrec.errors import GolrecError, InputError, warn
 from golrec.exporters import Output
 from golrec.exporters.crew import crew_for
 from golrec.life.board import Board
-from golrec.options import WORLD, Options, flag_of, parse_options
+from golrec.options import Options, parse_options
 from golrec.player import panel
 from golrec.player import terminal as tty
+from golrec.player.advice import export_advice
 from golrec.player.inline import InlineDisplay
 from golrec.player.loop import Display, Loop
 from golrec.player.recorder import Recorder, production_for
@@ -25,20 +26,6 @@ from golrec.render.glyphs import GLYPH_SETS
 from golrec.text import byte_size
 
 _INLINE_ROWS, _INLINE_COLUMNS = 24, 49
-_CARRIED_OVER = (
-    "step",
-    "fps",
-    "update_rate_ms",
-    "width",
-    "grid",
-    "status",
-    "trails",
-    "age",
-    "shape",
-    "transparent",
-    "caption",
-    "font",
-)
 
 
 def play(
@@ -84,7 +71,7 @@ def play(
             raise
     made = [out.path for out in outputs if out.path.exists()]
     farewell = [f"Recorded {path} ({byte_size(files.size_of(path))})" for path in made]
-    return farewell + _export_advice(source, given, session, room), terminal.exit_status
+    return farewell + export_advice(source, given, session, room), terminal.exit_status
 
 
 def _fullscreen(terminal: tty.Terminal, options: Options) -> Display | None:
@@ -114,37 +101,3 @@ def _layout(
     elif inline:
         rows = min(rows, _INLINE_ROWS)
     return (columns, rows), text_rows
-
-
-def _export_advice(
-    source: str, given: Mapping[str, Any], session: Session, room: tuple[int, int]
-) -> list[str]:
-    """The command for what was last seen, unless edits or a pipe had a part in it."""
-    board, view = session.pattern.state.board, session.viewport.box()
-    view = view.intersection(board.box) if board else view
-    bounds = session.history.world.bounds()
-    if source == "-" or session.history.edited or not (bounds and bounds.intersection(view).area):
-        return []
-    settings = {name: given.get(name) for name in (*WORLD, *_CARRIED_OVER)}
-    if session.pattern.format == "random":
-        settings["seed"] = session.options.seed
-        if ":" not in (session.options.rule or ""):
-            settings["size"] = "{}x{}".format(*(session.options.size or room))
-    if board and board.finite and given.get("edges"):
-        settings["size"] = f"{board.width}x{board.height}"
-    settings |= {
-        "view": ",".join(map(str, view)),
-        "start": session.generation,
-        "ticks": 100 * (session.options.step or 1),
-    }
-    settings["cell"] = given.get("cell") if session.viewport.zoom == 1 else None
-    if session.theme_name == session.options.theme:
-        settings |= {name: given.get(name) for name in ("alive_color", "dead_color")}
-    settings["theme"] = None if session.theme_name == Options.theme else session.theme_name
-    words = ["golrec", "export", source]
-    for name, value in settings.items():
-        if value is False and name in ("grid", "status"):
-            words.append(f"--no-{name}")
-        elif value is not None and value is not False:
-            words += [flag_of(name)] if value is True else [flag_of(name), str(value)]
-    return ["To export this view:", shlex.join([*words, "--gif", "out.gif"])]

@@ -17,7 +17,9 @@ _IMAGES = ("gif", "webp", "apng", "svg", "png", "sheet")  # by preference
 
 def _as_text(text: str) -> str:
     """Character references mean the same in Markdown and in HTML, and are never markup."""
-    return re.sub(r"[^\w ,'/()-]|_", lambda found: f"&#{ord(found[0])};", plain(text))
+    return re.sub(
+        r"[^\w ,;:.'/()-]|_|:(?! )|(?<=www)\.", lambda found: f"&#{ord(found[0])};", plain(text)
+    )
 
 
 def _image_of(job: Job) -> Output | None:

@@ -55,9 +55,7 @@ class Look:
         )
         self.inks += _ramp(fading, dying)
         self._first_density = len(self.inks)
-        shades = np.linspace(faintest or 0, 1, _DENSITY_INKS + 1)[
-            : _DENSITY_INKS if faintest else 0
-        ]
+        shades = np.linspace(faintest or 0, 1, _DENSITY_INKS if faintest else 0)
         self.inks += [mix(theme.dead, theme.alive, share) for share in shades.tolist()]
         self.first_alive = len(self.inks)
         self.inks += _ramp(theme.ages[::-1], len(_AGE_STEPS)) if options.age else [theme.alive]
@@ -79,7 +77,7 @@ class Look:
 
     def by_density(self, counts: Array, zoom: int) -> Bytes:
         """A square root spreads out the low densities that Life has; a third full is full."""
-        thresholds = [zoom**2 / 3 * (n / _DENSITY_INKS) ** 2 for n in range(1, _DENSITY_INKS + 1)]
+        thresholds = [zoom**2 / 3 * (n / _DENSITY_INKS) ** 2 for n in range(1, _DENSITY_INKS)]
         inks = np.full(counts.shape, self._first_density, np.uint8)
         for threshold in thresholds:
             inks += counts > max(threshold, 1)

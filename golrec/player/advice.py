@@ -1,0 +1,49 @@
+"""The `golrec export` command that gives what the player last showed."""
+
+import shlex
+from collections.abc import Mapping
+from typing import Any
+
+from golrec.options import SPECS, Options, flag_of
+from golrec.player.session import Session
+
+# The rest are the terminal's own, or are set below from the state of the session.
+_CARRIED_OVER = [
+    name
+    for name, spec in SPECS.items()
+    if spec.group in ("World", "Look") or name in ("step", "fps", "update_rate_ms")
+]
+
+
+def export_advice(
+    source: str, given: Mapping[str, Any], session: Session, room: tuple[int, int]
+) -> list[str]:
+    """Nothing, if edits or a pipe had a part in it. `room` is the size of a default soup."""
+    board, view = session.pattern.state.board, session.viewport.box()
+    view = view.intersection(board.box) if board else view
+    bounds = session.history.world.bounds()
+    if source == "-" or session.history.edited or not (bounds and bounds.intersection(view).area):
+        return []
+    settings = {name: given.get(name) for name in _CARRIED_OVER}
+    if session.pattern.format == "random":
+        settings["seed"] = session.options.seed
+        if ":" not in (session.options.rule or ""):
+            settings["size"] = "{}x{}".format(*(session.options.size or room))
+    if board and board.finite and given.get("edges"):
+        settings["size"] = f"{board.width}x{board.height}"
+    settings |= {
+        "view": ",".join(map(str, view)),
+        "start": session.generation,
+        "ticks": 100 * (session.options.step or 1),
+    }
+    settings["cell"] = given.get("cell") if session.viewport.zoom == 1 else None
+    if session.theme_name != session.options.theme:
+        settings |= {"alive_color": None, "dead_color": None}
+    settings["theme"] = None if session.theme_name == Options.theme else session.theme_name
+    words = ["golrec", "export", source]
+    for name, value in settings.items():
+        if value is False and name in ("grid", "status"):
+            words.append(f"--no-{name}")
+        elif value is not None and value is not False:
+            words += [flag_of(name)] if value is True else [flag_of(name), str(value)]
+    return ["To export this view:", shlex.join([*words, "--gif", "out.gif"])]
