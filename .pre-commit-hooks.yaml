@@ -1,0 +1,14 @@
+- id: golrec-build
+  name: golrec build
+  description: Render the animations that are out of date.
+  entry: golrec build
+  language: python
+  pass_filenames: false
+  always_run: true
+- id: golrec-check
+  name: golrec build --check
+  description: Fail if an animation is out of date.
+  entry: golrec build --check
+  language: python
+  pass_filenames: false
+  always_run: true

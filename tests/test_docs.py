@@ -1,0 +1,64 @@
+"""The README and the docs: their examples run, and their tables are complete."""
+
+import os
+import pty
+import re
+import select
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from golrec.exporters import FORMATS
+from golrec.options import SPECS, flag_of
+from golrec.render.themes import THEMES
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def run_in_terminal(command):
+    """Anything that waits for keys is told to quit once it has hidden the cursor."""
+    near, far = pty.openpty()
+    search_path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    env = {**os.environ, "PATH": search_path, "TERM": "xterm-256color"}
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), far)
+    shown = b""
+    with subprocess.Popen(["bash", "-ec", command], env=env, **streams) as process:
+        while process.poll() is None:
+            if select.select([near], [], [], 0.05)[0]:
+                shown += os.read(near, 1 << 16)
+                if b"\x1b[?25l" in shown and re.match("golrec (play|replay)", command):
+                    os.write(near, b"q")
+    os.close(near)
+    os.close(far)
+    assert process.returncode == 0, (command, shown[-500:])
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_run_and_links_lead_somewhere(page):
+    text = page.read_text(encoding="utf-8")
+    for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
+        if language == "toml":
+            Path(block.split()[1]).write_text(block, encoding="utf-8")
+        elif language == "python":
+            exec(block, {})
+        elif language == "sh":
+            for line in block.splitlines():
+                if not line.startswith("python3 -m venv"):  # .ci/run runs these two
+                    run_in_terminal(line)
+    for target in re.findall(r'(?:\]\(|src=")([^)"#]+)', text):
+        assert (page.parent / target).exists(), target
+
+
+def test_every_option_and_theme_is_documented():
+    text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    words = [*map(flag_of, [*SPECS, *FORMATS]), *THEMES]
+    assert [word for word in words if f"`{word}" not in text] == []
+
+
+def test_the_gallery_is_small_and_has_every_format():
+    files = [path for path in (ROOT / "outputs").rglob("*") if path.is_file()]
+    assert sum(path.stat().st_size for path in files) < 3_000_000
+    assert {path.suffix for path in files} >= {f.extension for f in FORMATS.values()} - {""}
