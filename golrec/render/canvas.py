@@ -126,7 +126,7 @@ class Canvas:
         rows, columns = inks.shape
         scaled = np.empty((rows, cell, columns * cell), np.uint8)
         for sprite_row, places in self._sprites[cell]:
-            scaled[:, places] = sprite_row.take(inks, axis=0).reshape(rows, 1, -1)
+            scaled[:, places] = _widened(inks, sprite_row)[:, None]
         return scaled.reshape(rows * cell, -1)
 
     def band(self, frame: Frame) -> Bytes | None:
@@ -146,6 +146,18 @@ class Canvas:
         table = np.array([(*color, 255) for color in self.palette], np.uint8)
         table[0, 3] = 0
         return table[:, : 4 if self.transparent else 3].take(pixels, axis=0)
+
+
+def _widened(inks: Bytes, sprite_row: Bytes) -> Bytes:
+    """Each ink as its row of pixels."""
+    cell = sprite_row.shape[1]
+    if cell > 3 or (sprite_row != sprite_row[:, :1]).any():
+        return sprite_row.take(inks, axis=0).reshape(len(inks), -1)
+    # numpy is slow to copy a few bytes at a time, and quick to fill every third column.
+    colors = np.frombuffer(
+        inks.tobytes().translate(sprite_row[:, 0].tobytes().ljust(256)), np.uint8
+    )
+    return np.stack([colors.reshape(inks.shape)] * cell, axis=2).reshape(len(inks), -1)
 
 
 def _geometry(frame: Frame) -> object:

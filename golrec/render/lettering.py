@@ -1,5 +1,7 @@
 """Status and caption text: its wording, and its pixels."""
 
+import gzip
+import io
 import unicodedata
 from pathlib import Path
 
@@ -30,8 +32,10 @@ class Lettering:
         self._name = font or "the built-in font"
         try:
             # From a stream, or Pillow would search the system's fonts for a missing file.
-            with open(font or _BUILT_IN, "rb") as file:
-                self._font = ImageFont.truetype(file, _SIZE, layout_engine=ImageFont.Layout.BASIC)
+            # Unzipped here, or FreeType would do so again for every letter.
+            with open(font, "rb") if font else gzip.open(_BUILT_IN) as file:
+                data = io.BytesIO(file.read())
+            self._font = ImageFont.truetype(data, _SIZE, layout_engine=ImageFont.Layout.BASIC)
         except OSError as error:
             raise InputError(
                 f"cannot use {self._name} as a font: {error.strerror or error}"
