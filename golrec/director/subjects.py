@@ -8,16 +8,18 @@ from golrec.geometry import Box, ceil_div, union
 from golrec.life.world import State, World
 from golrec.options import Options
 
+_WAITS = (2, 6, 10, 14)  # generations; no ship covers a cell after each of them
 _WAKE = 60  # cells of a puffer's trail that a following camera keeps in view
 
 
 def gun_view(state: State, found: Findings, options: Options) -> Box:
     """The machine, and its stream for a few ships' length."""
-    home, period = _machine(state), found.period or 1
+    world, period = World(state), found.period or 1
+    world.advance(found.onset)
+    home = _machine(world, state.body.bounds() or Box(0, 0, 1, 1))
     reach = min(max(20, period * 3 // 4), max(32, home.side // 2))
     limit = home.grown(max(reach, home.side // 8))
-    world = World(state)
-    world.advance(found.onset + 4 * limit.side // period * period)
+    world.advance(4 * limit.side)
     seen = None
     for _ in range(0, period, stride := ceil_div(period, 16)):
         seen = union(seen, world.state().body.cells().within(limit).bounds())
@@ -26,14 +28,14 @@ def gun_view(state: State, found: Findings, options: Options) -> Box:
     return view.intersection(limit) if options.margin is None else view
 
 
-def _machine(gun: State) -> Box:
-    """A gun's bounds, less its stream if it has been firing for long."""
-    whole, world, fixed = gun.body.bounds() or Box(0, 0, 1, 1), World(gun), gun.body.cells()
-    for wait in (2, 6, 10, 14):
-        world.advance(wait)
-        fixed = fixed.picked(fixed.among(world.state().body.cells()))
+def _machine(running: World, whole: Box) -> Box:
+    """The pattern's bounds, unless most of them is a long stream or the makings of the gun."""
+    fixed = running.state().body.cells().within(whole.grown(8))
+    for wait in _WAITS:
+        running.advance(wait)
+        fixed = fixed.picked(fixed.among(running.state().body.cells()))
     parts = fixed.bounds()
-    machine = parts and parts.grown(6 + parts.side // 8).intersection(whole)
+    machine = parts and parts.grown(6 + parts.side // 8)
     return machine if machine and 2 * machine.side < whole.side else whole
 
 
