@@ -43,6 +43,10 @@ class Loaded:
     credits: Credits
     path: Path | None = None
 
+    @property
+    def title(self) -> str:
+        return self.credits.name or self.state.rule_text
+
     def document(self) -> Document:
         state = self.state
         return Document(self.format, state.body, state.rule_text, state.generation, self.credits)

@@ -117,8 +117,9 @@ def _production(pattern: Loaded, plan: Plan, options: Options) -> Production:
     dots = view.width // scale.zoom, view.height // scale.zoom
     faintest = CROWDED if plan.state.body.population > view.area // 30 else SPARSE
     look = Look(options, plan.state.rule.states, faintest if scale.zoom > 1 else None)
-    title = pattern.credits.name or pattern.state.rule_text
-    return Production(title, look, timing.fps, timing.frames, dots, (scale.cell,), options.term)
+    return Production(
+        pattern.title, look, timing.fps, timing.frames, dots, (scale.cell,), options.term
+    )
 
 
 def _shoot(

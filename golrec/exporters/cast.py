@@ -7,6 +7,7 @@ from typing import Any
 from golrec.exporters.base import Clock, Production, Shot, StreamExporter
 from golrec.render import ansi
 from golrec.render.glyphs import Screen
+from golrec.render.themes import css
 
 # agg refuses a theme that has no palette. These are xterm's colours.
 _PALETTE = (
@@ -26,8 +27,8 @@ class Cast(StreamExporter):
         self._shown: Screen | None = None
         colors = production.look.theme
         theme = {
-            "fg": f"#{bytes(colors.alive).hex()}",
-            "bg": f"#{bytes(colors.dead).hex()}",
+            "fg": css(colors.alive),
+            "bg": css(colors.dead),
             "palette": _PALETTE,
         }
         if self._in_intervals:

@@ -11,11 +11,7 @@ import numpy as np
 
 from golrec.arrays import Bytes, run_lengths, run_starts
 from golrec.exporters.base import Clock, Production, Shot, StreamExporter
-from golrec.values import Color
-
-
-def _hex(color: Color) -> str:
-    return "#" + bytes(color).hex()
+from golrec.render.themes import css
 
 
 def _outline(mask: Bytes) -> str:
@@ -49,7 +45,7 @@ class Svg(StreamExporter):
             self._put(f"<desc>{escape(look.options.caption)}</desc>")
         self._put(f"<defs>{''.join(map(self._patterns, production.cells))}</defs>")
         if not canvas.transparent:
-            self._put(f'<rect {size} fill="{_hex(look.theme.dead)}"/>')
+            self._put(f'<rect {size} fill="{css(look.theme.dead)}"/>')
         # The inner <svg> hides the other frames even where the page gives the picture more room.
         self._put(f'<svg {size}><g id="reel" fill="none">')
 
@@ -64,7 +60,7 @@ class Svg(StreamExporter):
         body = f'<rect width="{side:.4g}" height="{side:.4g}" rx="{radius:.4g}"'
         inks = enumerate(look.inks) if canvas.corner_share(cell) else ()
         return "".join(
-            tile.format(f"ink{cell}-{n}", f'{body} fill="{_hex(ink)}"/>') for n, ink in inks if n
+            tile.format(f"ink{cell}-{n}", f'{body} fill="{css(ink)}"/>') for n, ink in inks if n
         )
 
     def add(self, shot: Shot) -> None:
@@ -83,7 +79,7 @@ class Svg(StreamExporter):
             paint = (
                 f"url(#ink{cell}-{ink + 1})"
                 if canvas.corner_share(cell)
-                else _hex(look.inks[ink + 1])
+                else css(look.inks[ink + 1])
             )
             paths.append(f'<path stroke="{paint}" d="{_outline(frame.inks == ink + 1)}"/>')
         dx, dy = canvas.pixel_offset(frame)
@@ -99,7 +95,7 @@ class Svg(StreamExporter):
         if not self._canvas.has_grid(cell):
             return ""
         height, width = (side * cell for side in inks.shape)
-        color = _hex(self.production.look.theme.grid)
+        color = css(self.production.look.theme.grid)
         line = f'<path stroke="{color}" stroke-dasharray="1 {cell - 1}"'
         return (
             f'{line} stroke-width="{2 * height}" d="M{cell - 1} 0H{width}"/>'
@@ -113,8 +109,8 @@ class Svg(StreamExporter):
             return ""
         return (
             f'<g transform="translate(0 {canvas.area.height})" shape-rendering="crispEdges">'
-            f'<rect width="{canvas.width}" height="{len(band)}" fill="{_hex(theme.dead)}"/>'
-            f'<path stroke="{_hex(theme.text)}" d="{_outline(band)}"/></g>'
+            f'<rect width="{canvas.width}" height="{len(band)}" fill="{css(theme.dead)}"/>'
+            f'<path stroke="{css(theme.text)}" d="{_outline(band)}"/></g>'
         )
 
     def finish(self) -> None:

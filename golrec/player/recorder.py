@@ -34,7 +34,7 @@ def production_for(session: Session) -> Production:
     columns, rows = viewport.size
     text_rows = len(wrapped(options.caption, columns)) + (options.status is not False)
     return Production(
-        title=session.pattern.credits.name or session.pattern.state.rule_text,
+        title=session.pattern.title,
         look=session.look,
         fps=max(session.fps, Fraction(30)),
         frames=None,

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from golrec.exporters import Output
 from golrec.project.manifest import Job
-from golrec.render.look import Look
+from golrec.render.look import theme_of
 from golrec.text import plain
 
 MARK = "<!-- Made by golrec build. Changes belong in the manifest. -->"
@@ -27,10 +27,6 @@ def _image_of(job: Job) -> Output | None:
     return min(images, key=lambda output: _IMAGES.index(output.kind), default=None)
 
 
-def _is_dark(job: Job) -> bool:
-    return sum(Look(job.options, 2).theme.dead) < 384
-
-
 def gallery(page: Path, jobs: Sequence[Job], about: Callable[[Output], str]) -> str:
     def link(output: Output) -> str:
         return quote(Path(os.path.relpath(output.path, page.parent)).as_posix(), errors="replace")
@@ -44,8 +40,8 @@ def gallery(page: Path, jobs: Sequence[Job], about: Callable[[Output], str]) -> 
         name = first.pattern.credits.name or first.outputs[0].path.stem
         alt = _as_text(first.alt or f"{name}: {about(first.outputs[0])}")
         images = [(job, image) for job in group if (image := _image_of(job))]
-        dark = next((image for job, image in images if _is_dark(job)), None)
-        light = next((image for job, image in images if not _is_dark(job)), None)
+        dark = next((image for job, image in images if theme_of(job.options).is_dark), None)
+        light = next((image for job, image in images if not theme_of(job.options).is_dark), None)
         lines += ["", f"## {_as_text(name)}", "", f"<p>{_as_text(about(first.outputs[0]))}</p>", ""]
         if dark and light:
             lines += [

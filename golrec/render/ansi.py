@@ -37,7 +37,7 @@ def color_numbers(look: Look, count: int) -> dict[int, int]:
     """Each ink's number among 8, 16 or 256 colours. Nothing solid vanishes into the background."""
     nearest = nearest_256 if count >= 256 else nearest_16
     numbers = {ink: nearest(color) % count for ink, color in palette_of(look).items()}
-    contrast = nearest((255, 255, 255) if sum(look.theme.dead) < 384 else (0, 0, 0)) % count
+    contrast = nearest((255, 255, 255) if look.theme.is_dark else (0, 0, 0)) % count
     return {
         ink: contrast if number == numbers[0] and look.first_solid <= ink != OFF_BOARD else number
         for ink, number in numbers.items()

@@ -30,6 +30,7 @@ class Film:
         self._world = World(plan.state, plan.timing.ticks)
         del self._digests[:]
         self._painter = Painter(self._look, self._fringe())
+        # A byte budget may have changed the step since the plan's lead-in was chosen.
         self._world.advance((plan.start - plan.state.generation) % step)
         while self._world.generation < plan.start:
             self._frame(Fraction(0))

@@ -22,6 +22,10 @@ def memory_of(options: Options) -> int:
     return max(options.trails, _AGE_STEPS[-1] if options.age else 0)
 
 
+def theme_of(options: Options) -> Theme:
+    return recolored(load_theme(options.theme), options.alive_color, options.dead_color)
+
+
 class Look:
     """Inks rise in importance: dead, trails, dying states, densities, live cells.
 
@@ -37,9 +41,7 @@ class Look:
     ) -> None:
         """Only with a `faintest` shade can it show several cells a dot."""
         self.options = options
-        self.theme = theme = theme or recolored(
-            load_theme(options.theme), options.alive_color, options.dead_color
-        )
+        self.theme = theme = theme or theme_of(options)
         if theme.alive == theme.dead and not options.transparent:
             raise InputError("live and dead cells have the same colour; nothing would show")
         trails, dying = min(options.trails, _MOST_TRAIL_INKS), min(states - 2, _MOST_DYING_INKS)

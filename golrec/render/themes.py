@@ -26,6 +26,10 @@ class Theme(NamedTuple):
     dot: Color  # a dead cell's ring in the `dots` glyphs
     show_grid: bool = False
 
+    @property
+    def is_dark(self) -> bool:
+        return sum(self.dead) < 384
+
 
 def mix(start: Color, end: Color, share: float) -> Color:
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
@@ -86,6 +90,10 @@ THEMES = {
         "fde725 7ad151 22a884 2a788e",
     ),
 }
+
+
+def css(color: Color) -> str:
+    return "#" + bytes(color).hex()
 
 
 def theme_file(name: str, folder: Path = Path()) -> Path | None:
