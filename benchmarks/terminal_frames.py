@@ -10,14 +10,14 @@ import sys
 import time
 from pathlib import Path
 
-from golrec import loading
-from golrec.geometry import Box
+from golrec.jobs import loading
 from golrec.life.world import World
-from golrec.options import parse_options
 from golrec.player import fullscreen, terminal
 from golrec.player.scene import Scene
 from golrec.player.session import Session
 from golrec.render.glyphs import GLYPH_SETS
+from golrec.scene.options import parse_options
+from golrec.util.geometry import Box
 
 SIZE = 200, 48  # and two rows of text
 

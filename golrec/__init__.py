@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from golrec.errors import GolrecError
+from golrec.util.errors import GolrecError
 
 if TYPE_CHECKING:
     from golrec.api import Pattern, animate, export, frames, load

@@ -8,13 +8,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from golrec import loading, pipeline, values
-from golrec.arrays import Bytes
-from golrec.errors import GolrecError, InputError
 from golrec.exporters import FORMATS, Output
-from golrec.geometry import Box
-from golrec.options import SPECS, WORLD, Options, flag_of, parse_options
-from golrec.report import Report
+from golrec.jobs import export as pipeline
+from golrec.jobs import loading
+from golrec.jobs.report import Report
+from golrec.scene.options import SPECS, WORLD, Options, flag_of, parse_options
+from golrec.util import values
+from golrec.util.arrays import Bytes
+from golrec.util.errors import GolrecError, InputError
+from golrec.util.geometry import Box
 
 
 class Pattern:

@@ -25,7 +25,7 @@ from decoders import decode
 from PIL import Image
 
 import golrec
-from golrec.description import describe
+from golrec.jobs.info import describe
 
 SAMPLED_LOOPS = 60
 

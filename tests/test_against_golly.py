@@ -10,7 +10,7 @@ import pytest
 
 import golrec
 from golrec import formats
-from golrec.conversion import convert
+from golrec.jobs.convert import convert
 
 LETTERS = ["", "ce", "ceaikn", "ceaiknjqry", "ceaiknjqrytwz", "ceaiknjqry", "ceaikn", "ce", ""]
 BOARDS = (

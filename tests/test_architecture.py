@@ -7,17 +7,17 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "golrec"
 LAYERS = [
-    "errors geometry limits text progress arrays files values",
+    "util",
     "life",
     "formats",
-    "options",
-    "loading director",
+    "scene",
+    "analysis",
+    "director",
     "render",
     "exporters",
-    "pipeline report conversion description",
-    "api player",
-    "project",
-    "cli __init__ __main__",
+    "jobs",
+    "player",
+    "api cli __init__ __main__",
 ]
 RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
 CONFINED = {
@@ -25,11 +25,17 @@ CONFINED = {
     "termios": {"player"},
     "time": {"player", "cli"},
     "typer": {"cli"},
-    "rich": {"cli"},
-    "PIL": {"values", "formats", "render", "exporters"},
+    "rich": {"util", "cli"},
+    "PIL": {"util", "formats", "render", "exporters"},
     "imageio": {"formats"},
 }
-ENGINES = ("golrec.life.tiles", "golrec.life.hashlife", "golrec.life.world")
+RUNNING = ("golrec.life.engines", "golrec.life.world", "golrec.life.history")
+# What a part must not know, though it stands above it.
+HIDDEN = {
+    "formats": RUNNING,
+    "scene": RUNNING,
+    "exporters": (*RUNNING, "golrec.analysis", "golrec.director"),
+}
 
 
 def imports_of(path):
@@ -42,13 +48,13 @@ def imports_of(path):
 
 @pytest.mark.parametrize("part", RANKS)
 def test_imports_point_one_way(part):
-    paths = [*PACKAGE.glob(f"{part}.py"), *PACKAGE.glob(f"{part}/*.py")]
+    paths = [*PACKAGE.glob(f"{part}.py"), *PACKAGE.glob(f"{part}/**/*.py")]
     assert paths
     for name in (name for path in paths for name in imports_of(path)):
         top, second, *_ = [*name.split("."), "__init__"]
         assert top != "golrec" or RANKS[second] <= RANKS[part], name
         assert part in CONFINED.get(top, {part}), name
-        assert part != "formats" or not name.startswith(ENGINES), name
+        assert not name.startswith(HIDDEN.get(part, ())), name
 
 
 def test_every_part_has_a_layer():

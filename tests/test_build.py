@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import golrec
-from golrec import pipeline
-from golrec.project.building import Project
+from golrec.jobs import export as pipeline
+from golrec.jobs.build.building import Project
 
 MANIFEST = """
 [defaults]

@@ -9,8 +9,8 @@ import pytest
 from decoders import live_glyphs, terminal
 
 import golrec
-from golrec.pipeline import RENDERER_REVISION
-from golrec.project.building import Project
+from golrec.jobs.build.building import Project
+from golrec.jobs.export import RENDERER_REVISION
 from golrec.render.themes import load_theme
 
 SAMPLES = Path(__file__).with_name("samples")
@@ -61,5 +61,5 @@ def test_theme_files():
 
 def test_manifests_and_lock_files(monkeypatch):
     shutil.copytree(SAMPLES / "v1", "project")
-    monkeypatch.setattr("golrec.pipeline.RENDERER_REVISION", 1)
+    monkeypatch.setattr("golrec.jobs.export.RENDERER_REVISION", 1)
     assert Project(Path("project"), None, False).check() == (True, ["1 output up to date"])

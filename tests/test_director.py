@@ -7,9 +7,9 @@ import pytest
 from decoders import cast_events, decode, live_pixels
 
 import golrec
-from golrec.description import describe
-from golrec.director.findings import speed_words
-from golrec.errors import GolrecWarning
+from golrec.analysis.findings import speed_words
+from golrec.jobs.info import describe
+from golrec.util.errors import GolrecWarning
 
 
 def export(pattern, **options):

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from golrec.exporters import FORMATS
-from golrec.options import SPECS, flag_of
 from golrec.render.themes import THEMES
+from golrec.scene.options import SPECS, flag_of
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -7,14 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import golrec
-from golrec import progress
-from golrec.geometry import Box
-from golrec.life import hashlife
 from golrec.life.board import Board
 from golrec.life.cells import Cells
-from golrec.life.notation import parse_rule
-from golrec.life.rule import Rule
+from golrec.life.engines import hashlife
+from golrec.life.rules.notation import parse_rule
+from golrec.life.rules.rule import Rule
 from golrec.life.world import State, World
+from golrec.util import progress
+from golrec.util.geometry import Box
 
 counts = st.frozensets(st.integers(0, 8))
 blobs = st.sets(st.tuples(st.integers(0, 9), st.integers(0, 9)), min_size=5, max_size=50)

@@ -14,10 +14,11 @@ from oracle import GLIDER
 from PIL import Image
 
 import golrec
-from golrec import formats, limits
-from golrec.errors import GolrecWarning
+from golrec import formats
 from golrec.formats.document import Credits, Document
 from golrec.life.cells import Cells
+from golrec.util import limits
+from golrec.util.errors import GolrecWarning
 
 pytestmark = pytest.mark.filterwarnings("error::golrec.errors.GolrecWarning")
 SHARED_INPUTS = Path(__file__).parents[2] / "shared/inputs"

@@ -7,8 +7,8 @@ import oracle
 import pytest
 
 import golrec
-from golrec.description import describe
 from golrec.formats.library import built_in
+from golrec.jobs.info import describe
 
 REQUIRED = (
     "block beehive boat tub blinker toad beacon pulsar pentadecathlon glider lwss mwss hwss "

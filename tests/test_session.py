@@ -6,12 +6,14 @@ import oracle
 import pytest
 
 import golrec
-from golrec import loading, progress
-from golrec.options import parse_options
-from golrec.player import history, keys, panel
+from golrec.jobs import loading
+from golrec.life import history
+from golrec.player import keys, panel
 from golrec.player.keys import Mouse
 from golrec.player.scene import Scene
 from golrec.player.session import Session
+from golrec.scene.options import parse_options
+from golrec.util import progress
 
 
 def start(name, size=(80, 22), **given):

@@ -7,7 +7,7 @@ import sys
 import warnings
 from types import FrameType
 
-from golrec.errors import GolrecError, GolrecWarning, InputError
+from golrec.util.errors import GolrecError, GolrecWarning, InputError
 
 
 def main() -> None:

@@ -9,11 +9,11 @@ from typing import Any
 import typer
 
 import golrec
-from golrec import values
 from golrec.cli.messages import answer, closed_pipe_ends_quietly, progress_bar, say
 from golrec.cli.parameters import Command, TextCommand, TextGroup, with_options
-from golrec.errors import InputError
-from golrec.options import SPECS, WORLD
+from golrec.scene.options import SPECS, WORLD
+from golrec.util import values
+from golrec.util.errors import InputError
 
 _PATTERN_HELP = "A file, - for standard input, a built-in name, random, an apgcode or inline RLE."
 _NOT_IN_PLAY = ("term", "max_size", "loop", "repeat")
@@ -121,7 +121,7 @@ def info(
     **given: Any,
 ) -> None:
     """Say what a pattern is: rule, population, size, period and speed."""
-    from golrec.description import describe
+    from golrec.jobs.info import describe
 
     with progress_bar():
         description = describe(pattern, given, values.parsed("--search", search, values.whole(0)))
@@ -136,7 +136,7 @@ def convert(
     **given: Any,
 ) -> None:
     """Write one generation as a pattern file."""
-    from golrec.conversion import convert
+    from golrec.jobs.convert import convert
 
     with closed_pipe_ends_quietly(), progress_bar():
         convert(pattern, Path(out), given)
@@ -147,7 +147,7 @@ def list_built_ins(
     themes: bool = typer.Option(False, "--themes", help="List the themes instead."),
 ) -> None:
     """List the built-in patterns."""
-    from golrec.description import pattern_list, theme_list
+    from golrec.jobs.info import pattern_list, theme_list
 
     answer(theme_list() if themes else pattern_list())
 
@@ -168,7 +168,7 @@ def build(
     ),
 ) -> None:
     """Bring every animation of a project up to date."""
-    from golrec.project.building import Project
+    from golrec.jobs.build.building import Project
 
     if check and force:
         raise InputError("give --check or --force, not both")

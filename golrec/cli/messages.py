@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
-from golrec import progress
-from golrec.text import plain
+from golrec.util import progress
+from golrec.util.text import plain
 
 _PATIENCE = 0.5  # seconds before a job counts as long
 

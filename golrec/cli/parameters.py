@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from golrec.exporters import FORMATS
-from golrec.options import SPECS, Options, flag_of
+from golrec.scene.options import SPECS, Options, flag_of
 
 Command = Callable[..., None]
 

@@ -5,18 +5,18 @@ from __future__ import annotations
 from dataclasses import replace
 from math import inf
 
+from golrec.analysis.findings import CYCLIC, MOVING, SETTLING, Findings, Kind
+from golrec.analysis.recurrence import Recurrence
+from golrec.analysis.survey import WORK, survey
 from golrec.director import framing, subjects, timing
-from golrec.director.findings import CYCLIC, MOVING, SETTLING, Findings
 from golrec.director.loops import find_loop
 from golrec.director.plan import Camera, Plan, Scale, Timing
-from golrec.director.recurrence import Recurrence
 from golrec.director.rehearsal import rehearse
 from golrec.director.story import story_timing
-from golrec.director.survey import WORK, survey
-from golrec.errors import JobError
-from golrec.geometry import Box, ceil_div
 from golrec.life.world import State
-from golrec.options import Options
+from golrec.scene.options import Options
+from golrec.util.errors import JobError
+from golrec.util.geometry import Box, ceil_div
 
 _REPLAY_SECONDS = 10
 _NOWHERE = Box(0, 0, 1, 1)  # stands for the bounds of an empty pattern
@@ -95,7 +95,7 @@ class _Director:
         found, view, begun = self.findings, self.options.view, self.opening.generation
         if self.fixed_view:
             return self._framed(Camera(self.fixed_view))
-        if found.kind == "gun" and view != "all":
+        if found.kind == Kind.GUN and view != "all":
             return self._framed(Camera(subjects.gun_view(self.state, found, self.options)))
         if not (found.period and found.velocity) or (view == "all" and any(found.velocity)):
             return None
@@ -138,16 +138,21 @@ class _Director:
             return "--view all must keep growing to hold this pattern; give a fixed view"
         if found.kind in CYCLIC and not own_view:
             return Recurrence(born + found.onset, found.period or 1)
-        wanted = self.options.loop or found.kind in ("gun", *CYCLIC)
+        wanted = self.options.loop or found.kind in (Kind.GUN, *CYCLIC)
         wanted = wanted or (own_view and found.kind not in SETTLING) or bool(camera.path)
         settled = found.kind in SETTLING and self.opening.generation >= born + found.onset
         if not (wanted or settled):
             return "the pattern has a story to tell"
         # A gun's loop is the same however late it is joined, and is cheaper to find early.
-        early = self.options.start is None or (found.kind == "gun" and not own_view)
+        early = self.options.start is None or (found.kind == Kind.GUN and not own_view)
         origin = self.state if early or self.memory else self.opening
         loop = find_loop(origin, camera, scale.zoom, found, born + found.onset)
-        if isinstance(loop, str) or self.options.loop or found.kind in ("gun", *CYCLIC) or settled:
+        if (
+            isinstance(loop, str)
+            or self.options.loop
+            or found.kind in (Kind.GUN, *CYCLIC)
+            or settled
+        ):
             return loop
         return loop if loop.period > 2 else "only ash is left in the view"
 

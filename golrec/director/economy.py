@@ -5,8 +5,8 @@ from math import ceil
 
 from golrec.director.plan import Plan, Scale
 from golrec.director.timing import unfreezing
-from golrec.options import Options
-from golrec.text import counted
+from golrec.scene.options import Options
+from golrec.util.text import counted
 
 
 def cheaper(plan: Plan, options: Options, excess: float, in_pixels: bool) -> Plan | None:

@@ -2,12 +2,12 @@
 
 from math import ceil
 
-from golrec import limits
 from golrec.director.plan import Scale
-from golrec.geometry import Box, ceil_div
 from golrec.life.board import Board
 from golrec.life.quadtree import aligned
-from golrec.options import Options
+from golrec.scene.options import Options
+from golrec.util import limits
+from golrec.util.geometry import Box, ceil_div
 
 WIDTH = 640
 _LARGEST_CELL = 32  # pixels, where the view may grow instead

@@ -1,12 +1,12 @@
 """Finding from when, and with what period, the picture in a view repeats."""
 
-from golrec import progress
-from golrec.director.findings import CYCLIC, Findings
+from golrec.analysis.findings import CYCLIC, Findings, Kind
+from golrec.analysis.recurrence import Recurrence, next_checkpoint, periodic_tail
+from golrec.analysis.survey import WORK, survey
 from golrec.director.plan import Camera, Plan
-from golrec.director.recurrence import Recurrence, next_checkpoint, periodic_tail
-from golrec.director.survey import WORK, survey
-from golrec.errors import WorldTooLargeError
 from golrec.life.world import State, World
+from golrec.util import progress
+from golrec.util.errors import WorldTooLargeError
 
 _LONGEST_WAIT = 2000
 
@@ -21,10 +21,10 @@ def find_loop(
     world = World(state)
     # Repeating for a while proves little if a ship is still on its way into the view.
     journey = 4 * camera.box_at(state.generation).union(state.body.bounds()).side
-    if findings.kind == "gun":  # its ships only leave
+    if findings.kind == Kind.GUN:  # its ships only leave
         journey = camera.box.side
     least = max(64 + min(journey, _LONGEST_WAIT), findings.period or findings.final_period)
-    budget = WORK * (4 if findings.kind == "gun" else 1)  # a gun is known to have a loop
+    budget = WORK * (4 if findings.kind == Kind.GUN else 1)  # a gun is known to have a loop
     series: list[int] = []
     with progress.task("Looking for the loop", budget, lambda: int(world.work)):
         while world.work < budget:
@@ -41,7 +41,7 @@ def find_loop(
                 continue
             if world.density(camera.box_at(world.generation), zoom).any() or tail.period > 1:
                 return Recurrence(state.generation + tail.onset, tail.period)
-            if findings.kind != "gun" and (tail.onset or findings.kind):
+            if findings.kind != Kind.GUN and (tail.onset or findings.kind):
                 return f"the view is empty from generation {state.generation + tail.onset:,}"
     return f"the view does not repeat within {len(series):,} generations"
 
@@ -53,7 +53,7 @@ def goes_on_repeating(state: State, plan: Plan) -> bool:
         follows = plan.camera.box_at(plan.start + span) != plan.camera.box_at(plan.start)
         if follows == any(findings.velocity or ()):
             return plan.start >= state.generation + findings.onset
-    origin = state if findings.kind == "gun" else plan.state
+    origin = state if findings.kind == Kind.GUN else plan.state
     loop = find_loop(
         origin, plan.camera, plan.scale.zoom, findings, state.generation + findings.onset
     )

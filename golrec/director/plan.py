@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import floor
 
-from golrec.geometry import Box, ceil_div
 from golrec.life.world import State
+from golrec.util.geometry import Box, ceil_div
 
 Shift = tuple[Fraction, Fraction]
 Waypoint = tuple[int, Fraction, Fraction]  # a generation, and the camera's shift by then

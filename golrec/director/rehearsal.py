@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from math import ceil, floor, inf
 
-from golrec import progress
+from golrec.analysis.survey import COMPARABLE_CELLS
 from golrec.director.plan import Camera, Timing
-from golrec.director.survey import COMPARABLE_CELLS
-from golrec.geometry import Box, ceil_div, union
 from golrec.life.cells import Cells
 from golrec.life.world import State, World
+from golrec.util import progress
+from golrec.util.geometry import Box, ceil_div, union
 
 # After this many generations no common ship overlaps its earlier self, while debris does
 # and chaos does by chance. So the overlap shows where things happen, without what escapes.

@@ -2,11 +2,11 @@
 
 from math import ceil
 
+from golrec.analysis.findings import CYCLIC, SETTLING, Findings, Kind
 from golrec.director import timing
-from golrec.director.findings import CYCLIC, SETTLING, Findings
 from golrec.director.plan import Timing
-from golrec.geometry import Box, ceil_div
-from golrec.options import Options
+from golrec.scene.options import Options
+from golrec.util.geometry import Box, ceil_div
 
 _HOLD_SECONDS = 2
 _READABLE_GROWTH = 200  # cells across
@@ -24,11 +24,11 @@ def story_timing(
     if found.kind in CYCLIC and not speed:
         ticks = ceil_div(found.onset + memory * (options.step or 1) + 1, period) * period
         return timing.for_run(options, ticks - 1, period, 0)
-    if found.kind == "spaceship":
+    if found.kind == Kind.SPACESHIP:
         way = view.union(bounds).side if view else max(24, 2 * bounds.side)
         return timing.for_run(options, min(ceil_div(way * period, speed), _LONGEST), period, 0)
     length, spread = max(found.searched, 100), speed / period or found.spread
-    if found.kind == "gun" and options.view != "all":
+    if found.kind == Kind.GUN and options.view != "all":
         length = found.onset + 2 * period + 100
     elif found.kind and spread > 0:
         growth = max(_READABLE_GROWTH - bounds.side, bounds.side)

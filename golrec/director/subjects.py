@@ -1,12 +1,12 @@
 """Which cells deserve to be seen, for each kind of pattern."""
 
+from golrec.analysis.findings import SETTLING, Findings, Kind
 from golrec.director import framing
-from golrec.director.findings import SETTLING, Findings
 from golrec.director.plan import Camera
 from golrec.director.rehearsal import Rehearsal, tracking
-from golrec.geometry import Box, ceil_div, union
 from golrec.life.world import State, World
-from golrec.options import Options
+from golrec.scene.options import Options
+from golrec.util.geometry import Box, ceil_div, union
 
 _WAITS = (2, 6, 10, 14)  # generations; no ship covers a cell after each of them
 _WAKE = 60  # cells of a puffer's trail that a following camera keeps in view
@@ -51,16 +51,16 @@ def front_and_wake(state: State, found: Findings, camera: Camera) -> Box:
 def of_run(state: State, found: Findings, seen: Rehearsal, end: int) -> Box | None:
     """Where things happen in a run that stops before the generation `end`."""
     everything, action = seen.everything, seen.action
-    if found.kind in ("spaceship", "rake") or not (everything and action and found.escapes):
+    if found.kind in (Kind.SPACESHIP, Kind.RAKE) or not (everything and action and found.escapes):
         return everything
-    if found.kind == "puffer" and found.velocity and found.period:
+    if found.kind == Kind.PUFFER and found.velocity and found.period:
         front = state.body.bounds() or action
         flight = Camera.gliding(front.grown(8), state.generation, found.velocity, found.period)
         action = action.union(flight.box_at(end))
     settles = found.kind in SETTLING and end > state.generation + found.onset
     # A front that is still advancing is ahead of where cells have had time to stay.
     action = action.grown(3).union(found.debris) if settles else action.grown(10)
-    enough = 0.95 if found.kind == "growth" else 0.75
+    enough = 0.95 if found.kind == Kind.GROWTH else 0.75
     if found.kind not in SETTLING and seen.share_of_action < enough:
         return everything
     # Ships that have not got far are cheap to keep.

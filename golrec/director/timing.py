@@ -4,11 +4,11 @@ from fractions import Fraction
 from itertools import count
 from math import ceil, gcd, lcm
 
-from golrec import limits
 from golrec.director.plan import Timing
-from golrec.errors import InputError, warn
-from golrec.geometry import ceil_div
-from golrec.options import Options
+from golrec.scene.options import Options
+from golrec.util import limits
+from golrec.util.errors import InputError, warn
+from golrec.util.geometry import ceil_div
 
 DEFAULT_FPS = Fraction(10)
 LONGEST_RUN = 28  # seconds, which leaves room for the hold

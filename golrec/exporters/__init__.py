@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from golrec.errors import InputError, did_you_mean
+from golrec.util.errors import InputError, did_you_mean
 
 
 class Format(NamedTuple):

@@ -4,9 +4,9 @@ from abc import abstractmethod
 from pathlib import Path
 from typing import NamedTuple
 
-from golrec.arrays import Bytes, bounding_box, extent
 from golrec.exporters.base import Clock, Production, Shot, StreamExporter
-from golrec.geometry import Box, union
+from golrec.util.arrays import Bytes, bounding_box, extent
+from golrec.util.geometry import Box, union
 
 _FASTEST = 50  # frames a second; browsers show a delay of 10 ms or less as 100 ms
 _LONGEST_DELAY = 65_535  # ticks, in a 16-bit field

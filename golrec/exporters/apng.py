@@ -4,11 +4,11 @@ import struct
 from itertools import count
 from pathlib import Path
 
-from golrec.arrays import Bytes, extent
 from golrec.exporters import png
 from golrec.exporters.animation import Animation
 from golrec.exporters.base import Production
-from golrec.geometry import Box
+from golrec.util.arrays import Bytes, extent
+from golrec.util.geometry import Box
 
 
 class Apng(Animation):

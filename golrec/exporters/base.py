@@ -8,12 +8,12 @@ from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 
-from golrec.arrays import Bytes
 from golrec.render.canvas import Canvas
 from golrec.render.console import Console
 from golrec.render.glyphs import Screen
 from golrec.render.look import Look
 from golrec.render.painter import Frame
+from golrec.util.arrays import Bytes
 
 
 @dataclass

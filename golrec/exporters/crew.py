@@ -6,10 +6,10 @@ from importlib import import_module
 
 from golrec.exporters import FORMATS, Output
 from golrec.exporters.base import Exporter, Production, Shot
-from golrec.files import Staging
 from golrec.render.lettering import Lettering
 from golrec.render.look import Look
 from golrec.render.painter import Frame
+from golrec.util.files import Staging
 
 
 def _exporter_class(output: Output) -> type[Exporter]:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from golrec.arrays import Array, Bytes, bounding_box, extent, run_lengths, run_starts
 from golrec.exporters import lzw
 from golrec.exporters.animation import Animation
 from golrec.exporters.base import Production
-from golrec.geometry import Box
+from golrec.util.arrays import Array, Bytes, bounding_box, extent, run_lengths, run_starts
+from golrec.util.geometry import Box
 
 _KEEP, _CLEAR = 1, 2  # disposal methods
 _TRIAL_EVERY = 24  # frames between trials of whether masking pays

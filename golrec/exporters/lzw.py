@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import numpy as np
 from PIL import Image
 
-from golrec.arrays import Bytes
+from golrec.util.arrays import Bytes
 
 
 def code_size(colors: int) -> int:

@@ -5,9 +5,9 @@ import zlib
 
 import numpy as np
 
-from golrec.arrays import Bytes, extent, reframed
-from golrec.geometry import ceil_div
 from golrec.render.canvas import Canvas
+from golrec.util.arrays import Bytes, extent, reframed
+from golrec.util.geometry import ceil_div
 
 _NO_FILTER, _UP_FILTER = 0, 2
 

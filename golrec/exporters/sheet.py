@@ -6,9 +6,9 @@ from pathlib import Path
 from PIL import Image
 
 from golrec.exporters.base import Exporter, Production, Shot
-from golrec.geometry import ceil_div
 from golrec.render.lettering import Lettering, status_texts
 from golrec.render.themes import mix
+from golrec.util.geometry import ceil_div
 
 _PICTURES = 12
 _WIDEST = 420  # pixels; a larger frame is reduced by a whole factor

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from golrec.arrays import Bytes, run_lengths, run_starts
 from golrec.exporters.base import Clock, Production, Shot, StreamExporter
 from golrec.render.themes import css
+from golrec.util.arrays import Bytes, run_lengths, run_starts
 
 
 def _outline(mask: Bytes) -> str:

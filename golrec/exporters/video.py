@@ -10,11 +10,11 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from golrec.arrays import extent, reframed
-from golrec.errors import InputError, JobError
 from golrec.exporters.base import Clock, Exporter, Production, Shot
-from golrec.geometry import Box
 from golrec.render.look import Look
+from golrec.util.arrays import extent, reframed
+from golrec.util.errors import InputError, JobError
+from golrec.util.geometry import Box
 
 _INSTALL = (
     "install it with: pip install imageio-ffmpeg (golrec's `video` extra), or apt install ffmpeg"

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from PIL import Image, features
 
-from golrec.arrays import Bytes, extent
-from golrec.errors import JobError
 from golrec.exporters.animation import Animation
 from golrec.exporters.base import Production
-from golrec.geometry import Box
 from golrec.render.look import Look
+from golrec.util.arrays import Bytes, extent
+from golrec.util.errors import JobError
+from golrec.util.geometry import Box
 
 _ANIMATED, _HAS_ALPHA, _DO_NOT_BLEND = 0x02, 0x10, 0x02
 _RIFF_HEADER = 12

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable
 
-from golrec.errors import InputError
 from golrec.formats import apgcode, grid, lif, macrocell, pairs, picture, rle
 from golrec.formats.decoding import decoded, unzipped
 from golrec.formats.document import Document
+from golrec.util.errors import InputError
 
 # The first that recognizes the text reads it; the coordinate list takes whatever is left.
 _READERS = (

@@ -6,8 +6,8 @@ import io
 import zlib
 from typing import BinaryIO
 
-from golrec import limits
-from golrec.errors import InputError
+from golrec.util import limits
+from golrec.util.errors import InputError
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from golrec import limits
-from golrec.errors import InputError, warn
 from golrec.life.cells import Cells
 from golrec.life.quadtree import Node
-from golrec.text import excerpt, plain
+from golrec.util import limits
+from golrec.util.errors import InputError, warn
+from golrec.util.text import excerpt, plain
 
 # These begin with "#", but stand where a number was.
 SPREADSHEET_ERROR = re.compile(r"#(?:N/A|(?:VALUE|REF|NUM|NULL|DIV/0)!|NAME\?)\"?(?:[,;\t]|$)")

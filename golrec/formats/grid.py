@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
-from golrec import limits
-from golrec.errors import InputError, warn
 from golrec.formats.document import SPREADSHEET_ERROR, Document, bad_line
-from golrec.geometry import Box
 from golrec.life.cells import Cells
+from golrec.util import limits
+from golrec.util.errors import InputError, warn
+from golrec.util.geometry import Box
 
 _ALIVE = "O*#Xxo1@+◼■█●⬛▪"
 _DEAD = ".0_-◌□◻○·⬜▫"

@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 
-from golrec import limits
-from golrec.arrays import run_starts
-from golrec.errors import InputError
 from golrec.formats import grid, pairs
 from golrec.formats.document import Document, bad_line, read_coordinate
 from golrec.life.cells import Cells
+from golrec.util import limits
+from golrec.util.arrays import run_starts
+from golrec.util.errors import InputError
 
 _VERSION = re.compile(r"\s*+#\s*Life +1\.0([56])", re.IGNORECASE)
 _POSITION = re.compile(r"#P(?:\s+([-+]?[0-9]+)\s+([-+]?[0-9]+))?")

@@ -2,9 +2,9 @@
 
 import re
 
-from golrec.errors import InputError
 from golrec.formats.document import Document, bad_line, read_generation
 from golrec.life.quadtree import LEAF_LEVEL, STRIDE, Forest, Node, square_mask, stitch
+from golrec.util.errors import InputError
 
 _ROWS_LEVEL = 3  # the file's own leaves are 8x8
 _DEEPEST = 200

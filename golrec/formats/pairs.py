@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from golrec import limits
-from golrec.errors import InputError, warn
 from golrec.formats.document import SPREADSHEET_ERROR, Document, bad_line
 from golrec.life.cells import Cells
-from golrec.text import excerpt
+from golrec.util import limits
+from golrec.util.errors import InputError, warn
+from golrec.util.text import excerpt
 
 _NOT_A_PAIR = "is not a pair of whole numbers"
 _RESPELLED = str.maketrans("−–—“”‘’，（）", "---\"\"'',()")

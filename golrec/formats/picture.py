@@ -5,11 +5,11 @@ import warnings
 
 import numpy as np
 
-from golrec import limits
-from golrec.arrays import Array
-from golrec.errors import InputError
 from golrec.formats.document import Document
 from golrec.life.cells import Cells
+from golrec.util import limits
+from golrec.util.arrays import Array
+from golrec.util.errors import InputError
 
 _SIGNATURES = (b"\x89PNG\r\n", b"GIF87a", b"GIF89a", b"\xff\xd8\xff")
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from golrec import limits
-from golrec.arrays import Bytes, Ints, run_lengths
-from golrec.errors import InputError, warn
 from golrec.formats.document import Credits, Document, bad_line, read_coordinate, read_generation
-from golrec.geometry import Box
 from golrec.life.cells import Cells
+from golrec.util import limits
+from golrec.util.arrays import Bytes, Ints, run_lengths
+from golrec.util.errors import InputError, warn
+from golrec.util.geometry import Box
 
 _HEADER = re.compile(
     r"^[ \t]*+x *+= *+(-?[0-9]{1,30})[ \t,]*+y *+= *+(-?[0-9]{1,30})(.*)$", re.MULTILINE | re.I

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from golrec import limits
-from golrec.geometry import Box
 from golrec.life.cells import Cells
+from golrec.util import limits
+from golrec.util.geometry import Box
 
 
 def soup(box: Box, density: float, seed: int) -> Cells:

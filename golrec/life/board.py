@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from golrec.arrays import Ints
-from golrec.errors import InputError
-from golrec.geometry import Box
 from golrec.life.cells import Cells
-from golrec.text import excerpt
+from golrec.util.arrays import Ints
+from golrec.util.errors import InputError
+from golrec.util.geometry import Box
+from golrec.util.text import excerpt
 
 _LONGEST_SIDE = 2_000_000_000
 _ENDLESS = 1 << 62

@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from golrec import limits
-from golrec.arrays import Array, Bytes, Ints
-from golrec.geometry import Box
+from golrec.util import limits
+from golrec.util.arrays import Array, Bytes, Ints
+from golrec.util.geometry import Box
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,10 +13,10 @@ from functools import cache
 
 import numpy as np
 
-from golrec import limits
-from golrec.arrays import Array, Bytes, spread
-from golrec.geometry import Box
 from golrec.life.cells import Cells
+from golrec.util import limits
+from golrec.util.arrays import Array, Bytes, spread
+from golrec.util.geometry import Box
 
 LEAF_LEVEL = 5
 LEAF = 1 << LEAF_LEVEL

@@ -5,18 +5,18 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 
-from golrec import limits, progress
-from golrec.arrays import Array, Bytes
-from golrec.errors import InputError, WorldTooLargeError
-from golrec.geometry import Box
-from golrec.life import tiles
 from golrec.life.board import Board
 from golrec.life.cells import Cells
-from golrec.life.hashlife import HashLife, OutOfWorkError
-from golrec.life.notation import spell_rule
+from golrec.life.engines import tiles
+from golrec.life.engines.hashlife import HashLife, OutOfWorkError
+from golrec.life.engines.tiles import Tiles
 from golrec.life.quadtree import Node
-from golrec.life.rule import LIFE, Rule
-from golrec.life.tiles import Tiles
+from golrec.life.rules.notation import spell_rule
+from golrec.life.rules.rule import LIFE, Rule
+from golrec.util import limits, progress
+from golrec.util.arrays import Array, Bytes
+from golrec.util.errors import InputError, WorldTooLargeError
+from golrec.util.geometry import Box
 
 _SMALL_TREE = 2_000_000  # cells; a larger tree is not expanded unless HashLife fails at it
 _SHORTEST_JUMP = 64

@@ -4,8 +4,8 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
-from golrec.options import SPECS, Options, flag_of
 from golrec.player.session import Session
+from golrec.scene.options import SPECS, Options, flag_of
 
 # The rest are the terminal's own, or are set below from the state of the session.
 _CARRIED_OVER = [

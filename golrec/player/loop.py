@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Protocol
 
-from golrec import progress
 from golrec.player import terminal as tty
 from golrec.player.recorder import Recorder
 from golrec.player.scene import Scene
 from golrec.player.session import Session
 from golrec.render.glyphs import Screen
 from golrec.render.look import Look
+from golrec.util import progress
 
 _PATIENCE = 0.04  # seconds of work before keys are looked at
 _STATUS_INTERVAL = 0.1

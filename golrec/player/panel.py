@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from golrec.player.session import Session
 from golrec.render.glyphs import HINT, TEXT
-from golrec.text import columns, plain, wrapped
+from golrec.util.text import columns, plain, wrapped
 
 KEYS = (
     ("q", "quit"),

@@ -9,12 +9,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from golrec import files, loading, pipeline
-from golrec.errors import GolrecError, InputError, warn
 from golrec.exporters import Output
 from golrec.exporters.crew import crew_for
+from golrec.jobs import export as pipeline
+from golrec.jobs import loading
 from golrec.life.board import Board
-from golrec.options import Options, parse_options
 from golrec.player import panel
 from golrec.player import terminal as tty
 from golrec.player.advice import export_advice
@@ -23,7 +22,10 @@ from golrec.player.loop import Display, Loop
 from golrec.player.recorder import Recorder, production_for
 from golrec.player.session import Session
 from golrec.render.glyphs import GLYPH_SETS
-from golrec.text import byte_size
+from golrec.scene.options import Options, parse_options
+from golrec.util import files
+from golrec.util.errors import GolrecError, InputError, warn
+from golrec.util.text import byte_size
 
 _INLINE_ROWS, _INLINE_COLUMNS = 24, 49
 

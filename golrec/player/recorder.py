@@ -10,7 +10,7 @@ from golrec.player.scene import Lens
 from golrec.player.session import Session
 from golrec.render.glyphs import GLYPH_SETS
 from golrec.render.painter import Frame
-from golrec.text import wrapped
+from golrec.util.text import wrapped
 
 _COLUMN_PIXELS = 8
 _LONGEST_PAUSE = Fraction(1)

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
-from golrec.errors import InputError
 from golrec.exporters.ansi import FORMAT, RECORD_BEGIN, RECORD_END, VERSION
-from golrec.files import reason
+from golrec.util.errors import InputError
+from golrec.util.files import reason
 
 # Frames hold text, colours and cursor moves. Anything else in such a file is not passed on.
 _FOREIGN = re.compile(r"\x1b(?!\[[0-9;]*[mHJ])|[\0-\x09\x0b\x0c\x0e-\x1a\x1c-\x1f\x7f-\x9f]")

@@ -6,11 +6,11 @@ import time
 from fractions import Fraction
 from itertools import islice
 
-from golrec import values
-from golrec.errors import warn
 from golrec.player import terminal as tty
 from golrec.player.recordings import Recording
 from golrec.render.ansi import CLEAR, HIDE_CURSOR, HOME, RESET, SHOW_CURSOR
+from golrec.util import values
+from golrec.util.errors import warn
 
 _SLOWEST, _FASTEST = 0.001, 1_000_000
 SPEED = values.number(str(_SLOWEST), _FASTEST)

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from golrec.arrays import Bytes
-from golrec.geometry import Box
 from golrec.player import panel
 from golrec.player.session import Session
 from golrec.render import glyphs
 from golrec.render.glyphs import CURSOR, CURSOR_ON_LIFE, GLYPH_SETS, TEXT, Screen
 from golrec.render.painter import Painter
+from golrec.util.arrays import Bytes
+from golrec.util.geometry import Box
 
 _FRINGE = 16
 

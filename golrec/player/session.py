@@ -11,21 +11,21 @@ from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
-from golrec import files, limits, values
-from golrec.director.survey import Survey
+from golrec.analysis.survey import Survey
 from golrec.director.timing import DEFAULT_FPS, as_given
-from golrec.errors import GolrecError, InputError
 from golrec.exporters import Output
 from golrec.formats import rle
 from golrec.formats.soup import soup
-from golrec.geometry import Box
-from golrec.loading import Loaded
-from golrec.options import Options
-from golrec.player import history
+from golrec.jobs.loading import Loaded
+from golrec.life import history
 from golrec.player.keys import Event, Mouse
 from golrec.player.viewport import Viewport
 from golrec.render.look import SPARSE, Look
 from golrec.render.themes import THEMES
+from golrec.scene.options import Options
+from golrec.util import files, limits, values
+from golrec.util.errors import GolrecError, InputError
+from golrec.util.geometry import Box
 
 _SCREEN_RATE = 60
 _SLOWEST, _FASTEST = Fraction(1, 4), 10**15  # generations a second

@@ -1,8 +1,8 @@
 """Which cells the player shows, and how large."""
 
-from golrec.geometry import Box
 from golrec.life.quadtree import LEAF
 from golrec.render.glyphs import GLYPH_SETS
+from golrec.util.geometry import Box
 
 _SQUARE_GLYPHS = ("block", "half", "braille")
 _DEEPEST = 110  # zoom levels; each past the last glyph set doubles the cells in a dot

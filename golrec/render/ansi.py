@@ -6,7 +6,7 @@ from functools import cache
 from golrec.render.glyphs import OFF_BOARD, Screen, palette_of
 from golrec.render.look import Look
 from golrec.render.strokes import strokes
-from golrec.values import Color
+from golrec.util.values import Color
 
 RESET, HOME, CLEAR = "\x1b[0m", "\x1b[H", "\x1b[2J"
 HIDE_CURSOR, SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"

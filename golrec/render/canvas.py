@@ -6,15 +6,15 @@ from math import floor
 
 import numpy as np
 
-from golrec import limits
-from golrec.arrays import Array, Bytes, bounding_box, extent, reframed
-from golrec.geometry import Box
 from golrec.render.lettering import Lettering, status_texts
 from golrec.render.look import Look
 from golrec.render.painter import Frame
 from golrec.render.themes import mix
-from golrec.text import wrapped
-from golrec.values import Color
+from golrec.util import limits
+from golrec.util.arrays import Array, Bytes, bounding_box, extent, reframed
+from golrec.util.geometry import Box
+from golrec.util.text import wrapped
+from golrec.util.values import Color
 
 _SMALLEST_FOR_GRID = 6  # pixels a cell, below which a theme's own grid would drown the cells
 _SMALLEST_FOR_SHAPES = 4

@@ -2,17 +2,17 @@
 
 import unicodedata
 
-from golrec import limits
-from golrec.arrays import extent
-from golrec.errors import InputError
-from golrec.geometry import Box, ceil_div
 from golrec.render import glyphs
 from golrec.render.ansi import AnsiWriter
 from golrec.render.glyphs import GLYPH_SETS, TEXT, Screen
 from golrec.render.lettering import status_texts
 from golrec.render.look import Look
 from golrec.render.painter import Frame
-from golrec.text import wrapped
+from golrec.util import limits
+from golrec.util.arrays import extent
+from golrec.util.errors import InputError
+from golrec.util.geometry import Box, ceil_div
+from golrec.util.text import wrapped
 
 _USUAL_MOST = 200, 60  # for a view that the user did not give
 _STATUS_COLUMNS = 34

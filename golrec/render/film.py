@@ -7,12 +7,12 @@ from fractions import Fraction
 from itertools import pairwise
 from math import floor
 
-from golrec import progress
 from golrec.director.plan import Plan
-from golrec.errors import WorldTooLargeError
 from golrec.life.world import World
 from golrec.render.look import Look, memory_of
 from golrec.render.painter import Frame, Painter
+from golrec.util import progress
+from golrec.util.errors import WorldTooLargeError
 
 _WIDEST_FRINGE = 256
 _FURTHER_LAPS = 2

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from golrec.arrays import Array, Bytes, extent, reframed
-from golrec.geometry import Box, ceil_div
 from golrec.render.look import Look
 from golrec.render.themes import mix
-from golrec.text import columns
-from golrec.values import Color
+from golrec.util.arrays import Array, Bytes, extent, reframed
+from golrec.util.geometry import Box, ceil_div
+from golrec.util.text import columns
+from golrec.util.values import Color
 
 # Colours that are not cells, numbered after any ink there could be.
 OFF_BOARD, CURSOR, CURSOR_ON_LIFE, DOT, TEXT, HINT = range(250, 256)

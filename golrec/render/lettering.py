@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from golrec.arrays import Array, extent, reframed
-from golrec.errors import InputError
+from golrec.util.arrays import Array, extent, reframed
+from golrec.util.errors import InputError
 
 _BUILT_IN = Path(__file__).with_name("fonts") / "10x20.pcf.gz"
 _SIZE = 20

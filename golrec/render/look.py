@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from golrec.arrays import Array, Bytes
-from golrec.errors import InputError
-from golrec.options import Options
 from golrec.render.themes import Theme, load_theme, mix, recolored
-from golrec.values import Color
+from golrec.scene.options import Options
+from golrec.util.arrays import Array, Bytes
+from golrec.util.errors import InputError
+from golrec.util.values import Color
 
 _MOST_TRAIL_INKS, _MOST_DYING_INKS, _DENSITY_INKS = 12, 32, 6
 _AGE_STEPS = (1, 2, 3, 4, 6, 9, 14, 20)  # frames alive at which each ink begins

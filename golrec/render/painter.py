@@ -5,10 +5,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from golrec.arrays import Bytes, reframed
-from golrec.geometry import Box
 from golrec.life.world import World
 from golrec.render.look import Look, memory_of
+from golrec.util.arrays import Bytes, reframed
+from golrec.util.geometry import Box
 
 _LONG_AGO = 254
 

@@ -6,10 +6,10 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from golrec import values
-from golrec.errors import InputError, did_you_mean
-from golrec.text import excerpt
-from golrec.values import Color
+from golrec.util import values
+from golrec.util.errors import InputError, did_you_mean
+from golrec.util.text import excerpt
+from golrec.util.values import Color
 
 THEME_FILE_VERSION = 1
 _MOST_AGES = 8

@@ -7,10 +7,10 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from golrec import limits
-from golrec.errors import InputError, did_you_mean
-from golrec.geometry import Box
-from golrec.text import excerpt, plain
+from golrec.util import limits
+from golrec.util.errors import InputError, did_you_mean
+from golrec.util.geometry import Box
+from golrec.util.text import excerpt, plain
 
 Color = tuple[int, int, int]
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from golrec.exporters import Output
-from golrec.project.manifest import Job
+from golrec.jobs.build.manifest import Job
 from golrec.render.look import theme_of
-from golrec.text import plain
+from golrec.util.text import plain
 
 MARK = "<!-- Made by golrec build. Changes belong in the manifest. -->"
 _IMAGES = ("gif", "webp", "apng", "svg", "png", "sheet")  # by preference

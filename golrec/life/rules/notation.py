@@ -4,9 +4,8 @@ import base64
 import re
 from functools import cache
 
-from golrec.errors import InputError, did_you_mean
-from golrec.life import hensel
-from golrec.life.rule import (
+from golrec.life.rules import hensel
+from golrec.life.rules.rule import (
     CENTER,
     HEXAGONAL,
     MOORE,
@@ -15,7 +14,8 @@ from golrec.life.rule import (
     totalistic_counts,
     totalistic_table,
 )
-from golrec.text import excerpt
+from golrec.util.errors import InputError, did_you_mean
+from golrec.util.text import excerpt
 
 NAMED = {
     "life": "B3/S23",

@@ -6,14 +6,15 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from golrec import files, pipeline
 from golrec.exporters import Output
 from golrec.formats import macrocell
 from golrec.formats.document import Document
+from golrec.jobs import export as pipeline
+from golrec.jobs.build.manifest import Job
 from golrec.life.cells import Cells
-from golrec.options import WORLD
-from golrec.project.manifest import Job
 from golrec.render.themes import load_theme
+from golrec.scene.options import WORLD
+from golrec.util import files
 
 LOCK_VERSION = 1
 _TEXT_KINDS = ("cast", "ansi", "ansi_dir", "svg")

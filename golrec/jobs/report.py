@@ -8,7 +8,7 @@ from typing import Any
 from golrec.director.plan import Plan
 from golrec.exporters import FORMATS, Output
 from golrec.exporters.base import Production
-from golrec.text import byte_size, counted
+from golrec.util.text import byte_size, counted
 
 
 @dataclass(frozen=True)

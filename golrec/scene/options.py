@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from golrec import limits, values
-from golrec.errors import InputError, did_you_mean
-from golrec.geometry import Box
-from golrec.text import excerpt
-from golrec.values import Color
+from golrec.util import limits, values
+from golrec.util.errors import InputError, did_you_mean
+from golrec.util.geometry import Box
+from golrec.util.text import excerpt
+from golrec.util.values import Color
 
 
 class Spec(NamedTuple):

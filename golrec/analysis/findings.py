@@ -1,20 +1,39 @@
 """What a pattern turned out to be, as data and in words."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from math import gcd
 
-from golrec.geometry import Box
-from golrec.text import counted
+from golrec.util.geometry import Box
+from golrec.util.text import counted
 
-CYCLIC = ("empty", "still life", "oscillator", "spaceship")
-SETTLING = ("methuselah", "transient", "constellation")
 _ASH_PERIOD = 6  # blinkers and pulsars together
-MOVING = ("spaceship", "puffer", "rake")
+
+
+class Kind(StrEnum):
+    """docs/patterns.md gives the evidence for each."""
+
+    EMPTY = "empty"
+    STILL_LIFE = "still life"
+    OSCILLATOR = "oscillator"
+    SPACESHIP = "spaceship"
+    GUN = "gun"
+    PUFFER = "puffer"
+    RAKE = "rake"
+    METHUSELAH = "methuselah"
+    TRANSIENT = "transient"
+    CONSTELLATION = "constellation"
+    GROWTH = "growth"
+
+
+CYCLIC = (Kind.EMPTY, Kind.STILL_LIFE, Kind.OSCILLATOR, Kind.SPACESHIP)
+SETTLING = (Kind.METHUSELAH, Kind.TRANSIENT, Kind.CONSTELLATION)
+MOVING = (Kind.SPACESHIP, Kind.PUFFER, Kind.RAKE)
 
 
 @dataclass(frozen=True)
 class Findings:
-    kind: str | None = None
+    kind: Kind | None = None
     period: int | None = None
     velocity: tuple[int, int] | None = None  # cells a period
     searched: int = 0  # generations
@@ -32,14 +51,14 @@ class Findings:
             return (
                 f"no period within {counted(self.searched, 'generation')}" if self.searched else ""
             )
-        if self.kind in ("methuselah", "transient"):
+        if self.kind in (Kind.METHUSELAH, Kind.TRANSIENT):
             lively = self.final_period > _ASH_PERIOD and not self.escapes
             into = f" into period {self.final_period}" if lively else ""
             return f"{self.kind}, {'dies' if self.dies else 'settles'} at {when}{into}"
-        details = [self.kind]
+        details = [self.kind.value]
         if self.kind in MOVING and self.velocity and self.period:
             details.append(speed_words(self.velocity, self.period))
-        if self.period and self.period > 1 and self.kind != "spaceship":
+        if self.period and self.period > 1 and self.kind != Kind.SPACESHIP:
             details.append(f"period {self.period}")
         return ", ".join(details) + (f" from {when}" if self.kind in CYCLIC and self.onset else "")
 

@@ -7,16 +7,16 @@ from __future__ import annotations
 
 import numpy as np
 
-from golrec import limits, progress
-from golrec.arrays import Array, Bytes, Ints, Words
-from golrec.errors import JobError, WorldTooLargeError
-from golrec.geometry import Box
-from golrec.life import tiling
 from golrec.life.board import Board
 from golrec.life.cells import Cells
-from golrec.life.kernel import age_dying, kernel_for
-from golrec.life.rule import Rule
-from golrec.life.tiling import CORE, HALO, SIDE, Cores
+from golrec.life.engines import tiling
+from golrec.life.engines.kernel import age_dying, kernel_for
+from golrec.life.engines.tiling import CORE, HALO, SIDE, Cores
+from golrec.life.rules.rule import Rule
+from golrec.util import limits, progress
+from golrec.util.arrays import Array, Bytes, Ints, Words
+from golrec.util.errors import JobError, WorldTooLargeError
+from golrec.util.geometry import Box
 
 _BATCH = 256  # tiles stepped at once: the kernel's temporaries then stay in the processor's cache
 _CORE_ROWS = slice(HALO, HALO + CORE)

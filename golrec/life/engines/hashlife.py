@@ -12,12 +12,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from golrec import progress
-from golrec.arrays import Array, Bytes
-from golrec.errors import WorldTooLargeError
-from golrec.geometry import Box
 from golrec.life.cells import Cells
-from golrec.life.kernel import kernel_for
+from golrec.life.engines.kernel import kernel_for
 from golrec.life.quadtree import (
     LEAF,
     LEAF_LEVEL,
@@ -28,7 +24,11 @@ from golrec.life.quadtree import (
     square_mask,
     stitch,
 )
-from golrec.life.rule import Rule
+from golrec.life.rules.rule import Rule
+from golrec.util import progress
+from golrec.util.arrays import Array, Bytes
+from golrec.util.errors import WorldTooLargeError
+from golrec.util.geometry import Box
 
 CACHE_NODES = 1_500_000  # about 600 MB
 

@@ -1,6 +1,6 @@
 """The limits that docs/limits.md states. Each is checked before the memory is asked for."""
 
-from golrec.errors import InputError
+from golrec.util.errors import InputError
 
 FILE_BYTES = 50_000_000
 LIVE_CELLS = 20_000_000

@@ -11,14 +11,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from golrec import files, loading, pipeline
 from golrec.api import take_outputs
 from golrec.director.directing import what_is_set
-from golrec.errors import GolrecError, InputError, did_you_mean
 from golrec.exporters import FORMATS, Output
-from golrec.options import SPECS, Options, parse_options
+from golrec.jobs import export as pipeline
+from golrec.jobs import loading
 from golrec.render.themes import theme_file
-from golrec.text import excerpt
+from golrec.scene.options import SPECS, Options, parse_options
+from golrec.util import files
+from golrec.util.errors import GolrecError, InputError, did_you_mean
+from golrec.util.text import excerpt
 
 MANIFEST_VERSION = 1
 _ENTRY_KEYS = ("pattern", "outputs", "themes", "alt", *FORMATS, *SPECS)

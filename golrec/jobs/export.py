@@ -6,25 +6,25 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from golrec import files, limits, progress
-from golrec.arrays import Bytes
 from golrec.director import framing
 from golrec.director.directing import direct
 from golrec.director.economy import cheaper, sacrifices
 from golrec.director.loops import goes_on_repeating
 from golrec.director.plan import Plan
-from golrec.errors import InputError, JobError, warn
 from golrec.exporters import FORMATS, Output
 from golrec.exporters.base import Production
 from golrec.exporters.crew import check_outputs, crew_for
-from golrec.geometry import Box
-from golrec.loading import Loaded
-from golrec.options import Options
+from golrec.jobs.loading import Loaded
+from golrec.jobs.report import Report, notes_on, report_of
 from golrec.render.film import Film
 from golrec.render.look import CROWDED, SPARSE, Look, memory_of
 from golrec.render.themes import theme_file
-from golrec.report import Report, notes_on, report_of
-from golrec.text import byte_size
+from golrec.scene.options import Options
+from golrec.util import files, limits, progress
+from golrec.util.arrays import Bytes
+from golrec.util.errors import InputError, JobError, warn
+from golrec.util.geometry import Box
+from golrec.util.text import byte_size
 
 # Raise this with any change that alters an output's bytes: `golrec build` then renders anew.
 RENDERER_REVISION = 1

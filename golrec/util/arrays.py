@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from golrec.geometry import Box
+from golrec.util.geometry import Box
 
 Array = NDArray[Any]
 Bytes = NDArray[np.uint8]

@@ -5,9 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from golrec import files, formats, limits, loading
-from golrec.errors import InputError, warn
-from golrec.options import parse_options
+from golrec import formats
+from golrec.jobs import loading
+from golrec.scene.options import parse_options
+from golrec.util import files, limits
+from golrec.util.errors import InputError, warn
 
 
 def load_at_start(source: str, given: Mapping[str, Any]) -> loading.Loaded:

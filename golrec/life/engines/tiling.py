@@ -17,9 +17,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from golrec.arrays import Array, Bytes, Ints, Words, reframed, run_starts
-from golrec.geometry import Box
 from golrec.life.cells import Cells
+from golrec.util.arrays import Array, Bytes, Ints, Words, reframed, run_starts
+from golrec.util.geometry import Box
 
 SIDE, CORE, HALO = 64, 48, 8
 REACH = 1 << 35  # cells from the origin that a key can address, with room to spare

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from golrec.errors import InputError, JobError
+from golrec.util.errors import InputError, JobError
 
 STDOUT = Path("-")
 _FRAME_FILE = re.compile(r"frame-[0-9]{6}\.ansi")

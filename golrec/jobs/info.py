@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from golrec import formats
-from golrec.conversion import load_at_start
-from golrec.director.findings import Findings
-from golrec.director.survey import survey
+from golrec.analysis.findings import Findings
+from golrec.analysis.survey import survey
 from golrec.formats.library import built_in
-from golrec.geometry import Box, ceil_div
+from golrec.jobs.convert import load_at_start
+from golrec.jobs.loading import Loaded
 from golrec.life.quadtree import aligned
 from golrec.life.world import World
-from golrec.loading import Loaded
 from golrec.render.glyphs import GLYPH_SETS
 from golrec.render.themes import THEMES
+from golrec.util.geometry import Box, ceil_div
 
 _PREVIEW = 64, 16  # columns and rows
 _MOST_COMMENTS = 40
@@ -38,7 +38,7 @@ class Description:
             "generation": state.generation,
             "population": state.body.population,
             "bbox": state.body.bounds(),
-            "kind": self.findings.kind,
+            "kind": self.findings.kind and self.findings.kind.value,
             "period": self.findings.period,
             "velocity": self.findings.velocity,
         }

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
-from golrec.life.rule import LIFE, totalistic_counts
+from golrec.life.rules.rule import LIFE, totalistic_counts
 
 Bits = Any
 Rows = Callable[[Bits], tuple[Bits, Bits, Bits]]

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from golrec.life.rule import MOORE, NE, NW, SE, SW, E, N, S, W
+from golrec.life.rules.rule import MOORE, NE, NW, SE, SW, E, N, S, W
 
 _CLOCKWISE = (N, NE, E, SE, S, SW, W, NW)
 

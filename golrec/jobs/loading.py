@@ -10,24 +10,25 @@ from pathlib import Path
 
 import numpy as np
 
-from golrec import formats, limits
-from golrec.arrays import Array
-from golrec.errors import InputError, did_you_mean, warn
-from golrec.files import reason
+from golrec import formats
 from golrec.formats import apgcode, rle
 from golrec.formats.decoding import read_bytes
 from golrec.formats.document import Credits, Document
 from golrec.formats.library import built_in
 from golrec.formats.soup import soup
-from golrec.geometry import Box
 from golrec.life.board import Board, parse_board
 from golrec.life.cells import NO_CELLS, Cells
-from golrec.life.notation import name_key, parse_rule
 from golrec.life.quadtree import Node
-from golrec.life.rule import Rule
+from golrec.life.rules.notation import name_key, parse_rule
+from golrec.life.rules.rule import Rule
 from golrec.life.world import State
-from golrec.options import Options
-from golrec.text import excerpt
+from golrec.scene.options import Options
+from golrec.util import limits
+from golrec.util.arrays import Array
+from golrec.util.errors import InputError, did_you_mean, warn
+from golrec.util.files import reason
+from golrec.util.geometry import Box
+from golrec.util.text import excerpt
 
 DEFAULT_BOARD = (49, 49)
 _ROOM = 8  # cells added to a side of a default board that the pattern would not fit

@@ -15,13 +15,13 @@ from dataclasses import replace
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from golrec import progress
-from golrec.director.findings import Findings
-from golrec.director.recurrence import Recurrence, next_checkpoint, periodic_tail
-from golrec.errors import WorldTooLargeError
-from golrec.geometry import Box, ceil_div
+from golrec.analysis.findings import Findings, Kind
+from golrec.analysis.recurrence import Recurrence, next_checkpoint, periodic_tail
 from golrec.life.cells import Cells
 from golrec.life.world import State, World
+from golrec.util import progress
+from golrec.util.errors import WorldTooLargeError
+from golrec.util.geometry import Box, ceil_div
 
 WORK = 1_200_000  # in the units of `World.work`; a few seconds
 COMPARABLE_CELLS = 2_000_000  # larger patterns are not taken out of their engine
@@ -164,7 +164,7 @@ class Survey:
             raise _Concluded(
                 replace(_settled(self._age, 1, None, False), dies=True)
                 if self._age
-                else Findings("empty")
+                else Findings(Kind.EMPTY)
             )
         self._at_home.append(self._world.fingerprint(self._home))
         for mark in self._marks:
@@ -189,7 +189,7 @@ class Survey:
 
     def _cycle(self, mark: _Mark, shift: tuple[int, int]) -> Findings:
         period, moves = self._age - mark.age, shift != (0, 0)
-        kind = "spaceship" if moves else "oscillator" if period > 1 else "still life"
+        kind = Kind.SPACESHIP if moves else Kind.OSCILLATOR if period > 1 else Kind.STILL_LIFE
         if not mark.age:
             return Findings(kind, period, shift)
         onset = self._onset(mark.age, period, shift)
@@ -248,7 +248,7 @@ class Survey:
         before = self._cells()
         yield from self._run(home.period)
         lost = before.without(self._cells())
-        gun = Findings("gun", home.period, onset=home.onset)
+        gun = Findings(Kind.GUN, home.period, onset=home.onset)
         if not lost.population:
             raise _Concluded(gun)
         few = lost.population <= _STRAY_CELLS + self._populations[0] // 20
@@ -287,7 +287,7 @@ class Survey:
                     if 3 * moving[0] < self._populations[0]:
                         return  # it was only a gun's stream, which a whole period puts back
                     # A rake's ships add to what moves; a puffer's ash does not.
-                    kind = "rake" if moving[1] > moving[0] else "puffer"
+                    kind = Kind.RAKE if moving[1] > moving[0] else Kind.PUFFER
                     raise _Concluded(Findings(kind, period, shift))
 
     def _moving_cells(self, period: int) -> Generator[None, None, list[int]]:
@@ -301,17 +301,19 @@ class Survey:
 
 
 def _settled(onset: int, period: int, debris: Box | None, escapes: bool) -> Findings:
-    kind = "methuselah" if onset >= _METHUSELAH else "transient" if onset else "constellation"
+    kind = (
+        Kind.METHUSELAH if onset >= _METHUSELAH else Kind.TRANSIENT if onset else Kind.CONSTELLATION
+    )
     return Findings(kind, onset=onset, final_period=period, escapes=escapes, debris=debris)
 
 
-def _trend(populations: list[int]) -> str | None:
+def _trend(populations: list[int]) -> Kind | None:
     """It is growth if each quarter of the series stays well above the one before."""
     quarter = len(populations) // 4
     if quarter < 2:
         return None
     floors = [min(populations[part * quarter : (part + 1) * quarter]) for part in range(4)]
-    return "growth" if all(after > 1.1 * before for before, after in pairwise(floors)) else None
+    return Kind.GROWTH if all(after > 1.1 * before for before, after in pairwise(floors)) else None
 
 
 def _multiple_near(period: int, target: int) -> int:

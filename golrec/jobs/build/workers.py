@@ -9,10 +9,11 @@ from contextlib import suppress
 from types import FrameType
 from typing import Any, NamedTuple
 
-from golrec import pipeline, progress
-from golrec.director.survey import survey
-from golrec.errors import GolrecError, GolrecWarning
-from golrec.project.manifest import Job
+from golrec.analysis.survey import survey
+from golrec.jobs import export as pipeline
+from golrec.jobs.build.manifest import Job
+from golrec.util import progress
+from golrec.util.errors import GolrecError, GolrecWarning
 
 
 class Result(NamedTuple):

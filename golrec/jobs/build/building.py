@@ -6,12 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from golrec import files, pipeline, progress
-from golrec.errors import InputError, warn
 from golrec.exporters import Output
-from golrec.project import gallery, lock
-from golrec.project.manifest import Job, find_manifest, read_jobs
-from golrec.text import byte_size, counted
+from golrec.jobs import export as pipeline
+from golrec.jobs.build import gallery, lock
+from golrec.jobs.build.manifest import Job, find_manifest, read_jobs
+from golrec.util import files, progress
+from golrec.util.errors import InputError, warn
+from golrec.util.text import byte_size, counted
 
 _CHANGES = {"renderer": "golrec's renderer", "options": "an option"}
 
@@ -124,7 +125,7 @@ class Project:
         return Outcome(not failures, [*self._table(states), *self._orphan_lines(), *failures])
 
     def _render(self, due: list[Job], workers: int | None, states: dict[Output, str]) -> list[str]:
-        from golrec.project.workers import render_all
+        from golrec.jobs.build.workers import render_all
 
         failures, done = [], 0
         with (

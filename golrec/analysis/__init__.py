@@ -1,0 +1,1 @@
+"""What a pattern is: kind, period, velocity, extent. Knows no picture."""

@@ -1,0 +1,1 @@
+"""What an animation is to be, as frozen data with its validation. Computes no cells."""
