@@ -16,6 +16,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from golrec.analysis.findings import Findings, Kind
+from golrec.analysis.neutral import neutral
 from golrec.analysis.recurrence import Recurrence, next_checkpoint, periodic_tail
 from golrec.life.cells import Cells
 from golrec.life.world import State, World
@@ -62,7 +63,7 @@ class Survey:
     def __init__(self, state: State, generations: float = math.inf, work: float = WORK) -> None:
         self.findings: Findings | None = None
         self.population = state.body.population
-        self._state, self._most_generations, self._most_work = state, generations, work
+        self._state, self._most_generations, self._most_work = neutral(state), generations, work
         self._populations: list[int] = []
         self._at_home: list[int] = []  # fingerprints of the place where the pattern began
         self._marks: list[_Mark] = []  # the first generation, and a recent one

@@ -1,0 +1,14 @@
+"""Keeping a user's choice of engine and memory out of what is found about a pattern."""
+
+from dataclasses import replace
+
+from golrec.life.world import State
+from golrec.util import limits
+
+
+def neutral(state: State) -> State:
+    """The same pattern, to be run the same way whatever was asked of the recording.
+
+    Searches are bounded by counted work, which differs by engine, and end at the world's limit.
+    """
+    return replace(state, engine="auto", max_world=max(state.max_world, limits.WORLD_CELLS))
