@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Callable
-from functools import cache
 
 _BIDI_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufffe\uffff")
 
@@ -40,14 +39,12 @@ def byte_size(size: int) -> str:
 
 def columns(text: str) -> int:
     """How wide `text` is in a terminal."""
-    return len(text) if text.isascii() else sum(map(_character_columns, text))
+    if text.isascii():
+        return len(text)
+    from rich.cells import get_character_cell_size
 
-
-@cache
-def _character_columns(character: str) -> int:
-    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+    # One by one, as a screen holds them: it joins no emoji.
+    return sum(map(get_character_cell_size, text))
 
 
 def wrapped(text: str, width: int, measure: Callable[[str], int] = columns) -> list[str]:
