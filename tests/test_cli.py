@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -10,8 +11,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from oracle import GLIDER
+from typer.testing import CliRunner
 
 import golrec
+from golrec.cli.commands import app
 
 GOLREC = [sys.executable, "-m", "golrec"]
 
@@ -121,15 +124,6 @@ def test_an_interruption_leaves_the_old_file(number):
     assert files() == ["a.gif"] and Path("a.gif").read_text() == "old"
 
 
-@pytest.mark.parametrize("arguments", ["list", "convert gosper -", "export glider --cast -"])
-def test_a_closed_pipe_ends_quietly(arguments):
-    reading, writing = os.pipe()
-    os.close(reading)
-    done = subprocess.run([*GOLREC, *arguments.split()], stdout=writing, stderr=subprocess.PIPE)
-    os.close(writing)
-    assert (done.returncode, done.stderr) == (0, b"")
-
-
 def test_an_output_is_written_through_a_link():
     Path("link.gif").symlink_to("real.gif")
     golrec.export("block", "link.gif")
@@ -145,11 +139,28 @@ def test_help_needs_no_heavy_import(cli, arguments):
 
 
 def test_an_export_imports_only_what_it_needs(cli):
-    done = cli(
-        "export", "block", "--gif", "a.gif", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
-    )
+    arguments = "export", "block", "-o", "a.gif", "-o", "a.cast", "--caption", "A block"
+    done = cli(*arguments, env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
-    assert "numpy" in imported and not imported & {"pydantic", "rich", "imageio", "curses"}
+    assert "numpy" in imported and not imported & {"rich", "imageio", "curses"}
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("", "--install-completion"),
+        ("play", "PATTERN is a file"),
+        ("export", "--no-grid"),
+        ("replay", "FILE is an ANSI-frame file"),
+        ("info", "PATTERN is a file"),
+        ("convert", "OUT is a .rle"),
+        ("list", "--themes"),
+        ("build", "MANIFEST is by default"),
+    ],
+)
+def test_help_describes_the_arguments_and_shows_no_python_type(command, words):
+    shown = CliRunner().invoke(app, [*command.split(), "--help"]).output
+    assert words in shown and not re.search(r"<\w+>|<list", shown)
 
 
 def test_the_shell_completes_options(cli):

@@ -1,5 +1,6 @@
 """Arguments in, messages out."""
 
+import errno
 import gc
 import os
 import signal
@@ -7,7 +8,9 @@ import sys
 import warnings
 from types import FrameType
 
+from golrec.cli import messages
 from golrec.util.errors import GolrecError, GolrecWarning, InputError
+from golrec.util.files import is_closed_pipe, reason
 
 
 def main() -> None:
@@ -18,6 +21,7 @@ def main() -> None:
     # Freeing one large block, never touched, stops glibc from giving the memory of each frame
     # back to the system only to ask for it again.
     bytes(30 << 20)
+    messages.prepare_streams()
     try:
         sys.exit(_run())
     except KeyboardInterrupt:
@@ -27,26 +31,46 @@ def main() -> None:
 
 
 def _run() -> int:
-    from golrec.cli import messages
     from golrec.cli.commands import app
 
-    messages.survive_any_encoding()
     warnings.simplefilter("always", GolrecWarning)
     warnings.showwarning = lambda message, *_, **__: messages.say(f"note: {message}")
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), _exit_cleanly)
     try:
-        app(prog_name="golrec")
+        # On Windows, typer would expand the $ of inline RLE and the * of a grid.
+        app(prog_name="golrec", windows_expand_args=False)
+    except SystemExit as ending:
+        # typer and rich answer a closed pipe with an exit status of their own.
+        if isinstance(ending.__context__, BrokenPipeError):
+            return _stream_failed(ending.__context__)
+        raise
     except GolrecError as error:
         messages.say(f"error: {error}")
+        messages.silence(sys.stdout)  # it may be what failed
         return 2 if isinstance(error, InputError) else 1
     except MemoryError:
         messages.say("error: out of memory; try a smaller --view, --size or --max-world")
     except OSError as error:
-        messages.say(f"error: {error.filename or 'cannot write'}: {error.strerror or error}")
-        messages.silence_stdout()
+        return _stream_failed(error)
     return 1
+
+
+def _stream_failed(error: OSError) -> int:
+    """Says why, unless a pipe's reader has merely had enough, and gives the exit status."""
+    if usage_status := getattr(error.__context__, "exit_code", 0):
+        status = int(usage_status)  # it was a usage error that could not be shown
+    elif is_closed_pipe(error):
+        status = 0
+    else:
+        closed = error.errno == errno.EBADF and sys.__stdout__ is None
+        cause = "standard output is closed" if closed else reason(error)
+        messages.say(f"error: {error.filename or 'cannot write'}: {cause}")
+        status = 1
+    messages.silence(sys.stdout)
+    messages.silence(sys.stderr)
+    return status
 
 
 def _exit_cleanly(number: int, _frame: FrameType | None) -> None:

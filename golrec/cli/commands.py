@@ -1,5 +1,6 @@
 """The commands. Each imports what it needs when it runs, so that help stays quick."""
 
+import inspect
 import json
 import sys
 from collections.abc import Callable
@@ -9,22 +10,24 @@ from typing import Any
 import typer
 
 import golrec
-from golrec.cli.messages import answer, closed_pipe_ends_quietly, progress_bar, say
-from golrec.cli.parameters import Command, TextCommand, TextGroup, with_options
+from golrec.cli.messages import answer, progress_bar, say
+from golrec.cli.parameters import BareFlagsCommand, BareFlagsGroup, Command, argument, with_options
 from golrec.scene.options import SPECS, WORLD
 from golrec.util import values
 from golrec.util.errors import InputError
 
-_PATTERN_HELP = "A file, - for standard input, a built-in name, random, an apgcode or inline RLE."
+_ARGUMENT_HELP = {
+    "pattern": "PATTERN is a file, - for standard input, a built-in name, random, an apgcode or "
+    "inline RLE.",
+    "out": "OUT is a .rle, .cells, .lif, .txt or .mc file; - prints RLE.",
+    "file": "FILE is an ANSI-frame file, or an asciicast v2 or v3.",
+    "manifest": "MANIFEST is by default golrec.toml, or else pyproject.toml.",
+}
 _NOT_IN_PLAY = ("term", "max_size", "loop", "repeat")
 
 
 def _examples(*lines: str) -> str:
     return "\n\n".join(["Examples:", *(f"golrec {line}" for line in lines)])
-
-
-def _pattern(default: Any = ...) -> Any:
-    return typer.Argument(default, metavar="PATTERN", help=_PATTERN_HELP, show_default=False)
 
 
 def _json_flag() -> Any:
@@ -34,7 +37,7 @@ def _json_flag() -> Any:
 app = typer.Typer(
     help="Record Conway's Game of Life and its relatives: exact, seamless, small, reproducible.",
     epilog=_examples("play gosper.txt", "export gosper.txt --gif out.gif", "list"),
-    cls=TextGroup,
+    cls=BareFlagsGroup,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode="rich",
@@ -43,7 +46,14 @@ app = typer.Typer(
 
 
 def _command(*examples: str, name: str | None = None) -> Callable[[Command], Command]:
-    return app.command(name, cls=TextCommand, epilog=_examples(*examples))
+    def register(command: Command) -> Command:
+        parameters = inspect.signature(command).parameters
+        arguments = [words for name, words in _ARGUMENT_HELP.items() if name in parameters]
+        help_text = "\n\n".join([inspect.getdoc(command) or "", *arguments])
+        epilog = _examples(*examples)
+        return app.command(name, cls=BareFlagsCommand, help=help_text, epilog=epilog)(command)
+
+    return register
 
 
 def _print_version(wanted: bool) -> None:
@@ -64,7 +74,7 @@ def _golrec(
 @_command("play gosper.txt", "play random --glyphs braille --age", "play acorn --gif session.gif")
 @with_options([name for name in SPECS if name not in _NOT_IN_PLAY], outputs=True)
 def play(
-    pattern: str = _pattern("random"),
+    pattern: str = argument("PATTERN", "random"),
     inline: bool = typer.Option(False, "--inline", help="Draw below the prompt, without curses."),
     **given: Any,
 ) -> None:
@@ -85,12 +95,12 @@ def play(
     "export random --size 80x60 --ticks 200 --mp4 soup.mp4",
 )
 @with_options(SPECS, outputs=True)
-def export(pattern: str = _pattern(), as_json: bool = _json_flag(), **given: Any) -> None:
+def export(pattern: str = argument("PATTERN"), as_json: bool = _json_flag(), **given: Any) -> None:
     """Write any number of animations from one run. Whatever you leave out is chosen for you."""
     by_extension = given.pop("output") or []
     if as_json and any("-" in (given[kind] or ()) for kind in given.keys() - SPECS):
         raise InputError("--json and an output cannot both go to standard output")
-    with closed_pipe_ends_quietly(), progress_bar():
+    with progress_bar():
         report = dict(vars(golrec.export(pattern, *by_extension, **given)))
     say(report.pop("summary"))
     if as_json:
@@ -99,21 +109,23 @@ def export(pattern: str = _pattern(), as_json: bool = _json_flag(), **given: Any
 
 @_command("replay out.ansi", "replay out.cast --speed 2 --loop")
 def replay(
-    file: str = typer.Argument(..., help="An ANSI-frame file, or an asciicast v2 or v3."),
+    file: str = argument("FILE"),
     speed: str = typer.Option("1", metavar="FACTOR", help="2 plays twice as fast."),
     loop: bool = typer.Option(False, "--loop", help="Start again at the end."),
 ) -> None:
-    """Play a recording with its timing. Space pauses, + and - set the speed, l loops, q quits."""
+    """Play a recording with its timing.
+
+    Space pauses, + and - set the speed, l loops, q quits.
+    """
     from golrec.player.replay import SPEED, replay
 
-    with closed_pipe_ends_quietly():
-        raise typer.Exit(replay(file, values.parsed("--speed", speed, SPEED), loop))
+    raise typer.Exit(replay(file, values.parsed("--speed", speed, SPEED), loop))
 
 
 @_command("info loafer", "info acorn --start 5206 --search 0 --json")
 @with_options([*WORLD, "start"])
 def info(
-    pattern: str = _pattern(),
+    pattern: str = argument("PATTERN"),
     search: str | None = typer.Option(
         None, metavar="N", help="Generations to search for a period; 0 skips the search."
     ),
@@ -131,14 +143,14 @@ def info(
 @_command("convert gosper gun.rle", "convert logo.png - --start 100")
 @with_options([*WORLD, "start"])
 def convert(
-    pattern: str = _pattern(),
-    out: str = typer.Argument(..., help="A .rle, .cells, .lif, .txt or .mc file; - prints RLE."),
+    pattern: str = argument("PATTERN"),
+    out: str = argument("OUT"),
     **given: Any,
 ) -> None:
     """Write one generation as a pattern file."""
     from golrec.jobs.convert import convert
 
-    with closed_pipe_ends_quietly(), progress_bar():
+    with progress_bar():
         convert(pattern, Path(out), given)
 
 
@@ -154,9 +166,7 @@ def list_built_ins(
 
 @_command("build", "build docs/golrec.toml --gallery docs/gallery.md", "build --check")
 def build(
-    manifest: str | None = typer.Argument(
-        None, help="Default: golrec.toml, or else pyproject.toml.", show_default=False
-    ),
+    manifest: str | None = argument("MANIFEST", None),
     check: bool = typer.Option(False, "--check", help="Write nothing; exit with 1 if out of date."),
     force: bool = typer.Option(False, "--force", help="Render even what is current."),
     jobs: str | None = typer.Option(

@@ -5,8 +5,8 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from typing import Any
+from contextlib import ExitStack, contextmanager
+from typing import Any, TextIO
 
 from golrec.util import progress
 from golrec.util.text import plain
@@ -14,34 +14,36 @@ from golrec.util.text import plain
 _PATIENCE = 0.5  # seconds before a job counts as long
 
 
-def survive_any_encoding() -> None:
+def prepare_streams() -> None:
+    """Fills the place of a closed stream, or the next file opened would take it.
+
+    Messages may go nowhere, but an answer must fail, so stdout's stand-in cannot be written to.
+    """
+    for name, access in (("stdin", os.O_RDONLY), ("stdout", os.O_RDONLY), ("stderr", os.O_WRONLY)):
+        if getattr(sys, name) is None:
+            stand_in = os.open(os.devnull, access)  # gets the lowest free number: the stream's
+            os.set_inheritable(stand_in, True)
+            if name != "stdin":
+                setattr(sys, name, os.fdopen(stand_in, "w", encoding="utf-8", closefd=False))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
 
 
 def say(message: str) -> None:
-    with suppress(OSError):  # the terminal may be gone
-        print("\n".join(map(plain, message.split("\n"))), file=sys.stderr)
+    try:
+        print("\n".join(map(plain, message.split("\n"))), file=sys.stderr, flush=True)
+    except OSError:  # the terminal or the reader is gone
+        silence(sys.stderr)
 
 
 def answer(text: str) -> None:
-    with closed_pipe_ends_quietly():
-        print(text, flush=True)
+    print(text, flush=True)
 
 
-@contextmanager
-def closed_pipe_ends_quietly() -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:
-        silence_stdout()
-        sys.exit(0)
-
-
-def silence_stdout() -> None:
+def silence(stream: TextIO) -> None:
     """Or Python would fail again, and loudly, on flushing it at exit."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextmanager

@@ -2,44 +2,41 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
 from golrec.exporters import FORMATS
-from golrec.scene.options import SPECS, Options, flag_of
+from golrec.scene.options import SPECS, flag_of
 
 Command = Callable[..., None]
 
-
-class _TakesText:
-    """Hands values on as they were typed, for `values` to check.
-
-    typer would import pydantic only to confirm that they are text, which takes as long as numpy.
-    """
-
-    get_params: Callable[[Any], list[Any]]
-
-    def parse_args(self, ctx: Any, args: list[str]) -> Any:
-        for parameter in self.get_params(ctx):
-            parameter.process_value = partial(_as_typed, parameter, parameter.process_value)
-        return super().parse_args(ctx, args)  # type: ignore[misc]
+NEGATABLE = ("grid", "status")
 
 
-class TextCommand(_TakesText, TyperCommand):
+class _BareFlags:
+    """Leaves the type out of a flag's help, also for the flags that typer adds by itself."""
+
+    def get_params(self, ctx: Any) -> list[Any]:
+        parameters: list[Any] = super().get_params(ctx)  # type: ignore[misc]
+        for parameter in parameters:
+            if getattr(parameter, "is_flag", False):
+                parameter.metavar = ""
+        return parameters
+
+
+class BareFlagsCommand(_BareFlags, TyperCommand):
     pass
 
 
-class TextGroup(_TakesText, TyperGroup):
+class BareFlagsGroup(_BareFlags, TyperGroup):
     pass
 
 
-def _as_typed(parameter: Any, usual: Callable[[Any, Any], Any], ctx: Any, value: Any) -> Any:
-    absent = value in (None, False) and not parameter.required
-    typed = isinstance(value, str | bool | list | tuple) and not parameter.callback
-    return value if absent or typed else usual(ctx, value)
+def argument(metavar: str, default: Any = ...) -> Any:
+    """The command's own help describes it, since typer's table would give its Python type."""
+    return typer.Argument(default, metavar=metavar, hidden=True)
 
 
 def _parameter(name: str, annotation: Any, *flags: str, **settings: Any) -> inspect.Parameter:
@@ -52,7 +49,7 @@ def _parameter(name: str, annotation: Any, *flags: str, **settings: Any) -> insp
 def _option(name: str) -> inspect.Parameter:
     spec, flag = SPECS[name], flag_of(name)
     if not spec.metavar:
-        flag += f"/--no-{flag[2:]}" if getattr(Options, name) is None else ""
+        flag += f"/--no-{flag[2:]}" if name in NEGATABLE else ""
         return _parameter(name, bool | None, flag, help=spec.help, rich_help_panel=spec.group)
     # Values stay text here: `parse_options` checks them, as it does for Python and manifests.
     metavar, words = spec.metavar, spec.help

@@ -1,6 +1,7 @@
 """What a terminal sends, as keys and mouse events."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 
@@ -16,6 +17,16 @@ _TOKEN = re.compile(r"\x1b\[M...|\x1b\[[0-?]*[ -/]*[@-~]|\x1bO[A-Z]|.", re.DOTAL
 _UNFINISHED = re.compile(r"\x1b(?:\[M.{0,2}|\[[0-?]*|O)?\Z", re.DOTALL)
 _ARROWS = {"A": "up", "B": "down", "C": "right", "D": "left"}
 _NAMED = {"\x1b": "escape", "\r": "enter", "\n": "enter", "\x7f": "backspace", "\b": "backspace"}
+_WINDOWS_KEYS = {"H": "A", "P": "B", "M": "C", "K": "D", "G": "H", "O": "F", "I": "5~", "Q": "6~"}
+
+
+def from_windows(read_character: Callable[[], str]) -> str:
+    """One key of a Windows console, as a terminal would send it. Some come as two characters."""
+    character = read_character()
+    if character not in ("\0", "\xe0"):
+        return character
+    ending = _WINDOWS_KEYS.get(read_character())
+    return f"\x1b[{ending}" if ending else ""
 
 
 def may_continue(text: str) -> bool:

@@ -15,6 +15,7 @@ from types import FrameType
 from typing import Any, Protocol
 
 from golrec.player import keys
+from golrec.util.files import is_closed_pipe
 
 if sys.platform == "win32":
     import msvcrt
@@ -22,6 +23,7 @@ else:
     import termios
 
 _ESCAPE_WAIT = 0.03  # seconds for the rest of a sequence, before Esc counts as a key
+_POLL = 0.02  # seconds between looks at Windows' keyboard, which cannot be waited for
 _HUNG_UP = 1
 _SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGTSTP", "SIGCONT", "SIGWINCH")
 
@@ -52,6 +54,8 @@ def color_depth(wanted: str) -> str:
         return "none"
     if os.environ.get("COLORTERM") in ("truecolor", "24bit") or "direct" in term:
         return "truecolor"
+    if sys.platform == "win32" and not term:  # its consoles set no TERM
+        return "truecolor"
     return (
         "256" if "256" in term or term.endswith(("kitty", "alacritty", "foot", "ghostty")) else "16"
     )
@@ -73,6 +77,7 @@ class Terminal:
         self.ended_by = 0  # the signal, once one has asked for the end
         self.disturbed = False  # resized or resumed: all must be drawn again
         self._suspend = self._taken = False
+        self._on_screen = sys.stdout.isatty()  # which it stops saying once it has hung up
         self._keyboard: int | None = None
         self._surface: Surface | None = None
         self._cooked: list[Any] | None = None
@@ -94,7 +99,7 @@ class Terminal:
                 undo.callback(
                     signal.set_wakeup_fd, signal.set_wakeup_fd(bell, warn_on_full_buffer=False)
                 )
-                self._keyboard = _open_keyboard(undo) if sys.stdout.isatty() else None
+                self._keyboard = _open_keyboard(undo) if self._on_screen else None
             for number in (getattr(signal, name) for name in _SIGNALS if hasattr(signal, name)):
                 undo.callback(signal.signal, number, signal.signal(number, self._note_signal))
             yield
@@ -147,9 +152,9 @@ class Terminal:
         try:
             sys.stdout.buffer.write(text.encode(errors="replace"))
             sys.stdout.buffer.flush()
-        except BrokenPipeError:
-            raise
-        except OSError:
+        except OSError as error:
+            if is_closed_pipe(error) or not self._on_screen:
+                raise
             self.ended_by = self.ended_by or _HUNG_UP
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
@@ -182,7 +187,8 @@ class Terminal:
 
     def _has_input(self, seconds: float | None) -> bool:
         if sys.platform == "win32":
-            time.sleep(0.02 if seconds is None else min(max(seconds, 0), 0.02))
+            if not msvcrt.kbhit():
+                time.sleep(_POLL if seconds is None else min(max(seconds, 0), _POLL))
             return msvcrt.kbhit()
         sources = [self._alarm] if self._keyboard is None else [self._alarm, self._keyboard]
         ready = select.select(sources, [], [], None if seconds is None else max(seconds, 0))[0]
@@ -192,7 +198,7 @@ class Terminal:
 
     def _read(self) -> str:
         if sys.platform == "win32":
-            return msvcrt.getwch()
+            return keys.from_windows(msvcrt.getwch)
         data = b""
         with suppress(OSError):
             data = os.read(self._keyboard or 0, 4096)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import errno
+import filecmp
 import os
 import re
 import shutil
@@ -37,6 +39,8 @@ def check_targets(targets: Iterable[tuple[Path, bool]], inputs: Iterable[Path] =
 
 
 def _check_target(path: Path, is_folder: bool) -> None:
+    if _is_stdout(path) and sys.__stdout__ is None:
+        raise InputError(f"cannot write {path}: standard output is closed")
     if path == STDOUT and not is_folder:
         return
     if path.exists() and path.is_dir() != is_folder:
@@ -59,15 +63,26 @@ def _identity(path: Path) -> object:
     return os.path.normcase(path.resolve())
 
 
+def _is_stdout(path: Path) -> bool:
+    return path in (STDOUT, Path("/dev/stdout"), Path("/dev/fd/1"))
+
+
 def _is_stream(path: Path) -> bool:
     """A pipe or a device, which must be written to and never replaced."""
-    if path == STDOUT or path.parts[:3] in (("/", "dev", "stdout"), ("/", "dev", "fd")):
+    if _is_stdout(path) or path.parent == Path("/dev/fd"):
         return True
     return path.exists() and not (path.is_file() or path.is_dir())
 
 
 def reason(error: Exception) -> str:
     return (error.strerror if isinstance(error, OSError) else None) or str(error)
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether a write failed because nothing reads any more. Windows calls that invalid."""
+    if sys.platform == "win32" and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
 
 
 def files_of(output: Path) -> list[Path]:
@@ -84,8 +99,10 @@ def size_of(path: Path) -> int:
 class Staging:
     """Drafts beside their targets, so that publishing one is a rename on the same disk."""
 
-    def __init__(self) -> None:
+    def __init__(self, keep_unchanged: bool = False) -> None:
         self.drafts: dict[Path, Path] = {}
+        self.stdout_error: OSError | None = None
+        self._keep_unchanged = keep_unchanged
         self._new_folders: list[Path] = []
 
     def draft(self, target: Path, is_folder: bool = False) -> Path:
@@ -110,7 +127,43 @@ class Staging:
     def publish(self) -> None:
         # Streams go first: they are what can still fail.
         for target in sorted(self.drafts, key=_is_stream, reverse=True):
-            _publish(self.drafts[target], target)
+            draft = self.drafts[target]
+            if _is_stream(target):
+                self._send(draft, target)
+            elif draft.is_dir():
+                self._replace_frames(draft, target)
+            else:
+                self._replace(draft, target.resolve())
+
+    def _send(self, draft: Path, target: Path) -> None:
+        try:
+            with draft.open("rb") as source:
+                if target == STDOUT:
+                    shutil.copyfileobj(source, sys.stdout.buffer)
+                    sys.stdout.flush()
+                else:
+                    with target.open("wb") as stream:
+                        shutil.copyfileobj(source, stream)
+        except OSError as error:
+            if not is_closed_pipe(error):  # a reader that has had enough costs no other output
+                raise
+            if _is_stdout(target):
+                self.stdout_error = error
+
+    def _replace_frames(self, draft: Path, folder: Path) -> None:
+        fresh = {path.name for path in draft.iterdir()}
+        for name in fresh:
+            self._replace(draft / name, folder / name)
+        for old in files_of(folder):
+            if old.name not in fresh:
+                old.unlink()
+
+    def _replace(self, draft: Path, target: Path) -> None:
+        if target.exists():
+            if self._keep_unchanged and filecmp.cmp(draft, target, shallow=False):
+                return
+            shutil.copymode(target, draft)
+        draft.replace(target)
 
     def discard(self) -> None:
         for draft in self.drafts.values():
@@ -124,39 +177,24 @@ class Staging:
                 folder.rmdir()  # fails, as it should, once something was published there
 
 
-def _publish(draft: Path, target: Path) -> None:
-    if target == STDOUT:
-        with draft.open("rb") as source:
-            shutil.copyfileobj(source, sys.stdout.buffer)
-        sys.stdout.flush()
-    elif _is_stream(target):
-        with draft.open("rb") as source, target.open("wb") as stream:
-            shutil.copyfileobj(source, stream)
-    elif draft.is_dir():
-        fresh = {path.replace(target / path.name).name for path in list(draft.iterdir())}
-        for old in files_of(target):
-            if old.name not in fresh:
-                old.unlink()
-    else:
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target.resolve())
-
-
 @contextmanager
-def staging() -> Iterator[Staging]:
-    """Publishes the drafts if the block ends well, and leaves no trace of them otherwise."""
-    stage = Staging()
+def staging(keep_unchanged: bool = False) -> Iterator[Staging]:
+    """Publishes the drafts if the block ends well, and leaves no trace of them otherwise.
+
+    With `keep_unchanged`, a file or a frame that already has its draft's bytes is not touched.
+    If the reader of standard output has left, that error is raised once all else is published.
+    """
+    stage = Staging(keep_unchanged)
     try:
         yield stage
         stage.publish()
-    except BrokenPipeError:
-        raise
     except OSError as error:
         names = ", ".join(map(str, stage.drafts))
         raise JobError(f"cannot write {names}: {reason(error)}") from None
     finally:
         stage.discard()
+    if stage.stdout_error:
+        raise stage.stdout_error
 
 
 def write_text(path: Path, text: str) -> None:
