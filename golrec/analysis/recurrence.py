@@ -3,6 +3,10 @@
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
+# Looking at a series at growing intervals keeps the total cost linear.
+_SHORTEST_INTERVAL = 16
+_LENGTH_PER_INTERVAL = 6
+
 
 class Recurrence(NamedTuple):
     onset: int
@@ -29,5 +33,5 @@ def periodic_tail(series: Sequence[Hashable], repeats: int, least: int) -> Recur
 
 
 def next_checkpoint(length: int) -> int:
-    """Looking at the series at growing intervals keeps the total cost linear."""
-    return length + max(16, length // 6)
+    """The length at which a growing series is next worth looking at."""
+    return length + max(_SHORTEST_INTERVAL, length // _LENGTH_PER_INTERVAL)

@@ -1,0 +1,98 @@
+"""Recognising a pattern that dies, or whose cells all recur, in place or moved."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from golrec.analysis.findings import Findings, Kind
+from golrec.analysis.settling import settled
+from golrec.analysis.watch import COMPARABLE_CELLS, Concluded, Watch
+from golrec.life.cells import Cells
+from golrec.life.world import State
+from golrec.util.geometry import Box, ceil_div
+
+# A file drawn with a spark too many or too few is still that oscillator or ship.
+_SPARK_LIFETIME = 8  # generations, or one period if that is longer
+_SHARE_WITHOUT_SPARKS = 0.9
+_WIDEST_COMPARABLE = 1 << 60  # cells; coordinates must fit 64 bits
+
+Shift = tuple[int, int]
+
+
+class _Snapshot(NamedTuple):
+    age: int
+    bounds: Box
+    cells: Cells
+
+
+class CycleTest:
+    """Compares each generation with the first and a recent one, as in Brent's search."""
+
+    def __init__(self) -> None:
+        self._snapshots: list[_Snapshot] = []
+
+    def check(self, watch: Watch) -> None:
+        age, population = watch.age, watch.populations[-1]
+        if not population and not watch.state.rule.births_from_nothing:
+            died = replace(settled(age, 1, None, escapes=False), dies=True)
+            raise Concluded(died if age else Findings(Kind.EMPTY))
+        for earlier in self._snapshots:
+            if earlier.cells.population == population and (shift := _shift_since(earlier, watch)):
+                raise Concluded(_cycle(watch, earlier.age, shift))
+        if age.bit_count() <= 1:
+            self.remember(watch)
+
+    def remember(self, watch: Watch) -> None:
+        """Make the present generation the recent one."""
+        if watch.world.population <= COMPARABLE_CELLS:
+            bounds = watch.world.bounds() or watch.first_bounds
+            if bounds.side < _WIDEST_COMPARABLE:
+                self._snapshots[1:] = [_Snapshot(watch.age, bounds, watch.cells())]
+
+
+def _shift_since(earlier: _Snapshot, watch: Watch) -> Shift | None:
+    """How far the earlier generation has moved, if the present one is a copy of it."""
+    bounds, board = watch.world.bounds() or watch.first_bounds, watch.state.board
+    dx, dy = bounds.x - earlier.bounds.x, bounds.y - earlier.bounds.y
+    if bounds != earlier.bounds.moved(dx, dy) or (
+        board and (dx * board.width or dy * board.height)
+    ):
+        return None
+    return (dx, dy) if earlier.cells.moved(dx, dy).same_as(watch.cells()) else None
+
+
+def _cycle(watch: Watch, since: int, shift: Shift) -> Findings:
+    """The present generation is a copy of the one at the age `since`."""
+    period, moves = watch.age - since, shift != (0, 0)
+    kind = Kind.SPACESHIP if moves else Kind.OSCILLATOR if period > 1 else Kind.STILL_LIFE
+    if not since:
+        return Findings(kind, period, shift)
+    onset = _onset(watch, since, period, shift)
+    if period > 1 and _differs_by_sparks(watch.state, onset, period, shift):
+        return Findings(kind, period, shift, onset=onset)
+    return settled(onset, period, None if moves else watch.world.bounds(), escapes=moves)
+
+
+def _differs_by_sparks(state: State, onset: int, period: int, shift: Shift) -> bool:
+    if onset > max(period, _SPARK_LIFETIME) or state.body.population > COMPARABLE_CELLS:
+        return False
+    laps = ceil_div(onset, period)
+    first = state.body.cells().moved(laps * shift[0], laps * shift[1])
+    later = state.at(state.generation + laps * period).body.cells()
+    kept = int(first.among(later).sum())
+    return kept >= _SHARE_WITHOUT_SPARKS * max(first.population, later.population)
+
+
+def _onset(watch: Watch, latest: int, period: int, shift: Shift) -> int:
+    """The first generation that returns, by bisection: no sooner than its population does."""
+    earliest, counts = latest, watch.populations
+    while earliest and counts[earliest - 1] == counts[earliest - 1 + period]:
+        earliest -= 1
+    state, probe = watch.state, earliest
+    while earliest < latest:
+        now = state.at(watch.state.generation + probe)
+        if now.body.cells().moved(*shift).same_as(now.at(now.generation + period).body.cells()):
+            latest = probe
+        else:
+            state, earliest = now, probe + 1
+        probe = (earliest + latest) // 2
+    return latest

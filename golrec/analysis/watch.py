@@ -1,0 +1,87 @@
+"""A run of a pattern that is measured at every generation, within a budget."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator
+from typing import TypeVar
+
+from golrec.analysis.findings import Findings
+from golrec.life.cells import Cells
+from golrec.life.world import State, World
+from golrec.util.geometry import Box
+
+COMPARABLE_CELLS = 2_000_000  # larger patterns are not taken out of their engine
+_HOME_MARGIN = 8  # cells by which a machine's other phases may pass its first bounds
+
+Result = TypeVar("Result")
+Steps = Generator[None, None, Result]  # yields often, so that its caller can do other things
+
+
+class OutOfBudgetError(Exception):
+    pass
+
+
+class Concluded(Exception):
+    """Ends the search from however deep within a test."""
+
+    def __init__(self, findings: Findings) -> None:
+        self.findings = findings
+
+
+class Watch:
+    def __init__(
+        self, state: State, generations: float, work: float, check: Callable[[Watch], None]
+    ) -> None:
+        """`check` is called at each generation that is measured."""
+        self.state, self.world = state, World(state)
+        self.first_bounds = state.body.bounds() or Box(0, 0, 0, 0)
+        self.home = self.first_bounds.grown(_HOME_MARGIN)
+        self.populations: list[int] = []  # by age
+        self.home_fingerprints: list[int] = []
+        self.spent = 0.0
+        self._most_generations, self._most_work, self._check = generations, work, check
+
+    @property
+    def age(self) -> int:
+        """Generations from the first to the last one measured."""
+        return len(self.populations) - 1
+
+    def measure(self) -> None:
+        self.populations.append(self.world.population)
+        self.home_fingerprints.append(self.world.fingerprint(self.home))
+        self._check(self)
+
+    def run(self, generations: int) -> Steps[None]:
+        for _ in range(generations):
+            self.spent = self.world.work
+            if self.age >= self._most_generations or self.spent > self._most_work:
+                raise OutOfBudgetError
+            self.world.advance(1)
+            self.measure()
+            yield
+
+    def skip_to(self, later: State) -> None:
+        """Go on from a later generation, with a fresh budget."""
+        skipped = later.generation - self.state.generation - self.age
+        unseen = range(-skipped, 0)  # numbers that repeat nothing
+        self.populations += unseen
+        self.home_fingerprints += unseen
+        self.world = World(later)
+
+    def cells(self) -> Cells:
+        if self.world.population > COMPARABLE_CELLS:
+            raise OutOfBudgetError
+        return self.world.state().body.cells()
+
+    def cells_lost_in(self, generations: int) -> Steps[Cells]:
+        """Run on, and give the present cells that are then not in place."""
+        before = self.cells()
+        yield from self.run(generations)
+        return before.without(self.cells())
+
+    def grew_in_last_two(self, period: int) -> bool:
+        """Whether the population rose over each of the last two periods."""
+        if self.age < 2 * period:
+            return False
+        now, before, earlier = (self.populations[self.age - laps * period] for laps in (0, 1, 2))
+        return now > before > earlier
