@@ -1,6 +1,7 @@
 """The player in a real pseudo-terminal, read by a terminal emulator."""
 
 import fcntl
+import json
 import os
 import pty
 import re
@@ -23,6 +24,7 @@ from decoders import cast_events, decode, live_glyphs, live_pixels
 import golrec
 
 MAIN = "from golrec.cli import main; main()"
+GOLREC = f"{shlex.quote(sys.executable)} -m golrec"
 
 
 class Pty:
@@ -256,6 +258,56 @@ def test_replay_undoes_the_modes_of_a_cast_that_is_cut_short(run):
     assert player.finish() == 0 and b"\x1b[?1000l\x1b[?1049l" in player.raw
 
 
+def write_cast(*events):
+    lines = [{"version": 2, "width": 20, "height": 2}, *([at, "o", text] for at, text in events)]
+    Path("a.cast").write_text("\n".join(map(json.dumps, lines)))
+
+
+@pytest.mark.parametrize("name", ["a.cast", "a.ansi"])
+def test_replay_steps_and_seeks_both_ways(run, name):
+    golrec.export("gosper", name, ticks=200, fps=2, view="-1,-1,40,20")
+    player = run(f"replay {name} --speed 0.001")
+    player.expect("Generation 0 ")
+    moves = {"nnn": 3, "b": 2, "\x1b[C": 12, "\x1b[A": 132, "\x1b[Dbb": 120, "\x1b[B": 0, "9": 180}
+    for typed, generation in {**moves, "\x1b[Anb": 198, "0bn": 1}.items():
+        player.send(typed)
+        player.expect(f"Generation {generation} ")
+        while player.read():
+            pass
+        cells = oracle.moved(oracle.after(golrec.load("gosper").cells(), generation), 1, 1)
+        wanted = {(x, y) for x, y in cells if x < 40 and y < 20}
+        assert live_glyphs(player.screen.display[:10], "half") == wanted
+    player.send("q")
+    assert player.finish() == 0 and player.is_restored()
+
+
+def test_replay_leaves_no_late_answer_for_the_shell(run):
+    write_cast((0, "\x1b[>0q\x1b[>1u\x1b[5n\x1b[?2004lhello"))
+    player = run("replay a.cast")
+    player.until(lambda: b"\x1b[5n" in player.raw.partition(b"hello")[2])
+    player.send("\x1bP>|slow 1.0\x1b\\\x1b[0n")
+    assert player.finish() == 0 and player.is_restored() and b"slow" not in player.raw
+    assert b"\x1b[>0q\x1b[?2004lhello\x1b[?2004h" in player.raw
+    player.send("\n")
+    assert os.read(player.far, 99) == b"\n"
+
+
+@pytest.mark.parametrize("command", ["play glider", "play glider --inline", "replay a.cast --loop"])
+def test_pastes_and_answers_are_not_keys(run, command):
+    golrec.export("glider", "a.cast", ticks=4)
+    player = run(command)
+    player.expect("Generation")
+    player.send("\x1b[200~q")
+    time.sleep(0.1)
+    player.send(" q\x1b[201~\x1bP>|q 1\x1b\\\x1b]l q\a")
+    drawn = len(player.raw)
+    player.until(lambda: len(player.raw) > drawn + 600)
+    assert player.process.poll() is None
+    player.send("q")
+    assert player.finish() == 0
+    assert re.findall(rb"\x1b\[\?2004(.)", player.raw) == [b"h", b"l"]
+
+
 def test_a_long_export_shows_progress_on_a_terminal(run):
     player = run("export random --size 200x200 --ticks 90000 --gif a.gif")
     player.expect(r"Rendering.*\d+%")
@@ -263,31 +315,55 @@ def test_a_long_export_shows_progress_on_a_terminal(run):
     assert player.finish() == 130 and player.is_restored()
 
 
-def test_a_piped_pattern_ctrl_z_and_fg_in_a_real_shell(program, tmp_path):
-    tmux = [program("tmux"), "-u", "-f", os.devnull, "-S", str(tmp_path / "tmux")]
+class Tmux:
+    def __init__(self, command):
+        self.command = command
 
-    def type_and_expect(words, *typed):
-        subprocess.run([*tmux, "send-keys", *typed], check=True)
-        deadline, shown = time.monotonic() + 60, ""
-        while not re.search(words, shown):
+    def __call__(self, *arguments):
+        return subprocess.check_output([*self.command, *arguments], encoding="utf-8")
+
+    def expect(self, words, *typed):
+        self("send-keys", *typed)
+        deadline = time.monotonic() + 60
+        while not re.search(words, shown := self("capture-pane", "-p")):
             assert time.monotonic() < deadline, shown
             time.sleep(0.05)
-            shown = subprocess.check_output([*tmux, "capture-pane", "-p"], encoding="utf-8")
         return shown
 
-    subprocess.run([*tmux, "new", "-d", "-x", "80", "-y", "24", "bash --norc"], check=True)
-    try:
-        play = f"echo '3o!' | {shlex.quote(sys.executable)} -m golrec play -"
-        type_and_expect("oscillator, period 2", play, "Enter")
-        assert "Population" not in type_and_expect("Stopped", "C-z")
-        type_and_expect("Population 3", "fg", "Enter")
-        type_and_expect("paused", "Space")
-        type_and_expect("fg", "q")
-        type_and_expect(
-            r"\n icanon .* echo", "stty -a | tr '\\n' ' ' | grep -o ' icanon.* echo '", "Enter"
-        )
-        type_and_expect("oscillator", f"clear; {play} --gif kept.gif", "Enter")
-        type_and_expect("Stopped", "C-z")
-        type_and_expect("Recorded kept.gif", "kill %%", "Enter")
-    finally:
-        subprocess.run([*tmux, "kill-server"], check=True)
+
+@pytest.fixture
+def tmux(program, tmp_path):
+    tmux = Tmux([program("tmux"), "-u", "-f", os.devnull, "-S", str(tmp_path / "tmux")])
+    tmux("new", "-d", "-x", "80", "-y", "24", "bash --norc")
+    yield tmux
+    tmux("kill-server")
+
+
+def test_a_piped_pattern_ctrl_z_and_fg_in_a_real_shell(tmux):
+    play = f"echo '3o!' | {GOLREC} play -"
+    tmux.expect("oscillator, period 2", play, "Enter")
+    assert "Population" not in tmux.expect("Stopped", "C-z")
+    tmux.expect("Population 3", "fg", "Enter")
+    tmux.expect("paused", "Space")
+    tmux.expect("fg", "q")
+    tmux.expect(r"\n icanon .* echo", "stty -a | tr '\\n' ' ' | grep -o ' icanon.* echo '", "Enter")
+    tmux.expect("oscillator", f"clear; {play} --gif kept.gif", "Enter")
+    tmux.expect("Stopped", "C-z")
+    tmux.expect("Recorded kept.gif", "kill %%", "Enter")
+
+
+def test_a_cast_that_queries_a_real_terminal_plays_to_its_end(tmux):
+    queries = "\x1b[>0q\x1b[c\x1b[>c\x1b[6n\x1b]11;?\a"
+    write_cast((0, queries), (0.3, "the end" + queries))
+    tmux.expect("the end", f'{GOLREC} replay a.cast; read; echo "<$REPLY>"', "Enter")
+    time.sleep(0.5)
+    tmux.expect("<>", "Enter")
+
+
+def test_resizing_inline_leaves_one_frame(tmux):
+    tmux.expect("Population", f"{GOLREC} play pulsar --inline", "Enter")
+    for columns, rows, bottom in ((50, 24, 22), (100, 24, 22), (60, 12, 10), (80, 12, 10)):
+        tmux("resize-window", "-x", str(columns), "-y", str(rows))
+        time.sleep(0.4)
+        tmux.expect(rf"\A(.*\n){{{bottom},{bottom + 1}}}G.* P", "t")
+        assert len(re.findall(r"G\w* ?\d+ .*P", tmux("capture-pane", "-p", "-S", "-"))) == 1

@@ -115,7 +115,7 @@ def replay(
 ) -> None:
     """Play a recording with its timing.
 
-    Space pauses, + and - set the speed, l loops, q quits.
+    Space pauses, n and b step, arrows and digits seek, + and - set the speed, l loops, q quits.
     """
     from golrec.player.replay import SPEED, replay
 

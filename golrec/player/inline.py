@@ -1,11 +1,14 @@
 """Drawing in place below the prompt, with plain ANSI. The cursor rests at the top-left."""
 
-from golrec.player.terminal import Terminal
+from golrec.player.terminal import ERASE_BELOW, Terminal
 from golrec.render.ansi import HIDE_CURSOR, SHOW_CURSOR, AnsiWriter, cursor_up
 from golrec.render.glyphs import Screen
 from golrec.render.look import Look
 
-_ERASE_BELOW = "\x1b[J"
+# Frames are still drawn for the old size until news of a resize comes. They must not wrap, and the
+# cursor must find its way back even if it ran into an edge.
+_WRAP_OFF, _WRAP_ON = "\x1b[?7l", "\x1b[?7h"
+_SAVE_CURSOR, _RESTORE_CURSOR = "\x1b7", "\x1b8"
 
 
 class InlineDisplay:
@@ -29,9 +32,13 @@ class InlineDisplay:
     def show(self, screen: Screen, look: Look) -> None:
         shown = self._shown
         if look is self._look and shown and shown.characters.shape == screen.characters.shape:
-            self._terminal.write(self._writer.changes(screen, shown, relative=True))
+            if changes := self._writer.changes(screen, shown, relative=True):
+                self._write(_SAVE_CURSOR + changes + _RESTORE_CURSOR)
         else:
             self._writer: AnsiWriter = AnsiWriter(look, self._colors)
             back = "\r" + cursor_up(len(screen.characters) - 1)
-            self._terminal.write("\r" + _ERASE_BELOW + self._writer.whole(screen) + back)
+            self._write(ERASE_BELOW + self._writer.whole(screen) + back)
         self._shown, self._look = screen, look
+
+    def _write(self, text: str) -> None:
+        self._terminal.write(_WRAP_OFF + text + _WRAP_ON)

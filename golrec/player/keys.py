@@ -1,8 +1,11 @@
-"""What a terminal sends, as keys and mouse events."""
+"""What a terminal sends, as keys, mouse events and pastes. Its answers to queries are dropped."""
 
+import io
 import re
 from collections.abc import Callable
 from typing import NamedTuple
+
+from golrec.util import limits
 
 
 class Mouse(NamedTuple):
@@ -11,31 +14,106 @@ class Mouse(NamedTuple):
     row: int
 
 
-Event = str | Mouse
+class Paste(NamedTuple):
+    text: str  # its lines end in \n
+    too_large: bool = False  # past the limit of a file; `text` is then empty
 
-_TOKEN = re.compile(r"\x1b\[M...|\x1b\[[0-?]*[ -/]*[@-~]|\x1bO[A-Z]|.", re.DOTALL)
-_UNFINISHED = re.compile(r"\x1b(?:\[M.{0,2}|\[[0-?]*|O)?\Z", re.DOTALL)
+
+Event = str | Mouse | Paste
+
+STATUS_QUERY, _STATUS_ANSWER = "\x1b[5n", "\x1b[0n"
+_PASTE_BEGIN, _PASTE_END = "\x1b[200~", "\x1b[201~"
+_CSI = r"\x1b\[[0-?]*[ -/]*"
+_STRING = r"\x1b[P\]_^X][^\x1b\a]*"  # DCS, OSC, APC, PM or SOS, without its end
+_TOKEN = re.compile(rf"\x1b\[M...|{_CSI}[@-~]|\x1bO[A-Z]|{_STRING}(?:\x1b\\|\a)|.", re.DOTALL)
+_UNFINISHED = re.compile(rf"(?:\x1b\[M.{{0,2}}|{_CSI}|\x1bO?|{_STRING}\x1b?)\Z", re.DOTALL)
+_NEVER_TYPED = re.compile(r"\x1b(?:\[20|\[[?>]\d|P[>!$+\d]|\]\d|_G)")  # a paste, or an answer
+_ARROW = re.compile(r"\x1b(?:O|\[[0-9;]*)([A-D])")
 _ARROWS = {"A": "up", "B": "down", "C": "right", "D": "left"}
 _NAMED = {"\x1b": "escape", "\r": "enter", "\n": "enter", "\x7f": "backspace", "\b": "backspace"}
-_WINDOWS_KEYS = {"H": "A", "P": "B", "M": "C", "K": "D", "G": "H", "O": "F", "I": "5~", "Q": "6~"}
+_WINDOWS_KEYS = {"H": "\x1b[A", "P": "\x1b[B", "M": "\x1b[C", "K": "\x1b[D"}
+
+# Seconds of silence after which an unfinished sequence is given up.
+KEY_PATIENCE = 0.03  # it could be Esc, alone or before another key
+ANSWER_PATIENCE = 1.0  # nobody typed it, and a slow line may yet bring the rest
+_LONGEST_KEPT = 1024  # characters of an unfinished answer, which may be a whole clipboard
+
+
+class Parser:
+    """Takes a terminal's text in pieces, wherever they are cut."""
+
+    def __init__(self) -> None:
+        self.status_answers = 0
+        self._rest = self._given_up = ""
+        self._paste: io.StringIO | None = None
+        self._paste_bytes = 0
+
+    @property
+    def patience(self) -> float:
+        """How long to wait for the rest of what has begun; 0 if nothing has."""
+        if self._paste or len(self._rest) > 2 or self._rest == "\x1b[":
+            return ANSWER_PATIENCE
+        return KEY_PATIENCE if self._rest else 0
+
+    def feed(self, text: str) -> list[Event]:
+        if _NEVER_TYPED.match(self._given_up + text):  # the rest has come after all
+            text = self._given_up + text
+        text, self._rest, self._given_up = self._rest + text, "", ""
+        events: list[Event] = []
+        at = 0
+        while at < len(text):
+            if self._paste:
+                at = self._add_to_paste(self._paste, text, at, events)
+            elif _UNFINISHED.match(text, at):
+                rest = text[at:]
+                self._rest = rest[: _LONGEST_KEPT - 1] + rest[_LONGEST_KEPT - 1 :][-1:]
+                break
+            elif token := _TOKEN.match(text, at):
+                at = token.end()
+                self.status_answers += token[0] == _STATUS_ANSWER
+                if token[0] == _PASTE_BEGIN:
+                    self._paste, self._paste_bytes = io.StringIO(), 0
+                elif event := _event(token[0]):
+                    events.append(event)
+        return events
+
+    def _add_to_paste(self, paste: io.StringIO, text: str, at: int, events: list[Event]) -> int:
+        """Returns where the text after the paste begins."""
+        end = text.find(_PASTE_END, at)
+        piece = text[at:end] if end >= 0 else text[at : -len(_PASTE_END)]
+        self._paste_bytes += len(piece.encode())
+        too_large = self._paste_bytes > limits.FILE_BYTES
+        if not too_large:
+            paste.write(piece)
+        if end < 0:
+            self._rest = text[at + len(piece) :]  # the end's first half may be in it
+            return len(text)
+        events.append(
+            Paste("" if too_large else re.sub("\r\n?", "\n", paste.getvalue()), too_large)
+        )
+        self._paste = None
+        return end + len(_PASTE_END)
+
+    def give_up(self) -> list[Event]:
+        """Nothing more came. A paste stays open all the same: its rest must never be keys."""
+        if self._paste or not self._rest:
+            return []
+        self._given_up, self._rest = self._rest, ""
+        typed = self._given_up if len(self._given_up) <= 2 else ""
+        if not _PASTE_BEGIN.startswith(self._given_up):
+            self._given_up = typed  # an answer that never ends must not swallow keys
+        return [_NAMED.get(character, character) for character in typed]
+
+
+def parse(text: str) -> list[Event]:
+    parser = Parser()
+    return parser.feed(text) + parser.give_up()
 
 
 def from_windows(read_character: Callable[[], str]) -> str:
     """One key of a Windows console, as a terminal would send it. Some come as two characters."""
     character = read_character()
-    if character not in ("\0", "\xe0"):
-        return character
-    ending = _WINDOWS_KEYS.get(read_character())
-    return f"\x1b[{ending}" if ending else ""
-
-
-def may_continue(text: str) -> bool:
-    """Whether `text` ends in what could be the start of an escape sequence."""
-    return bool(_UNFINISHED.search(text))
-
-
-def parse(text: str) -> list[Event]:
-    return [event for token in _TOKEN.findall(text) if (event := _event(token))]
+    return _WINDOWS_KEYS.get(read_character(), "") if character in ("\0", "\xe0") else character
 
 
 def _event(token: str) -> Event | None:
@@ -43,10 +121,11 @@ def _event(token: str) -> Event | None:
         return _NAMED.get(token, token)
     if report := re.fullmatch(r"\x1b\[<(\d{1,4});(\d{1,5});(\d{1,5})([Mm])", token):
         return _mouse(int(report[1]), int(report[2]), int(report[3]), report[4] == "m")
-    if len(token) == 6 and token[2] == "M":  # from a terminal that knows only the old report
+    if token.startswith("\x1b[M"):  # from a terminal that knows only the old report
         button, column, row = (ord(character) - 32 for character in token[3:])
         return _mouse(0 if button == 3 else button, column, row, button == 3)
-    return _ARROWS.get(token[-1])
+    arrow = _ARROW.fullmatch(token)
+    return _ARROWS[arrow[1]] if arrow else None
 
 
 def _mouse(button: int, column: int, row: int, released: bool) -> Mouse | None:

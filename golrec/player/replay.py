@@ -1,93 +1,174 @@
 """Playing a recording with its timing."""
 
 import re
-import sys
 import time
 from fractions import Fraction
-from itertools import islice
 
+from golrec.player import keys
 from golrec.player import terminal as tty
-from golrec.player.recordings import Recording
-from golrec.render.ansi import CLEAR, HIDE_CURSOR, HOME, RESET, SHOW_CURSOR
+from golrec.player.recordings import START, Bookmark, Recording, open_recording
+from golrec.player.seeking import Index
+from golrec.render.ansi import HIDE_CURSOR, HOME, RESET, SHOW_CURSOR
 from golrec.util import values
 from golrec.util.errors import warn
 
 _SLOWEST, _FASTEST = 0.001, 1_000_000
 SPEED = values.number(str(_SLOWEST), _FASTEST)
-_NORMALLY_ON = {"7", "25"}  # wrapping, and the cursor
+_SPEED_KEYS = {"+": 2, "=": 2, "-": 0.5, "_": 0.5}
+_SEEK_KEYS = {"right": 5, "left": -5, "up": 60, "down": -60}  # seconds
 _SHORTEST_LAP = 0.02  # seconds, so that looping an instant recording does not spin
+
+_NORMALLY_ON = {"7", "25", "2004"}  # wrapping, the cursor, and bracketed paste
+_MODE_SWITCH = re.compile(r"\x1b\[\?([0-9;]+)([hl])")
+_ENDS_BRACKETED_PASTE = re.compile(r"\x1bc|\x1b\[\?[0-9;]*2004")
+_MAY_BE_QUERY = re.compile(r"\x1b(?!\[[0-9;]*[mHJKA-D]|\[\?25[hl])")
+# Other ways of reporting keys would hide ours, and the status query is kept for the very end.
+_WITHHELD = re.compile(rf"\x1b\[(?:[<=>][0-9;]*u|>[0-9;]*m)|{re.escape(keys.STATUS_QUERY)}")
+# Margins, insertion, wrapping, the character set and colours, as a terminal starts with them.
+_USUAL_SETTINGS = f"\x1b[r\x1b[4l\x1b[?7h\x1b(B\x0f{RESET}"
 
 
 def replay(name: str, speed: Fraction, loop: bool) -> int:
     """Returns the exit status."""
-    recording, terminal = Recording(name), tty.Terminal()
-    size = tty.size()
-    if sys.stdout.isatty() and (recording.size[0] > size[0] or recording.size[1] > size[1]):
-        warn(
-            "the recording is {}x{}, but this terminal is only {}x{}".format(*recording.size, *size)
-        )
-    player = _Replay(recording, terminal, float(speed), loop)
-    with terminal.listening(), terminal.showing(player):
-        while player.play_once() and player.loop and player.wait_until(_SHORTEST_LAP):
-            pass
+    terminal, size = tty.Terminal(), tty.size()
+    with open_recording(name) as recording:
+        if terminal.on_screen and (recording.size[0] > size[0] or recording.size[1] > size[1]):
+            sizes = *recording.size, *size
+            warn("the recording is {}x{}, but this terminal is only {}x{}".format(*sizes))
+        display = _Display(terminal, recording.size[1])
+        with terminal.listening(), terminal.showing(display):
+            _Replay(recording, terminal, display, float(speed), loop).run()
     return terminal.exit_status
 
 
-class _Replay:
-    def __init__(
-        self, recording: Recording, terminal: tty.Terminal, speed: float, loop: bool
-    ) -> None:
-        self.loop = loop
-        self._recording, self._terminal, self._speed = recording, terminal, speed
-        self._paused = self._wiped = False
+class _Display:
+    """Passes a recording's text on, and undoes what it did to the terminal."""
+
+    def __init__(self, terminal: tty.Terminal, rows: int) -> None:
+        self.lost = False  # the shell has had the screen since it was last drawn
+        self._terminal, self._rows = terminal, rows
         self._modes: set[str] = set()
-        self._position = self._checked_at = 0.0  # seconds into the recording, and by the clock
+        self._may_have_asked = False
 
     def enter(self) -> None:
         self._terminal.write(HIDE_CURSOR)
-        self._checked_at = time.monotonic()
-        self._wiped = self._position > 0  # back from Ctrl-Z, with the shell's text on the screen
 
     def leave(self) -> None:
-        # A cast of a full-screen program may be stopped before it has undone its modes.
-        self._terminal.write("".join(f"\x1b[?{mode}l" for mode in sorted(self._modes)) + "\x1b[r")
-        self._modes.clear()
-        self._terminal.write(f"{RESET}\x1b[{self._recording.size[1]};1H\r\n{SHOW_CURSOR}")
+        self.lost = True
+        self._terminal.write(f"{self._undoing()}\x1b[{self._rows};1H\r\n{SHOW_CURSOR}")
+        if self._may_have_asked:
+            self._terminal.discard_answers()
 
-    def play_once(self) -> bool:
-        """Whether it reached the end."""
-        self._position = 0
-        for number, (seconds, text) in enumerate(self._recording.cues()):
-            if not self.wait_until(seconds):
-                return False
-            if self._wiped:
-                self._wiped = False
-                self._write(CLEAR + HOME)
-                for cue in islice(self._recording.cues(), number):
-                    self._write(cue.text)
-            self._write(text)
-        return True
-
-    def _write(self, text: str) -> None:
-        for numbers, switch in re.findall(r"\x1b\[\?([0-9;]+)([hl])", text):
+    def write(self, text: str) -> None:
+        for numbers, switch in _MODE_SWITCH.findall(text):
             modes = set(numbers.split(";")) - _NORMALLY_ON
             self._modes = self._modes | modes if switch == "h" else self._modes - modes
+        if self._terminal.on_screen and _MAY_BE_QUERY.search(text):
+            self._may_have_asked = True
+            text = _WITHHELD.sub("", text) + tty.PASTE_ON * bool(_ENDS_BRACKETED_PASTE.search(text))
         self._terminal.write(text)
 
-    def wait_until(self, position: float) -> bool:
-        """Whether to go on."""
-        while True:
-            left = (position - self._position) / self._speed
-            events = self._terminal.wait(None if self._paused else left)
-            now = time.monotonic()
-            self._position += (now - self._checked_at) * self._speed * (not self._paused)
-            self._checked_at = now
-            for key in events:
-                self._paused ^= key == " "
-                self.loop ^= key == "l"
-                factor = 2 if key in ("+", "=") else 0.5 if key in ("-", "_") else 1
-                self._speed = min(max(self._speed * factor, _SLOWEST), _FASTEST)
-            if self._terminal.ended_by or "q" in events:
-                return False
-            if self._position >= position and not self._paused:
-                return True
+    def redraw(self, text: str) -> None:
+        self.lost = False
+        self._terminal.write(self._undoing() + HIDE_CURSOR + HOME + tty.ERASE_BELOW + text)
+
+    def _undoing(self) -> str:
+        """A cast of a full-screen program may be stopped before it has undone its modes."""
+        modes, self._modes = sorted(self._modes), set()
+        return "".join(f"\x1b[?{mode}l" for mode in modes) + _USUAL_SETTINGS
+
+
+class _Replay:
+    """The clock and the keys move a position, and the screen is then brought to it."""
+
+    def __init__(
+        self,
+        recording: Recording,
+        terminal: tty.Terminal,
+        display: _Display,
+        speed: float,
+        loop: bool,
+    ) -> None:
+        self._recording, self._terminal, self._display = recording, terminal, display
+        self._speed, self._loop = speed, loop
+        self._index = Index(recording)
+        self._paused = self._seeking = self._finished = False
+        self._position = self._sought = 0.0  # seconds into the recording
+        self._checked_at = time.monotonic()
+        self._read_from(START)
+
+    def run(self) -> None:
+        while not (self._finished or self._terminal.ended_by):
+            spare = self._advance()
+            if spare != 0 and self._terminal.on_screen and self._index.reached < float("inf"):
+                self._index.extend()
+                spare = 0
+            self._wait(spare)
+
+    def _read_from(self, bookmark: Bookmark) -> None:
+        self._shown, self._cues = bookmark, self._recording.cues(bookmark)
+        self._upcoming = next(self._cues, None)
+
+    def _advance(self) -> float | None:
+        """Does what is due. Returns the seconds until more is, or None for never."""
+        cue = self._upcoming
+        due = cue.seconds if cue else max(self._recording.seconds, _SHORTEST_LAP * self._loop)
+        if self._seeking:
+            self._approach()
+        elif due > self._position or (self._paused and not cue):
+            return None if self._paused else (due - self._position) / self._speed
+        elif cue:
+            self._display.write(cue.text)
+            self._shown, self._upcoming = cue.after, next(self._cues, None)
+        elif self._loop:
+            self._position = self._sought = 0
+            self._read_from(START)
+        else:
+            self._finished = True
+        return 0
+
+    def _approach(self) -> None:
+        if self._index.reached <= self._position:
+            self._index.extend()
+            return
+        shortcut = self._index.shortcut(self._position)
+        behind = self._position < self._shown.seconds
+        if behind or self._display.lost or shortcut.after.offset > self._shown.offset:
+            self._display.redraw(shortcut.text)
+            self._read_from(shortcut.after)
+        self._seeking, self._checked_at = False, time.monotonic()
+
+    def _wait(self, seconds: float | None) -> None:
+        events = self._terminal.wait(seconds)
+        now = time.monotonic()
+        if self._display.lost:  # back from Ctrl-Z
+            self._seek(self._position)
+        elif not (self._paused or self._seeking):
+            self._position += (now - self._checked_at) * self._speed
+        self._checked_at = now
+        for event in events:
+            if isinstance(event, str):
+                self._press(event)
+
+    def _press(self, key: str) -> None:
+        if self._upcoming and self._upcoming.seconds <= self._position and not self._seeking:
+            # The terminal lags behind the clock, and a key is about what can be seen.
+            self._position = max(self._shown.seconds, self._sought)
+        self._paused ^= key == " "
+        self._loop ^= key == "l"
+        self._finished |= key == "q"
+        self._speed = min(max(self._speed * _SPEED_KEYS.get(key, 1), _SLOWEST), _FASTEST)
+        if key == "n":
+            self._paused = True
+            self._position = self._sought = self._index.next_frame(self._position)
+        elif key == "b":
+            self._paused = True
+            self._seek(self._index.previous_frame(self._position))
+        elif key in _SEEK_KEYS:
+            self._seek(self._position + _SEEK_KEYS[key])
+        elif key.isdecimal():
+            self._seek(self._recording.seconds * int(key) / 10)
+
+    def _seek(self, seconds: float) -> None:
+        self._position = self._sought = min(max(seconds, 0), self._recording.seconds)
+        self._seeking = True

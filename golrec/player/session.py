@@ -18,7 +18,7 @@ from golrec.formats import rle
 from golrec.formats.soup import soup
 from golrec.jobs.loading import Loaded
 from golrec.life import history
-from golrec.player.keys import Event, Mouse
+from golrec.player.keys import Event, Mouse, Paste
 from golrec.player.viewport import Viewport
 from golrec.render.look import SPARSE, Look
 from golrec.render.themes import THEMES
@@ -154,6 +154,8 @@ class Session:
             self.viewport.follow(bounds)
 
     def handle(self, event: Event) -> None:
+        if isinstance(event, Paste):
+            return
         self.message = ""
         try:
             if isinstance(event, Mouse):

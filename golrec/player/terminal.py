@@ -9,7 +9,7 @@ import select
 import signal
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from types import FrameType
 from typing import Any, Protocol
@@ -22,7 +22,11 @@ if sys.platform == "win32":
 else:
     import termios
 
-_ESCAPE_WAIT = 0.03  # seconds for the rest of a sequence, before Esc counts as a key
+PASTE_ON, _PASTE_OFF = "\x1b[?2004h", "\x1b[?2004l"
+# From the start of the cursor's row. Erasing it all in one go, at the top of the screen, would
+# have tmux keep a copy in its history.
+ERASE_BELOW = "\r\x1b[K\x1b[C\x1b[J\r"
+
 _POLL = 0.02  # seconds between looks at Windows' keyboard, which cannot be waited for
 _HUNG_UP = 1
 _SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGTSTP", "SIGCONT", "SIGWINCH")
@@ -76,12 +80,14 @@ class Terminal:
     def __init__(self) -> None:
         self.ended_by = 0  # the signal, once one has asked for the end
         self.disturbed = False  # resized or resumed: all must be drawn again
-        self._suspend = self._taken = False
-        self._on_screen = sys.stdout.isatty()  # which it stops saying once it has hung up
+        self._suspend = self._taken = self._hung_up = False
+        self.on_screen = sys.stdout.isatty()  # which it stops saying once it has hung up
         self._keyboard: int | None = None
         self._surface: Surface | None = None
         self._cooked: list[Any] | None = None
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self._parser = keys.Parser()
+        self._read_at = 0.0
 
     @property
     def exit_status(self) -> int:
@@ -99,7 +105,7 @@ class Terminal:
                 undo.callback(
                     signal.set_wakeup_fd, signal.set_wakeup_fd(bell, warn_on_full_buffer=False)
                 )
-                self._keyboard = _open_keyboard(undo) if self._on_screen else None
+                self._keyboard = _open_keyboard(undo) if self.on_screen else None
             for number in (getattr(signal, name) for name in _SIGNALS if hasattr(signal, name)):
                 undo.callback(signal.signal, number, signal.signal(number, self._note_signal))
             yield
@@ -132,15 +138,19 @@ class Terminal:
             self._surface.enter()
         if sys.platform != "win32" and self._keyboard is not None:
             modes = termios.tcgetattr(self._keyboard)
+            modes[0] &= ~termios.ICRNL  # or a pasted \r\n would be two lines
             modes[3] &= ~(termios.ECHO | termios.ICANON)
             modes[6][termios.VMIN], modes[6][termios.VTIME] = 1, 0
             termios.tcsetattr(self._keyboard, termios.TCSANOW, modes)
+        self.write(PASTE_ON * self.on_screen)
 
     def _give_back(self) -> None:
         if not self._taken:
             return
         self._taken = False
         try:
+            self.write(_PASTE_OFF * self.on_screen)
+            self._discard_input(lambda: self._parser.patience > 0)
             if self._surface:
                 self._surface.leave()
         finally:
@@ -148,12 +158,30 @@ class Terminal:
                 with suppress(termios.error):  # it has hung up
                     termios.tcsetattr(self._keyboard, termios.TCSAFLUSH, self._cooked)
 
+    def discard_answers(self) -> None:
+        """Waits out the answers to earlier queries, or the shell would get them as typing.
+
+        A terminal answers in order, so they end with the answer to one more query.
+        """
+        if self.on_screen:
+            answered = self._parser.status_answers
+            self.write(keys.STATUS_QUERY)
+            self._discard_input(lambda: self._parser.status_answers == answered)
+
+    def _discard_input(self, more_is_due: Callable[[], bool]) -> None:
+        deadline = time.monotonic() + keys.ANSWER_PATIENCE
+        while more_is_due() and not self._hung_up and (left := deadline - time.monotonic()) > 0:
+            if self._has_input(left):
+                self._parser.feed(self._read())
+                deadline = time.monotonic() + keys.ANSWER_PATIENCE
+        self._parser = keys.Parser()
+
     def write(self, text: str) -> None:
         try:
             sys.stdout.buffer.write(text.encode(errors="replace"))
             sys.stdout.buffer.flush()
         except OSError as error:
-            if is_closed_pipe(error) or not self._on_screen:
+            if is_closed_pipe(error) or not self.on_screen:
                 raise
             self.ended_by = self.ended_by or _HUNG_UP
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -163,11 +191,7 @@ class Terminal:
 
     def wait(self, seconds: float | None) -> list[keys.Event]:
         """Sleep until a key or a signal comes, or the time is up."""
-        text = ""
-        if not (self.ended_by or self._suspend) and self._has_input(seconds):
-            text = self._read()
-            while keys.may_continue(text) and not self.ended_by and self._has_input(_ESCAPE_WAIT):
-                text += self._read()
+        events = [] if self.ended_by or self._suspend else self._events(seconds)
         if self._suspend and sys.platform != "win32":
             self._give_back()
             handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
@@ -178,7 +202,21 @@ class Terminal:
             self._suspend, self.disturbed = False, True
             if not self.ended_by:
                 self._take()
-        return keys.parse(text)
+        return events
+
+    def _events(self, seconds: float | None) -> list[keys.Event]:
+        parser, events = self._parser, []
+        if parser.patience:
+            seconds = parser.patience if seconds is None else min(seconds, parser.patience)
+        while self._has_input(seconds):
+            events += parser.feed(self._read())
+            self._read_at = time.monotonic()
+            if not parser.patience or self.ended_by:
+                return events
+            seconds = keys.KEY_PATIENCE  # a long paste is read in one go, not a piece a frame
+        if time.monotonic() - self._read_at >= parser.patience:
+            events += parser.give_up()
+        return events
 
     def _in_background(self) -> bool:
         with suppress(OSError):
@@ -203,6 +241,7 @@ class Terminal:
         with suppress(OSError):
             data = os.read(self._keyboard or 0, 4096)
         if not data:
+            self._hung_up = True
             self.ended_by = self.ended_by or _HUNG_UP
         return self._decoder.decode(data)
 

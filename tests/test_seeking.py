@@ -1,0 +1,73 @@
+"""A shortcut into a recording, against a terminal emulator that was given every cue."""
+
+import json
+from itertools import takewhile
+from pathlib import Path
+
+import pyte
+import pytest
+
+import golrec
+from golrec.player import seeking
+from golrec.player.recordings import Recording
+
+
+def shown(recording, texts):
+    screen = pyte.Screen(*recording.size)
+    pyte.Stream(screen).feed("".join(texts))
+    columns, rows = recording.size
+    return [[screen.buffer[y][x] for x in range(columns)] for y in range(rows)]
+
+
+def texts_until(seconds, cues):
+    return [cue.text for cue in takewhile(lambda cue: cue.seconds <= seconds, cues)]
+
+
+def indexed(name, monkeypatch):
+    monkeypatch.setattr(seeking, "_LEAST_SPACING", 600)
+    recording = Recording(Path(name))
+    index = seeking.Index(recording)
+    while index.reached <= recording.seconds:
+        index.extend()
+    return recording, index
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("a.cast", {"age": True, "trails": 2, "caption": "生命 game"}),
+        ("a.cast", {"cast_version": 3, "colors": "16", "glyphs": "braille", "transparent": True}),
+        ("a.cast", {"colors": "256", "glyphs": "dots"}),
+        ("a.ansi", {"colors": "none"}),
+    ],
+)
+def test_one_cue_reaches_any_frame_of_our_own(name, options, monkeypatch):
+    golrec.export("random", name, size="16x12", ticks=20, fps=10, hold=0, **options)
+    recording, index = indexed(name, monkeypatch)
+    for frame in (0, 1, 7, 12, 19):
+        seconds = frame / 10 + 0.05
+        shortcut = index.shortcut(seconds)
+        wanted = shown(recording, texts_until(seconds, recording.cues()))
+        assert shown(recording, [shortcut.text]) == wanted
+        assert next(recording.cues(shortcut.after)).seconds == pytest.approx((frame + 1) / 10)
+        assert index.previous_frame(seconds) == pytest.approx(max(frame - 1, 0) / 10)
+        later = (frame + 1) / 10 if frame < 19 else seconds
+        assert index.next_frame(seconds) == pytest.approx(later)
+
+
+@pytest.mark.parametrize(
+    "oddity", ["\x1b[1m", "\r\n" * 5, "x" * 30, "\x1b[H\x1b[K", "\x1b[H生\x1b[1;2Hx", "\x1b[41m"]
+)
+def test_any_other_cast_is_still_right(oddity, monkeypatch):
+    texts = [f"\x1b[{n % 3 + 1};{n % 7 + 1}H\x1b[3{n % 8}mé{n}" for n in range(60)]
+    whole = "".join([*texts[:30], oddity, *texts[30:]])
+    events = [[at / 7, "o", whole[at : at + 7]] for at in range(0, len(whole), 7)]
+    lines = [{"version": 2, "width": 12, "height": 4, "idle_time_limit": 0.5}, *events]
+    text = "\r\n".join(json.dumps(line, ensure_ascii=False) for line in lines)
+    Path("a.cast").write_text(text, encoding="utf-8-sig")
+    recording, index = indexed("a.cast", monkeypatch)
+    assert "".join(cue.text for cue in recording.cues()) == whole
+    for seconds in range(0, 70, 3):
+        shortcut = index.shortcut(seconds)
+        texts = [shortcut.text, *texts_until(seconds, recording.cues(shortcut.after))]
+        assert shown(recording, texts) == shown(recording, texts_until(seconds, recording.cues()))
