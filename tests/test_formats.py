@@ -1,6 +1,5 @@
 import csv
 import gzip
-import io
 import json
 import warnings
 from pathlib import Path
@@ -11,16 +10,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracle import GLIDER
-from PIL import Image
 
 import golrec
 from golrec import formats
 from golrec.formats.document import Credits, Document
+from golrec.formats.library import built_in
+from golrec.formats.soup import soup
 from golrec.life.cells import Cells
 from golrec.util import limits
-from golrec.util.errors import GolrecWarning
+from golrec.util.errors import GolrecWarning, InputError
+from golrec.util.geometry import Box
 
-pytestmark = pytest.mark.filterwarnings("error::golrec.errors.GolrecWarning")
+pytestmark = pytest.mark.filterwarnings("error::golrec.util.errors.GolrecWarning")
 SHARED_INPUTS = Path(__file__).parents[2] / "shared/inputs"
 PAIRS = "(1, 0)\n(2, 1)\n(0, 2)\n(1, 2)\n(2, 2)\n"
 
@@ -162,6 +163,16 @@ def test_position_generation_and_blank_rows_are_kept():
     assert load("(−3, 4)\n").cells() == [(-3, 4)]
 
 
+@pytest.mark.parametrize("marks", [".O", ".#", "_@", "·O", "·█", " █", "⬜⬛"])
+def test_small_drawings_are_not_taken_for_another_script(marks):
+    for name in built_in():
+        pattern = golrec.load(name)
+        text = "\r\n".join("".join(marks[cell] for cell in row) for row in pattern.to_array())
+        for encoding in ("utf-8", "utf-16", "utf-32", *["cp1252"] * (marks[1] < "█")):
+            cells = formats.read(text.encode(encoding)).body
+            assert set(zip(cells.xs, cells.ys, strict=True)) == shape(pattern)
+
+
 def test_latin_1_names_survive():
     assert formats.read(b"#O Ren\xe9e\nx=1,y=1\no!").credits.author == "Renée"
 
@@ -182,25 +193,6 @@ def test_rule_spellings(spellings, canonical):
     assert {golrec.load("block", rule=spelling).rule for spelling in spellings} == {canonical}
 
 
-@pytest.mark.parametrize("kind", ["PNG", "GIF", "BMP", "JPEG"])
-@pytest.mark.parametrize("ink", [0, 255])
-def test_the_minority_tone_of_a_picture_is_alive(kind, ink):
-    pixels = np.full((8, 8), 255 - ink, np.uint8)
-    for x, y in GLIDER:
-        pixels[y, x] = ink
-    Image.fromarray(pixels).save(data := io.BytesIO(), kind, quality=95)
-    assert set(load(data.getvalue()).cells()) == GLIDER
-    with pytest.raises(golrec.GolrecError, match="picture cannot be read"):
-        load(data.getvalue()[:30])
-
-
-def test_a_logo_on_a_transparent_ground():
-    pixels = np.zeros((8, 8, 4), np.uint8)
-    pixels[2, 3:6, 3] = 255
-    Image.fromarray(pixels).save("logo.png")
-    assert golrec.load("logo.png").cells() == [(3, 2), (4, 2), (5, 2)]
-
-
 def test_a_zip_bomb_is_refused():
     with pytest.raises(golrec.GolrecError, match="past the limit"):
         load(gzip.compress(b"b" * (limits.FILE_BYTES + 1), 1))
@@ -215,8 +207,16 @@ def test_placement_on_a_board():
 
 def test_a_soup_has_its_density_and_depends_only_on_its_seed():
     soups = [golrec.load("random", size="10x10", density=0.3, seed=seed) for seed in (1, 1, 2)]
-    assert [soup.population for soup in soups] == [30, 30, 30]
+    assert [each.population for each in soups] == [30, 30, 30]
     assert soups[0].cells() == soups[1].cells() != soups[2].cells()
+
+
+@pytest.mark.parametrize(("side", "density"), [(1, 1), (7, 0), (7, 1), (49, 0.3), (800, 0.1)])
+def test_a_soup_is_the_lowest_numbers_of_its_seed(side, density):
+    order = np.argsort(np.random.PCG64(5).random_raw(side * side))
+    box = Box(-3, 4, side, side)
+    alive = np.flatnonzero(soup(box, density, 5).to_grid(box))
+    assert np.array_equal(alive, np.sort(order[: round(side * side * density)]))
 
 
 places = st.integers(-200, 200)
@@ -258,6 +258,22 @@ def test_a_conversion_warns_of_what_it_loses(cli):
     assert all(loss in said for loss in ("dying states", "position", "rule"))
 
 
+@pytest.mark.parametrize("extension", [".rle", ".lif"])
+def test_cells_past_32_bits_come_with_a_warning(extension):
+    def write(*xs):
+        return formats.WRITERS[extension](Document("", Cells.alive(xs, [0] * len(xs)), "B3/S23"))
+
+    assert formats.read_text(write(-(2**31), 2**31 - 1)).body.population == 2
+    for xs in ([2**31], [-(2**31) - 1], [0, 2**32]):
+        with pytest.warns(GolrecWarning, match="Golly will misplace"):
+            write(*xs)
+
+
+def test_a_macrocell_in_a_generations_rule_comes_with_a_warning():
+    with pytest.warns(GolrecWarning, match="Golly cannot read"):
+        formats.WRITERS[".mc"](Document("", Cells.alive([0], [0]), "345/2/4:T9,9"))
+
+
 @settings(max_examples=1500)
 @given(
     st.sampled_from(sorted(GLIDERS.values())),
@@ -289,7 +305,7 @@ def test_the_shared_inputs():
     with open(SHARED_INPUTS / "expected.tsv", encoding="utf-8") as table:
         for row in csv.DictReader(table, delimiter="\t"):
             if row["expected"].startswith("exit 2"):
-                with pytest.raises(golrec.errors.InputError):
+                with pytest.raises(InputError):
                     golrec.load(SHARED_INPUTS / row["file"])
                 continue
             pattern = golrec.load(SHARED_INPUTS / row["file"])

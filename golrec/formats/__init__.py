@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from golrec.formats import apgcode, grid, lif, macrocell, pairs, picture, rle
-from golrec.formats.decoding import decoded, unzipped
+from golrec.formats.decoding import decoded, normalized, unzipped
 from golrec.formats.document import Document
 from golrec.util.errors import InputError
 
@@ -26,26 +26,35 @@ WRITERS: dict[str, Callable[[Document], str]] = {
 }
 
 _NOT_PATTERNS = {
-    rb"PK\x03\x04": "a zip archive or a spreadsheet; unpack it, or save the sheet as CSV",
-    rb"%PDF": "a PDF document, not a pattern",
-    rb"(?i)(\xef\xbb\xbf)?\s*+<(!doctype|html|head|body|\?xml|!--)": (
+    r"PK\x03\x04": "a zip archive or a spreadsheet; unpack it, or save the sheet as CSV",
+    r"%PDF": "a PDF document, not a pattern",
+    r"(?i)\ufeff?\s*+<(!doctype|html|head|body|\?xml|!--)": (
         "a web page, not a pattern; download the raw file"
     ),
-    rb"#MCell": "an MCell file, which is not supported; save it from Golly as RLE",
-    rb"@RULE": "a rule table, not a pattern",
-    rb"(?s)(?=.{0,5000}\bgolly\b)(--|local |#!|import |from )": "a script, not a pattern",
-    rb"version https://git-lfs": "a Git LFS pointer, not a pattern; run git lfs pull",
+    r"#MCell": "an MCell file, which is not supported; save it from Golly as RLE",
+    r"@RULE": "a rule table, not a pattern",
+    r"(?s)(?=.{0,5000}\bgolly\b)(--|local |#!|import |from )": "a script, not a pattern",
+    r"version https://git-lfs": "a Git LFS pointer, not a pattern; run git lfs pull",
 }
 
 
-def read(data: bytes) -> Document:
+def read(data: bytes, columns: int | None = None, invert: bool = False) -> Document:
+    """A file's pattern. Only a picture can be scaled to `columns` cells across, or inverted."""
     data = unzipped(data)
-    for signature, what in _NOT_PATTERNS.items():
-        if re.match(signature, data):
-            raise InputError(f"this is {what}")
     if picture.recognizes(data):
-        return picture.read(data)
-    text = decoded(data)
+        return picture.read(data, columns, invert)
+    document = read_text(decoded(data))
+    if columns is not None or invert:
+        flag = "--invert" if columns is None else "--columns"
+        raise InputError(f"{flag} is for a picture or text:WORDS, and this is no picture")
+    return document
+
+
+def read_text(text: str) -> Document:
+    for signature, what in _NOT_PATTERNS.items():
+        if re.match(signature, text):
+            raise InputError(f"this is {what}")
+    text = normalized(text)
     if "```" in text:  # as pasted from Markdown
         text = re.sub(r"(?m)^```\w*$", "", text)
     return next((reader for accepts, reader in _READERS if accepts(text)), pairs.read)(text)

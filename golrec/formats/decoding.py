@@ -1,21 +1,16 @@
 """From a file's bytes to text, whatever it was zipped or encoded with."""
 
-import codecs
 import gzip
 import io
+import re
 import zlib
 from typing import BinaryIO
 
 from golrec.util import limits
 from golrec.util.errors import InputError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_RESPELLED = (("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n"), ("\ufeff", ""), ("\xa0", " "))
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+_RESPELLED = {"\0": "", "\r\r\n": "\n", "\r\n": "\n", "\r": "\n", "\ufeff": "", "\xa0": " "}
 
 
 def read_bytes(stream: BinaryIO | gzip.GzipFile) -> bytes:
@@ -35,23 +30,25 @@ def unzipped(data: bytes) -> bytes:
 
 
 def decoded(data: bytes) -> str:
-    """Text whose lines end in a bare newline."""
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        text = data.decode("latin-1")
-    if "\0" in text:
+    from charset_normalizer import from_bytes
+
+    # A drawing is not prose: judged by how it reads, a small grid passes for Chinese. So the
+    # sample is one byte, and the first encoding that fits the whole file is taken.
+    matches = from_bytes(
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=100,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+    )
+    return str(matches.best() or "")
+
+
+def normalized(text: str) -> str:
+    """Text without invisible padding, whose lines end in a bare newline."""
+    if "\0" in text and re.search(r"\0\0|[\1-\10]", text):
         raise InputError("this is a binary file, not a pattern or a PNG, GIF, BMP or JPEG picture")
-    for spelling, meaning in _RESPELLED:
+    for spelling, meaning in _RESPELLED.items():
         text = text.replace(spelling, meaning)
     return text.removesuffix("\x1a")  # the end-of-file mark of DOS editors
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    start = data[:200]
-    if start[1::2].count(0) > len(start) // 4:
-        return "utf-16-le"
-    return "utf-16-be" if start[::2].count(0) > len(start) // 4 else "utf-8"

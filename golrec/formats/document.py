@@ -10,10 +10,12 @@ from golrec.life.cells import Cells
 from golrec.life.quadtree import Node
 from golrec.util import limits
 from golrec.util.errors import InputError, warn
+from golrec.util.geometry import Box
 from golrec.util.text import excerpt, plain
 
 # These begin with "#", but stand where a number was.
 SPREADSHEET_ERROR = re.compile(r"#(?:N/A|(?:VALUE|REF|NUM|NULL|DIV/0)!|NAME\?)\"?(?:[,;\t]|$)")
+_GOLLY_RANGE = Box.centered(2**32, 2**32)  # it reads positions and runs into 32 bits
 _LABELLED = re.compile(r"(name|author|rule|generation)\s*[:=]\s*(.*)", re.IGNORECASE)
 
 
@@ -87,6 +89,11 @@ class Document:
         if lost := cells.population - alive.population:
             warn(f"{target} cannot hold dying states: {lost:,} cells are left out; .rle keeps them")
         return alive.in_reading_order()
+
+
+def warn_if_golly_wraps(cells: Cells, target: str) -> None:
+    if (box := cells.bounds()) and not _GOLLY_RANGE.contains(box):
+        warn(f"Golly will misplace the cells of this {target} that lie past ±2^31; .mc keeps them")
 
 
 def read_generation(digits: str) -> int:

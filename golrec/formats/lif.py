@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from golrec.formats import grid, pairs
-from golrec.formats.document import Document, bad_line, read_coordinate
+from golrec.formats.document import Document, bad_line, read_coordinate, warn_if_golly_wraps
 from golrec.life.cells import Cells
 from golrec.util import limits
 from golrec.util.arrays import run_starts
@@ -60,6 +60,7 @@ def _read_blocks(text: str) -> Cells:
 
 def write(document: Document) -> str:
     cells = document.live_cells(".lif")
+    warn_if_golly_wraps(cells, ".lif")
     lines = ["#Life 1.05", *(f"#D {r}".rstrip() for r in document.remarks(with_rule=False))]
     lines.append("#N" if document.rule == "B3/S23" else f"#R {document.rule}")
     cells = cells.picked(np.lexsort((cells.xs // _BLOCK_SIDE, cells.ys // _BLOCK_SIDE)))

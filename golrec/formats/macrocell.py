@@ -4,7 +4,8 @@ import re
 
 from golrec.formats.document import Document, bad_line, read_generation
 from golrec.life.quadtree import LEAF_LEVEL, STRIDE, Forest, Node, square_mask, stitch
-from golrec.util.errors import InputError
+from golrec.life.rules.notation import parse_rule
+from golrec.util.errors import InputError, warn
 
 _ROWS_LEVEL = 3  # the file's own leaves are 8x8
 _DEEPEST = 200
@@ -100,6 +101,8 @@ def _as_root(level: int, square: Square, forest: Forest) -> Node:
 
 def write(document: Document) -> str:
     body = document.body
+    if document.rule and parse_rule(document.rule.partition(":")[0]).states > 2:
+        warn(f"Golly cannot read this two-state .mc in the rule {document.rule}; write .rle")
     root = body if isinstance(body, Node) else Forest().plant(document.live_cells(".mc"))
     header = ["[M2] (golrec)", f"#R {document.rule}"]
     header += [f"#G {document.generation}"] if document.generation else []

@@ -1,15 +1,19 @@
-"""A picture as a pattern: one pixel a cell, and the rarer of its two tones alive."""
+"""A picture as a pattern: what stands out from its ground is alive."""
+
+from __future__ import annotations
 
 import io
 import warnings
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from golrec.formats.document import Document
-from golrec.life.cells import Cells
 from golrec.util import limits
-from golrec.util.arrays import Array
 from golrec.util.errors import InputError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 _SIGNATURES = (b"\x89PNG\r\n", b"GIF87a", b"GIF89a", b"\xff\xd8\xff")
 
@@ -18,46 +22,28 @@ def recognizes(data: bytes) -> bool:
     return data.startswith(_SIGNATURES) or (data.startswith(b"BM") and data[6:10] == bytes(4))
 
 
-def read(data: bytes) -> Document:
-    tones = _tones(data)
-    if tones.min() == tones.max():
-        raise InputError("the picture has a single tone, so it holds no pattern")
-    dark = tones <= _threshold(tones)
-    alive = dark if 2 * np.count_nonzero(dark) <= dark.size else ~dark
-    return Document("picture", Cells.from_grid(alive))
+def read(data: bytes, columns: int | None = None, invert: bool = False) -> Document:
+    from golrec.formats import ink  # which imports Pillow
+
+    image = _upright_rgba(data)
+    ink.scaled_size(image.size, columns)
+    return Document("picture", ink.cells_from_coverage(ink.coverage(image), columns, invert))
 
 
-def _tones(data: bytes) -> Array:
-    import imageio.v3 as iio
-    from PIL import Image
+def _upright_rgba(data: bytes) -> Image:
+    from PIL import Image, ImageOps
 
     try:
-        with warnings.catch_warnings(action="ignore"):
-            with Image.open(io.BytesIO(data)) as header:
-                limits.check(header.width * header.height, limits.CANVAS_PIXELS, "pixels")
-                deep = header.mode.startswith("I")
-            mode = None if deep else "RGBA"
-            pixels = iio.imread(data, plugin="pillow", index=0, mode=mode, rotate=True)
+        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data)) as image:
+            limits.check(image.width * image.height, limits.CANVAS_PIXELS, "pixels")
+            ImageOps.exif_transpose(image, in_place=True)
+            if not image.mode.startswith("I"):
+                return image.convert("RGBA")
+            deep = np.asarray(image)  # Pillow would clip 16 bits to 8
+            gray = Image.fromarray(np.array(deep / max(deep.max(), 1) * 255, np.uint8))
+            gray.putalpha(Image.fromarray(deep != image.info.get("transparency", -1)))
+            return gray.convert("RGBA")
     except InputError:
         raise
     except Exception as error:  # decoders raise many types for a damaged file
         raise InputError(f"the picture cannot be read: {error}") from None
-    if deep:
-        return np.array(pixels / max(pixels.max(), 1) * 255, np.uint8)
-    red, green, blue, alpha = np.moveaxis(pixels.astype(np.uint16), 2, 0)
-    gray: Array = (77 * red + 150 * green + 29 * blue) >> 8
-    if gray.min() == gray.max():  # two hues of one lightness
-        gray = max((red, green, blue), key=np.ptp)
-    opaque = alpha >= 128
-    if opaque.all() or not opaque.any():
-        return gray
-    # A cut-out is seen against whichever of black and white it differs from more.
-    return np.where(opaque, gray, 0 if gray[opaque].mean() >= 128 else 255)
-
-
-def _threshold(tones: Array) -> int:
-    """Otsu's method: the split that leaves the two classes of tones farthest apart."""
-    counts = np.bincount(tones.ravel(), minlength=256).astype(float)
-    below, moment = np.cumsum(counts), np.cumsum(counts * np.arange(256))
-    weight = below * (below[-1] - below)
-    return int(((moment[-1] * below - moment * below[-1]) ** 2 / np.maximum(weight, 1)).argmax())

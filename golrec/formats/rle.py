@@ -5,7 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from golrec.formats.document import Credits, Document, bad_line, read_coordinate, read_generation
+from golrec.formats.document import (
+    Credits,
+    Document,
+    bad_line,
+    read_coordinate,
+    read_generation,
+    warn_if_golly_wraps,
+)
 from golrec.life.cells import Cells
 from golrec.util import limits
 from golrec.util.arrays import Bytes, Ints, run_lengths
@@ -173,6 +180,7 @@ def _tokens(text: Bytes) -> tuple[Bytes, Ints, Bytes]:
 def write(document: Document) -> str:
     cells = document.body.cells().in_reading_order()
     box = cells.bounds() or Box(0, 0, 0, 0)
+    warn_if_golly_wraps(cells, ".rle")
     credits = document.credits
     lines = []
     if box[:2] != (0, 0) or document.generation or ":" in document.rule:

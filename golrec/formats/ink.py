@@ -1,0 +1,149 @@
+"""Telling a picture's ink from its ground, and turning ink into cells at any scale."""
+
+import numpy as np
+from PIL import Image
+
+from golrec.life.cells import Cells
+from golrec.util import limits
+from golrec.util.arrays import Array
+from golrec.util.errors import InputError
+
+_CUT_OUT_SHARE = 0.05  # less transparency than this is a card's rounded corners, not the ground
+_CONTRAST = 48  # tones or colours closer than this, of 255, are shading, noise or grid lines
+_HUE_DILUTION = 2  # in a JPEG, the hue of fine ink is typically this much weaker than at its best
+_SPARED_BITS = 3  # colours are compared in a table, without this many bits of each channel
+_FLOOD_TURNS = 3  # enough corners to get through the stroke of any letter
+_SMOOTH_SIDE = 64  # a smaller picture is drawn pixel by pixel; a larger may have blurred edges
+_BLUR = 3  # pixels
+_SAMPLE = 100_000  # pixels that are enough to find a typical colour
+
+
+def cells_from_coverage(coverage: Array, columns: int | None = None, invert: bool = False) -> Cells:
+    """Cells, `columns` across, from the share of each pixel (0 to 1) that ink covers."""
+    height, width = coverage.shape
+    size = scaled_size((width, height), columns)
+    image = Image.fromarray(np.rint(coverage * np.float32(255)).astype(np.uint8))
+    shades = np.asarray(image.resize(size, Image.Resampling.BOX))
+    # Shrunken strokes may nowhere fill half a cell, and must not vanish for that.
+    alive = shades > (min(127, _threshold(shades)) if size[0] < width else 127)
+    return Cells.from_grid(~alive if invert else alive)
+
+
+def scaled_size(size: tuple[int, int], columns: int | None) -> tuple[int, int]:
+    if columns is None:
+        return size
+    if columns < 1:
+        raise InputError("--columns must be at least 1")
+    rows = max(1, (2 * columns * size[1] + size[0]) // (2 * size[0]))
+    limits.check(columns * rows, limits.GRID_CELLS, "cells in the picture", "use fewer --columns")
+    return columns, rows
+
+
+def coverage(image: Image.Image) -> Array:
+    """How much of each pixel of an RGBA image is ink, from 0 to 1."""
+    pixels = np.asarray(image)
+    alpha = pixels[..., 3]
+    if not alpha.any():
+        raise InputError("the picture is wholly transparent, so it holds no pattern")
+    opaque = alpha > alpha.max() // 2
+    tones = _tones(pixels, opaque)
+    shown = tones[opaque]
+    contrast = np.ptp(shown)
+    if opaque.all() and not contrast:
+        raise InputError("the picture has a single tone, so it holds no pattern")
+    split = _threshold(shown)
+    if opaque.all() or (contrast > _CONTRAST and opaque.mean() > 1 - _CUT_OUT_SHARE):
+        return _on_a_ground(pixels, tones, opaque, split)
+    covered: Array = alpha / np.float32(alpha.max())
+    if contrast and shown[shown > split].mean() - shown[shown <= split].mean() > _CONTRAST:
+        covered[_holes(opaque, tones <= split)] = 0
+    return covered
+
+
+def _tones(pixels: Array, opaque: Array) -> Array:
+    red, green, blue = np.moveaxis(pixels[..., :3], 2, 0)
+    gray: Array = (np.uint16(77) * red + np.uint16(150) * green + np.uint16(29) * blue) >> 8
+    if np.ptp(gray[opaque]):
+        return gray.astype(np.uint8)
+    hue: Array = max((red, green, blue), key=lambda channel: np.ptp(channel[opaque]))
+    return hue  # for the colours are all of one lightness
+
+
+def _on_a_ground(pixels: Array, tones: Array, opaque: Array, split: int) -> Array:
+    """The rarer of the dark and the light is ink, and so is any third colour on the ground."""
+    dark = tones <= split
+    ink = opaque & (dark if 2 * np.count_nonzero(dark & opaque) <= opaque.sum() else ~dark)
+    ground = opaque & ~ink
+    ink_tone, ground_tone = (float(_typical(tones, part)) for part in (ink, ground))
+    ramp = np.interp(np.arange(256), sorted((ink_tone, split + 0.5, ground_tone)), (0, 0.5, 1))
+    # Tones beside the split must stay on their own side of a half when they are rounded.
+    ramp += np.where(np.arange(256) > split, 0.004, -0.004)
+    covered: Array = (ramp if ink_tone > split else 1 - ramp).clip(0, 1).astype(np.float32)[tones]
+    covered *= opaque
+    margin = ground & _beside(~opaque)
+    ground_color = _typical(pixels, margin if margin.any() else ground)
+    third = ground & _is_third_color(pixels, ground_color, _typical(pixels, ink))
+    if third.any():
+        covered[third] = 1
+        covered[_holes(ink | third, dark)] = 0
+    return covered
+
+
+def _typical(values: Array, where: Array) -> Array:
+    places = np.flatnonzero(where)
+    median: Array = np.median(
+        values[np.unravel_index(places[:: len(places) // _SAMPLE + 1], where.shape)], axis=0
+    )
+    return median
+
+
+def _is_third_color(pixels: Array, ground: Array, ink: Array) -> Array:
+    """Which pixels are no blend of the ground and the ink, lightness aside (JPEG blurs hues)."""
+    levels = np.arange(0, 256, 1 << _SPARED_BITS) + (1 << _SPARED_BITS) / 2
+    colors = np.stack(np.meshgrid(levels, levels, levels, indexing="ij"), -1)
+    offsets = (colors - ground[:3], ink[:3] - ground[:3])
+    hues, ink_hue = (offset - offset.mean(-1, keepdims=True) for offset in offsets)
+    blend = (hues @ ink_hue / max(ink_hue @ ink_hue, 1)).clip(0, _HUE_DILUTION)
+    far = np.linalg.norm(hues - blend[..., None] * ink_hue, axis=-1) > _CONTRAST
+    third: Array = far[tuple(pixels[..., channel] >> _SPARED_BITS for channel in range(3))]
+    return third
+
+
+def _holes(shape: Array, dark: Array) -> Array:
+    """Where one tone of a shape is enclosed by the other, like the letters on a badge."""
+    blur = _BLUR if min(shape.shape) >= _SMOOTH_SIDE else 0
+    outline = _beside(~_beside(shape) if blur else ~shape)
+    for _ in range(blur):
+        outline = _beside(outline)
+    parts = (shape & dark, shape & ~dark)
+    outer = np.logical_or(*(_flooded(part, outline) for part in parts))
+    # What lies within a hole in turn, like the middle of an O, is ink again.
+    holes: Array = np.logical_or(*(_flooded(p & ~outer, _beside(outer & ~p)) for p in parts))
+    return holes
+
+
+def _beside(region: Array) -> Array:
+    """`region`, and the pixels that touch it or the picture's edge."""
+    padded = np.pad(region, 1, constant_values=True)
+    touching: Array = padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
+    touching |= region
+    return touching
+
+
+def _flooded(region: Array, seeds: Array) -> Array:
+    """The parts of `region` that hold a seed, found along rows and columns in turn."""
+    reached, region = np.pad(region & seeds, 1), np.pad(region, 1)
+    for _ in range(2 * _FLOOD_TURNS):
+        changes = np.flatnonzero(np.diff(region.ravel(), prepend=True))
+        runs = np.logical_or.reduceat(reached.ravel(), changes)
+        reached = runs.repeat(np.diff(changes, append=region.size)).reshape(region.shape).T
+        region = region.T
+    return reached[1:-1, 1:-1]
+
+
+def _threshold(tones: Array) -> int:
+    """Otsu's method: the split that leaves the two classes of tones farthest apart."""
+    counts = np.array(Image.fromarray(tones.reshape(1, -1)).histogram(), float)
+    below, moment = np.cumsum(counts), np.cumsum(counts * np.arange(256))
+    weight = below * (below[-1] - below)
+    return int(((moment[-1] * below - moment * below[-1]) ** 2 / np.maximum(weight, 1)).argmax())
