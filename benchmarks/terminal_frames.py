@@ -13,24 +13,24 @@ from pathlib import Path
 from golrec.jobs import loading
 from golrec.life.world import World
 from golrec.player import fullscreen, terminal
-from golrec.player.scene import Scene
+from golrec.player.screen import SessionScreen
 from golrec.player.session import Session
 from golrec.render.glyphs import GLYPH_SETS
-from golrec.scene.options import parse_options
+from golrec.scene.scene import parse_scene
 from golrec.util.geometry import Box
 
 SIZE = 200, 48  # and two rows of text
 
 
 def soup(options):
-    return loading.load("random", options, GLYPH_SETS[options.glyphs].dots_in(*SIZE))
+    return loading.load("random", options.world, GLYPH_SETS[options.terminal.glyphs].dots_in(*SIZE))
 
 
 def with_golrec(glyphs, frames):
-    options, tty = parse_options({"glyphs": glyphs}), terminal.Terminal()
+    options, tty = parse_scene({"glyphs": glyphs}), terminal.Terminal()
     session = Session(soup(options), options, SIZE)
     assert fullscreen.is_usable()
-    display, scene = fullscreen.CursesDisplay(tty, "256"), Scene(session, True, True)
+    display, scene = fullscreen.CursesDisplay(tty, "256"), SessionScreen(session, True, True)
     with tty.listening(), tty.showing(display):
         began = time.perf_counter()
         for _ in range(frames):
@@ -42,7 +42,7 @@ def with_golrec(glyphs, frames):
 
 def with_addch(window, frames):
     """It has golrec's engine, so only the drawing differs. Two cells share each character."""
-    world, board = World(soup(parse_options({})).state), Box.centered(SIZE[0], 2 * SIZE[1])
+    world, board = World(soup(parse_scene({})).state), Box.centered(SIZE[0], 2 * SIZE[1])
     began = time.perf_counter()
     for _ in range(frames):
         cells = world.window(board).tolist()

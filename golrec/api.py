@@ -8,14 +8,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from golrec.exporters import FORMATS, Output
-from golrec.jobs import export as pipeline
+from golrec.exporters import Output
+from golrec.jobs import export as exporting
 from golrec.jobs import loading
+from golrec.jobs.outputs import take_outputs
 from golrec.jobs.report import Report
-from golrec.scene.options import SPECS, WORLD, Options, flag_of, parse_options
+from golrec.scene.options import SPECS, WORLD
+from golrec.scene.scene import Scene, parse_scene
 from golrec.util import values
 from golrec.util.arrays import Bytes
-from golrec.util.errors import GolrecError, InputError
+from golrec.util.errors import GolrecError
 from golrec.util.geometry import Box
 
 
@@ -105,48 +107,32 @@ def export(pattern: AnyPattern, *outputs: str | os.PathLike[str], **options: Any
     Options are those of `golrec export`, with `_` for `-`; so `sheet="a.png"` names a format.
     """
     targets = take_outputs(outputs, options)
-    loaded, parsed = _prepare(pattern, options)
-    return pipeline.export(loaded, targets, parsed)
+    loaded, scene = _prepare(pattern, options)
+    return exporting.export(loaded, targets, scene)[0]
 
 
 def frames(pattern: AnyPattern, **options: Any) -> Iterator[Bytes]:
     """The frames of an export, one RGB array at a time (RGBA with `transparent`)."""
-    return pipeline.frames(*_prepare(pattern, options))
+    return exporting.frames(*_prepare(pattern, options))
 
 
 def animate(pattern: AnyPattern, **options: Any) -> Animation:
     """What `export` would put in a GIF, for a notebook to show."""
     from tempfile import TemporaryDirectory
 
-    loaded, parsed = _prepare(pattern, options)
+    loaded, scene = _prepare(pattern, options)
     with TemporaryDirectory() as folder:
         path = Path(folder, "animation.gif")
-        report = pipeline.export(loaded, [Output("gif", path)], parsed)
+        report, _ = exporting.export(loaded, [Output("gif", path)], scene)
         return Animation(path.read_bytes(), f"{loaded.credits.name or 'Life'} ({report.summary})")
-
-
-def take_outputs(by_extension: Any, options: dict[str, Any]) -> list[Output]:
-    """The outputs that are named, of which those given by format are removed from `options`."""
-    outputs = []
-    for kind in FORMATS:
-        named = options.pop(kind, None)
-        for name in named if isinstance(named, list | tuple) else [] if named is None else [named]:
-            outputs.append(Output(kind, _path(name, flag_of(kind))))
-            if str(name).endswith(("/", os.sep)) and not outputs[-1].is_folder:
-                raise InputError(f"{flag_of(kind)} needs a file's name, and {name} is a folder's")
-    return outputs + [Output.by_extension(_path(path, "an output")) for path in by_extension]
-
-
-def _path(value: Any, what: str) -> Path:
-    return Path(values.parsed(what, value or "", values.path))
 
 
 def _prepare(
     pattern: AnyPattern, given: Mapping[str, Any], allowed: Any = SPECS
-) -> tuple[loading.Loaded, Options]:
-    options = parse_options(given, allowed)
+) -> tuple[loading.Loaded, Scene]:
+    scene = parse_scene(given, allowed)
     if not isinstance(pattern, Pattern):
-        return loading.load(pattern, options), options
+        return loading.load(pattern, scene.world), scene
     state = pattern._loaded.state
     kept = {name: getattr(state, name) for name in ("engine", "max_world") if not given.get(name)}
-    return loading.load(pattern._loaded, replace(options, **kept)), options
+    return loading.load(pattern._loaded, replace(scene.world, **kept)), scene

@@ -34,6 +34,7 @@ RUNNING = ("golrec.life.engines", "golrec.life.world", "golrec.life.history")
 HIDDEN = {
     "formats": RUNNING,
     "scene": RUNNING,
+    "render": ("golrec.analysis", "golrec.director"),
     "exporters": (*RUNNING, "golrec.analysis", "golrec.director"),
 }
 

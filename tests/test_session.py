@@ -10,15 +10,15 @@ from golrec.jobs import loading
 from golrec.life import history
 from golrec.player import keys, panel
 from golrec.player.keys import Mouse
-from golrec.player.scene import Scene
+from golrec.player.screen import SessionScreen
 from golrec.player.session import Session
-from golrec.scene.options import parse_options
+from golrec.scene.scene import parse_scene
 from golrec.util import progress
 
 
 def start(name, size=(80, 22), **given):
-    options = parse_options(given)
-    session = Session(loading.load(name, options), options, size)
+    options = parse_scene(given)
+    session = Session(loading.load(name, options.world), options, size)
     session.work()
     return session
 
@@ -35,7 +35,7 @@ def cells(session):
 
 
 def lines(session, text_rows=2):
-    screen = Scene(session, in_color=True, unicode=True).draw(text_rows)
+    screen = SessionScreen(session, in_color=True, unicode=True).draw(text_rows)
     return ["".join(map(chr, row)).rstrip() for row in screen.characters.tolist()]
 
 
@@ -190,5 +190,5 @@ def test_every_mode_fills_a_window_of_any_size(size):
     text_rows = panel.text_row_count(None, "A gun", size[1] + 2)
     for typed in ["t", "?", "?e", "]]]", "w", "\x1b[[[[[[", "f"]:
         press(session, typed)
-        screen = Scene(session, in_color=False, unicode=False).draw(text_rows)
+        screen = SessionScreen(session, in_color=False, unicode=False).draw(text_rows)
         assert screen.characters.shape == (size[1] + text_rows, size[0])

@@ -79,7 +79,7 @@ def play(
     **given: Any,
 ) -> None:
     """Show a pattern live, and record it if outputs are named. ? lists the keys."""
-    from golrec.api import take_outputs
+    from golrec.jobs.outputs import take_outputs
     from golrec.player.playing import play
 
     outputs = take_outputs(given.pop("output") or [], given)

@@ -12,8 +12,6 @@ from golrec.scene.options import SPECS, flag_of
 
 Command = Callable[..., None]
 
-NEGATABLE = ("grid", "status")
-
 
 class _BareFlags:
     """Leaves the type out of a flag's help, also for the flags that typer adds by itself."""
@@ -49,9 +47,9 @@ def _parameter(name: str, annotation: Any, *flags: str, **settings: Any) -> insp
 def _option(name: str) -> inspect.Parameter:
     spec, flag = SPECS[name], flag_of(name)
     if not spec.metavar:
-        flag += f"/--no-{flag[2:]}" if name in NEGATABLE else ""
+        flag += f"/--no-{flag[2:]}" if spec.default is None else ""
         return _parameter(name, bool | None, flag, help=spec.help, rich_help_panel=spec.group)
-    # Values stay text here: `parse_options` checks them, as it does for Python and manifests.
+    # Values stay text here: `parse_scene` checks them, as it does for Python and manifests.
     metavar, words = spec.metavar, spec.help
     choices = metavar.split("|") if metavar[0].islower() else []
     if choices:
@@ -76,7 +74,7 @@ def _outputs() -> list[inspect.Parameter]:
         _parameter("output", list[str] | None, "--output", "-o", help=help_text, **shared)
     ]
     for kind, format in FORMATS.items():
-        settings = {**shared, "metavar": "DIR"} if kind.endswith("_dir") else shared
+        settings = {**shared, "metavar": "DIR"} if format.is_folder else shared
         parameters.append(
             _parameter(kind, list[str] | None, flag_of(kind), help=format.help, **settings)
         )

@@ -1,1 +1,1 @@
-"""Looks ahead, and decides view, camera, start and length: the Plan."""
+"""A scene and the analysis of its pattern in, a complete Timeline out."""

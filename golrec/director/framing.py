@@ -2,61 +2,66 @@
 
 from math import ceil
 
-from golrec.director.plan import Scale
+from golrec.director.plan import Framing, Scale, Subject
 from golrec.life.board import Board
 from golrec.life.quadtree import aligned
-from golrec.scene.options import Options
+from golrec.scene.options import CameraOptions
 from golrec.util import limits
 from golrec.util.geometry import Box, ceil_div
 
-WIDTH = 640
-_LARGEST_CELL = 32  # pixels, where the view may grow instead
+WIDTH = 640  # pixels
+_TALLEST = 1.25  # times the width, where the height cannot be helped
 _FLATTEST = 4  # times wider than high
-_FINEST_UNALIGNED = 8  # past this zoom, dots line up with a quadtree's squares
+_LARGEST_CELL = 32  # pixels, where the view may grow instead
+_LARGEST_EXACT_CELL = 128
+_OVERSIZE = 0.25  # pixels a cell: a little past the usual size is better than halving a small cell
+_FINEST_UNALIGNED = 8  # past this many cells a dot, dots line up with a quadtree's squares
+_OVERSHOOT = 64  # that rounds up to a power of two; one part in this is left for the lining up
+_LEAST_MARGIN, _MARGIN_PARTS = 2, 20  # cells, and one part in so many of the subject's side
 
 
-def with_margin(subject: Box, options: Options) -> Box:
-    return subject.grown(2 + subject.side // 20 if options.margin is None else options.margin)
+def with_margin(subject: Box, options: CameraOptions) -> Box:
+    usual = _LEAST_MARGIN + subject.side // _MARGIN_PARTS
+    return subject.grown(usual if options.margin is None else options.margin)
 
 
-def framed(needed: Box, options: Options, board: Board | None, exact: bool) -> tuple[Box, Scale]:
+def framed(subject: Subject, options: CameraOptions, board: Board | None, exact: bool) -> Framing:
     """Unless it is to be `exact`, the view widens to make a picture of the usual size."""
+    needed = subject.box
     if board and not exact:  # a strip or a tube, shown from edge to edge
         whole = board.box
         across, down = whole if board.width else needed, whole if board.height else needed
         needed = needed if board.finite else Box(across.x, down.y, across.width, down.height)
     exact = exact or options.margin is not None
-    scale = _scale(needed, options, exact)
+    scale = pixels, cells = _scale(needed, options, exact)
     view = needed
     if not exact and not options.cell:
-        dots = (options.width or WIDTH) // scale.cell
-        width = max(needed.width, dots * scale.zoom)
+        width = max(needed.width, (options.width or WIDTH) // pixels * cells)
         view = needed.resized(width, max(needed.height, width // _FLATTEST))
         if board:
             view = view.intersection(board.box).union(needed)
-    if scale.zoom > _FINEST_UNALIGNED:
-        view = aligned(view, scale.zoom)
-    width, height = (ceil_div(side, scale.zoom) for side in view[2:])
-    width = min(width, (options.width or width * scale.cell) // scale.cell)  # snapping adds a dot
-    return Box(view.x, view.y, width * scale.zoom, height * scale.zoom), scale
+    if cells > _FINEST_UNALIGNED:
+        view = aligned(view, cells)
+    width, height = (ceil_div(side, cells) for side in view[2:])
+    width = min(width, (options.width or width * pixels) // pixels)  # lining up adds a dot
+    return Framing(Box(view.x, view.y, width * cells, height * cells), scale, subject.drift)
 
 
-def _scale(needed: Box, options: Options, exact: bool) -> Scale:
+def _scale(needed: Box, options: CameraOptions, exact: bool) -> Scale:
     if options.cell:
         limits.check_canvas(needed.width * options.cell, needed.height * options.cell)
         return Scale(options.cell)
     if options.width:
         room = options.width / needed.width
         if not exact:
-            room = min(room, 1.25 * options.width / needed.height)
-        cell, zoom = int(room), ceil(1 / room)
+            room = min(room, _TALLEST * options.width / needed.height)
+        pixels, cells = int(room), ceil(1 / room)
     else:
-        # A little past the usual size is better than halving a small cell.
-        room = min(WIDTH / needed.width, (1.25 if exact else 1) * WIDTH / needed.height)
-        cell, zoom = int(room + 0.25), ceil(0.75 / room)
-        cell = min(cell, 4 * _LARGEST_CELL if exact else _LARGEST_CELL)
-    if cell:
-        return Scale(cell)
-    return Scale(
-        1, zoom if zoom <= _FINEST_UNALIGNED else 1 << (zoom + zoom // 64 - 1).bit_length()
-    )
+        room = min(WIDTH / needed.width, (_TALLEST if exact else 1) * WIDTH / needed.height)
+        pixels, cells = int(room + _OVERSIZE), ceil((1 - _OVERSIZE) / room)
+        pixels = min(pixels, _LARGEST_EXACT_CELL if exact else _LARGEST_CELL)
+    if pixels:
+        return Scale(pixels)
+    if cells > _FINEST_UNALIGNED:
+        cells = 1 << (cells + cells // _OVERSHOOT - 1).bit_length()
+    return Scale(1, cells)

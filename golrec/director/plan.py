@@ -1,45 +1,53 @@
-"""Everything that the director decides, for the renderer and the exporters to follow."""
+"""What the director decides."""
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from dataclasses import dataclass
 from fractions import Fraction
-from math import floor
+from typing import NamedTuple
 
+from golrec.analysis.recurrence import Recurrence
 from golrec.life.world import State
+from golrec.scene.camera import Track
+from golrec.scene.timeline import Timeline
 from golrec.util.geometry import Box, ceil_div
 
-Shift = tuple[Fraction, Fraction]
-Waypoint = tuple[int, Fraction, Fraction]  # a generation, and the camera's shift by then
+NO_DRIFT = Track.still(Box(0, 0, 0, 0))
 
 
-@dataclass(frozen=True)
-class Camera:
+class Needs(NamedTuple):
+    """What the look and the outputs ask of a plan."""
+
+    memory: int = 0  # earlier frames that show in a frame, as trails or ages
+    pixels: bool = True  # there is an output besides those for terminals
+    motion: bool = True  # there is an output besides stills
+
+
+class Subject(NamedTuple):
+    """The cells that must be seen, relative to a point that may drift."""
+
     box: Box
-    path: tuple[Waypoint, ...] = ()  # straight between waypoints, and straight on past the ends
-
-    @classmethod
-    def gliding(cls, box: Box, generation: int, velocity: tuple[int, int], period: int) -> Camera:
-        dx, dy = map(Fraction, velocity)
-        return cls(box, ((generation, 0 * dx, 0 * dy), (generation + period, dx, dy)))
-
-    def shift(self, generation: int) -> Shift:
-        if len(self.path) < 2:
-            return Fraction(0), Fraction(0)
-        leg = bisect_right(self.path, generation, 1, len(self.path) - 1, key=lambda stop: stop[0])
-        (left, x0, y0), (arrives, x1, y1) = self.path[leg - 1 : leg + 1]
-        share = Fraction(generation - left, arrives - left)
-        return x0 + (x1 - x0) * share, y0 + (y1 - y0) * share
-
-    def box_at(self, generation: int) -> Box:
-        return self.box.moved(*map(floor, self.shift(generation))) if self.path else self.box
+    drift: Track = NO_DRIFT
 
 
-@dataclass(frozen=True)
-class Scale:
-    cell: int  # pixels a dot
-    zoom: int = 1  # cells along the side of a dot
+class Scale(NamedTuple):
+    pixels_per_dot: int
+    cells_per_dot: int = 1  # along its side
+
+
+class Framing(NamedTuple):
+    view: Box
+    scale: Scale
+    drift: Track = NO_DRIFT
+
+    @property
+    def track(self) -> Track:
+        return self.drift.holding(self.view)
+
+    @property
+    def pixels(self) -> tuple[int, int]:
+        pixels, cells = self.scale
+        return self.view.width // cells * pixels, self.view.height // cells * pixels
 
 
 @dataclass(frozen=True)
@@ -54,14 +62,25 @@ class Timing:
         return ceil_div(self.ticks, self.step)
 
 
-@dataclass(frozen=True, eq=False)
-class Plan:
-    state: State  # at `start`, or some whole steps earlier where trails or ages need a past
+@dataclass(frozen=True)
+class Run:
+    """One shot, forward in time."""
+
     start: int
     timing: Timing
-    camera: Camera
-    scale: Scale
-    meant_to_loop: bool
+    framing: Framing
+    loop: Recurrence | None = None  # what it is meant to show whole periods of
+
+    @property
+    def generations(self) -> range:
+        return range(self.start, self.start + self.timing.ticks, self.timing.step)
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    timeline: Timeline
+    run: Run  # the choices behind it
+    state: State  # the pattern at `earliest`, or before if nothing has had to run it so far
+    earliest: int  # the first generation that leaves its mark on a frame
     plays: int  # in formats that cannot loop by themselves
     subject: str  # what the pattern is, in words
-    debris_period: int = 1  # no step may share a factor with it

@@ -1,31 +1,53 @@
-"""One file an output format: built from the production, then fed frames."""
+"""One file an output format, and here, all that the rest of golrec needs to know about each.
+
+The table imports no exporter, so that `--help` stays quick.
+"""
 
 from pathlib import Path
 from typing import NamedTuple
 
 from golrec.util.errors import InputError, did_you_mean
 
+GITHUB_LIMIT = 9_900_000  # bytes
+BROWSER_RATE = 50  # frames a second; browsers show a delay of 10 ms or less as 100 ms
+
 
 class Format(NamedTuple):
-    exporter: str  # "module.Class", imported only when it is used
+    exporter: str  # "module.Class"
     extension: str
     help: str
-    in_pixels: bool = True
+    in_pixels: bool = True  # or else for a terminal
+    is_text: bool = False  # git may change its line ends
+    is_folder: bool = False
+    is_still: bool = False
     needs_replays: bool = False  # it cannot loop by itself
+    fastest: int | None = None  # frames a second
+    usual_budget: int | None = None  # bytes, where golrec chose the length
+    on_a_page: int | None = None  # an <img> can show it; the lowest number is preferred
+
+
+def _image(exporter: str, extension: str, help: str, rank: int) -> Format:
+    return Format(exporter, extension, help, fastest=BROWSER_RATE, on_a_page=rank)
+
+
+def _terminal(exporter: str, extension: str, help: str) -> Format:
+    return Format(exporter, extension, help, in_pixels=False, is_text=True)
 
 
 FORMATS = {
-    "gif": Format("gif.Gif", ".gif", "Animated GIF."),
-    "cast": Format("cast.Cast", ".cast", "asciinema recording.", False, needs_replays=True),
-    "ansi": Format("ansi.AnsiFile", ".ansi", "ANSI frames in one file, for golrec replay.", False),
-    "ansi_dir": Format("ansi.AnsiFolder", "", "A folder with an ANSI file for each frame.", False),
-    "apng": Format("apng.Apng", ".apng", "Animated PNG."),
-    "webp": Format("webp.Webp", ".webp", "Lossless animated WebP."),
+    "gif": _image("gif.Gif", ".gif", "Animated GIF.", 0)._replace(usual_budget=GITHUB_LIMIT),
+    "cast": _terminal("cast.Cast", ".cast", "asciinema recording.")._replace(needs_replays=True),
+    "ansi": _terminal("ansi.AnsiFile", ".ansi", "ANSI frames in one file, for golrec replay."),
+    "ansi_dir": _terminal(
+        "ansi.AnsiFolder", "", "A folder with an ANSI file for each frame."
+    )._replace(is_folder=True),
+    "apng": _image("apng.Apng", ".apng", "Animated PNG.", 2),
+    "webp": _image("webp.Webp", ".webp", "Lossless animated WebP.", 1),
     "mp4": Format("video.Mp4", ".mp4", "H.264 video (needs ffmpeg).", needs_replays=True),
     "webm": Format("video.Webm", ".webm", "VP9 video (needs ffmpeg).", needs_replays=True),
-    "svg": Format("svg.Svg", ".svg", "Animated SVG."),
-    "png": Format("still.Still", ".png", "The first frame."),
-    "sheet": Format("sheet.Sheet", "", "A labelled contact sheet, as PNG."),
+    "svg": Format("svg.Svg", ".svg", "Animated SVG.", is_text=True, on_a_page=3),
+    "png": Format("still.Still", ".png", "The first frame.", is_still=True, on_a_page=4),
+    "sheet": Format("sheet.Sheet", "", "A labelled contact sheet, as PNG.", on_a_page=5),
 }
 
 
@@ -42,5 +64,9 @@ class Output(NamedTuple):
         return cls(kinds[path.suffix.lower()], path)
 
     @property
+    def format(self) -> Format:
+        return FORMATS[self.kind]
+
+    @property
     def is_folder(self) -> bool:
-        return self.kind == "ansi_dir"
+        return self.format.is_folder

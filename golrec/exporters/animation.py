@@ -4,11 +4,11 @@ from abc import abstractmethod
 from pathlib import Path
 from typing import NamedTuple
 
-from golrec.exporters.base import Clock, Production, Shot, StreamExporter
+from golrec.exporters import BROWSER_RATE
+from golrec.exporters.base import Clock, Setup, ShownFrame, StreamExporter
 from golrec.util.arrays import Bytes, bounding_box, extent
 from golrec.util.geometry import Box, union
 
-_FASTEST = 50  # frames a second; browsers show a delay of 10 ms or less as 100 ms
 _LONGEST_DELAY = 65_535  # ticks, in a 16-bit field
 
 
@@ -21,12 +21,12 @@ class _Picture(NamedTuple):
 class Animation(StreamExporter):
     ticks_per_second = 1000
 
-    def __init__(self, path: Path, production: Production) -> None:
-        super().__init__(path, production)
-        self.canvas = production.canvas
-        self.shown: Bytes | None = None  # the picture that was written last
+    def __init__(self, path: Path, setup: Setup) -> None:
+        super().__init__(path, setup)
+        self.canvas = setup.canvas
+        self.written: Bytes | None = None  # the picture that was written last
         self._clock = Clock(self.ticks_per_second)
-        self._shortest = self.ticks_per_second // _FASTEST
+        self._shortest = self.ticks_per_second // BROWSER_RATE
         self._held: list[_Picture] = []
         self._unheld: Box | None = None  # where frames since the last held one may have changed
         self._last: Bytes | None = None
@@ -35,10 +35,10 @@ class Animation(StreamExporter):
     def write(self, pixels: Bytes, box: Box, delay: int) -> None:
         """`box` holds all that differs from the picture before."""
 
-    def add(self, shot: Shot) -> None:
-        pixels, begins = shot.pixels, self._clock.now
-        self._clock.advance(shot.frame.duration)
-        self._last, self._unheld = pixels, union(self._unheld, self.canvas.redrawn)
+    def add(self, shown: ShownFrame) -> None:
+        pixels, begins = shown.drawing.pixels, self._clock.now
+        self._clock.advance(shown.seconds)
+        self._last, self._unheld = pixels, union(self._unheld, shown.drawing.changed)
         changed: Box | None = extent(pixels)
         if self._held:
             begins = max(begins, self._held[-1].begins + self._shortest)
@@ -65,7 +65,7 @@ class Animation(StreamExporter):
         while remaining := ends - begins:
             delay = remaining if remaining <= _LONGEST_DELAY else _LONGEST_DELAY // 2
             self.write(pixels, changed, delay)
-            self.shown, changed, begins = pixels, Box(0, 0, 1, 1), begins + delay
+            self.written, changed, begins = pixels, Box(0, 0, 1, 1), begins + delay
 
 
 def _difference(pixels: Bytes, before: Bytes, within: Box | None) -> Box | None:

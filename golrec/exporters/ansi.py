@@ -7,7 +7,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from golrec.exporters.base import Clock, Exporter, Production, Shot, StreamExporter
+from golrec.exporters.base import Clock, Exporter, Setup, ShownFrame, StreamExporter
 from golrec.render.ansi import CLEAR, HOME
 
 FORMAT, VERSION = "golrec-ansi", 1
@@ -18,39 +18,41 @@ def _record(**fields: Any) -> str:
     return RECORD_BEGIN + json.dumps(fields, separators=(",", ":")) + RECORD_END
 
 
-def _header(production: Production) -> str:
-    console = production.console
+def _header(setup: Setup) -> str:
+    console = setup.console
     return _record(format=FORMAT, version=VERSION, cols=console.columns, rows=console.rows)
 
 
-def _frame(shot: Shot, clock: Clock) -> str:
-    frame = shot.frame
+def _frame(shown: ShownFrame, clock: Clock) -> str:
+    frame = shown.frame
     facts = _record(
-        ms=clock.advance(frame.duration), generation=frame.generation, population=frame.population
+        ms=clock.advance(shown.seconds),
+        generation=frame.moment.generation,
+        population=frame.population,
     )
-    return facts + HOME + shot.production.console.writer.whole(shot.screen)
+    return facts + HOME + shown.setup.writer.whole(shown.screen)
 
 
 class AnsiFile(StreamExporter):
-    def __init__(self, path: Path, production: Production) -> None:
-        super().__init__(path, production)
+    def __init__(self, path: Path, setup: Setup) -> None:
+        super().__init__(path, setup)
         self._clock = Clock(1000)
-        self.file.write((_header(production) + CLEAR).encode())
+        self.file.write((_header(setup) + CLEAR).encode())
 
-    def add(self, shot: Shot) -> None:
-        self.file.write(_frame(shot, self._clock).encode())
+    def add(self, shown: ShownFrame) -> None:
+        self.file.write(_frame(shown, self._clock).encode())
 
     def finish(self) -> None:
         self.file.write((_record(end=True) + "\r\n").encode())
 
 
 class AnsiFolder(Exporter):
-    def __init__(self, path: Path, production: Production) -> None:
-        super().__init__(path, production)
+    def __init__(self, path: Path, setup: Setup) -> None:
+        super().__init__(path, setup)
         self._clock = Clock(1000)
         self._count = 0
 
-    def add(self, shot: Shot) -> None:
-        text = _header(self.production) + CLEAR + _frame(shot, self._clock) + _record(end=True)
+    def add(self, shown: ShownFrame) -> None:
+        text = _header(self.setup) + CLEAR + _frame(shown, self._clock) + _record(end=True)
         (self.path / f"frame-{self._count:06}.ansi").write_bytes(text.encode())
         self._count += 1

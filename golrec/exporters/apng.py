@@ -6,20 +6,20 @@ from pathlib import Path
 
 from golrec.exporters import png
 from golrec.exporters.animation import Animation
-from golrec.exporters.base import Production
+from golrec.exporters.base import Setup
 from golrec.util.arrays import Bytes, extent
 from golrec.util.geometry import Box
 
 
 class Apng(Animation):
-    def __init__(self, path: Path, production: Production) -> None:
-        super().__init__(path, production)
+    def __init__(self, path: Path, setup: Setup) -> None:
+        super().__init__(path, setup)
         self._frames = 0
         self._sequence = count()
         self._write_head()
 
     def _write_head(self) -> None:
-        control = struct.pack(">II", self._frames, self.production.look.options.repeat)
+        control = struct.pack(">II", self._frames, self.setup.repeat)
         self.file.write(png.header(self.canvas) + png.chunk(b"acTL", control))
 
     def write(self, pixels: Bytes, box: Box, delay: int) -> None:

@@ -7,61 +7,78 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
+from typing import Any, cast
 
-from golrec.render.canvas import Canvas
+from golrec.render.ansi import AnsiWriter
+from golrec.render.canvas import Canvas, Drawing
 from golrec.render.console import Console
+from golrec.render.frame import Frame, Window
 from golrec.render.glyphs import Screen
 from golrec.render.look import Look
-from golrec.render.painter import Frame
-from golrec.util.arrays import Bytes
+from golrec.scene.timeline import Moment
 
 
-@dataclass
-class Production:
+@dataclass(frozen=True)
+class Setup:
+    """What is known before the first frame. Only those renderers exist that an output needs."""
+
     title: str
     look: Look
-    fps: Fraction
+    renderers: dict[type, Any]
+    fps: Fraction  # an even rate that can carry every frame
     frames: int | None  # not known while recording
-    dots: tuple[int, int]
-    cells: tuple[int, ...]  # pixels a dot: the first goes with `dots`, others may follow
-    terminal: tuple[int, int] | None
+    repeat: int
+    colors: str
+    cast_version: str
 
-    @cached_property
+    @property
     def canvas(self) -> Canvas:
-        width, height = (side * self.cells[0] for side in self.dots)
-        return Canvas(self.look, width, height, self.cells)
+        return cast(Canvas, self.renderers[Canvas])
+
+    @property
+    def console(self) -> Console:
+        return cast(Console, self.renderers[Console])
 
     @cached_property
-    def console(self) -> Console:
-        return Console(self.look, self.dots, self.terminal)
+    def writer(self) -> AnsiWriter:
+        # A recording must not depend on the terminal in which it is made.
+        return AnsiWriter(self.look, "truecolor" if self.colors == "auto" else self.colors)
+
+    def windows(self, moment: Moment) -> list[Window]:
+        return [each for renderer in self.renderers.values() for each in renderer.windows(moment)]
 
 
 @dataclass
-class Shot:
-    """A frame, drawn at most once for all the exporters that want it."""
+class ShownFrame:
+    """A frame and its time, drawn at most once for all the exporters that want it."""
 
     frame: Frame
-    production: Production
+    seconds: Fraction
+    setup: Setup
 
     @cached_property
-    def pixels(self) -> Bytes:
-        return self.production.canvas.draw(self.frame)
+    def drawing(self) -> Drawing:
+        return self.setup.canvas.draw(self.frame)
 
     @cached_property
     def screen(self) -> Screen:
-        return self.production.console.draw(self.frame)
+        return self.setup.console.draw(self.frame)
 
 
 class Exporter(ABC):
-    def __init__(self, path: Path, production: Production) -> None:
-        self.path, self.production = path, production
+    def __init__(self, path: Path, setup: Setup) -> None:
+        self.path, self.setup = path, setup
 
     @classmethod  # noqa: B027 (most formats can do anything)
     def check(cls, look: Look) -> None:
         """Refuse what the format cannot do, before any work starts."""
 
+    @classmethod  # noqa: B027
+    def check_machine(cls) -> None:
+        """Refuse if a program or a library that it needs is missing."""
+
     @abstractmethod
-    def add(self, shot: Shot) -> None: ...
+    def add(self, shown: ShownFrame) -> None: ...
 
     def finish(self) -> None:  # noqa: B027
         """Complete the file."""
@@ -71,8 +88,8 @@ class Exporter(ABC):
 
 
 class StreamExporter(Exporter):
-    def __init__(self, path: Path, production: Production) -> None:
-        super().__init__(path, production)
+    def __init__(self, path: Path, setup: Setup) -> None:
+        super().__init__(path, setup)
         self.file = path.open("wb")
 
     def close(self) -> None:

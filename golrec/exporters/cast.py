@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from golrec.exporters.base import Clock, Production, Shot, StreamExporter
+from golrec.exporters.base import Clock, Setup, ShownFrame, StreamExporter
 from golrec.render import ansi
 from golrec.render.glyphs import Screen
 from golrec.render.themes import css
@@ -18,14 +18,14 @@ _MICROSECONDS = 1_000_000
 
 
 class Cast(StreamExporter):
-    def __init__(self, path: Path, production: Production) -> None:
-        super().__init__(path, production)
-        self._console = console = production.console
-        self._in_intervals = production.look.options.cast_version == "3"
+    def __init__(self, path: Path, setup: Setup) -> None:
+        super().__init__(path, setup)
+        self._console = console = setup.console
+        self._in_intervals = setup.cast_version == "3"
         self._clock = Clock(_MICROSECONDS)
         self._last_event = 0
         self._shown: Screen | None = None
-        colors = production.look.theme
+        colors = setup.look.theme
         theme = {
             "fg": css(colors.alive),
             "bg": css(colors.dead),
@@ -41,7 +41,7 @@ class Cast(StreamExporter):
                 "height": console.rows,
                 "theme": theme,
             }
-        self._line({**header, "title": production.title})
+        self._line({**header, "title": setup.title})
 
     def _line(self, value: Any) -> None:
         self.file.write(json.dumps(value, ensure_ascii=False).encode() + b"\n")
@@ -51,14 +51,14 @@ class Cast(StreamExporter):
         self._line([time / _MICROSECONDS, "o", text])
         self._last_event = self._clock.now
 
-    def add(self, shot: Shot) -> None:
-        writer = self._console.writer
+    def add(self, shown: ShownFrame) -> None:
+        writer = self.setup.writer
         if self._shown is None:
-            self._event(ansi.HIDE_CURSOR + ansi.CLEAR + ansi.HOME + writer.whole(shot.screen))
-        elif changes := writer.changes(shot.screen, self._shown):
+            self._event(ansi.HIDE_CURSOR + ansi.CLEAR + ansi.HOME + writer.whole(shown.screen))
+        elif changes := writer.changes(shown.screen, self._shown):
             self._event(changes)
-        self._shown = shot.screen
-        self._clock.advance(shot.frame.duration)
+        self._shown = shown.screen
+        self._clock.advance(shown.seconds)
 
     def finish(self) -> None:
         # This event gives the last frame its time. A newline here would scroll the picture.

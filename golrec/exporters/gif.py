@@ -9,7 +9,7 @@ import numpy as np
 
 from golrec.exporters import lzw
 from golrec.exporters.animation import Animation
-from golrec.exporters.base import Production
+from golrec.exporters.base import Setup
 from golrec.util.arrays import Array, Bytes, bounding_box, extent, run_lengths, run_starts
 from golrec.util.geometry import Box
 
@@ -22,31 +22,33 @@ _CODERS = 2
 class Gif(Animation):
     ticks_per_second = 100
 
-    def __init__(self, path: Path, production: Production) -> None:
-        super().__init__(path, production)
-        self._colors = len(self.canvas.palette)  # also the spare index that stands for "unchanged"
-        self._written = 0
+    def __init__(self, path: Path, setup: Setup) -> None:
+        super().__init__(path, setup)
+        self._colors = len(
+            self.canvas.palette.colors
+        )  # also the spare index that stands for "unchanged"
+        self._count = 0
         self._masking = False
         self._coders = ThreadPoolExecutor(_CODERS)
         self._lzw = lzw.Coder()
         self._queue: deque[Future[bytes]] = deque()
-        bits = (self._colors - self.canvas.transparent).bit_length()
-        palette = b"".join(map(bytes, self.canvas.palette)).ljust(3 << bits, b"\0")
+        bits = (self._colors - self.canvas.palette.transparent).bit_length()
+        palette = b"".join(map(bytes, self.canvas.palette.colors)).ljust(3 << bits, b"\0")
         screen = struct.pack("<HHBBB", self.canvas.width, self.canvas.height, 0xF0 | bits - 1, 0, 0)
         self.file.write(b"GIF89a" + screen + palette)
-        plays = production.look.options.repeat
+        plays = setup.repeat
         if plays != 1:  # the field counts the plays after the first
             self.file.write(
                 b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<HB", max(plays - 1, 0), 0)
             )
 
     def write(self, pixels: Bytes, box: Box, delay: int) -> None:
-        before, trial = self.shown, self._written % _TRIAL_EVERY == 1
-        self._written += 1
-        if self.canvas.transparent:
+        before, trial = self.written, self._count % _TRIAL_EVERY == 1
+        self._count += 1
+        if self.canvas.palette.transparent:
             # Nothing can be painted see-through, so each frame is cleared and the next is whole.
             box = extent(pixels) if before is None else bounding_box(pixels) or Box(0, 0, 1, 1)
-        if before is None or self.canvas.transparent:
+        if before is None or self.canvas.palette.transparent:
             block = self._coders.submit(self._opaque, pixels, box, delay)
         elif trial:
             masked = self._coders.submit(self._masked, pixels, before, box, delay)
@@ -63,7 +65,7 @@ class Gif(Animation):
 
     def _opaque(self, pixels: Bytes, box: Box, delay: int) -> bytes:
         part = pixels[box.slices_in(extent(pixels))]
-        if self.canvas.transparent:
+        if self.canvas.palette.transparent:
             return self._block(part, box, delay, _CLEAR, 0)
         return self._block(part, box, delay, _KEEP, None)
 

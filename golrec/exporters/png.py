@@ -20,13 +20,13 @@ END = chunk(b"IEND", b"")
 
 
 def _depth(canvas: Canvas) -> int:
-    return next(depth for depth in (1, 2, 4, 8) if len(canvas.palette) <= 1 << depth)
+    return next(depth for depth in (1, 2, 4, 8) if len(canvas.palette.colors) <= 1 << depth)
 
 
 def header(canvas: Canvas) -> bytes:
     size = struct.pack(">IIBBBBB", canvas.width, canvas.height, _depth(canvas), 3, 0, 0, 0)
-    palette = chunk(b"PLTE", b"".join(map(bytes, canvas.palette)))
-    see_through = chunk(b"tRNS", b"\0") if canvas.transparent else b""
+    palette = chunk(b"PLTE", b"".join(map(bytes, canvas.palette.colors)))
+    see_through = chunk(b"tRNS", b"\0") if canvas.palette.transparent else b""
     return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", size) + palette + see_through
 
 

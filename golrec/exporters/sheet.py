@@ -5,8 +5,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from golrec.exporters.base import Exporter, Production, Shot
-from golrec.render.lettering import Lettering, status_texts
+from golrec.exporters.base import Exporter, Setup, ShownFrame
+from golrec.render.layout import status_texts
+from golrec.render.lettering import Lettering
 from golrec.render.themes import mix
 from golrec.util.geometry import ceil_div
 
@@ -17,28 +18,30 @@ _GAP = 12
 
 
 class Sheet(Exporter):
-    def __init__(self, path: Path, production: Production) -> None:
-        super().__init__(path, production)
-        self._lettering = Lettering(production.look.options.font)
+    def __init__(self, path: Path, setup: Setup) -> None:
+        super().__init__(path, setup)
+        self._lettering = Lettering(setup.look.options.font)
         self._kept: list[tuple[Image.Image, tuple[str, ...]]] = []
         self._seen, self._stride = 0, 1
-        total = production.frames
+        total = setup.frames
         self._wanted = total and {
             round(n * (total - 1) / (_PICTURES - 1)) for n in range(_PICTURES)
         }
 
-    def add(self, shot: Shot) -> None:
+    def add(self, shown: ShownFrame) -> None:
         number, self._seen = self._seen, self._seen + 1
         if number not in self._wanted if self._wanted else number % self._stride:
             return
-        picture = Image.fromarray(self.production.canvas.colors(shot.pixels))
+        picture = Image.fromarray(self.setup.canvas.palette.rgb(shown.drawing.pixels))
         picture = picture.reduce(ceil_div(max(picture.size), _WIDEST))
-        self._kept.append((picture, status_texts(shot.frame.generation, shot.frame.population)))
+        self._kept.append(
+            (picture, status_texts(shown.frame.moment.generation, shown.frame.population))
+        )
         if len(self._kept) > _PICTURES:  # a recording, whose length nobody knows yet
             self._kept, self._stride = self._kept[::2], 2 * self._stride
 
     def finish(self) -> None:
-        theme, first = self.production.look.theme, self._kept[0][0]
+        theme, first = self.setup.look.theme, self._kept[0][0]
         across = ceil(sqrt(len(self._kept)))
         slot = max(first.width, _LABEL_WIDTH)
         pitch = slot + _GAP, first.height + self._lettering.line_height + _GAP + _GAP // 2

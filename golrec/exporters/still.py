@@ -1,12 +1,12 @@
 """The first frame, as a PNG."""
 
 from golrec.exporters import png
-from golrec.exporters.base import Shot, StreamExporter
+from golrec.exporters.base import ShownFrame, StreamExporter
 
 
 class Still(StreamExporter):
-    def add(self, shot: Shot) -> None:
+    def add(self, shown: ShownFrame) -> None:
         if not self.file.tell():
-            canvas = self.production.canvas
-            data = png.chunk(b"IDAT", png.image_data(shot.pixels, canvas))
+            canvas = self.setup.canvas
+            data = png.chunk(b"IDAT", png.image_data(shown.drawing.pixels, canvas))
             self.file.write(png.header(canvas) + data + png.END)

@@ -10,7 +10,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from golrec.exporters.base import Clock, Exporter, Production, Shot
+from golrec.exporters.base import Clock, Exporter, Setup, ShownFrame
 from golrec.render.look import Look
 from golrec.util.arrays import extent, reframed
 from golrec.util.errors import InputError, JobError
@@ -37,7 +37,7 @@ class Video(Exporter):
     settings: str
 
     @classmethod
-    def check(cls, look: Look) -> None:
+    def check_machine(cls) -> None:
         program = _ffmpeg()
         if program is None:
             raise JobError(f"video needs ffmpeg; {_INSTALL}")
@@ -52,17 +52,17 @@ class Video(Exporter):
         if cls.codec.encode() not in listing.stdout:
             raise JobError(f"video needs an ffmpeg with the encoder {cls.codec}; {_INSTALL}")
 
-    def __init__(self, path: Path, production: Production) -> None:
-        super().__init__(path, production)
-        canvas = production.canvas
+    def __init__(self, path: Path, setup: Setup) -> None:
+        super().__init__(path, setup)
+        canvas = setup.canvas
         self._box = Box(0, 0, canvas.width, canvas.height).snapped(2)  # as 4:2:0 demands
-        self._clock = Clock(production.fps)
+        self._clock = Clock(setup.fps)
         self._palette = b"".join(
-            bytes([*color[::-1], 255 if index or not canvas.transparent else 0])
-            for index, color in enumerate(canvas.palette)
+            bytes([*color[::-1], 255 if index or not canvas.palette.transparent else 0])
+            for index, color in enumerate(canvas.palette.colors)
         ).ljust(1024, b"\0")
-        rate = production.fps.limit_denominator(1001)
-        layout = "yuva420p" if canvas.transparent else "yuv420p"
+        rate = setup.fps.limit_denominator(1001)
+        layout = "yuva420p" if canvas.palette.transparent else "yuv420p"
         arguments = (
             f"-v error -y -f rawvideo -pix_fmt pal8 -s {self._box.width}x{self._box.height} "
             f"-framerate {rate} -i - -vf scale=out_color_matrix=bt709:flags=area+accurate_rnd"
@@ -77,11 +77,14 @@ class Video(Exporter):
             start_new_session=True,  # Ctrl-C ends a recording, which ffmpeg must live to finish
         )
 
-    def add(self, shot: Shot) -> None:
+    def add(self, shown: ShownFrame) -> None:
         assert self._process.stdin
-        data = reframed(shot.pixels, extent(shot.pixels), self._box).tobytes() + self._palette
+        data = (
+            reframed(shown.drawing.pixels, extent(shown.drawing.pixels), self._box).tobytes()
+            + self._palette
+        )
         try:
-            for _ in range(self._clock.advance(shot.frame.duration)):
+            for _ in range(self._clock.advance(shown.seconds)):
                 self._process.stdin.write(data)
         except BrokenPipeError:
             raise self._failure() from None
@@ -114,7 +117,6 @@ class Mp4(Video):
     def check(cls, look: Look) -> None:
         if look.options.transparent:
             raise InputError("MP4 cannot be --transparent; WebM, WebP, APNG, GIF and SVG can")
-        super().check(look)
 
 
 class Webm(Video):

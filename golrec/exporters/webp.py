@@ -7,8 +7,7 @@ from pathlib import Path
 from PIL import Image, features
 
 from golrec.exporters.animation import Animation
-from golrec.exporters.base import Production
-from golrec.render.look import Look
+from golrec.exporters.base import Setup
 from golrec.util.arrays import Bytes, extent
 from golrec.util.errors import JobError
 from golrec.util.geometry import Box
@@ -27,26 +26,26 @@ def _triples(*numbers: int) -> bytes:
 
 class Webp(Animation):
     @classmethod
-    def check(cls, look: Look) -> None:
+    def check_machine(cls) -> None:
         if not features.check("webp"):
             raise JobError(
                 "this Pillow was built without WebP; run: pip install --force-reinstall pillow"
             )
 
-    def __init__(self, path: Path, production: Production) -> None:
-        super().__init__(path, production)
+    def __init__(self, path: Path, setup: Setup) -> None:
+        super().__init__(path, setup)
         canvas = self.canvas
-        flags = struct.pack("<I", _ANIMATED | _HAS_ALPHA * canvas.transparent)
-        background = bytes([*canvas.palette[0][::-1], 0 if canvas.transparent else 255])
+        flags = struct.pack("<I", _ANIMATED | _HAS_ALPHA * canvas.palette.transparent)
+        background = bytes(
+            [*canvas.palette.colors[0][::-1], 0 if canvas.palette.transparent else 255]
+        )
         self.file.write(b"RIFF\0\0\0\0WEBP")
         self.file.write(_chunk(b"VP8X", flags + _triples(canvas.width - 1, canvas.height - 1)))
-        self.file.write(
-            _chunk(b"ANIM", background + struct.pack("<H", production.look.options.repeat))
-        )
+        self.file.write(_chunk(b"ANIM", background + struct.pack("<H", setup.repeat)))
 
     def write(self, pixels: Bytes, box: Box, delay: int) -> None:
         box = Box.from_edges(box.x & ~1, box.y & ~1, box.right, box.bottom)  # corners must be even
-        image = Image.fromarray(self.canvas.colors(pixels[box.slices_in(extent(pixels))]))
+        image = Image.fromarray(self.canvas.palette.rgb(pixels[box.slices_in(extent(pixels))]))
         coded = io.BytesIO()
         image.save(coded, "WEBP", lossless=True, quality=50, method=2)
         place = _triples(box.x // 2, box.y // 2, box.width - 1, box.height - 1, delay)

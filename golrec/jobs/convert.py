@@ -7,19 +7,15 @@ from typing import Any
 
 from golrec import formats
 from golrec.jobs import loading
-from golrec.scene.options import parse_options
+from golrec.scene.scene import parse_scene
 from golrec.util import files, limits
 from golrec.util.errors import InputError, warn
 
 
 def load_at_start(source: str, given: Mapping[str, Any]) -> loading.Loaded:
-    options = parse_options(given)
-    pattern = loading.load(source, options)
-    return (
-        pattern
-        if options.start is None
-        else replace(pattern, state=pattern.state.at(options.start))
-    )
+    scene = parse_scene(given)
+    pattern, start = loading.load(source, scene.world), scene.time.start
+    return pattern if start is None else replace(pattern, state=pattern.state.at(start))
 
 
 def convert(source: str, target: Path, given: Mapping[str, Any]) -> None:

@@ -22,7 +22,7 @@ from golrec.life.quadtree import Node
 from golrec.life.rules.notation import name_key, parse_rule
 from golrec.life.rules.rule import Rule
 from golrec.life.world import State
-from golrec.scene.options import Options
+from golrec.scene.options import WorldOptions
 from golrec.util import limits
 from golrec.util.arrays import Array
 from golrec.util.errors import InputError, did_you_mean, warn
@@ -55,7 +55,7 @@ class Loaded:
 
 def load(
     source: Source | Loaded,
-    options: Options,
+    options: WorldOptions,
     default_board: tuple[int, int] = DEFAULT_BOARD,
     folder: Path = Path(),
 ) -> Loaded:
@@ -140,7 +140,7 @@ def _from_array(array: Array) -> Document:
     return Document("array", Cells.from_grid(array))
 
 
-def _state(document: Document, options: Options, default_board: tuple[int, int]) -> State:
+def _state(document: Document, options: WorldOptions, default_board: tuple[int, int]) -> State:
     own_rule, _, own_suffix = document.rule.partition(":")
     given_rule, _, given_suffix = (options.rule or "").partition(":")
     rule = parse_rule(given_rule or own_rule or "Life")
@@ -189,7 +189,7 @@ def _roomy(bounds: Box | None, default: tuple[int, int], no_center: bool) -> tup
     return width, height
 
 
-def _board(own: Board | None, options: Options, fallback: tuple[int, int]) -> Board | None:
+def _board(own: Board | None, options: WorldOptions, fallback: tuple[int, int]) -> Board | None:
     if options.edges == "infinite" or not (own or options.edges):
         return None
     width, height = options.size or (own[1:3] if own else fallback)

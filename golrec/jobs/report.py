@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from golrec.director.plan import Plan
-from golrec.exporters import FORMATS, Output
-from golrec.exporters.base import Production
+from golrec.exporters import BROWSER_RATE, Output
+from golrec.exporters.base import Setup
 from golrec.util.text import byte_size, counted
+
+_FULL_ENOUGH = 0.85  # of a picture's side
 
 
 @dataclass(frozen=True)
@@ -29,27 +31,28 @@ class Report:
 
 
 def report_of(plan: Plan, loops: bool, sizes: dict[Path, int]) -> Report:
-    timing, scale = plan.timing, plan.scale
-    first = plan.camera.box_at(plan.start)
-    after = plan.camera.box_at(plan.start + timing.frames * timing.step)
+    start, timing, track = plan.run.start, plan.run.timing, plan.run.framing.track
+    pixels, cells = plan.run.framing.scale
+    first = track.at(start).box
+    after = track.at(start + timing.frames * timing.step).box
     if timing.frames == 1:
-        span = f"generation {plan.start}"
+        span = f"generation {start}"
     elif loops:
-        span = f"loops from generation {plan.start}"
+        span = f"loops from generation {start}"
     else:
-        span = f"generations {plan.start} to {plan.start + (timing.frames - 1) * timing.step}"
+        span = f"generations {start} to {start + (timing.frames - 1) * timing.step}"
     parts = [span, counted(timing.frames, "frame")]
     parts += [f"{timing.step:,} generations a frame"] if timing.step > 1 else []
-    parts += [f"{scale.zoom}x{scale.zoom} cells a pixel"] if scale.zoom > 1 else []
+    parts += [f"{cells}x{cells} cells a pixel"] if cells > 1 else []
     parts.append(" + ".join(map(byte_size, sizes.values())))
     return Report(
-        start=plan.start,
+        start=start,
         ticks=timing.ticks,
         step=timing.step,
         frames=timing.frames,
         fps=int(timing.fps) if timing.fps.denominator == 1 else float(timing.fps),
         view=(first.x, first.y, first.width, first.height),
-        cell=scale.cell if scale.zoom == 1 else 1 / scale.zoom,
+        cell=pixels if cells == 1 else 1 / cells,
         loop=loops,
         velocity=(after.x - first.x, after.y - first.y),
         outputs=[{"path": str(path), "bytes": size} for path, size in sizes.items()],
@@ -57,13 +60,20 @@ def report_of(plan: Plan, loops: bool, sizes: dict[Path, int]) -> Report:
     )
 
 
-def notes_on(plan: Plan, production: Production, outputs: Sequence[Output]) -> Iterator[str]:
+def notes_on(plan: Plan, setup: Setup, outputs: Sequence[Output]) -> Iterator[str]:
     """Where the outputs are not quite what their options suggest."""
-    options, kinds = production.look.options, {output.kind for output in outputs}
-    media = {FORMATS[kind].in_pixels for kind in kinds}
-    if False in media and (zoom := production.console.zoom * plan.scale.zoom) > 1:
-        yield f"the terminal shows {zoom}x{zoom} cells a dot; see --term, --glyphs and --view"
-    if True in media and options.width and production.canvas.area.width < 0.85 * options.width:
-        yield f"whole cells fill only {production.canvas.area.width} of the {options.width} pixels"
-    if plan.meant_to_loop and plan.timing.fps > 50 and kinds & {"gif", "apng", "webp"}:
-        yield "browsers show at most 50 frames a second, so phases of the loop are dropped"
+    formats = [output.format for output in outputs]
+    if (
+        not all(format.in_pixels for format in formats)
+        and (size := setup.console.cells_per_dot) > 1
+    ):
+        yield f"the terminal shows {size}x{size} cells a dot; see --term, --glyphs and --view"
+    if any(format.in_pixels for format in formats):
+        filled, width = setup.canvas.layout.area.width, setup.canvas.width
+        if filled < _FULL_ENOUGH * width:
+            yield f"whole cells fill only {filled} of the {width} pixels"
+    if plan.run.loop and any(f.fastest and plan.run.timing.fps > f.fastest for f in formats):
+        yield (
+            f"browsers show at most {BROWSER_RATE} frames a second, "
+            "so phases of the loop are dropped"
+        )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from math import inf
 
 from golrec.life.cells import Cells
 from golrec.life.world import State, World
@@ -12,12 +13,18 @@ _MOST_CHECKPOINTS = 48
 _MOST_CELLS = 4_000_000  # in all checkpoints but the first and the last
 _TREE_CELLS = 200_000  # what a quadtree is reckoned to weigh
 _WORK_BETWEEN = 20_000
-_RUN_UP = 64  # a jump leaves a checkpoint this near its end, for the steps back that may follow
+_LONG_JUMP = 10_000
+_RUN_UP = (
+    64  # a long jump leaves a checkpoint this near its end, for the steps back that may follow
+)
 
 
 class History:
-    def __init__(self, origin: State) -> None:
-        self.origin = origin
+    def __init__(self, origin: State, horizon: int = 0, goes_back: bool = True) -> None:
+        """`horizon` is the last generation wanted, if known. Unless it `goes_back`, going back
+        starts again from the origin, and going forward takes no snapshots."""
+        self.origin, self._horizon = origin, horizon
+        self._spacing = _WORK_BETWEEN if goes_back else inf
         self.restart()
 
     def restart(self) -> None:
@@ -35,7 +42,7 @@ class History:
         return len(self._checkpoints)
 
     def _restore(self, state: State) -> None:
-        self.world = World(state)
+        self.world = World(state, max(0, self._horizon - state.generation))
         self._edits_made_at = state.generation
         self._work_at_checkpoint = 0.0
 
@@ -58,12 +65,14 @@ class History:
             now = self.world.generation
             if now in self._edits and now != self._edits_made_at:
                 self._restore(_edited(self.world.state(), self._edits[now]))
-            if self.world.work - self._work_at_checkpoint > _WORK_BETWEEN + self.world.population:
+            if self.world.work - self._work_at_checkpoint > self._spacing + self.world.population:
                 self._work_at_checkpoint = self.world.work
                 self._keep(self.world.state())
             if now == target:
                 return
-            stops = [*self._edits, target, *([target - _RUN_UP] if target - now > 10**4 else [])]
+            stops = [*self._edits, target]
+            if target - now > _LONG_JUMP and self._spacing < inf:
+                stops.append(target - _RUN_UP)
             self.world.advance(min(stop for stop in stops if stop > now) - now)
 
     def _keep(self, state: State) -> None:

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from golrec.player.session import Session
-from golrec.scene.options import SPECS, Options, flag_of
+from golrec.scene.options import SPECS, flag_of
 
 # The rest are the terminal's own, or are set below from the state of the session.
 _CARRIED_OVER = [
     name
     for name, spec in SPECS.items()
-    if spec.group in ("World", "Look") or name in ("step", "fps", "update_rate_ms")
+    if spec.group in ("World", "Look") or name in ("step", "fps", "update_rate_ms", "cell", "width")
 ]
 
 
@@ -26,20 +26,20 @@ def export_advice(
         return []
     settings = {name: given.get(name) for name in _CARRIED_OVER}
     if session.pattern.format == "random":
-        settings["seed"] = session.options.seed
-        if ":" not in (session.options.rule or ""):
-            settings["size"] = "{}x{}".format(*(session.options.size or room))
+        settings["seed"] = session.scene.world.seed
+        if ":" not in (session.scene.world.rule or ""):
+            settings["size"] = "{}x{}".format(*(session.scene.world.size or room))
     if board and board.finite and given.get("edges"):
         settings["size"] = f"{board.width}x{board.height}"
     settings |= {
         "view": ",".join(map(str, view)),
         "start": session.generation,
-        "ticks": 100 * (session.options.step or 1),
+        "ticks": 100 * (session.scene.time.step or 1),
     }
     settings["cell"] = given.get("cell") if session.viewport.zoom == 1 else None
-    if session.theme_name != session.options.theme:
+    if session.theme_name != session.scene.look.theme:
         settings |= {"alive_color": None, "dead_color": None}
-    settings["theme"] = None if session.theme_name == Options.theme else session.theme_name
+    settings["theme"] = None if session.theme_name == SPECS["theme"].default else session.theme_name
     words = ["golrec", "export", source]
     for name, value in settings.items():
         if value is False and name in ("grid", "status"):

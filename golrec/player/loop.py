@@ -7,7 +7,7 @@ from typing import Protocol
 
 from golrec.player import terminal as tty
 from golrec.player.recorder import Recorder
-from golrec.player.scene import Scene
+from golrec.player.screen import SessionScreen
 from golrec.player.session import Session
 from golrec.render.glyphs import Screen
 from golrec.render.look import Look
@@ -50,7 +50,7 @@ class Loop:
             display,
             layout,
         )
-        self._scene = Scene(session, display.in_color, unicode)
+        self._screen = SessionScreen(session, display.in_color, unicode)
         self._text_rows = layout(*tty.size())[1]
         self._surveying: tuple[object, Iterator[None]] | None = None
         self._shown_at = time.monotonic()  # when the present frame was due
@@ -83,7 +83,7 @@ class Loop:
             self.recorder.note(moment)
             self.recorder.release(self._shown_at if session.running else moment, last=True)
         if session.ran_out:
-            terminal.wait(float(session.options.hold or 0))
+            terminal.wait(float(session.scene.time.hold or 0))
 
     def _resize(self) -> None:
         self._terminal.disturbed = False
@@ -92,7 +92,7 @@ class Loop:
         self._display.resize(*size)
 
     def _draw(self, busy: bool) -> None:
-        self._display.show(self._scene.draw(self._text_rows, busy), self._session.look)
+        self._display.show(self._screen.draw(self._text_rows, busy), self._session.look)
 
     def _work(self, keys_waiting_since: float | None = None) -> None:
         drawn = time.monotonic()

@@ -36,10 +36,10 @@ def text_row_count(status: bool | None, caption: str, rows: int) -> int:
 def lines(session: Session, width: int, count: int, unicode: bool) -> list[Line]:
     """`count` lines for below the cells, or more while a question or a message needs them."""
     usual = [(_hints(session, width), HINT), (_status(session, width, unicode), TEXT)]
-    usual = usual[-count:] if count and session.options.status is not False else []
+    usual = usual[-count:] if count and session.scene.look.status is not False else []
     if notice := _notice(session, width):
         usual[:1] = [(line, TEXT) for line in notice]
-    return [(session.options.caption, TEXT)] * (count > len(usual)) + usual
+    return [(session.scene.look.caption, TEXT)] * (count > len(usual)) + usual
 
 
 def _notice(session: Session, width: int) -> list[str]:
@@ -81,7 +81,7 @@ def _status(session: Session, width: int, unicode: bool) -> str:
         ("paused" if session.paused else f"{speed}/s", 2 if session.paused else 4),
         (session.pattern.state.rule_text, 5),
         (f"1:{zoom}" if zoom > 1 else "", 3),
-        (f"seed {session.options.seed}" if is_soup else "", 3),
+        (f"seed {session.scene.world.seed}" if is_soup else "", 3),
         (
             findings.words(session.surveyed_from).replace("generation ", "")
             if known and findings

@@ -1,79 +1,74 @@
 """Feeding what the player shows to the exporters."""
 
+from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from fractions import Fraction
-from math import ceil
 
-from golrec.exporters.base import Production
-from golrec.exporters.crew import Crew
-from golrec.player.scene import Lens
+from golrec.exporters import Output
+from golrec.exporters.base import Setup
+from golrec.exporters.group import ExporterGroup
+from golrec.jobs.outputs import set_up
+from golrec.player.screen import SessionFrames
 from golrec.player.session import Session
+from golrec.player.viewport import Viewport
+from golrec.render.frame import Frame
 from golrec.render.glyphs import GLYPH_SETS
-from golrec.render.painter import Frame
+from golrec.scene.camera import Camera
+from golrec.scene.timeline import Picture
 from golrec.util.text import wrapped
 
 _COLUMN_PIXELS = 8
-_LONGEST_PAUSE = Fraction(1)
+_LEVELS = 12  # of the viewport's zoom, by when a cell is smaller than a pixel
+_SLOWEST_VIDEO = Fraction(30)  # frames a second
+_SHORTEST_FRAME, _LONGEST_PAUSE = Fraction(1, 1000), Fraction(1)
 
 
-def _cell_sizes(session: Session) -> dict[str, int]:
-    """Pixels a dot for each glyph set, the present one first, so that zooming keeps the size."""
-    options, viewport = session.options, session.viewport
-    share = {
-        name: Fraction(GLYPH_SETS[name].columns, GLYPH_SETS[name].across)
-        for name in (viewport.glyphs, *viewport.ladder)
-    }
-    dots = viewport.box().width // viewport.zoom
-    cell = options.cell or (max(1, options.width // dots) if options.width else None)
-    column = cell / share[viewport.glyphs] if cell else Fraction(_COLUMN_PIXELS)
-    return {name: ceil(column * part) for name, part in share.items()}
+def _used_size(viewport: Viewport) -> tuple[int, int]:
+    glyph_set = GLYPH_SETS[viewport.glyphs]
+    return glyph_set.size_for(*glyph_set.dots_in(*viewport.size))
 
 
-def production_for(session: Session) -> Production:
-    options, viewport = session.options, session.viewport
+def recording_setup(session: Session, outputs: Sequence[Output]) -> Setup:
+    scene, viewport = session.scene, session.viewport
     columns, rows = viewport.size
-    text_rows = len(wrapped(options.caption, columns)) + (options.status is not False)
-    return Production(
-        title=session.pattern.title,
-        look=session.look,
-        fps=max(session.fps, Fraction(30)),
-        frames=None,
-        dots=GLYPH_SETS[viewport.glyphs].dots_in(columns, rows),
-        cells=tuple(_cell_sizes(session).values()),
-        terminal=(columns, rows + text_rows),
-    )
+    caption, glyph_set = scene.look.caption, GLYPH_SETS[viewport.glyphs]
+    across, down = glyph_set.dots_in(columns, rows)
+    dot = _COLUMN_PIXELS * glyph_set.columns // glyph_set.across
+    dot = scene.camera.cell or (max(1, scene.camera.width // across) if scene.camera.width else dot)
+    zoomed, cameras = copy(viewport), [viewport.camera(_used_size(viewport))]
+    for zoomed.level in range(_LEVELS):
+        cameras.append(zoomed.camera(_used_size(viewport)))
+    picture = Picture(across * dot, down * dot, tuple(cameras), captions=(caption,))
+    text_rows = len(wrapped(caption, columns)) + (scene.look.status is not False)
+    scene = replace(scene, terminal=replace(scene.terminal, term=(columns, rows + text_rows)))
+    fps = max(session.fps, _SLOWEST_VIDEO)
+    title, ladder = session.pattern.title, viewport.ladder
+    return set_up(title, scene, session.look, picture, outputs, fps, finer_glyphs=ladder)
 
 
 class Recorder:
     """It keeps the size that the window had at first, around the same middle."""
 
-    def __init__(self, session: Session, crew: Crew) -> None:
-        self._session, self._crew = session, crew
-        self._lens, self._size, self._cells = (
-            Lens(session),
-            session.viewport.size,
-            _cell_sizes(session),
+    def __init__(self, session: Session, exporters: ExporterGroup) -> None:
+        self._session, self._exporters, self._size = (
+            session,
+            exporters,
+            _used_size(session.viewport),
         )
+        self._frames = SessionFrames(session, exporters.setup.windows)
         self._held: Frame | None = None
-        self._held_since = 0.0
-        self._subject: object = None
+        self._held_since, self._interval = 0.0, Fraction(0)
+        self._subject: tuple[int, int, Camera] | None = None
 
     def note(self, now: float) -> None:
         """The session is on the screen as of `now`."""
-        session, viewport, world = (
-            self._session,
-            self._session.viewport,
-            self._session.history.world,
-        )
-        subject = world.generation, session.changes, viewport.center, viewport.level
+        session = self._session
+        subject = session.generation, session.changes, session.viewport.camera(self._size)
         if subject == self._subject:
             return
         self.release(now)
-        cell, interval = self._cells[viewport.glyphs], 1 / session.fps
-        inks = self._lens.inks(self._size)
-        self._held = Frame(
-            inks, world.generation, world.population, interval, cell, viewport.glyphs
-        )
+        self._held, self._interval = self._frames.frame(subject[2]), 1 / session.fps
         self._subject, self._held_since = subject, now
 
     def release(self, now: float, last: bool = False) -> None:
@@ -81,8 +76,8 @@ class Recorder:
         if self._held is None:
             return
         shown = Fraction(round((now - self._held_since) * 1e6), 10**6)
-        duration = min(max(shown, Fraction(1, 1000)), max(_LONGEST_PAUSE, self._held.duration))
+        seconds = min(max(shown, _SHORTEST_FRAME), max(_LONGEST_PAUSE, self._interval))
         if last:
-            duration = max(duration, self._held.duration) + (self._session.options.hold or 0)
-        self._crew.add(replace(self._held, duration=duration))
+            seconds = max(seconds, self._interval) + (self._session.scene.time.hold or 0)
+        self._exporters.add(self._held, seconds)
         self._held = None

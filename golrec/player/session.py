@@ -22,7 +22,7 @@ from golrec.player.keys import Event, Mouse, Paste
 from golrec.player.viewport import Viewport
 from golrec.render.look import SPARSE, Look
 from golrec.render.themes import THEMES
-from golrec.scene.options import Options
+from golrec.scene.scene import Scene
 from golrec.util import files, limits, values
 from golrec.util.errors import GolrecError, InputError
 from golrec.util.geometry import Box
@@ -50,27 +50,27 @@ class Session:
     def __init__(
         self,
         pattern: Loaded,
-        options: Options,
+        scene: Scene,
         size: tuple[int, int],
         outputs: Sequence[Output] = (),
     ) -> None:
-        self.pattern, self.options, self.outputs = pattern, options, outputs
+        self.pattern, self.scene, self.outputs = pattern, scene, outputs
         state = pattern.state
         self.history = history.History(state)
-        self.first = state.generation if options.start is None else options.start
+        self.first = state.generation if scene.time.start is None else scene.time.start
         state.check_reachable(self.first)
-        self.viewport = Viewport(options.glyphs, size)
-        self._looks = deque([Look(options, state.rule.states, SPARSE)])
-        self._theme_names = deque([options.theme])
+        self.viewport = Viewport(scene.terminal.glyphs, size)
+        self._looks = deque([Look(scene.look, state.rule.states, SPARSE)])
+        self._theme_names = deque([scene.look.theme])
         for name, theme in THEMES.items():
             if theme != self.look.theme:
-                self._looks.append(Look(options, state.rule.states, SPARSE, theme=theme))
+                self._looks.append(Look(scene.look, state.rule.states, SPARSE, theme=theme))
                 self._theme_names.append(name)
-        length = as_given(options)
+        length = as_given(scene.time)
         self._last = self.first + length.ticks - 1 if length else None
-        self._rate = length.fps if length else options.rate or DEFAULT_FPS
+        self._rate = length.fps if length else scene.time.rate or DEFAULT_FPS
         self._owed = Fraction(0)  # the part of a step that earlier frames have not yet taken
-        self._usual_step = length.step if length else options.step or 1
+        self._usual_step = length.step if length else scene.time.step or 1
 
         self.paused = self.finished = self.ran_out = self.showing_help = False
         self.target: int | None = self.first  # the generation that is being worked towards
@@ -116,10 +116,10 @@ class Session:
         return self._rate * self._usual_step
 
     def frame_opening(self) -> None:
-        view, board = self.options.view, self.pattern.state.board
+        view, board = self.scene.camera.view, self.pattern.state.board
         whole = board.box if board and board.finite else None
         subject = view if isinstance(view, Box) else whole or self.history.world.bounds()
-        self.viewport.fit((subject or Box(0, 0, 1, 1)).grown(self.options.margin or 0))
+        self.viewport.fit((subject or Box(0, 0, 1, 1)).grown(self.scene.camera.margin or 0))
         if isinstance(view, Box) and self.viewport.zoom == 1:
             shown = self.viewport.box()
             self.viewport.move(view.x - shown.x, view.y - shown.y)
@@ -206,7 +206,7 @@ class Session:
 
     def _change_speed(self, factor: Fraction) -> None:
         rate = self._rate * factor
-        if rate <= _FASTEST if factor > 1 else rate >= min(_SLOWEST, self.options.rate or 1):
+        if rate <= _FASTEST if factor > 1 else rate >= min(_SLOWEST, self.scene.time.rate or 1):
             self._rate = rate
 
     def _ask_generation(self) -> None:
@@ -279,7 +279,7 @@ class Session:
         if not 0 < seen.area <= limits.LIVE_CELLS:
             raise InputError("Zoom in to sprinkle" if seen.area else "The board is out of view")
         limits.check_coordinate(max(map(abs, seen)))
-        seed = (self.options.seed or 0) + self.changes + 1
+        seed = (self.scene.world.seed or 0) + self.changes + 1
         self._edit(history.add(partial(soup, seen, _SPRINKLE, seed)))
 
     def _ask_file_name(self) -> None:

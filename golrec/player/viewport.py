@@ -1,7 +1,10 @@
 """Which cells the player shows, and how large."""
 
+from fractions import Fraction
+
 from golrec.life.quadtree import LEAF
 from golrec.render.glyphs import GLYPH_SETS
+from golrec.scene.camera import Camera
 from golrec.util.geometry import Box
 
 _SQUARE_GLYPHS = ("block", "half", "braille")
@@ -33,6 +36,12 @@ class Viewport:
         dots = dots.moved(self.center[0] // zoom, self.center[1] // zoom)
         # A quadtree's squares begin one row down; see `quadtree.aligned`.
         return Box(*(edge * zoom for edge in dots)).moved(0, zoom >= LEAF)
+
+    def camera(self, size: tuple[int, int] | None = None) -> Camera:
+        """As `box`, but with the part of a cell that an odd column holds."""
+        glyphs, box = GLYPH_SETS[self.glyphs], self.box(size)
+        dots = Fraction((size or self.size)[0], glyphs.columns) * glyphs.across
+        return Camera(box.x, box.y, dots * self.zoom, box.height)
 
     def cell_at(self, column: int, row: int) -> tuple[int, int]:
         """The top-left cell of a character."""

@@ -1,1 +1,1 @@
-"""Themes; cells to palette indices; indices to pixels; indices to glyphs."""
+"""Moments to Frames of inks; one layout; and from it, pixels or glyphs."""

@@ -1,174 +1,110 @@
-"""Inks to pixels: palette indices, with the grid, the cells' shape and the band of text."""
+"""Frames as pixels: indices into one palette."""
 
 from __future__ import annotations
 
-from math import floor
+from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
-from golrec.render.lettering import Lettering, status_texts
+from golrec.render.cell_style import CellStyle
+from golrec.render.frame import Frame, Layer, Window, layers_of
+from golrec.render.layout import Band, Layout, Text
+from golrec.render.lettering import Lettering
 from golrec.render.look import Look
-from golrec.render.painter import Frame
-from golrec.render.themes import mix
+from golrec.render.palette import Palette
+from golrec.render.resampling import Resampler
+from golrec.render.sprites import Sprites
+from golrec.scene.options import CameraOptions
+from golrec.scene.timeline import Moment, Picture
 from golrec.util import limits
-from golrec.util.arrays import Array, Bytes, bounding_box, extent, reframed
-from golrec.util.geometry import Box
-from golrec.util.text import wrapped
-from golrec.util.values import Color
+from golrec.util.arrays import Bytes, bounding_box, extent
+from golrec.util.geometry import Box, union
 
-_SMALLEST_FOR_GRID = 6  # pixels a cell, below which a theme's own grid would drown the cells
-_SMALLEST_FOR_SHAPES = 4
-_EDGE_SHADES = 3
-_PADDING = 6
-CORNER_SHARE = {"square": 0, "rounded": 0.28, "circle": 0.5}  # radius, as a share of the side
+
+class Drawing(NamedTuple):
+    pixels: Bytes
+    changed: Box | None  # holds all that differs from the drawing before
+
+
+class _Drawn(NamedTuple):
+    pixels: Bytes
+    inks: Bytes
+    geometry: object  # with the same again, only the dots whose inks differ need drawing
+    texts: list[Text]
 
 
 class Canvas:
-    """Index 0 is the background. With --transparent, no other pixel shares that index."""
-
-    def __init__(self, look: Look, width: int, height: int, cells: tuple[int, ...]) -> None:
-        """`width` and `height` are of the cells' area; `cells` are the sizes frames may have."""
+    def __init__(self, look: Look, picture: Picture, size: CameraOptions) -> None:
         options, theme = look.options, look.theme
-        self.look = look
-        self.transparent = options.transparent
-        self.palette: list[Color] = [theme.dead]
-        self.area = Box((options.width - width) // 2 if options.width else 0, 0, width, height)
-        self.width = options.width or width
-        limits.check_canvas(self.width, height)
-        self._sprites = {cell: self._sprite_rows(cell) for cell in cells}
-        self._lettering = Lettering(options.font) if options.status or options.caption else None
-        self._text_width = max(1, self.width - 2 * _PADDING)
-        self.redrawn: Box | None = None
-        self._last: tuple[Frame, Bytes] | None = None
-        self._caption: list[Array] = []
-        self.height = height
-        if lettering := self._lettering:
-            lettering.check(options.caption)
-            lines = wrapped(options.caption, self._text_width, lettering.width)
-            self._caption = [lettering.fitted_line((line,), self._text_width) for line in lines]
+        self.look, self.picture = look, picture
+        self.lettering = Lettering(options.font)
+        width = size.width or picture.width
+        band = Band(self.lettering, width, picture.captions, bool(options.status))
+        self.layout = Layout((picture.width, picture.height), width, picture.height, band)
+        self.width, self.height = self.layout.whole[2:]
+        limits.check_canvas(self.width, self.height)
+        self.palette = Palette(theme.dead, options.transparent)
+        scales = [picture.scale(camera) for camera in picture.rests]
+        self.style = CellStyle(look, scales)
+        dots = dict.fromkeys(max(scale, Fraction(1)) for scale in scales)
+        self._sprites = {
+            int(dot): Sprites(look, self.style, self.palette, int(dot))
+            for dot in dots
+            if dot.denominator == 1
+        }
+        if band.height:
             self._band_colors = np.array(
-                [self._index(theme.dead), self._index(theme.text)], np.uint8
+                [*map(self.palette.index, (theme.dead, theme.text))], np.uint8
             )
-            self.height += (
-                len(lines) + bool(options.status)
-            ) * lettering.line_height + 2 * _PADDING
-            limits.check_canvas(self.width, self.height)
+        if picture.glides or any(1 not in scale.as_integer_ratio() for scale in scales):
+            self._resampler = Resampler(look, self.style, self.palette)
+        self._last: _Drawn | None = None
+        self._layers: tuple[object, tuple[Layer, ...]] = None, ()
 
-    def _index(self, color: Color) -> int:
-        first = int(self.transparent)
-        if color not in self.palette[first:]:
-            self.palette.append(color)
-        return self.palette.index(color, first)
+    def layers(self, moment: Moment) -> tuple[Layer, ...]:
+        if self._layers[0] != moment.camera:
+            self._layers = moment.camera, layers_of(self.picture, moment.camera)
+        return self._layers[1]
 
-    def has_grid(self, cell: int) -> bool:
-        options = self.look.options
-        if options.grid is not None:
-            return options.grid and cell > 1
-        usual = options.shape == "square" and not self.transparent
-        return self.look.theme.show_grid and usual and cell >= _SMALLEST_FOR_GRID
+    def windows(self, moment: Moment) -> list[Window]:
+        return [layer.window for layer in self.layers(moment)]
 
-    def corner_share(self, cell: int) -> float:
-        return CORNER_SHARE[self.look.options.shape] if cell >= _SMALLEST_FOR_SHAPES else 0
+    def draw(self, frame: Frame) -> Drawing:
+        whole, area, last = self.layout.whole, self.layout.area, self._last
+        layers, texts = self.layers(frame.moment), self.layout.texts(frame)
+        inks = frame.inks[layers[0].window]
+        geometry = inks.shape, [layer[1:] for layer in layers]
+        pixels = last.pixels.copy() if last else np.zeros((self.height, self.width), np.uint8)
+        dots: Box | None = extent(inks)
+        if last and last.geometry == geometry and len(layers) == 1:
+            dots = bounding_box(inks != last.inks)
+        changed = None
+        if dots and len(layers) == 1 and layers[0].dot in self._sprites:
+            changed = self._draw_sprites(pixels, inks, dots, layers[0])
+        elif dots:
+            pixels[area.slices_in(whole)] = self._resampler.draw(frame, layers, *area[2:])
+            changed = area
+        if self.layout.band_box.height and not (last and last.texts == texts):
+            pixels[self.layout.band_box.slices_in(whole)] = self._band_colors.take(self.band(texts))
+            changed = union(changed, self.layout.band_box)
+        self._last = _Drawn(pixels, inks, geometry, texts)
+        return Drawing(pixels, changed if last else whole)
 
-    def body_side(self, cell: int) -> int:
-        """What is left of a cell beside its grid line, or the gap that shapes need."""
-        gap = self.has_grid(cell) or (self.corner_share(cell) and cell >= _SMALLEST_FOR_GRID)
-        return cell - bool(gap)
+    def _draw_sprites(self, pixels: Bytes, inks: Bytes, dots: Box, layer: Layer) -> Box | None:
+        size, area = int(layer.dot), self.layout.area
+        dx, dy = map(int, layer.offset)
+        place = Box(*(edge * size for edge in dots)).moved(area.x - dx, area.y - dy)
+        seen = place.intersection(area)
+        drawn = self._sprites[size].draw(inks[dots.slices_in(extent(inks))])
+        pixels[seen.slices_in(self.layout.whole)] = drawn[seen.slices_in(place)]
+        return seen if seen.area else None
 
-    def _sprite_rows(self, cell: int) -> list[tuple[Bytes, list[int]]]:
-        """Each distinct row of a cell's picture as [ink, column], and the rows where it stands."""
-        theme, side = self.look.theme, self.body_side(cell)
-        # A soft edge needs a known background.
-        shades = _EDGE_SHADES if not self.transparent else 1
-        coverage = np.rint(_coverage(side, self.corner_share(cell)) * shades).astype(np.uint8)
-        used = set(coverage.ravel().tolist()) - {0}
-        tones = np.zeros((len(self.look.inks), shades + 1), np.uint8)
-        for number, ink in enumerate(self.look.inks[1:], 1):
-            for shade in sorted(used, reverse=True):
-                tones[number, shade] = self._index(mix(theme.dead, ink, shade / shades))
-        line = self._index(theme.grid) if self.has_grid(cell) else 0
-        sprites = np.full((len(tones), cell, cell), line, np.uint8)
-        sprites[:, :side, :side] = tones[:, coverage]
-        rows: dict[bytes, tuple[Bytes, list[int]]] = {}
-        for row in range(cell):
-            rows.setdefault(sprites[:, row].tobytes(), (sprites[:, row].copy(), []))[1].append(row)
-        return list(rows.values())
-
-    def pixel_offset(self, frame: Frame) -> tuple[int, int]:
-        dx, dy = frame.offset or (0, 0)
-        return floor(dx * frame.cell), floor(dy * frame.cell)
-
-    def draw(self, frame: Frame) -> Bytes:
-        """Draws only what differs from the last frame, and leaves its extent in `redrawn`."""
-        whole, last = Box(0, 0, self.width, self.height), self._last
-        dots: Box | None = extent(frame.inks)
-        if last and _geometry(last[0]) == _geometry(frame):
-            dots = bounding_box(frame.inks != last[0].inks)
-            pixels, self.redrawn = last[1].copy(), None
-        else:
-            pixels, self.redrawn = np.zeros((self.height, self.width), np.uint8), whole
-        if dots:
-            dx, dy = self.pixel_offset(frame)
-            place = Box(*(edge * frame.cell for edge in dots)).moved(self.area.x - dx, -dy)
-            seen = place.intersection(self.area)
-            scaled = self._scaled(frame.inks[dots.slices_in(extent(frame.inks))], frame.cell)
-            pixels[seen.slices_in(whole)] = scaled[seen.slices_in(place)]
-            self.redrawn = seen.union(self.redrawn) if seen.area else self.redrawn
-        if (self.redrawn == whole or self.look.options.status) and (
-            band := self.band(frame)
-        ) is not None:
-            pixels[self.area.height :] = self._band_colors.take(band)
-            self.redrawn = Box.from_edges(0, self.area.height, *whole[2:]).union(self.redrawn)
-        self._last = frame, pixels
-        return pixels
-
-    def _scaled(self, inks: Bytes, cell: int) -> Bytes:
-        rows, columns = inks.shape
-        scaled = np.empty((rows, cell, columns * cell), np.uint8)
-        for sprite_row, places in self._sprites[cell]:
-            scaled[:, places] = _widened(inks, sprite_row)[:, None]
-        return scaled.reshape(rows * cell, -1)
-
-    def band(self, frame: Frame) -> Bytes | None:
+    def band(self, texts: list[Text]) -> Bytes:
         """The strip below the cells, 1 where there is text."""
-        if self._lettering is None:
-            return None
-        lines = list(self._caption)
-        if self.look.options.status:
-            texts = status_texts(frame.generation, frame.population)
-            lines.append(self._lettering.fitted_line(texts, self._text_width))
-        text = np.vstack(lines or [np.zeros((0, 1))]).astype(np.uint8)
-        whole = Box(-_PADDING, -_PADDING, self.width, self.height - self.area.height)
-        return reframed(text, extent(text), whole)
-
-    def colors(self, pixels: Bytes) -> Bytes:
-        """RGB, or RGBA with --transparent."""
-        table = np.array([(*color, 255) for color in self.palette], np.uint8)
-        table[0, 3] = 0
-        return table[:, : 4 if self.transparent else 3].take(pixels, axis=0)
-
-
-def _widened(inks: Bytes, sprite_row: Bytes) -> Bytes:
-    """Each ink as its row of pixels."""
-    cell = sprite_row.shape[1]
-    if cell > 3 or (sprite_row != sprite_row[:, :1]).any():
-        return sprite_row.take(inks, axis=0).reshape(len(inks), -1)
-    # numpy is slow to copy a few bytes at a time, and quick to fill every third column.
-    colors = np.frombuffer(
-        inks.tobytes().translate(sprite_row[:, 0].tobytes().ljust(256)), np.uint8
-    )
-    return np.stack([colors.reshape(inks.shape)] * cell, axis=2).reshape(len(inks), -1)
-
-
-def _geometry(frame: Frame) -> object:
-    return frame.inks.shape, frame.cell, frame.offset
-
-
-def _coverage(side: int, corner_share: float) -> Array:
-    """How much of each pixel a square with rounded corners covers."""
-    if not corner_share:
-        return np.ones((side, side))
-    radius = side * corner_share
-    beyond = np.maximum(np.abs(np.arange(side) + 0.5 - side / 2) - (side / 2 - radius), 0)
-    inside: Array = np.clip(radius + 0.5 - np.sqrt(np.add.outer(beyond**2, beyond**2)), 0, 1)
-    return inside
+        box = self.layout.band_box
+        mask = np.zeros((box.height, box.width), np.uint8)
+        for x, y, words in texts:
+            line = self.lettering.fitted_line((words,), max(1, box.width - 2 * x))
+            mask[y - box.y :, x:][: len(line), : line.shape[1]] = line
+        return mask

@@ -3,7 +3,9 @@
 import gzip
 import io
 import unicodedata
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -15,32 +17,28 @@ _SIZE = 20
 _NO_SUCH_CHARACTER = "\U0010fffd"
 
 
-def status_texts(generation: int, population: int) -> tuple[str, ...]:
-    """From the longest wording to the shortest."""
-    return (
-        f"Generation {generation}  Population {population}",
-        f"Gen {generation}  Pop {population}",
-        f"{generation} {population}",
-        f"{generation}",
-    )
-
-
 class Lettering:
+    padding = 6
+
     def __init__(self, font: str | None) -> None:
+        self._path, self._name = font, font or "the built-in font"
+
+    @cached_property
+    def _font(self) -> Any:
         from PIL import ImageFont
 
-        self._name = font or "the built-in font"
         try:
-            # From a stream, or Pillow would search the system's fonts for a missing file.
-            # Unzipped here, or FreeType would do so again for every letter.
-            with open(font, "rb") if font else gzip.open(_BUILT_IN) as file:
+            with open(self._path, "rb") if self._path else gzip.open(_BUILT_IN) as file:
                 data = io.BytesIO(file.read())
-            self._font = ImageFont.truetype(data, _SIZE, layout_engine=ImageFont.Layout.BASIC)
+            return ImageFont.truetype(data, _SIZE, layout_engine=ImageFont.Layout.BASIC)
         except OSError as error:
             raise InputError(
                 f"cannot use {self._name} as a font: {error.strerror or error}"
             ) from None
-        self.line_height = sum(self._font.getmetrics())
+
+    @property
+    def line_height(self) -> int:
+        return int(sum(self._font.getmetrics()))
 
     def check(self, text: str) -> None:
         placeholder = self.line(_NO_SUCH_CHARACTER)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from golrec.render.themes import Theme, load_theme, mix, recolored
-from golrec.scene.options import Options
+from golrec.scene.options import LookOptions
 from golrec.util.arrays import Array, Bytes
 from golrec.util.errors import InputError
 from golrec.util.values import Color
@@ -17,12 +17,12 @@ _AGE_STEPS = (1, 2, 3, 4, 6, 9, 14, 20)  # frames alive at which each ink begins
 SPARSE, CROWDED = 0.65, 0.3
 
 
-def memory_of(options: Options) -> int:
+def memory_of(options: LookOptions) -> int:
     """How many earlier frames leave their mark on a frame."""
     return max(options.trails, _AGE_STEPS[-1] if options.age else 0)
 
 
-def theme_of(options: Options) -> Theme:
+def theme_of(options: LookOptions) -> Theme:
     return recolored(load_theme(options.theme), options.alive_color, options.dead_color)
 
 
@@ -34,7 +34,7 @@ class Look:
 
     def __init__(
         self,
-        options: Options,
+        options: LookOptions,
         states: int,
         faintest: float | None = None,
         theme: Theme | None = None,

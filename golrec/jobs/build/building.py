@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from golrec.exporters import Output
-from golrec.jobs import export as pipeline
 from golrec.jobs.build import gallery, lock
 from golrec.jobs.build.manifest import Job, find_manifest, read_jobs
+from golrec.jobs.outputs import inputs_of
 from golrec.util import files, progress
 from golrec.util.errors import InputError, warn
 from golrec.util.text import byte_size, counted
@@ -42,9 +42,7 @@ class Project:
             self._check_inside(self._lock_path, str(manifest))
             if page and page.resolve() != Path(os.path.abspath(page)):
                 self._check_inside(page, "--gallery")  # the path is the user's, but a link is not
-        inputs = [
-            path for job in self._jobs for path in pipeline.inputs_of(job.pattern, job.options)
-        ]
+        inputs = [path for job in self._jobs for path in inputs_of(job.pattern, job.scene.look)]
         targets = [(output.path, output.is_folder) for output in self._outputs]
         own = [(path, False) for path in (self._lock_path, page) if path]
         files.check_targets([*targets, *own], [manifest, *inputs])
@@ -113,9 +111,7 @@ class Project:
             outputs = tuple(output for output in job.outputs if force or self._fault(output))
             if outputs:
                 due.append(
-                    job
-                    if pipeline.outputs_are_coupled(job.options)
-                    else replace(job, outputs=outputs)
+                    job if lock.outputs_are_coupled(job.scene) else replace(job, outputs=outputs)
                 )
         states = dict.fromkeys(self._outputs, "current")
         failures = self._render(due, workers, states) if due else []

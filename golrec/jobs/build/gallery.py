@@ -12,7 +12,6 @@ from golrec.render.look import theme_of
 from golrec.util.text import plain
 
 MARK = "<!-- Made by golrec build. Changes belong in the manifest. -->"
-_IMAGES = ("gif", "webp", "apng", "svg", "png", "sheet")  # by preference
 
 
 def _as_text(text: str) -> str:
@@ -23,8 +22,8 @@ def _as_text(text: str) -> str:
 
 
 def _image_of(job: Job) -> Output | None:
-    images = [output for output in job.outputs if output.kind in _IMAGES]
-    return min(images, key=lambda output: _IMAGES.index(output.kind), default=None)
+    images = [output for output in job.outputs if output.format.on_a_page is not None]
+    return min(images, key=lambda output: output.format.on_a_page or 0, default=None)
 
 
 def gallery(page: Path, jobs: Sequence[Job], about: Callable[[Output], str]) -> str:
@@ -40,8 +39,8 @@ def gallery(page: Path, jobs: Sequence[Job], about: Callable[[Output], str]) -> 
         name = first.pattern.credits.name or first.outputs[0].path.stem
         alt = _as_text(first.alt or f"{name}: {about(first.outputs[0])}")
         images = [(job, image) for job in group if (image := _image_of(job))]
-        dark = next((image for job, image in images if theme_of(job.options).is_dark), None)
-        light = next((image for job, image in images if not theme_of(job.options).is_dark), None)
+        dark = next((image for job, image in images if theme_of(job.scene.look).is_dark), None)
+        light = next((image for job, image in images if not theme_of(job.scene.look).is_dark), None)
         lines += ["", f"## {_as_text(name)}", "", f"<p>{_as_text(about(first.outputs[0]))}</p>", ""]
         if dark and light:
             lines += [

@@ -1,23 +1,23 @@
 """The lock file: for each output, a fingerprint of what went in and a hash of what came out."""
 
 import json
-from dataclasses import fields
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
+from golrec.director.director import is_wide_for_pictures
 from golrec.exporters import Output
 from golrec.formats import macrocell
 from golrec.formats.document import Document
-from golrec.jobs import export as pipeline
+from golrec.jobs import export
 from golrec.jobs.build.manifest import Job
 from golrec.life.cells import Cells
 from golrec.render.themes import load_theme
 from golrec.scene.options import WORLD
+from golrec.scene.scene import Scene
 from golrec.util import files
 
 LOCK_VERSION = 1
-_TEXT_KINDS = ("cast", "ansi", "ansi_dir", "svg")
 # These reach the fingerprint through the cells, the colours and the font's bytes.
 _COUNTED_ELSEWHERE = (*WORLD, "theme", "font")
 
@@ -35,8 +35,12 @@ def _digest(*parts: object) -> str:
     return digest.hexdigest()[:16]
 
 
+def outputs_are_coupled(scene: Scene) -> bool:
+    return bool(scene.outputs.max_size) or is_wide_for_pictures(scene.camera)
+
+
 def fingerprint(job: Job) -> dict[str, str]:
-    state, options = job.pattern.state, job.options
+    state, scene = job.pattern.state, job.scene
     if isinstance(state.body, Cells):
         cells = state.body.in_reading_order()
         body = b"".join(
@@ -45,19 +49,16 @@ def fingerprint(job: Job) -> dict[str, str]:
     else:
         body = macrocell.write(Document("", state.body)).encode()
     # Only what differs from the default, so that a new option leaves old locks current.
-    chosen = {
-        option.name: str(getattr(options, option.name))
-        for option in fields(options)
-        if option.name not in _COUNTED_ELSEWHERE and getattr(options, option.name) != option.default
-    }
-    if pipeline.outputs_are_coupled(options):
+    changed = scene.changed_options()
+    chosen = {name: str(changed[name]) for name in changed if name not in _COUNTED_ELSEWHERE}
+    if outputs_are_coupled(scene):
         chosen["outputs"] = str(sorted(output.kind for output in job.outputs))
     return {
         "pattern": _digest(body, state.rule_text, state.generation, job.pattern.credits.name),
         "options": _digest(sorted(chosen.items())),
-        "theme": _digest(tuple(load_theme(options.theme))[1:]),
-        "font": _digest(Path(options.font).read_bytes()) if options.font else "built-in",
-        "renderer": str(pipeline.RENDERER_REVISION),
+        "theme": _digest(tuple(load_theme(scene.look.theme))[1:]),
+        "font": _digest(Path(scene.look.font).read_bytes()) if scene.look.font else "built-in",
+        "renderer": str(export.RENDERER_REVISION),
     }
 
 
@@ -67,7 +68,7 @@ def content_hash(output: Output) -> str:
         with path.open("rb") as file:
             # git may change the line ends of a text file on checkout.
             while block := file.read(1 << 20):
-                digest.update(block.replace(b"\r", b"") if output.kind in _TEXT_KINDS else block)
+                digest.update(block.replace(b"\r", b"") if output.format.is_text else block)
     return digest.hexdigest()
 
 

@@ -11,13 +11,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from golrec.api import take_outputs
-from golrec.director.directing import what_is_set
 from golrec.exporters import FORMATS, Output
-from golrec.jobs import export as pipeline
 from golrec.jobs import loading
+from golrec.jobs.export import director_for
+from golrec.jobs.outputs import check_machine, check_outputs, take_outputs
 from golrec.render.themes import theme_file
-from golrec.scene.options import SPECS, Options, parse_options
+from golrec.scene.options import SPECS
+from golrec.scene.scene import Scene, parse_scene
 from golrec.util import files
 from golrec.util.errors import GolrecError, InputError, did_you_mean
 from golrec.util.text import excerpt
@@ -35,7 +35,7 @@ class Job:
     label: str
     subject: object  # the same for jobs that differ only in their theme
     pattern: loading.Loaded
-    options: Options
+    scene: Scene
     outputs: tuple[Output, ...]
     alt: str
 
@@ -109,7 +109,7 @@ def _read_tables(path: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
         raise InputError("it lists no [[animation]]")
     try:
         defaults = _settings(defaults)
-        parse_options({name: value for name, value in defaults.items() if name in SPECS})
+        parse_scene({name: value for name, value in defaults.items() if name in SPECS})
     except InputError as error:
         raise InputError(f"[defaults]: {error}") from None
     return defaults, entries
@@ -159,15 +159,15 @@ def _expand(label: str, settings: dict[str, Any], folder: Path) -> Iterator[Job]
     if not templates:
         raise InputError('it has no outputs, such as outputs = ["out.gif"]')
     sources, alt = _sources(settings.pop("pattern"), folder), settings.pop("alt", "")
-    themes = settings.pop("themes", [settings.get("theme", Options.theme)])
+    themes = settings.pop("themes", [settings.get("theme", SPECS["theme"].default)])
     if isinstance(settings.get("font"), str):
         settings["font"] = folder / settings["font"]
     for source in sources:
         pattern = None
         for theme in themes:
             own_theme = theme_file(theme, folder) if isinstance(theme, str) else None
-            options = parse_options({**settings, "theme": own_theme or theme})
-            pattern = pattern or loading.load(source, options, folder=folder)
+            scene = parse_scene({**settings, "theme": own_theme or theme})
+            pattern = pattern or loading.load(source, scene.world, folder=folder)
             name = (
                 loading.stem_of(pattern.path)
                 if pattern.path
@@ -175,9 +175,11 @@ def _expand(label: str, settings: dict[str, Any], folder: Path) -> Iterator[Job]
             )
             words = {"name": name, "theme": Path(theme).stem}
             outputs = tuple(Output(kind, folder / _filled(path, words)) for kind, path in templates)
-            pipeline.check(pattern, outputs, options)
-            what_is_set(pattern.state, options)
-            yield Job(label, (source, replace(options, theme="")), pattern, options, outputs, alt)
+            check_outputs(pattern, outputs, scene.look)
+            check_machine(outputs)
+            director_for(pattern, scene, outputs)
+            subject = source, replace(scene, look=replace(scene.look, theme=""))
+            yield Job(label, subject, pattern, scene, outputs, alt)
 
 
 def _sources(pattern: str, folder: Path) -> list[str]:

@@ -10,8 +10,8 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from golrec.analysis.survey import survey
-from golrec.jobs import export as pipeline
 from golrec.jobs.build.manifest import Job
+from golrec.jobs.export import export
 from golrec.util import progress
 from golrec.util.errors import GolrecError, GolrecWarning
 
@@ -27,11 +27,11 @@ def _render(number: int, job: Job) -> Result:
     try:
         with warnings.catch_warnings(record=True) as notes, progress.watching(lambda _: None):
             warnings.simplefilter("always", GolrecWarning)
-            report = pipeline.export(job.pattern, job.outputs, job.options)
+            _, plan = export(job.pattern, job.outputs, job.scene)
     except (GolrecError, MemoryError) as error:
         return Result(number, error=str(error) or "out of memory")
     state = job.pattern.state
-    subject = report.summary.rpartition(": ")[0]
+    subject = plan.subject
     if not subject:  # the director had no need to look
         subject = survey(state, 512, 100_000).words(state.generation)
     kind = "" if subject.startswith("no period") else f"{subject}; "

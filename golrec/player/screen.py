@@ -5,36 +5,35 @@ import numpy as np
 from golrec.player import panel
 from golrec.player.session import Session
 from golrec.render import glyphs
+from golrec.render.frame import Frame, Window
+from golrec.render.frame_source import FrameSource, Windows
 from golrec.render.glyphs import CURSOR, CURSOR_ON_LIFE, GLYPH_SETS, TEXT, Screen
-from golrec.render.painter import Painter
+from golrec.scene.camera import Camera
+from golrec.scene.timeline import Moment
 from golrec.util.arrays import Bytes
 from golrec.util.geometry import Box
 
-_FRINGE = 16
 
+class SessionFrames:
+    """The session's present as a frame. Trails and ages last only while time runs forward."""
 
-class Lens:
-    """Inks for a window onto the session. Trails and ages last only while time runs forward."""
+    def __init__(self, session: Session, windows: Windows) -> None:
+        self._session, self._generation = session, session.generation
+        self._source = FrameSource(session.history, session.look, windows, camera_moves=True)
 
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._painter = Painter(session.look, _FRINGE)
+    def frame(self, camera: Camera) -> Frame:
+        session = self._session
+        if session.jumping and session.generation != self._generation:
+            self._source.forget()
         self._generation = session.generation
-
-    def inks(self, size: tuple[int, int] | None = None) -> Bytes:
-        session, viewport = self._session, self._session.viewport
-        moved_on, self._generation = session.generation - self._generation, session.generation
-        if moved_on and session.jumping:
-            self._painter.forget()
-        return self._painter.paint(
-            session.history.world, viewport.box(size), viewport.zoom, moved_on > 0
-        )
+        return self._source.frame(Moment(session.generation, camera, 0, session.scene.look.caption))
 
 
-class Scene:
+class SessionScreen:
     def __init__(self, session: Session, in_color: bool, unicode: bool) -> None:
         self._session, self._in_color, self._unicode = session, in_color, unicode
-        self._lens = Lens(session)
+        viewport = session.viewport
+        self._frames = SessionFrames(session, lambda _: [Window(viewport.box(), viewport.zoom)])
         self._cells: Screen | None = None
 
     def draw(self, text_rows: int, busy: bool = False) -> Screen:
@@ -52,7 +51,8 @@ class Scene:
 
     def _draw_cells(self) -> Screen:
         session, viewport = self._session, self._session.viewport
-        inks, box, cursor = self._lens.inks(), viewport.box(), session.cursor
+        box, cursor = viewport.box(), session.cursor
+        (inks,) = self._frames.frame(viewport.camera()).inks.values()
         if not (cursor and box.contains(Box(*cursor, 1, 1))):
             return self._glyphs(inks)
         place = cursor[1] - box.y, cursor[0] - box.x

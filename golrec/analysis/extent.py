@@ -1,0 +1,84 @@
+"""Running through some generations to see where their cells are."""
+
+from dataclasses import dataclass, field
+from math import ceil, floor, inf
+
+from golrec.analysis.neutral import neutral
+from golrec.analysis.survey import COMPARABLE_CELLS
+from golrec.life.cells import Cells
+from golrec.life.world import State, World
+from golrec.scene.camera import Track
+from golrec.util import progress
+from golrec.util.geometry import Box, ceil_div, union
+
+# After this many generations no common ship overlaps its earlier self, while debris does
+# and chaos does by chance. So the overlap shows where things happen, without what escapes.
+_SHIPS_LEAVE = 16
+_MOST_SAMPLES = 120
+_FARTHEST_COMPARABLE = 1 << 58  # coordinates whose differences still fit in 64 bits
+
+
+@dataclass
+class Extent:
+    frames: int = 0  # fewer than were asked for, if the work ran out
+    everything: Box | None = None
+    action: Box | None = None
+    share_of_action: float = 1  # of the last sample's cells, how many lie in `action`
+    samples: list[tuple[int, Box]] = field(default_factory=list)  # the action, by generation
+
+
+def measure_extent(
+    state: State, ticks: int, step: int, drift: Track | None = None, work: float = inf
+) -> Extent:
+    """With a `drift`, `everything` is as it is seen from a point that moves along it."""
+    world, extent = World(neutral(state), ticks), Extent()
+    first, frames = state.body.bounds(), ceil_div(ticks, step)
+    gap = ceil_div(_SHIPS_LEAVE, step)
+    every = max(gap, ceil_div(frames, _MOST_SAMPLES))
+    earlier: Cells | None = None
+    arriving = None
+    with progress.task("Framing", frames, lambda: extent.frames):
+        while extent.frames < frames and world.work <= work:
+            world.advance(step if extent.frames else 0)
+            frame, extent.frames = extent.frames, extent.frames + 1
+            bounds = world.bounds()
+            if bounds and drift:
+                x, y, *_ = drift.at(world.generation)
+                bounds = bounds.moved(-floor(x), -floor(y)).union(bounds.moved(-ceil(x), -ceil(y)))
+            extent.everything = union(extent.everything, bounds)
+            if frame == gap and first and bounds:
+                arriving = first, bounds
+            if not bounds or frame % every not in (0, gap % every):
+                continue
+            too_far = max(map(abs, bounds)) > _FARTHEST_COMPARABLE
+            if world.population > COMPARABLE_CELLS or too_far or drift:
+                extent.action, earlier = union(extent.action, bounds), None
+                extent.samples.append((world.generation, bounds))
+                continue
+            cells = world.state().body.cells()
+            if earlier and frame % every == gap % every:
+                _note_action(extent, world.generation, cells, cells.picked(cells.among(earlier)))
+            earlier = cells if frame % every == 0 else None
+    if extent.action and arriving:
+        extent.action = _with_arrivals(extent.action, *arriving)
+    return extent
+
+
+def _with_arrivals(action: Box, first: Box, later: Box) -> Box:
+    """Out to each edge of the first frame, except those that are already on their way out."""
+    return action.union(
+        Box.from_edges(
+            first.x if later.x >= first.x else action.x,
+            first.y if later.y >= first.y else action.y,
+            first.right if later.right <= first.right else action.right,
+            first.bottom if later.bottom <= first.bottom else action.bottom,
+        )
+    )
+
+
+def _note_action(extent: Extent, generation: int, cells: Cells, staying: Cells) -> None:
+    extent.action = union(extent.action, staying.bounds())
+    if extent.action:
+        extent.share_of_action = cells.within(extent.action).population / cells.population
+    if where := staying.bounds() or cells.bounds():
+        extent.samples.append((generation, where))

@@ -1,0 +1,89 @@
+"""Finding from when, and with what period, the cells in a view repeat."""
+
+from golrec.analysis.findings import CYCLIC, Findings, Kind
+from golrec.analysis.neutral import neutral
+from golrec.analysis.recurrence import Recurrence, next_checkpoint, periodic_tail
+from golrec.analysis.survey import WORK, survey
+from golrec.life.world import State, World
+from golrec.scene.camera import Track
+from golrec.util import progress
+from golrec.util.errors import JobError, WorldTooLargeError
+
+_GLIDER_PACE = 4  # generations a cell
+_SHORTEST_WAIT, _LONGEST_WAIT = 64, 2000  # generations for which a loop must have held
+_LAPS = 3
+_GUN_WORK = 4 * WORK  # a gun is known to have a loop
+_CONFIRMING_WORK = WORK / 3
+
+
+class NoLoopError(JobError):
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"--loop cannot be met: {reason}")
+
+
+def find_loop(
+    state: State, track: Track, cells_per_dot: int, findings: Findings, calm_from: int
+) -> Recurrence:
+    """Its onset is a generation. The pattern is known to be in upheaval until `calm_from`."""
+    world, view = World(neutral(state)), track.at(state.generation).box
+    is_gun = findings.kind == Kind.GUN
+    # Repeating for a while proves little if a ship is still on its way in. A gun's only leave.
+    journey = view.side if is_gun else _GLIDER_PACE * view.union(state.body.bounds()).side
+    least = max(
+        _SHORTEST_WAIT + min(journey, _LONGEST_WAIT), findings.period or findings.final_period
+    )
+    budget = _GUN_WORK if is_gun else WORK
+    series: list[int] = []
+    with progress.task("Looking for the loop", budget, lambda: int(world.work)):
+        while world.work < budget:
+            try:
+                for _ in range(next_checkpoint(len(series)) - len(series)):
+                    series.append(_fingerprint(world, track, cells_per_dot))
+                    world.advance(1)
+                    if world.work >= budget:
+                        break
+            except WorldTooLargeError:
+                break
+            is_calm = world.generation > calm_from + least
+            tail = periodic_tail(series, _LAPS, least) if is_calm else None
+            if tail is None:
+                continue
+            onset = state.generation + tail.onset
+            if (
+                world.density(track.at(world.generation).box, cells_per_dot).any()
+                or tail.period > 1
+            ):
+                return Recurrence(onset, tail.period)
+            if not is_gun and (tail.onset or findings.kind):
+                raise NoLoopError(f"the view is empty from generation {onset:,}")
+    raise NoLoopError(f"the view does not repeat within {len(series):,} generations")
+
+
+def goes_on_repeating(
+    state: State, nearer: State, lap: range, track: Track, cells_per_dot: int
+) -> bool:
+    """For a `lap` that happens to repeat: whether the cells in the view do, and for good.
+
+    `nearer` is the same pattern as `state`, at any generation up to the lap's first.
+    """
+    span, findings = len(lap) * lap.step, survey(state, work=_CONFIRMING_WORK)
+    calm_from = state.generation + findings.onset
+    if findings.kind in CYCLIC and findings.period and span % findings.period == 0:
+        follows = track.at(lap.start + span).box != track.at(lap.start).box
+        if follows == any(findings.velocity or ()):
+            return lap.start >= calm_from
+    origin = state if findings.kind == Kind.GUN else nearer
+    try:
+        loop = find_loop(origin, track, cells_per_dot, findings, calm_from)
+    except NoLoopError:
+        return False
+    return loop.onset <= lap.start and span % loop.period == 0
+
+
+def _fingerprint(world: World, track: Track, cells_per_dot: int) -> int:
+    camera = track.at(world.generation)
+    box = camera.box
+    if not track.moves:
+        return world.fingerprint(box)
+    dots = world.density(box, cells_per_dot) if cells_per_dot > 1 else world.window(box.grown(1))
+    return hash((dots.astype(int).tobytes(), camera.x % 1, camera.y % 1))

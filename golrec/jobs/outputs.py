@@ -1,0 +1,79 @@
+"""Naming, checking and setting up the outputs of an export or a recording."""
+
+import os
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from golrec.exporters import FORMATS, Output
+from golrec.exporters.base import Setup
+from golrec.exporters.group import exporter_class
+from golrec.jobs.loading import Loaded
+from golrec.render.canvas import Canvas
+from golrec.render.console import Console
+from golrec.render.lettering import Lettering
+from golrec.render.look import Look
+from golrec.render.themes import theme_file
+from golrec.scene.options import LookOptions, flag_of
+from golrec.scene.scene import Scene
+from golrec.scene.timeline import Picture
+from golrec.util import files, values
+from golrec.util.errors import InputError
+from golrec.util.geometry import Box
+
+
+def take_outputs(by_extension: Iterable[Any], options: dict[str, Any]) -> list[Output]:
+    """The outputs that are named, of which those given by format are removed from `options`."""
+    outputs = []
+    for kind in FORMATS:
+        named = options.pop(kind, None)
+        for name in named if isinstance(named, list | tuple) else [] if named is None else [named]:
+            outputs.append(Output(kind, _path(name, flag_of(kind))))
+            if str(name).endswith(("/", os.sep)) and not outputs[-1].is_folder:
+                raise InputError(f"{flag_of(kind)} needs a file's name, and {name} is a folder's")
+    return outputs + [Output.by_extension(_path(path, "an output")) for path in by_extension]
+
+
+def _path(value: Any, what: str) -> Path:
+    return Path(values.parsed(what, value or "", values.path))
+
+
+def inputs_of(pattern: Loaded, look: LookOptions) -> list[Path]:
+    font = Path(look.font) if look.font else None
+    return [path for path in (pattern.path, theme_file(look.theme), font) if path]
+
+
+def check_outputs(pattern: Loaded, outputs: Sequence[Output], options: LookOptions) -> None:
+    """Everything that can be found wrong with them before any work is done, on any machine."""
+    files.check_targets([(out.path, out.is_folder) for out in outputs], inputs_of(pattern, options))
+    look = Look(options, pattern.state.rule.states)
+    for output in outputs:
+        exporter_class(output).check(look)
+    if (options.caption or options.font) and any(out.format.in_pixels for out in outputs):
+        Lettering(options.font).check(options.caption)
+
+
+def check_machine(outputs: Iterable[Output]) -> None:
+    for exporter in dict.fromkeys(map(exporter_class, outputs)):
+        exporter.check_machine()
+
+
+def set_up(
+    title: str,
+    scene: Scene,
+    look: Look,
+    picture: Picture,
+    outputs: Sequence[Output],
+    fps: Fraction,
+    frames: int | None = None,
+    finer_glyphs: Sequence[str] = (),
+) -> Setup:
+    renderers: dict[type, Any] = {}
+    if any(output.format.in_pixels for output in outputs):
+        renderers[Canvas] = Canvas(look, picture, scene.camera)
+    if not all(output.format.in_pixels for output in outputs):
+        own_view = isinstance(scene.camera.view, Box)
+        renderers[Console] = Console(look, picture, scene.terminal, own_view, finer_glyphs)
+    repeat, colors = scene.time.repeat, scene.terminal.colors
+    return Setup(title, look, renderers, fps, frames, repeat, colors, scene.outputs.cast_version)

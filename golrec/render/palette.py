@@ -1,0 +1,98 @@
+"""The colours of a picture, and mixing many of them at once.
+
+A packed colour has its three channels 21 bits apart in one integer, so that one multiplication
+weighs them all. Shares are whole 64ths, which makes every machine's pixels the same.
+"""
+
+from math import ceil, dist
+
+import numpy as np
+
+from golrec.render.themes import mix
+from golrec.util.arrays import Array, Bytes, Ints
+from golrec.util.values import Color
+
+SHARE_BITS = 6
+WHOLE = 1 << SHARE_BITS
+
+_LANES = 1 << 42 | 1 << 21 | 1
+_MOST_COLORS = 255  # GIF needs one more, for "unchanged"
+_RAMP_STEP = 36  # the distance between two shades of a soft edge
+_FEWEST_STEPS = 4
+_UNKNOWN = 255
+
+
+def packed(color: Color) -> int:
+    red, green, blue = color
+    return red << 42 | green << 21 | blue
+
+
+def unweighted(sums: Array, bits: int = SHARE_BITS) -> Ints:
+    """Packed colours again, from their sums with weights that total 2^bits."""
+    colors: Ints = (sums + (_LANES << bits - 1)) >> bits & 255 * _LANES
+    return colors
+
+
+def mixed(under: Array | int, over: Array | int, share: Array) -> Ints:
+    return unweighted(under * (WHOLE - share) + over * share)
+
+
+def shares(coverage: Array | float) -> Ints:
+    """From 0 to 1, in whole 64ths."""
+    whole: Ints = np.rint(np.clip(coverage, 0, 1) * WHOLE).astype(np.int64)
+    return whole
+
+
+class Palette:
+    """Index 0 is the background. If that is `transparent`, no other pixel shares the index.
+
+    All colours are added before the first is looked up, since a file's palette comes first.
+    """
+
+    def __init__(self, background: Color, transparent: bool) -> None:
+        self.colors, self.transparent = [background], transparent
+        self._nearest: Bytes | None = None
+
+    def index(self, color: Color) -> int:
+        first = int(self.transparent)
+        if color not in self.colors[first:] and len(self.colors) < _MOST_COLORS:
+            self.colors.append(color)
+        return min(range(first, len(self.colors)), key=lambda at: dist(self.colors[at], color))
+
+    def add_ramp(self, start: Color, end: Color) -> None:
+        """Shades for the soft edges between two colours, unless there are such already."""
+        steps = max(_FEWEST_STEPS, ceil(dist(start, end) / _RAMP_STEP))
+        near = dist(start, end) / steps / 2
+        for step in range(1, steps):
+            shade = mix(start, end, step / steps)
+            if all(dist(shade, known) > near for known in self.colors):
+                self.index(shade)
+
+    def packed(self, pixels: Bytes) -> Ints:
+        return np.array([packed(color) for color in self.colors]).take(pixels)
+
+    def nearest(self, colors: Ints) -> Bytes:
+        """The indices for packed colours, which are told apart by seven bits a channel."""
+        if self._nearest is None:
+            self._nearest = np.full(1 << 21, _UNKNOWN, np.uint8)
+        keys = _keys(colors)
+        pixels = self._nearest.take(keys)
+        if (unknown := pixels == _UNKNOWN).any():
+            new = np.unique(keys[unknown])
+            channels = np.stack([new >> 14, new >> 7 & 127, new & 127], axis=1)
+            apart = (channels[:, None] - np.array(self.colors) // 2) ** 2
+            self._nearest[new] = apart.sum(axis=2).argmin(axis=1)
+            pixels = self._nearest.take(keys)
+        return pixels
+
+    def rgb(self, pixels: Bytes) -> Bytes:
+        """RGB, or RGBA if the background is transparent."""
+        table = np.array([(*color, 255) for color in self.colors], np.uint8)
+        table[0, 3] = 0
+        return table[:, : 4 if self.transparent else 3].take(pixels, axis=0)
+
+
+def _keys(colors: Ints) -> Ints:
+    halves = colors >> 1 & 127 * _LANES
+    keys: Ints = (halves >> 28 | halves >> 14 | halves) & (1 << 21) - 1
+    return keys

@@ -1,0 +1,93 @@
+"""The camera is a rectangle of cells, and a move interpolates two of them."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from decimal import Context
+from fractions import Fraction
+from math import floor
+from typing import NamedTuple
+
+from golrec.util.geometry import Box
+
+Exact = Fraction | int
+
+# Unlike the C library's powers, decimal's are the same on every machine.
+_DECIMAL = Context(prec=12)
+
+
+class Camera(NamedTuple):
+    x: Exact
+    y: Exact
+    width: Exact
+    height: Exact
+
+    @property
+    def box(self) -> Box:
+        """In whole cells."""
+        return Box(*map(floor, self))
+
+    def moved(self, dx: Exact, dy: Exact) -> Camera:
+        return self._replace(x=self.x + dx, y=self.y + dy)
+
+    def toward(self, goal: Camera, share: Fraction) -> Camera:
+        """Equal shares zoom by equal factors, about the one point that stands still."""
+        if self.width != goal.width and 0 < share < 1:
+            ratio = Fraction(goal.width, self.width)
+            zoom = _DECIMAL.power(
+                _DECIMAL.divide(*ratio.as_integer_ratio()),
+                _DECIMAL.divide(*share.as_integer_ratio()),
+            )
+            share = (Fraction(zoom) - 1) / (ratio - 1)
+        return Camera(*(a + (b - a) * share for a, b in zip(self, goal, strict=True)))
+
+
+def eased(share: Fraction) -> Fraction:
+    """Slowly out of 0 and slowly into 1."""
+    return share * share * (3 - 2 * share)
+
+
+class Waypoint(NamedTuple):
+    generation: int
+    camera: Camera
+    eases: bool = False  # on the way from here to the next
+
+
+@dataclass(frozen=True)
+class Track:
+    """Where the camera is at each generation. It goes straight on past the ends."""
+
+    waypoints: tuple[Waypoint, ...]
+
+    @classmethod
+    def still(cls, view: Box | Camera) -> Track:
+        return cls((Waypoint(0, Camera(*view)),))
+
+    @classmethod
+    def drifting(
+        cls, view: Box | Camera, generation: int, velocity: tuple[int, int], period: int
+    ) -> Track:
+        first = Camera(*view)
+        later = Waypoint(generation + period, first.moved(*velocity))
+        return cls((Waypoint(generation, first), later))
+
+    @property
+    def moves(self) -> bool:
+        return len(self.waypoints) > 1
+
+    def at(self, generation: Exact) -> Camera:
+        stops = self.waypoints
+        if not self.moves:
+            return stops[0].camera
+        leg = bisect_right(stops, generation, 1, len(stops) - 1, key=lambda stop: stop.generation)
+        start, goal = stops[leg - 1 : leg + 1]
+        share = Fraction(generation - start.generation, goal.generation - start.generation)
+        return start.camera.toward(goal.camera, eased(share) if start.eases else share)
+
+    def holding(self, view: Box | Camera) -> Track:
+        """For a track of bare points: the same way, with `view` placed relative to it."""
+        around = Camera(*view)
+        return Track(
+            tuple(stop._replace(camera=around.moved(*stop.camera[:2])) for stop in self.waypoints)
+        )
