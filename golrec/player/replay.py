@@ -17,6 +17,7 @@ SPEED = values.number(str(_SLOWEST), _FASTEST)
 _SPEED_KEYS = {"+": 2, "=": 2, "-": 0.5, "_": 0.5}
 _SEEK_KEYS = {"right": 5, "left": -5, "up": 60, "down": -60}  # seconds
 _SHORTEST_LAP = 0.02  # seconds, so that looping an instant recording does not spin
+_SEEK_GLIMPSE = 0.25  # seconds between pictures of how far a long seek has come
 
 _NORMALLY_ON = {"7", "25", "2004"}  # wrapping, the cursor, and bracketed paste
 _MODE_SWITCH = re.compile(r"\x1b\[\?([0-9;]+)([hl])")
@@ -128,15 +129,16 @@ class _Replay:
         return 0
 
     def _approach(self) -> None:
-        if self._index.reached <= self._position:
-            self._index.extend()
-            return
-        shortcut = self._index.shortcut(self._position)
+        index = self._index
+        deadline = time.monotonic() + _SEEK_GLIMPSE
+        while index.reached <= self._position and time.monotonic() < deadline:
+            index.extend()
+        shortcut = index.shortcut(min(self._position, max(index.reached, 0)))
         behind = self._position < self._shown.seconds
         if behind or self._display.lost or shortcut.after.offset > self._shown.offset:
             self._display.redraw(shortcut.text)
             self._read_from(shortcut.after)
-        self._seeking, self._checked_at = False, time.monotonic()
+        self._seeking, self._checked_at = index.reached <= self._position, time.monotonic()
 
     def _wait(self, seconds: float | None) -> None:
         events = self._terminal.wait(seconds)
