@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from golrec.analysis.findings import Findings, Kind
+from golrec.analysis.machines import is_machine
 from golrec.analysis.settling import settled
 from golrec.analysis.watch import COMPARABLE_CELLS, Concluded, Watch
 from golrec.life.cells import Cells
@@ -67,7 +68,8 @@ def _cycle(watch: Watch, since: int, shift: Shift) -> Findings:
     if not since:
         return Findings(kind, period, shift)
     onset = _onset(watch, since, period, shift)
-    if period > 1 and _differs_by_sparks(watch.state, onset, period, shift):
+    is_nearly_exact = period > 1 and _differs_by_sparks(watch.state, onset, period, shift)
+    if is_nearly_exact or (not moves and is_machine(watch.state, period, onset)):
         return Findings(kind, period, shift, onset=onset)
     return settled(onset, period, None if moves else watch.world.bounds(), escapes=moves)
 

@@ -41,7 +41,7 @@ class Findings:
     final_period: int = 1  # of what a settling pattern leaves
     dies: bool = False
     escapes: bool = True  # whether anything may fly off for good
-    debris: Box | None = None  # what a settling pattern leaves, without the ships that escape
+    debris: Box | None = None  # what stays of a settling pattern or a stopped gun; no escaping ship
     spread: float = 0  # cells a generation by which the longer side grew
 
     def words(self, generation: int = 0) -> str:

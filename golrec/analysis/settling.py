@@ -1,6 +1,7 @@
 """Recognising a pattern that has become debris, and ships that fly away from it."""
 
 from golrec.analysis.findings import Findings, Kind
+from golrec.analysis.machines import stopped_gun
 from golrec.analysis.recurrence import Recurrence, periodic_tail
 from golrec.analysis.watch import Concluded, Steps, Watch
 from golrec.util.geometry import Box
@@ -28,7 +29,8 @@ def check_settled(watch: Watch, calm: Recurrence) -> Steps[None]:
     yield from watch.run(calm.onset + _GLIDER_PACE * (debris.side if debris else 0) - watch.age)
     tail = watch.populations[calm.onset :]
     if tail[calm.period :] == tail[: -calm.period]:
-        raise Concluded(settled(calm.onset, calm.period, debris, escapes=True))
+        gun = stopped_gun(watch, calm)
+        raise Concluded(gun or settled(calm.onset, calm.period, debris, escapes=True))
 
 
 def settled(onset: int, period: int, debris: Box | None, escapes: bool) -> Findings:

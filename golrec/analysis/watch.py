@@ -11,7 +11,7 @@ from golrec.life.world import State, World
 from golrec.util.geometry import Box
 
 COMPARABLE_CELLS = 2_000_000  # larger patterns are not taken out of their engine
-_HOME_MARGIN = 8  # cells by which a machine's other phases may pass its first bounds
+PHASE_MARGIN = 8  # cells by which a machine's other phases may pass the bounds of one
 
 Result = TypeVar("Result")
 Steps = Generator[None, None, Result]  # yields often, so that its caller can do other things
@@ -35,7 +35,7 @@ class Watch:
         """`check` is called at each generation that is measured."""
         self.state, self.world = state, World(state)
         self.first_bounds = state.body.bounds() or Box(0, 0, 0, 0)
-        self.home = self.first_bounds.grown(_HOME_MARGIN)
+        self.home = self.first_bounds.grown(PHASE_MARGIN)
         self.populations: list[int] = []  # by age
         self.home_fingerprints: list[int] = []
         self.spent = 0.0
