@@ -192,3 +192,13 @@ def test_speeds_in_words():
     assert speed_words((0, 2), 5) == "2c/5 orthogonal"
     assert speed_words((1, -2), 6) == "(2,1)c/6 oblique"
     assert speed_words((1, 1), 1) == "c diagonal"
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [("r-pentomino", {}), ("gosper", {"start": 900}), ("lwss", {"trails": 2})]
+)
+def test_the_engine_and_the_worlds_limit_change_no_byte(name, options):
+    made = set()
+    for cost in ({}, {"engine": "hashlife"}, {"engine": "tiles", "max_world": "200k"}):
+        made.add((export(name, cell=1, **options, **cost).summary, Path("out.gif").read_bytes()))
+    assert len(made) == 1

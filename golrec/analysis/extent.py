@@ -31,7 +31,7 @@ def measure_extent(
     state: State, ticks: int, step: int, drift: Track | None = None, work: float = inf
 ) -> Extent:
     """With a `drift`, `everything` is as it is seen from a point that moves along it."""
-    world, extent = World(neutral(state), ticks), Extent()
+    world, extent = World(neutral(state) if work < inf else state, ticks), Extent()
     first, frames = state.body.bounds(), ceil_div(ticks, step)
     gap = ceil_div(_SHIPS_LEAVE, step)
     every = max(gap, ceil_div(frames, _MOST_SAMPLES))

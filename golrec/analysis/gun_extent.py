@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from golrec.analysis.findings import Findings
+from golrec.analysis.neutral import neutral
 from golrec.life.world import State, World
 from golrec.util.geometry import Box, ceil_div, union
 
@@ -20,7 +21,7 @@ class GunExtent(NamedTuple):
 
 
 def measure_gun(state: State, found: Findings) -> GunExtent:
-    world, period = World(state), found.period or 1
+    world, period = World(neutral(state)), found.period or 1
     world.advance(found.onset)
     home = _machine(world, state.body.bounds() or Box(0, 0, 1, 1))
     three_ships = max(_SHORT_STREAM, 3 * period // _GLIDER_PACE)

@@ -76,7 +76,11 @@ class Director:
 
     @cached_property
     def _opening(self) -> State:
-        return self._state.at(self._start)
+        if self._given and (self._set_view or self._camera.view == "all") and not self._time.loop:
+            return self._state.at(self._start)
+        # What is measured from here on is bounded by work, which depends on the form of the cells.
+        chosen = replace(self._state, engine="auto").at(self._start)
+        return replace(chosen, engine=self._state.engine)
 
     @cached_property
     def _findings(self) -> Findings:

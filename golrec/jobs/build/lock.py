@@ -15,7 +15,7 @@ from golrec.life.cells import Cells
 from golrec.render.themes import load_theme
 from golrec.scene.options import WORLD
 from golrec.scene.scene import Scene
-from golrec.util import files
+from golrec.util import files, limits
 
 LOCK_VERSION = 1
 # These reach the fingerprint through the cells, the colours and the font's bytes.
@@ -51,6 +51,8 @@ def fingerprint(job: Job) -> dict[str, str]:
     # Only what differs from the default, so that a new option leaves old locks current.
     changed = scene.changed_options()
     chosen = {name: str(changed[name]) for name in changed if name not in _COUNTED_ELSEWHERE}
+    if state.max_world > limits.WORLD_CELLS:  # the director can then look further
+        chosen["max_world"] = str(state.max_world)
     if outputs_are_coupled(scene):
         chosen["outputs"] = str(sorted(output.kind for output in job.outputs))
     return {
