@@ -182,3 +182,22 @@ def test_the_gallery_pairs_themes_and_keeps_names_as_text(cli, project):
     )
     Path("README.md").write_text("mine")
     assert "not a gallery" in cli("build", "--gallery", "README.md", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("entry", "other"),
+    [
+        ('pattern = "glider"\nview = "10,10,10,10"\nticks = 100', "a.png"),
+        ('pattern = "random"\nsize = "40x40"\nticks = 40\nmax-size = "30KB"', "a.cast"),
+    ],
+)
+def test_a_partial_rebuild_gives_what_a_whole_one_gave(cli, entry, other):
+    manifest = Path("golrec.toml")
+    manifest.write_text(f'[[animation]]\n{entry}\noutputs = ["a.gif", "{other}"]')
+    cli("build")
+    before = stamps()
+    Path(other).unlink()
+    assert "1 built" in cli("build").stderr
+    assert Path(other).read_bytes() == before[other][1] and stamps()["a.gif"] == before["a.gif"]
+    manifest.write_text(f'[[animation]]\n{entry}\noutputs = ["{other}"]')
+    assert faults()[0].startswith(f"{other}: stale")

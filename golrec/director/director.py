@@ -36,7 +36,7 @@ class Director:
     def __init__(
         self, state: State, time: TimeOptions, camera: CameraOptions, caption: str, needs: Needs
     ) -> None:
-        if not needs.pixels and is_wide_for_pictures(camera):
+        if not needs.pixels and _is_wide_for_pictures(camera):
             camera = replace(camera, cell=1)
         self._state, self._time, self._camera = state, time, camera
         self._caption, self._needs = caption, needs
@@ -212,7 +212,7 @@ class Director:
         return loop
 
 
-def is_wide_for_pictures(camera: CameraOptions) -> bool:
+def _is_wide_for_pictures(camera: CameraOptions) -> bool:
     """A terminal can show such a view cell for cell, though a picture of it would be zoomed out."""
     view = camera.view
     wide = isinstance(view, Box) and framing.WIDTH < view.side <= limits.TERMINAL_SIDE

@@ -44,7 +44,10 @@ def director_for(pattern: Loaded, scene: Scene, outputs: Sequence[Output]) -> Di
     return Director(pattern.state, scene.time, scene.camera, scene.look.caption, needs)
 
 
-def export(pattern: Loaded, outputs: Sequence[Output], scene: Scene) -> tuple[Report, Plan]:
+def export(
+    pattern: Loaded, outputs: Sequence[Output], scene: Scene, keep_unchanged: bool = False
+) -> tuple[Report, Plan]:
+    """With `keep_unchanged`, a file that already has the right bytes is not touched."""
     if not outputs:
         raise InputError("name at least one output, such as --gif out.gif")
     check_outputs(pattern, outputs, scene.look)
@@ -54,7 +57,8 @@ def export(pattern: Loaded, outputs: Sequence[Output], scene: Scene) -> tuple[Re
     budgets, budget = _budgets(outputs, scene), 0
     while True:
         try:
-            report = _write(pattern, scene, plan, outputs, budgets)
+            with files.staging(keep_unchanged) as stage:
+                report, notes = _write(pattern, scene, plan, outputs, budgets, stage)
             break
         except _OverBudgetError as over:
             budget, excess = over.budget, _HEADROOM * over.size / over.budget
@@ -69,6 +73,8 @@ def export(pattern: Loaded, outputs: Sequence[Output], scene: Scene) -> tuple[Re
                 ) from None
             else:
                 budgets = {}
+    for note in notes:
+        warn(note)
     if plan is not wanted:
         warn(f"to stay within {byte_size(budget)}, gave up {sacrifices(wanted.run, plan.run)}")
     return report, plan
@@ -109,12 +115,17 @@ def _frame_source(plan: Plan, setup: Setup) -> FrameSource:
 
 
 def _write(
-    pattern: Loaded, scene: Scene, plan: Plan, outputs: Sequence[Output], budgets: dict[Output, int]
-) -> Report:
+    pattern: Loaded,
+    scene: Scene,
+    plan: Plan,
+    outputs: Sequence[Output],
+    budgets: dict[Output, int],
+    stage: files.Staging,
+) -> tuple[Report, list[str]]:
     setup = _setup(pattern, scene, plan, outputs)
     source, log, count, done = _frame_source(plan, setup), FrameLog(), plan.timeline.frames, 0
     plays = plan.plays if any(output.format.needs_replays for output in outputs) else 1
-    with files.staging() as stage, progress.task("Rendering", plays * count, lambda: done):
+    with progress.task("Rendering", plays * count, lambda: done):
         with exporting(outputs, setup, stage) as exporters:
             for play in range(plays):
                 for frame, seconds in source.frames(plan.timeline):
@@ -132,9 +143,7 @@ def _write(
         if scene.time.loop and not loops:
             raise JobError("--loop cannot be met: the picture does not go on repeating")
         sizes = {path: files.size_of(draft) for path, draft in stage.drafts.items()}
-    for note in notes_on(plan, setup, outputs):
-        warn(note)
-    return report_of(plan, loops, sizes)
+    return report_of(plan, loops, sizes), list(notes_on(plan, setup, outputs))
 
 
 def _check_budgets(stage: files.Staging, budgets: dict[Output, int], share_done: float) -> None:

@@ -2,7 +2,6 @@
 
 import os
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -106,21 +105,19 @@ class Project:
         return Outcome(not faults, [*faults, *self._orphan_lines(), verdict])
 
     def build(self, force: bool, workers: int | None) -> Outcome:
-        due = []
-        for job in self._jobs:
-            outputs = tuple(output for output in job.outputs if force or self._fault(output))
-            if outputs:
-                due.append(
-                    job if lock.outputs_are_coupled(job.scene) else replace(job, outputs=outputs)
-                )
+        # An output's bytes can depend on the others of its entry, so an entry is rendered whole.
+        faulty = {output for output in self._outputs if force or self._fault(output)}
+        due = [job for job in self._jobs if faulty.intersection(job.outputs)]
         states = dict.fromkeys(self._outputs, "current")
-        failures = self._render(due, workers, states) if due else []
+        failures = self._render(due, workers, faulty, states) if due else []
         self._save_lock()
         if self._page and not failures:
             _write_if_changed(self._page, self._gallery_text(self._page))
         return Outcome(not failures, [*self._table(states), *self._orphan_lines(), *failures])
 
-    def _render(self, due: list[Job], workers: int | None, states: dict[Output, str]) -> list[str]:
+    def _render(
+        self, due: list[Job], workers: int | None, faulty: set[Output], states: dict[Output, str]
+    ) -> list[str]:
         from golrec.jobs.build.workers import render_all
 
         failures, done = [], 0
@@ -130,14 +127,16 @@ class Project:
         ):
             for result in results:
                 job, done = due[result.number], done + 1
-                states |= dict.fromkeys(job.outputs, "FAILED" if result.error else "built")
                 if result.error:
+                    states |= dict.fromkeys(faulty.intersection(job.outputs), "FAILED")
                     failures.append(f"error: {job.label}: {result.error}")
                     continue
                 for output in job.outputs:
                     record = lock.Record(
                         self._inputs[output], lock.content_hash(output), result.about
                     )
+                    if output in faulty or record != self._records[self._name(output)]:
+                        states[output] = "built"
                     self._records[self._name(output)] = record
                 self._save_lock()  # at once, so that an interruption loses nothing
                 for note in result.notes:

@@ -5,7 +5,6 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from golrec.director.director import is_wide_for_pictures
 from golrec.exporters import Output
 from golrec.formats import macrocell
 from golrec.formats.document import Document
@@ -14,7 +13,6 @@ from golrec.jobs.build.manifest import Job
 from golrec.life.cells import Cells
 from golrec.render.themes import load_theme
 from golrec.scene.options import WORLD
-from golrec.scene.scene import Scene
 from golrec.util import files, limits
 
 LOCK_VERSION = 1
@@ -35,10 +33,6 @@ def _digest(*parts: object) -> str:
     return digest.hexdigest()[:16]
 
 
-def outputs_are_coupled(scene: Scene) -> bool:
-    return bool(scene.outputs.max_size) or is_wide_for_pictures(scene.camera)
-
-
 def fingerprint(job: Job) -> dict[str, str]:
     state, scene = job.pattern.state, job.scene
     if isinstance(state.body, Cells):
@@ -53,7 +47,7 @@ def fingerprint(job: Job) -> dict[str, str]:
     chosen = {name: str(changed[name]) for name in changed if name not in _COUNTED_ELSEWHERE}
     if state.max_world > limits.WORLD_CELLS:  # the director can then look further
         chosen["max_world"] = str(state.max_world)
-    if outputs_are_coupled(scene):
+    if len(job.outputs) > 1:  # one's budget or needs may shape the others
         chosen["outputs"] = str(sorted(output.kind for output in job.outputs))
     return {
         "pattern": _digest(body, state.rule_text, state.generation, job.pattern.credits.name),

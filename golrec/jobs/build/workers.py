@@ -27,7 +27,7 @@ def _render(number: int, job: Job) -> Result:
     try:
         with warnings.catch_warnings(record=True) as notes, progress.watching(lambda _: None):
             warnings.simplefilter("always", GolrecWarning)
-            _, plan = export(job.pattern, job.outputs, job.scene)
+            _, plan = export(job.pattern, job.outputs, job.scene, keep_unchanged=True)
     except (GolrecError, MemoryError) as error:
         return Result(number, error=str(error) or "out of memory")
     state = job.pattern.state
