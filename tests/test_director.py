@@ -202,3 +202,34 @@ def test_the_engine_and_the_worlds_limit_change_no_byte(name, options):
     for cost in ({}, {"engine": "hashlife"}, {"engine": "tiles", "max_world": "200k"}):
         made.add((export(name, cell=1, **options, **cost).summary, Path("out.gif").read_bytes()))
     assert len(made) == 1
+
+
+def test_a_budget_moves_the_start_of_a_loop_with_trails():
+    with pytest.warns(GolrecWarning, match="gave up"):
+        report = export("gosper", trails=6, loop=True, max_size="3KB")
+    assert report.loop and report.step > 1 and Path("out.gif").stat().st_size <= 3000
+
+
+def test_a_budget_never_freezes_a_loop():
+    with pytest.raises(golrec.GolrecError, match="cannot be made smaller"):
+        export("pulsar", loop=True, ticks=300, cell=1, max_size=1500)
+
+
+def test_a_loop_lasts_its_duration_or_says_why_not():
+    assert export("gosper", loop=True, duration=1, fps=10).loop
+    assert [milliseconds for _, milliseconds in decode("out.gif")] == [100] * 10
+    with pytest.warns(GolrecWarning, match=r"lasts 0\.9 s and not 1"):
+        assert export("pulsar", loop=True, duration=1, fps=10).frames == 9
+    with pytest.warns(GolrecWarning, match="stands still"):
+        export("blinker", step=2)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("ticks", [None, 3, 4, 5, 100])
+@pytest.mark.parametrize("fps", [51, 60, 100, 200, 1000])
+def test_a_moving_pattern_moves_at_any_rate(fps, ticks):
+    golrec.export("blinker", "out.gif", "out.apng", "out.webp", fps=fps, ticks=ticks, cell=1)
+    for name in ("out.gif", "out.apng", "out.webp"):
+        decoded = decode(name)
+        assert len({picture.tobytes() for picture, _ in decoded}) == 2
+        assert min(milliseconds for _, milliseconds in decoded) >= 20

@@ -21,6 +21,7 @@ from golrec.scene.camera import Track
 from golrec.scene.options import CameraOptions, TimeOptions
 from golrec.scene.timeline import Passage, Picture, Timeline
 from golrec.util import limits
+from golrec.util.errors import warn
 from golrec.util.geometry import Box, ceil_div
 
 _REPLAY_SECONDS = 10  # for which a cast or a video repeats a short loop
@@ -72,6 +73,11 @@ class Director:
         run = size_budget.smaller_cells(plan.run, self._camera, excess) if in_pixels else None
         period = self._findings.final_period
         run = run or size_budget.fewer_frames(plan.run, self._time, excess, period)
+        if run and run.loop:  # trails that reach further back may need a later start
+            try:
+                run = replace(run, start=self._loop_start(run.loop, run.timing.step))
+            except NoLoopError:
+                run = None if self._time.loop else replace(run, loop=None)
         return self._planned(run) if run else None
 
     @cached_property
@@ -176,6 +182,8 @@ class Director:
             self._given if self._given and not time.loop else timing.for_loop(time, loop.period)
         )
         whole = chosen.frames * chosen.step % loop.period == 0
+        if loop.period > 1 and chosen.step % loop.period == 0:
+            warn(f"--step {chosen.step} is a multiple of the period, so the picture stands still")
         return Run(self._loop_start(loop, chosen.step), chosen, shot, loop if whole else None)
 
     def _loop_start(self, loop: Recurrence, step: int) -> int:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import ceil
 
 from golrec.director.plan import Run, Scale
-from golrec.director.timing import FEWEST_PHASES, unfreezing
+from golrec.director.timing import shows_motion, unfreezing
 from golrec.scene.options import CameraOptions, TimeOptions
 from golrec.util.text import counted
 
@@ -25,7 +25,8 @@ def fewer_frames(run: Run, time: TimeOptions, excess: float, debris_period: int)
     least = ceil(timing.step * excess)
     if run.loop:
         lap = timing.frames * timing.step
-        steps = [s for s in range(timing.step + 1, lap // FEWEST_PHASES + 1) if lap % s == 0]
+        divisors = (lap // frames for frames in range(1, timing.frames) if lap % frames == 0)
+        steps = sorted(s for s in divisors if shows_motion(s, run.loop.period))
         enough = [step for step in steps if step >= least] or steps[-1:]
         if time.step or not enough:
             return None

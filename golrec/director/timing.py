@@ -12,7 +12,7 @@ from golrec.util.errors import InputError, warn
 from golrec.util.geometry import ceil_div
 
 DEFAULT_FPS = Fraction(10)
-FEWEST_PHASES = 3  # of a loop that is thinned out
+_FEWEST_PHASES = 3  # of a loop that is thinned out
 _ASH_PERIODS = 6  # blinkers and pulsars together
 _LONGEST_RUN = 28  # seconds, which leaves room for the hold
 _RATES = (DEFAULT_FPS, Fraction(20), Fraction(25), Fraction(50))  # whole centiseconds a frame
@@ -64,14 +64,34 @@ def for_loop(time: TimeOptions, period: int) -> Timing:
             )
         return timing
     if time.duration:
-        laps = max(1, round(time.duration * (time.rate or DEFAULT_FPS) / (lap // step)))
-        return _timing(time, laps * lap, step, time.rate or laps * lap // step / time.duration)
+        return _loop_lasting(time, time.duration, period, step)
     frames = lap // step
     if frames > _LONGEST_UNASKED_LOOP and not time.loop:
         raise NoLoopError(f"one period of {period:,} generations is too long")
     paces = zip(_RATES, _LOOP_SECONDS, strict=False)
     slowest = next((rate for rate, seconds in paces if frames <= seconds * rate), _RATES[-1])
     return _timing(time, lap, step, time.rate or slowest)
+
+
+def _loop_lasting(time: TimeOptions, duration: Fraction, period: int, step: int) -> Timing:
+    wanted = max(1, round(duration * (time.rate or DEFAULT_FPS)))
+    lap = lcm(period, step) // step
+    frames = lap * max(1, round(Fraction(wanted, lap)))
+    if not time.rate:
+        return _timing(time, frames * step, step, frames / duration)
+    if frames != wanted and not time.step and shows_motion(period // gcd(period, wanted), period):
+        frames, step = wanted, period // gcd(period, wanted)
+    elif frames != wanted:
+        warn(
+            f"the loop lasts {float(frames / time.rate):g} s and not {float(duration):g}, since it "
+            f"must hold whole periods of {period:,}; leave out --fps for an exact --duration"
+        )
+    return _timing(time, frames * step, step, time.rate)
+
+
+def shows_motion(step: int, period: int) -> bool:
+    """Whether enough of a loop's phases are left at this step."""
+    return period // gcd(period, step) >= min(_FEWEST_PHASES, period)
 
 
 def _loop_step(period: int) -> int:

@@ -43,7 +43,8 @@ class Animation(StreamExporter):
         if self._held:
             begins = max(begins, self._held[-1].begins + self._shortest)
             changed = _difference(pixels, self._held[-1].pixels, self._unheld)
-        if changed is None or (self._held and begins >= self._clock.now):
+        # However brief it all is, a second picture is kept, so that what moves is seen to move.
+        if changed is None or (len(self._held) > 1 and begins >= self._clock.now):
             return
         self._held.append(_Picture(pixels, changed, begins))
         self._unheld = None
@@ -52,11 +53,13 @@ class Animation(StreamExporter):
             self._release(self._held[1].begins)
 
     def finish(self) -> None:
-        end, changed = max(self._clock.now, self._shortest), self._unheld
-        if len(self._held) > 1 and end - self._held[-1].begins < self._shortest:
-            changed = self._held.pop().changed.union(changed)
-        if self._last is not None and self._last is not (final := self._held[-1]).pixels:
-            self._held[-1] = _Picture(self._last, final.changed.union(changed), final.begins)
+        held, end, changed = self._held, self._clock.now, self._unheld
+        if self.written is not None and end - held[-1].begins < self._shortest:
+            changed = held.pop().changed.union(changed)
+        final, before = held[-1], held[-2].pixels if len(held) > 1 else self.written
+        if self._last is not None and before is not None and (self._last != before).any():
+            held[-1] = _Picture(self._last, final.changed.union(changed), final.begins)
+        end = max(end, final.begins + self._shortest)
         while self._held:
             self._release(self._held[1].begins if len(self._held) > 1 else end)
 

@@ -72,8 +72,10 @@ def notes_on(plan: Plan, setup: Setup, outputs: Sequence[Output]) -> Iterator[st
         filled, width = setup.canvas.layout.area.width, setup.canvas.width
         if filled < _FULL_ENOUGH * width:
             yield f"whole cells fill only {filled} of the {width} pixels"
-    if plan.run.loop and any(f.fastest and plan.run.timing.fps > f.fastest for f in formats):
-        yield (
-            f"browsers show at most {BROWSER_RATE} frames a second, "
-            "so phases of the loop are dropped"
-        )
+    timing = plan.run.timing
+    if timing.frames > 1 and any(f.fastest and timing.fps > f.fastest for f in formats):
+        limit = f"browsers show at most {BROWSER_RATE} frames a second"
+        if timing.frames * BROWSER_RATE < 2 * timing.fps:
+            yield f"{limit}, so this plays more slowly than asked"
+        elif plan.run.loop:
+            yield f"{limit}, so phases of the loop are dropped"
