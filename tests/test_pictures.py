@@ -1,11 +1,13 @@
 """Picture and video outputs, decoded by others and compared with the oracle."""
 
+import errno
 import json
 import re
 import subprocess
 from fractions import Fraction
 from itertools import groupby, islice
 from pathlib import Path
+from unittest.mock import Mock
 from xml.etree import ElementTree
 
 import numpy as np
@@ -17,6 +19,7 @@ from PIL import Image
 import golrec
 from golrec.exporters import lzw, video
 from golrec.render.themes import THEMES
+from golrec.util import files
 
 VIEW = (-2, -3, 45, 27)
 MONO = {"theme": "mono", "view": VIEW, "cell": 3}
@@ -217,3 +220,60 @@ def test_a_bad_theme_file_names_the_key():
     Path("mine.toml").write_text('aliv = "red"')
     with pytest.raises(golrec.GolrecError, match=r"mine.toml: .*did you mean alive"):
         golrec.export("block", "out.png", theme="mine.toml")
+
+
+def decode_video(ffmpeg, name, width, height):
+    command = [ffmpeg, "-i", name, "-f", "rawvideo", "-pix_fmt", "rgb24", "-"]
+    raw = subprocess.run(command, capture_output=True, check=True).stdout
+    return np.frombuffer(raw, np.uint8).reshape(-1, height, width, 3)
+
+
+@pytest.mark.parametrize("name", [*ANIMATED, "out.png", "out.mp4", "out.webm"])
+@pytest.mark.parametrize(
+    ("alive", "dead"), [((0, 255, 0), (200, 0, 40)), ((255, 140, 0), (0, 0, 255))]
+)
+def test_every_format_has_the_true_colours(program, name, alive, dead):
+    look = {"alive_color": alive, "dead_color": dead, "view": "0,0,4,2", "cell": 32}
+    golrec.export("block", name, ticks=2, **look)
+    if name in ("out.mp4", "out.webm"):
+        picture, tolerance = decode_video(program("ffmpeg"), name, 128, 64)[0], 4
+    else:
+        picture, tolerance = decode(name)[0][0][..., :3], 0
+    assert np.abs(picture[16, [16, 112]].astype(int) - [alive, dead]).max() <= tolerance
+
+
+def test_text_formats_have_the_true_colours():
+    golrec.export("block", "out.svg", "out.cast", "out.ansi", alive_color="#00ff01")
+    assert 'stroke="#00ff01"' in Path("out.svg").read_text(encoding="utf-8")
+    for name in ("out.cast", "out.ansi"):
+        assert "38;2;0;255;1" in Path(name).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", ["out.mp4", "out.webm"])
+@pytest.mark.parametrize(
+    ("time", "seconds"), [({"duration": 20_000}, 20_000), ({"fps": 0.5, "hold": 0.5}, 4.5)]
+)
+def test_video_of_long_frames_lasts_as_long_as_asked(program, name, time, seconds):
+    golrec.export("blinker", name, ticks=2, cell=4, **time)
+    command = [program("ffprobe"), "-of", "json", "-show_format", name]
+    told = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    assert float(told["format"]["duration"]) == pytest.approx(seconds)
+
+
+def test_on_windows_ffmpeg_is_spared_ctrl_c_and_its_death_is_explained(program, monkeypatch):
+    program("ffmpeg")
+    process, popen = Mock(**{"wait.return_value": 3}), subprocess.Popen
+    process.stdin.write.side_effect = OSError(errno.EINVAL, "Invalid argument")
+    flags = []
+
+    def start(command, creationflags=0, **settings):
+        flags.append(creationflags)
+        return process if creationflags else popen(command, **settings)
+
+    monkeypatch.setattr(subprocess, "Popen", start)
+    monkeypatch.setattr(video, "_ffmpeg", lambda: program("ffmpeg"))
+    for module in (video, files):
+        monkeypatch.setattr(module, "sys", Mock(platform="win32"))
+    with pytest.raises(golrec.GolrecError, match="ffmpeg failed: exit status 3"):
+        golrec.export("blinker", "out.mp4")
+    assert flags[-1] == 0x200  # CREATE_NEW_PROCESS_GROUP

@@ -6,20 +6,29 @@ way to learn ffmpeg's exit status. Its companion package still supplies the prog
 
 import shutil
 import subprocess
+import sys
 import tempfile
 from contextlib import suppress
+from math import ceil
 from pathlib import Path
 
 from golrec.exporters.base import Clock, Exporter, Setup, ShownFrame
 from golrec.render.look import Look
 from golrec.util.arrays import extent, reframed
 from golrec.util.errors import InputError, JobError
+from golrec.util.files import is_closed_pipe
 from golrec.util.geometry import Box
 
 _INSTALL = (
     "install it with: pip install imageio-ffmpeg (golrec's `video` extra), or apt install ffmpeg"
 )
-_COLOR = "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv"
+# Given a palette, some versions convert by BT.601 whatever they are told; others tag nothing.
+_TO_BT709 = (
+    "format=rgba,scale=out_color_matrix=bt709:flags=area+accurate_rnd+bitexact,format={},"
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
+)
+_WINDOWS_NEW_PROCESS_GROUP = 0x200
+_LARGEST_TERM = 1_000_000  # of a rate's fraction, in ffmpeg
 # The bytes vary with the thread count, and would otherwise hold a version and a random id.
 _REPRODUCIBLE = "-threads 2 -fflags +bitexact -flags:v +bitexact -map_metadata -1"
 
@@ -61,12 +70,12 @@ class Video(Exporter):
             bytes([*color[::-1], 255 if index or not canvas.palette.transparent else 0])
             for index, color in enumerate(canvas.palette.colors)
         ).ljust(1024, b"\0")
-        rate = setup.fps.limit_denominator(1001)
+        rate = setup.fps.limit_denominator(_LARGEST_TERM // ceil(setup.fps))
         layout = "yuva420p" if canvas.palette.transparent else "yuv420p"
         arguments = (
             f"-v error -y -f rawvideo -pix_fmt pal8 -s {self._box.width}x{self._box.height} "
-            f"-framerate {rate} -i - -vf scale=out_color_matrix=bt709:flags=area+accurate_rnd"
-            f"+bitexact,format={layout} -c:v {self.codec} {_COLOR} {_REPRODUCIBLE} {self.settings}"
+            f"-framerate {rate} -i - -vf {_TO_BT709.format(layout)} -c:v {self.codec} "
+            f"{_REPRODUCIBLE} {self.settings}"
         )
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed by `close`)
         self._process = subprocess.Popen(
@@ -74,7 +83,9 @@ class Video(Exporter):
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=self._log,
-            start_new_session=True,  # Ctrl-C ends a recording, which ffmpeg must live to finish
+            # Ctrl-C ends a recording, which ffmpeg must live to finish.
+            start_new_session=True,
+            creationflags=_WINDOWS_NEW_PROCESS_GROUP * (sys.platform == "win32"),
         )
 
     def add(self, shown: ShownFrame) -> None:
@@ -86,8 +97,8 @@ class Video(Exporter):
         try:
             for _ in range(self._clock.advance(shown.seconds)):
                 self._process.stdin.write(data)
-        except BrokenPipeError:
-            raise self._failure() from None
+        except OSError as error:
+            raise (self._failure() if is_closed_pipe(error) else error) from None
 
     def finish(self) -> None:
         self._process.communicate()

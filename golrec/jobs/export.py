@@ -100,9 +100,7 @@ def _setup(pattern: Loaded, scene: Scene, plan: Plan, outputs: Sequence[Output])
     zooms_out = any(picture.scale(camera) < 1 for camera in picture.rests)
     faintest = (CROWDED if picture.crowded else SPARSE) if zooms_out else None
     look = Look(scene.look, pattern.state.rule.states, faintest)
-    return set_up(
-        pattern.title, scene, look, picture, outputs, plan.run.timing.fps, timeline.frames
-    )
+    return set_up(pattern.title, scene, look, picture, outputs, timeline.even_rate, timeline.frames)
 
 
 def _frame_source(plan: Plan, setup: Setup) -> FrameSource:

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from math import ceil
 from typing import NamedTuple
 
 from golrec.scene.camera import Camera, Track, eased
 
 _GLIDE_RATE = 30  # frames a second while the camera moves faster than the generations pass
+_TIMELY = Fraction(1, 20)  # seconds by which a hold may be off
 
 
 class Moment(NamedTuple):
@@ -90,6 +92,14 @@ class Timeline:
     def frames(self) -> int:
         return sum(passage.frames for passage in self.passages)
 
-    def __iter__(self) -> Iterator[tuple[Moment, Fraction]]:
-        for passage in self.passages:
-            yield from passage
+    @property
+    def even_rate(self) -> Fraction:
+        """Frames a second, for a format that cannot vary them."""
+        rates = {1 / passage.frame_seconds for passage in self.passages}
+        if len(rates) > 1:
+            return max(Fraction(2 * _GLIDE_RATE), *rates)
+        (rate,) = rates
+        holds = [hold for p in self.passages for hold in (p.hold_first, p.hold_last)]
+        if any(abs(round(hold * rate) / rate - hold) > _TIMELY for hold in holds):
+            return rate * ceil(1 / (2 * _TIMELY * rate))
+        return rate
