@@ -201,3 +201,24 @@ def test_a_partial_rebuild_gives_what_a_whole_one_gave(cli, entry, other):
     assert Path(other).read_bytes() == before[other][1] and stamps()["a.gif"] == before["a.gif"]
     manifest.write_text(f'[[animation]]\n{entry}\noutputs = ["{other}"]')
     assert faults()[0].startswith(f"{other}: stale")
+
+
+ENDLESS = '[[animation]]\npattern = "random"\nsize = "300x300"\nticks = 90000\ngif = "{}.gif"\n'
+
+
+@pytest.mark.parametrize(
+    ("before", "number"),
+    [("", signal.SIGKILL), ("Process.terminate = Process.kill", signal.SIGTERM)],
+    ids=["a killed parent", "a terminate that runs no clean-up, as on Windows"],
+)
+def test_workers_end_with_their_parent_and_leave_no_draft(before, number):
+    Path("golrec.toml").write_text(ENDLESS.format("a") + ENDLESS.format("b"))
+    code = f"from multiprocessing import Process; from golrec.cli import main\n{before}\nmain()"
+    command = [sys.executable, "-c", code, "build", "-j", "2"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        while len(list(Path().glob(".golrec*"))) < 2:
+            assert process.poll() is None
+            time.sleep(0.02)
+        process.send_signal(number)
+        process.communicate(timeout=60)  # the pipe stays open while any worker lives
+    assert os.listdir() == ["golrec.toml"]

@@ -122,7 +122,9 @@ class Director:
             crowded=state.body.population > run.framing.view.area // _CROWDED,
             captions=(self._caption,),
         )
-        return Plan(Timeline((passage,), picture), run, state, earliest, plays, words)
+        return Plan(
+            Timeline((passage,), picture), run, state, earliest, plays, self._findings, words
+        )
 
     def _framed(self, subject: Subject) -> Framing:
         return framing.framed(subject, self._camera, self._state.board, bool(self._set_view))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from golrec.analysis.findings import Findings
 from golrec.analysis.recurrence import Recurrence
 from golrec.life.world import State
 from golrec.scene.camera import Track
@@ -83,4 +84,5 @@ class Plan:
     state: State  # the pattern at `earliest`, or before if nothing has had to run it so far
     earliest: int  # the first generation that leaves its mark on a frame
     plays: int  # in formats that cannot loop by themselves
-    subject: str  # what the pattern is, in words
+    findings: Findings  # blank if the director had no need to look
+    subject: str  # those in words

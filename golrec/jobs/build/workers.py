@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Generator, Sequence
 from contextlib import suppress
+from itertools import count
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -14,6 +15,10 @@ from golrec.jobs.build.manifest import Job
 from golrec.jobs.export import export
 from golrec.util import progress
 from golrec.util.errors import GolrecError, GolrecWarning
+
+_LISTEN_EVERY = 8  # pulses of progress
+_GRACE = 3  # seconds for a worker to clear up
+_GLANCE = 512, 100_000  # generations and work, for a description that the director did not need
 
 
 class Result(NamedTuple):
@@ -25,32 +30,41 @@ class Result(NamedTuple):
 
 def _render(number: int, job: Job) -> Result:
     try:
-        with warnings.catch_warnings(record=True) as notes, progress.watching(lambda _: None):
+        with warnings.catch_warnings(record=True) as notes:
             warnings.simplefilter("always", GolrecWarning)
             _, plan = export(job.pattern, job.outputs, job.scene, keep_unchanged=True)
     except (GolrecError, MemoryError) as error:
         return Result(number, error=str(error) or "out of memory")
     state = job.pattern.state
-    subject = plan.subject
-    if not subject:  # the director had no need to look
-        subject = survey(state, 512, 100_000).words(state.generation)
-    kind = "" if subject.startswith("no period") else f"{subject}; "
+    found = plan.findings if plan.findings.searched else survey(state, *_GLANCE)
+    kind = f"{found.words(state.generation)}; " if found.kind else ""
     about = f"{kind}{state.body.population:,} cells in the rule {state.rule_text}"
     return Result(number, about, notes=tuple(str(note.message) for note in notes))
 
 
-def _stop(number: int, _frame: FrameType | None) -> None:
+def _exit(number: int, _frame: FrameType | None) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     sys.exit(128 + number)
 
 
 def _serve(jobs: Sequence[Job], connection: Any) -> None:
-    # Only the parent decides to stop; the exit that it then causes removes this job's drafts.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, _stop)
-    with suppress(EOFError, BrokenPipeError):
-        while True:
-            number = connection.recv()
+    """Until the parent sends None or dies. Leaving by an exception removes the job's drafts."""
+    from multiprocessing import parent_process
+    from multiprocessing.connection import wait
+
+    parent: Any = parent_process()
+    pulses = count()
+
+    def stop_if_told(_: progress.Task | None) -> None:
+        if next(pulses) % _LISTEN_EVERY == 0 and wait([connection, parent.sentinel], 0):
+            sys.exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # only the parent decides to stop
+    signal.signal(signal.SIGTERM, _exit)
+    with suppress(EOFError, OSError), progress.watching(stop_if_told):
+        while parent.sentinel not in wait([connection, parent.sentinel]):
+            if (number := connection.recv()) is None:
+                return
             connection.send(_render(number, jobs[number]))
 
 
@@ -59,7 +73,10 @@ def render_all(jobs: Sequence[Job], workers: int | None) -> Generator[Result, No
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     workers = min(workers or cores or 1, len(jobs))
     if workers <= 1:
-        yield from map(_render, range(len(jobs)), jobs)
+        for number, job in enumerate(jobs):
+            with progress.watching(lambda _: None):  # the bar is the whole build's
+                result = _render(number, job)
+            yield result
         return
     # The standard pools either hang when a worker is killed, or cannot stop a running job.
     from multiprocessing import Pipe, Process
@@ -94,7 +111,11 @@ def render_all(jobs: Sequence[Job], workers: int | None) -> Generator[Result, No
                 yield result
             progress.pulse()
     finally:
+        # They are asked first, since on Windows `terminate` lets nothing clear up.
+        for connection in (*busy, *idle):
+            with suppress(OSError):
+                connection.send(None)
         for process in processes:
+            process.join(_GRACE)
             process.terminate()
-        for process in processes:
             process.join()
