@@ -132,7 +132,7 @@ def _prepare(
 ) -> tuple[loading.Loaded, Scene]:
     scene = parse_scene(given, allowed)
     if not isinstance(pattern, Pattern):
-        return loading.load(pattern, scene.world), scene
+        return loading.load(pattern, scene.world, to_run=allowed is SPECS), scene
     state = pattern._loaded.state
     kept = {name: getattr(state, name) for name in ("engine", "max_world") if not given.get(name)}
     return loading.load(pattern._loaded, replace(scene.world, **kept)), scene

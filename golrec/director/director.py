@@ -42,15 +42,15 @@ class Director:
         self._state, self._time, self._camera = state, time, camera
         self._caption, self._needs = caption, needs
         self._start = state.generation if time.start is None else time.start
+        state.check_reachable(self._start)
         self._given = None if time.loop and not time.ticks else timing.as_given(time)
         if self._given:
-            timing.check_length(self._given)
+            self._check_length(self._start, self._given)
         self._set_view = camera.view if isinstance(camera.view, Box) else None
         if state.board and state.board.finite and camera.view in ("auto", "all"):
             self._set_view = state.board.box.grown(camera.margin or 0)
         if self._set_view:
             self._framed(Subject(self._set_view))
-        state.check_reachable(self._start)
 
     def plan(self) -> Plan:
         steady = self._steady_framing()
@@ -97,7 +97,7 @@ class Director:
         return survey(self._state, max(_GLANCE, self._given.ticks), _GLANCE_WORK)
 
     def _planned(self, run: Run) -> Plan:
-        timing.check_length(run.timing)
+        self._check_length(run.start, run.timing)
         time, born = self._time, self._state.generation
         if not (self._needs.motion or time.loop):
             run = replace(run, timing=replace(run.timing, ticks=1), loop=None)
@@ -125,6 +125,13 @@ class Director:
         return Plan(
             Timeline((passage,), picture), run, state, earliest, plays, self._findings, words
         )
+
+    def _check_length(self, start: int, chosen: Timing) -> None:
+        limits.check(chosen.frames, limits.FRAMES, "frames", "show fewer --ticks, or raise --step")
+        if self._needs.replays:
+            mend = "a cast or a video holds every play, so lower --repeat"
+            limits.check(chosen.frames * self._time.repeat, limits.FRAMES, "frames", mend)
+        self._state.check_reachable(start + (chosen.frames - 1) * chosen.step)
 
     def _framed(self, subject: Subject) -> Framing:
         return framing.framed(subject, self._camera, self._state.board, bool(self._set_view))

@@ -22,6 +22,7 @@ class Needs(NamedTuple):
     memory: int = 0  # earlier frames that show in a frame, as trails or ages
     pixels: bool = True  # there is an output besides those for terminals
     motion: bool = True  # there is an output besides stills
+    replays: bool = False  # there is an output that holds every play
 
 
 class Subject(NamedTuple):

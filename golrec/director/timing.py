@@ -7,7 +7,6 @@ from math import ceil, gcd, lcm
 from golrec.analysis.loops import NoLoopError
 from golrec.director.plan import Timing
 from golrec.scene.options import TimeOptions
-from golrec.util import limits
 from golrec.util.errors import InputError, warn
 from golrec.util.geometry import ceil_div
 
@@ -115,7 +114,3 @@ def for_run(time: TimeOptions, generations: int, period: int, hold: int) -> Timi
 
 def _timing(time: TimeOptions, ticks: int, step: int, rate: Fraction, hold: int = 0) -> Timing:
     return Timing(ticks, step, rate, Fraction(hold) if time.hold is None else time.hold)
-
-
-def check_length(timing: Timing) -> None:
-    limits.check(timing.frames, limits.FRAMES, "frames", "show fewer --ticks, or raise --step")

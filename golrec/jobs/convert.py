@@ -14,7 +14,8 @@ from golrec.util.errors import InputError, warn
 
 def load_at_start(source: str, given: Mapping[str, Any]) -> loading.Loaded:
     scene = parse_scene(given)
-    pattern, start = loading.load(source, scene.world), scene.time.start
+    start = scene.time.start
+    pattern = loading.load(source, scene.world, to_run=bool(start))
     return pattern if start is None else replace(pattern, state=pattern.state.at(start))
 
 

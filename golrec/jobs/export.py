@@ -40,6 +40,7 @@ def director_for(pattern: Loaded, scene: Scene, outputs: Sequence[Output]) -> Di
         memory=memory_of(scene.look),
         pixels=any(output.format.in_pixels for output in outputs),
         motion=not all(output.format.is_still for output in outputs),
+        replays=any(output.format.needs_replays for output in outputs),
     )
     return Director(pattern.state, scene.time, scene.camera, scene.look.caption, needs)
 

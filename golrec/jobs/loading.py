@@ -18,6 +18,7 @@ from golrec.formats.library import built_in
 from golrec.formats.soup import soup
 from golrec.life.board import Board, parse_board
 from golrec.life.cells import NO_CELLS, Cells
+from golrec.life.engines.tiling import CORE
 from golrec.life.quadtree import Node
 from golrec.life.rules.notation import name_key, parse_rule
 from golrec.life.rules.rule import Rule
@@ -25,7 +26,7 @@ from golrec.life.world import State
 from golrec.scene.options import WorldOptions
 from golrec.util import limits
 from golrec.util.arrays import Array
-from golrec.util.errors import InputError, did_you_mean, warn
+from golrec.util.errors import InputError, WorldTooLargeError, did_you_mean, warn
 from golrec.util.files import reason
 from golrec.util.geometry import Box
 from golrec.util.text import excerpt
@@ -33,6 +34,7 @@ from golrec.util.text import excerpt
 DEFAULT_BOARD = (49, 49)
 _ROOM = 8  # cells added to a side of a default board that the pattern would not fit
 _HISTORY_BOUNDARY = 6
+_FILLS_A_TILE = 8  # cells on average; a soup that dense leaves next to no tile empty
 
 Source = str | os.PathLike[str] | Array
 
@@ -58,8 +60,9 @@ def load(
     options: WorldOptions,
     default_board: tuple[int, int] = DEFAULT_BOARD,
     folder: Path = Path(),
+    to_run: bool = False,
 ) -> Loaded:
-    """`folder` is where a relative path starts from."""
+    """`folder` is where a relative path starts from. What is `to_run` must fit the world's limit."""
     if isinstance(source, Loaded):
         document = replace(source.document(), format="loaded")
         return replace(source, state=_state(document, options, default_board))
@@ -72,7 +75,7 @@ def load(
     path = locate(text, folder)
     try:
         document = _read(text, path)
-        state = _state(document, options, default_board)
+        state = _state(document, options, default_board, to_run)
     except InputError as error:
         label = "standard input" if text == "-" else text if path else excerpt(text)
         raise InputError(f"{label}: {error}") from None
@@ -128,7 +131,7 @@ def _read(text: str, path: Path | None) -> Document:
     if text == "random":
         return Document("random", NO_CELLS, credits=Credits("Random soup"))
     if "\n" in text or apgcode.recognizes(text):
-        return formats.read(text.encode(errors="replace"))
+        return formats.read_text(text)
     return rle.read(text)
 
 
@@ -140,7 +143,9 @@ def _from_array(array: Array) -> Document:
     return Document("array", Cells.from_grid(array))
 
 
-def _state(document: Document, options: WorldOptions, default_board: tuple[int, int]) -> State:
+def _state(
+    document: Document, options: WorldOptions, default_board: tuple[int, int], to_run: bool = False
+) -> State:
     own_rule, _, own_suffix = document.rule.partition(":")
     given_rule, _, given_suffix = (options.rule or "").partition(":")
     rule = parse_rule(given_rule or own_rule or "Life")
@@ -160,6 +165,8 @@ def _state(document: Document, options: WorldOptions, default_board: tuple[int, 
     if is_soup:
         width, height = (board[1:3] if board else options.size) or default_board
         area = Box.centered(width or default_board[0], height or default_board[1])
+        if to_run and area.area > options.max_world and options.density * CORE**2 > _FILLS_A_TILE:
+            raise WorldTooLargeError(options.max_world, 0, on_board=True)
         body = soup(area, float(options.density), options.seed or 0)
     else:
         body = _placed(body, document.declared_size, own_board, board, options.no_center)

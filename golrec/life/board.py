@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from golrec.life.cells import Cells
+from golrec.util import limits
 from golrec.util.arrays import Ints
 from golrec.util.errors import InputError
 from golrec.util.geometry import Box
 from golrec.util.text import excerpt
 
-_LONGEST_SIDE = 2_000_000_000
 _ENDLESS = 1 << 62
 _SIDE = r"([0-9]{1,12})(\*?)([+-][0-9]{1,12})?(\*?)"
 
@@ -92,8 +92,8 @@ def parse_board(text: str) -> Board | None:
     kind, width, height = parts[1], int(parts[2]), int(parts[6] or parts[2])
     twists = bool(parts[3] or parts[5]), bool(parts[7] or parts[9])
     shifts = int(parts[4] or 0), int(parts[8] or 0)
-    if max(width, height) > _LONGEST_SIDE:
-        raise refuse(f"a side is at most {_LONGEST_SIDE:,} cells")
+    if max(width, height) > limits.BOARD_SIDE:
+        raise refuse(f"a side is at most {limits.BOARD_SIDE:,} cells")
     if kind == "S" and width != height:
         raise refuse("a sphere's sides must be equal")
     if not (width and height) and (kind in "KCS" or any(shifts)):

@@ -43,6 +43,7 @@ class State:
         return self.rule.states == 2 and self.board is None
 
     def check_reachable(self, generation: int | None) -> None:
+        limits.check(generation or 0, limits.GENERATION, "generations")
         if generation is not None and generation < self.generation:
             raise InputError(
                 f"the pattern is at generation {self.generation:,}, "

@@ -48,7 +48,7 @@ def play(
     )
     layout = partial(_layout, scene, display is None)
     room = GLYPH_SETS[scene.terminal.glyphs].dots_in(*layout(None, *tty.size())[0])
-    pattern = loading.load(source, scene.world, default_board=room)
+    pattern = loading.load(source, scene.world, default_board=room, to_run=True)
     check_outputs(pattern, outputs, scene.look)
     check_machine(outputs)
     if not sys.stdout.isatty():

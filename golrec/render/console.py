@@ -47,7 +47,6 @@ class Console:
             GLYPH_SETS[options.glyphs],
         )
         most = size or ((limits.TERMINAL_SIDE,) * 2 if own_view else _USUAL_MOST)
-        limits.check(max(most), limits.TERMINAL_SIDE, "columns or rows in --term")
         opening = picture.rests[0]
         dot = ceil(1 / picture.scale(opening))
         dots = int(opening.width // dot), int(opening.height // dot)

@@ -45,7 +45,9 @@ class WorldOptions:
         "infinite|dead|wrap", "Default: the file's own, else infinite; wrap for random."
     )
     size: tuple[int, int] | None = _option(
-        values.size, "WxH", "The board. Default: the terminal in play, else 49x49."
+        values.size(limits.BOARD_SIDE),
+        "WxH",
+        "The board. Default: the terminal in play, else 49x49.",
     )
     no_center: bool = _flag("Put the file's (0, 0) in the board's top-left corner.")
     density: Fraction = _option(
@@ -127,7 +129,9 @@ class TerminalOptions:
     )
     colors: str = _one_of("auto|truecolor|256|16|none", "Colours to use.", "auto")
     term: tuple[int, int] | None = _option(
-        values.size, "COLSxROWS", "The terminal of a recording. Default: just enough."
+        values.size(limits.TERMINAL_SIDE),
+        "COLSxROWS",
+        "The terminal of a recording. Default: just enough.",
     )
 
 

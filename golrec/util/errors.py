@@ -19,11 +19,12 @@ class JobError(GolrecError):
 class WorldTooLargeError(JobError):
     """The pattern outgrew --max-world."""
 
-    def __init__(self, limit: int, generation: int) -> None:
+    def __init__(self, limit: int, generation: int, on_board: bool = False) -> None:
+        smaller = "use a smaller --size" if on_board else "bound the world with --edges wrap"
+        sooner = ", run fewer generations," if generation else ""
         super().__init__(
             f"at generation {generation:,} the pattern is active over more than {limit:,} cells, "
-            "the limit of the world's size; raise it with --max-world, run fewer generations, "
-            "or bound the world with --edges wrap"
+            f"the limit of the world's size; raise it with --max-world{sooner} or {smaller}"
         )
 
 

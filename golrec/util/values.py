@@ -100,11 +100,14 @@ def _integers(value: Any, separator: str) -> list[int]:
     return whole_numbers if len(whole_numbers) == len(numbers) else []
 
 
-def size(value: Any) -> tuple[int, int]:
-    sides = _integers(value, "[xX×]")
-    if len(sides) != 2 or not all(1 <= side <= 2_000_000_000 for side in sides):
-        raise ValueError("a width and a height from 1 to 2,000,000,000, such as 80x60")
-    return sides[0], sides[1]
+def size(most: int) -> Callable[[Any], tuple[int, int]]:
+    def parse(value: Any) -> tuple[int, int]:
+        sides = _integers(value, "[xX×]")
+        if len(sides) != 2 or not all(1 <= side <= most for side in sides):
+            raise ValueError(f"a width and a height from 1 to {most:,}, such as 80x60")
+        return sides[0], sides[1]
+
+    return parse
 
 
 def view(value: Any) -> str | Box:

@@ -167,7 +167,7 @@ def _expand(label: str, settings: dict[str, Any], folder: Path) -> Iterator[Job]
         for theme in themes:
             own_theme = theme_file(theme, folder) if isinstance(theme, str) else None
             scene = parse_scene({**settings, "theme": own_theme or theme})
-            pattern = pattern or loading.load(source, scene.world, folder=folder)
+            pattern = pattern or loading.load(source, scene.world, folder=folder, to_run=True)
             name = (
                 loading.stem_of(pattern.path)
                 if pattern.path

@@ -144,7 +144,7 @@ class Tiles:
 
     def _check_size(self, tiles: int) -> None:
         if tiles * CORE**2 > self._max_cells:
-            raise WorldTooLargeError(self._max_cells, self.generation)
+            raise WorldTooLargeError(self._max_cells, self.generation, bool(self._board))
 
     def _local(self, box: Box) -> Box:
         return box.moved(-self._x, -self._y)
