@@ -122,6 +122,11 @@ def test_a_damaged_lock_means_a_rebuild(cli, project, damage):
         ('pattern = "glider"\noutputs = ["door/a.gif"]', "--allow-outside"),
         ('pattern = "glider"\ncast = ".git/config"', "--allow-outside"),
         ('pattern = "glider"\ncast = "mine.toml"', "overwrite the input"),
+        ('pattern = "glider"\ngif = "-"', "standard output"),
+        ('pattern = "gli\\u0000der/*"\ngif = "a.gif"', "NUL"),
+        ('pattern = "glider"\ngif = "a\\u001b[2J.gif"', "control character"),
+        ('pattern = "glider"\nfont = "none.ttf"\ncast = "a.cast"', "none.ttf as a font"),
+        ('pattern = "glider"\nticks = ' + "[" * 300 + "]" * 300 + '\ngif = "a.gif"', "--ticks is"),
     ],
 )
 def test_a_bad_entry_is_named_before_anything_is_written(cli, project, entry, message):
@@ -222,3 +227,37 @@ def test_workers_end_with_their_parent_and_leave_no_draft(before, number):
         process.send_signal(number)
         process.communicate(timeout=60)  # the pipe stays open while any worker lives
     assert os.listdir() == ["golrec.toml"]
+
+
+@pytest.mark.parametrize("name", ["golrec.toml", "mine.toml"])
+def test_deep_nesting_is_refused(cli, project, name):
+    Path(name).write_text("ages = " + "[" * 2000 + "]" * 2000)
+    assert f"{name}: its arrays or tables are nested too deeply" in cli("build", status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["golrec.lock", "page.md", "img"])
+def test_a_loop_of_links_is_refused(cli, project, name):
+    Path(name).symlink_to(name)
+    assert f"cannot write {name}" in cli("build", "--gallery", "page.md", status=2).stderr
+
+
+def test_only_rendering_needs_ffmpeg(cli, program, monkeypatch):
+    program("ffmpeg")
+    Path("golrec.toml").write_text('[[animation]]\npattern = "tub"\nmp4 = "a.mp4"\ncell = 2')
+    cli("build")
+    monkeypatch.setattr("golrec.exporters.video._ffmpeg", lambda: None)
+    project = Project(None, None, False)
+    assert project.check().ok and project.build(False, 1).ok
+    with pytest.raises(golrec.GolrecError, match=r"animation 1 .* needs ffmpeg"):
+        project.build(True, 1)
+
+
+def test_the_hooks_fail_until_new_files_are_in_git(cli, project, program):
+    hooks = Path(__file__).parents[1].joinpath(".pre-commit-hooks.yaml").read_text()
+    build, check = (line.split()[2:] for line in hooks.splitlines() if "entry:" in line)
+    subprocess.run([program("git"), "init", "-q"], check=True)
+    for hook in (build, check):
+        assert "img/blinker.gif: not in git" in cli(*hook, status=1).stderr
+    subprocess.run(["git", "add", "img", "golrec.lock"], check=True)
+    for hook in (build, check):
+        cli(*hook)

@@ -176,6 +176,7 @@ def build(
     allow_outside: bool = typer.Option(
         False, "--allow-outside", help="Allow outputs outside the manifest's folder."
     ),
+    as_hook: bool = typer.Option(False, "--as-hook", hidden=True),
 ) -> None:
     """Bring every animation of a project up to date."""
     from golrec.jobs.build.building import Project
@@ -189,4 +190,8 @@ def build(
     with progress_bar():
         outcome = project.check() if check else project.build(force, workers)
     say("\n".join(outcome.lines))
-    raise typer.Exit(0 if outcome.ok else 1)
+    # pre-commit fails a hook that changes a file in git, but not one that makes a new file.
+    untracked = project.untracked() if as_hook else []
+    for name in untracked:
+        say(f"{name}: not in git; git add it")
+    raise typer.Exit(0 if outcome.ok and not untracked else 1)

@@ -36,7 +36,7 @@ def take_outputs(by_extension: Iterable[Any], options: dict[str, Any]) -> list[O
 
 
 def _path(value: Any, what: str) -> Path:
-    return Path(values.parsed(what, value or "", values.path))
+    return Path(values.parsed(what, "" if value is None else value, values.path))
 
 
 def inputs_of(pattern: Loaded, look: LookOptions) -> list[Path]:
@@ -50,8 +50,9 @@ def check_outputs(pattern: Loaded, outputs: Sequence[Output], options: LookOptio
     look = Look(options, pattern.state.rule.states)
     for output in outputs:
         exporter_class(output).check(look)
-    if (options.caption or options.font) and any(out.format.in_pixels for out in outputs):
-        Lettering(options.font).check(options.caption)
+    in_pixels = any(output.format.in_pixels for output in outputs)
+    if options.font or (options.caption and in_pixels):
+        Lettering(options.font).check(options.caption * in_pixels)
 
 
 def check_machine(outputs: Iterable[Output]) -> None:

@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 from golrec.util import values
 from golrec.util.errors import InputError, did_you_mean
 from golrec.util.text import excerpt
+from golrec.util.toml import read_toml
 from golrec.util.values import Color
 
 THEME_FILE_VERSION = 1
 _MOST_AGES = 8
+_MID_GREY = 384  # as the sum of the channels
 
 
 class Theme(NamedTuple):
@@ -28,7 +30,7 @@ class Theme(NamedTuple):
 
     @property
     def is_dark(self) -> bool:
-        return sum(self.dead) < 384
+        return sum(self.dead) <= _MID_GREY
 
 
 def mix(start: Color, end: Color, share: float) -> Color:
@@ -107,11 +109,9 @@ def load_theme(name: str) -> Theme:
     if not os.path.isfile(path):
         hint = did_you_mean(path.name, THEMES) or f"; the themes are {', '.join(THEMES)}"
         raise InputError(f"there is no theme or theme file {excerpt(name, 200)}{hint}")
-    import tomllib
-
     try:
-        return _from_table(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except (OSError, ValueError, InputError) as error:
+        return _from_table(read_toml(path))
+    except InputError as error:
         raise InputError(f"{name}: {error}") from None
 
 
@@ -149,7 +149,7 @@ def recolored(theme: Theme, alive: Color | None, dead: Color | None) -> Theme:
         return theme
     alive, ground = alive or theme.alive, dead or theme.dead
     if dead:
-        text = (40, 40, 40) if sum(dead) > 384 else (215, 215, 215)
+        text = (40, 40, 40) if sum(dead) > _MID_GREY else (215, 215, 215)
         theme = theme._replace(grid=mix(dead, text, 0.1), text=text, dot=mix(dead, text, 0.45))
     ages = alive, mix(alive, ground, 0.55)
     return theme._replace(alive=alive, dead=ground, trail=mix(ground, alive, 0.4), ages=ages)

@@ -13,6 +13,10 @@ def plain(text: str) -> str:
     return "".join(map(_harmless, text))
 
 
+def has_controls(text: str) -> bool:
+    return any(unicodedata.category(character) == "Cc" for character in text)
+
+
 def _harmless(character: str) -> str:
     if character.isspace():
         return " "

@@ -15,20 +15,38 @@ from golrec.util.text import excerpt, plain
 Color = tuple[int, int, int]
 
 _NUMBER = r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,2})?"
+_LONGEST_LIST = 4  # a view
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
 
 
 def parsed(name: str, value: Any, parse: Callable[[Any], Any]) -> Any:
     """The value, or None for None, or an error that says what it must be."""
     try:
-        return None if value is None else parse(value)
+        return None if value is None else parse(_native(value))
     except ValueError as wanted:
-        raise InputError(f"{name} is {excerpt(str(value))}, but must be {wanted}") from None
+        raise InputError(f"{name} is {quoted(value)}, but must be {wanted}") from None
+
+
+def _native(value: Any) -> Any:
+    """numpy's booleans and integers as Python's. Its floats are truer by way of their digits."""
+    is_whole = getattr(getattr(value, "dtype", None), "kind", "?") in "biu"
+    return value.tolist() if is_whole and value.size <= _LONGEST_LIST else value
+
+
+def _written(value: Any) -> str:
+    try:
+        return str(value)
+    except (ValueError, RecursionError):
+        return "(too large to write out)"
+
+
+def quoted(value: Any) -> str:
+    return excerpt(_written(value))
 
 
 def _exact(value: Any) -> Fraction | None:
     """By way of its digits, so that 29.97 is the same from Python and from a command line."""
-    digits = str(value).strip().replace("_", "")
+    digits = _written(value).strip().replace("_", "")
     if power := re.fullmatch(r"([0-9]{1,2})(?:\^|\*\*)([0-9]{1,3})", digits):
         return Fraction(int(power[1]) ** int(power[2]))
     if re.fullmatch(rf"{_NUMBER}|[0-9]{{1,20}}/[1-9][0-9]{{0,20}}", digits):
@@ -59,7 +77,7 @@ def number(least: int | str, most: int) -> Callable[[Any], Fraction]:
 
 def choice(choices: Sequence[str]) -> Callable[[Any], str]:
     def parse(value: Any) -> str:
-        word = str(value).lower()
+        word = _written(value).lower()
         if word not in choices:
             raise ValueError(f"one of {', '.join(choices)}{did_you_mean(word, choices)}")
         return word
@@ -80,13 +98,15 @@ def text(value: Any) -> str:
 
 
 def path(value: Any) -> str:
-    if not isinstance(value, str | os.PathLike) or not str(value) or "\0" in str(value):
-        raise ValueError("a name or a path")
-    return os.fspath(value)
+    name = os.fspath(value) if isinstance(value, str | os.PathLike) else None
+    with suppress(UnicodeError):
+        if isinstance(name, str) and name and b"\0" not in os.fsencode(name):
+            return name
+    raise ValueError("a name or a path")
 
 
 def amount(value: Any) -> int:
-    parts = re.fullmatch(rf"({_NUMBER}) *([kmg]i?|)b?", str(value).strip().lower())
+    parts = re.fullmatch(rf"({_NUMBER}) *([kmg]i?|)b?", _written(value).strip().lower())
     total = int(Fraction(parts[1]) * _UNITS[parts[2]]) if parts else 0
     if total < 1:
         raise ValueError("an amount such as 500k, 2M or 2MB")
@@ -94,7 +114,7 @@ def amount(value: Any) -> int:
 
 
 def _integers(value: Any, separator: str) -> list[int]:
-    parts = value if isinstance(value, list | tuple) else re.split(separator, str(value))
+    parts = value if isinstance(value, list | tuple) else re.split(separator, _written(value))
     numbers = [_exact(part) for part in parts]
     whole_numbers = [int(n) for n in numbers if n is not None and n.denominator == 1]
     return whole_numbers if len(whole_numbers) == len(numbers) else []

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from golrec.exporters import Output
 from golrec.jobs.build import gallery, lock
 from golrec.jobs.build.manifest import Job, find_manifest, read_jobs
-from golrec.jobs.outputs import inputs_of
+from golrec.jobs.outputs import check_machine, inputs_of
 from golrec.util import files, progress
-from golrec.util.errors import InputError, warn
+from golrec.util.errors import InputError, JobError, warn
 from golrec.util.text import byte_size, counted
 
 _CHANGES = {"renderer": "golrec's renderer", "options": "an option"}
@@ -39,7 +39,7 @@ class Project:
                 for output in job.outputs:
                     self._check_inside(output.path, f"{manifest}: {job.label}")
             self._check_inside(self._lock_path, str(manifest))
-            if page and page.resolve() != Path(os.path.abspath(page)):
+            if page and os.path.realpath(page) != os.path.abspath(page):
                 self._check_inside(page, "--gallery")  # the path is the user's, but a link is not
         inputs = [path for job in self._jobs for path in inputs_of(job.pattern, job.scene.look)]
         targets = [(output.path, output.is_folder) for output in self._outputs]
@@ -54,7 +54,7 @@ class Project:
             self._inputs |= {output: {**shared, "format": output.kind} for output in job.outputs}
 
     def _check_inside(self, path: Path, owner: str) -> None:
-        real, root = path.resolve(), self._folder.resolve()
+        real, root = Path(os.path.realpath(path)), self._folder.resolve()
         if not real.is_relative_to(root) or ".git" in map(str.lower, real.relative_to(root).parts):
             raise InputError(
                 f"{owner}: {path} would land outside the manifest's folder, or in .git; "
@@ -108,12 +108,27 @@ class Project:
         # An output's bytes can depend on the others of its entry, so an entry is rendered whole.
         faulty = {output for output in self._outputs if force or self._fault(output)}
         due = [job for job in self._jobs if faulty.intersection(job.outputs)]
+        for job in due:
+            try:
+                check_machine(job.outputs)
+            except JobError as error:
+                raise InputError(f"{job.label}: {error}") from None
         states = dict.fromkeys(self._outputs, "current")
         failures = self._render(due, workers, faulty, states) if due else []
         self._save_lock()
         if self._page and not failures:
             _write_if_changed(self._page, self._gallery_text(self._page))
         return Outcome(not failures, [*self._table(states), *self._orphan_lines(), *failures])
+
+    def untracked(self) -> list[str]:
+        """What a build has made that git would leave out of a commit, unless it ignores it."""
+        import subprocess
+
+        made = [*(output.path for output in self._outputs), self._lock_path, self._page]
+        command = ["git", "ls-files", "-z", "--others", "--exclude-standard"]
+        listed = os.fsdecode(subprocess.run(command, capture_output=True).stdout).split("\0")
+        own = {file.resolve() for path in made if path for file in files.files_of(path)}
+        return [name for name in listed if Path(name).resolve() in own]
 
     def _render(
         self, due: list[Job], workers: int | None, faulty: set[Output], states: dict[Output, str]

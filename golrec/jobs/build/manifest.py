@@ -5,7 +5,6 @@ from __future__ import annotations
 import glob
 import os
 import re
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,13 +13,14 @@ from typing import Any
 from golrec.exporters import FORMATS, Output
 from golrec.jobs import loading
 from golrec.jobs.export import director_for
-from golrec.jobs.outputs import check_machine, check_outputs, take_outputs
+from golrec.jobs.outputs import check_outputs, take_outputs
 from golrec.render.themes import theme_file
 from golrec.scene.options import SPECS
 from golrec.scene.scene import Scene, parse_scene
-from golrec.util import files
+from golrec.util import files, values
 from golrec.util.errors import GolrecError, InputError, did_you_mean
-from golrec.util.text import excerpt
+from golrec.util.text import excerpt, has_controls
+from golrec.util.toml import read_toml
 
 MANIFEST_VERSION = 1
 _ENTRY_KEYS = ("pattern", "outputs", "themes", "alt", *FORMATS, *SPECS)
@@ -55,9 +55,7 @@ def read_jobs(path: Path) -> list[Job]:
     """Raises one error that lists every fault."""
     try:
         defaults, entries = _read_tables(path)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {files.reason(error)}") from None
-    except (ValueError, InputError) as error:
+    except InputError as error:
         raise InputError(f"{path}: {error}") from None
     jobs: list[Job] = []
     faults = []
@@ -91,7 +89,7 @@ def _clashes(jobs: list[Job]) -> Iterator[str]:
 
 
 def _read_tables(path: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    table = read_toml(path)
     if path.name == "pyproject.toml" or "tool" in table:
         table = table["tool"].get("golrec") if isinstance(table.get("tool"), dict) else None  # type: ignore[assignment]
         if not isinstance(table, dict):
@@ -101,7 +99,7 @@ def _read_tables(path: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
         hint = did_you_mean(key, known) or "; options go under [defaults] or [[animation]]"
         raise InputError(f"{excerpt(key)} is not a key of a manifest{hint}")
     if table.get("version", MANIFEST_VERSION) != MANIFEST_VERSION:
-        raise InputError(f"manifest version {table['version']!a} needs a newer golrec")
+        raise InputError(f"manifest version {values.quoted(table['version'])} needs a newer golrec")
     defaults, entries = table.get("defaults", {}), table.get("animation", [])
     if not isinstance(entries, list) or not all(isinstance(e, dict) for e in [defaults, *entries]):
         raise InputError("write [defaults] with single brackets and [[animation]] with double ones")
@@ -158,6 +156,8 @@ def _expand(label: str, settings: dict[str, Any], folder: Path) -> Iterator[Job]
     templates = take_outputs(settings.pop("outputs", []), settings)
     if not templates:
         raise InputError('it has no outputs, such as outputs = ["out.gif"]')
+    if any(output.path == files.STDOUT for output in templates):
+        raise InputError("a manifest cannot write to standard output")
     sources, alt = _sources(settings.pop("pattern"), folder), settings.pop("alt", "")
     themes = settings.pop("themes", [settings.get("theme", SPECS["theme"].default)])
     if isinstance(settings.get("font"), str):
@@ -175,8 +175,10 @@ def _expand(label: str, settings: dict[str, Any], folder: Path) -> Iterator[Job]
             )
             words = {"name": name, "theme": Path(theme).stem}
             outputs = tuple(Output(kind, folder / _filled(path, words)) for kind, path in templates)
+            for name in (_filled(path, words) for _, path in templates):
+                if has_controls(name):
+                    raise InputError(f"the output {name!a} has a control character in its name")
             check_outputs(pattern, outputs, scene.look)
-            check_machine(outputs)
             director_for(pattern, scene, outputs)
             subject = source, replace(scene, look=replace(scene.look, theme=""))
             yield Job(label, subject, pattern, scene, outputs, alt)
@@ -185,6 +187,8 @@ def _expand(label: str, settings: dict[str, Any], folder: Path) -> Iterator[Job]
 def _sources(pattern: str, folder: Path) -> list[str]:
     if pattern == "-":
         raise InputError("a manifest cannot read standard input")
+    if "\0" in pattern:
+        raise InputError("the pattern holds a NUL character")
     if os.path.exists(folder / pattern) or not re.search(r"[*?[]", pattern) or "\n" in pattern:
         return [pattern]
     matches = glob.glob(pattern, root_dir=folder, recursive=True)
