@@ -13,6 +13,7 @@ from golrec.jobs import export as exporting
 from golrec.jobs import loading
 from golrec.jobs.outputs import take_outputs
 from golrec.jobs.report import Report
+from golrec.jobs.unused import note_unused
 from golrec.scene.options import SPECS, WORLD
 from golrec.scene.scene import Scene, parse_scene
 from golrec.util import values
@@ -60,7 +61,7 @@ class Pattern:
     def advance(self, generations: int = 1) -> Pattern:
         """A new pattern, that many generations later."""
         generation = self.generation + values.parsed(
-            "generations", str(generations), values.whole(0)
+            "generations", "None" if generations is None else generations, values.whole(0)
         )
         return Pattern(replace(self._loaded, state=self._loaded.state.at(generation)))
 
@@ -98,7 +99,9 @@ AnyPattern = Pattern | loading.Source
 
 def load(pattern: AnyPattern, **world: Any) -> Pattern:
     """Load a file, a built-in name, "random", an apgcode, inline RLE or a 2-D array."""
-    return Pattern(_prepare(pattern, world, WORLD)[0])
+    loaded, scene = _prepare(pattern, world, WORLD)
+    note_unused(scene, loaded.is_soup and not isinstance(pattern, Pattern), None)
+    return Pattern(loaded)
 
 
 def export(pattern: AnyPattern, *outputs: str | os.PathLike[str], **options: Any) -> Report:
@@ -134,5 +137,7 @@ def _prepare(
     if not isinstance(pattern, Pattern):
         return loading.load(pattern, scene.world, to_run=allowed is SPECS), scene
     state = pattern._loaded.state
-    kept = {name: getattr(state, name) for name in ("engine", "max_world") if not given.get(name)}
+    kept = {
+        name: getattr(state, name) for name in ("engine", "max_world") if name not in scene.given
+    }
     return loading.load(pattern._loaded, replace(scene.world, **kept)), scene

@@ -20,14 +20,19 @@ class Format(NamedTuple):
     is_text: bool = False  # git may change its line ends
     is_folder: bool = False
     is_still: bool = False
-    needs_replays: bool = False  # it cannot loop by itself
+    loops: bool = False  # by itself
+    needs_replays: bool = False  # to repeat, it must hold every play
     fastest: int | None = None  # frames a second
     usual_budget: int | None = None  # bytes, where golrec chose the length
     on_a_page: int | None = None  # an <img> can show it; the lowest number is preferred
 
+    @property
+    def repeats(self) -> bool:
+        return self.loops or self.needs_replays
+
 
 def _image(exporter: str, extension: str, help: str, rank: int) -> Format:
-    return Format(exporter, extension, help, fastest=BROWSER_RATE, on_a_page=rank)
+    return Format(exporter, extension, help, loops=True, fastest=BROWSER_RATE, on_a_page=rank)
 
 
 def _terminal(exporter: str, extension: str, help: str) -> Format:
@@ -45,7 +50,7 @@ FORMATS = {
     "webp": _image("webp.Webp", ".webp", "Lossless animated WebP.", 1),
     "mp4": Format("video.Mp4", ".mp4", "H.264 video (needs ffmpeg).", needs_replays=True),
     "webm": Format("video.Webm", ".webm", "VP9 video (needs ffmpeg).", needs_replays=True),
-    "svg": Format("svg.Svg", ".svg", "Animated SVG.", is_text=True, on_a_page=3),
+    "svg": Format("svg.Svg", ".svg", "Animated SVG.", is_text=True, loops=True, on_a_page=3),
     "png": Format("still.Still", ".png", "The first frame.", is_still=True, on_a_page=4),
     "sheet": Format("sheet.Sheet", "", "A labelled contact sheet, as PNG.", on_a_page=5),
 }

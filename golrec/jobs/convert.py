@@ -7,6 +7,7 @@ from typing import Any
 
 from golrec import formats
 from golrec.jobs import loading
+from golrec.jobs.unused import note_unused
 from golrec.scene.scene import parse_scene
 from golrec.util import files, limits
 from golrec.util.errors import InputError, warn
@@ -16,6 +17,7 @@ def load_at_start(source: str, given: Mapping[str, Any]) -> loading.Loaded:
     scene = parse_scene(given)
     start = scene.time.start
     pattern = loading.load(source, scene.world, to_run=bool(start))
+    note_unused(scene, pattern.is_soup, None)
     return pattern if start is None else replace(pattern, state=pattern.state.at(start))
 
 

@@ -15,9 +15,11 @@ from golrec.jobs.frame_log import FrameLog
 from golrec.jobs.loading import Loaded
 from golrec.jobs.outputs import check_machine, check_outputs, set_up
 from golrec.jobs.report import Report, notes_on, report_of
+from golrec.jobs.unused import note_unused
 from golrec.life.history import History
 from golrec.render.frame_source import FrameSource
 from golrec.render.look import CROWDED, SPARSE, Look, memory_of
+from golrec.scene.options import flag_of
 from golrec.scene.scene import Scene
 from golrec.util import files, progress
 from golrec.util.arrays import Bytes
@@ -53,6 +55,7 @@ def export(
         raise InputError("name at least one output, such as --gif out.gif")
     check_outputs(pattern, outputs, scene.look)
     check_machine(outputs)
+    note_unused(scene, pattern.is_soup, outputs)
     director = director_for(pattern, scene, outputs)
     wanted = plan = director.plan()
     budgets, budget = _budgets(outputs, scene), 0
@@ -83,6 +86,9 @@ def export(
 
 def frames(pattern: Loaded, scene: Scene) -> Iterator[Bytes]:
     outputs = [Output("apng", Path())]  # stands for any picture that moves
+    note_unused(scene, pattern.is_soup, outputs)
+    for name in sorted(scene.given & {"max_size", "repeat", "hold"}):
+        warn(f"{flag_of(name)} has no effect on bare frames, which have no size in bytes or times")
     plan = director_for(pattern, scene, outputs).plan()
     setup = _setup(pattern, scene, plan, outputs)
     canvas, made = setup.canvas, _frame_source(plan, setup).frames(plan.timeline)
@@ -152,7 +158,7 @@ def _check_budgets(stage: files.Staging, budgets: dict[Output, int], share_done:
 
 
 def _refuse_blank(pattern: Loaded, plan: Plan) -> None:
-    if not pattern.state.body.population and pattern.format != "random":
+    if not pattern.state.body.population and not pattern.is_soup:
         warn("the pattern is empty, so the picture is blank")
         return
     reason = f"nothing is alive at generation {plan.run.start}"

@@ -50,6 +50,10 @@ class Loaded:
     def title(self) -> str:
         return self.credits.name or self.state.rule_text
 
+    @property
+    def is_soup(self) -> bool:
+        return self.format == "random"
+
     def document(self) -> Document:
         state = self.state
         return Document(self.format, state.body, state.rule_text, state.generation, self.credits)
@@ -72,6 +76,8 @@ def load(
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"a pattern is text, a path or a 2-D array, not {type(source).__name__}")
     text = os.fspath(source)
+    if not isinstance(text, str):
+        raise InputError("a pattern's path must be text, not bytes")
     path = locate(text, folder)
     try:
         document = _read(text, path)

@@ -25,7 +25,7 @@ def export_advice(
     if source == "-" or session.history.edited or not (bounds and bounds.intersection(view).area):
         return []
     settings = {name: given.get(name) for name in _CARRIED_OVER}
-    if session.pattern.format == "random":
+    if session.pattern.is_soup:
         settings["seed"] = session.scene.world.seed
         if ":" not in (session.scene.world.rule or ""):
             settings["size"] = "{}x{}".format(*(session.scene.world.size or room))

@@ -75,7 +75,7 @@ def _status(session: Session, width: int, unicode: bool) -> str:
     world, findings = session.history.world, session.survey.findings
     speed = f"{round(session.speed):,}" if session.speed >= 100 else f"{float(session.speed):.3g}"
     known = findings and findings.kind and session.generation >= session.surveyed_from
-    zoom, is_soup = session.viewport.zoom, session.pattern.format == "random"
+    zoom, is_soup = session.viewport.zoom, session.pattern.is_soup
     facts = [
         (_sparkline(session.populations, unicode), 6),
         ("paused" if session.paused else f"{speed}/s", 2 if session.paused else 4),

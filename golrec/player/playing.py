@@ -13,6 +13,7 @@ from golrec.exporters import Output
 from golrec.exporters.group import exporting
 from golrec.jobs import loading
 from golrec.jobs.outputs import check_machine, check_outputs
+from golrec.jobs.unused import note_unused
 from golrec.life.board import Board
 from golrec.player import panel
 from golrec.player import terminal as tty
@@ -51,6 +52,7 @@ def play(
     pattern = loading.load(source, scene.world, default_board=room, to_run=True)
     check_outputs(pattern, outputs, scene.look)
     check_machine(outputs)
+    note_unused(scene, pattern.is_soup, outputs, on_screen=True)
     if not sys.stdout.isatty():
         raise InputError(
             "play needs a terminal; to write a file instead, run: "

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from golrec.scene.options import (
@@ -33,6 +33,7 @@ class Scene:
     look: LookOptions
     terminal: TerminalOptions
     outputs: OutputOptions
+    given: frozenset[str] = field(compare=False)  # the options that were named for this scene
 
     def changed_options(self) -> dict[str, Any]:
         """Those that differ from their defaults, by name."""
@@ -59,4 +60,4 @@ def parse_scene(given: Mapping[str, Any], allowed: Collection[str] = SPECS) -> S
         group.lower(): options(**{name: parsed[name] for name in names_in(group) if name in parsed})
         for group, options in GROUPS.items()
     }
-    return Scene(**groups)
+    return Scene(**groups, given=frozenset(parsed))

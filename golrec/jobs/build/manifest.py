@@ -63,7 +63,7 @@ def read_jobs(path: Path) -> list[Job]:
         name = entry.get("pattern", defaults.get("pattern"))
         label = f"animation {number}" + (f" ({excerpt(name)})" if isinstance(name, str) else "")
         try:
-            jobs += _expand(label, _merged(defaults, _settings(entry)), path.parent)
+            jobs += _expand(label, defaults, _settings(entry), path.parent)
         except GolrecError as error:
             faults.append(f"{path}: {label}: {error}")
     faults += [f"{path}: {clash}" for clash in _clashes(jobs)]
@@ -150,7 +150,10 @@ def _merged(defaults: dict[str, Any], entry: dict[str, Any]) -> dict[str, Any]:
     return merged
 
 
-def _expand(label: str, settings: dict[str, Any], folder: Path) -> Iterator[Job]:
+def _expand(
+    label: str, defaults: dict[str, Any], entry: dict[str, Any], folder: Path
+) -> Iterator[Job]:
+    settings = _merged(defaults, entry)
     if "pattern" not in settings:
         raise InputError("it has no pattern")
     templates = take_outputs(settings.pop("outputs", []), settings)
@@ -167,6 +170,7 @@ def _expand(label: str, settings: dict[str, Any], folder: Path) -> Iterator[Job]
         for theme in themes:
             own_theme = theme_file(theme, folder) if isinstance(theme, str) else None
             scene = parse_scene({**settings, "theme": own_theme or theme})
+            scene = replace(scene, given=frozenset(entry))  # a default need not suit every entry
             pattern = pattern or loading.load(source, scene.world, folder=folder, to_run=True)
             name = (
                 loading.stem_of(pattern.path)

@@ -1,0 +1,63 @@
+"""Option values as Python programs give them."""
+
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import golrec
+from golrec.exporters import FORMATS
+from golrec.scene.options import SPECS
+
+NESTED = []
+for _ in range(3000):
+    NESTED = [NESTED]
+BAD = [10**5000, -(10**5000), np.array([1, 2, 3, 4, 5]), np.zeros((2, 2)), b"a", object(), NESTED]
+BAD += [float("nan"), 1j, {"a": 1}, [10**5000] * 4]
+
+
+def test_numpys_scalars_and_arrays_are_values_like_any_other():
+    plain = {"grid": False, "age": True, "ticks": 3, "view": (0, 0, 9, 9), "fps": 29.97}
+    golrec.export("glider", "a.gif", **plain)
+    ours = {"grid": np.False_, "age": np.True_, "ticks": np.uint8(3), "fps": np.float32(29.97)}
+    golrec.export("glider", "b.gif", view=np.array([0, 0, 9, 9]), **ours)
+    assert Path("a.gif").read_bytes() == Path("b.gif").read_bytes()
+    assert golrec.load("glider").advance(np.int64(4)).generation == 4
+
+
+@pytest.mark.parametrize("name", [*SPECS, *FORMATS])
+def test_every_bad_value_is_a_golrec_error(name):
+    for value in [*BAD, *["\ud800", "a\0"] * (name != "caption")]:
+        with pytest.raises(golrec.GolrecError):
+            golrec.export("block", "out.png", **{name: value})
+
+
+def test_bad_patterns_outputs_and_counts_are_golrec_errors():
+    block = golrec.load("block")
+    for call in (golrec.load, block.advance, lambda output: golrec.export(block, output)):
+        for value in (10**5000, np.array([1, 2]), b"a", "\ud800", "a/\ud800", "a\0/b", None):
+            with pytest.raises(golrec.GolrecError):
+                call(value)
+
+
+@pytest.mark.parametrize(
+    ("call", "name", "value"),
+    [
+        (golrec.load, "seed", 1),
+        (golrec.load, "density", 0.2),
+        (golrec.frames, "max_size", "1MB"),
+        (golrec.frames, "repeat", 2),
+        (golrec.frames, "glyphs", "braille"),
+        (golrec.animate, "cast_version", 3),
+        (golrec.animate, "term", "80x24"),
+        (lambda name, **options: golrec.export(name, "a.cast", **options), "shape", "circle"),
+        (lambda name, **options: golrec.export(name, "a.ansi", **options), "repeat", 2),
+        (lambda name, **options: golrec.frames(name, view="0,0,3,3", **options), "margin", 2),
+    ],
+)
+def test_an_option_that_cannot_be_used_is_noted(call, name, value):
+    with warnings.catch_warnings(action="error"):
+        call("blinker")
+    with pytest.warns(UserWarning, match=f"--{name.replace('_', '-')} has no effect"):
+        call("blinker", **{name: value})
