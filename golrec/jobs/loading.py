@@ -66,7 +66,7 @@ def load(
     folder: Path = Path(),
     to_run: bool = False,
 ) -> Loaded:
-    """`folder` is where a relative path starts from. What is `to_run` must fit the world's limit."""
+    """A relative path starts from `folder`. What is `to_run` must fit the world's limit."""
     if isinstance(source, Loaded):
         document = replace(source.document(), format="loaded")
         return replace(source, state=_state(document, options, default_board))

@@ -66,6 +66,24 @@ class Cells:
             return self
         return Cells(self.xs + dx, self.ys + dy, self.states)
 
+    def turned(self, degrees: int) -> Cells:
+        """Clockwise by a multiple of 90. The bounds keep their top-left corner."""
+        box, xs, ys = self.bounds(), self.xs, self.ys
+        for _ in range(degrees // 90 % 4):
+            xs, ys = -ys, xs
+        return Cells(xs, ys, self.states).placed_at(*box[:2]) if box else self
+
+    def flipped(self, axis: str) -> Cells:
+        """Within its bounds: "x" swaps left and right, and "y" top and bottom."""
+        box = self.bounds()
+        xs, ys = (-self.xs, self.ys) if axis == "x" else (self.xs, -self.ys)
+        return Cells(xs, ys, self.states).placed_at(*box[:2]) if box else self
+
+    def placed_at(self, x: int, y: int) -> Cells:
+        """With the top-left corner of its bounds there."""
+        box = self.bounds()
+        return self.moved(x - box.x, y - box.y) if box else self
+
     def within(self, box: Box) -> Cells:
         xs, ys = self.xs, self.ys
         return self.picked((xs >= box.x) & (xs < box.right) & (ys >= box.y) & (ys < box.bottom))
