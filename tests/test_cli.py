@@ -142,7 +142,7 @@ def test_an_export_imports_only_what_it_needs(cli):
     arguments = "export", "block", "-o", "a.gif", "-o", "a.cast", "--caption", "A block"
     done = cli(*arguments, env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
-    assert "numpy" in imported and not imported & {"rich", "imageio", "curses"}
+    assert "numpy" in imported and not imported & {"pydantic", "rich", "imageio", "curses"}
 
 
 @pytest.mark.parametrize(

@@ -95,7 +95,7 @@ def describe(source: str, given: Mapping[str, Any], search: int | None) -> Descr
 def pattern_list() -> str:
     rows = {}
     for name, path in built_in().items():
-        credits = formats.read(path.read_bytes()).credits
+        credits = formats.read_text(path.read_text(encoding="utf-8")).credits
         rows[name] = credits.comments[0] + (f" ({credits.author})" if credits.author else "")
     return _two_columns(rows)
 

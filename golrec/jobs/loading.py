@@ -125,6 +125,10 @@ def _is_inline(text: str) -> bool:
 
 def _read(text: str, path: Path | None) -> Document:
     try:
+        if (
+            path and path in built_in().values()
+        ):  # known to be UTF-8, which spares importing a decoder
+            return formats.read_text(path.read_text(encoding="utf-8"))
         if path:
             with path.open("rb") as file:
                 return formats.read(read_bytes(file))

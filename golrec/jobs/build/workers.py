@@ -97,14 +97,15 @@ def render_all(jobs: Sequence[Job], workers: int | None) -> Generator[Result, No
                     idle.append(near)
                 connection = idle.pop()
                 busy[connection] = waiting.pop()
-                connection.send(busy[connection])
+                with suppress(OSError):  # if it has died, the answer will say so
+                    connection.send(busy[connection])
             ready: list[Any] = wait(list(busy), 0.2)
             for connection in ready:
                 number = busy.pop(connection)
                 try:
                     result = connection.recv()
                     idle.append(connection)
-                except EOFError:
+                except (EOFError, OSError):
                     result = Result(
                         number, error="its process was killed, perhaps for want of memory"
                     )
