@@ -55,6 +55,21 @@ class Board(NamedTuple):
         images = [Cells(xs, ys, rim.states) for xs, ys in self._images(local.xs, local.ys)]
         return Cells.joined(images).moved(box.x, box.y).within(box.grown(depth))
 
+    def seen_at(self, xs: Ints, ys: Ints, across: int, down: int) -> tuple[Ints, Ints]:
+        """The cells that show at these places, which lie in the copy of the board in one
+        direction. It undoes `ghosts`."""
+        if self.on_sides:
+            turned = Board(self.kind, self.height, self.width, self.shift)
+            return turned.seen_at(ys, xs, down, across)[::-1]
+        box = self.box
+        xs, ys = xs - box.x - across * self.width, ys - box.y - down * self.height
+        if self.kind == "S" and not (across and down):
+            across, down = down, across
+        elif self.kind == "T":
+            down = -down
+        xs, ys = self._seen_across(xs, ys, across, down)
+        return xs + box.x, ys + box.y
+
     def _images(self, xs: Ints, ys: Ints) -> Iterator[tuple[Ints, Ints]]:
         if self.on_sides:
             turned = Board(self.kind, self.height, self.width, self.shift)

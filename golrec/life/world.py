@@ -102,6 +102,14 @@ class World:
             return None
 
     @property
+    def rule(self) -> Rule:
+        return self._origin.rule
+
+    @property
+    def board(self) -> Board | None:
+        return self._origin.board
+
+    @property
     def generation(self) -> int:
         return self._engine.generation
 

@@ -22,6 +22,17 @@ class Rule(NamedTuple):
     def births_from_nothing(self) -> bool:
         return bool(self.table[0])
 
+    @property
+    def neighbors(self) -> int:
+        """Moore's, unless the rule is spelled with V or H or is a MAP that looks at no more."""
+        if totalistic_counts(self.table):
+            return MOORE
+        return next(
+            neighbors
+            for neighbors in (VON_NEUMANN, HEXAGONAL, MOORE)
+            if all(self.table[b] == self.table[b & (neighbors | CENTER)] for b in range(512))
+        )
+
 
 def totalistic_table(births: Counts, survivals: Counts, neighbors: int = MOORE) -> bytes:
     return bytes(

@@ -1,0 +1,66 @@
+"""What the rule sees around each cell of a box, and what it will make of it."""
+
+from itertools import product
+
+import numpy as np
+
+from golrec.life.world import World
+from golrec.util.arrays import Array, Bytes, Ints, reframed
+from golrec.util.geometry import Box
+
+
+def next_states(world: World, box: Box) -> Bytes:
+    """The states in `box` one generation from now. The world stays as it is."""
+    rule, grid = world.rule, _with_surroundings(world, box, 1)
+    blocks = sum(view.astype(np.intp) << bit for bit, view in _views(grid == 1))
+    alive, now = np.frombuffer(rule.table, np.uint8)[blocks], grid[1:-1, 1:-1].astype(np.intp)
+    older = (now + (now > 0)) % rule.states
+    return _on_board(world, box, np.where((now < 2) & (alive == 1), 1, older).astype(np.uint8))
+
+
+def live_neighbors(world: World, box: Box) -> Array:
+    """For each cell in `box`, how many of its neighbours are in state 1."""
+    alive, neighbors = _with_surroundings(world, box, 1) == 1, world.rule.neighbors
+    counts = np.sum([view for bit, view in _views(alive) if neighbors >> bit & 1], axis=0)
+    return _on_board(world, box, counts)
+
+
+def _views(grid: Array) -> list[tuple[int, Array]]:
+    height, width = grid.shape[0] - 2, grid.shape[1] - 2
+    places = product(range(3), repeat=2)
+    return [(8 - 3 * y - x, grid[y : y + height, x : x + width]) for y, x in places]
+
+
+def _on_board(world: World, box: Box, grid: Array) -> Array:
+    inside = box.intersection(world.board.box) if world.board else box
+    return grid if inside == box else reframed(reframed(grid, box, inside), inside, box)
+
+
+def _with_surroundings(world: World, box: Box, depth: int) -> Bytes:
+    """The states in `box` and around it. Past a joined edge lie the cells that it is joined to."""
+    outer, board = box.grown(depth), world.board
+    grid = world.window(outer)
+    if not board or board.kind == "P":
+        return grid
+    grid, needed = grid.copy(), outer.intersection(board.box.grown(depth))
+    for across, down in product((-1, 0, 1), repeat=2):
+        copy = board.box.moved(across * board.box.width, down * board.box.height)
+        part = needed.intersection(copy)
+        if (across or down) and part.area:
+            ys, xs = np.mgrid[part.y : part.bottom, part.x : part.right]
+            grid[ys - outer.y, xs - outer.x] = _states_at(
+                world, *board.seen_at(xs, ys, across, down)
+            )
+    return grid
+
+
+def _states_at(world: World, xs: Ints, ys: Ints) -> Bytes:
+    states = np.zeros(xs.shape, np.uint8)
+    # A shifted edge shows both ends of a side at once, so each quarter of the board is read alone.
+    quarters = 2 * (xs < 0) + (ys < 0)
+    for quarter in range(4):
+        if (here := quarters == quarter).any():
+            x, y = xs[here], ys[here]
+            box = Box.from_edges(int(x.min()), int(y.min()), int(x.max()) + 1, int(y.max()) + 1)
+            states[here] = world.window(box)[y - box.y, x - box.x]
+    return states
