@@ -86,7 +86,7 @@ REFUSALS = {
     "#REF!,1,0\n0,0,1\n1,1,1\n": "line 1 has",
     "NaN,NaN\n3,4\n": "line 1 is not a pair",
     "X,O,X\nO,X,O\n": "either O or X could be alive",
-    ".0.\n..0\n000\n": "draw live cells as",
+    ".-.\n..-\n---\n": "draw live cells as",
     "[[1, 1], [1, 1]]": "coordinates or a grid",
     "x,y,alive\n1,2,0\n": "column 'alive'",
     "0,1\n0,1\n0,1\n": "coordinates or a grid",

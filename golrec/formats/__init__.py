@@ -3,18 +3,18 @@
 import re
 from collections.abc import Callable
 
-from golrec.formats import apgcode, grid, lif, macrocell, pairs, picture, rle
+from golrec.formats import apgcode, grid, lif, literal, macrocell, pairs, picture, rle
 from golrec.formats.decoding import decoded, normalized, unzipped
 from golrec.formats.document import Document
+from golrec.formats.surroundings import SAMPLE, without_markup
 from golrec.util.errors import InputError
 
-# The first that recognizes the text reads it; the coordinate list takes whatever is left.
+# These formats say what they are. The first that recognizes the text reads it.
 _READERS = (
     (macrocell.recognizes, macrocell.read),
     (apgcode.recognizes, apgcode.read),
     (rle.recognizes, rle.read),
     (lif.recognizes, lif.read),
-    (grid.recognizes, grid.read),
 )
 
 WRITERS: dict[str, Callable[[Document], str]] = {
@@ -54,7 +54,19 @@ def read_text(text: str) -> Document:
     for signature, what in _NOT_PATTERNS.items():
         if re.match(signature, text):
             raise InputError(f"this is {what}")
-    text = normalized(text)
-    if "```" in text:  # as pasted from Markdown
-        text = re.sub(r"(?m)^```\w*$", "", text)
-    return next((reader for accepts, reader in _READERS if accepts(text)), pairs.read)(text)
+    text = without_markup(normalized(text), _holds_pattern)
+    for recognizes, reader in _READERS:
+        if recognizes(text):
+            return reader(text)
+    if document := literal.read(text):
+        return document
+    if grid.recognizes(text):
+        return grid.read(text)
+    if "$" in text and not pairs.recognizes(text) and (quoted := rle.in_prose(text)):
+        return rle.read(quoted)
+    return pairs.read(text)
+
+
+def _holds_pattern(text: str) -> bool:
+    tests = [*(test for test, _ in _READERS), literal.recognizes, grid.recognizes, pairs.recognizes]
+    return any(recognizes(text[:SAMPLE]) for recognizes in tests)

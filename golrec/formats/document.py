@@ -109,5 +109,10 @@ def read_coordinate(digits: str) -> int:
     return int(digits[:40])
 
 
-def bad_line(number: int, line: str, cause: str) -> InputError:
-    return InputError(f"line {number} {cause}: {excerpt(line)}")
+class BadLine(InputError):
+    def __init__(self, number: int, line: str, cause: str) -> None:
+        super().__init__(number, line, cause)
+        self.number, self.line, self.cause = number, line, cause
+
+    def __str__(self) -> str:
+        return f"line {self.number} {self.cause}: {excerpt(self.line)}"

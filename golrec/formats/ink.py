@@ -10,7 +10,6 @@ from golrec.util.errors import InputError
 
 _CUT_OUT_SHARE = 0.05  # less transparency than this is a card's rounded corners, not the ground
 _CONTRAST = 48  # tones or colours closer than this, of 255, are shading, noise or grid lines
-_HUE_DILUTION = 2  # in a JPEG, the hue of fine ink is typically this much weaker than at its best
 _SPARED_BITS = 3  # colours are compared in a table, without this many bits of each channel
 _FLOOD_TURNS = 3  # enough corners to get through the stroke of any letter
 _SMOOTH_SIDE = 64  # a smaller picture is drawn pixel by pixel; a larger may have blurred edges
@@ -39,7 +38,7 @@ def scaled_size(size: tuple[int, int], columns: int | None) -> tuple[int, int]:
     return columns, rows
 
 
-def coverage(image: Image.Image) -> Array:
+def coverage(image: Image.Image, lossy: bool) -> Array:
     """How much of each pixel of an RGBA image is ink, from 0 to 1."""
     pixels = np.asarray(image)
     alpha = pixels[..., 3]
@@ -53,7 +52,7 @@ def coverage(image: Image.Image) -> Array:
         raise InputError("the picture has a single tone, so it holds no pattern")
     split = _threshold(shown)
     if opaque.all() or (contrast > _CONTRAST and opaque.mean() > 1 - _CUT_OUT_SHARE):
-        return _on_a_ground(pixels, tones, opaque, split)
+        return _on_a_ground(pixels, tones, opaque, split, lossy)
     covered: Array = alpha / np.float32(alpha.max())
     if contrast and shown[shown > split].mean() - shown[shown <= split].mean() > _CONTRAST:
         covered[_holes(opaque, tones <= split)] = 0
@@ -69,7 +68,7 @@ def _tones(pixels: Array, opaque: Array) -> Array:
     return hue  # for the colours are all of one lightness
 
 
-def _on_a_ground(pixels: Array, tones: Array, opaque: Array, split: int) -> Array:
+def _on_a_ground(pixels: Array, tones: Array, opaque: Array, split: int, lossy: bool) -> Array:
     """The rarer of the dark and the light is ink, and so is any third colour on the ground."""
     dark = tones <= split
     ink = opaque & (dark if 2 * np.count_nonzero(dark & opaque) <= opaque.sum() else ~dark)
@@ -83,7 +82,8 @@ def _on_a_ground(pixels: Array, tones: Array, opaque: Array, split: int) -> Arra
     margin = ground & _beside(~opaque)
     ground_color = _typical(pixels, margin if margin.any() else ground)
     third = ground & _is_third_color(pixels, ground_color, _typical(pixels, ink))
-    if third.any():
+    # Lossy compression makes up colours beside the ink.
+    if (third & ~_beside(ink, _BLUR) if lossy else third).any():
         covered[third] = 1
         covered[_holes(ink | third, dark)] = 0
     return covered
@@ -103,7 +103,7 @@ def _is_third_color(pixels: Array, ground: Array, ink: Array) -> Array:
     colors = np.stack(np.meshgrid(levels, levels, levels, indexing="ij"), -1)
     offsets = (colors - ground[:3], ink[:3] - ground[:3])
     hues, ink_hue = (offset - offset.mean(-1, keepdims=True) for offset in offsets)
-    blend = (hues @ ink_hue / max(ink_hue @ ink_hue, 1)).clip(0, _HUE_DILUTION)
+    blend = (hues @ ink_hue / max(ink_hue @ ink_hue, 1)).clip(0, 1)
     far = np.linalg.norm(hues - blend[..., None] * ink_hue, axis=-1) > _CONTRAST
     third: Array = far[tuple(pixels[..., channel] >> _SPARED_BITS for channel in range(3))]
     return third
@@ -112,9 +112,7 @@ def _is_third_color(pixels: Array, ground: Array, ink: Array) -> Array:
 def _holes(shape: Array, dark: Array) -> Array:
     """Where one tone of a shape is enclosed by the other, like the letters on a badge."""
     blur = _BLUR if min(shape.shape) >= _SMOOTH_SIDE else 0
-    outline = _beside(~_beside(shape) if blur else ~shape)
-    for _ in range(blur):
-        outline = _beside(outline)
+    outline = _beside(~_beside(shape) if blur else ~shape, 1 + blur)
     parts = (shape & dark, shape & ~dark)
     outer = np.logical_or(*(_flooded(part, outline) for part in parts))
     # What lies within a hole in turn, like the middle of an O, is ink again.
@@ -122,12 +120,14 @@ def _holes(shape: Array, dark: Array) -> Array:
     return holes
 
 
-def _beside(region: Array) -> Array:
-    """`region`, and the pixels that touch it or the picture's edge."""
-    padded = np.pad(region, 1, constant_values=True)
-    touching: Array = padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
-    touching |= region
-    return touching
+def _beside(region: Array, reach: int = 1) -> Array:
+    """`region`, and the pixels within `reach` of it or of the picture's edge."""
+    for _ in range(reach):
+        padded = np.pad(region, 1, constant_values=True)
+        region = (
+            region | padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
+        )
+    return region
 
 
 def _flooded(region: Array, seeds: Array) -> Array:

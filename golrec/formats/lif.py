@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
-from golrec.formats import grid, pairs
-from golrec.formats.document import Document, bad_line, read_coordinate, warn_if_golly_wraps
+from golrec.formats import marks, pairs
+from golrec.formats.document import BadLine, Document, read_coordinate, warn_if_golly_wraps
+from golrec.formats.surroundings import up_to_second
 from golrec.life.cells import Cells
 from golrec.util import limits
 from golrec.util.arrays import run_starts
@@ -22,6 +23,7 @@ def recognizes(text: str) -> bool:
 
 def read(text: str) -> Document:
     version = _VERSION.match(text)
+    text = up_to_second(r"#Life 1\.0[56]", text) if version else text
     remarks, rule = [], ""
     for tag, words in re.findall(r"^[ \t]*+#([DCNR]?) (.*)$", text, re.MULTILINE):
         if tag == "R":
@@ -43,17 +45,17 @@ def _read_blocks(text: str) -> Cells:
         if position := _POSITION.fullmatch(line):
             left, top = map(read_coordinate, position.groups("0"))
         elif line.startswith("#P"):
-            raise bad_line(number, line, "is not a position like '#P -3 5'")
+            raise BadLine(number, line, "is not a position like '#P -3 5'")
         elif line and not line.startswith("#"):
             if line.strip(".*Oo"):
-                raise bad_line(number, line, "is not a row of '.' and '*'")
+                raise BadLine(number, line, "is not a row of '.' and '*'")
             rows.append(line)
             lefts.append(left)
             tops.append(top)
             top += 1
     if not rows:
         raise InputError("the file holds no pattern")
-    drawn = grid.cells_drawn_in(rows)
+    drawn = marks.cells_drawn_in(rows)
     xs, ys = drawn.xs + np.array(lefts)[drawn.ys], np.array(tops)[drawn.ys]
     return Cells.alive(xs, ys).in_reading_order()
 
@@ -71,6 +73,6 @@ def write(document: Document) -> str:
         part = cells.picked(block)
         box = part.bounds()
         lines.append(f"#P {box.x} {box.y}" if box else "#P 0 0")
-        drawn = grid.drawn_rows(part, box, "*") if box else [""]
+        drawn = marks.drawn_rows(part, box, "*") if box else [""]
         lines += [row.rstrip(".") or "." for row in drawn]
     return "\n".join(lines) + "\n"

@@ -2,7 +2,8 @@
 
 import re
 
-from golrec.formats.document import Document, bad_line, read_generation
+from golrec.formats.document import BadLine, Document, read_generation
+from golrec.formats.surroundings import up_to_second
 from golrec.life.quadtree import LEAF_LEVEL, STRIDE, Forest, Node, square_mask, stitch
 from golrec.life.rules.notation import parse_rule
 from golrec.util.errors import InputError, warn
@@ -23,7 +24,7 @@ def read(text: str) -> Document:
     forest = Forest()
     squares: list[tuple[int, Square]] = []
     rule, generation, remarks = "", 0, []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(up_to_second(r"\[M2\]", text).split("\n"), 1):
         line = line.strip()
         if line.startswith("#R"):
             rule = line[2:].strip()
@@ -49,7 +50,7 @@ def read(text: str) -> Document:
 def _read_rows(line: str, number: int) -> int:
     rows = line.rstrip("$").split("$")
     if len(rows) > 8 or any(len(row) > 8 or row.strip(".*") for row in rows):
-        raise bad_line(number, line, "is not a leaf of at most 8x8 '.' and '*'")
+        raise BadLine(number, line, "is not a leaf of at most 8x8 '.' and '*'")
     return sum(
         int("0" + row.translate(_TO_BITS)[::-1], 2) << y * STRIDE for y, row in enumerate(rows)
     )
@@ -60,14 +61,14 @@ def _read_branch(
 ) -> tuple[int, Square]:
     parts = _BRANCH.fullmatch(line)
     if not parts:
-        raise bad_line(number, line, "is not a node of five whole numbers")
+        raise BadLine(number, line, "is not a node of five whole numbers")
     level, *children = map(int, parts.groups())
     if not _ROWS_LEVEL < level <= _DEEPEST:
-        raise bad_line(number, line, f"has a level outside {_ROWS_LEVEL + 1} to {_DEEPEST}")
+        raise BadLine(number, line, f"has a level outside {_ROWS_LEVEL + 1} to {_DEEPEST}")
     if max(children) > len(squares):
-        raise bad_line(number, line, "names a node that does not exist")
+        raise BadLine(number, line, "names a node that does not exist")
     if any(child and squares[child - 1][0] != level - 1 for child in children):
-        raise bad_line(number, line, "names a node of the wrong size")
+        raise BadLine(number, line, "names a node of the wrong size")
     return level, _joined(level, [child and squares[child - 1][1] for child in children], forest)
 
 

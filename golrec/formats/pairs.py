@@ -1,200 +1,278 @@
 """The coordinate list, one `(x, y)` a line, and the other ways in which people write one."""
 
-import json
 import re
 from array import array
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from decimal import Decimal
-from typing import Any
+from collections import Counter
 
 import numpy as np
 
-from golrec.formats.document import SPREADSHEET_ERROR, Document, bad_line
+from golrec.formats import surroundings
+from golrec.formats.document import SPREADSHEET_ERROR, BadLine, Document
+from golrec.formats.pair_lines import (
+    NOT_A_PAIR,
+    Columns,
+    is_order,
+    is_title,
+    names_axes,
+    read_header,
+    read_line,
+)
+from golrec.formats.surroundings import SAMPLE, SIZE_LINES, sizes_in
 from golrec.life.cells import Cells
 from golrec.util import limits
 from golrec.util.errors import InputError, warn
 from golrec.util.text import excerpt
 
-_NOT_A_PAIR = "is not a pair of whole numbers"
 _RESPELLED = str.maketrans("−–—“”‘’，（）", "---\"\"'',()")
 _COMMENT = re.compile(r"(?:#|//|^\s*+[!%])(.*)")
 _WHOLE = r" *+-?[0-9]{1,18}+"
 _PAIR = rf"{_WHOLE}(?: *+[,;\t]| ){_WHOLE} *+"
 _PLAIN_LINES = re.compile(rf"(?:(?: *+\({_PAIR}\),?|{_PAIR})\n++)++")
 _PUNCTUATION = str.maketrans("(),;", "    ")
-_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?)(?:[eE][-+]?[0-9]{1,2})?")
-_GROUP = re.compile(r"[(\[{]([^()\[\]{}]*+)[)\]}]")
-_ASSIGNMENT = re.compile(r"^\s*+[A-Za-z_]\w*+\s*+=\s*+(?=[(\[{])")
-_WORD = re.compile(r"[^\W\d]{3}|[^\0-\u024f]")  # or any character of a script without spaces
-_LIKE_A_PAIR = re.compile(
-    r"""^[(\[{]                                          # opens a bracket
-    | ^[-+]?[\d.]++\s*+(?:[,;\t]|\s[-+]?\d|\S++\s*+$)   # a number, then one more field
-    | [(\[]\s*+-?\d++\s*+,\s*+-?\d++\s*+[)\]]            # holds a pair in brackets
-    | (?i:^(?:nan|inf|null|none)\b)                       # a missing value
-    | [,;\t]\s*+"?-?\d{1,3}$                             # ends in a number that is no year
-    """,
-    re.VERBOSE,
+_PAIR_LINE = re.compile(r"^[ \t\"]*+[(\[]?-?\d++[,; \t\"]++-?\d++[^a-z\n]*+$", re.MULTILINE)
+_LABELLED_PAIR = re.compile(
+    r"""^[ \t]*+([-*] |"?[^\W\d][^\d\s(\[#-]{0,30}+[ \t:=]*+)"""
+    r"(?=[(\[]? *+-?\d++[,; \t]++-?\d++[^\w\n]*+$)",
+    re.MULTILINE,
 )
-_ACROSS = {"x", "xs", "col", "cols", "column", "columns", "c", "j"}
-_DOWN = {"y", "ys", "row", "rows", "line", "r", "i"}
-# Any other column might say which cells are alive, so it is not passed over.
-_IGNORABLE = re.compile(r"|id|index|idx|n|no|nr|cell|name|label|(?:remark|comment|note)s?")
+_FLAT_ROW = re.compile(r"[\s(\[,;]*+((?:-?(?:0|[1-9][0-9]{0,17}+)(?![0-9])[\s,;]*+){4,}+)[\s)\]]*+")
+_NAME = re.compile(r"\s*+name\s*+[:=]", re.IGNORECASE)
+_SAMPLE_LINES = 50
 
 
-@dataclass
-class _Columns:
-    """Which fields of a row hold x and y, as a header row says."""
-
-    x: int = 0
-    y: int = 1
-    count: int = 2
+def recognizes(text: str) -> bool:
+    return bool(_PAIR_LINE.search(text, 0, SAMPLE) or _label(text))
 
 
 def read(text: str) -> Document:
     text = text if text.isascii() else text.translate(_RESPELLED)
-    if (cells := _read_json(text)) is not None:
-        return Document("coordinates", cells.in_reading_order())
-    table, position, number = _Table(), 0, 1
-    text += "\n"
-    while position < len(text):
-        # Plain pairs, which most of a long file is, are taken all at once.
-        plain = _PLAIN_LINES.match(text, position) if table.columns.count == 2 else None
-        end = plain.end() if plain else text.index("\n", position) + 1
-        if plain:
-            table.take_plain_lines(plain[0])
-        else:
-            table.take_line(text[position : end - 1], number)
-        position, number = end, number + text.count("\n", position, end)
-    return table.document(bracketed=bool(_GROUP.search(text)))
+    return _List(text + "\n").read()
 
 
-class _Table:
-    def __init__(self) -> None:
-        self.columns = _Columns()
-        self._headed = False
+def read_rows(rows: dict[int, str], header: str, could_be_matrix: bool = False) -> Document:
+    """Rows, by their numbers, that must each be a cell."""
+    table = _List("")
+    table.columns = read_header(header, 1) or table.columns
+    lines = "\n".join(rows.values()) + "\n"
+    if table.columns.count == 2 and _PLAIN_LINES.fullmatch(lines) and all(rows.values()):
+        table.take_plain_lines(lines)
+    else:
+        for number, row in rows.items():
+            table.take_pairs(f"({row})", number)
+    cells = table.cells()
+    if could_be_matrix and not header:
+        _check_not_a_matrix(cells)
+    return Document("coordinates", cells.in_reading_order())
+
+
+def _label(text: str) -> str:
+    """The word that stands before most pairs, as in `cell 1 0`."""
+    sample = "\n".join(text[:SAMPLE].split("\n")[:_SAMPLE_LINES])
+    labels = Counter(label.strip() for label in _LABELLED_PAIR.findall(sample))
+    label, times = labels.most_common(1)[0] if labels else ("", 0)
+    is_usual = times > max(1, len(_PAIR_LINE.findall(sample)))
+    return label if is_usual and not re.match(r"(?i)\W?(dead|off|false|kill|nan)", label) else ""
+
+
+class _List:
+    """The first list in a text, read from the top."""
+
+    def __init__(self, text: str) -> None:
+        self.columns = Columns()
+        self._text, self._label = text, _label(text)
+        self._headed = self._ended = False
         self._titles: list[str] = []
         self._remarks: list[str] = []
+        self._size_lines = self._find_size_lines()
+        self._sizes = [size for line in self._size_lines.values() for size in sizes_in(line)]
+        self._first: tuple[int, str] = (0, "")  # the number and text of the first pair's line
+        self._paragraph: tuple[int, int] | None = None  # the line and cell that begin the second
         self._xs, self._ys = array("q"), array("q")
+
+    def read(self) -> Document:
+        text, position, number = self._text, 0, 1
+        while position < len(text) and not self._ended:
+            # Plain pairs, which most of a long file is, are taken all at once.
+            is_plain = self.columns.count == 2 and bool(self._xs)
+            plain = _PLAIN_LINES.match(text, position) if is_plain else None
+            end = plain.end() if plain else text.index("\n", position) + 1
+            if plain:
+                self.take_plain_lines(plain[0])
+            elif number not in self._size_lines:
+                self._take_line(position, end, number)
+            position, number = end, number + text.count("\n", position, end)
+        return self._document()
 
     def take_plain_lines(self, lines: str) -> None:
         numbers = np.fromstring(lines.translate(_PUNCTUATION), np.int64, sep=" ")
         self._xs.frombytes(numbers[self.columns.x :: 2].tobytes())
         self._ys.frombytes(numbers[self.columns.y :: 2].tobytes())
 
-    def take_line(self, line: str, number: int) -> None:
-        at_top = not (self._xs or self._headed)
+    def take_pairs(self, line: str, number: int) -> None:
+        for x, y in read_line(line, number, self.columns):
+            self._xs.append(x)
+            self._ys.append(y)
+
+    def cells(self) -> Cells:
+        limits.check(len(self._xs), limits.LIVE_CELLS, "live cells")
+        return Cells.alive(self._xs, self._ys)
+
+    def _find_size_lines(self) -> dict[int, str]:
+        """The numbers at the top, down to the last line of them that cannot be a pair."""
+        head: dict[int, str] = {}
+        sizes: dict[int, str] = {}
+        lines = self._text[:SAMPLE].split("\n")[: 10 * _SAMPLE_LINES]
+        for number, line in enumerate(lines, 1):
+            line = _COMMENT.sub("", line).strip(" \t,;")
+            is_pair = bool(_PAIR_LINE.match(line)) and len(sizes_in(line)) in (0, 2)
+            if names_axes(line) or (is_pair and (len(head) > len(sizes) or not sizes_in(line))):
+                return sizes
+            if (
+                sizes_in(line)
+                and len(head) < SIZE_LINES
+                and not (self._label and line.startswith(self._label))
+            ):
+                head[number] = line
+                sizes = sizes if is_pair else head.copy()
+            elif line and ((self._label and line.startswith(self._label)) or not is_title(line)):
+                return {} if sizes_in(line) and not self._label else sizes
+        return sizes if len(head) > len(sizes) else {}
+
+    def _take_line(self, start: int, end: int, number: int) -> None:
+        line, at_top = self._text[start : end - 1], not (self._xs or self._headed)
+        after_blank = self._text.endswith("\n\n", 0, start)
         if not SPREADSHEET_ERROR.search(line) and (comment := _COMMENT.search(line)):
             line = line[: comment.start()]
             if not line.strip(" \t\"'"):
-                self._remarks.append(comment[1])
-                if at_top and _is_order(comment[1]):
-                    self.columns = _read_header(comment[1], number) or self.columns
+                self._take_comment(comment[1], number, after_blank)
         if not line.strip(" \t,;\"'|[]{}()") or re.fullmatch(r"sep=.|[-=|: ]{3,}", line):
             return
-        if re.search("[A-Za-z]", line) and (header := _read_header(line, number)):
+        labelled = _LABELLED_PAIR.match(line) if self._label and self.columns.count == 2 else None
+        if labelled and labelled[1].strip() == self._label:
+            line = line[labelled.end() :]
+        if re.search("[A-Za-z]", line) and (header := read_header(line, number)):
             self.columns, self._headed = header, True
-        elif at_top and _is_title(line):
+        elif at_top and not labelled and is_title(line):
             self._titles.append(line.strip(" \t,;\"'"))
             if re.fullmatch(r"""\w+"?[,;\t]"?\w+""", self._titles[-1]):
                 warn(f"the header {excerpt(line)} is not one that golrec knows; reading x, then y")
         else:
-            for x, y in _read_line(line, number, self.columns):
-                self._xs.append(x)
-                self._ys.append(y)
+            self._first = self._first if self._xs else (number, line)
+            try:
+                self.take_pairs(line, number)
+            except BadLine:
+                if labelled or not self._take_last_line(line, end, number, after_blank):
+                    raise
+                self._ended = True
 
-    def document(self, bracketed: bool) -> Document:
+    def _take_comment(self, comment: str, number: int, after_blank: bool) -> None:
+        if self._xs and _NAME.match(comment) and any(map(_NAME.match, self._remarks)):
+            surroundings.warn_of_second_pattern(number)
+            self._ended = True
+            return
+        self._remarks.append(comment)
+        if self._xs and after_blank:
+            self._paragraph = self._paragraph or (number, len(self._xs))
+        if not (self._xs or self._headed) and is_order(comment):
+            self.columns = read_header(comment, number) or self.columns
+
+    def _take_last_line(self, line: str, end: int, number: int, after_blank: bool) -> bool:
+        """Whether a line that is no pair may end the list: as its flat row, or a sequel."""
+        rest = self._text[end : end + SAMPLE]
+        if not self._xs:
+            flat = _FLAT_ROW.fullmatch(line)
+            numbers = flat[1].translate(_PUNCTUATION).split() if flat else []
+            is_alone = not _COMMENT.sub("", rest).strip(" \t\n,;")
+            if not numbers or len(numbers) % 2 or not is_alone or self.columns.count > 2:
+                return False
+            self.take_plain_lines(" ".join(numbers))
+            self._first = (0, "")
+            return True
+        is_counted = bool(sizes_in(line)) and self._sizes[-1:] == [len(self._xs)]
+        if not (is_counted or is_title(line)):
+            return False
+        if not (_PAIR_LINE.search(rest) or _LABELLED_PAIR.search(rest)):
+            self._remarks += [
+                _COMMENT.sub(r"\1", text) for text in (line, *rest.split("\n")) if text
+            ]
+            return is_counted or surroundings.ends_pattern(line, after_blank)
+        between = [""] * after_blank + [line]
+        if is_counted or surroundings.parts_patterns(between, bool(self._titles), len(self._xs)):
+            surroundings.warn_of_second_pattern(number)
+            return True
+        return False
+
+    def _document(self) -> Document:
         if not self._xs and (self._titles or not self._headed):
             raise InputError(
                 "the file holds no pattern" + " that golrec can read" * bool(self._titles)
             )
-        limits.check(len(self._xs), limits.LIVE_CELLS, "live cells")
-        cells = Cells.alive(self._xs, self._ys).in_reading_order()
-        if not (self._headed or bracketed):
-            _check_not_a_matrix(self._xs, self._ys, cells.population)
+        cells = self._without_size(self._first_paragraph(self.cells()))
+        if not (self._headed or self._sizes or self._label or re.search(r"[(\[{]", self._first[1])):
+            _check_not_a_matrix(cells)
+            if (
+                cells.population > 2
+                and self._xs[-1] == self._ys[-1] == -1
+                and min(cells.xs[:-1].min(), cells.ys[:-1].min()) >= 0
+            ):
+                warn(
+                    "the last pair, -1 -1, is read as a cell; if it marks the end, put # before it"
+                )
+        bare = Document("coordinates", cells.in_reading_order())
         remarks = [*self._titles, *self._remarks]
-        document = Document("coordinates", cells).with_remarks(remarks)
+        document = bare.with_remarks(remarks)
         if self._titles and not document.credits.name and ":" not in remarks[0]:
-            return Document("coordinates", cells).with_remarks(
-                [f"Name: {remarks[0]}", *remarks[1:]]
-            )
+            return bare.with_remarks([f"Name: {remarks[0]}", *remarks[1:]])
         return document
 
+    def _first_paragraph(self, cells: Cells) -> Cells:
+        """Groups under comments are the parts of one pattern, unless they share cells."""
+        if self._paragraph:
+            number, start = self._paragraph
+            first = cells.picked(slice(start))
+            if cells.picked(slice(start, None)).among(first).any():
+                surroundings.warn_of_second_pattern(number)
+                return first
+        return cells
 
-def _fields(content: str) -> list[str]:
-    content = content.replace('"', "").replace("'", "").strip(" |")
-    if re.search(r"[;\t|]", content.strip(";\t")) and not re.search(r",\s*\t|\t\s*,", content):
-        # Beside these separators, a comma is a decimal mark.
-        return [field.strip().replace(",", ".") for field in re.split(r"[;\t|]", content)]
-    if "," in content.rstrip(", "):
-        return [field.strip(" \t;") for field in content.split(",")]
-    return content.strip(",;\t ").split()
-
-
-def _column_name(field: str) -> str:
-    """`row` for Row, row_index or "(row"; otherwise the field's letters and digits."""
-    words = re.findall(r"[a-z0-9]+", re.sub(r"coord\w*|pos\w*", " ", field.lower()))
-    axes = [word for word in words if word in _ACROSS | _DOWN]
-    return axes[0] if len(axes) == 1 and len(words) <= 2 else "".join(words)
-
-
-def _is_order(comment: str) -> bool:
-    """Whether a comment is a header, as numpy's `savetxt` writes one."""
-    names = [_column_name(field) for field in _fields(comment)]
-    return len(names) == 2 and all(len(axis.intersection(names)) == 1 for axis in (_ACROSS, _DOWN))
-
-
-def _read_header(content: str, number: int) -> _Columns | None:
-    names = [_column_name(field) for field in _fields(content)]
-    across = [place for place, name in enumerate(names) if name in _ACROSS]
-    down = [place for place, name in enumerate(names) if name in _DOWN]
-    if len(across) != 1 or len(down) != 1:
-        return None
-    if unknown := {n for n in set(names) - _ACROSS - _DOWN if not _IGNORABLE.fullmatch(n)}:
-        if not re.search(r"[,;\t]", content) or any(len(name) > 12 for name in names):
-            return None
-        raise bad_line(number, content, f"has a column '{min(unknown)}' besides x and y")
-    if sum(map(bool, names)) == 2 and (names[0] or not names[-1]):
-        return _Columns(int(across > down), int(down > across))
-    return _Columns(across[0], down[0], len(names))
+    def _without_size(self, cells: Cells) -> Cells:
+        """Check the lines that were taken for sizes, and whether the first pair is one too."""
+        for number, line in self._size_lines.items():
+            if (
+                _PAIR_LINE.match(line)
+                and len(size := sizes_in(line)) == 2
+                and not _holds(size, cells)
+            ):
+                following = min(later for later in self._size_lines if later > number)
+                raise BadLine(following, self._size_lines[following], NOT_A_PAIR)
+        (number, line), rest = self._first, cells.picked(slice(1, None))
+        size = sizes_in(line)
+        if len(size) == 2 and rest.population > 1 and not self._headed and _holds(size, rest):
+            if rest.population in self._sizes:
+                return rest
+            if not self._sizes and not self._label:
+                warn(f"line {number} is read as a cell, but may be a size; # before it skips it")
+        is_sure = cells.population in self._sizes or all(
+            re.search(r"[^\d\s,;]", line) for line in self._size_lines.values()
+        )
+        if not is_sure and not (
+            len(self._sizes) == len(self._size_lines) > 1 and _holds(self._sizes[:2], cells)
+        ):
+            warn(f"line {min(self._size_lines)} is taken for a size or count, and not for a cell")
+        return cells
 
 
-def _is_title(content: str) -> bool:
-    """Prose, which a mistyped pair must never be taken for."""
-    content = _ASSIGNMENT.sub("", content, count=1).strip(" \t\"'")
-    return bool(_WORD.search(content)) and not _LIKE_A_PAIR.search(content)
+def _holds(size: list[int], cells: Cells) -> bool:
+    """Whether a board of this width and height, or height and width, could hold the cells."""
+    reach = sorted(int(np.abs(axis).max(initial=0)) for axis in (cells.xs, cells.ys))
+    sides = sorted(size)
+    return sides != reach and sides[0] >= reach[0] and sides[1] >= reach[1]
 
 
-def _read_line(content: str, number: int, columns: _Columns) -> Iterator[tuple[int, int]]:
-    bare = _ASSIGNMENT.sub("", content, count=1)
-    rows = _GROUP.findall(bare)
-    if _GROUP.sub("", bare).strip(" \t,;\"'()[]{}"):
-        rows = [bare.strip("()[] ")] if not rows else [""]
-    for row in rows:
-        fields = _fields(row)
-        if columns.count == 2:
-            fields = ",".join(fields).strip(",").split(",")  # a table may stand in any columns
-        if len(fields) < columns.count or any(fields[columns.count :]):
-            raise bad_line(number, content, _NOT_A_PAIR)
-        x, y = _whole(fields[columns.x]), _whole(fields[columns.y])
-        if x is None or y is None:
-            raise bad_line(number, content, _NOT_A_PAIR)
-        if any(re.fullmatch(r"-?[1-9]\d{0,2}\.000", field) for field in fields):
-            warn(f"line {number}: '.000' is read as decimals, not as thousands")
-        yield x, y
-
-
-def _whole(field: str) -> int | None:
-    if not _NUMBER.fullmatch(field) or (value := Decimal(field)) != value.to_integral_value():
-        return None
-    limits.check_coordinate(int(value))
-    return int(value)
-
-
-def _check_not_a_matrix(xs: Sequence[int], ys: Sequence[int], distinct: int) -> None:
-    if len(xs) < 2 or distinct > 4 or not {*xs, *ys} <= {0, 1}:
+def _check_not_a_matrix(cells: Cells) -> None:
+    if cells.population < 2 or ((cells.xs | cells.ys) & ~1).any():
         return
-    if distinct < len(xs):
+    if cells.in_reading_order().population < cells.population:
         raise InputError(
             "two columns of 0 and 1 could be coordinates or a grid; "
             "add the header row 'x,y' for coordinates, or a third column of zeros for a grid"
@@ -202,41 +280,10 @@ def _check_not_a_matrix(xs: Sequence[int], ys: Sequence[int], distinct: int) -> 
     warn("two columns of 0 and 1 are read as coordinates; for a grid, add a column of zeros")
 
 
-def _read_json(text: str) -> Cells | None:
-    if text.lstrip()[:1] not in ("[", "{"):
-        return None
-    try:
-        items = json.loads(text)
-    except (ValueError, RecursionError):
-        return None
-    if isinstance(items, dict) and len(items) == 1:
-        (items,) = items.values()
-    if not isinstance(items, list) or not items:
-        raise InputError("the JSON holds no list of [x, y] pairs")
-    if not isinstance(items[0], list | dict):
-        items = [items]
-    pairs = [_json_pair(item, place) for place, item in enumerate(items, 1)]
-    xs, ys = [x for x, _ in pairs], [y for _, y in pairs]
-    if isinstance(items[0], list):
-        _check_not_a_matrix(xs, ys, len(set(pairs)))
-    return Cells.alive(xs, ys)
-
-
-def _json_pair(item: Any, place: int) -> tuple[int, int]:
-    values = item
-    if isinstance(item, dict) and len(item) == 2:
-        values = [v for names in (_ACROSS, _DOWN) for k, v in item.items() if k.lower() in names]
-    if isinstance(values, list) and len(values) == 2:
-        x, y = (_whole(str(value)) for value in values)
-        if x is not None and y is not None:
-            return x, y
-    raise InputError(f"item {place} of the JSON list {_NOT_A_PAIR}")
-
-
 def write(document: Document) -> str:
     cells = document.live_cells("a coordinate list")
     lines = [f"# {remark}".rstrip() for remark in document.remarks()]
     # The header tells an empty pattern from an empty file, and overrules a comment like "y, x".
-    lines += ["x, y"] if not cells.population or any(map(_is_order, document.remarks())) else []
+    lines += ["x, y"] if not cells.population or any(map(is_order, document.remarks())) else []
     lines += [f"({x}, {y})" for x, y in zip(cells.xs.tolist(), cells.ys.tolist(), strict=True)]
     return "\n".join(lines) + "\n"

@@ -15,7 +15,8 @@ from golrec.util.errors import InputError
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_SIGNATURES = (b"\x89PNG\r\n", b"GIF87a", b"GIF89a", b"\xff\xd8\xff")
+_JPEG = b"\xff\xd8\xff"
+_SIGNATURES = (b"\x89PNG\r\n", b"GIF87a", b"GIF89a", _JPEG)
 
 
 def recognizes(data: bytes) -> bool:
@@ -26,8 +27,9 @@ def read(data: bytes, columns: int | None = None, invert: bool = False) -> Docum
     from golrec.formats import ink  # which imports Pillow
 
     image = _upright_rgba(data)
-    ink.scaled_size(image.size, columns)
-    return Document("picture", ink.cells_from_coverage(ink.coverage(image), columns, invert))
+    ink.scaled_size(image.size, columns)  # refuses a size past the limit before any work
+    coverage = ink.coverage(image, lossy=data.startswith(_JPEG))
+    return Document("picture", ink.cells_from_coverage(coverage, columns, invert))
 
 
 def _upright_rgba(data: bytes) -> Image:

@@ -5,14 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from golrec.formats import grid
 from golrec.formats.document import (
+    BadLine,
     Credits,
     Document,
-    bad_line,
     read_coordinate,
     read_generation,
     warn_if_golly_wraps,
 )
+from golrec.formats.surroundings import line_number, warn_of_second_pattern
 from golrec.life.cells import Cells
 from golrec.util import limits
 from golrec.util.arrays import Bytes, Ints, run_lengths
@@ -26,6 +28,11 @@ _AFTER_SIZE = re.compile(r"[\s,]*+(?:[a-qs-z]\w*+ *+= *+-?\d++[\s,]*+)*+(?:rule 
 _COMMENT = re.compile(r"^[ \t]*+#(.*)$", re.MULTILINE)
 _BARE_BODY = re.compile(r"\s*+(?=[^!$]*+[!$]|[bo\d\s]*+\Z)[0-9$\s]*+[bo][0-9bo$\s]*+(?:!|\Z)")
 _RUN_ON_BODY = re.compile(r" (?=[0-9bo.A-X]*+[$!])")  # on the header's line
+_IN_PROSE = re.compile(
+    r"^[ \t]*+[#!].*|(?<![^\s:\"(`])(x *+= *+\d++, *+y *+= *+\d|[0-9bo][0-9bo\n]*+\$[0-9bo$\s]*+!)",
+    re.M,
+)
+_SECOND_BODY = re.compile(r"^[0-9bo$]*+(?<=[bo$])!|^[0-9bo]++\$[0-9bo$\n]*+!", re.MULTILINE)
 _STRAY = re.compile(r"[^0-9bo.$A-Xp-z\s]|[p-w](?!\s*+[A-X])|[^\0-\x7f]")
 _SYMBOLS = b"0123456789bo.$ABCDEFGHIJKLMNOPQRSTUVWXxyz"
 _LETTERS = 24
@@ -44,6 +51,16 @@ def recognizes(text: str) -> bool:
     return bool(_BARE_BODY.match(bare)) and bool(re.search(r"[!$]|\d[bo]|bo|ob", bare))
 
 
+def in_prose(text: str) -> str | None:
+    """The text from where an RLE begins amid words. Lines keep their numbers."""
+    found = next((found for found in _IN_PROSE.finditer(text) if found[1]), None)
+    above = text[: found.start()] if found else ""
+    if not found or re.search(r"[bo]\$|\b(?:[xy]|rule) *=", _COMMENT.sub("", above)):
+        return None  # a header, or the start of a body, is never dropped for a mistake in it
+    lines = re.sub(r"(?im)^rule: *", "#r ", above).split("\n")[:-1]
+    return "".join(f"{line}\n" if line[:1] == "#" else "\n" for line in lines) + text[len(above) :]
+
+
 def read(text: str) -> Document:
     header = _HEADER.search(text)
     if header and (earlier := _BARE_BODY.match(_COMMENT.sub("", text[: header.start()]))):
@@ -51,12 +68,14 @@ def read(text: str) -> Document:
     if header and (run_on := _RUN_ON_BODY.search(header[3])):
         header = _HEADER.match(text, header.start(), header.start(3) + run_on.start())
     start = header.end() if header else 0
+    if header and grid.recognizes(_COMMENT.sub("", text[: header.start()])):
+        warn(f"the RLE from line {line_number(text, start)} is read, and not the drawing above it")
     # Searching a long body line by line is slow, and seldom needed.
     body = text[start:]
     second = _HEADER.search(text, start) if "=" in body else None
     uncommented = _COMMENT.sub("", body) if "#" in body else body
     remarks = text[: second.start() if second else None] if "#" in body else text[:start]
-    body, finished, _ = uncommented.partition("!")
+    body, finished, after = uncommented.partition("!")
     first_line = text.count("\n", 0, start) + 1
     cells = _read_body(body, first_line)
     if not finished and not cells.population:
@@ -64,12 +83,14 @@ def read(text: str) -> Document:
     if not finished and header:
         warn("the RLE does not end with '!', so it may have been cut short")
     if second:
-        warn("the file holds more than one pattern; only the first is read")
+        warn_of_second_pattern(line_number(text, second.start()))
+    elif bare := _SECOND_BODY.search(after):
+        warn_of_second_pattern(line_number(text, len(text)) - after.count("\n", bare.start()))
     document = Document("rle", cells, declared_size=(0, 0))
     if header:
         extras = _AFTER_SIZE.fullmatch(header[3])
         if not extras:
-            raise bad_line(first_line, header[0], "is not like 'x = 3, y = 3, rule = B3/S23'")
+            raise BadLine(first_line, header[0], "is not like 'x = 3, y = 3, rule = B3/S23'")
         rule, size = (extras[1] or "").strip(" \t,"), (int(header[1]), int(header[2]))
         document = Document("rle", cells, rule, declared_size=size)
     return _with_comments(document, cells, remarks)
@@ -108,7 +129,7 @@ def _read_body(body: str, first_line: int) -> Cells:
     if packed.translate(None, _SYMBOLS) and (stray := _STRAY.search(body)):
         number = first_line + body.count("\n", 0, stray.start())
         line = body.split("\n")[number - first_line]
-        raise bad_line(number, line, f"has {stray[0]!a}, which means nothing in RLE")
+        raise BadLine(number, line, f"has {stray[0]!a}, which means nothing in RLE")
     xs, ys, states = [np.zeros(0, np.uint8)], [np.zeros(0, np.uint8)], [np.zeros(0, np.uint8)]
     begin = top = population = 0
     while begin < len(packed):
