@@ -31,11 +31,10 @@ _PLAIN_LINES = re.compile(rf"(?:(?: *+\({_PAIR}\),?|{_PAIR})\n++)++")
 _PUNCTUATION = str.maketrans("(),;", "    ")
 _PAIR_LINE = re.compile(r"^[ \t\"]*+[(\[]?-?\d++[,; \t\"]++-?\d++[^a-z\n]*+$", re.MULTILINE)
 _LABELLED_PAIR = re.compile(
-    r"""^[ \t]*+([-*] |"?[^\W\d][^\d\s(\[#-]{0,30}+[ \t:=]*+)"""
-    r"(?=[(\[]? *+-?\d++[,; \t]++-?\d++[^\w\n]*+$)",
+    r'^[ \t"]*+([-*](?= )|[^\W\d][^\d\s(\[#",;:=-]{0,30}+)[ \t",;:=]*?'
+    r'(?="?[(\[]? *+-?\d[\d.eE+]*+[,; \t"]++-?\d[\d.eE+]*+[^\w\n]*+$)',
     re.MULTILINE,
 )
-_FLAT_ROW = re.compile(r"[\s(\[,;]*+((?:-?(?:0|[1-9][0-9]{0,17}+)(?![0-9])[\s,;]*+){4,}+)[\s)\]]*+")
 _NAME = re.compile(r"\s*+name\s*+[:=]", re.IGNORECASE)
 _SAMPLE_LINES = 50
 
@@ -68,10 +67,10 @@ def read_rows(rows: dict[int, str], header: str, could_be_matrix: bool = False) 
 def _label(text: str) -> str:
     """The word that stands before most pairs, as in `cell 1 0`."""
     sample = "\n".join(text[:SAMPLE].split("\n")[:_SAMPLE_LINES])
-    labels = Counter(label.strip() for label in _LABELLED_PAIR.findall(sample))
+    labels = Counter(_LABELLED_PAIR.findall(sample))
     label, times = labels.most_common(1)[0] if labels else ("", 0)
     is_usual = times > max(1, len(_PAIR_LINE.findall(sample)))
-    return label if is_usual and not re.match(r"(?i)\W?(dead|off|false|kill|nan)", label) else ""
+    return label if is_usual and not re.match(r"(?i)(dead|off|false|kill|nan)", label) else ""
 
 
 class _List:
@@ -123,7 +122,7 @@ class _List:
         sizes: dict[int, str] = {}
         lines = self._text[:SAMPLE].split("\n")[: 10 * _SAMPLE_LINES]
         for number, line in enumerate(lines, 1):
-            line = _COMMENT.sub("", line).strip(" \t,;")
+            line = _COMMENT.sub("", line).lstrip(' \t"').rstrip(" \t,;")
             is_pair = bool(_PAIR_LINE.match(line)) and len(sizes_in(line)) in (0, 2)
             if names_axes(line) or (is_pair and (len(head) > len(sizes) or not sizes_in(line))):
                 return sizes
@@ -148,7 +147,7 @@ class _List:
         if not line.strip(" \t,;\"'|[]{}()") or re.fullmatch(r"sep=.|[-=|: ]{3,}", line):
             return
         labelled = _LABELLED_PAIR.match(line) if self._label and self.columns.count == 2 else None
-        if labelled and labelled[1].strip() == self._label:
+        if labelled and labelled[1] == self._label:
             line = line[labelled.end() :]
         if re.search("[A-Za-z]", line) and (header := read_header(line, number)):
             self.columns, self._headed = header, True
@@ -180,14 +179,7 @@ class _List:
         """Whether a line that is no pair may end the list: as its flat row, or a sequel."""
         rest = self._text[end : end + SAMPLE]
         if not self._xs:
-            flat = _FLAT_ROW.fullmatch(line)
-            numbers = flat[1].translate(_PUNCTUATION).split() if flat else []
-            is_alone = not _COMMENT.sub("", rest).strip(" \t\n,;")
-            if not numbers or len(numbers) % 2 or not is_alone or self.columns.count > 2:
-                return False
-            self.take_plain_lines(" ".join(numbers))
-            self._first = (0, "")
-            return True
+            return not _COMMENT.sub("", rest).strip(" \t\n,;") and self._take_flat_row(line, number)
         is_counted = bool(sizes_in(line)) and self._sizes[-1:] == [len(self._xs)]
         if not (is_counted or is_title(line)):
             return False
@@ -201,6 +193,16 @@ class _List:
             surroundings.warn_of_second_pattern(number)
             return True
         return False
+
+    def _take_flat_row(self, line: str, number: int) -> bool:
+        numbers = re.findall(r'[^\s,;"()\[\]]+', line)
+        has_thousands = any(re.match(r"0\d", digits) for digits in numbers)
+        if len(numbers) <= 2 or len(numbers) % 2 or has_thousands or self.columns.count > 2:
+            return False
+        for x, y in zip(numbers[::2], numbers[1::2], strict=True):
+            self.take_pairs(f"{x} {y}", number)
+        self._first = (0, "")
+        return True
 
     def _document(self) -> Document:
         if not self._xs and (self._titles or not self._headed):

@@ -8,6 +8,7 @@ from golrec.util.errors import warn
 SAMPLE = 200_000  # characters at the start of a file that decide what kind it is
 SIZE_LINES = 4  # at most: width, height, a count of cells and one of generations
 _SIZES = 4  # on one line, likewise
+_SIZE_LINE_LENGTH = 80
 _SMALLEST_PATTERN = 3  # lines; text after fewer is more likely a bad line than the next heading
 _SENTENCE_WORDS = 5  # with fewer words and no full stop, a line might be a mistyped row
 
@@ -74,7 +75,9 @@ def line_number(text: str, position: int) -> int:
 
 def sizes_in(line: str) -> list[int]:
     """The numbers of a line like `20 30`, `20x30` or `rows: 20`; none for any other line."""
-    if len(line) > 80 or not _SIZE_LIST.fullmatch(_SIZE_WORD.sub(" ", line)):
+    if len(line) > _SIZE_LINE_LENGTH or line.startswith((",", ";")):
+        return []
+    if not _SIZE_LIST.fullmatch(_SIZE_WORD.sub(" ", line)):
         return []
     numbers = [int(digits) for digits in re.findall("[0-9]+", line)]
     is_cells = len(numbers) > _SIZES or (len(numbers) > 1 and 0 in numbers[:2])
