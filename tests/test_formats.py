@@ -263,8 +263,8 @@ def test_cells_past_32_bits_come_with_a_warning(extension):
     def write(*xs):
         return formats.WRITERS[extension](Document("", Cells.alive(xs, [0] * len(xs)), "B3/S23"))
 
-    assert formats.read_text(write(-(2**31), 2**31 - 1)).body.population == 2
-    for xs in ([2**31], [-(2**31) - 1], [0, 2**32]):
+    assert formats.read_text(write(1 - 2**31, 2**31 - 1)).body.population == 2
+    for xs in ([2**31], [-(2**31)], [0, 2**32]):
         with pytest.warns(GolrecWarning, match="Golly will misplace"):
             write(*xs)
 

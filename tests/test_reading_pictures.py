@@ -119,3 +119,8 @@ def test_thin_strokes_survive_shrinking():
 def test_refusals(data, options, cause):
     with pytest.raises(GolrecError, match=cause):
         read(data, **options)
+
+
+def test_a_large_picture_keeps_its_shape_when_scaled():
+    image = glider("L", 255, 0, (8, 4)).resize((4000, 2000), Image.Resampling.NEAREST)
+    assert read(saved(image), columns=8) == GLIDER

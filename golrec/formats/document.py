@@ -15,7 +15,7 @@ from golrec.util.text import excerpt, plain
 
 # These begin with "#", but stand where a number was.
 SPREADSHEET_ERROR = re.compile(r"#(?:N/A|(?:VALUE|REF|NUM|NULL|DIV/0)!|NAME\?)\"?(?:[,;\t]|$)")
-_GOLLY_RANGE = Box.centered(2**32, 2**32)  # it reads positions and runs into 32 bits
+_GOLLY_RANGE = Box.centered(2**32 - 1, 2**32 - 1)  # it reads positions and runs into 32 bits
 _LABELLED = re.compile(r"(name|author|rule|generation)\s*[:=]\s*(.*)", re.IGNORECASE)
 
 

@@ -8,6 +8,7 @@ from golrec.util import limits
 from golrec.util.arrays import Array
 from golrec.util.errors import InputError
 
+AVERAGING = Image.Resampling.BOX
 _CUT_OUT_SHARE = 0.05  # less transparency than this is a card's rounded corners, not the ground
 _CONTRAST = 48  # tones or colours closer than this, of 255, are shading, noise or grid lines
 _SPARED_BITS = 3  # colours are compared in a table, without this many bits of each channel
@@ -22,7 +23,7 @@ def cells_from_coverage(coverage: Array, columns: int | None = None, invert: boo
     height, width = coverage.shape
     size = scaled_size((width, height), columns)
     image = Image.fromarray(np.rint(coverage * np.float32(255)).astype(np.uint8))
-    shades = np.asarray(image.resize(size, Image.Resampling.BOX))
+    shades = np.asarray(image.resize(size, AVERAGING))
     # Shrunken strokes may nowhere fill half a cell, and must not vanish for that.
     alive = shades > (min(127, _threshold(shades)) if size[0] < width else 127)
     return Cells.from_grid(~alive if invert else alive)
@@ -79,6 +80,8 @@ def _on_a_ground(pixels: Array, tones: Array, opaque: Array, split: int, lossy: 
     ramp += np.where(np.arange(256) > split, 0.004, -0.004)
     covered: Array = (ramp if ink_tone > split else 1 - ramp).clip(0, 1).astype(np.float32)[tones]
     covered *= opaque
+    if not any(np.any(pixels[..., 0] != pixels[..., channel]) for channel in (1, 2)):
+        return covered  # all is grey
     margin = ground & _beside(~opaque)
     ground_color = _typical(pixels, margin if margin.any() else ground)
     third = ground & _is_third_color(pixels, ground_color, _typical(pixels, ink))
@@ -90,10 +93,9 @@ def _on_a_ground(pixels: Array, tones: Array, opaque: Array, split: int, lossy: 
 
 
 def _typical(values: Array, where: Array) -> Array:
-    places = np.flatnonzero(where)
-    median: Array = np.median(
-        values[np.unravel_index(places[:: len(places) // _SAMPLE + 1], where.shape)], axis=0
-    )
+    step = np.count_nonzero(where) // _SAMPLE + 1
+    rows = np.flatnonzero(where.any(axis=1))[::step]
+    median: Array = np.median(values[rows][where[rows]], axis=0)
     return median
 
 

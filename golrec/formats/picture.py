@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _JPEG = b"\xff\xd8\xff"
+_PIXELS_PER_CELL, _DETAIL = 8, 2000  # across; more of either would only cost time
 _SIGNATURES = (b"\x89PNG\r\n", b"GIF87a", b"GIF89a", _JPEG)
 
 
@@ -27,7 +28,9 @@ def read(data: bytes, columns: int | None = None, invert: bool = False) -> Docum
     from golrec.formats import ink  # which imports Pillow
 
     image = _upright_rgba(data)
-    ink.scaled_size(image.size, columns)  # refuses a size past the limit before any work
+    size = ink.scaled_size(image.size, columns)  # refuses a size past the limit before any work
+    if (finest := max(size[0] * _PIXELS_PER_CELL, _DETAIL)) < image.width:
+        image = image.resize((finest, max(1, finest * size[1] // size[0])), ink.AVERAGING)
     coverage = ink.coverage(image, lossy=data.startswith(_JPEG))
     return Document("picture", ink.cells_from_coverage(coverage, columns, invert))
 
