@@ -169,7 +169,7 @@ def test_a_closed_terminal_ends_the_player_and_keeps_the_recording(run):
 
 
 def test_a_crash_restores_the_terminal_and_keeps_the_recording(run):
-    sabotage = "from golrec.player.session import Session; del Session._edit"
+    sabotage = "from golrec.player.editor import Editor; del Editor.sprinkle"
     player = run("play glider --gif a.gif --cell 1", before=sabotage)
     player.expect(r"Generation [2-9]")
     player.send("[")
@@ -358,6 +358,20 @@ def test_a_cast_that_queries_a_real_terminal_plays_to_its_end(tmux):
     tmux.expect("the end", f'{GOLREC} replay a.cast; read; echo "<$REPLY>"', "Enter")
     time.sleep(0.5)
     tmux.expect("<>", "Enter")
+
+
+def test_drawing_and_a_pasted_stamp_in_a_real_terminal(tmux):
+    tmux.expect("Editing .*\n.*paused", f"{GOLREC} play 'x=0,y=0,rule=Life\n!'", "Enter")
+    tmux.expect("Population 6 ", "-l", "\x1b[<0;41;12M\x1b[<32;51;12M\x1b[<0;51;12m")
+    tmux("set-buffer", "#N quick\nx = 3, y = 3\nbo$2bo$3o!\n")
+    tmux("paste-buffer", "-p")
+    tmux.expect(r"quick at \(-11, -6\)", "-l", "\x1b[<35;21;7M")
+    assert tmux("display", "-p", "#{mouse_all_flag}") == "1\n"
+    tmux.expect("Population 11 ", "Enter")
+    assert tmux("display", "-p", "#{mouse_all_flag}#{mouse_button_flag}") == "01\n"
+    tmux.expect("Saved", "w", "a", "Enter")
+    wanted = {(x, 0) for x in range(6)} | oracle.moved(oracle.GLIDER, -11, -6)
+    assert set(golrec.load("a.rle").cells()) == wanted
 
 
 def test_resizing_inline_leaves_one_frame(tmux):

@@ -8,7 +8,7 @@ import pytest
 import golrec
 from golrec.jobs import loading
 from golrec.life import history
-from golrec.player import keys, panel
+from golrec.player import controls, keys, panel
 from golrec.player.keys import Mouse
 from golrec.player.screen import SessionScreen
 from golrec.player.session import Session
@@ -25,7 +25,7 @@ def start(name, size=(80, 22), **given):
 
 def press(session, text):
     for event in keys.parse(text):
-        session.handle(event)
+        controls.handle(session, event)
         session.work()
 
 
@@ -114,7 +114,7 @@ def test_ticks_end_the_run():
 def test_a_long_jump_can_be_cancelled():
     session = start("random", size=(80, 22), edges="infinite", engine="tiles")
     for event in keys.parse("g10^9\r"):
-        session.handle(event)
+        controls.handle(session, event)
 
     def key_waits(_):
         if session.generation > 100:
@@ -188,7 +188,7 @@ def test_the_status_line_shortens():
 def test_every_mode_fills_a_window_of_any_size(size):
     session = start("gosper", size, caption="A gun")
     text_rows = panel.text_row_count(None, "A gun", size[1] + 2)
-    for typed in ["t", "?", "?e", "]]]", "w", "\x1b[[[[[[", "f"]:
+    for typed in ["t", "?", "?e", "]]]", "s", "gos\r", "w", "\x1b[[[[[[", "f"]:
         press(session, typed)
         screen = SessionScreen(session, in_color=False, unicode=False).draw(text_rows)
         assert screen.characters.shape == (size[1] + text_rows, size[0])

@@ -13,6 +13,7 @@ from golrec.render.glyphs import Screen
 from golrec.render.look import Look
 
 _MOUSE_ON, _MOUSE_OFF = "\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l"
+_HOVER_ON, _HOVER_OFF = "\x1b[?1003h", "\x1b[?1003l\x1b[?1002h"  # one mode replaces the other
 
 
 def is_usable() -> bool:
@@ -37,6 +38,7 @@ class CursesDisplay:
         self.in_color = colors != "none"
         self._terminal, self._colors = terminal, colors
         self._has_mouse = bool(curses.tigetstr("kmous"))
+        self._hovering = False
         self._look: Look | None = None
         self._shown: Screen | None = None
 
@@ -46,7 +48,13 @@ class CursesDisplay:
             curses.curs_set(0)
         self._terminal.write(_MOUSE_ON * self._has_mouse)
 
+    def report_hovering(self, wanted: bool) -> None:
+        if self._has_mouse and wanted != self._hovering:
+            self._terminal.write(_HOVER_ON if wanted else _HOVER_OFF)
+            self._hovering = wanted
+
     def leave(self) -> None:
+        self.report_hovering(False)
         self._terminal.write(_MOUSE_OFF * self._has_mouse)
         with suppress(curses.error):
             curses.endwin()

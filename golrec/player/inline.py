@@ -26,6 +26,9 @@ class InlineDisplay:
         self._terminal.write("\r\n" * rows + SHOW_CURSOR)
         self._shown = None
 
+    def report_hovering(self, wanted: bool) -> None:
+        """The mouse is left to the terminal."""
+
     def resize(self, columns: int, rows: int) -> None:
         self._look = None
 

@@ -9,7 +9,7 @@ from golrec.util import limits
 
 
 class Mouse(NamedTuple):
-    action: str  # press, drag, release, wheel-up or wheel-down
+    action: str  # press, drag, release, move, wheel-up or wheel-down
     column: int
     row: int
 
@@ -31,6 +31,7 @@ _NEVER_TYPED = re.compile(r"\x1b(?:\[20|\[[?>]\d|P[>!$+\d]|\]\d|_G)")  # a paste
 _ARROW = re.compile(r"\x1b(?:O|\[[0-9;]*)([A-D])")
 _ARROWS = {"A": "up", "B": "down", "C": "right", "D": "left"}
 _NAMED = {"\x1b": "escape", "\r": "enter", "\n": "enter", "\x7f": "backspace", "\b": "backspace"}
+_MOUSE_ACTIONS = {32: "drag", 35: "move", 64: "wheel-up", 65: "wheel-down"}
 _WINDOWS_KEYS = {"H": "\x1b[A", "P": "\x1b[B", "M": "\x1b[C", "K": "\x1b[D"}
 
 # Seconds of silence after which an unfinished sequence is given up.
@@ -129,6 +130,6 @@ def _event(token: str) -> Event | None:
 
 
 def _mouse(button: int, column: int, row: int, released: bool) -> Mouse | None:
-    actions = {0: "release" if released else "press", 32: "drag", 64: "wheel-up", 65: "wheel-down"}
+    actions = {0: "release" if released else "press", **_MOUSE_ACTIONS}
     action = actions.get(button & ~0b11100)  # whatever Shift, Alt or Ctrl is held
     return Mouse(action, column - 1, row - 1) if action else None

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Protocol
 
+from golrec.player import controls
 from golrec.player import terminal as tty
 from golrec.player.recorder import Recorder
 from golrec.player.screen import SessionScreen
-from golrec.player.session import Session
+from golrec.player.session import SURVEYED_CELLS, Session
 from golrec.render.glyphs import Screen
 from golrec.render.look import Look
 from golrec.util import progress
@@ -17,7 +18,7 @@ _PATIENCE = 0.04  # seconds of work before keys are looked at
 _STATUS_INTERVAL = 0.1
 _MOST_CATCHING_UP = 0.25  # seconds; later than this, the lost time is written off
 _GLANCE = 0.2  # seconds for recognising what has been drawn, before going to sleep
-_SURVEYED_CELLS = 200_000  # one generation of more could hold up a frame
+_SPARE = 0.002  # seconds before a frame is due, in which no more of a survey is begun
 
 Layout = Callable[[int, int], tuple[tuple[int, int], int]]  # the cells' size, and rows of text
 
@@ -26,6 +27,9 @@ class Display(tty.Surface, Protocol):
     in_color: bool
 
     def resize(self, columns: int, rows: int) -> None: ...
+
+    def report_hovering(self, wanted: bool) -> None:
+        """Whether the mouse should also report moves with no button held."""
 
     def show(self, screen: Screen, look: Look) -> None: ...
 
@@ -92,6 +96,7 @@ class Loop:
         self._display.resize(*size)
 
     def _draw(self, busy: bool) -> None:
+        self._display.report_hovering(bool(self._session.editor.stamp))
         self._display.show(self._screen.draw(self._text_rows, busy), self._session.look)
 
     def _work(self, keys_waiting_since: float | None = None) -> None:
@@ -123,27 +128,29 @@ class Loop:
             if self._survey_until(self._due):
                 return True
             timeout = self._due - time.monotonic()
-        elif session.cursor and self._survey_until(time.monotonic() + _GLANCE):
+        elif session.editor.cursor and self._survey_until(time.monotonic() + _GLANCE):
             return True
+        if session.saving:
+            timeout = _STATUS_INTERVAL if timeout is None else min(timeout, _STATUS_INTERVAL)
         events, typed_at = self._terminal.wait(timeout), time.monotonic()
         for number, event in enumerate(events):
             if number and session.target is not None:
                 self._work(typed_at)  # a key should act on what the last brought about
-            session.handle(event)
+            controls.handle(session, event)
             if session.finished:
                 break
         if session.running and not was_running:
             self._shown_at = time.monotonic()
-        return bool(events)
+        return session.check_saving() or bool(events)
 
     def _survey_until(self, deadline: float) -> bool:
         """Spend spare time on learning what the pattern is; say whether that just ended."""
         survey = self._session.survey
-        if survey.findings or survey.population > _SURVEYED_CELLS:
+        if not survey or survey.findings or survey.population > SURVEYED_CELLS:
             return False
         if self._surveying is None or self._surveying[0] is not survey:
             self._surveying = survey, survey.steps()
         for _ in self._surveying[1]:
-            if time.monotonic() > deadline - 0.002 or self._terminal.wants_attention():
+            if time.monotonic() > deadline - _SPARE or self._terminal.wants_attention():
                 return False
         return True

@@ -1,6 +1,7 @@
 """The player's words: the status line, the hints and the list of keys."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from golrec.player.session import Session
 from golrec.render.glyphs import HINT, TEXT
@@ -16,13 +17,22 @@ KEYS = (
     ("arrows", "pan (or hjkl, drag)"),
     ("[ ]", "zoom out, in (or wheel)"),
     ("f", "fit and follow"),
-    ("e", "edit; space toggles"),
+    ("e", "edit; space or drag draws"),
     ("x", "sprinkle cells"),
+    ("s", "stamp by name (or paste one)"),
+    ("o O", "turn the stamp right, left"),
+    ("m M", "mirror it across, down"),
+    ("enter", "place it (or click)"),
+    ("c", "clear"),
+    ("u", "undo"),
     ("w", "save as RLE"),
     ("t", "next theme"),
     ("esc", "cancel"),
 )
 _ROOMY = 8  # rows from which the hints get a line of their own
+_CHART_COLUMNS = 10
+_LONGEST_NAME = 16  # characters of a stamp's, in the hints
+_HELP_COLUMN = 38
 _BARS = "▁▂▃▄▅▆▇█", "_.-~^"
 
 Line = tuple[str, int]
@@ -43,20 +53,39 @@ def lines(session: Session, width: int, count: int, unicode: bool) -> list[Line]
 
 
 def _notice(session: Session, width: int) -> list[str]:
+    said = wrapped(plain("; ".join(filter(None, [session.message, *session.notes]))), width)
     if prompt := session.prompt:
-        return wrapped(plain(prompt.question + prompt.typed) + "_" * (not prompt.one_key), width)
+        asked = plain(prompt.question + prompt.typed) + "_" * (not prompt.one_key)
+        return said + wrapped(" ".join(prompt.matches), width) + wrapped(asked, width)
     if session.target is not None and session.jumping:
         return [_fitting([(f"Going to {session.target}", 1), ("esc stops", 2)], width)]
-    return wrapped(plain(session.message), width)
+    return said or wrapped(plain(f"Saving {session.saving.path}") if session.saving else "", width)
 
 
 def _hints(session: Session, width: int) -> str:
-    if session.cursor:
-        place = "({}, {})".format(*session.cursor)
-        return _fitting(
-            [(f"Editing {place}", 1), ("space toggles", 2), ("arrows move", 4), ("e ends", 3)],
-            width,
-        )
+    if stamp := session.editor.stamp:
+        name = stamp.name if len(stamp.name) <= _LONGEST_NAME else "Stamp"
+        hints = [
+            (f"{name} at ({stamp.box.x}, {stamp.box.y})", 2),
+            ("enter places", 1),
+            ("arrows move", 6),
+            ("o turns", 4),
+            ("m mirrors", 5),
+            ("esc drops", 3),
+        ]
+        return _fitting(hints, width)
+    if cursor := session.editor.cursor:
+        hints = [
+            ("Editing ({}, {})".format(*cursor), 1),
+            ("space toggles", 2),
+            ("arrows move", 8),
+            ("s stamp", 5),
+            ("u undo", 4),
+            ("c clear", 7),
+            ("e ends", 3),
+            ("? keys", 6),
+        ]
+        return _fitting(hints, width)
     hints = [
         ("q quit", 1),
         ("space " + ("play" if session.paused else "pause"), 3),
@@ -72,7 +101,7 @@ def _hints(session: Session, width: int) -> str:
 
 
 def _status(session: Session, width: int, unicode: bool) -> str:
-    world, findings = session.history.world, session.survey.findings
+    world, findings = session.history.world, session.survey.findings if session.survey else None
     speed = f"{round(session.speed):,}" if session.speed >= 100 else f"{float(session.speed):.3g}"
     known = findings and findings.kind and session.generation >= session.surveyed_from
     zoom, is_soup = session.viewport.zoom, session.pattern.is_soup
@@ -111,18 +140,18 @@ def _fitting(parts: Sequence[tuple[str, int]], width: int, gap: str = "  ") -> s
 
 
 def _sparkline(populations: Sequence[int], unicode: bool) -> str:
-    bars, recent = _BARS[not unicode], list(populations)[-10:] or [0]
+    bars, recent = _BARS[not unicode], list(populations)[-_CHART_COLUMNS:] or [0]
     least, span = min(recent), max(max(recent) - min(recent), 1)
-    return "".join(bars[(n - least) * (len(bars) - 1) // span] for n in recent).rjust(10, bars[0])
+    chart = "".join(bars[(n - least) * (len(bars) - 1) // span] for n in recent)
+    return chart.rjust(_CHART_COLUMNS, bars[0])
 
 
 def help_lines(width: int, rows: int) -> list[Line]:
     """In one column if there is room, else two, else as densely as can be."""
     entries = [f"{key:>7}  {action}" for key, action in KEYS]
     half = (len(entries) + 1) // 2
-    pairs = [
-        f"{left:<32}{right}" for left, right in zip(entries[:half], entries[half:], strict=True)
-    ]
+    rows_of_two = zip_longest(entries[:half], entries[half:], fillvalue="")
+    pairs = [left.ljust(_HELP_COLUMN) + right for left, right in rows_of_two]
     terse = " ".join(
         f"{key.replace(' ', '')}:{action.split()[0].strip(',;')}" for key, action in KEYS
     )

@@ -72,16 +72,26 @@ def play(
                 session, recording.enter_context(exporting(outputs, setup, stage))
             )
         try:
-            with terminal.showing(display):
+            with terminal.showing(display), session.noting_warnings():
                 loop.run()
         except (OSError, GolrecError):
             raise  # the files themselves may be what failed
         except Exception:
             recording.close()  # a fault of the player's should not cost the recording
             raise
+        saved, status = _finish_saving(session)
     made = [out.path for out in outputs if out.path.exists()]
     farewell = [f"Recorded {path} ({byte_size(files.size_of(path))})" for path in made]
-    return farewell + export_advice(source, given, session, room), terminal.exit_status
+    advice = export_advice(source, given, session, room)
+    return saved + farewell + advice, terminal.exit_status or status
+
+
+def _finish_saving(session: Session) -> tuple[list[str], int]:
+    if not (saving := session.saving):
+        return [], 0
+    if not saving.done:
+        warn(f"waiting until {saving.path} is saved")
+    return [saving.outcome()], int(not saving.succeeded)
 
 
 def _fullscreen(terminal: tty.Terminal, wanted: str) -> Display | None:

@@ -1,49 +1,34 @@
-"""The player's state, and what each key does to it. Knows no terminal and no clock."""
+"""The player's state, and its way through time. Knows no terminal and no clock."""
 
 from __future__ import annotations
 
-import os
-import re
+import warnings
 from collections import deque
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
-from functools import partial
-from pathlib import Path
+from typing import Any
 
 from golrec.analysis.survey import Survey
 from golrec.director.timing import DEFAULT_FPS, as_given
 from golrec.exporters import Output
-from golrec.formats import rle
-from golrec.formats.soup import soup
 from golrec.jobs.loading import Loaded
-from golrec.life import history
-from golrec.player.keys import Event, Mouse, Paste
+from golrec.life.edits import Edit
+from golrec.life.history import History
+from golrec.player.editor import Editor
+from golrec.player.prompts import Prompt
+from golrec.player.saving import Saving
 from golrec.player.viewport import Viewport
 from golrec.render.look import SPARSE, Look
 from golrec.render.themes import THEMES
 from golrec.scene.scene import Scene
-from golrec.util import files, limits, values
-from golrec.util.errors import GolrecError, InputError
+from golrec.util.errors import GolrecError, GolrecWarning
 from golrec.util.geometry import Box
 
-_SCREEN_RATE = 60
+_SCREEN_RATE = 60  # frames a second
 _SLOWEST, _FASTEST = Fraction(1, 4), 10**15  # generations a second
-_SPRINKLE = 0.1
-_DIRECTIONS = {
-    **dict.fromkeys(("left", "h"), (-1, 0)),
-    **dict.fromkeys(("down", "j"), (0, 1)),
-    **dict.fromkeys(("up", "k"), (0, -1)),
-    **dict.fromkeys(("right", "l"), (1, 0)),
-}
-
-
-@dataclass
-class Prompt:
-    question: str
-    accept: Callable[[str], None]
-    one_key: bool = False
-    typed: str = ""
+_RECENT_FRAMES = 10  # whose populations the status line charts
+SURVEYED_CELLS = 200_000  # one generation of more could hold up a frame
 
 
 class Session:
@@ -56,7 +41,7 @@ class Session:
     ) -> None:
         self.pattern, self.scene, self.outputs = pattern, scene, outputs
         state = pattern.state
-        self.history = history.History(state)
+        self.history = History(state)
         self.first = state.generation if scene.time.start is None else scene.time.start
         state.check_reachable(self.first)
         self.viewport = Viewport(scene.terminal.glyphs, size)
@@ -75,16 +60,19 @@ class Session:
         self.paused = self.finished = self.ran_out = self.showing_help = False
         self.target: int | None = self.first  # the generation that is being worked towards
         self.jumping = True  # the target is not simply the next frame
-        self.cursor: tuple[int, int] | None = None
+        self.editor = Editor(self.history, self.viewport, self.edit)
+        self.grip: tuple[int, int] | None = None  # the cell that the mouse holds
+        self.saving: Saving | None = None
         self.prompt: Prompt | None = None
         self.message = ""
-        self.populations: deque[int] = deque(maxlen=16)
+        self.notes: list[str] = []  # warnings, shown after the message
+        self.populations: deque[int] = deque(maxlen=_RECENT_FRAMES)
         self.changes = 0  # edits and restarts so far
-        self.survey = Survey(state)
+        self.survey: Survey | None = Survey(state)
         self.surveyed_from = state.generation
         self._opened = False
-        self._grip: tuple[int, int] | None = None  # the cell that the mouse holds
-        self._dragged = False
+        # With a length, the run must still end by itself.
+        self._opens_for_drawing = self.paused = not (state.body.population or length)
         self.frame_opening()
 
     @property
@@ -124,6 +112,21 @@ class Session:
             shown = self.viewport.box()
             self.viewport.move(view.x - shown.x, view.y - shown.y)
         self.viewport.following = view in ("all", "follow")
+        if self._opens_for_drawing:
+            self.viewport.zoom_by(-self.viewport.level)  # where the mouse can reach every cell
+            self.editor.begin()
+
+    @contextmanager
+    def noting_warnings(self) -> Iterator[None]:
+        """Those of any thread. Printed, they would land among the cells."""
+
+        def note(message: Warning | str, *_: Any, **__: Any) -> None:
+            if str(message) not in self.notes:
+                self.notes.append(str(message))
+
+        with warnings.catch_warnings(action="always", category=GolrecWarning):
+            warnings.showwarning = note
+            yield
 
     def tick(self) -> None:
         """It is time for the next frame."""
@@ -147,209 +150,75 @@ class Session:
     def _arrive(self) -> None:
         self.target = None
         self.populations.append(self.history.world.population)
+        self._renew_survey()
         if not self._opened:
             self._opened = True
             self.frame_opening()
         elif self.viewport.following and (bounds := self.history.world.bounds()):
             self.viewport.follow(bounds)
 
-    def handle(self, event: Event) -> None:
-        if isinstance(event, Paste):
-            return
-        self.message = ""
-        try:
-            if isinstance(event, Mouse):
-                if not (self.prompt or self.showing_help):
-                    self._mouse(event)
-            elif self.prompt:
-                self._answer(self.prompt, event)
-            elif self.showing_help and event != "q":
-                self.showing_help = False
-            elif self.cursor and event in (" ", "enter"):
-                self._edit(history.toggle(*self._on_board(self.cursor)))
-            elif event in _DIRECTIONS:
-                self._move(*_DIRECTIONS[event])
-            elif event in _ACTIONS:
-                _ACTIONS[event](self)
-        except GolrecError as error:
-            self.message = str(error)
-
-    def _quit(self) -> None:
-        self.finished = True
-
-    def _help(self) -> None:
-        self.showing_help = True
-
-    def _pause(self) -> None:
-        self.paused = not self.paused or self.target is not None
-        self._cancel()
-
-    def _cancel(self) -> None:
-        if self.target is None:
-            self.cursor = None
-        else:
+    def stop(self) -> None:
+        """Give up the target, if there is one."""
+        if self.target is not None:
             self.paused, self.message = True, f"Stopped at generation {self.generation}"
             self.target = self.generation
 
-    def _go(self, generation: int) -> None:
+    def go(self, generation: int) -> None:
         earliest = self.pattern.state.generation
         self.target, self.jumping = max(generation, earliest), True
         if generation < earliest:
             self.message = f"The pattern begins at generation {earliest}"
 
-    def _step(self, direction: int) -> None:
+    def step(self, direction: int) -> None:
         self.paused = True
-        self._go(
+        self.go(
             (self.generation if self.target is None else self.target) + direction * self._usual_step
         )
         self.jumping = direction < 0
 
-    def _change_speed(self, factor: Fraction) -> None:
+    def change_speed(self, factor: Fraction) -> None:
         rate = self._rate * factor
         if rate <= _FASTEST if factor > 1 else rate >= min(_SLOWEST, self.scene.time.rate or 1):
             self._rate = rate
 
-    def _ask_generation(self) -> None:
-        def go(typed: str) -> None:
-            self._go(values.parsed("The generation", typed.replace(",", ""), values.whole(0)))
-            self.paused = True
-
-        self.prompt = Prompt("Go to generation: ", go)
-
-    def _restart(self) -> None:
-        if self.history.edited:
-            self.survey, self.surveyed_from = (
-                Survey(self.pattern.state),
-                self.pattern.state.generation,
-            )
-        self.history.restart()
+    def restart(self) -> None:
+        if self.changes:
+            self.survey = Survey(self.pattern.state)
+            self.surveyed_from = self.pattern.state.generation
+        self.history.drop_edits()
         self.populations.clear()
         self.changes += 1
-        self._go(self.first)
+        self.go(self.first)
 
-    def _move(self, across: int, down: int) -> None:
-        if not self.cursor:
-            self.viewport.pan(across, down)
+    def edit(self, change: Edit, continues: bool = False) -> None:
+        self.history.edit(change, continues)
+        self.changes, self.survey = self.changes + 1, None
+        self._renew_survey()
+
+    def undo(self) -> None:
+        """It goes back to the generation of the edit."""
+        present, generation = self.generation, self.history.undo()
+        if generation is None:
+            self.message = "Nothing to undo"
             return
-        self.cursor = self.cursor[0] + across, self.cursor[1] + down
-        if not self.viewport.box().contains(Box(*self.cursor, 1, 1)):
-            self.viewport.move(across, down)
+        self.changes, self.survey, self.paused = self.changes + 1, None, True
+        self.go(generation)
+        if generation != present:
+            self.message = f"Undone, at generation {generation}"
 
-    def _zoom(self, levels: int, anchor: tuple[int, int] | None = None) -> None:
-        self.viewport.zoom_by(levels, anchor)
-        if self.viewport.zoom > 1:
-            self.cursor = None
-        elif self.cursor and not self.viewport.box().contains(Box(*self.cursor, 1, 1)):
-            self.viewport.center = self.cursor
+    def _renew_survey(self) -> None:
+        world = self.history.world
+        if not (self.survey or self.history.edits_ahead or world.population > SURVEYED_CELLS):
+            self.survey, self.surveyed_from = Survey(world.state()), world.generation
 
-    def _fit(self) -> None:
-        self.cursor = None
-        if bounds := self.history.world.bounds():
-            self.viewport.fit(bounds)
-        self.viewport.following = True
-
-    def _next_theme(self) -> None:
+    def next_theme(self) -> None:
         self._looks.rotate(-1)
         self._theme_names.rotate(-1)
         self.message = f"Theme: {self.theme_name}" + " (not in the recording)" * bool(self.outputs)
 
-    def _toggle_editing(self) -> None:
-        if self.cursor:
-            self.cursor = None
-            return
-        while self.viewport.zoom > 1:
-            self.viewport.zoom_by(-1)
-        self.cursor, self.paused, self.viewport.following = self.viewport.center, True, False
-
-    def _on_board(self, cell: tuple[int, int]) -> tuple[int, int]:
-        board = self.pattern.state.board
-        if board and not board.box.contains(Box(*cell, 1, 1)):
-            raise InputError("That cell is off the board")
-        limits.check_coordinate(max(map(abs, cell)))
-        return cell
-
-    def _edit(self, change: history.Edit) -> None:
-        self.history.edit(change)
-        self.changes += 1
-        self.survey, self.surveyed_from = Survey(self.history.world.state()), self.generation
-
-    def _sprinkle(self) -> None:
-        board, seen = self.pattern.state.board, self.viewport.box()
-        seen = seen.intersection(board.box) if board else seen
-        if not 0 < seen.area <= limits.LIVE_CELLS:
-            raise InputError("Zoom in to sprinkle" if seen.area else "The board is out of view")
-        limits.check_coordinate(max(map(abs, seen)))
-        seed = (self.scene.world.seed or 0) + self.changes + 1
-        self._edit(history.add(partial(soup, seen, _SPRINKLE, seed)))
-
-    def _ask_file_name(self) -> None:
-        stem = re.sub(r"\W+", "-", self.pattern.credits.name.lower(), flags=re.ASCII).strip("-")
-        usual = f"{stem[:40] or 'pattern'}-{self.generation}.rle"
-
-        def name(typed: str) -> None:
-            path = Path(os.path.expanduser(typed.strip() or usual))
-            path = path if path.suffix.lower() == ".rle" else Path(f"{path}.rle")
-            files.check_targets(
-                [*((out.path, out.is_folder) for out in self.outputs), (path, False)]
-            )
-            if path.exists():
-                self.prompt = Prompt(f"Overwrite {path}? y/n", partial(self._save, path), True)
-            else:
-                self._save(path, "y")
-
-        self.prompt = Prompt(f"Save as [{usual}]: ", name)
-
-    def _save(self, path: Path, consent: str) -> None:
-        self.message = "Not saved"
-        if consent in ("y", "Y"):
-            present = replace(self.pattern, state=self.history.world.state())
-            files.write_text(path, rle.write(present.document()))
-            self.message = f"Saved {path}"
-
-    def _answer(self, prompt: Prompt, key: str) -> None:
-        if key == "escape":
-            self.prompt = None
-        elif key == "enter" or prompt.one_key:
-            self.prompt = None
-            prompt.accept(key if prompt.one_key else prompt.typed)
-        elif key == "backspace":
-            prompt.typed = prompt.typed[:-1]
-        elif len(key) == 1 and key.isprintable():
-            prompt.typed += key
-
-    def _mouse(self, mouse: Mouse) -> None:
-        viewport, place = self.viewport, (mouse.column, mouse.row)
-        cell = viewport.cell_at(*place)
-        if mouse.action.startswith("wheel"):
-            self._zoom(-1 if mouse.action == "wheel-up" else 1, place)
-        elif mouse.action == "press":
-            self._grip, self._dragged = cell if mouse.row < viewport.size[1] else None, False
-        elif mouse.action == "drag" and self._grip:
-            viewport.move(self._grip[0] - cell[0], self._grip[1] - cell[1])
-            self._dragged = self._dragged or cell != self._grip
-        elif self._grip and self.cursor and not self._dragged:
-            # A character holds several cells; on the cursor's own, the cursor says which.
-            if viewport.character_at(*self.cursor) != viewport.character_at(*cell):
-                self.cursor = cell
-            self._edit(history.toggle(*self._on_board(self.cursor)))
-
-
-_ACTIONS: dict[str, Callable[[Session], None]] = {
-    " ": Session._pause,
-    "escape": Session._cancel,
-    "n": partial(Session._step, direction=1),
-    "b": partial(Session._step, direction=-1),
-    **dict.fromkeys("+=", partial(Session._change_speed, factor=Fraction(2))),
-    **dict.fromkeys("-_", partial(Session._change_speed, factor=Fraction(1, 2))),
-    "g": Session._ask_generation,
-    "r": Session._restart,
-    "[": partial(Session._zoom, levels=1),
-    "]": partial(Session._zoom, levels=-1),
-    "f": Session._fit,
-    "e": Session._toggle_editing,
-    "x": Session._sprinkle,
-    "w": Session._ask_file_name,
-    "t": Session._next_theme,
-    "?": Session._help,
-    **dict.fromkeys("qQ", Session._quit),
-}
+    def check_saving(self) -> bool:
+        """Whether a save has just ended."""
+        if not (self.saving and self.saving.done):
+            return False
+        self.message, self.saving = self.saving.outcome(), None
+        return True

@@ -10,6 +10,9 @@ from golrec.util.geometry import Box
 _SQUARE_GLYPHS = ("block", "half", "braille")
 _DEEPEST = 110  # zoom levels; each past the last glyph set doubles the cells in a dot
 _SLACK = 2  # dots that a followed pattern may wobble by before the view moves
+_PANS_A_WINDOW = 10
+_SHRUNK = 6  # times that a followed pattern fits in the view, when that zooms in again
+_SPECK = 4  # times that a subject fits in a dot, when zooming out further is no use
 
 
 class Viewport:
@@ -61,7 +64,7 @@ class Viewport:
     def pan(self, across: int, down: int) -> None:
         """By about a tenth of the window's height, the same either way."""
         box = self.box()
-        stride = max(1, min(box.width, box.height) // self.zoom // 10) * self.zoom
+        stride = max(1, min(box.width, box.height) // self.zoom // _PANS_A_WINDOW) * self.zoom
         self.move(across * stride, down * stride)
 
     def zoom_by(self, levels: int, anchor: tuple[int, int] | None = None) -> None:
@@ -75,7 +78,7 @@ class Viewport:
 
     def fit(self, subject: Box) -> None:
         self.center, self.level = subject.center, self._usual_level
-        self._zoom_out_to(subject)
+        self.zoom_out_to(subject)
 
     def follow(self, subject: Box) -> None:
         slack = _SLACK * self.zoom
@@ -87,12 +90,12 @@ class Viewport:
         box = self.box()
         if not box.contains(subject):
             self.center = subject.center
-            self._zoom_out_to(subject)
-        elif self.level > self._usual_level and 6 * subject.side < min(box[2:]):
+            self.zoom_out_to(subject)
+        elif self.level > self._usual_level and _SHRUNK * subject.side < min(box[2:]):
             self.fit(subject)
 
-    def _zoom_out_to(self, subject: Box) -> None:
+    def zoom_out_to(self, subject: Box) -> None:
         while not self.box().contains(subject) and self.level < _DEEPEST and min(self.size) > 1:
             self.level += 1
-            if self.zoom > 4 * subject.side:
+            if self.zoom > _SPECK * subject.side:
                 break

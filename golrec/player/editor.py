@@ -1,0 +1,135 @@
+"""Changing cells by hand: the cursor, strokes of the mouse, stamps and sprinkles."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from golrec.formats.soup import soup
+from golrec.life.cells import Cells
+from golrec.life.edits import Edit
+from golrec.life.history import History
+from golrec.player.stamps import Stamp
+from golrec.player.viewport import Viewport
+from golrec.util import limits
+from golrec.util.errors import InputError
+from golrec.util.geometry import Box
+
+_SPRINKLE = 0.1  # of the cells in view
+
+
+class Editor:
+    def __init__(
+        self, history: History, viewport: Viewport, edit: Callable[[Edit, bool], None]
+    ) -> None:
+        """`edit` makes a change, and is told whether it continues the last."""
+        self._history, self._viewport, self._edit = history, viewport, edit
+        self._board = history.origin.board
+        self.cursor: tuple[int, int] | None = None  # set in edit mode
+        self.stamp: Stamp | None = None
+        self.last_stamp: Stamp | None = None
+        self.stroke: int | None = None  # the state that a drag gives to cells
+
+    @property
+    def position(self) -> tuple[int, int] | None:
+        """What the arrows and the mouse move: the stamp, or else the cursor."""
+        return self.stamp.center if self.stamp else self.cursor
+
+    def begin(self) -> None:
+        viewport = self._viewport
+        while viewport.zoom > 1:
+            viewport.zoom_by(-1)
+        self.cursor, viewport.following = viewport.center, False
+        self.keep_in_view()
+
+    def move(self, across: int, down: int) -> None:
+        """By dots. The view goes along at its edge."""
+        x, y = self.position or self._viewport.center
+        dx, dy = across * self._viewport.zoom, down * self._viewport.zoom
+        self._go((x + dx, y + dy))
+        if not self._viewport.box().contains(Box(x + dx, y + dy, 1, 1)):
+            self._viewport.move(dx, dy)
+
+    def point_at(self, column: int, row: int) -> None:
+        """A character may hold several cells; the keys choose among them, and that is kept."""
+        viewport = self._viewport
+        x, y = self.position or viewport.center
+        left, top = viewport.cell_at(*viewport.character_at(x, y))
+        to_x, to_y = viewport.cell_at(column, row)
+        if self.stroke is not None or (to_x, to_y) == (left, top):
+            to_x, to_y = to_x + x - left, to_y + y - top
+        self._go((to_x, to_y))
+
+    def _go(self, cell: tuple[int, int]) -> None:
+        if self.stamp:
+            self.stamp = replace(self.stamp, center=cell)
+        else:
+            self.cursor = cell
+
+    def keep_in_view(self) -> None:
+        """After a zoom. The cursor needs a dot for each cell."""
+        if self._viewport.zoom > 1:
+            self.cursor = self.stroke = None
+        if self.position and not self._viewport.box().contains(Box(*self.position, 1, 1)):
+            self._viewport.center = self.position
+
+    def toggle(self) -> int:
+        """Returns the new state of the cursor's cell."""
+        cell = Box(*(self.cursor or self._viewport.center), 1, 1)
+        self._check_room(cell, "That cell is off the board")
+        state = int(not self._history.world.window(cell).any())
+        self._edit(Edit(partial(_line, cell[:2], cell[:2], state)), False)
+        return state
+
+    def continue_stroke(self, column: int, row: int) -> None:
+        """The mouse reports only some of the places that it passes, so they are joined."""
+        start = self.cursor
+        self.point_at(column, row)
+        if start and self.cursor and self.cursor != start and self.stroke is not None:
+            limits.check_coordinate(max(map(abs, self.cursor)))
+            line = _line(start, self.cursor, self.stroke).within(self._on_board_in_view())
+            self._edit(Edit(lambda: line), True)
+
+    def sprinkle(self, seed: int) -> None:
+        seen = self._on_board_in_view()
+        if not 0 < seen.area <= limits.LIVE_CELLS:
+            raise InputError("Zoom in to sprinkle" if seen.area else "The board is out of view")
+        limits.check_coordinate(max(map(abs, seen)))
+        self._edit(Edit(partial(soup, seen, _SPRINKLE, seed)), False)
+
+    def pick_up(self, stamp: Stamp) -> None:
+        viewport = self._viewport
+        self.stamp = replace(stamp, center=self.position or viewport.center)
+        self.stroke, viewport.following = None, False
+        if not viewport.box().contains(self.stamp.box):
+            viewport.center = self.stamp.center
+            viewport.zoom_out_to(self.stamp.box)
+            self.keep_in_view()
+
+    def put_down(self) -> None:
+        if stamp := self.stamp:
+            self._check_room(stamp.box, "The stamp must lie wholly on the board")
+            self._edit(Edit(partial(stamp.cells.moved, *stamp.box[:2])), False)
+            self.drop()
+
+    def drop(self) -> None:
+        self.last_stamp, self.stamp = self.stamp, None
+        if self.cursor and not self._viewport.box().contains(Box(*self.cursor, 1, 1)):
+            self.cursor = self._viewport.center
+
+    def _on_board_in_view(self) -> Box:
+        seen = self._viewport.box()
+        return seen.intersection(self._board.box) if self._board else seen
+
+    def _check_room(self, box: Box, off_the_board: str) -> None:
+        if self._board and not self._board.box.contains(box):
+            raise InputError(off_the_board)
+        limits.check_coordinate(max(-box.x, -box.y, box.right - 1, box.bottom - 1))
+
+
+def _line(start: tuple[int, int], end: tuple[int, int], state: int) -> Cells:
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    along = np.linspace(0, 1, max(abs(dx), abs(dy)) + 1)
+    xs, ys = (np.rint(along * length).astype(np.int64) for length in (dx, dy))
+    return Cells(xs, ys, np.full(len(along), state, np.uint8)).moved(*start)

@@ -1,0 +1,66 @@
+"""Saving the present generation. A large one is written by a thread, while the player goes on."""
+
+import os
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from threading import Thread
+
+from golrec import formats
+from golrec.exporters import Output
+from golrec.formats.document import Document
+from golrec.util import files, limits
+from golrec.util.errors import GolrecError, warn
+
+_SAVED_AT_ONCE = 20_000  # cells; about a frame's time
+_LONGEST_STEM = 40
+# Seconds that the thread may keep the player waiting. A frame waits again after each of its many
+# numpy calls, so Python's own 5 ms would add up.
+_SWITCH_INTERVAL = 0.0002
+
+
+def usual_name(title: str, generation: int, population: int) -> str:
+    stem = re.sub(r"\W+", "-", title.lower(), flags=re.ASCII).strip("-")[:_LONGEST_STEM]
+    extension = ".mc" if population > limits.LIVE_CELLS else ".rle"
+    return f"{stem or 'pattern'}-{generation}{extension}"
+
+
+def checked_path(name: str, recordings: Sequence[Output]) -> Path:
+    path = Path(os.path.expanduser(name))
+    path = path if path.suffix.lower() in (".rle", ".mc") else Path(f"{path}.rle")
+    files.check_targets([*((out.path, out.is_folder) for out in recordings), (path, False)])
+    return path
+
+
+class Saving:
+    def __init__(self, document: Document, path: Path) -> None:
+        self.path, self.succeeded = path, False
+        self._outcome = f"{path} was not saved"
+        self._thread = Thread(target=self._write, args=[document])
+        self._thread.start()
+        if document.body.population <= _SAVED_AT_ONCE:
+            self._thread.join()
+
+    @property
+    def done(self) -> bool:
+        return not self._thread.is_alive()
+
+    def outcome(self) -> str:
+        """Waits for the end."""
+        self._thread.join()
+        return self._outcome
+
+    def _write(self, document: Document) -> None:
+        usual_interval = sys.getswitchinterval()
+        sys.setswitchinterval(_SWITCH_INTERVAL)
+        try:
+            text = formats.WRITERS[self.path.suffix.lower()](document)
+            if len(text) > limits.FILE_BYTES:
+                warn(f"it is past the {limits.FILE_BYTES:,} bytes that golrec itself will read")
+            files.write_text(self.path, text)
+            self._outcome, self.succeeded = f"Saved {self.path}", True
+        except (GolrecError, MemoryError) as error:
+            self._outcome += f": {str(error) or 'out of memory'}"
+        finally:
+            sys.setswitchinterval(usual_interval)
