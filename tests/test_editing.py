@@ -38,6 +38,13 @@ def drag(session, *places):
         press(session, f"\x1b[<{button};{column + 1};{row + 1}{end}")
 
 
+def saved_message(session):
+    if session.saving:
+        session.saving.outcome()
+        assert session.check_saving()
+    return session.message
+
+
 def as_set(body):
     return set(zip(body.xs.tolist(), body.ys.tolist(), strict=True))
 
@@ -239,14 +246,13 @@ def test_a_huge_macrocell_is_edited_run_and_saved():
     press(session, "e")
     paste(session, "3o!")
     press(session, "\rnw\r")
-    assert session.saving.outcome() == "Saved pattern-1.mc"
+    assert saved_message(session) == "Saved pattern-1.mc"
     saved = formats.read(Path("pattern-1.mc").read_bytes()).body
     assert saved.population == session.history.world.population == 4 * 2**50 + 3
     blinker = Cells.from_grid(saved.density(Box(4, 5, 3, 3), 1))
     assert as_set(blinker) == {(1, 0), (1, 1), (1, 2)}
-    session.check_saving()
     press(session, "wa.rle\r")
-    assert ".mc" in session.saving.outcome() and not Path("a.rle").exists()
+    assert ".mc" in saved_message(session) and not Path("a.rle").exists()
 
 
 def test_keys_work_during_a_long_save(monkeypatch):
@@ -257,8 +263,7 @@ def test_keys_work_during_a_long_save(monkeypatch):
     press(session, "wa\rnx")
     assert lines(session)[-2] == "Saving a.rle" and session.generation == 1
     may_end.set()
-    session.saving.outcome()
-    assert session.check_saving() and session.message == "Saved a.rle"
+    assert saved_message(session) == "Saved a.rle"
     assert set(golrec.load("a.rle").cells()) == before
 
 

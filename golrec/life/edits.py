@@ -46,12 +46,11 @@ def edited_state(state: State, edit: Edit) -> State:
     return replace(state, body=Cells.joined([body.cells().without(cells), drawn]))
 
 
-def edited_world(world: World, edit: Edit) -> World:
+def overlaid(world: World, cells: Cells) -> World:
     """To look at, not to run. `world` stays as it is, and must not run while this is in use."""
-    cells = edit.make_cells()
-    covered = None if edit.clears_first else _states_at(world, cells)
+    covered = _states_at(world, cells)
     if covered is None:
-        return World(edited_state(world.state(), Edit(lambda: cells, edit.clears_first)))
+        return World(edited_state(world.state(), Edit(cells.cells)))
     return _OverlaidWorld(world, cells, (cells.states != 0).astype(np.int64) - (covered != 0))
 
 

@@ -1,12 +1,13 @@
 """A world that can go back: checkpoints, and a log of edits to make again on the way forward."""
 
 from bisect import bisect_left, bisect_right
+from dataclasses import replace
 from itertools import zip_longest
 from math import inf
 from operator import itemgetter
 
 from golrec.life.cells import Cells
-from golrec.life.edits import Edit, combined, edited_state, edited_world
+from golrec.life.edits import Edit, combined, edited_state, overlaid
 from golrec.life.world import State, World
 
 _MOST_CHECKPOINTS = 48
@@ -51,7 +52,7 @@ class History:
     def edit(self, change: Edit, continues: bool = False) -> None:
         """Change the present, and forget the future. One undo takes back all that `continues`."""
         self.seek(now := self.world.generation)
-        world = edited_world(self.world, change)
+        world = self._edited_world(self.world, change)
         if not continues:
             self._undoable.append((self._log, len(self._log), now))
         if self.edits_ahead:
@@ -62,6 +63,11 @@ class History:
             self.world = world
         else:
             self.seek(now)
+
+    def _edited_world(self, world: World, edit: Edit) -> World:
+        if edit.clears_first:  # what was there need not be read
+            return World(edited_state(replace(self.origin, generation=world.generation), edit))
+        return overlaid(world, edit.make_cells())
 
     def drop_edits(self) -> None:
         """It can be undone. A `seek` must follow."""
@@ -111,7 +117,7 @@ class History:
                 self._keep(running.state())
             if now == target:
                 if edits and self.world is running:
-                    self.world = edited_world(running, combined(edits))
+                    self.world = self._edited_world(running, combined(edits))
                 return
             if edits:
                 self._keep(state := running.state())

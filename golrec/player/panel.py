@@ -31,7 +31,7 @@ KEYS = (
 )
 _ROOMY = 8  # rows from which the hints get a line of their own
 _CHART_COLUMNS = 10
-_LONGEST_NAME = 16  # characters of a stamp's, in the hints
+_LONGEST_NAME = 20  # characters of a stamp's, in the hints
 _HELP_COLUMN = 38
 _BARS = "▁▂▃▄▅▆▇█", "_.-~^"
 

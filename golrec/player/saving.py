@@ -57,7 +57,7 @@ class Saving:
         try:
             text = formats.WRITERS[self.path.suffix.lower()](document)
             if len(text) > limits.FILE_BYTES:
-                warn(f"it is past the {limits.FILE_BYTES:,} bytes that golrec itself will read")
+                warn(f"{self.path} is past the {limits.FILE_BYTES:,} bytes that golrec will read")
             files.write_text(self.path, text)
             self._outcome, self.succeeded = f"Saved {self.path}", True
         except (GolrecError, MemoryError) as error:
