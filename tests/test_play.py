@@ -362,12 +362,12 @@ def test_a_cast_that_queries_a_real_terminal_plays_to_its_end(tmux):
 
 def test_drawing_and_a_pasted_stamp_in_a_real_terminal(tmux):
     tmux.expect("Editing .*\n.*paused", f"{GOLREC} play 'x=0,y=0,rule=Life\n!'", "Enter")
-    tmux.expect("Population 6 ", "-l", "\x1b[<0;41;12M\x1b[<32;51;12M\x1b[<0;51;12m")
+    tmux.expect(r"Pop\w* 6 ", "-l", "\x1b[<0;41;12M\x1b[<32;51;12M\x1b[<0;51;12m")
     tmux("set-buffer", "#N quick\nx = 3, y = 3\nbo$2bo$3o!\n")
     tmux("paste-buffer", "-p")
     tmux.expect(r"quick at \(-11, -6\)", "-l", "\x1b[<35;21;7M")
     assert tmux("display", "-p", "#{mouse_all_flag}") == "1\n"
-    tmux.expect("Population 11 ", "Enter")
+    tmux.expect(r"Pop\w* 11 ", "Enter")
     assert tmux("display", "-p", "#{mouse_all_flag}#{mouse_button_flag}") == "01\n"
     tmux.expect("Saved", "w", "a", "Enter")
     wanted = {(x, 0) for x in range(6)} | oracle.moved(oracle.GLIDER, -11, -6)
