@@ -4,6 +4,9 @@ from itertools import product
 
 import numpy as np
 
+from golrec.life.rules.larger_than_life import LargerThanLife
+from golrec.life.rules.lookup import LookupRule
+from golrec.life.rules.rule import Rule
 from golrec.life.world import World
 from golrec.util.arrays import Array, Bytes, Ints, reframed
 from golrec.util.geometry import Box
@@ -11,7 +14,11 @@ from golrec.util.geometry import Box
 
 def next_states(world: World, box: Box) -> Bytes:
     """The states in `box` one generation from now. The world stays as it is."""
-    rule, grid = world.rule, _with_surroundings(world, box, 1)
+    rule, outer = world.rule, box.grown(world.rule.reach)
+    grid = _with_surroundings(world, box, rule.reach)
+    if isinstance(rule, LargerThanLife | LookupRule):
+        return _on_board(world, box, rule.stepped(grid)[box.slices_in(outer)])
+    assert isinstance(rule, Rule)
     blocks = sum(view.astype(np.intp) << bit for bit, view in _views(grid == 1))
     alive, now = np.frombuffer(rule.table, np.uint8)[blocks], grid[1:-1, 1:-1].astype(np.intp)
     older = (now + (now > 0)) % rule.states
@@ -19,8 +26,17 @@ def next_states(world: World, box: Box) -> Bytes:
 
 
 def live_neighbors(world: World, box: Box) -> Array:
-    """For each cell in `box`, how many of its neighbours are in state 1."""
-    alive, neighbors = _with_surroundings(world, box, 1) == 1, world.rule.neighbors
+    """For each cell in `box`, how many of its neighbours are in state 1.
+
+    They are counted as the rule counts: LifeHistory's marked live cells too, and in Larger
+    than Life with M1, the cell itself.
+    """
+    rule, outer = world.rule, box.grown(world.rule.reach)
+    alive = np.isin(_with_surroundings(world, box, rule.reach), rule.live_states or 1)
+    if isinstance(rule, LargerThanLife):
+        return _on_board(world, box, rule.counts(alive)[box.slices_in(outer)].astype(np.int64))
+    assert isinstance(rule, Rule | LookupRule)
+    neighbors = rule.neighbors
     counts = np.sum([view for bit, view in _views(alive) if neighbors >> bit & 1], axis=0)
     return _on_board(world, box, counts)
 

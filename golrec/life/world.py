@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from golrec.life.board import Board
 from golrec.life.cells import Cells
@@ -11,12 +14,14 @@ from golrec.life.engines import tiles
 from golrec.life.engines.hashlife import HashLife, OutOfWorkError
 from golrec.life.engines.tiles import Tiles
 from golrec.life.quadtree import Node
-from golrec.life.rules.notation import spell_rule
-from golrec.life.rules.rule import LIFE, Rule
+from golrec.life.rules.rule import LIFE, AnyRule, Rule
 from golrec.util import limits, progress
 from golrec.util.arrays import Array, Bytes
 from golrec.util.errors import InputError, WorldTooLargeError
 from golrec.util.geometry import Box
+
+if TYPE_CHECKING:
+    from golrec.life.engines.byte_engine import ByteEngine
 
 _SMALL_TREE = 2_000_000  # cells; a larger tree is not expanded unless HashLife fails at it
 _SHORTEST_JUMP = 64
@@ -28,19 +33,35 @@ _MOVING_WORK = 60  # for each tile carried from one engine to the other
 @dataclass(frozen=True, eq=False)
 class State:
     body: Cells | Node
-    rule: Rule = LIFE
+    rule: AnyRule = LIFE
     board: Board | None = None
     generation: int = 0
     engine: str = "auto"
     max_world: int = limits.WORLD_CELLS
 
+    def __post_init__(self) -> None:
+        board, reach = self.board, self.rule.reach
+        if board and reach > 1 and min(board.box.width, board.box.height) < 2 * reach:
+            raise InputError(
+                f"the board :{board} is too small for a rule of range {reach}: "
+                f"a side must be at least {2 * reach} cells"
+            )
+
+    @property
+    def live_body(self) -> Cells | Node:
+        """The body without the cells that only annotate it."""
+        if self.rule.live_states is None:
+            return self.body
+        cells = self.body.cells()
+        return cells.picked(np.isin(cells.states, self.rule.live_states))
+
     @property
     def rule_text(self) -> str:
-        return spell_rule(self.rule) + (f":{self.board}" if self.board else "")
+        return self.rule.spelling + (f":{self.board}" if self.board else "")
 
     @property
     def suits_hashlife(self) -> bool:
-        return self.rule.states == 2 and self.board is None
+        return isinstance(self.rule, Rule) and self.rule.states == 2 and self.board is None
 
     def check_reachable(self, generation: int | None) -> None:
         limits.check(generation or 0, limits.GENERATION, "generations")
@@ -60,7 +81,8 @@ class State:
 
 
 class World:
-    """A running pattern. Either engine gives the same cells; they differ only in cost.
+    """A running pattern. Rule files and Larger than Life have an engine of their own. For the other
+    rules, tiles and HashLife give the same cells, and differ only in cost.
 
     Whether HashLife pays cannot be told from the cells, so it is found by trial: a long jump
     lends it a share of the work that tiles would need, it earns more with each generation that
@@ -79,19 +101,28 @@ class World:
         self._free_to_switch = state.engine == "auto" and state.suits_hashlife
         self._engine = self._first_engine(state)
 
-    def _first_engine(self, state: State) -> Tiles | HashLife:
+    def _first_engine(self, state: State) -> Tiles | HashLife | ByteEngine:
+        if not isinstance(state.rule, Rule):
+            from golrec.life.engines.byte_engine import ByteEngine
+
+            cells = state.body.cells()
+            return ByteEngine(cells, state.rule, state.board, state.generation, state.max_world)
         if self._free_to_switch:
             small = isinstance(state.body, Cells) or state.body.population <= _SMALL_TREE
             if small and (tiled := self._try_tiles(state.body, state.generation)):
                 return tiled
         elif state.engine != "hashlife":
             return self._tiles(state.body, state.generation)
-        self._hashlife = HashLife(state.body, state.rule, state.generation, state.max_world)
+        self._hashlife = self._new_hashlife(state.body, state.generation)
         return self._hashlife
 
+    def _new_hashlife(self, body: Cells | Node, generation: int) -> HashLife:
+        assert isinstance(self.rule, Rule)
+        return HashLife(body, self.rule, generation, self._origin.max_world)
+
     def _tiles(self, body: Cells | Node, generation: int) -> Tiles:
-        origin = self._origin
-        return Tiles(body.cells(), origin.rule, origin.board, generation, origin.max_world)
+        assert isinstance(self.rule, Rule)
+        return Tiles(body.cells(), self.rule, self.board, generation, self._origin.max_world)
 
     def _try_tiles(self, body: Cells | Node, generation: int) -> Tiles | None:
         if body.population > limits.LIVE_CELLS or not tiles.can_address(body.bounds()):
@@ -102,7 +133,7 @@ class World:
             return None
 
     @property
-    def rule(self) -> Rule:
+    def rule(self) -> AnyRule:
         return self._origin.rule
 
     @property
@@ -119,14 +150,21 @@ class World:
         return self._engine.population
 
     @property
+    def live_population(self) -> int:
+        """The population without the cells that only annotate it."""
+        if isinstance(self._engine, Tiles | HashLife):
+            return self.population
+        return self._engine.live_population
+
+    @property
     def work(self) -> float:
         """The effort so far, in rough microseconds. It is counted, never timed."""
-        tiled = self._engine.work if isinstance(self._engine, Tiles) else 0
+        tiled = 0 if isinstance(self._engine, HashLife) else self._engine.work
         return self._retired_work + tiled + (self._hashlife.work if self._hashlife else 0)
 
     @property
     def engine_name(self) -> str:
-        return "tiles" if isinstance(self._engine, Tiles) else "hashlife"
+        return "hashlife" if isinstance(self._engine, HashLife) else "tiles"
 
     def bounds(self) -> Box | None:
         return self._engine.bounds()
@@ -164,7 +202,7 @@ class World:
         while self.generation < target:
             if isinstance(self._engine, Tiles):
                 self._stretch_on_tiles(self._engine, target)
-            else:
+            elif isinstance(self._engine, HashLife):
                 self._leap(self._engine, target)
 
     def _advance_skipping_cycles(self, target: int) -> None:
@@ -195,11 +233,11 @@ class World:
             self._move_to_hashlife(engine, loan)
 
     def _move_to_hashlife(self, engine: Tiles, loan: float) -> None:
-        cells, origin = engine.snapshot(), self._origin
+        cells = engine.snapshot()
         if self._hashlife:
             self._hashlife.restart(cells, engine.generation)
         else:
-            self._hashlife = HashLife(cells, origin.rule, engine.generation, origin.max_world)
+            self._hashlife = self._new_hashlife(cells, engine.generation)
         self._credit = self._hashlife.work + loan
         self._tiles_per_cell = engine.tile_count / max(cells.population, 1)
         self._retired_work += engine.work

@@ -178,12 +178,7 @@ class Tiles:
 
     def density(self, box: Box, zoom: int) -> Array:
         local = self._local(box)
-        cells = self._near(box).unpack().within(local)
-        exact = np.int64 if max(map(abs, local)) < 1 << 62 else object
-        xs, ys = np.asarray(cells.xs, exact) - local.x, np.asarray(cells.ys, exact) - local.y
-        width, height = box.width // zoom, box.height // zoom
-        dots = np.asarray(ys // zoom * width + xs // zoom, np.int64)
-        return np.bincount(dots, minlength=width * height).reshape(height, width)
+        return tiling.density(self._near(box).unpack().within(local), local, zoom)
 
     def fingerprint(self, box: Box) -> int:
         keys, words = self._whole()

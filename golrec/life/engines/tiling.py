@@ -209,3 +209,12 @@ def mask(keys: Ints, box: Box) -> Words:
     ys = (tops - HALO)[:, None] + _ROWS
     words: Words = (through ^ before)[:, None] * ((ys >= box.y) & (ys < box.bottom))
     return words
+
+
+def density(cells: Cells, box: Box, zoom: int) -> Array:
+    """How many of these cells, which all lie in `box`, are in each `zoom` x `zoom` square."""
+    exact = np.int64 if max(map(abs, box)) < 1 << 62 else object
+    xs, ys = np.asarray(cells.xs, exact) - box.x, np.asarray(cells.ys, exact) - box.y
+    width, height = box.width // zoom, box.height // zoom
+    dots = np.asarray(ys // zoom * width + xs // zoom, np.int64)
+    return np.bincount(dots, minlength=width * height).reshape(height, width)

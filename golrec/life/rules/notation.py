@@ -10,6 +10,7 @@ from golrec.life.rules.rule import (
     HEXAGONAL,
     MOORE,
     VON_NEUMANN,
+    AnyRule,
     Rule,
     totalistic_counts,
     totalistic_table,
@@ -86,6 +87,10 @@ _SPELLINGS = (
 )
 
 
+class UnknownRuleError(InputError):
+    """The text is no spelling of a `Rule`, not even a faulty one."""
+
+
 def name_key(text: str) -> str:
     return re.sub(r"[\s'’&_-]", "", text.lower())
 
@@ -111,9 +116,11 @@ def _unsupported(text: str, compact: str) -> InputError:
     supported = "golrec runs Life-like, isotropic, MAP and Generations rules, such as B3/S23"
     for spelling, family in _OTHER_FAMILIES.items():
         if re.fullmatch(spelling, compact):
-            return InputError(f"the rule {excerpt(text)} is {family}, not supported: {supported}")
+            return UnknownRuleError(
+                f"the rule {excerpt(text)} is {family}, not supported: {supported}"
+            )
     hint = did_you_mean(name_key(text), NAMED)
-    return InputError(f"the rule {excerpt(text)} is not supported: {supported}{hint}")
+    return UnknownRuleError(f"the rule {excerpt(text)} is not supported: {supported}{hint}")
 
 
 def _state_count(digits: str | None, text: str) -> int:
@@ -168,8 +175,10 @@ def _parse_map(text: str) -> Rule:
 
 
 @cache
-def spell_rule(rule: Rule) -> str:
+def spell_rule(rule: AnyRule) -> str:
     """The same text for equal rules, however they were spelled."""
+    if not isinstance(rule, Rule):
+        return rule.spelling
     states = f"/{rule.states}" if rule.states > 2 else ""
     spelled = _spell_conditions(rule.table)
     if spelled is None:

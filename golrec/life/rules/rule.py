@@ -1,10 +1,11 @@
-"""A rule as one value: what each 3x3 neighbourhood becomes, and how many states there are.
+"""What every kind of rule offers, and the kind that Life is: a table of 3x3 neighbourhoods.
 
 A neighbourhood is nine bits in reading order, north-west highest, as in a MAP rule.
 """
 
+from collections.abc import Mapping
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 NW, N, NE, W, CENTER, E, SW, S, SE = (1 << bit for bit in range(8, -1, -1))
 VON_NEUMANN = N | W | E | S
@@ -12,6 +13,40 @@ HEXAGONAL = VON_NEUMANN | NW | SE
 MOORE = HEXAGONAL | NE | SW
 
 Counts = frozenset[int]
+Colors = Mapping[int, tuple[int, int, int]]
+
+
+class AnyRule(Protocol):
+    """Rules of every kind are values: they can be compared, hashed and pickled."""
+
+    @property
+    def states(self) -> int: ...
+
+    @property
+    def births_from_nothing(self) -> bool: ...
+
+    @property
+    def spelling(self) -> str:
+        """As a pattern file names it."""
+
+    @property
+    def digest(self) -> str:
+        """Changes whenever the rule's content does."""
+
+    @property
+    def reach(self) -> int:
+        """How many cells away the farthest neighbour is."""
+
+    @property
+    def hexagonal(self) -> bool: ...
+
+    @property
+    def colors(self) -> Colors:
+        """By state. It may leave out any of them, or all."""
+
+    @property
+    def live_states(self) -> tuple[int, ...] | None:
+        """Those that are population, if some states only annotate dead cells."""
 
 
 class Rule(NamedTuple):
@@ -21,6 +56,32 @@ class Rule(NamedTuple):
     @property
     def births_from_nothing(self) -> bool:
         return bool(self.table[0])
+
+    @property
+    def spelling(self) -> str:
+        from golrec.life.rules.notation import spell_rule
+
+        return spell_rule(self)
+
+    @property
+    def digest(self) -> str:
+        return self.spelling
+
+    @property
+    def reach(self) -> int:
+        return 1
+
+    @property
+    def hexagonal(self) -> bool:
+        return self.neighbors == HEXAGONAL
+
+    @property
+    def colors(self) -> Colors:
+        return {}
+
+    @property
+    def live_states(self) -> None:
+        return None
 
     @property
     def neighbors(self) -> int:

@@ -1,0 +1,151 @@
+"""The layout of the byte engine's data, and the ways in and out of it.
+
+The plane is cut into squares, and only those with something in or near them exist. A tile is
+such a square (the core) within a halo copied from its neighbours, a byte a cell. All tiles lie
+end to end in one array, so a cell is one index there, and its neighbours are constant steps away.
+
+A tile keeps its slot in the array until it is blank. The first and last
+slots stay blank: they stand for missing tiles, and no step from a cell leads out of the array.
+Coordinates here are relative to the first tile's corner; keys are as in `tiling`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import product
+
+import numpy as np
+
+from golrec.life.cells import Cells
+from golrec.life.engines import tiling
+from golrec.util.arrays import Array, Bytes, Ints
+from golrec.util.geometry import Box
+
+_ROW_STEP = 1 << 32
+_DIRECTIONS = [(down, across) for down, across in product((-1, 0, 1), repeat=2) if down or across]
+_NEIGHBOR_STEPS = np.array([[down * _ROW_STEP + across] for down, across in _DIRECTIONS])
+
+
+def keys_of(cells: Cells, core: int) -> Ints:
+    keys: Ints = cells.ys // core * _ROW_STEP + cells.xs // core
+    return keys
+
+
+class ByteTiles:
+    def __init__(self, core: int, halo: int, reach: int, field: Box, check: Callable[[int], None]):
+        """Only cells in `field` may change. `check` is told the area that is about to be held."""
+        self.core, self.halo, self.side = core, halo, core + 2 * halo
+        self._reach, self._field, self._check = reach, field, check
+        self.inner = slice(halo, halo + core)
+        self.states = np.zeros((2, self.side, self.side), np.uint8)
+        # 255 for the cells that are stepped: those in the field whose neighbours are in the tile.
+        self.stepped = np.zeros_like(self.states)
+        self.changed_at = np.zeros(2, np.int64)  # by slot, on the engine's clock
+        self.slots = np.zeros(0, np.int64)  # in use, in the order of their keys
+        self._sorted_keys = np.zeros(0, np.int64)
+        self._keys = np.zeros(2, np.int64)
+        self._free = np.zeros(0, np.int64)
+
+    def find(self, keys: Ints) -> Ints:
+        """The slot for each key, or 0."""
+        slots: Ints = np.append(self.slots, 0)[tiling.find(self._sorted_keys, keys)]
+        return slots
+
+    def neighbors(self, slots: Ints) -> Ints:
+        """[direction, tile]"""
+        return self.find(self._keys[slots] + _NEIGHBOR_STEPS)
+
+    def corners(self, slots: Ints) -> tuple[Ints, Ints]:
+        """The top-left cell of each core."""
+        rows = (self._keys[slots] + _ROW_STEP // 2) >> 32
+        return (self._keys[slots] - rows * _ROW_STEP) * self.core, rows * self.core
+
+    def overlapping(self, box: Box) -> Ints:
+        lefts, tops = self.corners(self.slots)
+        across = (lefts > box.x - self.core) & (lefts < box.right)
+        return self.slots[across & (tops > box.y - self.core) & (tops < box.bottom)]
+
+    def not_within(self, box: Box) -> Ints:
+        lefts, tops = self.corners(self.slots)
+        across = (lefts < box.x) | (lefts > box.right - self.core)
+        return self.slots[across | (tops < box.y) | (tops > box.bottom - self.core)]
+
+    def mask(self, slots: Ints, box: Box, margin: int = 0) -> Array:
+        """[tile, y, x]: whether each cell of these cores, grown by `margin`, lies in `box`."""
+        steps = np.arange(-margin, self.core + margin)
+        xs, ys = (corner[:, None] + steps for corner in self.corners(slots))
+        columns, rows = (xs >= box.x) & (xs < box.right), (ys >= box.y) & (ys < box.bottom)
+        inside: Array = rows[:, :, None] & columns[:, None, :]
+        return inside
+
+    def cores(self, slots: Ints, box: Box | None = None) -> Bytes:
+        """A copy, blank outside `box`."""
+        cores = self.states[slots, self.inner, self.inner]
+        if box is not None:
+            cores *= self.mask(slots, box)
+        return cores
+
+    def cells(self, slots: Ints, cores: Bytes) -> Cells:
+        places = np.flatnonzero(cores != 0)
+        rows, xs = np.divmod(places, self.core)
+        tiles, ys = np.divmod(rows, self.core)
+        lefts, tops = self.corners(slots)
+        return Cells(lefts[tiles] + xs, tops[tiles] + ys, cores.ravel()[places])
+
+    def places(self, cells: Cells) -> tuple[Ints, Ints, Ints]:
+        """The slot, row and column of each cell, whose tile must exist."""
+        slots = self.find(keys_of(cells, self.core))
+        return slots, cells.ys % self.core + self.halo, cells.xs % self.core + self.halo
+
+    def add(self, keys: Ints) -> Ints:
+        """Make the tiles that are missing, and give their slots."""
+        keys = tiling.distinct(keys[self.find(keys) == 0])
+        if not len(keys):
+            return keys
+        self._check((len(self.slots) + len(keys)) * self.core**2)
+        if len(keys) > len(self._free):
+            self._grow(len(keys) + len(self.slots) // 2)
+        slots, self._free = self._free[: len(keys)], self._free[len(keys) :]
+        self._keys[slots] = keys
+        self._use(np.concatenate([self.slots, slots]))
+        trusted = slice(self._reach, -self._reach)
+        inside = self.mask(slots, self._field, self.halo - self._reach)
+        self.stepped[slots, trusted, trusted] = inside * np.uint8(255)
+        return slots
+
+    def drop_blank(self, slots: Ints) -> None:
+        blank = slots[self.states[slots].max(axis=(1, 2)) == 0]
+        if len(blank):
+            self._free = np.concatenate([blank, self._free])
+            self._use(np.setdiff1d(self.slots, blank, assume_unique=True))
+
+    def _use(self, slots: Ints) -> None:
+        self.slots = slots[np.argsort(self._keys[slots], kind="stable")]
+        self._sorted_keys = self._keys[self.slots]
+
+    def _grow(self, count: int) -> None:
+        def longer(array: Array) -> Array:
+            return np.concatenate([array, np.zeros((count, *array.shape[1:]), array.dtype)])
+
+        self._free = np.append(self._free, np.arange(count) + len(self._keys) - 1)
+        self.states, self.stepped = longer(self.states), longer(self.stepped)
+        self.changed_at, self._keys = longer(self.changed_at), longer(self._keys)
+
+    def reached_keys(self, slots: Ints, neighbors: Ints) -> Ints:
+        """The missing neighbours whose halos would hold a cell of these tiles."""
+        slots, halo = slots[~neighbors.all(axis=0)], self.halo
+        cores = self.cores(slots)
+        spans = {-1: slice(halo), 0: slice(None), 1: slice(-halo, None)}
+        columns = {down: cores[:, rows].max(axis=1) for down, rows in spans.items()}
+        reached = [columns[down][:, spans[across]].any(axis=1) for down, across in _DIRECTIONS]
+        keys: Ints = (self._keys[slots] + _NEIGHBOR_STEPS)[np.array(reached)]
+        return keys
+
+    def with_fresh_halos(self, slots: Ints) -> Bytes:
+        tiles, core, halo = self.states[slots], self.core, self.halo
+        targets = {-1: slice(halo), 0: self.inner, 1: slice(-halo, None)}
+        sources = {-1: slice(core, core + halo), 0: self.inner, 1: slice(halo, 2 * halo)}
+        for (down, across), beside in zip(_DIRECTIONS, self.neighbors(slots), strict=True):
+            band = self.states[beside, sources[down], sources[across]]
+            tiles[:, targets[down], targets[across]] = band
+        return tiles

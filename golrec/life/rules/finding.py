@@ -1,0 +1,131 @@
+"""From what a pattern or a user calls a rule to a rule of any kind.
+
+The other kinds' modules are imported only when needed, so that Life starts quickly.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from golrec.life.rules.notation import NAMED, UnknownRuleError, name_key, parse_rule
+from golrec.life.rules.rule import LIFE, AnyRule
+from golrec.util import limits
+from golrec.util.errors import InputError
+from golrec.util.text import excerpt
+
+if TYPE_CHECKING:
+    from importlib.resources.abc import Traversable
+
+_LONGEST_NAME = 200  # characters; a file's name cannot be much longer
+_NOT_SUPPORTED = {
+    r"jvn29|nobili32|hutton32": "one of von Neumann's rules, which Golly runs without a rule file",
+    r"w\d+": "one of Wolfram's one-dimensional rules",
+}
+
+
+def find_rule(text: str, folders: Sequence[Traversable] = (), marks: bool = False) -> AnyRule:
+    """A rule without its board suffix. A name is looked for in `folders`, which may lie in a zip
+    archive, then among the built-in rules, then where Golly is installed.
+
+    LifeHistory is plain Life, unless its `marks` are wanted.
+    """
+    name, key = text.strip(), name_key(text)
+    if key == "lifehistory" and marks:
+        from golrec.life.rules.built_in import life_history
+
+        return life_history()
+    if re.match(r"r?\d+,", key):
+        from golrec.life.rules.larger_than_life import parse_larger_than_life
+
+        return parse_larger_than_life(text)
+    try:
+        spelled = parse_rule(text)
+    except InputError as error:
+        refusal = error
+    else:
+        own_file = key in NAMED and spelled != LIFE and _first_file(name, folders)
+        return _read(own_file, folders) if own_file else spelled
+    if key == "wireworld" and not _first_file(name, folders):
+        from golrec.life.rules.built_in import wireworld
+
+        return wireworld()
+    everywhere = [*folders, *golly_folders()]
+    if file := _first_file(name, everywhere):
+        return _read(file, everywhere)
+    raise _missing(name, everywhere) if isinstance(refusal, UnknownRuleError) else refusal
+
+
+def rule_from_file(path: Path, folders: Sequence[Traversable] = ()) -> AnyRule:
+    """The rule is named after its file, so that a pattern which is saved with it finds it again."""
+    return _read(path, [path.parent, *folders, *golly_folders()])
+
+
+def golly_folders() -> list[Path]:
+    """Where Golly keeps the user's rules and its own, of the places that exist here."""
+    from shutil import which
+
+    user = ["~/.golly", "~/Library/Application Support/Golly", "~/AppData/Roaming/Golly"]
+    places = [Path(os.path.expanduser(place)) for place in user]
+    for program in filter(None, map(which, ("golly", "bgolly"))):
+        beside = Path(program).resolve().parent
+        places += [beside, beside.parent / "share/golly"]
+    places += map(Path, ("/usr/local/share/golly", "/usr/share/golly", "/Applications/Golly"))
+    return [*filter(os.path.isdir, dict.fromkeys(place / "Rules" for place in places))]
+
+
+def _first_file(name: str, folders: Sequence[Traversable]) -> Traversable | None:
+    # A name comes from a pattern file, and must not lead out of the folder.
+    file_name = re.sub(r"[/\\:\0]", "_", name)[:_LONGEST_NAME] + ".rule"
+    for folder in folders:
+        with suppress(OSError):
+            if (file := folder / file_name).is_file():
+                return file
+    return None
+
+
+def _read(file: Traversable, folders: Sequence[Traversable]) -> AnyRule:
+    from golrec.life.rules.rule_file import read_rule
+
+    def sibling(name: str) -> str:
+        found = _first_file(name, folders)
+        return _text(found) if found else ""
+
+    return read_rule(Path(file.name).stem, _text(file), sibling)
+
+
+def _text(file: Traversable) -> str:
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read the rule file {file}: {error.strerror}") from None
+    if len(data) > limits.FILE_BYTES:
+        raise InputError(f"the rule file {file} is past the limit of {limits.FILE_BYTES:,} bytes")
+    return data.decode("utf-8-sig", "replace")
+
+
+def _missing(name: str, folders: Sequence[Traversable]) -> InputError:
+    from difflib import get_close_matches
+
+    for spelling, family in _NOT_SUPPORTED.items():
+        if re.fullmatch(spelling, name.lower()):
+            return InputError(f"the rule {excerpt(name)} is not supported: it is {family}")
+    known = {name: name for name in (*NAMED, "wireworld")}
+    for folder in folders:
+        with suppress(OSError):
+            files = (file.name for file in folder.iterdir() if file.name.endswith(".rule"))
+            known |= {file[:-5].lower(): file[:-5] for file in files}
+    close = get_close_matches(name.lower(), known, n=1, cutoff=0.7)
+    places = [*dict.fromkeys("the working folder" if str(f) == "." else str(f) for f in folders)]
+    return InputError(
+        f"the rule {excerpt(name)} is neither built in nor a notation such as B3/S23, and there is "
+        f"no {excerpt(name + '.rule')}"
+        + (f" in {' or '.join(places)}" if places else "")
+        + ("" if golly_folders() else "; Golly's rules were not found either")
+        + (f"; did you mean {known[close[0]]}?" if close else "")
+    )

@@ -1,0 +1,156 @@
+"""Larger than Life: births and survivals by the count of live cells in a wide neighbourhood."""
+
+import re
+from dataclasses import dataclass
+from math import isqrt
+
+import numpy as np
+
+from golrec.life.rules.rule import Colors
+from golrec.util.arrays import Array, Bytes, bounding_box, extent
+from golrec.util.errors import InputError
+from golrec.util.text import excerpt
+
+MOST_RANGE = 500
+_NUMBER = "([0-9]{1,9})"
+_SPAN = rf"{_NUMBER}(?:\.\.|-){_NUMBER}"
+
+
+@dataclass(frozen=True)
+class LargerThanLife:
+    reach: int
+    states: int
+    counts_itself: bool
+    survivals: range
+    births: range
+    shape: str  # M is a square, N a diamond and C a disc
+
+    hexagonal = False
+    live_states = None
+
+    @property
+    def births_from_nothing(self) -> bool:
+        return 0 in self.births
+
+    @property
+    def spelling(self) -> str:
+        s, b = (f"{span.start}..{span.stop - 1}" for span in (self.survivals, self.births))
+        states = self.states if self.states > 2 else 0
+        return f"R{self.reach},C{states},M{self.counts_itself:d},S{s},B{b},N{self.shape}"
+
+    @property
+    def digest(self) -> str:
+        return self.spelling
+
+    @property
+    def colors(self) -> Colors:
+        return {}
+
+    @property
+    def half_widths(self) -> list[int]:
+        """How far each row of the neighbourhood goes to either side."""
+        r = self.reach
+        return [
+            r
+            if self.shape == "M"
+            else r - abs(y)
+            if self.shape == "N"
+            else isqrt(r * r + r - y * y)
+            for y in range(-r, r + 1)
+        ]
+
+    @property
+    def size(self) -> int:
+        return sum(2 * half + 1 for half in self.half_widths)
+
+    @property
+    def work_per_cell(self) -> float:
+        """In the units of `World.work`."""
+        additions = 4 * self.reach if self.shape == "C" else 4 * self.reach.bit_length()
+        return 0.0001 * (10 + additions) * np.min_scalar_type(self.size).itemsize
+
+    def stepped(self, grid: Bytes) -> Bytes:
+        """One generation on. Cells within the range of the grid's edges come out wrong."""
+        result, whole = np.zeros_like(grid), extent(grid)
+        if used := whole if self.births_from_nothing else bounding_box(grid):
+            part = used.grown(2 * self.reach).intersection(whole)
+            sound = part.grown(-self.reach)
+            result[sound.slices_in(whole)] = self._next(grid[part.slices_in(whole)])[
+                sound.slices_in(part)
+            ]
+        return result
+
+    def _next(self, grid: Bytes) -> Array:
+        alive = grid == 1
+        counts = self.counts(alive)
+        stays: Array = alive & (counts >= self.survivals.start) & (counts < self.survivals.stop)
+        born: Array = (grid == 0) & (counts >= self.births.start) & (counts < self.births.stop)
+        if self.states == 2:
+            return np.bitwise_or(stays, born)
+        older: Array = (grid + ((grid > 0) ^ stays | born)) * (grid < self.states - 1)
+        return older
+
+    def counts(self, alive: Array) -> Array:
+        """For each cell of a grid, but those within the range of its edges."""
+        r, width = self.reach, alive.shape[1]
+        # Rows lie end to end, so a line in any direction is a constant step through the array.
+        cells = alive.ravel().astype(np.min_scalar_type(self.size))
+        counts, margin = np.zeros_like(cells), r * width + r
+        inner = counts[margin:-margin]
+        if not len(inner):
+            return counts.reshape(alive.shape)
+        if self.shape == "M":
+            inner += _line_sums(_line_sums(cells, 1, 2 * r + 1), width, 2 * r + 1)
+        elif self.shape == "N":
+            # The cells of each chessboard colour in a diamond are a square that stands on a corner.
+            for side, top in ((r + 1, r), (r, r + width)):
+                square = _line_sums(_line_sums(cells, width + 1, side), width - 1, side)
+                inner += square[top : top + len(inner)]
+        else:
+            before = np.zeros(len(cells) + 1, cells.dtype)  # may wrap; differences are still right
+            np.cumsum(cells, out=before[1:])
+            for row, half in enumerate(self.half_widths):
+                inner += before[row * width + r + half + 1 :][: len(inner)]
+                inner -= before[row * width + r - half :][: len(inner)]
+        if not self.counts_itself:
+            inner -= cells[margin:-margin]
+        return counts.reshape(alive.shape)
+
+
+def _line_sums(cells: Array, step: int, length: int) -> Array:
+    """From each place, the sum of `length` cells `step` apart, in about log(length) additions."""
+    if length == 1:
+        return cells
+    half = _line_sums(cells, step, length // 2)
+    sums: Array = half[: -(length // 2) * step] + half[length // 2 * step :]
+    if length % 2:
+        sums = sums[:-step]
+        sums += cells[(length - 1) * step :]
+    return sums
+
+
+def parse_larger_than_life(text: str) -> LargerThanLife:
+    def refuse(reason: str) -> InputError:
+        return InputError(f"in the Larger than Life rule {excerpt(text)}, {reason}")
+
+    compact = "".join(text.split()).upper()
+    if short := re.fullmatch(",".join([_NUMBER] * 5), compact):
+        compact = "R{0},C0,M1,S{3}..{4},B{1}..{2},NM".format(*short.groups())
+    parts = re.fullmatch(rf"R{_NUMBER},C{_NUMBER},M([01]),S{_SPAN},B{_SPAN},N([MNC])", compact)
+    if not parts:
+        raise refuse(
+            "a part is missing or not supported: write it as R5,C0,M1,S34..58,B34..45,NM "
+            "(or NN, NC), or as 5,34,45,34,58"
+        )
+    reach, states, middle, s_min, s_max, b_min, b_max = map(int, parts.groups()[:-1])
+    if not 1 <= reach <= MOST_RANGE:
+        raise refuse(f"the range must be 1 to {MOST_RANGE}")
+    if states > 256:
+        raise refuse("the number of states must be at most 256")
+    spans = range(s_min, s_max + 1), range(b_min, b_max + 1)
+    rule = LargerThanLife(reach, max(states, 2), bool(middle), *spans, parts[8])
+    if not all(spans):
+        raise refuse("the lesser count must come first")
+    if max(s_max, b_max) > rule.size:
+        raise refuse(f"a count is past the {rule.size:,} cells of the neighbourhood")
+    return rule

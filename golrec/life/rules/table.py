@@ -1,0 +1,229 @@
+"""A @TABLE: a list of transitions, of which the first that matches is taken."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from itertools import product
+from math import prod
+from operator import or_
+
+import numpy as np
+
+from golrec.life.rules.rule import CENTER, NE, NW, SE, SW, E, N, S, W
+from golrec.util import limits
+from golrec.util.errors import InputError
+from golrec.util.text import excerpt
+
+MOST_TRANSITIONS = 200_000  # a line counts once for each value of its repeated variables
+
+_RINGS = {
+    "vonNeumann": (N, E, S, W),
+    "Moore": (N, NE, E, SE, S, SW, W, NW),
+    "hexagonal": (N, E, SE, S, W, NW),
+    "oneDimensional": (W, E),
+}
+_SYMMETRIES = {
+    "vonNeumann": "rotate4 rotate4reflect reflect_horizontal",
+    "Moore": "rotate4 rotate8 rotate4reflect rotate8reflect reflect_horizontal",
+    "hexagonal": "rotate2 rotate3 rotate6 rotate6reflect",
+    "oneDimensional": "reflect",
+}
+_SETTINGS = ("n_states", "neighborhood", "symmetries")
+
+Row = tuple[int, ...]  # for each input, the states that match, as bits
+
+
+class Table:
+    """A node is the set of transitions that can still match, as bits, the first lowest."""
+
+    root = -1
+
+    def __init__(
+        self, states: int, ring: tuple[int, ...], rows: list[Row], outputs: list[int], symmetry: str
+    ) -> None:
+        self.states, self.inputs = states, (CENTER, *ring)
+        self.ground_is_fixed = not any(
+            row[0] & 1 and output for row, output in zip(rows, outputs, strict=True)
+        )
+        # A cell that matches nothing else keeps its state.
+        self.rows = rows + [(1 << s, *[(1 << states) - 1] * len(ring)) for s in range(states)]
+        self.outputs = [*outputs, *range(states)]
+        self._arrange(_orders(len(ring), symmetry))
+
+    def _arrange(self, orders: list[list[int]]) -> None:
+        numbers: dict[int, int] = {}
+        entries = np.array(
+            [[numbers.setdefault(entry, len(numbers)) for entry in row] for row in self.rows],
+            np.int32,
+        )
+        packed = b"".join(entry.to_bytes(32, "little") for entry in numbers)
+        bits = np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little")
+        self._holds = bits.reshape(-1, 256).T  # [state, entry]
+        self._entries = entries[:, orders].reshape(-1, len(self.inputs)).T  # [input, transition]
+        self._copies = len(orders)
+        self._columns: dict[tuple[int, int], int] = {}
+
+    def matching(self, depth: int, state: int) -> int:
+        """The transitions that allow this state at this input."""
+        if (depth, state) not in self._columns:
+            bits = np.packbits(self._holds[state][self._entries[depth]], bitorder="little")
+            self._columns[depth, state] = int.from_bytes(bits.tobytes(), "little")
+        return self._columns[depth, state]
+
+    def follow(self, node: int, depth: int, state: int) -> int:
+        node &= self.matching(depth, state)
+        return node if depth < len(self.inputs) - 1 else self.outputs[_first(node) // self._copies]
+
+
+class PermutingTable:
+    """Neighbours in any order. A node is the cell's state and its neighbours' so far, sorted, so
+    the 40,320 orders of a transition are never listed."""
+
+    root: tuple[int, ...] = ()
+
+    def __init__(self, table: Table) -> None:
+        self.states, self.inputs = table.states, table.inputs
+        self.ground_is_fixed = table.ground_is_fixed
+        self._table = table
+        # States that no transition tells apart lead to the same node.
+        entries = {entry for row in table.rows for entry in row[1:]}
+        first: dict[bytes, int] = {}
+        self._stand_ins = [
+            first.setdefault(bytes(entry >> state & 1 for entry in entries), state)
+            for state in range(self.states)
+        ]
+
+    def follow(self, node: tuple[int, ...], depth: int, state: int) -> tuple[int, ...] | int:
+        if not depth:
+            return (state,)
+        center, around = node[0], sorted((*node[1:], self._stand_ins[state]))
+        if depth < len(self.inputs) - 1:
+            return (center, *around)
+        table, present = self._table, set(around)
+        hopeful = table.matching(0, center)
+        for place in range(1, len(self.inputs)):
+            hopeful &= reduce(or_, (table.matching(place, each) for each in present))
+        while not _can_pair(table.rows[_first(hopeful)][1:], around):
+            hopeful &= hopeful - 1
+        return table.outputs[_first(hopeful)]
+
+
+def _first(bits: int) -> int:
+    return (bits & -bits).bit_length() - 1
+
+
+def _can_pair(entries: Row, states: Sequence[int]) -> bool:
+    """Whether each entry can have a neighbour of its own, by augmenting paths."""
+    owners: dict[int, int] = {}
+
+    def serve(entry: int, tried: set[int]) -> bool:
+        for place, state in enumerate(states):
+            if entry >> state & 1 and place not in tried:
+                tried.add(place)
+                if place not in owners or serve(owners[place], tried):
+                    owners[place] = entry
+                    return True
+        return False
+
+    return all(serve(entry, set()) for entry in entries)
+
+
+def _orders(size: int, symmetry: str) -> list[list[int]]:
+    """Each way to lay a transition on the cell and its ring of neighbours."""
+    if symmetry == "reflect":
+        symmetry = "rotate2"  # of a ring of two
+    turns = int(symmetry[6]) if symmetry.startswith("rotate") else 1
+    return [
+        [0, *(1 + (sense * place + turn) % size for place in range(size))]
+        for sense in ((1, -1) if "reflect" in symmetry else (1,))
+        for turn in range(0, size, size // turns)
+    ]
+
+
+class TableReader:
+    def __init__(self) -> None:
+        self._settings: dict[str, str] = {}
+        self._variables: dict[str, list[int]] = {}
+        self._rows: list[Row] = []
+        self._outputs: list[int] = []
+
+    def read(self, line: str) -> None:
+        key, colon, value = (part.strip() for part in line.partition(":"))
+        if colon:
+            self._set(key, value)
+            return
+        self._check_settings()
+        if line.split()[0] == "var":
+            words = re.findall(r"[^\s={,}]+", line)
+            if len(words) < 3:
+                raise InputError("write a variable as var a={0,1}")
+            values = (state for word in words[2:] for state in self._values(word))
+            self._variables[words[1]] = list(dict.fromkeys(values))
+        else:
+            self._add_transition(line)
+
+    def finish(self) -> Table | PermutingTable:
+        self._check_settings()
+        symmetry = self._settings["symmetries"]
+        table = Table(self._states, self._ring, self._rows, self._outputs, symmetry)
+        return PermutingTable(table) if symmetry == "permute" else table
+
+    def _set(self, key: str, value: str) -> None:
+        if key not in _SETTINGS:
+            raise InputError(f"{excerpt(key)} is none of {', '.join(_SETTINGS)}")
+        if self._settings.setdefault(key, value) != value:
+            raise InputError(f"{key} is given twice")
+        if key == "n_states":
+            self._states = whole_number(value, "n_states", 2, 256)
+        elif key == "neighborhood":
+            self._ring = _RINGS[_one_of(value, "neighborhood", _RINGS)]
+        if {"neighborhood", "symmetries"} <= self._settings.keys():
+            known = ["none", *_SYMMETRIES[self._settings["neighborhood"]].split(), "permute"]
+            _one_of(self._settings["symmetries"], "symmetries", known)
+
+    def _check_settings(self) -> None:
+        if missing := [key for key in _SETTINGS if key not in self._settings]:
+            raise InputError(f"the table must begin by giving {' and '.join(missing)}")
+
+    def _values(self, word: str) -> list[int]:
+        if word in self._variables:
+            return self._variables[word]
+        if not word.isdigit():
+            raise InputError(f"{excerpt(word)} is neither a state nor a variable defined above")
+        return [whole_number(word, "a state", 0, self._states - 1)]
+
+    def _add_transition(self, line: str) -> None:
+        words, wanted = re.findall(r"[^\s,]+", line), len(self._ring) + 2
+        if len(words) < wanted and self._states <= 10 and "".join(words).isdigit():
+            words = list("".join(words))
+        if len(words) != wanted:
+            raise InputError(f"a transition has {wanted} entries here, not {len(words)}")
+        values = {word: self._values(word) for word in words}
+        *inputs, output = words
+        if len(values[output]) > 1 and output not in inputs:
+            raise InputError(f"the output {excerpt(output)} must also be among the inputs")
+        # Where two values match at once, Golly's order decides: the first name varies fastest.
+        bound = sorted({w for w in words if words.count(w) > 1} | {output}, reverse=True)
+        limits.check(
+            len(self._rows) + prod(len(values[word]) for word in bound),
+            MOST_TRANSITIONS,
+            "transitions",
+            "a line counts once for each value of a variable that it repeats",
+        )
+        entries = {word: sum(1 << state for state in states) for word, states in values.items()}
+        for choice in product(*(values[word] for word in bound)):
+            entries.update((word, 1 << state) for word, state in zip(bound, choice, strict=True))
+            self._rows.append(tuple(entries[word] for word in inputs))
+            self._outputs.append(_first(entries[output]))
+
+
+def _one_of(value: str, what: str, known: Iterable[str]) -> str:
+    if value not in known:
+        raise InputError(f"{what} must be one of {', '.join(known)}, not {excerpt(value)}")
+    return value
+
+
+def whole_number(word: str, what: str, least: int, most: int) -> int:
+    if not (re.fullmatch("[0-9]{1,9}", word) and least <= int(word) <= most):
+        raise InputError(f"{what} must be {least} to {most:,}, not {excerpt(word)}")
+    return int(word)
