@@ -23,7 +23,9 @@ SIZE = 200, 48  # and two rows of text
 
 
 def soup(options):
-    return loading.load("random", options.world, GLYPH_SETS[options.terminal.glyphs].dots_in(*SIZE))
+    return loading.load(
+        loading.request_for("random", {}), GLYPH_SETS[options.terminal.glyphs].dots_in(*SIZE)
+    )
 
 
 def with_golrec(glyphs, frames):

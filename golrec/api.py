@@ -3,40 +3,52 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from golrec.exporters import Output
 from golrec.jobs import export as exporting
 from golrec.jobs import loading
+from golrec.jobs.loading import Loaded
 from golrec.jobs.outputs import take_outputs
 from golrec.jobs.report import Report
 from golrec.jobs.unused import note_unused
-from golrec.scene.options import SPECS, WORLD
-from golrec.scene.scene import Scene, parse_scene
-from golrec.util import values
-from golrec.util.arrays import Bytes
-from golrec.util.errors import GolrecError
+from golrec.life import bodies
+from golrec.scene.options import WORLD
+from golrec.scene.pieces import parse_flip, parse_turn
+from golrec.scene.scene import KEYS, Scene, check_keys
+from golrec.util import limits, values
+from golrec.util.arrays import Array, Bytes
+from golrec.util.errors import GolrecError, InputError
 from golrec.util.geometry import Box
+
+_FOR_PATTERNS = (*WORLD, "font", "place")
 
 
 class Pattern:
     """A pattern at one generation. It never changes; get one from `load`."""
 
-    def __init__(self, loaded: loading.Loaded) -> None:
+    def __init__(self, loaded: Loaded) -> None:
+        if not isinstance(loaded, Loaded):
+            raise InputError("make a Pattern with golrec.load(...), which takes cells too")
         self._loaded = loaded
+
+    @property
+    def _body(self) -> bodies.Body:
+        return self._loaded.state.body
 
     @property
     def population(self) -> int:
         """The cells in any state but dead."""
-        return self._loaded.state.body.population
+        return self._body.population
 
     @property
     def bbox(self) -> tuple[int, int, int, int] | None:
         """(x, y, width, height), or None if nothing lives."""
-        box = self._loaded.state.body.bounds()
+        box = self._body.bounds()
         return box and (box.x, box.y, box.width, box.height)
 
     @property
@@ -50,20 +62,66 @@ class Pattern:
 
     def cells(self) -> list[tuple[int, int]]:
         """The (x, y) of each cell that is not dead, row by row."""
-        cells = self._loaded.state.body.cells().in_reading_order()
+        cells = self._body.cells().in_reading_order()
         return list(zip(cells.xs.tolist(), cells.ys.tolist(), strict=True))
 
-    def to_array(self) -> Bytes:
-        """The states within `bbox`, indexed [y, x]."""
-        body = self._loaded.state.body
-        return body.cells().to_grid(body.bounds() or Box(0, 0, 0, 0))
+    def to_array(self, view: tuple[int, int, int, int] | None = None) -> Bytes:
+        """The states within `view`, (x, y, width, height), or else `bbox`; indexed [y, x]."""
+        box = values.parsed("view", view, values.box) or self._body.bounds()
+        return bodies.grid(self._body, box or Box(0, 0, 0, 0))
 
     def advance(self, generations: int = 1) -> Pattern:
         """A new pattern, that many generations later."""
-        generation = self.generation + values.parsed(
-            "generations", "None" if generations is None else generations, values.whole(0)
-        )
+        generation = self.generation + values.required("generations", generations, values.whole(0))
         return Pattern(replace(self._loaded, state=self._loaded.state.at(generation)))
+
+    def turn(self, degrees: int) -> Pattern:
+        """Clockwise by 90, 180 or 270. The bounding box keeps its top-left corner."""
+        degrees = values.required("degrees", degrees, parse_turn)
+        return self._with(bodies.expanded(self._body).turned(degrees))
+
+    def flip(self, axis: str) -> Pattern:
+        """Within the bounding box: "x" swaps left and right, and "y" top and bottom."""
+        axis = values.required("axis", axis, parse_flip)
+        return self._with(bodies.expanded(self._body).flipped(axis))
+
+    def move(self, dx: int, dy: int) -> Pattern:
+        distance = values.whole(-2 * limits.COORDINATE, 2 * limits.COORDINATE)
+        dx, dy = values.required("dx", dx, distance), values.required("dy", dy, distance)
+        return self._with(bodies.moved(self._body, dx, dy))
+
+    def __or__(self, other: Pattern) -> Pattern:
+        """The cells of both, at this one's generation."""
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        if self.rule != other.rule:
+            raise InputError(
+                f"the patterns are in different rules, {self.rule} and {other.rule}; "
+                "give one the other's with golrec.load(pattern, rule=...)"
+            )
+        both = self._with(bodies.joined([self._body, other._body])[0])._loaded
+        is_drawing = both.is_drawing and other._loaded.is_drawing
+        return Pattern(replace(both, credits=type(both.credits)(), is_drawing=is_drawing))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self.rule == other.rule and bodies.same_cells(self._body, other._body)
+
+    def __hash__(self) -> int:
+        return hash((self.rule, bodies.digest(self._body)))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """In the format that the extension names, as `golrec convert` would."""
+        from golrec.jobs.convert import save
+
+        save(self._loaded, Path(values.required("path", path, values.path)))
+
+    def _with(self, body: bodies.Body) -> Pattern:
+        state, box = self._loaded.state, body.bounds()
+        if box and state.board and not state.board.box.contains(box):
+            raise InputError(f"the pattern would not lie within its board, :{state.board}")
+        return Pattern(replace(self._loaded, state=replace(state, body=body)))
 
     def __repr__(self) -> str:
         name = f" {self._loaded.credits.name!r}" if self._loaded.credits.name else ""
@@ -94,20 +152,30 @@ class Animation:
         return f'<img alt="{escape(self._description)}" src="{source}">'
 
 
-AnyPattern = Pattern | loading.Source
+AnyPattern = Pattern | str | os.PathLike[str] | Array | Collection[Any]
 
 
 def load(pattern: AnyPattern, **world: Any) -> Pattern:
-    """Load a file, a built-in name, "random", an apgcode, inline RLE or a 2-D array."""
-    loaded, scene = _prepare(pattern, world, WORLD)
-    note_unused(scene, loaded.is_soup and not isinstance(pattern, Pattern), None)
+    """Load any PATTERN of the command line, a list of (x, y) cells, or a grid of states."""
+    loaded, scene = _prepare(pattern, world, _FOR_PATTERNS)
+    note_unused(scene, loaded, None)
     return Pattern(loaded)
+
+
+def info(pattern: AnyPattern, search: int | None = None, **world: Any) -> SimpleNamespace:
+    """The fields of `golrec info --json`, as attributes."""
+    from golrec.jobs.info import describe
+
+    check_keys(world, (*_FOR_PATTERNS, "start"))
+    search = values.parsed("search", search, values.whole(0))
+    return SimpleNamespace(**describe(*_unwrapped(pattern, world), search).facts())
 
 
 def export(pattern: AnyPattern, *outputs: str | os.PathLike[str], **options: Any) -> Report:
     """Write each output in the format that its extension names, all from one run.
 
     Options are those of `golrec export`, with `_` for `-`; so `sheet="a.png"` names a format.
+    A scene's `shot`, `mark` and `place` are lists of dictionaries.
     """
     targets = take_outputs(outputs, options)
     loaded, scene = _prepare(pattern, options)
@@ -131,13 +199,25 @@ def animate(pattern: AnyPattern, **options: Any) -> Animation:
 
 
 def _prepare(
-    pattern: AnyPattern, given: Mapping[str, Any], allowed: Any = SPECS
-) -> tuple[loading.Loaded, Scene]:
-    scene = parse_scene(given, allowed)
+    pattern: AnyPattern, given: Mapping[str, Any], allowed: Collection[str] = KEYS
+) -> tuple[Loaded, Scene]:
+    request = loading.request_for(*_unwrapped(pattern, given), allowed)
+    return loading.load(request, to_run=allowed is KEYS), request.scene
+
+
+def _unwrapped(pattern: Any, given: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
+    """With each Pattern as what it holds. It keeps its engine and limit unless they are given."""
+    options = dict(given)
+    if isinstance(pieces := options.get("place"), list | tuple):
+        options["place"] = [
+            {**piece, "pattern": piece["pattern"]._loaded}
+            if isinstance(piece, Mapping) and isinstance(piece.get("pattern"), Pattern)
+            else piece
+            for piece in pieces
+        ]
     if not isinstance(pattern, Pattern):
-        return loading.load(pattern, scene.world, to_run=allowed is SPECS), scene
-    state = pattern._loaded.state
-    kept = {
-        name: getattr(state, name) for name in ("engine", "max_world") if name not in scene.given
-    }
-    return loading.load(pattern._loaded, replace(scene.world, **kept)), scene
+        return pattern, options
+    for name in ("engine", "max_world"):
+        if options.get(name) is None:
+            options[name] = getattr(pattern._loaded.state, name)
+    return pattern._loaded, options

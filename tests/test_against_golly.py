@@ -94,7 +94,7 @@ def test_rules_and_boards(program, family, board):
         assert golrec.load("in.rle").rule == golrec.load("o!", rule=spelled).rule
 
 
-@pytest.mark.filterwarnings("ignore::golrec.errors.GolrecWarning")
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("extension", [".rle", ".cells", ".lif", ".mc"])
 @pytest.mark.parametrize("rule", ["B3/S23", "B36/S23", "B3/S23:T150,90"])
 def test_golly_reads_what_golrec_writes(program, extension, rule):
@@ -123,7 +123,7 @@ def golly_patterns(bgolly):
     return folder
 
 
-@pytest.mark.filterwarnings("ignore::golrec.errors.GolrecWarning")
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_gollys_own_patterns_load_correctly_or_are_refused(program):
     bgolly, loaded = program("bgolly"), 0
     for path in sorted(golly_patterns(bgolly).rglob("*.*")):

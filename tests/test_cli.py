@@ -179,6 +179,7 @@ def test_the_python_interface():
         "animate",
         "export",
         "frames",
+        "info",
         "load",
     ]
     array = np.array([[0, 1, 0], [0, 0, 1], [1, 1, 1]], bool)

@@ -18,7 +18,13 @@ def export(pattern, **options):
 
 def test_a_still_life_is_one_frame():
     assert export("beehive").frames == len(decode("out.gif")) == 1
-    assert 600 <= decode("out.gif")[0][0].shape[1] <= 680
+
+
+@pytest.mark.parametrize("name", ["beehive", "block", "blinker", "pulsar", "pentadecathlon"])
+def test_what_stays_in_place_gets_a_picture_of_its_own_shape(name):
+    own = export(name, margin=0).view
+    assert export(name).view == (own[0] - 2, own[1] - 2, own[2] + 4, own[3] + 4)
+    assert 280 <= decode("out.gif")[0][0].shape[1] <= 680
 
 
 def test_an_oscillator_is_one_period_with_all_phases_in_view():
@@ -211,8 +217,9 @@ def test_a_budget_moves_the_start_of_a_loop_with_trails():
 
 
 def test_a_budget_never_freezes_a_loop():
-    with pytest.raises(golrec.GolrecError, match="cannot be made smaller"):
-        export("pulsar", loop=True, ticks=300, cell=1, max_size=1500)
+    with pytest.warns(GolrecWarning, match="gave up frames"):
+        export("pulsar", loop=True, ticks=300, cell=1, max_size=500)
+    assert len({picture.tobytes() for picture, _ in decode("out.gif")}) == 3
 
 
 def test_a_loop_lasts_its_duration_or_says_why_not():

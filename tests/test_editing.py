@@ -18,7 +18,8 @@ from golrec.life.world import State, World
 from golrec.player import controls, panel, saving
 from golrec.player.keys import Paste
 from golrec.player.screen import SessionScreen
-from golrec.render.glyphs import CURSOR, GLYPH_SETS
+from golrec.render.glyphs import GLYPH_SETS
+from golrec.render.look import CURSOR
 from golrec.util.geometry import Box
 
 EMPTY = "x=0,y=0\n!"

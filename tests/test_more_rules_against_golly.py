@@ -71,9 +71,7 @@ def assert_agrees(bgolly, rule, board, grid, generations, rules="./"):
         + "!\n"
     )
     wanted, spelled = by_golly(bgolly, "in.rle", generations, rules)
-    state = State(
-        Cells.from_grid(grid).moved(*corner), rule, parse_board(board or "P0,0")
-    )
+    state = State(Cells.from_grid(grid).moved(*corner), rule, parse_board(board or "P0,0"))
     assert state.at(generations).body.placed_at(0, 0).same_as(wanted), state.rule_text
     assert spelled.partition(":")[0] == rule.spelling
     return wanted.population

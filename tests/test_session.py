@@ -18,7 +18,7 @@ from golrec.util import progress
 
 def start(name, size=(80, 22), **given):
     options = parse_scene(given)
-    session = Session(loading.load(name, options.world), options, size)
+    session = Session(loading.load(loading.request_for(name, given)), options, size)
     session.work()
     return session
 

@@ -6,6 +6,7 @@ from math import ceil, floor, inf
 from golrec.analysis.neutral import neutral
 from golrec.analysis.survey import COMPARABLE_CELLS
 from golrec.life.cells import Cells
+from golrec.life.quadtree import aligned
 from golrec.life.world import State, World
 from golrec.scene.camera import Track
 from golrec.util import progress
@@ -14,7 +15,8 @@ from golrec.util.geometry import Box, ceil_div, union
 # After this many generations no common ship overlaps its earlier self, while debris does
 # and chaos does by chance. So the overlap shows where things happen, without what escapes.
 _SHIPS_LEAVE = 16
-_MOST_SAMPLES = 120
+_MOST_SAMPLES, _MOST_REACHES = 120, 600
+_SPOT, _SPOTS_ACROSS = 32, 16  # cells, and how many parts a side is searched in at a time
 _FARTHEST_COMPARABLE = 1 << 58  # coordinates whose differences still fit in 64 bits
 
 
@@ -25,6 +27,7 @@ class Extent:
     action: Box | None = None
     share_of_action: float = 1  # of the last sample's cells, how many lie in `action`
     samples: list[tuple[int, Box]] = field(default_factory=list)  # the action, by generation
+    reach: list[tuple[int, Box]] = field(default_factory=list)  # `everything`, by generation
 
 
 def measure_extent(
@@ -35,6 +38,7 @@ def measure_extent(
     first, frames = state.body.bounds(), ceil_div(ticks, step)
     gap = ceil_div(_SHIPS_LEAVE, step)
     every = max(gap, ceil_div(frames, _MOST_SAMPLES))
+    reach_every = ceil_div(frames, _MOST_REACHES)
     earlier: Cells | None = None
     arriving = None
     with progress.task("Framing", frames, lambda: extent.frames):
@@ -46,6 +50,8 @@ def measure_extent(
                 x, y, *_ = drift.at(world.generation)
                 bounds = bounds.moved(-floor(x), -floor(y)).union(bounds.moved(-ceil(x), -ceil(y)))
             extent.everything = union(extent.everything, bounds)
+            if extent.everything and (frame % reach_every == 0 or extent.frames == frames):
+                extent.reach.append((world.generation, extent.everything))
             if frame == gap and first and bounds:
                 arriving = first, bounds
             if not bounds or frame % every not in (0, gap % every):
@@ -62,6 +68,18 @@ def measure_extent(
     if extent.action and arriving:
         extent.action = _with_arrivals(extent.action, *arriving)
     return extent
+
+
+def densest_cell(state: State) -> tuple[int, int]:
+    """The middle of the most crowded spot."""
+    world, box = World(neutral(state)), state.body.bounds() or Box(0, 0, 1, 1)
+    while True:
+        size = max(_SPOT, 1 << (box.side // _SPOTS_ACROSS).bit_length())
+        box = aligned(box, size)
+        row, column = divmod(int(world.density(box, size).argmax()), box.width // size)
+        box = Box(box.x + column * size, box.y + row * size, size, size)
+        if size == _SPOT:
+            return box.center
 
 
 def _with_arrivals(action: Box, first: Box, later: Box) -> Box:

@@ -44,6 +44,10 @@ class Findings:
     debris: Box | None = None  # what stays of a settling pattern or a stopped gun; no escaping ship
     spread: float = 0  # cells a generation by which the longer side grew
 
+    @property
+    def grows(self) -> bool:
+        return self.kind in (Kind.PUFFER, Kind.RAKE, Kind.GROWTH)
+
     def words(self, generation: int = 0) -> str:
         """`generation` is that of the pattern which was surveyed."""
         when = f"generation {generation + self.onset}"

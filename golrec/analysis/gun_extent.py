@@ -23,7 +23,7 @@ class GunExtent(NamedTuple):
 def measure_gun(state: State, found: Findings) -> GunExtent:
     world, period = World(neutral(state)), found.period or 1
     world.advance(found.onset)
-    home = _machine(world, state.body.bounds() or Box(0, 0, 1, 1))
+    home = found.debris or _machine(world, state.body.bounds() or Box(0, 0, 1, 1))
     three_ships = max(_SHORT_STREAM, 3 * period // _GLIDER_PACE)
     reach = min(three_ships, max(_LONG_STREAM, home.side // 2))
     limit = home.grown(max(reach, home.side // 8))

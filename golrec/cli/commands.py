@@ -23,7 +23,7 @@ _ARGUMENT_HELP = {
     "file": "FILE is an ANSI-frame file, or an asciicast v2 or v3.",
     "manifest": "MANIFEST is by default golrec.toml, or else pyproject.toml.",
 }
-_NOT_IN_PLAY = ("term", "max_size", "loop", "repeat")
+_NOT_IN_PLAY = ("term", "max_size", "loop", "repeat", "direction", "height")
 
 
 def _examples(*lines: str) -> str:
@@ -123,7 +123,7 @@ def replay(
 
 
 @_command("info loafer", "info acorn --start 5206 --search 0 --json")
-@with_options([*WORLD, "start"])
+@with_options([*WORLD, "start", "font"])
 def info(
     pattern: str = argument("PATTERN"),
     search: str | None = typer.Option(
@@ -141,7 +141,7 @@ def info(
 
 
 @_command("convert gosper gun.rle", "convert logo.png - --start 100")
-@with_options([*WORLD, "start"])
+@with_options([*WORLD, "start", "font"])
 def convert(
     pattern: str = argument("PATTERN"),
     out: str = argument("OUT"),

@@ -1,53 +1,87 @@
 """From the cells that must be seen to a view and a scale."""
 
-from math import ceil
+from collections.abc import Callable
+from fractions import Fraction
+from math import ceil, floor
 
 from golrec.director.plan import Framing, Scale, Subject
 from golrec.life.board import Board
 from golrec.life.quadtree import aligned
+from golrec.scene.camera import Camera
 from golrec.scene.options import CameraOptions
 from golrec.util import limits
+from golrec.util.errors import InputError
 from golrec.util.geometry import Box, ceil_div
 
 WIDTH = 640  # pixels
 _TALLEST = 1.25  # times the width, where the height cannot be helped
 _FLATTEST = 4  # times wider than high
-_LARGEST_CELL = 32  # pixels, where the view may grow instead
-_LARGEST_EXACT_CELL = 128
+LARGEST_CELL = 32  # pixels, where the view may grow instead
+_LARGEST_IN_OWN_SHAPE, _LARGEST_EXACT_CELL = 48, 128
 _OVERSIZE = 0.25  # pixels a cell: a little past the usual size is better than halving a small cell
 _FINEST_UNALIGNED = 8  # past this many cells a dot, dots line up with a quadtree's squares
 _OVERSHOOT = 64  # that rounds up to a power of two; one part in this is left for the lining up
 _LEAST_MARGIN, _MARGIN_PARTS = 2, 20  # cells, and one part in so many of the subject's side
+_WORTH_CRISPNESS = Fraction(7, 10)  # of the size that would fill the picture
 
 
-def with_margin(subject: Box, options: CameraOptions) -> Box:
-    usual = _LEAST_MARGIN + subject.side // _MARGIN_PARTS
-    return subject.grown(usual if options.margin is None else options.margin)
+def with_margin(subject: Box, margin: int | None = None) -> Box:
+    return subject.grown(
+        _LEAST_MARGIN + subject.side // _MARGIN_PARTS if margin is None else margin
+    )
 
 
-def framed(subject: Subject, options: CameraOptions, board: Board | None, exact: bool) -> Framing:
-    """Unless it is to be `exact`, the view widens to make a picture of the usual size."""
+def framed(
+    subject: Subject,
+    options: CameraOptions,
+    board: Board | None,
+    is_set: bool,
+    band: Callable[[int], int],
+) -> Framing:
+    """Unless it `is_set`, the view grows to fill a picture of the asked or the usual size."""
     needed = subject.box
-    if board and not exact:  # a strip or a tube, shown from edge to edge
+    if board and not is_set:  # a strip or a tube, shown from edge to edge
         whole = board.box
         across, down = whole if board.width else needed, whole if board.height else needed
         needed = needed if board.finite else Box(across.x, down.y, across.width, down.height)
-    exact = exact or options.margin is not None
-    scale = pixels, cells = _scale(needed, options, exact)
-    view = needed
-    if not exact and not options.cell:
-        width = max(needed.width, (options.width or WIDTH) // pixels * cells)
-        view = needed.resized(width, max(needed.height, width // _FLATTEST))
-        if board:
-            view = view.intersection(board.box).union(needed)
+    room, view = None, needed
+    if options.height:
+        scale, room = _in_height(needed, options.width, options.height, band)
+        if not is_set:
+            view = needed.resized(*(ceil_div(side, scale[0]) * scale[1] for side in room))
+    else:
+        exact = is_set or options.margin is not None
+        scale = _scale(needed, options, exact, subject.widens)
+        if not exact and not options.cell and (subject.widens or options.width):
+            width = max(needed.width, (options.width or WIDTH) // scale[0] * scale[1])
+            view = needed.resized(width, max(needed.height, width // _FLATTEST))
+            view = view.intersection(board.box).union(needed) if board else view
+    pixels, cells = scale
     if cells > _FINEST_UNALIGNED:
         view = aligned(view, cells)
     width, height = (ceil_div(side, cells) for side in view[2:])
-    width = min(width, (options.width or width * pixels) // pixels)  # lining up adds a dot
-    return Framing(Box(view.x, view.y, width * cells, height * cells), scale, subject.drift)
+    if options.width and not room:
+        width = min(width, options.width // pixels)  # lining up adds a dot
+    return Framing(Box(view.x, view.y, width * cells, height * cells), scale, subject.drift, room)
 
 
-def _scale(needed: Box, options: CameraOptions, exact: bool) -> Scale:
+def _in_height(
+    needed: Box, width: int | None, height: int, band: Callable[[int], int]
+) -> tuple[Scale, tuple[int, int]]:
+    """The scale and the room. Without a `width`, more lines of text make a narrower picture."""
+    text = band(width or limits.CANVAS_SIDE)
+    while text < height:
+        most = Fraction(height - text, needed.height)
+        scale = _whole(min(most, Fraction(width, needed.width)) if width else most)
+        across = width or ceil_div(needed.width, scale.cells_per_dot) * scale.pixels_per_dot
+        limits.check_canvas(across, height)
+        if band(across) <= text:
+            return scale, (across, height - band(across))
+        text = band(across)
+    raise InputError(f"--height {height} leaves no room for the cells above {text} pixels of text")
+
+
+def _scale(needed: Box, options: CameraOptions, exact: bool, widens: bool) -> Scale:
     if options.cell:
         limits.check_canvas(needed.width * options.cell, needed.height * options.cell)
         return Scale(options.cell)
@@ -59,9 +93,39 @@ def _scale(needed: Box, options: CameraOptions, exact: bool) -> Scale:
     else:
         room = min(WIDTH / needed.width, (_TALLEST if exact else 1) * WIDTH / needed.height)
         pixels, cells = int(room + _OVERSIZE), ceil((1 - _OVERSIZE) / room)
-        pixels = min(pixels, _LARGEST_EXACT_CELL if exact else _LARGEST_CELL)
+        largest = LARGEST_CELL if widens else _LARGEST_IN_OWN_SHAPE
+        pixels = min(pixels, _LARGEST_EXACT_CELL if exact else largest)
     if pixels:
         return Scale(pixels)
     if cells > _FINEST_UNALIGNED:
         cells = 1 << (cells + cells // _OVERSHOOT - 1).bit_length()
     return Scale(1, cells)
+
+
+def _whole(most: Fraction) -> Scale:
+    """The largest crisp scale of at `most` so many pixels a cell."""
+    if most >= 1:
+        return Scale(floor(most))
+    cells = ceil(1 / most)
+    return Scale(1, ceil_div(cells, _square(cells)) * _square(cells))
+
+
+def _square(cells_per_dot: int) -> int:
+    """The side of the quadtree's squares that such a dot is made of, a few each way."""
+    return 1 << max(0, cells_per_dot.bit_length() - _FINEST_UNALIGNED.bit_length() + 1)
+
+
+def camera_on(view: Box, pixels: tuple[int, int], always_crisp: bool = False) -> Camera:
+    """It has the view in its middle, as large as fits; or a little less, to be crisp."""
+    most = min(map(Fraction, pixels, view[2:]))
+    scale = Fraction(*_whole(most))
+    if 1 in most.as_integer_ratio() or (scale < _WORTH_CRISPNESS * most and not always_crisp):
+        scale = most
+    x, y = (
+        edge - (room - side * scale) // 2 / scale
+        for edge, side, room in zip(view[:2], view[2:], pixels, strict=True)
+    )
+    if scale != most and scale < 1:
+        corner = aligned(Box(floor(x), floor(y), 1, 1), _square(scale.denominator))
+        x, y = Fraction(corner.x), Fraction(corner.y)
+    return Camera(x, y, pixels[0] / scale, pixels[1] / scale)

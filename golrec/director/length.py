@@ -8,7 +8,7 @@ from golrec.scene.options import TimeOptions
 from golrec.util.geometry import Box, ceil_div
 
 _HOLD, _HOLD_ON_NOTHING = 2, 1  # seconds
-_READABLE_GROWTH = 200  # cells across
+_READABLE_GROWTH = 280  # cells across
 _SHORTEST_FLIGHT = 24  # cells
 
 # In generations:
@@ -22,6 +22,9 @@ class Length(NamedTuple):
     generations: int
     period: int  # with which a step must share no factor
     hold: int = 0  # seconds
+
+
+DISSOLVING = Length(generations=60, period=1, hold=1)  # a drawing, until it cannot be made out
 
 
 def length_of_run(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from golrec.analysis.findings import Findings
 from golrec.analysis.recurrence import Recurrence
 from golrec.life.world import State
-from golrec.scene.camera import Track
+from golrec.scene.camera import Camera, Track
 from golrec.scene.timeline import Timeline
 from golrec.util.geometry import Box, ceil_div
 
@@ -19,10 +20,11 @@ NO_DRIFT = Track.still(Box(0, 0, 0, 0))
 class Needs(NamedTuple):
     """What the look and the outputs ask of a plan."""
 
-    memory: int = 0  # earlier frames that show in a frame, as trails or ages
-    pixels: bool = True  # there is an output besides those for terminals
-    motion: bool = True  # there is an output besides stills
-    replays: bool = False  # there is an output that holds every play
+    memory: int  # earlier frames that show in a frame, as trails or ages
+    pixels: bool  # there is an output besides those for terminals
+    motion: bool  # there is an output besides stills
+    replays: bool  # there is an output that holds every play
+    band: Callable[[int], int]  # the pixels that text takes of a set height, at some width
 
 
 class Subject(NamedTuple):
@@ -30,6 +32,7 @@ class Subject(NamedTuple):
 
     box: Box
     drift: Track = NO_DRIFT
+    widens: bool = True  # to a picture of the usual width, or else it keeps its own shape
 
 
 class Scale(NamedTuple):
@@ -41,15 +44,22 @@ class Framing(NamedTuple):
     view: Box
     scale: Scale
     drift: Track = NO_DRIFT
-
-    @property
-    def track(self) -> Track:
-        return self.drift.holding(self.view)
+    room: tuple[int, int] | None = None  # pixels that a set height leaves for the cells
 
     @property
     def pixels(self) -> tuple[int, int]:
+        """The view's last cells are cut where they pass the room."""
         pixels, cells = self.scale
-        return self.view.width // cells * pixels, self.view.height // cells * pixels
+        width, height = (side // cells * pixels for side in self.view[2:])
+        return (
+            (min(width, self.room[0]), min(height, self.room[1])) if self.room else (width, height)
+        )
+
+    @property
+    def track(self) -> Track:
+        pixels, cells = self.scale
+        width, height = (Fraction(side * cells, pixels) for side in self.pixels)
+        return self.drift.holding(Camera(self.view.x, self.view.y, width, height))
 
 
 @dataclass(frozen=True)
@@ -64,14 +74,22 @@ class Timing:
         return ceil_div(self.ticks, self.step)
 
 
+class Growth(NamedTuple):
+    """How a pattern spreads, for the camera to keep ahead of."""
+
+    reach: tuple[tuple[int, Box], ...]  # by generation, all that it has covered by then
+    closeup: tuple[int, int]  # a cell to begin on, if the whole is too large to show its cells
+
+
 @dataclass(frozen=True)
 class Run:
-    """One shot, forward in time."""
+    """The generations from first to last, and the widest framing of them or the opening shot's."""
 
     start: int
     timing: Timing
     framing: Framing
     loop: Recurrence | None = None  # what it is meant to show whole periods of
+    growth: Growth | None = None
 
     @property
     def generations(self) -> range:
@@ -82,8 +100,7 @@ class Run:
 class Plan:
     timeline: Timeline
     run: Run  # the choices behind it
-    state: State  # the pattern at `earliest`, or before if nothing has had to run it so far
-    earliest: int  # the first generation that leaves its mark on a frame
+    state: State  # the pattern at the first generation that leaves its mark on a frame
     plays: int  # in formats that cannot loop by themselves
     findings: Findings  # blank if the director had no need to look
     subject: str  # those in words

@@ -14,7 +14,7 @@ _SIDE_TO_SIZE = 0.6
 
 def smaller_cells(run: Run, camera: CameraOptions, excess: float) -> Run | None:
     cell = run.framing.scale.pixels_per_dot
-    if cell == 1 or camera.cell or camera.width:
+    if cell == 1 or camera.cell or camera.width or camera.height:
         return None
     scale = Scale(max(1, min(cell - 1, round(cell / excess**_SIDE_TO_SIZE))))
     return replace(run, framing=run.framing._replace(scale=scale))

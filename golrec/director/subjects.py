@@ -1,16 +1,16 @@
 """Which cells deserve to be seen, for each kind of pattern."""
 
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
-from golrec.analysis.extent import Extent
-from golrec.analysis.findings import SETTLING, Findings, Kind
+from golrec.analysis.extent import Extent, densest_cell, measure_extent
+from golrec.analysis.findings import CYCLIC, MOVING, SETTLING, Findings, Kind
 from golrec.analysis.gun_extent import measure_gun
-from golrec.director import framing
-from golrec.director.plan import Subject
+from golrec.director.framing import with_margin
+from golrec.director.plan import NO_DRIFT, Growth, Subject, Timing
 from golrec.life.world import State
 from golrec.scene.camera import Camera, Track, Waypoint
-from golrec.scene.options import CameraOptions
 from golrec.util.geometry import Box
 
 NOWHERE = Box(0, 0, 1, 1)  # stands for the bounds of an empty pattern
@@ -18,51 +18,118 @@ NOWHERE = Box(0, 0, 1, 1)  # stands for the bounds of an empty pattern
 # In cells:
 _WAKE = 60  # of a puffer's trail, that a following camera keeps in view
 _AROUND_FOLLOWED_FRONT, _AROUND_FRONT = 12, 8  # for a puffer's sparks
-_AROUND_DEBRIS = 3
+_AROUND_DEBRIS, _AROUND_MACHINE, _AROUND_DRAWING = 3, 4, 2
 _AHEAD_OF_ACTION = 10  # a front that still advances is ahead of where cells have had time to stay
 _NEARBY = 5  # or a tenth of the action's side: ships that have got no further are cheap to keep
+_AROUND_MARKS = 2  # and a tenth of the subject's side, for labels
 
 # The share of the cells that the action must hold, for the rest to be left out of the picture.
 _MOST_OF_IT, _MOST_OF_GROWTH = 0.75, 0.95
 _WAYPOINTS = 8  # of a following camera: few, so that it drifts calmly
+_ASH_PERIOD = 6  # blinkers and pulsars together; what is slower is a machine
 
 
-def gun(state: State, found: Findings, options: CameraOptions) -> Box:
-    cells, limit = measure_gun(state, found)
-    view = framing.with_margin(cells, options)
-    return view.intersection(limit) if options.margin is None else view
+class SubjectFinder:
+    """For the views auto, all and follow. A subject has its margin, and the `marked` cells."""
+
+    def __init__(
+        self, state: State, found: Findings, margin: int | None, marked: Box | None
+    ) -> None:
+        self._state, self._found, self._margin, self._marked = state, found, margin, marked
+
+    def steady(self, view: str, opening: State) -> Subject | None:
+        """The subject, where it does not depend on how long the run is."""
+        state, found = self._state, self._found
+        if found.kind == Kind.GUN and view != "all":
+            cells, limit = measure_gun(state, found)
+            box = with_margin(cells, self._margin)
+            return self._with_marks(
+                Subject(box.intersection(limit) if self._margin is None else box)
+            )
+        machine = found.kind == Kind.CONSTELLATION and found.final_period > _ASH_PERIOD
+        if machine and found.debris and view == "auto":  # stray ships are leaving it
+            return self._finished(Subject(found.debris.grown(_AROUND_MACHINE)))
+        if not (found.period and found.velocity) or (view == "all" and any(found.velocity)):
+            return None
+        drift = NO_DRIFT
+        if any(found.velocity):
+            drift = Track.drifting(drift.at(0), opening.generation, found.velocity, found.period)
+        if found.kind in CYCLIC:
+            warming = max(0, state.generation + found.onset - opening.generation)
+            seen = measure_extent(opening, warming + found.period, 1, drift)
+            widens = drift.moves or bool(self._marked)
+            return self._finished(Subject(seen.everything or NOWHERE, drift, widens))
+        if found.kind in MOVING and view == "follow":
+            return self._finished(Subject(self._front_and_wake(drift), drift))
+        return None
+
+    def of_run(
+        self, view: str, opening: State, timing: Timing, work: float
+    ) -> tuple[Subject, Timing, Growth | None]:
+        """With the timing cut short if it takes more than the `work`."""
+        seen = measure_extent(opening, timing.ticks, timing.step, work=work)
+        if seen.frames < timing.frames:
+            timing = replace(timing, ticks=(seen.frames - 1) * timing.step + 1)
+        if view == "follow" and seen.samples:
+            return self._finished(_followed(opening, seen)), timing, None
+        box = (
+            seen.everything
+            if view == "all"
+            else self._action(seen, opening.generation + timing.ticks)
+        )
+        growth = None
+        if box and view == "auto" and self._found.grows and not self._marked:
+            reach = tuple((when, covered.intersection(box)) for when, covered in seen.reach)
+            growth = Growth(reach, densest_cell(opening))
+        return self._finished(Subject(box or NOWHERE)), timing, growth
+
+    def at_first(self, opening: State) -> Subject:
+        """A drawing is often long and low, so its margin follows its shorter side."""
+        box = opening.body.bounds() or NOWHERE
+        margin = _AROUND_DRAWING + min(box[2:]) // 10 if self._margin is None else self._margin
+        return self._with_marks(Subject(box.grown(margin)))
+
+    def _finished(self, subject: Subject) -> Subject:
+        return self._with_marks(subject._replace(box=with_margin(subject.box, self._margin)))
+
+    def _with_marks(self, subject: Subject) -> Subject:
+        if not self._marked or subject.drift.moves:
+            return subject
+        room = self._marked.grown(_AROUND_MARKS + subject.box.side // 10)
+        return subject._replace(box=subject.box.union(room))
+
+    def _front_and_wake(self, drift: Track) -> Box:
+        """What a camera that moves with a puffer should hold."""
+        x, y, *_ = drift.at(self._state.generation)
+        front = self._state.body.bounds() or NOWHERE
+        front = front.moved(-int(x), -int(y)).grown(_AROUND_FOLLOWED_FRONT)
+        vx, vy = self._found.velocity or (0, 0)
+        speed = max(abs(vx), abs(vy))
+        return front.union(front.moved(-_WAKE * vx // speed, -_WAKE * vy // speed))
+
+    def _action(self, seen: Extent, end: int) -> Box | None:
+        """Where things happen in a run that stops before the generation `end`."""
+        state, found, everything, action = self._state, self._found, seen.everything, seen.action
+        if found.kind in (Kind.SPACESHIP, Kind.RAKE) or not (
+            everything and action and found.escapes
+        ):
+            return everything
+        if found.kind == Kind.PUFFER and found.velocity and found.period:
+            front = (state.body.bounds() or action).grown(_AROUND_FRONT)
+            flight = Track.drifting(front, state.generation, found.velocity, found.period)
+            action = action.union(flight.at(end).box)
+        if found.kind in SETTLING and end > state.generation + found.onset:
+            action = action.grown(_AROUND_DEBRIS).union(found.debris)
+        else:
+            action = action.grown(_AHEAD_OF_ACTION)
+        enough = _MOST_OF_GROWTH if found.kind == Kind.GROWTH else _MOST_OF_IT
+        if found.kind not in SETTLING and seen.share_of_action < enough:
+            return everything
+        near = action.grown(max(_NEARBY, action.side // 10))
+        return everything if near.contains(everything) else action.intersection(everything)
 
 
-def front_and_wake(state: State, found: Findings, drift: Track) -> Box:
-    """What a camera that moves with a puffer should hold."""
-    x, y, *_ = drift.at(state.generation)
-    front = (state.body.bounds() or NOWHERE).moved(-int(x), -int(y)).grown(_AROUND_FOLLOWED_FRONT)
-    vx, vy = found.velocity or (0, 0)
-    speed = max(abs(vx), abs(vy))
-    return front.union(front.moved(-_WAKE * vx // speed, -_WAKE * vy // speed))
-
-
-def of_run(state: State, found: Findings, seen: Extent, end: int) -> Box | None:
-    """Where things happen in a run that stops before the generation `end`."""
-    everything, action = seen.everything, seen.action
-    if found.kind in (Kind.SPACESHIP, Kind.RAKE) or not (everything and action and found.escapes):
-        return everything
-    if found.kind == Kind.PUFFER and found.velocity and found.period:
-        front = (state.body.bounds() or action).grown(_AROUND_FRONT)
-        flight = Track.drifting(front, state.generation, found.velocity, found.period)
-        action = action.union(flight.at(end).box)
-    if found.kind in SETTLING and end > state.generation + found.onset:
-        action = action.grown(_AROUND_DEBRIS).union(found.debris)
-    else:
-        action = action.grown(_AHEAD_OF_ACTION)
-    enough = _MOST_OF_GROWTH if found.kind == Kind.GROWTH else _MOST_OF_IT
-    if found.kind not in SETTLING and seen.share_of_action < enough:
-        return everything
-    near = action.grown(max(_NEARBY, action.side // 10))
-    return everything if near.contains(everything) else action.intersection(everything)
-
-
-def followed(opening: State, seen: Extent) -> Subject:
+def _followed(opening: State, seen: Extent) -> Subject:
     """Drifts with the action, from where that is in the first frame, and never loses any of it."""
     first, bounds = seen.samples[0][1], opening.body.bounds()
     if bounds and seen.action and bounds.intersection(seen.action).area:

@@ -14,7 +14,8 @@ DEFAULT_FPS = Fraction(10)
 _FEWEST_PHASES = 3  # of a loop that is thinned out
 _ASH_PERIODS = 6  # blinkers and pulsars together
 _LONGEST_RUN = 28  # seconds, which leaves room for the hold
-_RATES = (DEFAULT_FPS, Fraction(20), Fraction(25), Fraction(50))  # whole centiseconds a frame
+FASTEST = Fraction(50)
+_RATES = (DEFAULT_FPS, Fraction(20), Fraction(25), FASTEST)  # whole centiseconds a frame
 _LONGEST_LOOP = 1500  # frames at the fastest rate
 _LONGEST_UNASKED_LOOP = 6000  # frames, where no step divides the period
 _LARGEST_LOOP_STEP = 1000
@@ -35,7 +36,7 @@ def as_given(time: TimeOptions) -> Timing | None:
         rate = rate or DEFAULT_FPS
         return _timing(time, max(1, round(duration * rate)) * (step or 1), step or 1, rate)
     if rate is None:
-        step = step or unfreezing(ceil(ticks / (duration * _RATES[-1])))
+        step = step or unfreezing(ceil(ticks / (duration * FASTEST)))
         return _timing(time, ticks, step, ceil_div(ticks, step) / duration)
     timing = _timing(time, ticks, step or max(1, round(ticks / (duration * rate))), rate)
     if abs(timing.frames - duration * rate) > 1:
@@ -68,7 +69,7 @@ def for_loop(time: TimeOptions, period: int) -> Timing:
     if frames > _LONGEST_UNASKED_LOOP and not time.loop:
         raise NoLoopError(f"one period of {period:,} generations is too long")
     paces = zip(_RATES, _LOOP_SECONDS, strict=False)
-    slowest = next((rate for rate, seconds in paces if frames <= seconds * rate), _RATES[-1])
+    slowest = next((rate for rate, seconds in paces if frames <= seconds * rate), FASTEST)
     return _timing(time, lap, step, time.rate or slowest)
 
 
@@ -100,14 +101,17 @@ def _loop_step(period: int) -> int:
     return min(short_enough, key=lambda step: (step % 3 == 0, step), default=1)
 
 
-def for_run(time: TimeOptions, generations: int, period: int, hold: int) -> Timing:
-    """`generations` and the one after them, within about half a minute."""
+def for_run(time: TimeOptions, generations: int, period: int, hold: int, lively: bool) -> Timing:
+    """`generations` and the one after them, within about half a minute.
+
+    A `lively` run takes the faster rate however short it is.
+    """
     seconds = time.duration or _LONGEST_RUN
     fastest = time.rate or (DEFAULT_FPS if time.duration else _RATES[1])
     most = max(1, round(seconds * fastest))
     step = time.step or unfreezing(ceil_div(generations, max(most - 1, 1)), period)
     frames = most if time.duration else min(ceil_div(generations, step) + 1, most)
-    rate = DEFAULT_FPS if frames <= seconds * DEFAULT_FPS else fastest
+    rate = DEFAULT_FPS if frames <= seconds * DEFAULT_FPS and not lively else fastest
     ticks = (frames - 1) * step + 1
     return _timing(time, ticks, step, time.rate or rate, 0 if time.duration else hold)
 

@@ -44,10 +44,14 @@ def read(data: bytes, columns: int | None = None, invert: bool = False) -> Docum
     if picture.recognizes(data):
         return picture.read(data, columns, invert)
     document = read_text(decoded(data))
+    refuse_scaling(columns, invert)
+    return document
+
+
+def refuse_scaling(columns: int | None, invert: bool) -> None:
     if columns is not None or invert:
         flag = "--invert" if columns is None else "--columns"
         raise InputError(f"{flag} is for a picture or text:WORDS, and this is no picture")
-    return document
 
 
 def read_text(text: str) -> Document:

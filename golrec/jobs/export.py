@@ -13,21 +13,24 @@ from golrec.exporters.base import Setup
 from golrec.exporters.group import exporting
 from golrec.jobs.frame_log import FrameLog
 from golrec.jobs.loading import Loaded
+from golrec.jobs.notes import notes_on, notes_on_marks
 from golrec.jobs.outputs import check_machine, check_outputs, set_up
-from golrec.jobs.report import Report, notes_on, report_of
+from golrec.jobs.report import Report, report_of
 from golrec.jobs.unused import note_unused
 from golrec.life.history import History
 from golrec.render.frame_source import FrameSource
+from golrec.render.layout import picture_band
 from golrec.render.look import CROWDED, SPARSE, Look, memory_of
 from golrec.scene.options import flag_of
 from golrec.scene.scene import Scene
 from golrec.util import files, progress
 from golrec.util.arrays import Bytes
 from golrec.util.errors import InputError, JobError, warn
+from golrec.util.font import Font
 from golrec.util.text import byte_size
 
 # Raise this with any change that alters an output's bytes: `golrec build` then renders anew.
-RENDERER_REVISION = 1
+RENDERER_REVISION = 2
 _WEIGH_EVERY = 64  # frames
 _HEADROOM = 1.05  # a smaller plan aims this far below its budget
 
@@ -38,13 +41,21 @@ class _OverBudgetError(Exception):
 
 
 def director_for(pattern: Loaded, scene: Scene, outputs: Sequence[Output]) -> Director:
+    script, font = scene.script, Font(scene.look.font)
+
+    def band(width: int) -> int:
+        look = Look(scene.look, pattern.state.rule.states)
+        return picture_band(look, font, script.captions, scene.camera, (width, 0))[0].height
+
+    in_pixels = any(output.format.in_pixels for output in outputs)
     needs = Needs(
         memory=memory_of(scene.look),
-        pixels=any(output.format.in_pixels for output in outputs),
+        pixels=in_pixels,
         motion=not all(output.format.is_still for output in outputs),
         replays=any(output.format.needs_replays for output in outputs),
+        band=band if in_pixels else lambda _: 0,
     )
-    return Director(pattern.state, scene.time, scene.camera, scene.look.caption, needs)
+    return Director(pattern.state, scene.time, scene.camera, script, needs, pattern.is_drawing)
 
 
 def export(
@@ -53,9 +64,9 @@ def export(
     """With `keep_unchanged`, a file that already has the right bytes is not touched."""
     if not outputs:
         raise InputError("name at least one output, such as --gif out.gif")
-    check_outputs(pattern, outputs, scene.look)
+    check_outputs(pattern, outputs, scene)
     check_machine(outputs)
-    note_unused(scene, pattern.is_soup, outputs)
+    note_unused(scene, pattern, outputs)
     director = director_for(pattern, scene, outputs)
     wanted = plan = director.plan()
     budgets, budget = _budgets(outputs, scene), 0
@@ -85,12 +96,14 @@ def export(
 
 
 def frames(pattern: Loaded, scene: Scene) -> Iterator[Bytes]:
-    outputs = [Output("apng", Path())]  # stands for any picture that moves
-    note_unused(scene, pattern.is_soup, outputs)
-    for name in sorted(scene.given & {"max_size", "repeat", "hold"}):
+    outputs = [Output("svg", Path())]  # stands for pictures that move at any rate
+    note_unused(scene, pattern, outputs)
+    for name in sorted(scene.given & {"max_size", "repeat", "hold", "hold_first"}):
         warn(f"{flag_of(name)} has no effect on bare frames, which have no size in bytes or times")
     plan = director_for(pattern, scene, outputs).plan()
     setup = _setup(pattern, scene, plan, outputs)
+    for note in notes_on(scene, plan, setup, outputs):
+        warn(note)
     canvas, made = setup.canvas, _frame_source(plan, setup).frames(plan.timeline)
     return (canvas.palette.rgb(canvas.draw(frame).pixels) for frame, _ in made)
 
@@ -98,7 +111,7 @@ def frames(pattern: Loaded, scene: Scene) -> Iterator[Bytes]:
 def _budgets(outputs: Sequence[Output], scene: Scene) -> dict[Output, int]:
     if scene.outputs.max_size:
         return dict.fromkeys(outputs, scene.outputs.max_size)
-    chosen = not (scene.time.ticks or scene.time.duration)
+    chosen = not (scene.time.ticks or scene.time.duration or scene.shot)
     return {out: out.format.usual_budget for out in outputs if chosen and out.format.usual_budget}
 
 
@@ -106,16 +119,15 @@ def _setup(pattern: Loaded, scene: Scene, plan: Plan, outputs: Sequence[Output])
     timeline, picture = plan.timeline, plan.timeline.picture
     zooms_out = any(picture.scale(camera) < 1 for camera in picture.rests)
     faintest = (CROWDED if picture.crowded else SPARSE) if zooms_out else None
-    look = Look(scene.look, pattern.state.rule.states, faintest)
+    look = Look(scene.look, pattern.state.rule.states, faintest, marks=scene.script.all_marks)
     return set_up(pattern.title, scene, look, picture, outputs, timeline.even_rate, timeline.frames)
 
 
 def _frame_source(plan: Plan, setup: Setup) -> FrameSource:
-    timeline, moves = plan.timeline, plan.timeline.picture.pans
-    goes_back = moves and memory_of(setup.look.options) > 0
-    goes_back = goes_back or any(passage.generations.step < 0 for passage in timeline.passages)
-    horizon = plan.earliest + plan.run.timing.ticks
-    history = History(plan.state.at(plan.earliest), horizon, goes_back)
+    timeline, moves = plan.timeline, plan.timeline.camera_moves
+    # A camera that moves on finds the trails of its new place by going back for them.
+    goes_back = timeline.goes_back or (moves and memory_of(setup.look.options) > 0)
+    history = History(plan.state, plan.run.generations[-1], goes_back)
     return FrameSource(history, setup.look, setup.windows, moves)
 
 
@@ -144,11 +156,13 @@ def _write(
         _check_budgets(stage, budgets, 1)
         if not log.shows_life:
             _refuse_blank(pattern, plan)
-        loops = log.is_seamless(source, plan, pattern.state, scene.camera.view == "all")
+        loops = log.is_seamless(source, plan, pattern.state, scene)
         if scene.time.loop and not loops:
             raise JobError("--loop cannot be met: the picture does not go on repeating")
         sizes = {path: files.size_of(draft) for path, draft in stage.drafts.items()}
-    return report_of(plan, loops, sizes), list(notes_on(plan, setup, outputs))
+    notes = list(notes_on(scene, plan, setup, outputs))
+    notes += notes_on_marks(scene, log.marks_seen) if count > 1 else ()
+    return report_of(plan, loops, sizes), notes
 
 
 def _check_budgets(stage: files.Staging, budgets: dict[Output, int], share_done: float) -> None:
@@ -161,7 +175,8 @@ def _refuse_blank(pattern: Loaded, plan: Plan) -> None:
     if not pattern.state.body.population and not pattern.is_soup:
         warn("the pattern is empty, so the picture is blank")
         return
-    reason = f"nothing is alive at generation {plan.run.start}"
-    if bounds := plan.state.at(plan.run.start).body.bounds():
+    first = plan.timeline.opening.generation
+    reason = f"nothing is alive at generation {first}"
+    if bounds := plan.state.at(first).body.bounds():
         reason = "no live cell comes into the view; try --view {},{},{},{}".format(*bounds.grown(2))
     raise InputError(f"the animation would be blank: {reason}")

@@ -1,4 +1,4 @@
-"""Watching the frames go by, to tell afterwards whether they loop and whether they show life."""
+"""Watching the frames go by, to tell afterwards whether they loop and what they have shown."""
 
 from array import array
 from contextlib import suppress
@@ -8,6 +8,8 @@ from golrec.director.plan import Plan
 from golrec.life.world import State
 from golrec.render.frame import Frame
 from golrec.render.frame_source import FrameSource
+from golrec.scene.marks import Mark
+from golrec.scene.scene import Scene
 from golrec.util.errors import WorldTooLargeError
 
 _FURTHER_LAPS = 2
@@ -16,42 +18,48 @@ _FURTHER_LAPS = 2
 class FrameLog:
     def __init__(self) -> None:
         self.shows_life = False
+        self.marks_seen: set[Mark] = set()  # as they were written
         self._digests = array("q")
 
     def add(self, frame: Frame) -> None:
         self._digests.append(_digest(frame))
         self.shows_life = self.shows_life or any(inks.any() for inks in frame.inks.values())
+        view = frame.moment.camera.box.grown(1)
+        for mark in frame.moment.marks:
+            if not (mark.box or mark.arrow) or (mark.cells or view).intersection(view).area:
+                self.marks_seen.add(mark._replace(since=0, shift=(0, 0)))
 
-    def is_seamless(self, source: FrameSource, plan: Plan, state: State, growing: bool) -> bool:
-        """`growing` says that the view was chosen to hold a pattern however it grows."""
-        run = plan.run
-        if run.timing.hold:
+    def is_seamless(self, source: FrameSource, plan: Plan, state: State, scene: Scene) -> bool:
+        run, timeline = plan.run, plan.timeline
+        if timeline.holds or (timeline.frames == 1 and not (run.loop and run.timing.frames == 1)):
             return False
-        if run.loop:
-            return self._repeats(source, plan)
+        if scene.time.direction == "bounce":
+            return True
+        last = timeline.passages[-1]
+        if scene.shot:
+            return _digest(source.frame(last.moment(last.frames))) == self._digests[0]
+        if len(timeline.passages) > 1 or not self._repeats(source, plan):
+            return False
         size = run.framing.scale.cells_per_dot
-        if run.timing.frames == 1 or (growing and size > 1):  # too coarse to show the growth
-            return False
-        return self._repeats(source, plan) and goes_on_repeating(
-            state, plan.state, run.generations, run.framing.track, size
+        too_coarse_to_tell = scene.camera.view == "all" and size > 1  # that it is still growing
+        return bool(run.loop) or (
+            not too_coarse_to_tell
+            and goes_on_repeating(state, plan.state, run.generations, run.framing.track, size)
         )
 
     def _repeats(self, source: FrameSource, plan: Plan) -> bool:
-        """Whether the frames that would follow are the same again, lap after lap."""
-        passage, count = plan.timeline.passages[0], len(self._digests)
+        """Whether the frames that would follow in time are the same again, lap after lap."""
+        (passage,), count = plan.timeline.passages, len(self._digests)
+        digests = self._digests[:: passage.numbers.step]
         with suppress(WorldTooLargeError):
             return all(
-                _digest(source.frame(passage.moment(count + number)))
-                == self._digests[number % count]
+                _digest(source.frame(passage.moment(count + number))) == digests[number % count]
                 for number in range(_FURTHER_LAPS * count)
             )
         return False
 
 
 def _digest(frame: Frame) -> int:
-    camera = frame.moment.camera
-    between_cells = any(window.cells_per_dot == 1 for window in frame.inks) and (
-        camera.x % 1,
-        camera.y % 1,
-    )
+    camera, in_cells = frame.moment.camera, any(each.cells_per_dot == 1 for each in frame.inks)
+    between_cells = in_cells and (camera.x % 1, camera.y % 1)
     return hash((between_cells, *(inks.tobytes() for inks in frame.inks.values())))

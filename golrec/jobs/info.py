@@ -85,7 +85,7 @@ class Description:
         return "\n".join(rows).rstrip().split("\n")
 
 
-def describe(source: str, given: Mapping[str, Any], search: int | None) -> Description:
+def describe(source: Any, given: Mapping[str, Any], search: int | None) -> Description:
     pattern = load_at_start(source, given)
     if search is None:
         return Description(pattern, survey(pattern.state))

@@ -12,7 +12,7 @@ from golrec.exporters.group import exporter_class
 from golrec.jobs.loading import Loaded
 from golrec.render.canvas import Canvas
 from golrec.render.console import Console
-from golrec.render.lettering import Lettering
+from golrec.render.glyphs import GLYPH_SETS
 from golrec.render.look import Look
 from golrec.render.themes import theme_file
 from golrec.scene.options import LookOptions, flag_of
@@ -20,6 +20,7 @@ from golrec.scene.scene import Scene
 from golrec.scene.timeline import Picture
 from golrec.util import files, values
 from golrec.util.errors import InputError
+from golrec.util.font import Font
 from golrec.util.geometry import Box
 
 
@@ -36,23 +37,32 @@ def take_outputs(by_extension: Iterable[Any], options: dict[str, Any]) -> list[O
 
 
 def _path(value: Any, what: str) -> Path:
-    return Path(values.parsed(what, "" if value is None else value, values.path))
+    return Path(values.required(what, value, values.path))
 
 
 def inputs_of(pattern: Loaded, look: LookOptions) -> list[Path]:
     font = Path(look.font) if look.font else None
-    return [path for path in (pattern.path, theme_file(look.theme), font) if path]
+    return [path for path in (*pattern.files, theme_file(look.theme), font) if path]
 
 
-def check_outputs(pattern: Loaded, outputs: Sequence[Output], options: LookOptions) -> None:
+def check_outputs(pattern: Loaded, outputs: Sequence[Output], scene: Scene) -> None:
     """Everything that can be found wrong with them before any work is done, on any machine."""
+    options, terminal, script = scene.look, scene.terminal, scene.script
     files.check_targets([(out.path, out.is_folder) for out in outputs], inputs_of(pattern, options))
     look = Look(options, pattern.state.rule.states)
     for output in outputs:
         exporter_class(output).check(look)
-    in_pixels = any(output.format.in_pixels for output in outputs)
-    if options.font or (options.caption and in_pixels):
-        Lettering(options.font).check(options.caption * in_pixels)
+    in_pixels = [output.format.in_pixels for output in outputs]
+    words = "".join([*script.captions, *(mark.text for mark in script.all_marks)])
+    Font(options.font).check(words * any(in_pixels))
+    in_characters = options.counts or (options.fates and terminal.colors == "none")
+    if (
+        in_characters
+        and not all(in_pixels)
+        and not GLYPH_SETS[terminal.glyphs].has_characters_for_cells
+    ):
+        flag = "--counts" if options.counts else "--fates without colours"
+        raise InputError(f"{flag} needs a character for each cell: --glyphs block, dots or ascii")
 
 
 def check_machine(outputs: Iterable[Output]) -> None:
@@ -68,13 +78,13 @@ def set_up(
     outputs: Sequence[Output],
     fps: Fraction,
     frames: int | None = None,
-    finer_glyphs: Sequence[str] = (),
+    ladder: Sequence[str] = (),
 ) -> Setup:
     renderers: dict[type, Any] = {}
     if any(output.format.in_pixels for output in outputs):
         renderers[Canvas] = Canvas(look, picture, scene.camera)
     if not all(output.format.in_pixels for output in outputs):
         own_view = isinstance(scene.camera.view, Box)
-        renderers[Console] = Console(look, picture, scene.terminal, own_view, finer_glyphs)
+        renderers[Console] = Console(look, picture, scene.terminal, own_view, ladder)
     repeat, colors = scene.time.repeat, scene.terminal.colors
     return Setup(title, look, renderers, fps, frames, repeat, colors, scene.outputs.cast_version)

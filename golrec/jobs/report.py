@@ -1,16 +1,13 @@
 """What an export made, as data and in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from golrec.director.plan import Plan
-from golrec.exporters import BROWSER_RATE, Output
-from golrec.exporters.base import Setup
 from golrec.util.text import byte_size, counted
-
-_FULL_ENOUGH = 0.85  # of a picture's side
 
 
 @dataclass(frozen=True)
@@ -31,51 +28,47 @@ class Report:
 
 
 def report_of(plan: Plan, loops: bool, sizes: dict[Path, int]) -> Report:
-    start, timing, track = plan.run.start, plan.run.timing, plan.run.framing.track
-    pixels, cells = plan.run.framing.scale
-    first = track.at(start).box
-    after = track.at(start + timing.frames * timing.step).box
-    if timing.frames == 1:
-        span = f"generation {start}"
-    elif loops:
-        span = f"loops from generation {start}"
-    else:
-        span = f"generations {start} to {start + (timing.frames - 1) * timing.step}"
-    parts = [span, counted(timing.frames, "frame")]
-    parts += [f"{timing.step:,} generations a frame"] if timing.step > 1 else []
-    parts += [f"{cells}x{cells} cells a pixel"] if cells > 1 else []
-    parts.append(" + ".join(map(byte_size, sizes.values())))
+    timeline, timing, opening = plan.timeline, plan.run.timing, plan.timeline.opening
+    last = timeline.passages[-1]
+    first, after = opening.camera.box, last.moment(last.numbers[-1] + last.numbers.step).camera.box
+    scale, is_still = timeline.picture.scale(opening.camera), timeline.frames == 1
+    rates = {1 / passage.frame_seconds for passage in timeline.passages}
+    fps = rates.pop() if len(rates) == 1 else timing.fps
+    sizes_in_words = " + ".join(map(byte_size, sizes.values()))
+    summary = ", ".join([*_in_words(plan, loops), sizes_in_words])
     return Report(
-        start=start,
-        ticks=timing.ticks,
+        start=opening.generation if is_still else plan.run.start,
+        ticks=1 if is_still and timing.frames > 1 else timing.ticks,
         step=timing.step,
-        frames=timing.frames,
-        fps=int(timing.fps) if timing.fps.denominator == 1 else float(timing.fps),
+        frames=timeline.frames,
+        fps=_plain(fps),
         view=(first.x, first.y, first.width, first.height),
-        cell=pixels if cells == 1 else 1 / cells,
+        cell=_plain(scale),
         loop=loops,
-        velocity=(after.x - first.x, after.y - first.y),
+        velocity=(after.center[0] - first.center[0], after.center[1] - first.center[1]),
         outputs=[{"path": str(path), "bytes": size} for path, size in sizes.items()],
-        summary=(f"{plan.subject}: " if plan.subject else "") + ", ".join(parts),
+        summary=(f"{plan.subject}: " if plan.subject else "") + summary,
     )
 
 
-def notes_on(plan: Plan, setup: Setup, outputs: Sequence[Output]) -> Iterator[str]:
-    """Where the outputs are not quite what their options suggest."""
-    formats = [output.format for output in outputs]
-    if (
-        not all(format.in_pixels for format in formats)
-        and (size := setup.console.cells_per_dot) > 1
-    ):
-        yield f"the terminal shows {size}x{size} cells a dot; see --term, --glyphs and --view"
-    if any(format.in_pixels for format in formats):
-        filled, width = setup.canvas.layout.area.width, setup.canvas.width
-        if filled < _FULL_ENOUGH * width:
-            yield f"whole cells fill only {filled} of the {width} pixels"
-    timing = plan.run.timing
-    if timing.frames > 1 and any(f.fastest and timing.fps > f.fastest for f in formats):
-        limit = f"browsers show at most {BROWSER_RATE} frames a second"
-        if timing.frames * BROWSER_RATE < 2 * timing.fps:
-            yield f"{limit}, so this plays more slowly than asked"
-        elif plan.run.loop:
-            yield f"{limit}, so phases of the loop are dropped"
+def _plain(number: Fraction) -> float:
+    return int(number) if number.denominator == 1 else float(number)
+
+
+def _in_words(plan: Plan, loops: bool) -> Iterator[str]:
+    timeline, first = plan.timeline, plan.timeline.opening.generation
+    ends = [p.moment(p.numbers[end]).generation for p in timeline.passages for end in (0, -1)]
+    farthest = max(ends, key=lambda generation: abs(generation - first))
+    if farthest == first:
+        yield f"generation {first}"
+    elif loops and not timeline.goes_back:
+        yield f"loops from generation {first}"
+    else:
+        yield f"generations {first} to {farthest}" + " and back" * (ends[-1] != farthest)
+    yield counted(timeline.frames, "frame")
+    steps = {abs(passage.generations.step) for passage in timeline.passages}
+    if len(steps) == 1 and (step := steps.pop()) > 1:
+        yield f"{step:,} generations a frame"
+    scales = [timeline.picture.scale(rest) for rest in timeline.picture.rests]
+    if (size := round(1 / min(scales))) > 1:
+        yield "zooming out to " * (len(set(scales)) > 1) + f"{size}x{size} cells a pixel"

@@ -3,30 +3,34 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from golrec.exporters import Output
+from golrec.jobs.loading import Loaded
 from golrec.scene.options import flag_of, names_in
 from golrec.scene.scene import Scene
 from golrec.util.errors import warn
 from golrec.util.geometry import Box
 
-_FOR_PICTURES = ("cell", "width", "grid", "shape", "font")
+_FOR_PICTURES = ("cell", "width", "height", "grid", "shape")
+_FOR_COLORS = ("age", "trails", "alive_color", "dead_color")
 _FOR_SOUPS = ("density", "seed")
 
 
 def note_unused(
-    scene: Scene, is_soup: bool, outputs: Sequence[Output] | None, on_screen: bool = False
+    scene: Scene, pattern: Loaded, outputs: Sequence[Output] | None, on_screen: bool = False
 ) -> None:
     """Without `outputs`, the job draws nothing. `on_screen`, it draws in a terminal too."""
-    for names, reason in _unusable(scene, is_soup, outputs, on_screen):
+    for names, reason in _unusable(scene, pattern, outputs, on_screen):
         for name in names:
             if name in scene.given:
                 warn(f"{flag_of(name)} has no effect {reason}")
 
 
 def _unusable(
-    scene: Scene, is_soup: bool, outputs: Sequence[Output] | None, on_screen: bool
+    scene: Scene, pattern: Loaded, outputs: Sequence[Output] | None, on_screen: bool
 ) -> Iterator[tuple[Collection[str], str]]:
-    if not is_soup:
+    if "seed" not in pattern.used:
         yield _FOR_SOUPS[: 1 if on_screen else 2], "on any pattern but random"
+    if "font" not in pattern.used and not any(out.format.in_pixels for out in outputs or ()):
+        yield ["font"], "without a picture or text:WORDS"
     if outputs is None:
         return
     formats = [output.format for output in outputs]
@@ -34,9 +38,12 @@ def _unusable(
         yield _FOR_PICTURES, "in a terminal"
     if all(format.in_pixels for format in formats) and not on_screen:
         yield names_in("Terminal"), "on pictures"
+    elif scene.terminal.colors == "none" and not any(format.in_pixels for format in formats):
+        yield _FOR_COLORS, "with --colors none"
     if not any(output.kind == "cast" for output in outputs):
         yield ["cast_version"], "without a cast"
     if not any(format.repeats for format in formats):
         yield ["repeat"], "on these outputs"
-    if isinstance(scene.camera.view, Box) and not on_screen:
+    views = [scene.camera.view, *(shot.view for shot in scene.shot if shot.view)]
+    if all(isinstance(view, Box) for view in views) and not on_screen:
         yield ["margin"], "on a view that is set"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from golrec.player.session import Session
-from golrec.render.glyphs import HINT, TEXT
+from golrec.render.look import HINT, TEXT
 from golrec.util.text import columns, plain, wrapped
 
 KEYS = (

@@ -23,7 +23,7 @@ from golrec.player.loop import Display, Loop
 from golrec.player.recorder import Recorder, recording_setup
 from golrec.player.session import Session
 from golrec.render.glyphs import GLYPH_SETS
-from golrec.scene.scene import Scene, parse_scene
+from golrec.scene.scene import Scene
 from golrec.util import files
 from golrec.util.errors import GolrecError, InputError, warn
 from golrec.util.text import byte_size
@@ -35,7 +35,8 @@ def play(
     source: str, outputs: Sequence[Output], given: Mapping[str, Any], inline: bool
 ) -> tuple[list[str], int]:
     """Returns the lines to print afterwards, and the exit status."""
-    scene, unicode = parse_scene(given), tty.speaks_unicode()
+    request, unicode = loading.request_for(source, given), tty.speaks_unicode()
+    scene = request.scene
     if scene.world.seed is None:
         seed = int.from_bytes(os.urandom(4)) % 100_000
         scene = replace(scene, world=replace(scene.world, seed=seed))
@@ -49,10 +50,10 @@ def play(
     )
     layout = partial(_layout, scene, display is None)
     room = GLYPH_SETS[scene.terminal.glyphs].dots_in(*layout(None, *tty.size())[0])
-    pattern = loading.load(source, scene.world, default_board=room, to_run=True)
-    check_outputs(pattern, outputs, scene.look)
+    pattern = loading.load(request._replace(scene=scene), room, to_run=True)
+    check_outputs(pattern, outputs, scene)
     check_machine(outputs)
-    note_unused(scene, pattern.is_soup, outputs, on_screen=True)
+    note_unused(scene, pattern, outputs, on_screen=True)
     if not sys.stdout.isatty():
         raise InputError(
             "play needs a terminal; to write a file instead, run: "

@@ -12,11 +12,11 @@ from golrec.jobs.outputs import set_up
 from golrec.player.screen import SessionFrames
 from golrec.player.session import Session
 from golrec.player.viewport import Viewport
+from golrec.render.console import terminal_band
 from golrec.render.frame import Frame
 from golrec.render.glyphs import GLYPH_SETS
 from golrec.scene.camera import Camera
 from golrec.scene.timeline import Picture
-from golrec.util.text import wrapped
 
 _COLUMN_PIXELS = 8
 _LEVELS = 12  # of the viewport's zoom, by when a cell is smaller than a pixel
@@ -40,11 +40,13 @@ def recording_setup(session: Session, outputs: Sequence[Output]) -> Setup:
     for zoomed.level in range(_LEVELS):
         cameras.append(zoomed.camera(_used_size(viewport)))
     picture = Picture(across * dot, down * dot, tuple(cameras), captions=(caption,))
-    text_rows = len(wrapped(caption, columns)) + (scene.look.status is not False)
+    text_rows = terminal_band(
+        session.look, columns, [caption], scene.terminal.colors != "none"
+    ).height
     scene = replace(scene, terminal=replace(scene.terminal, term=(columns, rows + text_rows)))
     fps = max(session.fps, _SLOWEST_VIDEO)
     title, ladder = session.pattern.title, viewport.ladder
-    return set_up(title, scene, session.look, picture, outputs, fps, finer_glyphs=ladder)
+    return set_up(title, scene, session.look, picture, outputs, fps, ladder=ladder)
 
 
 class Recorder:

@@ -11,7 +11,8 @@ from golrec.player.stamps import Stamp
 from golrec.render import glyphs
 from golrec.render.frame import Frame, Window
 from golrec.render.frame_source import FrameSource, Windows
-from golrec.render.glyphs import CURSOR, CURSOR_ON_LIFE, GLYPH_SETS, TEXT, Screen
+from golrec.render.glyphs import GLYPH_SETS, Screen
+from golrec.render.look import CURSOR, CURSOR_ON_LIFE, OFF_BOARD, TEXT
 from golrec.scene.camera import Camera
 from golrec.scene.timeline import Moment
 from golrec.util.arrays import Array, Bytes
@@ -124,4 +125,4 @@ class SessionScreen:
             outside[top : bottom + 1, left : right + GLYPH_SETS[viewport.glyphs].columns] = False
         screen.characters[outside if stamped is None else outside & ~stamped] = ord(" ")
         if viewport.glyphs != "dots":
-            screen.background[outside] = glyphs.OFF_BOARD
+            screen.background[outside] = OFF_BOARD

@@ -3,14 +3,15 @@
 from colorsys import rgb_to_hsv
 from functools import cache
 
-from golrec.render.glyphs import OFF_BOARD, Screen, palette_of
-from golrec.render.look import Look
+from golrec.render.glyphs import Screen
+from golrec.render.look import OFF_BOARD, ON_DARK, ON_LIGHT, Look
 from golrec.render.strokes import strokes
 from golrec.util.values import Color
 
 RESET, HOME, CLEAR = "\x1b[0m", "\x1b[H", "\x1b[2J"
 HIDE_CURSOR, SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
 
+_MAY_VANISH = OFF_BOARD, ON_DARK, ON_LIGHT
 _CUBE = (0, 95, 135, 175, 215, 255)
 _BY_HUE = (1, 3, 2, 6, 4, 5)  # red, yellow, green, cyan, blue, magenta
 
@@ -36,10 +37,12 @@ def nearest_16(color: Color) -> int:
 def color_numbers(look: Look, count: int) -> dict[int, int]:
     """Each ink's number among 8, 16 or 256 colours. Nothing solid vanishes into the background."""
     nearest = nearest_256 if count >= 256 else nearest_16
-    numbers = {ink: nearest(color) % count for ink, color in palette_of(look).items()}
+    numbers = {ink: nearest(color) % count for ink, color in look.colors.items()}
     contrast = nearest((255, 255, 255) if look.theme.is_dark else (0, 0, 0)) % count
     return {
-        ink: contrast if number == numbers[0] and look.first_solid <= ink != OFF_BOARD else number
+        ink: contrast
+        if number == numbers[0] and ink >= look.first_solid and ink not in _MAY_VANISH
+        else number
         for ink, number in numbers.items()
     }
 
@@ -49,7 +52,7 @@ class AnsiWriter:
         """`colors` is truecolor, 256, 16, 8 or none."""
         self._styles: dict[int, tuple[str, str]] = {}
         if colors == "truecolor":
-            for ink, (red, green, blue) in palette_of(look).items():
+            for ink, (red, green, blue) in look.colors.items():
                 self._styles[ink] = f"38;2;{red};{green};{blue}", f"48;2;{red};{green};{blue}"
         elif colors == "256":
             for ink, number in color_numbers(look, 256).items():

@@ -7,19 +7,28 @@ from typing import NamedTuple
 
 import numpy as np
 
+from golrec.render.annotations import NO_COUNT
 from golrec.render.cell_style import CellStyle
+from golrec.render.drawing import ShapeDrawer
 from golrec.render.frame import Frame, Layer, Window, layers_of
-from golrec.render.layout import Band, Layout, Text
-from golrec.render.lettering import Lettering
-from golrec.render.look import Look
+from golrec.render.layout import Layout, picture_band
+from golrec.render.look import TEXT, Look
 from golrec.render.palette import Palette
 from golrec.render.resampling import Resampler
+from golrec.render.shapes import Numbers, Patch, Point, Shape
 from golrec.render.sprites import Sprites
+from golrec.scene.camera import Exact
 from golrec.scene.options import CameraOptions
 from golrec.scene.timeline import Moment, Picture
 from golrec.util import limits
 from golrec.util.arrays import Bytes, bounding_box, extent
+from golrec.util.font import Font
 from golrec.util.geometry import Box, union
+
+COUNTS_FROM = 10  # pixels a cell
+_DIGIT_SIZES = (0.56, 0.5, 0.4, 0.3, 0.25, 0.2)  # of a cell's side, by the number of digits
+_SMALLEST_DIGIT = 8  # pixels to the em
+_TEXT_SHADES = 5
 
 
 class Drawing(NamedTuple):
@@ -28,39 +37,44 @@ class Drawing(NamedTuple):
 
 
 class _Drawn(NamedTuple):
-    pixels: Bytes
+    pixels: Bytes  # without what lies over the cells
     inks: Bytes
     geometry: object  # with the same again, only the dots whose inks differ need drawing
-    texts: list[Text]
+    band: list[Shape]
+    has_overlay: bool
 
 
 class Canvas:
-    def __init__(self, look: Look, picture: Picture, size: CameraOptions) -> None:
-        options, theme = look.options, look.theme
-        self.look, self.picture = look, picture
-        self.lettering = Lettering(options.font)
-        width = size.width or picture.width
-        band = Band(self.lettering, width, picture.captions, bool(options.status))
-        self.layout = Layout((picture.width, picture.height), width, picture.height, band)
-        self.width, self.height = self.layout.whole[2:]
+    def __init__(self, look: Look, picture: Picture, asked: CameraOptions) -> None:
+        self.look, self.picture, self.font = look, picture, Font(look.options.font)
+        cells = picture.width, picture.height
+        band, face = picture_band(look, self.font, picture.captions, asked, cells)
+        self.width, self.height = asked.width or cells[0], asked.height or cells[1] + band.height
         limits.check_canvas(self.width, self.height)
-        self.palette = Palette(theme.dead, options.transparent)
+        self.layout = Layout(look, face, band, (self.width, self.height), cells)
+        self.palette = Palette(look.theme.dead, look.options.transparent)
         scales = [picture.scale(camera) for camera in picture.rests]
         self.style = CellStyle(look, scales)
+        self._add_colors_of_shapes(bool(band.height))
         dots = dict.fromkeys(max(scale, Fraction(1)) for scale in scales)
         self._sprites = {
-            int(dot): Sprites(look, self.style, self.palette, int(dot))
-            for dot in dots
-            if dot.denominator == 1
+            dot: Sprites(look, self.style, self.palette, int(dot)) for dot in dots if dot % 1 == 0
         }
-        if band.height:
-            self._band_colors = np.array(
-                [*map(self.palette.index, (theme.dead, theme.text))], np.uint8
-            )
         if picture.glides or any(1 not in scale.as_integer_ratio() for scale in scales):
             self._resampler = Resampler(look, self.style, self.palette)
+        self._shapes = ShapeDrawer(look, self.font, self.palette)
         self._last: _Drawn | None = None
         self._layers: tuple[object, tuple[Layer, ...]] = None, ()
+
+    def _add_colors_of_shapes(self, has_band: bool) -> None:
+        look, palette = self.look, self.palette
+        written_on = [*look.of_marks.values(), *range(len(look.inks) * look.options.counts)]
+        pairs = [(ink, look.readable_on(ink)) for ink in written_on] + [(0, TEXT)] * has_band
+        pairs += [(ink, 0) for ink in look.of_marks.values()]
+        for ink in (ink for pair in pairs for ink in pair):
+            palette.index(look.colors[ink])
+        for under, over in pairs:
+            palette.add_ramp(look.colors[under], look.colors[over], steps=_TEXT_SHADES)
 
     def layers(self, moment: Moment) -> tuple[Layer, ...]:
         if self._layers[0] != moment.camera:
@@ -70,41 +84,74 @@ class Canvas:
     def windows(self, moment: Moment) -> list[Window]:
         return [layer.window for layer in self.layers(moment)]
 
+    def overlay(self, frame: Frame) -> tuple[list[Shape], list[Shape]]:
+        """What lies over the cells: their counts, and the marks."""
+        layer, area = self.layers(frame.moment)[0], self.layout.area
+        (box, size), (dx, dy) = layer.window, layer.offset
+
+        def project(x: Exact, y: Exact) -> Point:
+            across, down = (Fraction(cells, size) * layer.dot for cells in (x - box.x, y - box.y))
+            return float(area.x + across - dx), float(area.y + down - dy)
+
+        return self._counts(frame, layer), self.layout.mark_shapes(frame, project)
+
+    def _counts(self, frame: Frame, layer: Layer) -> list[Shape]:
+        if layer.window not in frame.counts or not (
+            fade := self.style.fade(COUNTS_FROM, layer.dot)
+        ):
+            return []
+        counts, inks, dot = frame.counts[layer.window], frame.inks[layer.window], float(layer.dot)
+        rows, columns = np.nonzero(counts != NO_COUNT)
+        middle, area = (dot - self.style.gap(layer.dot)) / 2, self.layout.area
+        xs = np.rint(columns * dot + middle + area.x - float(layer.offset[0])).astype(np.int64)
+        ys = np.rint(rows * dot + middle + area.y - float(layer.offset[1])).astype(np.int64)
+        kinds = counts[rows, columns] << 8 | inks[rows, columns]
+        shapes: list[Shape] = []
+        for kind in np.unique(kinds).tolist():
+            words, ink, here = str(kind >> 8), self.look.readable_on(kind & 255), kinds == kind
+            size = round(max(dot * _DIGIT_SIZES[len(words) - 1], min(_SMALLEST_DIGIT, dot)))
+            shapes.append(Numbers(xs[here], ys[here], words, ink, size, fade))
+        return shapes
+
     def draw(self, frame: Frame) -> Drawing:
-        whole, area, last = self.layout.whole, self.layout.area, self._last
-        layers, texts = self.layers(frame.moment), self.layout.texts(frame)
+        layout, last = self.layout, self._last
+        layers, band = self.layers(frame.moment), layout.band_shapes(frame)
         inks = frame.inks[layers[0].window]
         geometry = inks.shape, [layer[1:] for layer in layers]
         pixels = last.pixels.copy() if last else np.zeros((self.height, self.width), np.uint8)
         dots: Box | None = extent(inks)
         if last and last.geometry == geometry and len(layers) == 1:
             dots = bounding_box(inks != last.inks)
-        changed = None
-        if dots and len(layers) == 1 and layers[0].dot in self._sprites:
-            changed = self._draw_sprites(pixels, inks, dots, layers[0])
-        elif dots:
+        changed = self._draw_cells(pixels, frame, layers, dots) if dots else None
+        if layout.band_box.height and not (last and last.band == band):
+            self._shapes.draw(pixels, [Patch(layout.band_box, 0), *band], layout.band_box)
+            changed = union(changed, layout.band_box)
+        counts, marks = self.overlay(frame) if frame.counts or frame.moment.marks else ([], [])
+        self._last = _Drawn(pixels, inks, geometry, band, bool(counts or marks))
+        if counts or marks:
+            pixels = pixels.copy()
+            self._shapes.draw(pixels, counts, layout.area)
+            self._shapes.draw(pixels, marks, layout.above_band)
+        if last is None or last.has_overlay or counts or marks:
+            changed = layout.whole
+        return Drawing(pixels, changed)
+
+    def _draw_cells(
+        self, pixels: Bytes, frame: Frame, layers: tuple[Layer, ...], dots: Box
+    ) -> Box | None:
+        """At least these `dots`. Returns where it drew."""
+        area, whole, layer = self.layout.area, self.layout.whole, layers[0]
+        if len(layers) > 1 or layer.dot not in self._sprites:
             pixels[area.slices_in(whole)] = self._resampler.draw(frame, layers, *area[2:])
-            changed = area
-        if self.layout.band_box.height and not (last and last.texts == texts):
-            pixels[self.layout.band_box.slices_in(whole)] = self._band_colors.take(self.band(texts))
-            changed = union(changed, self.layout.band_box)
-        self._last = _Drawn(pixels, inks, geometry, texts)
-        return Drawing(pixels, changed if last else whole)
-
-    def _draw_sprites(self, pixels: Bytes, inks: Bytes, dots: Box, layer: Layer) -> Box | None:
-        size, area = int(layer.dot), self.layout.area
-        dx, dy = map(int, layer.offset)
-        place = Box(*(edge * size for edge in dots)).moved(area.x - dx, area.y - dy)
+            return area
+        sprites, inks, (dx, dy) = (
+            self._sprites[Fraction(layer.dot)],
+            frame.inks[layer.window],
+            layer.offset,
+        )
+        place = Box(*(edge * sprites.size for edge in dots))
+        place = place.moved(area.x - int(dx), area.y - int(dy))
         seen = place.intersection(area)
-        drawn = self._sprites[size].draw(inks[dots.slices_in(extent(inks))])
-        pixels[seen.slices_in(self.layout.whole)] = drawn[seen.slices_in(place)]
+        drawn = sprites.draw(inks[dots.slices_in(extent(inks))])
+        pixels[seen.slices_in(whole)] = drawn[seen.slices_in(place)]
         return seen if seen.area else None
-
-    def band(self, texts: list[Text]) -> Bytes:
-        """The strip below the cells, 1 where there is text."""
-        box = self.layout.band_box
-        mask = np.zeros((box.height, box.width), np.uint8)
-        for x, y, words in texts:
-            line = self.lettering.fitted_line((words,), max(1, box.width - 2 * x))
-            mask[y - box.y :, x:][: len(line), : line.shape[1]] = line
-        return mask

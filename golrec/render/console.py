@@ -1,31 +1,50 @@
-"""Frames as screens of characters: the terminal of a recording, or the player's cells."""
+"""Frames as the screens of a recording's terminal."""
 
 from collections.abc import Sequence
-from math import ceil
+from fractions import Fraction
+from math import floor
+from typing import NamedTuple
+
+import numpy as np
 
 from golrec.render import glyphs
-from golrec.render.frame import Frame, Window
-from golrec.render.glyphs import GLYPH_SETS, TEXT, Screen
-from golrec.render.layout import Band, Layout
+from golrec.render.annotations import NO_COUNT
+from golrec.render.band import Band, legend_of
+from golrec.render.characters import CharacterDrawer, cell_screen
+from golrec.render.frame import Frame, Window, layers_of
+from golrec.render.glyphs import GLYPH_SETS, Screen
+from golrec.render.labels import Projection
+from golrec.render.layout import Characters, Layout
 from golrec.render.look import Look
-from golrec.scene.camera import Camera
+from golrec.render.shapes import Point
+from golrec.scene.camera import Camera, Exact
 from golrec.scene.options import TerminalOptions
 from golrec.scene.timeline import Moment, Picture
 from golrec.util import limits
-from golrec.util.arrays import extent
 from golrec.util.errors import InputError
 from golrec.util.geometry import Box, ceil_div
-from golrec.util.text import columns
 
 _USUAL_MOST = 200, 60  # for a view that the user did not give
-_STATUS_COLUMNS = 34
+_LEAST_FOR_TEXT = 34  # columns
+_LEAST_FOR_MARKS = 64, 12  # columns and rows
 
 
-class _Characters:
-    line_height, padding = 1, 0
+class Fit(NamedTuple):
+    """How a camera's cells lie on the screen."""
 
-    def width(self, text: str) -> int:
-        return columns(text)
+    window: Window
+    glyphs: str
+    pooling: int = 1  # the window's dots along the side of a glyph's dot
+    magnification: int = 1  # or the other way round
+
+    @property
+    def cells_per_dot(self) -> int:
+        return self.window.cells_per_dot * self.pooling
+
+
+def terminal_band(look: Look, width: int, captions: Sequence[str], in_color: bool) -> Band:
+    status = look.options.status is not False
+    return Band((Characters(), Characters()), width, captions, status, legend_of(look, in_color))
 
 
 class Console:
@@ -34,61 +53,111 @@ class Console:
         look: Look,
         picture: Picture,
         options: TerminalOptions,
-        own_view: bool,
-        finer_glyphs: Sequence[str] = (),
+        from_corner: bool,
+        ladder: Sequence[str] = (),
     ) -> None:
-        """Without `options.term`, it is just large enough for the picture's dots."""
-        self.look, self._picture, self._own_view = look, picture, own_view
-        self._in_color = options.colors != "none"
-        self._ladder = finer_glyphs or (options.glyphs,)
-        status, size, glyph_set = (
-            look.options.status is not False,
-            options.term,
-            GLYPH_SETS[options.glyphs],
-        )
-        most = size or ((limits.TERMINAL_SIDE,) * 2 if own_view else _USUAL_MOST)
-        opening = picture.rests[0]
-        dot = ceil(1 / picture.scale(opening))
-        dots = int(opening.width // dot), int(opening.height // dot)
-        least = _STATUS_COLUMNS if status or any(picture.captions) else 1
-        width = most[0] if size else min(max(glyph_set.size_for(*dots)[0], least), most[0])
-        band = Band(_Characters(), width, picture.captions, status)
-        if most[1] <= band.height:
+        """The cells are centred, unless they begin `from_corner`. With a `ladder` of glyph sets,
+        a wider camera gets a finer set, as in the player."""
+        self._look, self._picture, self._ladder = look, picture, ladder
+        self._in_color, self._glyphs = options.colors != "none", options.glyphs
+        self._zooms = len(picture.rests) > 1 and not ladder
+        self._from_corner = from_corner and not self._zooms
+        self.columns, self.rows = options.term or self._size_needed(from_corner)
+        band = terminal_band(look, self.columns, picture.captions, self._in_color)
+        if self.rows <= band.height:
             raise InputError("--term leaves no row for the cells; add rows, or give --no-status")
-        room = glyph_set.dots_in(most[0], most[1] - band.height)
-        self._pooling = max(ceil_div(dots[0], room[0]), ceil_div(dots[1], room[1]))
-        self._pooling = 1 if len(picture.rests) > 1 else self._pooling
-        self.cells_per_dot = self._pooling * dot
-        needed = glyph_set.size_for(*(ceil_div(side, self._pooling) for side in dots))
-        if not size and not any(picture.captions):
-            width = max(needed[0], least)
-            band = Band(_Characters(), width, picture.captions, status)
-        self.columns, self.rows = size or (width, needed[1] + band.height)
-        cell_rows = self.rows - band.height
-        self.layout = Layout((self.columns, cell_rows), self.columns, cell_rows, band)
+        cells = self.columns, self.rows - band.height
+        self._layout = Layout(look, Characters(), band, (self.columns, self.rows), cells)
+        self._shapes = CharacterDrawer(look, self._in_color, options.glyphs != "ascii")
 
-    def _fit(self, camera: Camera) -> tuple[Window, str]:
-        if len(self._ladder) == 1 and len(self._picture.rests) == 1:
-            return Window(camera.box, self.cells_per_dot // self._pooling), self._ladder[0]
-        box = camera.box
-        for name in self._ladder:
-            across, down = GLYPH_SETS[name].dots_in(*self.layout.area[2:])
-            if (size := max(ceil_div(box.width, across), ceil_div(box.height, down))) == 1:
+    def _size_needed(self, own_view: bool) -> tuple[int, int]:
+        """Just enough for the widest view."""
+        look, picture, glyph_set = self._look, self._picture, GLYPH_SETS[self._glyphs]
+        camera = max(picture.rests, key=lambda rest: rest.width)
+        dot = self._dot_for(camera)
+        dots = ceil_div(camera.box.width, dot), ceil_div(camera.box.height, dot)
+        most = (limits.TERMINAL_SIDE,) * 2 if own_view and not self._zooms else _USUAL_MOST
+        has_text = look.options.status is not False or any(picture.captions)
+        least = _LEAST_FOR_MARKS if look.of_marks else (_LEAST_FOR_TEXT if has_text else 1, 1)
+        columns = most[0]
+        for _ in range(2):  # the text's rows depend on the columns, which depend on the rows left
+            text_rows = terminal_band(look, columns, picture.captions, self._in_color).height
+            room = glyph_set.dots_in(most[0], max(most[1] - text_rows, 1))
+            pooling = max(map(ceil_div, dots, room))
+            needed = glyph_set.size_for(*(ceil_div(side, pooling) for side in dots))
+            columns, rows = map(max, needed, least)
+        rows += terminal_band(look, columns, picture.captions, self._in_color).height
+        limits.check(rows, limits.TERMINAL_SIDE, "rows in the terminal", "shorten the caption")
+        return columns, rows
+
+    def _dot_for(self, camera: Camera) -> int:
+        """The picture's, whose inks the look has. A terminal pools them further."""
+        return layers_of(self._picture, camera)[0].window.cells_per_dot
+
+    def fit(self, camera: Camera) -> Fit:
+        box, dot = camera.box, 1 if self._ladder else self._dot_for(camera)
+        for name in self._ladder or [self._glyphs]:
+            room = GLYPH_SETS[name].dots_in(*self._layout.area[2:])
+            if (
+                pooling := max(
+                    ceil_div(side, dot * n) for side, n in zip(box[2:], room, strict=True)
+                )
+            ) == 1:
                 break
-        return Window(box, size), name
+        if self._ladder:
+            return Fit(Window(box, pooling), name)
+        if not self._zooms:
+            sides = (ceil_div(side, dot) * dot for side in box[2:])
+            return Fit(Window(Box(box.x, box.y, *sides), dot), name, pooling)
+        # The screen is filled, with dots that keep their place in the world as the camera moves.
+        size = dot * pooling
+        times = max(1, min(n // max(side, 1) for side, n in zip(box[2:], room, strict=True)))
+        across, down = (ceil_div(n, times) * size for n in room)
+        x = floor(camera.x + Fraction(camera.width - across, 2)) // size * size
+        y = floor(camera.y + Fraction(camera.height - down, 2) - (dot > 1)) // size * size
+        return Fit(Window(Box(x, y + (dot > 1), across, down), dot), name, pooling, times)
 
     def windows(self, moment: Moment) -> list[Window]:
-        return [self._fit(moment.camera)[0]]
+        return [self.fit(moment.camera).window]
 
     def draw(self, frame: Frame) -> Screen:
-        window, glyph_set = self._fit(frame.moment.camera)
-        inks = frame.inks[window]
-        if self._pooling > 1:
-            inks = glyphs.pooled(inks, self._pooling, self._pooling)
-        cells = glyphs.draw(inks, glyph_set, self.look, self._in_color)
-        place = extent(cells.characters).resized(*self.layout.area[2:])
-        cells = cells.framed(Box(0, 0, *place[2:]) if self._own_view else place)
-        lines = [("", TEXT)] * self.layout.band_box.height
-        for _, row, words in self.layout.texts(frame):
-            lines[row - self.layout.band_box.y] = words, TEXT
-        return glyphs.stacked(cells, glyphs.text_rows(lines, self.columns))
+        layout = self._layout
+        fit = self.fit(frame.moment.camera)
+        screen = fitted_cells(frame, fit, self._look, self._in_color)
+        rows, columns = screen.characters.shape
+        place = Box(0, 0, columns, rows).resized(*layout.area[2:])
+        corner = (
+            (0, 0) if (self._from_corner and not self._look.of_marks) or self._zooms else place[:2]
+        )
+        screen = screen.framed(Box(*corner, *place[2:])).framed(layout.whole)
+        if frame.moment.marks:
+            screen = Screen(*(layer.copy() for layer in screen))
+            marks = layout.mark_shapes(frame, projection(fit, corner))
+            self._shapes.draw(screen, marks, layout.above_band)
+        if band := layout.band_shapes(frame):
+            self._shapes.draw(screen, band, layout.band_box)
+        return screen
+
+
+def fitted_cells(frame: Frame, fit: Fit, look: Look, in_color: bool) -> Screen:
+    inks, counts = frame.inks[fit.window], frame.counts.get(fit.window)
+    if fit.pooling > 1:
+        inks, counts = glyphs.pooled(inks, fit.pooling, fit.pooling), None
+    if (times := fit.magnification) > 1:
+        inks = inks.repeat(times, axis=0).repeat(times, axis=1)
+        if counts is not None:
+            small, counts = counts, np.full(inks.shape, NO_COUNT)
+            counts[times // 2 :: times, (times - 1) // 2 :: times] = small
+    return cell_screen(inks, counts, fit.glyphs, look, in_color)
+
+
+def projection(fit: Fit, corner: tuple[int, int] = (0, 0)) -> Projection:
+    """From the world to a screen that begins at that character of the cells."""
+    glyph_set, box = GLYPH_SETS[fit.glyphs], fit.window.box
+    dots = Fraction(fit.magnification, fit.cells_per_dot)
+
+    def project(x: Exact, y: Exact) -> Point:
+        column = (x - box.x) * dots * glyph_set.columns / glyph_set.across
+        return float(column - corner[0]), float((y - box.y) * dots / glyph_set.down - corner[1])
+
+    return project

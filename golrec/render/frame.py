@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from golrec.scene.camera import Camera, Exact
 from golrec.scene.timeline import Moment, Picture
-from golrec.util.arrays import Bytes
+from golrec.util.arrays import Array, Bytes
 from golrec.util.geometry import Box
 
 _QUADTREE_CORNER = 0, 1  # dots that line up with it are quick to count
@@ -27,6 +27,7 @@ class Frame:
     moment: Moment
     population: int
     inks: dict[Window, Bytes]
+    counts: dict[Window, Array]  # live neighbours, where they are shown; -1 in a cell that has none
 
 
 class Layer(NamedTuple):
@@ -69,6 +70,4 @@ def _layer(picture: Picture, camera: Camera, size: int, corner: tuple[int, int])
     if dot.denominator == 1:  # whole pixels stay crisp
         dx, dy = Fraction(floor(dx)), Fraction(floor(dy))
     across, down = ceil((picture.width + dx) / dot), ceil((picture.height + dy) / dot)
-    if picture.pans and size == 1:
-        across, down = ceil(picture.width / dot) + 1, ceil(picture.height / dot) + 1
     return Layer(Window(Box(x, y, across * size, down * size), size), dot, (dx, dy))

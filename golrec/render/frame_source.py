@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 
 from golrec.life.history import History
+from golrec.render.annotations import annotated
 from golrec.render.frame import Frame, Window
 from golrec.render.look import Look, memory_of
 from golrec.render.painter import Painter, plain_inks
@@ -25,7 +26,7 @@ class FrameSource:
 
     def frames(self, timeline: Timeline) -> Iterator[tuple[Frame, Fraction]]:
         for passage in timeline.passages:
-            if passage.generations.step > 0:
+            if not passage.goes_back:
                 yield from ((self.frame(moment), seconds) for moment, seconds in passage)
                 continue
             # Life runs only forward, so each block is made from its end and shown from its start.
@@ -51,7 +52,7 @@ class FrameSource:
         else:
             self._seek(moment.generation)
             inks = {each: plain_inks(self._history.world, each, self._look) for each in windows}
-        return Frame(moment, self._history.world.population, inks)
+        return annotated(self._history.world, moment, inks, self._look)
 
     def forget(self) -> None:
         """The next frame does not follow from the last."""

@@ -1,19 +1,16 @@
 """Inks to characters: the one renderer behind curses, inline play, casts and ANSI files."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from golrec.render.look import Look
-from golrec.render.themes import mix
+from golrec.render.look import DOT, Look
 from golrec.util.arrays import Array, Bytes, extent, reframed
 from golrec.util.geometry import Box, ceil_div
 from golrec.util.text import columns
-from golrec.util.values import Color
 
-# Colours that are not cells, numbered after any ink there could be.
-OFF_BOARD, CURSOR, CURSOR_ON_LIFE, DOT, TEXT, HINT = range(250, 256)
 FOLLOWER = 0  # stands in the second column of a double-width character
 
 
@@ -29,19 +26,6 @@ class Screen(NamedTuple):
         return Screen(
             *(reframed(a, here, box, fill) for a, fill in zip(self, (32, 0, 0), strict=True))
         )
-
-
-def palette_of(look: Look) -> dict[int, Color]:
-    theme = look.theme
-    return {
-        **dict(enumerate(look.inks)),
-        OFF_BOARD: mix(theme.dead, theme.dot, 0.2),
-        CURSOR: (200, 60, 60),
-        CURSOR_ON_LIFE: (255, 170, 0),
-        DOT: theme.dot,
-        TEXT: theme.text,
-        HINT: theme.dot,
-    }
 
 
 def _codes(characters: str) -> Array:
@@ -81,6 +65,10 @@ class GlyphSet(NamedTuple):
     columns: int  # that a glyph takes
     draw: Callable[[Bytes], Screen]
 
+    @property
+    def has_characters_for_cells(self) -> bool:
+        return self.across == self.down == 1
+
     def dots_in(self, columns: int, rows: int) -> tuple[int, int]:
         return max(1, columns // self.columns) * self.across, rows * self.down
 
@@ -117,15 +105,19 @@ def draw(inks: Bytes, glyphs: str, look: Look, in_color: bool) -> Screen:
     return glyph_set.draw(_padded(inks, glyph_set.across, glyph_set.down))
 
 
+def in_columns(line: str) -> str:
+    """One character for each column that the line takes."""
+    line = unicodedata.normalize("NFC", line)
+    uneven = {ord(c): (c + chr(FOLLOWER)) * bool(columns(c)) for c in set(line) if columns(c) != 1}
+    return line.translate(uneven) if uneven else line
+
+
 def text_rows(lines: Sequence[tuple[str, int]], width: int) -> Screen:
     """Each line in its ink, cut to `width`."""
     characters = np.full((len(lines), width), 32, "<u4")
     foreground = np.zeros(characters.shape, np.uint8)
     for row, (line, ink) in enumerate(lines):
-        uneven = {
-            ord(c): (c + chr(FOLLOWER)) * bool(columns(c)) for c in set(line) if columns(c) != 1
-        }
-        cells = line.translate(uneven) if uneven else line
+        cells = in_columns(line)
         if cells[width : width + 1] == chr(FOLLOWER):
             cells = cells[: width - 1]
         characters[row, : len(cells[:width])] = _codes(cells[:width])

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from functools import cached_property
+from math import dist
+
 import numpy as np
 
-from golrec.render.themes import Theme, load_theme, mix, recolored
+from golrec.render.themes import Theme, from_hex, load_theme, mix, recolored
+from golrec.scene.marks import Mark
 from golrec.scene.options import LookOptions
 from golrec.util.arrays import Array, Bytes
 from golrec.util.errors import InputError
@@ -15,6 +20,16 @@ _AGE_STEPS = (1, 2, 3, 4, 6, 9, 14, 20)  # frames alive at which each ink begins
 # The faintest shade when zoomed out, as a share of the way to a live cell's colour. Among few
 # cells a lone glider must stand out; among many, the range is needed to show how many.
 SPARSE, CROWDED = 0.65, 0.3
+
+# Colours that are not cells, numbered after any ink there could be.
+ON_LIGHT, ON_DARK, OFF_BOARD, CURSOR, CURSOR_ON_LIFE, DOT, TEXT, HINT = range(248, 256)
+
+# For a dark theme and for a light one, by preference: the first unlike the cells is taken.
+_ABOUT_TO_DIE = ("ff6b6b c77dff", "e5484d f5a623")
+_ABOUT_TO_BE_BORN = ("2f6fd0 8a5a12", "8fdcaa a9c9f5")
+_MARK = ("ffc53d ff7ac6 7ee8c7", "d9480f 7048e8 0b7285")
+_UNLIKE = 110  # the distance between two colours
+_LIGHT = 140  # the luma above which dark text reads better
 
 
 def memory_of(options: LookOptions) -> int:
@@ -27,7 +42,7 @@ def theme_of(options: LookOptions) -> Theme:
 
 
 class Look:
-    """Inks rise in importance: dead, trails, dying states, densities, live cells.
+    """Inks rise in importance: dead, trails, births, dying states, densities, live cells, marks.
 
     So where several cells share a character, the highest ink is the one to show.
     """
@@ -38,6 +53,7 @@ class Look:
         states: int,
         faintest: float | None = None,
         theme: Theme | None = None,
+        marks: Iterable[Mark] = (),
     ) -> None:
         """Only with a `faintest` shade can it show several cells a dot."""
         self.options = options
@@ -49,6 +65,7 @@ class Look:
         self.inks = [theme.dead]
         fades = (strongest * ((n + 1) / trails) ** 1.3 for n in range(trails))
         self.inks += [mix(theme.dead, theme.trail, share) for share in fades]
+        self.born = self._add(self._unlike_cells(_ABOUT_TO_BE_BORN)) if options.fates else 0
         self.first_solid = len(self.inks)
         fading = (
             mix(theme.dead, theme.trail, 0.4),
@@ -56,18 +73,18 @@ class Look:
             mix(theme.trail, theme.alive, 0.35),
         )
         self.inks += _ramp(fading, dying)
-        self._first_density = len(self.inks)
+        self.first_live = len(self.inks)
         shades = np.linspace(faintest or 0, 1, _DENSITY_INKS if faintest else 0)
         self.inks += [mix(theme.dead, theme.alive, share) for share in shades.tolist()]
-        self.first_alive = len(self.inks)
+        self.first_age = len(self.inks)
         self.inks += _ramp(theme.ages[::-1], len(_AGE_STEPS)) if options.age else [theme.alive]
 
         counts = np.arange(256)
         # Each of these is indexed by a byte: a state, frames since death, or frames alive.
-        self.by_state = (
-            self._first_density - 1 - (counts - 2) * dying // max(states - 2, 1)
-        ).astype(np.uint8)
-        self.by_state[:2] = 0, self.first_alive
+        self.by_state = (self.first_live - 1 - (counts - 2) * dying // max(states - 2, 1)).astype(
+            np.uint8
+        )
+        self.by_state[:2] = 0, self.first_age
         self.by_death = np.where(
             (counts > 0) & (counts <= options.trails),
             trails - (counts - 1) * trails // max(options.trails, 1),
@@ -76,14 +93,49 @@ class Look:
         self.by_age = (len(self.inks) - np.searchsorted(_AGE_STEPS, counts, "right")).astype(
             np.uint8
         )
+        self.ages = range(len(self.inks) - 1, self.first_age - 1, -1)  # from young to old
+        self.dies = self._add(self._unlike_cells(_ABOUT_TO_DIE)) if options.fates else 0
+        usual = self._unlike_cells(_MARK)
+        colors = dict.fromkeys(mark.color for mark in marks)
+        self.of_marks = {color: self._add(color or usual) for color in colors}
+
+    def _add(self, color: Color) -> int:
+        self.inks.append(color)
+        return len(self.inks) - 1
+
+    def _unlike_cells(self, choices: tuple[str, str]) -> Color:
+        colors = [from_hex(digits) for digits in choices[not self.theme.is_dark].split()]
+        cells = self.theme.alive, self.theme.dead
+        return max(colors, key=lambda color: min(_UNLIKE, *(dist(color, cell) for cell in cells)))
+
+    @cached_property
+    def colors(self) -> dict[int, Color]:
+        """Of the inks, and of all else that is drawn."""
+        theme = self.theme
+        return {
+            **dict(enumerate(self.inks)),
+            ON_LIGHT: (16, 18, 24),
+            ON_DARK: (255, 255, 255),
+            OFF_BOARD: mix(theme.dead, theme.dot, 0.2),
+            CURSOR: (200, 60, 60),
+            CURSOR_ON_LIFE: (255, 170, 0),
+            DOT: theme.dot,
+            TEXT: theme.text,
+            HINT: theme.dot,
+        }
+
+    def readable_on(self, ink: int) -> int:
+        if not ink:
+            return TEXT
+        red, green, blue = self.inks[ink]
+        return ON_LIGHT if 0.3 * red + 0.59 * green + 0.11 * blue > _LIGHT else ON_DARK
 
     def by_density(self, counts: Array, zoom: int) -> Bytes:
         """A square root spreads out the low densities that Life has; a third full is full."""
         thresholds = [zoom**2 / 3 * (n / _DENSITY_INKS) ** 2 for n in range(1, _DENSITY_INKS)]
-        inks = np.full(counts.shape, self._first_density, np.uint8)
-        for threshold in thresholds:
-            inks += counts > max(threshold, 1)
-        inks *= counts > 0
+        occupied, inks = np.flatnonzero(counts != 0), np.zeros(counts.shape, np.uint8)
+        shades = np.searchsorted(np.maximum(thresholds, 1), counts.ravel()[occupied])
+        inks.ravel()[occupied] = self.first_live + shades
         return inks
 
 

@@ -43,7 +43,7 @@ class Painter:
 
     def paint(self, world: World, time_passed: bool) -> None:
         look, inks = self._look, plain_inks(world, self._region, self._look)
-        occupied, alive = inks != 0, inks == look.first_alive
+        occupied, alive = inks != 0, inks == look.first_age
         self._since_death = np.minimum(self._since_death + time_passed, _LONG_AGO) * ~occupied
         self._age = np.clip(self._age + time_passed, 1, _LONG_AGO) * alive
         if look.options.age:

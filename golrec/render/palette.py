@@ -59,16 +59,24 @@ class Palette:
             self.colors.append(color)
         return min(range(first, len(self.colors)), key=lambda at: dist(self.colors[at], color))
 
-    def add_ramp(self, start: Color, end: Color) -> None:
+    def add_ramp(self, start: Color, end: Color, steps: int | None = None) -> None:
         """Shades for the soft edges between two colours, unless there are such already."""
-        steps = max(_FEWEST_STEPS, ceil(dist(start, end) / _RAMP_STEP))
+        steps = steps or max(_FEWEST_STEPS, ceil(dist(start, end) / _RAMP_STEP))
         near = dist(start, end) / steps / 2
         for step in range(1, steps):
             shade = mix(start, end, step / steps)
             if all(dist(shade, known) > near for known in self.colors):
                 self.index(shade)
 
-    def packed(self, pixels: Bytes) -> Ints:
+    def blend(self, pixels: Bytes, color: Color, coverage: Ints) -> None:
+        """Lay a colour over pixels, in place, by its share of each."""
+        pixels[coverage == WHOLE] = self.index(color)
+        soft = (coverage > 0) & (coverage < WHOLE)
+        under = pixels[soft]
+        blended = self.nearest(mixed(self._packed(under), packed(color), coverage[soft]))
+        pixels[soft] = np.where(blended == 0, under, blended) if self.transparent else blended
+
+    def _packed(self, pixels: Bytes) -> Ints:
         return np.array([packed(color) for color in self.colors]).take(pixels)
 
     def nearest(self, colors: Ints) -> Bytes:

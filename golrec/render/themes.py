@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from golrec.scene.tables import parsed_table
 from golrec.util import values
 from golrec.util.errors import InputError, did_you_mean
 from golrec.util.text import excerpt
@@ -40,14 +41,14 @@ def mix(start: Color, end: Color, share: float) -> Color:
 
 def _theme(about: str, colors: str, ages: str, show_grid: bool = True) -> Theme:
     """`colors` are dead, alive, grid, text and trail."""
-    dead, alive, grid, text, trail = map(_hex, colors.split())
+    dead, alive, grid, text, trail = map(from_hex, colors.split())
     dot = mix(dead, (160, 160, 160), 0.6)
     return Theme(
-        about, dead, alive, grid, text, trail, tuple(map(_hex, ages.split())), dot, show_grid
+        about, dead, alive, grid, text, trail, tuple(map(from_hex, ages.split())), dot, show_grid
     )
 
 
-def _hex(digits: str) -> Color:
+def from_hex(digits: str) -> Color:
     red, green, blue = bytes.fromhex(digits)
     return red, green, blue
 
@@ -131,12 +132,7 @@ _KEYS = {
 
 
 def _from_table(table: dict[str, Any]) -> Theme:
-    given: dict[str, Any] = {}
-    for key, value in table.items():
-        if key not in _KEYS:
-            hint = did_you_mean(key, _KEYS) or f"; the keys are {', '.join(_KEYS)}"
-            raise InputError(f"{excerpt(key)} is not a key of a theme{hint}")
-        given[key] = values.parsed(key, value, _KEYS[key])
+    given = parsed_table(table, _KEYS, "a theme")
     if given.pop("version", THEME_FILE_VERSION) > THEME_FILE_VERSION:
         raise InputError("this theme file is for a newer golrec")
     base = THEMES[given.pop("base", "dark")]

@@ -51,7 +51,6 @@ def eased(share: Fraction) -> Fraction:
 class Waypoint(NamedTuple):
     generation: int
     camera: Camera
-    eases: bool = False  # on the way from here to the next
 
 
 @dataclass(frozen=True)
@@ -83,7 +82,7 @@ class Track:
         leg = bisect_right(stops, generation, 1, len(stops) - 1, key=lambda stop: stop.generation)
         start, goal = stops[leg - 1 : leg + 1]
         share = Fraction(generation - start.generation, goal.generation - start.generation)
-        return start.camera.toward(goal.camera, eased(share) if start.eases else share)
+        return start.camera.toward(goal.camera, share)
 
     def holding(self, view: Box | Camera) -> Track:
         """For a track of bare points: the same way, with `view` placed relative to it."""

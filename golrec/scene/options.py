@@ -56,6 +56,10 @@ class WorldOptions:
     seed: int | None = _option(
         values.whole(0), "N", "Seed of random. Default: 0, but fresh in play."
     )
+    columns: int | None = _option(
+        values.whole(1, limits.CANVAS_SIDE), "N", "Scale a picture or text to N cells across."
+    )
+    invert: bool = _flag("Swap the live and dead cells of a picture or text.")
     engine: str = _one_of("auto|tiles|hashlife", "Same result, other cost.", "auto")
     max_world: int = _option(
         values.amount,
@@ -80,6 +84,10 @@ class TimeOptions:
         values.number("0.001", 10**6), "S", "Seconds to run, without the hold."
     )
     hold: Fraction | None = _option(values.number(0, 3600), "S", "Extra seconds on the last frame.")
+    hold_first: Fraction | None = _option(
+        values.number(0, 3600), "S", "Extra seconds on the first frame."
+    )
+    direction: str = _one_of("forward|reverse|bounce", "Bounce goes there and back.", "forward")
     repeat: int = _option(values.whole(0, 65_535), "N", "Plays in all. Default: 0, forever.", 0)
     loop: bool = _flag("Make a seamless loop, or fail with the reason.")
 
@@ -101,6 +109,9 @@ class CameraOptions:
     width: int | None = _option(
         values.whole(8, limits.CANVAS_SIDE), "PX", "Picture width. Default: about 640."
     )
+    height: int | None = _option(
+        values.whole(8, limits.CANVAS_SIDE), "PX", "Picture height, with any text."
+    )
 
 
 @dataclass(frozen=True)
@@ -115,11 +126,15 @@ class LookOptions:
     shape: str = _one_of("square|rounded|circle", "How a cell is drawn.", "square")
     trails: int = _option(values.whole(0, 200), "N", "Fade dead cells over N frames.", 0)
     age: bool = _flag("Colour cells by how long they have lived.")
+    fates: bool = _flag("Colour the cells that are about to die or be born.")
+    counts: bool = _flag("Write each cell's number of live neighbours in it.")
     status: bool | None = _flag(
         "Generation and population. Default: on in terminals, off in pictures.", None
     )
-    caption: str = _option(values.text, "TEXT", "A line of text below the cells.", "")
-    font: str | None = _option(values.path, "FILE", "A font for text in pictures.")
+    caption: str = _option(values.lines, "TEXT", "Text below the cells.", "")
+    font: str | None = _option(
+        values.path, "FILE", "A font for text in pictures, and for text:WORDS."
+    )
 
 
 @dataclass(frozen=True)

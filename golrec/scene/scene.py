@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from golrec.scene.marks import Mark, parse_marks
 from golrec.scene.options import (
     GROUPS,
     SPECS,
@@ -18,11 +19,17 @@ from golrec.scene.options import (
     flag_of,
     names_in,
 )
-from golrec.util import values
+from golrec.scene.pieces import Piece, parse_pieces
+from golrec.scene.shots import Script, Shot, parse_shots
+from golrec.util import limits, values
 from golrec.util.errors import InputError, did_you_mean
 from golrec.util.text import excerpt
 
-_EXCLUSIVE = (("fps", "update_rate_ms"), ("cell", "width"))
+_LISTS = {"place": parse_pieces, "shot": parse_shots, "mark": parse_marks}
+KEYS = (*SPECS, *_LISTS)
+
+_EXCLUSIVE = (("fps", "update_rate_ms"), ("cell", "width"), ("cell", "height"))
+_SET_BY_SHOTS = ("ticks", "duration", "direction")
 
 
 @dataclass(frozen=True)
@@ -33,7 +40,14 @@ class Scene:
     look: LookOptions
     terminal: TerminalOptions
     outputs: OutputOptions
-    given: frozenset[str] = field(compare=False)  # the options that were named for this scene
+    place: tuple[Piece, ...] = field(default=(), compare=False)
+    shot: tuple[Shot, ...] = ()
+    mark: tuple[Mark, ...] = ()
+    given: frozenset[str] = field(default=frozenset(), compare=False)  # keys named for this job
+
+    @property
+    def script(self) -> Script:
+        return Script(self.look.caption, self.mark, self.shot)
 
     def changed_options(self) -> dict[str, Any]:
         """Those that differ from their defaults, by name."""
@@ -43,21 +57,51 @@ class Scene:
         return {name: value for name, value in chosen.items() if value != SPECS[name].default}
 
 
-def parse_scene(given: Mapping[str, Any], allowed: Collection[str] = SPECS) -> Scene:
-    """From text, as a command line has it, or from Python's and TOML's own types."""
-    parsed = {}
-    for name, value in given.items():
+def check_keys(given: Mapping[str, Any], allowed: Collection[str]) -> None:
+    for name in given:
         if name not in allowed:
             raise InputError(f"{excerpt(name)} is not an option here{did_you_mean(name, allowed)}")
-        if value is not None:
-            parsed[name] = values.parsed(flag_of(name), value, SPECS[name].parse)
-    for first, second in _EXCLUSIVE:
-        if first in parsed and second in parsed:
-            raise InputError(f"give {flag_of(first)} or {flag_of(second)}, not both")
-    if parsed.get("loop") and parsed.get("hold"):
-        raise InputError("--hold would make the loop stutter; give --loop or --hold, not both")
+
+
+def overruled(weaker: Mapping[str, Any], stronger: Mapping[str, Any]) -> dict[str, Any]:
+    """Both sets of keys as one. A stronger key also puts aside those that it excludes."""
+    named = {name: value for name, value in stronger.items() if value is not None}
+    rivals = {b for pair in _EXCLUSIVE for a, b in (pair, pair[::-1]) if a in named}
+    return {name: value for name, value in weaker.items() if name not in rivals} | named
+
+
+def parse_scene(given: Mapping[str, Any]) -> Scene:
+    """From text, as a command line has it, or from Python's and TOML's own types."""
+    check_keys(given, KEYS)
+    parsed = {
+        name: values.parsed(name, value, _LISTS[name])
+        if name in _LISTS
+        else values.parsed(flag_of(name), value, SPECS[name].parse)
+        for name, value in given.items()
+        if value is not None
+    }
+    _check_together(parsed)
+    named = frozenset(parsed)
+    if parsed.get("counts") or (parsed.get("fates") and parsed.get("colors") == "none"):
+        parsed.setdefault("glyphs", "block")  # which has room for a character in each cell
     groups = {
         group.lower(): options(**{name: parsed[name] for name in names_in(group) if name in parsed})
         for group, options in GROUPS.items()
     }
-    return Scene(**groups, given=frozenset(parsed))
+    scene = Scene(**groups, **{name: parsed.get(name, ()) for name in _LISTS}, given=named)
+    colors = {mark.color for mark in scene.script.all_marks}
+    limits.check(len(colors), limits.MARK_COLORS, "colours of marks")
+    return scene
+
+
+def _check_together(parsed: Mapping[str, Any]) -> None:
+    for first, second in _EXCLUSIVE:
+        if first in parsed and second in parsed:
+            raise InputError(f"give {flag_of(first)} or {flag_of(second)}, not both")
+    for name in ("hold", "hold_first"):
+        if parsed.get("loop") and parsed.get(name):
+            hold = flag_of(name)
+            raise InputError(f"{hold} would make the loop stutter; give --loop or {hold}, not both")
+    for name in _SET_BY_SHOTS:
+        if parsed.get("shot") and name in parsed:
+            raise InputError(f"{name} cannot be given beside shots, whose to and seconds set it")

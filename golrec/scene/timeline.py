@@ -5,13 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import ceil
 from typing import NamedTuple
 
 from golrec.scene.camera import Camera, Track, eased
+from golrec.scene.marks import Mark
+from golrec.util.geometry import ceil_div
 
 _GLIDE_RATE = 30  # frames a second while the camera moves faster than the generations pass
 _TIMELY = Fraction(1, 20)  # seconds by which a hold may be off
+_NO_TIME = Fraction(0)
 
 
 class Moment(NamedTuple):
@@ -21,6 +25,7 @@ class Moment(NamedTuple):
     camera: Camera
     step: int = 0  # generations between the earlier frames that show as trails; 0 looks no further
     caption: str = ""
+    marks: tuple[Mark, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -33,38 +38,58 @@ class Passage:
     leaving: Track | None = None  # the camera glides from this track to its own
     smooth: bool = False  # the camera moves between generations too
     caption: str = ""
-    hold_first: Fraction = Fraction(0)
-    hold_last: Fraction = Fraction(0)
+    marks: tuple[Mark, ...] = ()
+    picked: range | None = None  # which of its frames show, in what order; by default all
+    hold_first: Fraction = _NO_TIME
+    hold_last: Fraction = _NO_TIME
+    is_pause: bool = False
 
-    @property
-    def frames_a_generation(self) -> int:
-        moves = self.leaving or (self.smooth and self.track.moves and len(self.generations) > 1)
-        return max(1, round(self.seconds * _GLIDE_RATE)) if moves else 1
+    @cached_property
+    def _frames_a_generation(self) -> int:
+        moves = self.leaving or (self.track.moves and not self.is_pause)
+        return max(1, round(self.seconds * _GLIDE_RATE)) if self.smooth and moves else 1
+
+    @cached_property
+    def _all_frames(self) -> int:
+        span = self.generations
+        return ceil_div(span.stop - span.start, span.step) * self._frames_a_generation
 
     @property
     def frame_seconds(self) -> Fraction:
-        return self.seconds / self.frames_a_generation
+        return self.seconds / self._frames_a_generation
 
     @property
     def frames(self) -> int:
-        return len(self.generations) * self.frames_a_generation
+        return self._all_frames if self.picked is None else len(self.picked)
+
+    @property
+    def numbers(self) -> range:
+        return range(self._all_frames) if self.picked is None else self.picked
+
+    @property
+    def goes_back(self) -> bool:
+        return self.generations.step * self.numbers.step < 0
 
     def moment(self, number: int) -> Moment:
         """Past the last frame, it is what would follow."""
-        first, step, parts = self.generations.start, self.generations.step, self.frames_a_generation
+        first, parts, last = self.generations.start, self._frames_a_generation, self._all_frames - 1
+        step = 0 if self.is_pause else self.generations.step
         generation = first + number // parts * step
-        passing = self.smooth and len(self.generations) > 1
-        now = first + Fraction(number, parts) * step if passing else generation
+        now = first + Fraction(number, parts) * step if parts > 1 else generation
         camera = self.track.at(now)
-        if self.leaving and number < self.frames - 1:
-            camera = self.leaving.at(now).toward(camera, eased(Fraction(number, self.frames - 1)))
-        return Moment(generation, camera, abs(step), self.caption)
+        if self.leaving and number < last:
+            camera = self.leaving.at(now).toward(camera, eased(Fraction(number, last)))
+        marks = tuple(mark.at_generation(now) for mark in self.marks)
+        return Moment(generation, camera, abs(self.generations.step), self.caption, marks)
 
     def __iter__(self) -> Iterator[tuple[Moment, Fraction]]:
-        usual, last = self.frame_seconds, self.frames - 1
-        for number in range(last + 1):
-            seconds = usual + self.hold_first if number == 0 else usual
-            yield self.moment(number), seconds + self.hold_last if number == last else seconds
+        usual, numbers = self.frame_seconds, self.numbers
+        for number in numbers:
+            seconds = usual + self.hold_first if number == numbers[0] else usual
+            yield (
+                self.moment(number),
+                seconds + self.hold_last if number == numbers[-1] else seconds,
+            )
 
 
 class Picture(NamedTuple):
@@ -73,7 +98,6 @@ class Picture(NamedTuple):
     width: int  # pixels that the camera's rectangle fills
     height: int
     rests: tuple[Camera, ...]  # where the camera stops; the opening first
-    pans: bool = False
     glides: bool = False  # from one of those to another, through every size between
     crowded: bool = False  # where cells share a pixel, many do
     captions: tuple[str, ...] = ()
@@ -93,13 +117,33 @@ class Timeline:
         return sum(passage.frames for passage in self.passages)
 
     @property
+    def seconds(self) -> Fraction:
+        times = (p.frames * p.frame_seconds + p.hold_first + p.hold_last for p in self.passages)
+        return sum(times, _NO_TIME)
+
+    @property
+    def holds(self) -> list[Fraction]:
+        return [hold for p in self.passages for hold in (p.hold_first, p.hold_last) if hold]
+
+    @property
+    def camera_moves(self) -> bool:
+        return len(self.picture.rests) > 1 or any(p.track.moves for p in self.passages)
+
+    @property
+    def goes_back(self) -> bool:
+        return any(passage.goes_back for passage in self.passages)
+
+    @property
+    def opening(self) -> Moment:
+        return self.passages[0].moment(self.passages[0].numbers[0])
+
+    @property
     def even_rate(self) -> Fraction:
         """Frames a second, for a format that cannot vary them."""
         rates = {1 / passage.frame_seconds for passage in self.passages}
         if len(rates) > 1:
             return max(Fraction(2 * _GLIDE_RATE), *rates)
         (rate,) = rates
-        holds = [hold for p in self.passages for hold in (p.hold_first, p.hold_last)]
-        if any(abs(round(hold * rate) / rate - hold) > _TIMELY for hold in holds):
+        if any(abs(round(hold * rate) / rate - hold) > _TIMELY for hold in self.holds):
             return rate * ceil(1 / (2 * _TIMELY * rate))
         return rate

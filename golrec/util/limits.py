@@ -13,6 +13,13 @@ CANVAS_SIDE = 16_000
 CANVAS_PIXELS = 50_000_000
 TERMINAL_SIDE = 2_000
 FRAMES = 100_000
+SHOTS = 1_000
+MARKS = 200  # in a shot, and as many for the whole scene
+MARK_COLORS = 32
+LABEL_CHARACTERS = 500
+TEXT_CHARACTERS = 2_000  # of text:WORDS
+PIECES = 10_000  # with those of the scenes within a scene
+EXPANDED_CELLS = 2_000_000  # of a macrocell pattern that is turned, moved or joined to another
 
 
 def check(amount: float, limit: int, what: str, mend: str = "") -> None:

@@ -52,7 +52,9 @@ def columns(text: str) -> int:
 
 
 def wrapped(text: str, width: int, measure: Callable[[str], int] = columns) -> list[str]:
-    """Lines no wider than `width`, broken at spaces where there are any."""
+    """Lines no wider than `width`, broken at spaces where there are any, and at line breaks."""
+    if "\n" in text:
+        return [line for part in text.split("\n") for line in wrapped(part, width, measure) or [""]]
     lines, line = [], ""
     for character in text.strip():
         line += character

@@ -16,13 +16,18 @@ Color = tuple[int, int, int]
 
 _NUMBER = r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,2})?"
 _LONGEST_LIST = 4  # a view
+_VIEWS = ("auto", "all", "follow")
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
 
 
 def parsed(name: str, value: Any, parse: Callable[[Any], Any]) -> Any:
     """The value, or None for None, or an error that says what it must be."""
+    return None if value is None else required(name, value, parse)
+
+
+def required(name: str, value: Any, parse: Callable[[Any], Any]) -> Any:
     try:
-        return None if value is None else parse(_native(value))
+        return parse(_native(value))
     except ValueError as wanted:
         raise InputError(f"{name} is {quoted(value)}, but must be {wanted}") from None
 
@@ -97,6 +102,13 @@ def text(value: Any) -> str:
     return plain(value)
 
 
+def lines(value: Any) -> str:
+    """Text that keeps its line breaks."""
+    if not isinstance(value, str):
+        raise ValueError("text")
+    return "\n".join(map(plain, value.splitlines())).strip("\n")
+
+
 def path(value: Any) -> str:
     name = os.fspath(value) if isinstance(value, str | os.PathLike) else None
     with suppress(UnicodeError):
@@ -130,13 +142,32 @@ def size(most: int) -> Callable[[Any], tuple[int, int]]:
     return parse
 
 
+def coordinates(names: str) -> Callable[[Any], tuple[int, ...]]:
+    def parse(value: Any) -> tuple[int, ...]:
+        numbers = _integers(value, ",")
+        if len(numbers) != len(names.split(",")) or max(map(abs, numbers)) > limits.COORDINATE:
+            raise ValueError(f"[{names}], in whole numbers within ±10^18")
+        return tuple(numbers)
+
+    return parse
+
+
+def box(value: Any) -> Box:
+    found = Box(*coordinates("x, y, width, height")(value))
+    if min(found.width, found.height) < 1:
+        raise ValueError("[x, y, width, height], with a width and a height above 0")
+    return found
+
+
 def view(value: Any) -> str | Box:
-    if isinstance(value, str) and value.lower() in ("auto", "all", "follow"):
+    if isinstance(value, str) and value.lower() in _VIEWS:
         return value.lower()
-    numbers = _integers(value, ",")
-    if len(numbers) != 4 or min(numbers[2:]) < 1 or max(map(abs, numbers)) > limits.COORDINATE:
-        raise ValueError("auto, all, follow, or X,Y,W,H with W and H above 0, such as -5,0,80,60")
-    return Box(*numbers)
+    with suppress(ValueError):
+        return box(value)
+    hint = did_you_mean(_written(value), _VIEWS)
+    raise ValueError(
+        f"auto, all, follow, or X,Y,W,H with W and H above 0, such as -5,0,80,60{hint}"
+    )
 
 
 def color(value: Any) -> Color:
@@ -147,5 +178,6 @@ def color(value: Any) -> Color:
         with suppress(ValueError):
             channels = ImageColor.getrgb(re.sub(r"^(?=[0-9a-fA-F]{6}$)", "#", value))
     if len(channels) != 3 or not all(0 <= channel <= 255 for channel in channels):
-        raise ValueError("a colour such as #33ff66 or navy")
+        hint = did_you_mean(_written(value), ImageColor.colormap)
+        raise ValueError(f"a colour such as #33ff66 or navy{hint}")
     return channels[0], channels[1], channels[2]

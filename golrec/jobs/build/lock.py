@@ -45,6 +45,9 @@ def fingerprint(job: Job) -> dict[str, str]:
     # Only what differs from the default, so that a new option leaves old locks current.
     changed = scene.changed_options()
     chosen = {name: str(changed[name]) for name in changed if name not in _COUNTED_ELSEWHERE}
+    chosen |= {name: str(getattr(scene, name)) for name in ("shot", "mark") if getattr(scene, name)}
+    if job.pattern.is_drawing:
+        chosen["drawing"] = "yes"
     if state.max_world > limits.WORLD_CELLS:  # the director can then look further
         chosen["max_world"] = str(state.max_world)
     if len(job.outputs) > 1:  # one's budget or needs may shape the others

@@ -11,21 +11,19 @@ from pathlib import Path
 from typing import Any
 
 from golrec.exporters import FORMATS, Output
-from golrec.jobs import loading
 from golrec.jobs.export import director_for
+from golrec.jobs.loading import Loaded, load, request_for
 from golrec.jobs.outputs import check_outputs, take_outputs
-from golrec.render.themes import theme_file
-from golrec.scene.options import SPECS
-from golrec.scene.scene import Scene, parse_scene
+from golrec.jobs.reading import is_literal, stem_of
+from golrec.scene.scene import KEYS, Scene, parse_scene
+from golrec.scene.written import settings_of
 from golrec.util import files, values
 from golrec.util.errors import GolrecError, InputError, did_you_mean
 from golrec.util.text import excerpt, has_controls
 from golrec.util.toml import read_toml
 
 MANIFEST_VERSION = 1
-_ENTRY_KEYS = ("pattern", "outputs", "themes", "alt", *FORMATS, *SPECS)
-_RIVALS = ({"fps", "update_rate_ms"}, {"cell", "width"}, {"theme", "themes"})
-_NUMBERS = {"N", "K", "G", "S", "MS", "PX", "RATE", "SHARE"}  # the metavars of numeric options
+_ENTRY_KEYS = ("outputs", "themes", "alt", *FORMATS)  # besides those of a scene
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +32,7 @@ class Job:
 
     label: str
     subject: object  # the same for jobs that differ only in their theme
-    pattern: loading.Loaded
+    pattern: Loaded
     scene: Scene
     outputs: tuple[Output, ...]
     alt: str
@@ -107,85 +105,59 @@ def _read_tables(path: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
         raise InputError("it lists no [[animation]]")
     try:
         defaults = _settings(defaults)
-        parse_scene({name: value for name, value in defaults.items() if name in SPECS})
+        parse_scene({name: value for name, value in defaults.items() if name in KEYS})
     except InputError as error:
         raise InputError(f"[defaults]: {error}") from None
     return defaults, entries
 
 
 def _settings(table: dict[str, Any]) -> dict[str, Any]:
-    settings = {}
-    for key, value in table.items():
-        name = key.replace("-", "_")
-        if name in ("no_grid", "no_status") and isinstance(value, bool):
-            name, value = name[3:], not value
-        if name not in _ENTRY_KEYS:
-            hint = did_you_mean(name, _ENTRY_KEYS).replace("_", "-")
-            raise InputError(f"{excerpt(key)} is not a key{hint}")
-        if name in settings:
-            raise InputError(f"{key} is given twice")
-        if wanted := _wrong_type(name, value):
-            raise InputError(f"{key} must be {wanted}")
-        settings[name] = value
-    return settings
-
-
-def _wrong_type(name: str, value: Any) -> str:
-    if name in ("outputs", "themes"):
-        sound = isinstance(value, list) and value and all(isinstance(item, str) for item in value)
-        return "" if sound else 'a list of strings, like ["a", "b"]'
-    if name not in SPECS:
-        return "" if isinstance(value, str) else "a string"
-    if SPECS[name].metavar in _NUMBERS and isinstance(value, str):
-        # TOML has no integer for a far generation, nor a fraction such as 30000/1001.
-        return "" if re.fullmatch(r"\d+[\^/]\d+|\d{19,}", value) else "a number, without quotes"
-    return ""
-
-
-def _merged(defaults: dict[str, Any], entry: dict[str, Any]) -> dict[str, Any]:
-    overruled = {name for rivals in _RIVALS if rivals & entry.keys() for name in rivals}
-    merged = {name: value for name, value in defaults.items() if name not in overruled} | entry
-    if {"theme", "themes"} <= merged.keys():
+    settings = settings_of(table, _ENTRY_KEYS)
+    for name in settings.keys() & _ENTRY_KEYS:
+        value = settings[name]
+        if name not in ("outputs", "themes"):
+            if not isinstance(value, str):
+                raise InputError(f"{name.replace('_', '-')} must be a string")
+        elif not (isinstance(value, list) and value and all(isinstance(v, str) for v in value)):
+            raise InputError(f'{name} must be a list of strings, like ["a", "b"]')
+    if {"theme", "themes"} <= settings.keys():
         raise InputError("give theme or themes, not both")
-    return merged
+    return settings
 
 
 def _expand(
     label: str, defaults: dict[str, Any], entry: dict[str, Any], folder: Path
 ) -> Iterator[Job]:
-    settings = _merged(defaults, entry)
-    if "pattern" not in settings:
+    own = {name: value for name, value in (defaults | entry).items() if name not in KEYS}
+    defaults, entry = ({k: v for k, v in keys.items() if k in KEYS} for keys in (defaults, entry))
+    if "pattern" not in own and "place" not in defaults | entry:
         raise InputError("it has no pattern")
-    templates = take_outputs(settings.pop("outputs", []), settings)
+    templates = take_outputs(own.pop("outputs", []), own)
     if not templates:
         raise InputError('it has no outputs, such as outputs = ["out.gif"]')
     if any(output.path == files.STDOUT for output in templates):
         raise InputError("a manifest cannot write to standard output")
-    sources, alt = _sources(settings.pop("pattern"), folder), settings.pop("alt", "")
-    themes = settings.pop("themes", [settings.get("theme", SPECS["theme"].default)])
-    if isinstance(settings.get("font"), str):
-        settings["font"] = folder / settings["font"]
-    for source in sources:
+    themes = [entry["theme"]] if "theme" in entry else own.get("themes", [None])
+    for source in _sources(own["pattern"], folder) if "pattern" in own else [None]:
         pattern = None
         for theme in themes:
-            own_theme = theme_file(theme, folder) if isinstance(theme, str) else None
-            scene = parse_scene({**settings, "theme": own_theme or theme})
-            scene = replace(scene, given=frozenset(entry))  # a default need not suit every entry
-            pattern = pattern or loading.load(source, scene.world, folder=folder, to_run=True)
-            name = (
-                loading.stem_of(pattern.path)
-                if pattern.path
-                else re.sub(r"\W+", "-", source).strip("-")
+            request = request_for(source, {**entry, "theme": theme}, KEYS, folder, defaults)
+            pattern, scene = pattern or load(request, to_run=True), request.scene
+            named = (
+                source
+                and pattern.files
+                and (not is_literal(source) or (folder / source) in pattern.files)
             )
-            words = {"name": name, "theme": Path(theme).stem}
+            name = stem_of(pattern.files[0]) if named else re.sub(r"\W+", "-", source or "scene")
+            words = {
+                "name": name if named else name.strip("-"),
+                "theme": Path(scene.look.theme).stem,
+            }
             outputs = tuple(Output(kind, folder / _filled(path, words)) for kind, path in templates)
-            for name in (_filled(path, words) for _, path in templates):
-                if has_controls(name):
-                    raise InputError(f"the output {name!a} has a control character in its name")
-            check_outputs(pattern, outputs, scene.look)
+            check_outputs(pattern, outputs, scene)
             director_for(pattern, scene, outputs)
-            subject = source, replace(scene, look=replace(scene.look, theme=""))
-            yield Job(label, subject, pattern, scene, outputs, alt)
+            subject = source or label, replace(scene, look=replace(scene.look, theme=""))
+            yield Job(label, subject, pattern, scene, outputs, own.get("alt", ""))
 
 
 def _sources(pattern: str, folder: Path) -> list[str]:
@@ -193,7 +165,7 @@ def _sources(pattern: str, folder: Path) -> list[str]:
         raise InputError("a manifest cannot read standard input")
     if "\0" in pattern:
         raise InputError("the pattern holds a NUL character")
-    if os.path.exists(folder / pattern) or not re.search(r"[*?[]", pattern) or "\n" in pattern:
+    if os.path.exists(folder / pattern) or not re.search(r"[*?[]", pattern) or is_literal(pattern):
         return [pattern]
     matches = glob.glob(pattern, root_dir=folder, recursive=True)
     if sources := sorted(Path(m).as_posix() for m in matches if (folder / m).is_file()):
@@ -210,4 +182,7 @@ def _filled(template: Path, words: dict[str, str]) -> str:
             raise InputError(f"{excerpt(placeholder[0])} is not a placeholder{hint}")
         return words[placeholder[1]]
 
-    return re.sub(r"\{([^{}]*)\}", fill, str(template))
+    name = re.sub(r"\{([^{}]*)\}", fill, str(template))
+    if has_controls(name):
+        raise InputError(f"the output {name!a} has a control character in its name")
+    return name

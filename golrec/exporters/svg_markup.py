@@ -1,0 +1,163 @@
+"""A frame as SVG elements. A run of cells is one stroke, a cell wide."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from html import escape
+from math import hypot
+
+import numpy as np
+
+from golrec.render.canvas import Canvas
+from golrec.render.drawing import DIGIT_MIDDLE, HALO
+from golrec.render.frame import Frame
+from golrec.render.shapes import Arrow, Numbers, Outline, Patch, Shape, Text
+from golrec.render.themes import css
+from golrec.scene.camera import Exact
+from golrec.util.arrays import Array, Bytes, run_lengths, run_starts
+from golrec.util.geometry import Box
+
+_FONTS = "Inter,Roboto,Helvetica,Arial,sans-serif"
+_TRACING = 3  # a user's font is traced at this many times its size, since a reader may not have it
+
+
+def _runs(mask: Array) -> str:
+    """Path data with a horizontal line along each run of set elements."""
+    width = mask.shape[1] + 1
+    flat = np.pad(mask, ((0, 0), (0, 1))).ravel()
+    starts = run_starts(flat)
+    lengths = run_lengths(starts, len(flat))[flat[starts] != 0]
+    ys, xs = np.divmod(starts[flat[starts] != 0], width)
+    moves = (xs - np.append(0, xs + lengths)[:-1]).tolist(), np.diff(ys, prepend=0).tolist()
+    return "M0 .5" + "".join(
+        f"m{x} {y}h{n}" for x, y, n in zip(*moves, lengths.tolist(), strict=True)
+    )
+
+
+def _number(value: Exact | float) -> str:
+    return f"{float(value):.7g}"
+
+
+def _place(box: Box) -> str:
+    return 'x="{}" y="{}" width="{}" height="{}"'.format(*box)
+
+
+class Markup:
+    def __init__(self, canvas: Canvas) -> None:
+        self._canvas, self._style, self._colors = canvas, canvas.style, canvas.look.colors
+        sizes = (max(canvas.picture.scale(rest), Fraction(1)) for rest in canvas.picture.rests)
+        self._shaped = sorted({size for size in sizes if self._style.corner_share(size)})
+
+    def definitions(self) -> str:
+        """Shaped cells are strokes painted with a pattern."""
+        patterns = []
+        for kind, size in enumerate(self._shaped):
+            side = float((size - self._style.gap(size)) / size)
+            radius = side * self._style.corner_share(size)
+            patterns += [
+                f'<pattern id="ink{kind}-{ink}" width="1" height="1" patternUnits="userSpaceOnUse">'
+                f'<rect width="{side:.4g}" height="{side:.4g}" rx="{radius:.4g}" '
+                f'fill="{css(color)}"/></pattern>'
+                for ink, color in enumerate(self._canvas.look.inks[1:], 1)
+            ]
+        return "".join(patterns)
+
+    def frame(self, frame: Frame) -> str:
+        layout = self._canvas.layout
+        counts, marks = self._canvas.overlay(frame)
+        band = layout.band_shapes(frame)
+        return (
+            self._cells(frame)
+            + self._clipped(counts, layout.area)
+            + self._clipped(marks, layout.above_band)
+            + self._clipped([Patch(layout.band_box, 0), *band], layout.band_box)
+        )
+
+    def _cells(self, frame: Frame) -> str:
+        layer = max(self._canvas.layers(frame.moment), key=lambda layer: layer.weight)
+        inks, dot, area = frame.inks[layer.window], layer.dot, self._canvas.layout.area
+        size = Fraction(dot, layer.window.cells_per_dot)
+        kind = None
+        if self._style.corner_share(size):
+            kind = min(range(len(self._shaped)), key=lambda kind: abs(self._shaped[kind] - size))
+        paths = []
+        for ink in (np.flatnonzero(np.bincount(inks.ravel())[1:]) + 1).tolist():
+            paint = css(self._colors[ink]) if kind is None else f"url(#ink{kind}-{ink})"
+            paths.append(f'<path stroke="{paint}" d="{_runs(inks == ink)}"/>')
+        edges = ' shape-rendering="crispEdges"' if kind is None and dot % 1 == 0 else ""
+        dx, dy = map(_number, layer.offset)
+        return (
+            f'<svg {_place(area)} viewBox="{dx} {dy} {area.width} {area.height}"{edges}>'
+            f'<g transform="scale({_number(dot)})">{"".join(paths)}</g>'
+            f"{self._grid(inks, size)}</svg>"
+        )
+
+    def _grid(self, inks: Bytes, size: Fraction) -> str:
+        """Two lines as wide as the picture, dashed into the grid's lines."""
+        if not (self._style.has_grid and (gap := self._style.gap(size))):
+            return ""
+        height, width = (side * size for side in inks.shape)
+        body, color = _number(size - gap), css(self._canvas.look.theme.grid)
+        line = f'<path stroke="{color}" stroke-dasharray="{_number(gap)} {body}"'
+        return (
+            f'{line} stroke-width="{_number(2 * height)}" d="M{body} 0H{_number(width)}"/>'
+            f'{line} stroke-width="{_number(2 * width)}" d="M0 {body}V{_number(height)}"/>'
+        )
+
+    def _clipped(self, shapes: Iterable[Shape], box: Box) -> str:
+        markup = (
+            "".join(part for shape in shapes for part in self._shape(shape)) if box.area else ""
+        )
+        return markup and (
+            f'<svg {_place(box)} viewBox="{" ".join(map(str, box))}" font-family="{_FONTS}" '
+            f'font-weight="500" xml:space="preserve">{markup}</svg>'
+        )
+
+    def _shape(self, shape: Shape) -> Iterator[str]:
+        color = css(self._colors[shape.ink])
+        match shape:
+            case Text():
+                yield self._text(shape, color)
+            case Patch(box, _, radius):
+                yield f'<rect {_place(box)} rx="{radius}" fill="{color}"/>'
+            case Outline(box, _, stroke):
+                corner = f"{box.x - stroke / 2:g} {box.y - stroke / 2:g}"
+                way = f"h{box.width + stroke}v{box.height + stroke}h{-box.width - stroke}z"
+                yield f'<path stroke="{color}" stroke-width="{stroke}" d="M{corner}{way}"/>'
+            case Arrow():
+                if not self._canvas.palette.transparent:
+                    yield _arrow(shape, css(self._colors[0]), 2 * HALO)
+                yield _arrow(shape, color, 0)
+            case Numbers(xs, ys, words, _, size, opacity):
+                yield f'<g fill="{color}" opacity="{opacity:.2g}" font-size="{size}" '
+                yield 'text-anchor="middle">'
+                for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
+                    yield f'<text x="{x}" y="{y + round(size * (1 - DIGIT_MIDDLE))}">{words}</text>'
+                yield "</g>"
+
+    def _text(self, text: Text, color: str) -> str:
+        x, y, words, _, size = text
+        font = self._canvas.font
+        if self._canvas.look.options.font:
+            traced = _runs(font.coverage(words, size * _TRACING) > 127)
+            place = f"translate({x - size} {y})scale({1 / _TRACING:.5g})"
+            name = f'aria-label="{escape(words)}"'
+            return f'<path {name} stroke="{color}" transform="{place}" d="{traced}"/>'
+        # Whatever font the reader has, the text keeps the width that it was laid out with.
+        width = f'textLength="{font.width(words, size)}" lengthAdjust="spacingAndGlyphs"'
+        place = f'x="{x}" y="{y + size}" font-size="{size}"'
+        return f'<text {place} fill="{color}" {width}>{escape(words)}</text>'
+
+
+def _arrow(arrow: Arrow, color: str, wider: float) -> str:
+    (x, y), half = arrow.head()
+    dx, dy = arrow.tip[0] - x, arrow.tip[1] - y
+    across, down = (part * half / (hypot(dx, dy) or 1) for part in (dy, -dx))
+    tail, base, *head = (
+        " ".join(map(_number, point))
+        for point in (arrow.tail, (x, y), arrow.tip, (x + across, y + down), (x - across, y - down))
+    )
+    return (
+        f'<g stroke="{color}" stroke-linecap="round" stroke-linejoin="round">'
+        f'<path stroke-width="{arrow.stroke + wider:g}" d="M{tail}L{base}"/>'
+        f'<path stroke-width="{wider:g}" fill="{color}" d="M{"L".join(head)}z"/></g>'
+    )

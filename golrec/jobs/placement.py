@@ -1,0 +1,136 @@
+"""What a pattern's file says, and the World options, as cells in a rule and on a board."""
+
+from golrec.formats.document import Document
+from golrec.formats.soup import soup
+from golrec.life.board import Board, parse_board
+from golrec.life.cells import Cells
+from golrec.life.engines.tiling import CORE
+from golrec.life.quadtree import Node
+from golrec.life.rules.notation import name_key, parse_rule
+from golrec.life.rules.rule import Rule
+from golrec.life.world import State
+from golrec.scene.options import WorldOptions
+from golrec.util import limits
+from golrec.util.errors import InputError, WorldTooLargeError, warn
+from golrec.util.geometry import Box
+
+DEFAULT_BOARD = (49, 49)
+_ROOM = 8  # cells added to a side of a default board that the pattern would not fit
+_HISTORY_BOUNDARY = 6
+_FILLS_A_TILE = 8  # cells on average; a soup that dense leaves next to no tile empty
+
+
+def state_of(
+    document: Document, options: WorldOptions, default_board: tuple[int, int], to_run: bool = False
+) -> State:
+    own_rule, _, own_suffix = document.rule.partition(":")
+    given_rule, _, given_suffix = (options.rule or "").partition(":")
+    rule = parse_rule(given_rule or own_rule or "Life")
+    body = _fit_states(document.body, rule, "lifehistory" in map(name_key, (own_rule, given_rule)))
+    own_board = parse_board(own_suffix) if own_suffix else None
+    if given_suffix and (options.edges or options.size):
+        raise InputError("give the board in --rule, or with --edges and --size, not both")
+    is_soup = document.format == "random"
+    if given_suffix:
+        board = parse_board(given_suffix)
+    else:
+        fallback = _roomy(body.bounds(), default_board, options.no_center)
+        board = _board(Board("T", *fallback) if is_soup else own_board, options, fallback)
+    if not board and not is_soup and (options.size or options.no_center):
+        flag = "--size" if options.size else "--no-center"
+        raise InputError(f"{flag} needs a board: add --edges wrap or --edges dead")
+    if is_soup:
+        width, height = (board[1:3] if board else options.size) or default_board
+        area = Box.centered(width or default_board[0], height or default_board[1])
+        if to_run and area.area > options.max_world and options.density * CORE**2 > _FILLS_A_TILE:
+            raise WorldTooLargeError(options.max_world, 0, on_board=True)
+        body = soup(area, float(options.density), options.seed or 0)
+    elif document.format == "scene" and not options.no_center:
+        body = _kept_in_place(body, board)
+    else:
+        body = _placed(body, document.declared_size, own_board, board, options.no_center)
+    return State(body, rule, board, document.generation, options.engine, options.max_world)
+
+
+def _fit_states(body: Cells | Node, rule: Rule, is_history: bool) -> Cells | Node:
+    if isinstance(body, Node) or not body.population:
+        return body
+    if is_history:
+        if (body.states == _HISTORY_BOUNDARY).any():
+            warn("this LifeHistory pattern has boundary cells, which Life ignores: it may differ")
+        alive = body.picked(body.states % 2 == 1)
+        return Cells.alive(alive.xs, alive.ys)
+    if (top := int(body.states.max())) >= rule.states:
+        raise InputError(f"it has cells in state {top}, but the rule has {rule.states} states")
+    return body
+
+
+def _roomy(bounds: Box | None, default: tuple[int, int], no_center: bool) -> tuple[int, int]:
+    if bounds is None:
+        return default
+    needed = (bounds.right, bounds.bottom) if no_center else bounds[2:]
+    width, height = (d if n <= d else n + _ROOM for n, d in zip(needed, default, strict=True))
+    return width, height
+
+
+def _board(own: Board | None, options: WorldOptions, fallback: tuple[int, int]) -> Board | None:
+    if options.edges == "infinite" or not (own or options.edges):
+        return None
+    width, height = options.size or (own[1:3] if own else fallback)
+    if own and not options.edges:
+        return parse_board(str(own._replace(width=width, height=height)))
+    return Board("P" if options.edges == "dead" else "T", width, height)
+
+
+def _kept_in_place(body: Cells | Node, board: Board | None) -> Cells | Node:
+    """Pieces stay where they were put, if the board reaches there."""
+    bounds = body.bounds()
+    if not (board and bounds) or board.box.contains(bounds):
+        return body
+    centered = _placed(body, None, None, board, no_center=False)
+    warn(f"the board begins at ({board.box.x}, {board.box.y}), so the pieces are centred on it")
+    return centered
+
+
+def _placed(
+    body: Cells | Node,
+    declared: tuple[int, int] | None,
+    own: Board | None,
+    board: Board | None,
+    no_center: bool,
+) -> Cells | Node:
+    bounds = body.bounds()
+    if bounds is None:
+        return body
+    if isinstance(body, Cells):
+        limits.check_coordinate(max(-bounds.x, -bounds.y, bounds.right - 1, bounds.bottom - 1))
+    shift = (0, 0)
+    if board and no_center:
+        shift = -(board.width // 2), -(board.height // 2)
+    elif board and not (own and own.box == board.box):
+        middle = Box.centered(bounds.width, bounds.height)
+        shift = middle.x - bounds.x, middle.y - bounds.y
+    elif own and declared:
+        # Golly centres the box that the header declares, if that is any use.
+        sound = min(declared) > 0 and own.box.contains(Box.centered(*declared))
+        shift = Box.centered(*(declared if sound else own[1:3]))[:2]
+    placed = bounds.moved(*shift)
+    if board and not board.box.contains(placed):
+        fits_elsewhere = placed.width <= board.box.width and placed.height <= board.box.height
+        raise InputError(
+            f"the {placed.width}x{placed.height} pattern does not fit its "
+            f"{board.width}x{board.height} board"
+            + (f" where it lies, at ({placed.x}, {placed.y})" if fits_elsewhere else "")
+            + "; give a larger --size, or --edges infinite"
+        )
+    return body.cells().moved(*shift) if any(shift) else body
+
+
+def check_runnable(state: State) -> None:
+    if state.rule.births_from_nothing and not (state.board and state.board.finite):
+        raise InputError(
+            f"{state.rule_text} has B0, which would fill an infinite world at once; "
+            "it needs a bounded board: add --edges wrap"
+        )
+    if state.engine == "hashlife" and not state.suits_hashlife:
+        raise InputError("--engine hashlife runs only two-state rules on the infinite plane")

@@ -1,0 +1,84 @@
+"""Moving, joining and comparing patterns, whether they are lists of cells or quadtrees."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from golrec.life.cells import Cells
+from golrec.life.quadtree import Forest, Node
+from golrec.util import limits
+from golrec.util.arrays import Bytes
+from golrec.util.geometry import Box
+
+Body = Cells | Node
+_FEW_CELLS = 100_000
+
+
+def expanded(body: Body) -> Cells:
+    """For an edit. A tree may hold far more cells than its file suggests."""
+    if isinstance(body, Node):
+        mend = "a macrocell pattern so large can only stay as it is"
+        limits.check(body.population, limits.EXPANDED_CELLS, "cells to move one by one", mend)
+    return body.cells()
+
+
+def moved(body: Body, dx: int, dy: int) -> Body:
+    if not (box := body.bounds()) or dx == dy == 0:
+        return body
+    box = box.moved(dx, dy)
+    limits.check_coordinate(max(-box.x, -box.y, box.right - 1, box.bottom - 1))
+    return expanded(body).moved(dx, dy)
+
+
+def joined(bodies: Sequence[Body]) -> tuple[Body, int]:
+    """With the number of cells that fell on another. There, the earlier one's state stays."""
+    bodies = [body for body in bodies if body.population]
+    if len(bodies) == 1:
+        return bodies[0], 0
+    total = sum(body.population for body in bodies)
+    limits.check(total, limits.LIVE_CELLS, "live cells")
+    cells = Cells.joined([*map(expanded, bodies)]).in_reading_order()
+    return cells, total - cells.population
+
+
+def grid(body: Body, box: Box) -> Bytes:
+    """The states in `box`. Of a tree, only what lies there is expanded."""
+    if isinstance(body, Cells) or not box.area:
+        return body.cells().to_grid(box)
+    limits.check(box.area, limits.GRID_CELLS, f"cells in a {box.width:,}x{box.height:,} grid")
+    return np.asarray(body.density(box, 1), np.uint8)
+
+
+def digest(body: Body) -> int:
+    """The same for the same cells, in either form."""
+    outline = body.population, body.bounds()
+    if body.population > _FEW_CELLS or max(map(abs, outline[1] or [0])) > limits.COORDINATE:
+        return hash(outline)
+    cells = body.cells().in_reading_order()
+    return hash((cells.xs.tobytes(), cells.ys.tobytes()))
+
+
+def same_cells(first: Body, second: Body) -> bool:
+    if (first.population, first.bounds()) != (second.population, second.bounds()):
+        return False
+    if isinstance(first, Cells) or isinstance(second, Cells):
+        return first.cells().same_as(second.cells())
+    forest, level = Forest(), max(first.level, second.level)
+    return _rebuilt(first, level, forest) is _rebuilt(second, level, forest)
+
+
+def _rebuilt(root: Node, level: int, forest: Forest) -> Node:
+    """In a forest where equal squares are one node, and grown around its middle to that level."""
+    made: dict[Node, Node] = {}
+    for node in root.distinct_nodes():
+        quarters = [made[quarter] for quarter in node.quarters]
+        made[node] = forest.join(*quarters) if quarters else forest.leaf(node.bits)
+    node = made[root]
+    while node.level < level:
+        empty = forest.empty(node.level - 1)
+        grown = (
+            forest.join(*(quarter if place == 3 - corner else empty for place in range(4)))
+            for corner, quarter in enumerate(node.quarters)
+        )
+        node = forest.join(*grown)
+    return node

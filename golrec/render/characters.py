@@ -1,0 +1,122 @@
+"""Shapes, counts and fates as the characters of a screen."""
+
+from collections.abc import Iterable
+from math import floor
+
+import numpy as np
+
+from golrec.render import glyphs
+from golrec.render.annotations import NO_COUNT
+from golrec.render.glyphs import FOLLOWER, GLYPH_SETS, Screen
+from golrec.render.look import Look
+from golrec.render.shapes import Arrow, Outline, Patch, Shape, Text
+from golrec.util.arrays import Array, Bytes, extent
+from golrec.util.geometry import Box
+from golrec.util.text import columns
+
+# Lines: across, down, falling, rising. Then corners, heads, and a legend's swatch.
+_UNICODE, _ASCII = "─│╲╱┌┐└┘→←↓↑█", "-|\\/++++><v^#"
+_DIES, _BORN = "x+"  # where there are no colours
+
+
+def cell_screen(inks: Bytes, counts: Array | None, name: str, look: Look, in_color: bool) -> Screen:
+    """Cells as glyphs, with their counts and fates where each has characters of its own."""
+    screen, glyph_set = glyphs.draw(inks, name, look, in_color), GLYPH_SETS[name]
+    if not glyph_set.has_characters_for_cells:
+        return screen
+    span = glyph_set.columns
+    first, last = screen.characters[:, ::span], screen.characters[:, span - 1 :: span]
+    if look.options.fates and not in_color:
+        for part in (first, last):
+            part[inks == look.dies], part[inks == look.born] = ord(_DIES), ord(_BORN)
+    if counts is not None:
+        counted = counts != NO_COUNT
+        if in_color:
+            readable = np.array([look.readable_on(ink) for ink in range(len(look.inks))], np.uint8)
+            wide, where = inks.repeat(span, axis=1), counted.repeat(span, axis=1)
+            screen.background[where], screen.foreground[where] = wide[where], readable[wide[where]]
+            first[counted] = ord(" ")
+        first[counts > 9] = ord("0") + counts[counts > 9] // 10 % 10
+        last[counted] = ord("0") + counts[counted] % 10
+        last[counts >= 10**span] = ord("*")
+    return screen
+
+
+class CharacterDrawer:
+    def __init__(self, look: Look, in_color: bool, unicode: bool) -> None:
+        self._look, self._in_color = look, in_color
+        self._symbols = _UNICODE if unicode else _ASCII
+
+    def draw(self, screen: Screen, shapes: Iterable[Shape], clip: Box) -> None:
+        self._screen, self._clip = screen, clip.intersection(extent(screen.characters))
+        self._wide: set[str] = set()
+        for shape in shapes:
+            match shape:
+                case Text():
+                    self._text(shape)
+                case Patch(box, ink) if ink in self._look.of_marks.values():
+                    self._fill(box, " ", ink, ink)
+                case Patch(box, ink):
+                    plain = {self._look.dies: _DIES, self._look.born: _BORN}
+                    symbol = None if self._in_color else plain.get(ink)
+                    self._fill(box, symbol or self._symbols[-1], ink)
+                case Outline():
+                    self._outline(shape)
+                case Arrow():
+                    self._arrow(shape)
+        if self._wide:
+            self._mend_wide_characters()
+
+    def _fill(self, box: Box, character: str, ink: int, ground: int = 0) -> None:
+        if (seen := box.intersection(self._clip)).area:
+            where = seen.slices_in(extent(self._screen.characters))
+            self._screen.characters[where], self._screen.foreground[where] = ord(character), ink
+            self._screen.background[where] = ground
+
+    def _text(self, text: Text) -> None:
+        line = glyphs.in_columns(text.words)
+        if chr(FOLLOWER) in line:
+            self._wide |= {character for character in line if columns(character) == 2}
+        if (seen := Box(text.x, text.y, len(line), 1).intersection(self._clip)).area:
+            where = seen.y, slice(seen.x, seen.right)
+            self._screen.characters[where] = [
+                *map(ord, line[seen.x - text.x : seen.right - text.x])
+            ]
+            self._screen.foreground[where] = text.ink
+
+    def _outline(self, outline: Outline) -> None:
+        box = outline.box.grown(1)
+        left, top, right, bottom = box.x, box.y, box.right - 1, box.bottom - 1
+        for y in (top, bottom):
+            self._fill(Box(left, y, box.width, 1), self._symbols[0], outline.ink)
+        for x in (left, right):
+            self._fill(Box(x, top, 1, box.height), self._symbols[1], outline.ink)
+        corners = ((x, y) for y in (top, bottom) for x in (left, right))
+        for corner, symbol in zip(corners, self._symbols[4:8], strict=True):
+            self._fill(Box(*corner, 1, 1), symbol, outline.ink)
+
+    def _arrow(self, arrow: Arrow) -> None:
+        (x0, y0), (x1, y1) = (map(floor, end) for end in (arrow.tail, arrow.tip))
+        dx, dy, clip = x1 - x0, y1 - y0, self._clip
+        flat = abs(dx) >= 2 * abs(dy)  # a character is twice as high as it is wide
+        line = 0 if abs(dx) > 3 * abs(dy) else 1 if 2 * abs(dx) < abs(dy) else 2 + (dx * dy < 0)
+        if line == 0 and dx:
+            xs = range(max(min(x0, x1), clip.x), min(max(x0, x1) + 1, clip.right))
+            places = [(x, y0 + round((x - x0) * dy / dx)) for x in xs]
+        else:
+            ys = range(max(min(y0, y1), clip.y), min(max(y0, y1) + 1, clip.bottom))
+            places = [(x0 + round((y - y0) * dx / (dy or 1)), y) for y in ys]
+        for place in places:
+            self._fill(Box(*place, 1, 1), self._symbols[line], arrow.ink)
+        head = 8 + (dx < 0) if flat else 10 + (dy < 0)
+        self._fill(Box(x1, y1, 1, 1), self._symbols[head], arrow.ink)
+
+    def _mend_wide_characters(self) -> None:
+        """Half of one, cut by an edge or by a later label, would push the rest of its row aside."""
+        characters = self._screen.characters
+        wide = np.isin(characters, [*map(ord, self._wide)])
+        follows = characters == FOLLOWER
+        whole = wide[:, :-1] & follows[:, 1:]
+        wide[:, :-1] &= ~whole
+        follows[:, 1:] &= ~whole
+        characters[wide | follows] = ord(" ")

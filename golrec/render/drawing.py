@@ -1,0 +1,95 @@
+"""Shapes as pixels."""
+
+from collections.abc import Iterable
+from math import ceil, floor
+
+import numpy as np
+
+from golrec.render.cell_style import beyond_straight, rounded_coverage
+from golrec.render.look import Look
+from golrec.render.palette import Palette, shares
+from golrec.render.shapes import Arrow, Numbers, Outline, Patch, Shape, Text
+from golrec.util.arrays import Array, Bytes, extent
+from golrec.util.font import Font
+from golrec.util.geometry import Box
+
+HALO = 1.5  # pixels of background around an arrow, which keep it clear of the cells
+DIGIT_MIDDLE = 0.636  # ems from the top of a line
+
+
+class ShapeDrawer:
+    def __init__(self, look: Look, font: Font, palette: Palette) -> None:
+        self._colors, self._font, self._palette = look.colors, font, palette
+
+    def draw(self, pixels: Bytes, shapes: Iterable[Shape], clip: Box) -> None:
+        self._pixels, self._clip = pixels, clip
+        for shape in shapes:
+            match shape:
+                case Text(x, y, words, ink, size):
+                    self._lay(self._font.coverage(words, size) / 255, x - size, y, ink)
+                case Patch(box, ink, radius):
+                    self._lay(_rounded(box, radius), box.x, box.y, ink)
+                case Outline(box, ink, stroke):
+                    for side in _sides(box, stroke):
+                        self._lay(_rounded(side, 0), side.x, side.y, ink)
+                case Arrow():
+                    self._arrow(shape)
+                case Numbers():
+                    self._numbers(shape)
+
+    def _lay(self, coverage: Array, x: int, y: int, ink: int) -> None:
+        place = extent(coverage).moved(x, y)
+        if (seen := place.intersection(self._clip)).area:
+            under = self._pixels[seen.slices_in(extent(self._pixels))]
+            self._palette.blend(under, self._colors[ink], shares(coverage[seen.slices_in(place)]))
+
+    def _arrow(self, arrow: Arrow) -> None:
+        (left, right), (top, bottom) = map(sorted, zip(arrow.tail, arrow.tip, strict=True))
+        box = Box.from_edges(floor(left), floor(top), ceil(right), ceil(bottom))
+        box = box.grown(4 * arrow.stroke).intersection(self._clip)
+        if box.area:
+            outside = _distance_to(arrow, box)
+            if not self._palette.transparent:
+                self._lay(0.5 + HALO - outside, box.x, box.y, 0)
+            self._lay(0.5 - outside, box.x, box.y, arrow.ink)
+
+    def _numbers(self, numbers: Numbers) -> None:
+        size, clip = numbers.size, self._clip
+        coverage = self._font.coverage(numbers.words, size)
+        rows, columns = np.nonzero(coverage)
+        left = size + self._font.width(numbers.words, size) // 2
+        xs = np.add.outer(numbers.xs, columns - left)
+        ys = np.add.outer(numbers.ys, rows - round(size * DIGIT_MIDDLE))
+        weights = np.broadcast_to(shares(coverage[rows, columns] * numbers.opacity / 255), xs.shape)
+        seen = (xs >= clip.x) & (xs < clip.right) & (ys >= clip.y) & (ys < clip.bottom)
+        under = self._pixels[ys[seen], xs[seen]]
+        self._palette.blend(under, self._colors[numbers.ink], weights[seen])
+        self._pixels[ys[seen], xs[seen]] = under
+
+
+def _rounded(box: Box, radius: int) -> Array:
+    if not radius:
+        return np.ones((box.height, box.width))
+    down, across = (beyond_straight(np.arange(n) + 0.5, n, radius) for n in (box.height, box.width))
+    return rounded_coverage(down, across, radius)
+
+
+def _sides(inner: Box, stroke: int) -> list[Box]:
+    outer = inner.grown(stroke)
+    top, left = outer._replace(height=stroke), outer._replace(width=stroke)
+    return [top, top._replace(y=inner.bottom), left, left._replace(x=inner.right)]
+
+
+def _distance_to(arrow: Arrow, box: Box) -> Array:
+    """From the middle of each pixel; below 0 within the arrow."""
+    (tip_x, tip_y), half = arrow.tip, arrow.head()[1]
+    dx, dy = arrow.tail[0] - tip_x, arrow.tail[1] - tip_y
+    length = max(np.sqrt(dx * dx + dy * dy), 1e-9)
+    xs = np.arange(box.x, box.right) + 0.5 - tip_x
+    ys = np.arange(box.y, box.bottom)[:, None] + 0.5 - tip_y
+    back, aside = (xs * dx + ys * dy) / length, np.abs(xs * dy - ys * dx) / length
+    along = back - np.clip(back, min(2 * half, length), length)
+    shaft = np.sqrt(along * along + aside * aside) - arrow.stroke / 2
+    head = np.maximum(back - 2 * half, (2 * aside - back) / np.sqrt(5))
+    distance: Array = np.minimum(shaft, head)
+    return distance

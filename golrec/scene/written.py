@@ -1,0 +1,55 @@
+"""A scene's keys as TOML has them: in a scene file, a manifest or a docs page."""
+
+import re
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from golrec.scene.options import SPECS
+from golrec.scene.scene import KEYS, parse_scene
+from golrec.util import values
+from golrec.util.errors import InputError, did_you_mean
+from golrec.util.text import excerpt
+
+SCENE_VERSION = 1
+_NUMBERS = {"N", "K", "G", "S", "MS", "PX", "RATE", "SHARE"}  # the metavars of numeric options
+_MISTAKES = {"animation": "a manifest, for golrec build", "alive": "a theme, for --theme"}
+
+
+def settings_of(table: Mapping[str, Any], more_keys: Collection[str] = ()) -> dict[str, Any]:
+    """By the names that Python uses. The values of `more_keys` are for the caller to check."""
+    settings, known = {}, ("pattern", *more_keys, *KEYS)
+    for key, value in table.items():
+        name = key.replace("-", "_")
+        if name in ("no_grid", "no_status") and isinstance(value, bool):
+            name, value = name[3:], not value
+        if name not in known:
+            hint = did_you_mean(name, known).replace("_", "-")
+            raise InputError(f"{excerpt(key)} is not a key{hint or _misplaced(name)}")
+        if name in settings:
+            raise InputError(f"{key} is given twice")
+        if name == "pattern" and not isinstance(value, str):
+            raise InputError("pattern must be a string")
+        # TOML has no integer for a far generation, nor a fraction such as 30000/1001.
+        quoted = name in SPECS and SPECS[name].metavar in _NUMBERS and isinstance(value, str)
+        if quoted and not re.fullmatch(r"\d+[\^/]\d+|\d{19,}", value):
+            raise InputError(f"{key} must be a number, without quotes")
+        settings[name] = value
+    return settings
+
+
+def _misplaced(name: str) -> str:
+    return f"; this looks like {_MISTAKES[name]}" if name in _MISTAKES else ""
+
+
+def scene_settings(table: Mapping[str, Any], more_keys: Collection[str] = ()) -> dict[str, Any]:
+    """A whole scene's settings, checked."""
+    if (version := table.get("version", SCENE_VERSION)) != SCENE_VERSION:
+        raise InputError(f"scene version {values.quoted(version)} needs a newer golrec")
+    settings = settings_of({key: table[key] for key in table if key != "version"}, more_keys)
+    parse_scene({name: value for name, value in settings.items() if name in KEYS})
+    return settings
+
+
+def is_scene_file(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"

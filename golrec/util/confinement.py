@@ -1,0 +1,33 @@
+"""Keeping a job from reading files outside a folder, where its input is a stranger's."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+
+from golrec.util.errors import InputError
+from golrec.util.text import excerpt
+
+_root: ContextVar[Path | None] = ContextVar("root", default=None)
+
+
+@contextmanager
+def reading_only_within(folder: Path) -> Iterator[None]:
+    token = _root.set(folder.resolve())
+    try:
+        yield
+    finally:
+        _root.reset(token)
+
+
+def is_confined() -> bool:
+    return _root.get() is not None
+
+
+def check_readable(path: Path) -> None:
+    """Call it before looking at all, so that no message tells what lies outside."""
+    if root := _root.get():
+        real = Path(os.path.realpath(path))
+        if not real.is_relative_to(root) or ".git" in map(str.lower, real.relative_to(root).parts):
+            raise InputError(f"{excerpt(path.name, 200)} lies outside the project, or in .git")
