@@ -208,6 +208,8 @@ class World:
     def _advance_skipping_cycles(self, target: int) -> None:
         """HashLife cannot help here, but a world that has come round again need not run on."""
         engine, everywhere = self._engine, Box.centered(0, 0).grown(4 * limits.COORDINATE)
+        if not isinstance(engine, Tiles | HashLife):
+            engine.leap(target - engine.generation)
         marked_at, mark, patience = engine.generation, None, _SHORTEST_JUMP
         while target - engine.generation > _SHORTEST_JUMP:
             engine.advance(_SHORTEST_JUMP)

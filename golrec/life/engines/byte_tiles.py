@@ -11,7 +11,7 @@ Coordinates here are relative to the first tile's corner; keys are as in `tiling
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import product
 
 import numpy as np
@@ -21,9 +21,12 @@ from golrec.life.engines import tiling
 from golrec.util.arrays import Array, Bytes, Ints
 from golrec.util.geometry import Box
 
+COPY_WORK = 0.001  # for a cell that is copied or read, in the units of `World.work`
+
 _ROW_STEP = 1 << 32
 _DIRECTIONS = [(down, across) for down, across in product((-1, 0, 1), repeat=2) if down or across]
 _NEIGHBOR_STEPS = np.array([[down * _ROW_STEP + across] for down, across in _DIRECTIONS])
+_BATCH_CELLS = 130_000  # handled at once, few enough to stay in the processor's cache
 
 
 def keys_of(cells: Cells, core: int) -> Ints:
@@ -31,8 +34,15 @@ def keys_of(cells: Cells, core: int) -> Ints:
     return keys
 
 
+def _not_within(lefts: Ints, tops: Ints, side: int, box: Box) -> Array:
+    across = (lefts < box.x) | (lefts > box.right - side)
+    return across | (tops < box.y) | (tops > box.bottom - side)
+
+
 class ByteTiles:
-    def __init__(self, core: int, halo: int, reach: int, field: Box, check: Callable[[int], None]):
+    def __init__(
+        self, core: int, halo: int, reach: int, field: Box, check: Callable[[int], None]
+    ) -> None:
         """Only cells in `field` may change. `check` is told the area that is about to be held."""
         self.core, self.halo, self.side = core, halo, core + 2 * halo
         self._reach, self._field, self._check = reach, field, check
@@ -40,7 +50,8 @@ class ByteTiles:
         self.states = np.zeros((2, self.side, self.side), np.uint8)
         # 255 for the cells that are stepped: those in the field whose neighbours are in the tile.
         self.stepped = np.zeros_like(self.states)
-        self.changed_at = np.zeros(2, np.int64)  # by slot, on the engine's clock
+        self.clock = 1  # goes up before each round of changes
+        self.changed_at = np.zeros(2, np.int64)  # by slot
         self.slots = np.zeros(0, np.int64)  # in use, in the order of their keys
         self._sorted_keys = np.zeros(0, np.int64)
         self._keys = np.zeros(2, np.int64)
@@ -57,33 +68,36 @@ class ByteTiles:
 
     def corners(self, slots: Ints) -> tuple[Ints, Ints]:
         """The top-left cell of each core."""
-        rows = (self._keys[slots] + _ROW_STEP // 2) >> 32
-        return (self._keys[slots] - rows * _ROW_STEP) * self.core, rows * self.core
+        return tiling.corners(self._keys[slots], self.core)
 
     def overlapping(self, box: Box) -> Ints:
-        lefts, tops = self.corners(self.slots)
-        across = (lefts > box.x - self.core) & (lefts < box.right)
-        return self.slots[across & (tops > box.y - self.core) & (tops < box.bottom)]
+        return self.slots[tiling.overlapping(self._sorted_keys, box, self.core)]
+
+    def changed_since(self, time: int) -> Ints:
+        return self.slots[self.changed_at[self.slots] > time]
+
+    def batches(self, slots: Ints) -> Iterator[Ints]:
+        size = max(1, _BATCH_CELLS // self.side**2)
+        return (slots[first : first + size] for first in range(0, len(slots), size))
 
     def not_within(self, box: Box) -> Ints:
-        lefts, tops = self.corners(self.slots)
-        across = (lefts < box.x) | (lefts > box.right - self.core)
-        return self.slots[across | (tops < box.y) | (tops > box.bottom - self.core)]
+        return self.slots[_not_within(*self.corners(self.slots), self.core, box)]
 
-    def mask(self, slots: Ints, box: Box, margin: int = 0) -> Array:
-        """[tile, y, x]: whether each cell of these cores, grown by `margin`, lies in `box`."""
-        steps = np.arange(-margin, self.core + margin)
-        xs, ys = (corner[:, None] + steps for corner in self.corners(slots))
-        columns, rows = (xs >= box.x) & (xs < box.right), (ys >= box.y) & (ys < box.bottom)
-        inside: Array = rows[:, :, None] & columns[:, None, :]
-        return inside
+    def clipped(self, slots: Ints, squares: Bytes, box: Box) -> Bytes:
+        """Blank what lies outside `box`, in squares that are centred on these tiles."""
+        side = squares.shape[1]
+        lefts, tops = (corner - (side - self.core) // 2 for corner in self.corners(slots))
+        for index in np.flatnonzero(_not_within(lefts, tops, side, box)).tolist():
+            square, whole = squares[index], Box(int(lefts[index]), int(tops[index]), side, side)
+            rows, columns = whole.intersection(box).slices_in(whole)
+            square[: rows.start] = square[rows.stop :] = 0
+            square[:, : columns.start] = square[:, columns.stop :] = 0
+        return squares
 
     def cores(self, slots: Ints, box: Box | None = None) -> Bytes:
         """A copy, blank outside `box`."""
         cores = self.states[slots, self.inner, self.inner]
-        if box is not None:
-            cores *= self.mask(slots, box)
-        return cores
+        return self.clipped(slots, cores, box) if box else cores
 
     def cells(self, slots: Ints, cores: Bytes) -> Cells:
         places = np.flatnonzero(cores != 0)
@@ -106,18 +120,18 @@ class ByteTiles:
         if len(keys) > len(self._free):
             self._grow(len(keys) + len(self.slots) // 2)
         slots, self._free = self._free[: len(keys)], self._free[len(keys) :]
-        self._keys[slots] = keys
+        self._keys[slots], self.changed_at[slots] = keys, self.clock
         self._use(np.concatenate([self.slots, slots]))
         trusted = slice(self._reach, -self._reach)
-        inside = self.mask(slots, self._field, self.halo - self._reach)
-        self.stepped[slots, trusted, trusted] = inside * np.uint8(255)
+        everything = np.full((len(slots), *[self.side - 2 * self._reach] * 2), 255, np.uint8)
+        self.stepped[slots, trusted, trusted] = self.clipped(slots, everything, self._field)
         return slots
 
     def drop_blank(self, slots: Ints) -> None:
         blank = slots[self.states[slots].max(axis=(1, 2)) == 0]
         if len(blank):
             self._free = np.concatenate([blank, self._free])
-            self._use(np.setdiff1d(self.slots, blank, assume_unique=True))
+            self._use(np.delete(self.slots, np.searchsorted(self._sorted_keys, self._keys[blank])))
 
     def _use(self, slots: Ints) -> None:
         self.slots = slots[np.argsort(self._keys[slots], kind="stable")]
@@ -133,13 +147,20 @@ class ByteTiles:
 
     def reached_keys(self, slots: Ints, neighbors: Ints) -> Ints:
         """The missing neighbours whose halos would hold a cell of these tiles."""
-        slots, halo = slots[~neighbors.all(axis=0)], self.halo
+        keys: Ints = (self._keys[slots] + _NEIGHBOR_STEPS).ravel()
+        missing = np.zeros(neighbors.shape, bool)
+        missing.ravel()[tiling.overlapping(keys, self._field, self.core)] = True
+        missing &= neighbors == 0
+        exposed, halo = missing.any(axis=0), self.halo
+        if not exposed.any():
+            return keys[:0]
+        slots = slots[exposed]
         cores = self.cores(slots)
         spans = {-1: slice(halo), 0: slice(None), 1: slice(-halo, None)}
         columns = {down: cores[:, rows].max(axis=1) for down, rows in spans.items()}
         reached = [columns[down][:, spans[across]].any(axis=1) for down, across in _DIRECTIONS]
-        keys: Ints = (self._keys[slots] + _NEIGHBOR_STEPS)[np.array(reached)]
-        return keys
+        missing[:, exposed] &= reached
+        return keys.compress(missing.ravel())
 
     def with_fresh_halos(self, slots: Ints) -> Bytes:
         tiles, core, halo = self.states[slots], self.core, self.halo

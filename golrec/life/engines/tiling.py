@@ -177,10 +177,10 @@ def with_blank(words: Words) -> Words:
     return np.concatenate([words, blank], axis=1)
 
 
-def corners(keys: Ints) -> tuple[Ints, Ints]:
+def corners(keys: Ints, core: int = CORE) -> tuple[Ints, Ints]:
     """The top-left cell of each tile's core."""
     rows = (keys + _ROW_STEP // 2) >> 32
-    return (keys - rows * _ROW_STEP) * CORE, rows * CORE
+    return (keys - rows * _ROW_STEP) * core, rows * core
 
 
 def keys_covering(box: Box) -> Ints:
@@ -191,10 +191,10 @@ def keys_covering(box: Box) -> Ints:
     return keys
 
 
-def overlapping(keys: Ints, box: Box) -> Array:
-    lefts, tops = corners(keys)
-    across = (lefts > box.x - CORE) & (lefts < box.right)
-    return np.flatnonzero(across & (tops > box.y - CORE) & (tops < box.bottom))
+def overlapping(keys: Ints, box: Box, core: int = CORE) -> Array:
+    lefts, tops = corners(keys, core)
+    across = (lefts > box.x - core) & (lefts < box.right)
+    return np.flatnonzero(across & (tops > box.y - core) & (tops < box.bottom))
 
 
 def mask(keys: Ints, box: Box) -> Words:

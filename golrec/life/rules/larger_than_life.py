@@ -72,7 +72,7 @@ class LargerThanLife:
     def stepped(self, grid: Bytes) -> Bytes:
         """One generation on. Cells within the range of the grid's edges come out wrong."""
         result, whole = np.zeros_like(grid), extent(grid)
-        if used := whole if self.births_from_nothing else bounding_box(grid):
+        if used := whole if self.births_from_nothing else bounding_box(grid != 0):
             part = used.grown(2 * self.reach).intersection(whole)
             sound = part.grown(-self.reach)
             result[sound.slices_in(whole)] = self._next(grid[part.slices_in(whole)])[

@@ -10,15 +10,16 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from math import log2
 from typing import Any, Protocol
 
 import numpy as np
 
 from golrec.life.rules.rule import CENTER, HEXAGONAL, Colors
-from golrec.util.arrays import Array, Bytes
+from golrec.util.arrays import Array, Bytes, run_starts
 
-_MOST_LISTED = 1 << 24  # neighbourhoods; up to here, a flat list of outcomes saves the walk
+_MOST_LISTED = 16_000_000  # neighbourhoods; up to here, a flat list of outcomes saves the walk
 _MOST_DIAGRAM_BYTES = 100_000_000  # past this it is forgotten, and worked out again as needed
 _NODE_BYTES = 200  # beside its key and its edges
 
@@ -65,15 +66,20 @@ class LookupRule:
     @property
     def work_per_cell(self) -> float:
         """In the units of `World.work`."""
-        return 0.001 * len(self.transitions.inputs)
+        count = len(self.transitions.inputs)
+        return 0.0005 * count if self.states**count <= _MOST_LISTED else 0.002 * count
+
+    @cached_property
+    def places(self) -> list[tuple[int, int]]:
+        """The row and column of each input in the 3x3 neighbourhood."""
+        return [divmod(9 - bit.bit_length(), 3) for bit in self.transitions.inputs]
 
     def offsets(self, width: int) -> list[int]:
         """The way from a cell to each input, in a grid whose rows lie end to end."""
-        places = (divmod(9 - bit.bit_length(), 3) for bit in self.transitions.inputs)
-        return [(row - 1) * width + column - 1 for row, column in places]
+        return [(row - 1) * width + column - 1 for row, column in self.places]
 
     def outcomes(self, inputs: Sequence[Bytes] | Bytes) -> Bytes:
-        """The new states of many cells, from the states at [input][cell]."""
+        """The new states of many cells, from an array of states for each input."""
         return _diagram(self).outcomes(inputs)
 
     def stepped(self, grid: Bytes) -> Bytes:
@@ -92,49 +98,65 @@ def _diagram(rule: LookupRule) -> _Diagram:
 
 class _Diagram:
     """A node is the place in `_edges` where its edges begin, one for each state. An edge of 0 is
-    not known yet, and leads to a node whose edges are all 0. So outcomes are kept plus 1."""
+    not known yet, so outcomes are kept plus 1."""
 
     def __init__(self, transitions: Transitions) -> None:
         self._transitions, self._states = transitions, transitions.states
         count = self._states ** len(transitions.inputs)
-        listed = count <= _MOST_LISTED and self._states < 256
+        listed = count <= _MOST_LISTED
         self._listed = np.zeros(count, np.uint8) if listed else None
         self._code_type = np.min_scalar_type(count - 1)
+        self._inputs_per_byte = int(8 / log2(self._states))
         self._forget()
 
     def _forget(self) -> None:
-        self._keys: list[Any] = [None, self._transitions.root]
+        self._keys: list[Any] = [self._transitions.root]
         self._nodes: dict[tuple[int, Any], int] = {}
         self._edges = np.zeros(64 * self._states, np.intp)
         self._bytes = 0
 
     def outcomes(self, inputs: Sequence[Bytes] | Bytes) -> Bytes:
+        if self._bytes > _MOST_DIAGRAM_BYTES:
+            self._forget()
         if self._listed is None:
-            found = self._walk(inputs, learning=False)
+            found = self._walk(inputs)
         else:
-            codes = inputs[0].astype(self._code_type)
-            for states in inputs[1:]:
-                codes *= self._states
-                codes += states
-            found = self._listed.take(codes)
-        if np.count_nonzero(found) < len(found):
-            if self._bytes > _MOST_DIAGRAM_BYTES:
-                self._forget()
-            unknown = np.flatnonzero(found == 0)
-            found[unknown] = self._walk([states[unknown] for states in inputs], learning=True)
-            if self._listed is not None:
-                self._listed[codes[unknown]] = found[unknown]
+            found = self._listed.take(codes := self._codes(inputs))
+            if np.count_nonzero(found) < found.size:
+                new = np.sort(codes[found == 0])
+                new = new[run_starts(new)]
+                digits = np.unravel_index(new, [self._states] * len(inputs))
+                self._listed[new] = self._walk(digits)
+                found = self._listed.take(codes)
         found -= 1
         return found.astype(np.uint8, copy=False)
 
-    def _walk(self, inputs: Sequence[Bytes] | Bytes, learning: bool) -> Array:
-        nodes = np.full(len(inputs[0]), self._states)
+    def _codes(self, inputs: Sequence[Bytes] | Bytes) -> Array:
+        """Places in the flat list. Bytes are the quickest to work on, so they are filled first."""
+        codes: Array | None = None
+        for first in range(0, len(inputs), self._inputs_per_byte):
+            byte, *others = inputs[first : first + self._inputs_per_byte]
+            for states in others:
+                byte = byte * self._states
+                byte += states
+            if codes is None:
+                codes = byte.astype(self._code_type)
+            else:
+                codes *= self._states ** (1 + len(others))
+                codes += byte
+        assert codes is not None
+        return codes
+
+    def _walk(self, inputs: Sequence[Array] | Array) -> Array:
+        nodes = np.zeros(inputs[0].shape, np.intp)
         for depth, states in enumerate(inputs):
             nodes += states
-            if learning:
-                for edge in set(nodes[self._edges.take(nodes) == 0].tolist()):
+            ends = self._edges.take(nodes)
+            if not ends.all():
+                for edge in set(nodes[ends == 0].tolist()):
                     self._learn(edge, depth)
-            nodes = self._edges.take(nodes)
+                ends = self._edges.take(nodes)
+            nodes = ends
         return nodes
 
     def _learn(self, edge: int, depth: int) -> None:

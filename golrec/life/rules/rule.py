@@ -19,6 +19,8 @@ Colors = Mapping[int, tuple[int, int, int]]
 class AnyRule(Protocol):
     """Rules of every kind are values: they can be compared, hashed and pickled."""
 
+    def __hash__(self) -> int: ...
+
     @property
     def states(self) -> int: ...
 

@@ -1,0 +1,144 @@
+"""Long jumps for rule files on the plane, by remembering what became of each square of cells.
+
+Circuits and loops are made of a few shapes over and over. Here the world is a grid of 8x8 blocks,
+each known by a 16-bit number. Four blocks, whose numbers make one 64-bit key, decide the block in
+their middle four generations later. So a step is one look-up for each block, after which the grid
+lies half a block further on. It is one level of HashLife, done for the whole grid at once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from golrec.life.cells import Cells
+from golrec.life.rules.lookup import LookupRule
+from golrec.util.arrays import Array, Bytes, Words, bounding_box, extent, reframed
+from golrec.util.geometry import Box
+
+SIDE, HALF = 8, 4
+MOST_CELLS = 16_000_000  # in the bounding box, all of which the grid covers
+
+_STEPS = 4  # between trimmings of the grid
+_GENERATIONS = _STEPS * HALF
+_MOST_BLOCKS = 1 << 16
+_MOST_OUTCOMES = 1_000_000
+_PLACE_BITS = 19
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, so no two keys have the same hash
+_BATCH = 256  # squares worked out at once, few enough to stay in the processor's cache
+# In the units of `World.work`: a step, a look-up, and numbering a block.
+_FIXED_WORK, _LOOKUP_WORK, _NUMBERING_WORK = 30, 0.01, 1
+_WORK_ON_TRUST = 200_000  # beyond what stepping every cell would take
+
+
+class _TooVariedError(Exception):
+    pass
+
+
+class Blocks:
+    def __init__(self, rule: LookupRule) -> None:
+        self.work, self._credit = 0.0, float(_WORK_ON_TRUST)
+        self._rule = rule
+        self._numbers = {bytes(SIDE * SIDE): 0}
+        self._contents = np.zeros((_MOST_BLOCKS, SIDE), np.uint64)  # by number, a word a row
+        self._outcomes: dict[int, int] = {}
+        # The latest outcomes, where numpy can look them up. The top bits of a key's hash give the
+        # place of a word, which holds the rest of the hash, a set bit, and the outcome.
+        self._recent = np.zeros(1 << _PLACE_BITS, np.uint64)
+
+    @property
+    def pays(self) -> bool:
+        """False once the pattern has proved too varied, or too thinly spread."""
+        return self.work < self._credit
+
+    def run(self, states: Bytes, box: Box, generations: int, most_cells: int) -> Iterator[int]:
+        """Go at most this far from the states in a box that is snapped to blocks. Whenever there
+        are new `cells`, it yields their age."""
+        try:
+            self._load(states, box)
+            age, marked_at, mark = 0, 0, (self._box, self._grid)
+            while age + _GENERATIONS <= generations and self.pays and self._box.area <= most_cells:
+                self._advance()
+                age += _GENERATIONS
+                if self._box == mark[0] and np.array_equal(self._grid, mark[1]):
+                    age += (generations - age) // (age - marked_at) * (age - marked_at)
+                elif age >= 2 * marked_at:
+                    marked_at, mark = age, (self._box, self._grid)
+                yield age
+        except _TooVariedError:
+            self._credit = 0
+
+    def cells(self) -> Cells:
+        rows = np.ascontiguousarray(self._contents[self._grid].swapaxes(1, 2))
+        states = rows.view(np.uint8).reshape(self._box.height, self._box.width)
+        return Cells.from_grid(states).moved(self._box.x, self._box.y)
+
+    def _load(self, states: Bytes, box: Box) -> None:
+        rows = states.view(np.uint64).reshape(box.height // SIDE, SIDE, -1).swapaxes(1, 2)
+        used = rows.any(axis=2)
+        self._grid, self._box = np.zeros(used.shape, np.uint64), box
+        self._grid[used] = self._number(rows[used])
+
+    def _advance(self) -> None:
+        # Rows lie end to end. Each step loses the last, and spreads the pattern up and left.
+        padded = extent(self._grid).grown(_STEPS + 1)
+        flat, width = reframed(self._grid, extent(self._grid), padded).ravel(), padded.width
+        for _ in range(_STEPS):
+            flat = self._step(flat, width)
+        grid = flat[: len(flat) // width * width].reshape(-1, width)
+        used = bounding_box(grid != 0) or Box(0, 0, 1, 1)
+        left, top = (start - _GENERATIONS - SIDE for start in self._box[:2])
+        self._grid = grid[used.slices_in(extent(grid))]
+        self._box = Box(*(SIDE * each for each in used)).moved(left, top)
+        by_cells = int(np.count_nonzero(grid)) * SIDE**2 * self._rule.work_per_cell
+        self._credit += _GENERATIONS * (_FIXED_WORK + by_cells)
+        self._credit = min(self._credit, self.work + _WORK_ON_TRUST)
+
+    def _step(self, flat: Array, width: int) -> Array:
+        pairs = flat[1:] << 16
+        pairs |= flat[:-1]
+        keys = pairs[width:] << 32
+        keys |= pairs[:-width]
+        tags = keys * _MIXER
+        places = (tags >> 64 - _PLACE_BITS).view(np.int64)
+        tags <<= _PLACE_BITS
+        tags |= _MOST_BLOCKS
+        outcomes = self._recent.take(places)
+        outcomes ^= tags
+        if len(missed := (outcomes >= _MOST_BLOCKS).nonzero()[0]):
+            outcomes[missed] = found = self._look_up(keys[missed].tolist())
+            self._recent[places[missed]] = tags[missed] | found
+        self.work += _FIXED_WORK + _LOOKUP_WORK * len(outcomes)
+        return outcomes
+
+    def _look_up(self, keys: list[int]) -> Array:
+        if len(self._outcomes) > _MOST_OUTCOMES:
+            self._outcomes.clear()
+        new = list(set(keys).difference(self._outcomes))
+        for first in range(0, len(new), _BATCH):
+            some = new[first : first + _BATCH]
+            self._outcomes.update(zip(some, self._work_out(np.array(some, np.uint64)), strict=True))
+        return np.fromiter(map(self._outcomes.__getitem__, keys), np.uint64, len(keys))
+
+    def _work_out(self, keys: Words) -> list[int]:
+        count, row = len(keys), 2 * SIDE * len(keys)
+        blocks = self._contents.take(keys.astype("<u8").view("<u2"), axis=0).view(np.uint8)
+        # As [y, x, square] end to end, a neighbour of every cell is a plain slice.
+        cells = blocks.reshape(count, 2, 2, SIDE, SIDE).transpose(1, 3, 2, 4, 0).ravel()
+        starts = [y * row + x * count for y, x in self._rule.places]
+        for _ in range(HALF):
+            size = len(cells) - 2 * row - 2 * count
+            cells = self._rule.outcomes([cells[start : start + size] for start in starts])
+            self.work += _FIXED_WORK + size * self._rule.work_per_cell
+        middles = np.ndarray((count, SIDE, SIDE), np.uint8, cells, strides=(1, row, count))
+        return self._number(middles.copy().view(np.uint64)[:, :, 0])
+
+    def _number(self, blocks: Words) -> list[int]:
+        known, keys = self._numbers, blocks.ravel().view(f"V{SIDE * SIDE}").tolist()
+        numbers = [known.setdefault(key, len(known)) for key in keys]
+        if len(known) > _MOST_BLOCKS:
+            raise _TooVariedError
+        self._contents[numbers] = blocks
+        self.work += _NUMBERING_WORK * len(keys)
+        return numbers
