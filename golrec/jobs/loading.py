@@ -21,6 +21,7 @@ from golrec.scene.scene import KEYS, Scene, check_keys, overruled, parse_scene
 from golrec.scene.tables import blaming
 from golrec.scene.written import is_scene_file, scene_settings
 from golrec.util import limits
+from golrec.util.confinement import check_readable
 from golrec.util.errors import InputError, warn
 from golrec.util.text import counted
 from golrec.util.toml import read_toml
@@ -93,7 +94,10 @@ def request_for(
 
 
 def _is_scene(path: Path) -> bool:
-    return is_scene_file(path) and os.path.isfile(path)
+    if not is_scene_file(path):
+        return False
+    check_readable(path)
+    return os.path.isfile(path)
 
 
 def _anchored(

@@ -21,6 +21,7 @@ from golrec.scene.options import WorldOptions
 from golrec.scene.tables import blaming
 from golrec.util import limits
 from golrec.util.arrays import Array
+from golrec.util.confinement import check_readable, is_confined
 from golrec.util.errors import InputError, did_you_mean, warn
 from golrec.util.files import reason
 from golrec.util.text import excerpt
@@ -65,7 +66,11 @@ def locate(text: str, folder: Path = Path()) -> Path | None:
     """The file that a PATTERN names, or None if it is one of the other kinds."""
     path = folder / text
     if text == "-":
+        if is_confined():
+            raise InputError("standard input cannot be read here")
         return None
+    if is_confined() and (os.path.exists(path) or not is_literal(text)):
+        check_readable(path)
     if os.path.exists(path) and not os.path.isdir(path):
         return path
     library = built_in()

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from golrec.scene.tables import parsed_table
 from golrec.util import values
+from golrec.util.confinement import check_readable
 from golrec.util.errors import InputError, did_you_mean
 from golrec.util.text import excerpt
 from golrec.util.toml import read_toml
@@ -107,6 +108,7 @@ def load_theme(name: str) -> Theme:
     path = theme_file(name)
     if path is None:
         return THEMES[name.lower()]
+    check_readable(path)
     if not os.path.isfile(path):
         hint = did_you_mean(path.name, THEMES) or f"; the themes are {', '.join(THEMES)}"
         raise InputError(f"there is no theme or theme file {excerpt(name, 200)}{hint}")

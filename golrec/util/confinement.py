@@ -28,6 +28,9 @@ def is_confined() -> bool:
 def check_readable(path: Path) -> None:
     """Call it before looking at all, so that no message tells what lies outside."""
     if root := _root.get():
+        if "\0" in str(path):
+            raise InputError("a file's name cannot hold a NUL character")
         real = Path(os.path.realpath(path))
         if not real.is_relative_to(root) or ".git" in map(str.lower, real.relative_to(root).parts):
-            raise InputError(f"{excerpt(path.name, 200)} lies outside the project, or in .git")
+            name = excerpt(path.name, 200)
+            raise InputError(f"{name} lies outside the project ({root}), or in .git")

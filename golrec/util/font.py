@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from golrec.util.arrays import Bytes
+from golrec.util.confinement import check_readable
 from golrec.util.errors import InputError
 from golrec.util.files import reason
 
@@ -36,6 +37,8 @@ class Font:
     """
 
     def __init__(self, path: str | None = None) -> None:
+        if path:
+            check_readable(Path(path))
         self._path = path
         self._face_for = cache(self._find_face)
         self._glyph = lru_cache(1024)(self._draw_glyph)
