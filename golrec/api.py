@@ -7,9 +7,8 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from golrec.exporters import Output
 from golrec.jobs import export as exporting
 from golrec.jobs import loading
 from golrec.jobs.loading import Loaded
@@ -24,6 +23,9 @@ from golrec.util import limits, values
 from golrec.util.arrays import Array, Bytes
 from golrec.util.errors import GolrecError, InputError
 from golrec.util.geometry import Box
+
+if TYPE_CHECKING:
+    from golrec.jobs.notebook import Animation
 
 _FOR_PATTERNS = (*WORLD, "font", "place")
 
@@ -135,23 +137,6 @@ class Pattern:
             return None
 
 
-class Animation:
-    """A GIF that a notebook shows."""
-
-    def __init__(self, gif: bytes, description: str) -> None:
-        self._gif, self._description = gif, description
-
-    def __repr__(self) -> str:
-        return f"<Animation: {self._description}>"
-
-    def _repr_html_(self) -> str:
-        from base64 import b64encode
-        from html import escape
-
-        source = f"data:image/gif;base64,{b64encode(self._gif).decode()}"
-        return f'<img alt="{escape(self._description)}" src="{source}">'
-
-
 AnyPattern = Pattern | str | os.PathLike[str] | Array | Collection[Any]
 
 
@@ -187,15 +172,12 @@ def frames(pattern: AnyPattern, **options: Any) -> Iterator[Bytes]:
     return exporting.frames(*_prepare(pattern, options))
 
 
-def animate(pattern: AnyPattern, **options: Any) -> Animation:
-    """What `export` would put in a GIF, for a notebook to show."""
-    from tempfile import TemporaryDirectory
+def animate(pattern: AnyPattern, *, player: bool = False, **options: Any) -> Animation:
+    """What `export` would put in a GIF, or else in the HTML `player`, for a notebook to show."""
+    from golrec.jobs.notebook import animation_of
 
-    loaded, scene = _prepare(pattern, options)
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "animation.gif")
-        report, _ = exporting.export(loaded, [Output("gif", path)], scene)
-        return Animation(path.read_bytes(), f"{loaded.credits.name or 'Life'} ({report.summary})")
+    player = bool(values.parsed("player", player, values.flag))
+    return animation_of(*_prepare(pattern, options), player)
 
 
 def _prepare(

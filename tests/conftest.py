@@ -22,17 +22,53 @@ def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.fixture
+def missing(name):
+    """CI installs all that the tests compare with, so there it must exist."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+
+
+@pytest.fixture(scope="session")
 def program():
-    """Finds a program that a test compares with. CI installs them all, so there it must exist."""
+    """Finds a program that a test compares with."""
 
     def find(name):
         search_path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-        if found := shutil.which(name, path=search_path):
-            return found
-        return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+        return shutil.which(name, path=search_path) or missing(name)
 
     return find
+
+
+# Playwright runs an event loop in the tests' thread, so it ends with the module that needs it.
+@pytest.fixture(scope="module")
+def browser(program):
+    """Playwright's handle on the Chromium on PATH."""
+    chromium = program("chromium")
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        missing("playwright")
+    flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+    flags += ["--no-first-run", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens a file or an address with Playwright's settings. A script's error fails the test."""
+    pages, errors = [], []
+
+    def open_(target, **settings):
+        page = browser.new_page(**settings)
+        pages.append(page)
+        page.on("pageerror", lambda error: errors.append(error))
+        page.goto(target if "://" in str(target) else Path(target).resolve().as_uri())
+        return page
+
+    yield open_
+    for page in pages:
+        page.close()
+    assert errors == []
 
 
 @pytest.fixture

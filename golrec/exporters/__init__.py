@@ -51,6 +51,7 @@ FORMATS = {
     "mp4": Format("video.Mp4", ".mp4", "H.264 video (needs ffmpeg).", needs_replays=True),
     "webm": Format("video.Webm", ".webm", "VP9 video (needs ffmpeg).", needs_replays=True),
     "svg": Format("svg.Svg", ".svg", "Animated SVG.", is_text=True, loops=True, on_a_page=3),
+    "html": Format("html.Html", ".html", "A web page with a player.", is_text=True, loops=True),
     "png": Format("still.Still", ".png", "The first frame.", is_still=True, on_a_page=4),
     "sheet": Format("sheet.Sheet", "", "A labelled contact sheet, as PNG.", on_a_page=5),
 }

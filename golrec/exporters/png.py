@@ -19,19 +19,19 @@ def chunk(kind: bytes, data: bytes) -> bytes:
 END = chunk(b"IEND", b"")
 
 
-def _depth(canvas: Canvas) -> int:
+def depth_of(canvas: Canvas) -> int:
     return next(depth for depth in (1, 2, 4, 8) if len(canvas.palette.colors) <= 1 << depth)
 
 
 def header(canvas: Canvas) -> bytes:
-    size = struct.pack(">IIBBBBB", canvas.width, canvas.height, _depth(canvas), 3, 0, 0, 0)
+    size = struct.pack(">IIBBBBB", canvas.width, canvas.height, depth_of(canvas), 3, 0, 0, 0)
     palette = chunk(b"PLTE", b"".join(map(bytes, canvas.palette.colors)))
     see_through = chunk(b"tRNS", b"\0") if canvas.palette.transparent else b""
     return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", size) + palette + see_through
 
 
-def image_data(pixels: Bytes, canvas: Canvas) -> bytes:
-    depth = _depth(canvas)
+def packed_rows(pixels: Bytes, canvas: Canvas) -> Bytes:
+    depth = depth_of(canvas)
     if depth == 1:
         packed = np.packbits(pixels, axis=1)
     else:
@@ -42,7 +42,13 @@ def image_data(pixels: Bytes, canvas: Canvas) -> bytes:
         packed = pixels[:, per_byte - 1 :: per_byte].copy()
         for place in range(per_byte - 1):
             packed |= pixels[:, place::per_byte] << (8 - depth * (place + 1))
+    return packed
+
+
+def image_data(pixels: Bytes, canvas: Canvas) -> bytes:
+    packed = packed_rows(pixels, canvas)
     # A row that repeats the one above becomes zeros; filtering any other only adds noise.
+    # The HTML player reads these rows itself, and knows no other filter.
     lines = np.full((len(packed), packed.shape[1] + 1), _NO_FILTER, np.uint8)
     lines[:, 1:] = packed
     repeats = np.flatnonzero((packed[1:] == packed[:-1]).all(axis=1)) + 1
