@@ -24,7 +24,7 @@ _STEPS = 4  # between trimmings of the grid
 _GENERATIONS = _STEPS * HALF
 _MOST_BLOCKS = 1 << 16
 _MOST_OUTCOMES = 1_000_000
-_PLACE_BITS = 19
+_PLACE_BITS = 20
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, so no two keys have the same hash
 _BATCH = 256  # squares worked out at once, few enough to stay in the processor's cache
 # In the units of `World.work`: a step, a look-up, and numbering a block.
@@ -112,25 +112,24 @@ class Blocks:
         self.work += _FIXED_WORK + _LOOKUP_WORK * len(outcomes)
         return outcomes
 
-    def _look_up(self, keys: list[int]) -> Array:
-        if len(self._outcomes) > _MOST_OUTCOMES:
-            self._outcomes.clear()
-        new = list(set(keys).difference(self._outcomes))
+    def _look_up(self, keys: list[int]) -> Words:
+        known = self._outcomes
+        if len(known) > _MOST_OUTCOMES:
+            known.clear()
+        new = [key for key in set(keys) if key not in known]
         for first in range(0, len(new), _BATCH):
             some = new[first : first + _BATCH]
-            self._outcomes.update(zip(some, self._work_out(np.array(some, np.uint64)), strict=True))
-        return np.fromiter(map(self._outcomes.__getitem__, keys), np.uint64, len(keys))
+            known.update(zip(some, self._work_out(np.array(some, np.uint64)), strict=True))
+        return np.fromiter(map(known.__getitem__, keys), np.uint64, len(keys))
 
     def _work_out(self, keys: Words) -> list[int]:
         count, row = len(keys), 2 * SIDE * len(keys)
         blocks = self._contents.take(keys.astype("<u8").view("<u2"), axis=0).view(np.uint8)
         # As [y, x, square] end to end, a neighbour of every cell is a plain slice.
         cells = blocks.reshape(count, 2, 2, SIDE, SIDE).transpose(1, 3, 2, 4, 0).ravel()
-        starts = [y * row + x * count for y, x in self._rule.places]
         for _ in range(HALF):
-            size = len(cells) - 2 * row - 2 * count
-            cells = self._rule.outcomes([cells[start : start + size] for start in starts])
-            self.work += _FIXED_WORK + size * self._rule.work_per_cell
+            cells = self._rule.outcomes_along(cells, count, row)
+            self.work += _FIXED_WORK + len(cells) * self._rule.work_per_cell
         middles = np.ndarray((count, SIDE, SIDE), np.uint8, cells, strides=(1, row, count))
         return self._number(middles.copy().view(np.uint64)[:, :, 0])
 

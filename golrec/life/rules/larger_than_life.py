@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from math import isqrt
 
 import numpy as np
@@ -12,6 +13,7 @@ from golrec.util.errors import InputError
 from golrec.util.text import excerpt
 
 MOST_RANGE = 500
+_LEAST_TRIMMED_RANGE = 20  # from here tiles are so large that it pays to skip their blank parts
 _NUMBER = "([0-9]{1,9})"
 _SPAN = rf"{_NUMBER}(?:\.\.|-){_NUMBER}"
 
@@ -59,7 +61,7 @@ class LargerThanLife:
             for y in range(-r, r + 1)
         ]
 
-    @property
+    @cached_property
     def size(self) -> int:
         return sum(2 * half + 1 for half in self.half_widths)
 
@@ -71,22 +73,25 @@ class LargerThanLife:
 
     def stepped(self, grid: Bytes) -> Bytes:
         """One generation on. Cells within the range of the grid's edges come out wrong."""
+        if self.reach < _LEAST_TRIMMED_RANGE or self.births_from_nothing:
+            return self._next(grid)
         result, whole = np.zeros_like(grid), extent(grid)
-        if used := whole if self.births_from_nothing else bounding_box(grid != 0):
+        if used := bounding_box(grid != 0):
             part = used.grown(2 * self.reach).intersection(whole)
-            sound = part.grown(-self.reach)
-            result[sound.slices_in(whole)] = self._next(grid[part.slices_in(whole)])[
-                sound.slices_in(part)
-            ]
+            sound, later = part.grown(-self.reach), self._next(grid[part.slices_in(whole)])
+            result[sound.slices_in(whole)] = later[sound.slices_in(part)]
         return result
 
     def _next(self, grid: Bytes) -> Array:
-        alive = grid == 1
+        alive = grid.view(bool) if self.states == 2 else grid == 1
         counts = self.counts(alive)
-        stays: Array = alive & (counts >= self.survivals.start) & (counts < self.survivals.stop)
-        born: Array = (grid == 0) & (counts >= self.births.start) & (counts < self.births.stop)
+        # A count below the span wraps round to one above it.
+        stays, born = (counts - span.start < len(span) for span in (self.survivals, self.births))
+        stays &= alive
+        born &= grid == 0
         if self.states == 2:
-            return np.bitwise_or(stays, born)
+            born |= stays
+            return np.asarray(born).view(np.uint8)
         older: Array = (grid + ((grid > 0) ^ stays | born)) * (grid < self.states - 1)
         return older
 
@@ -94,7 +99,7 @@ class LargerThanLife:
         """For each cell of a grid, but those within the range of its edges."""
         r, width = self.reach, alive.shape[1]
         # Rows lie end to end, so a line in any direction is a constant step through the array.
-        cells = alive.ravel().astype(np.min_scalar_type(self.size))
+        cells = alive.ravel().view(np.uint8).astype(np.min_scalar_type(self.size), copy=False)
         counts, margin = np.zeros_like(cells), r * width + r
         inner = counts[margin:-margin]
         if not len(inner):

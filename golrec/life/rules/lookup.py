@@ -10,14 +10,13 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
-from math import log2
+from functools import lru_cache
 from typing import Any, Protocol
 
 import numpy as np
 
 from golrec.life.rules.rule import CENTER, HEXAGONAL, Colors
-from golrec.util.arrays import Array, Bytes, run_starts
+from golrec.util.arrays import Array, Bytes
 
 _MOST_LISTED = 16_000_000  # neighbourhoods; up to here, a flat list of outcomes saves the walk
 _MOST_DIAGRAM_BYTES = 100_000_000  # past this it is forgotten, and worked out again as needed
@@ -69,25 +68,23 @@ class LookupRule:
         count = len(self.transitions.inputs)
         return 0.0005 * count if self.states**count <= _MOST_LISTED else 0.002 * count
 
-    @cached_property
-    def places(self) -> list[tuple[int, int]]:
-        """The row and column of each input in the 3x3 neighbourhood."""
-        return [divmod(9 - bit.bit_length(), 3) for bit in self.transitions.inputs]
-
     def offsets(self, width: int) -> list[int]:
         """The way from a cell to each input, in a grid whose rows lie end to end."""
-        return [(row - 1) * width + column - 1 for row, column in self.places]
+        return [(y - 1) * width + x - 1 for y, x in _diagram(self).places]
 
-    def outcomes(self, inputs: Sequence[Bytes] | Bytes) -> Bytes:
-        """The new states of many cells, from an array of states for each input."""
+    def outcomes(self, inputs: Bytes) -> Bytes:
+        """The new states of some cells, from the states at [input, cell]."""
         return _diagram(self).outcomes(inputs)
+
+    def outcomes_along(self, cells: Bytes, across: int, down: int) -> Bytes:
+        """The new states in a flat array where the next column and row are these steps away.
+        The result begins with the cell at `across + down`, and ends as far from the end."""
+        return _diagram(self).outcomes_along(cells, across, down)
 
     def stepped(self, grid: Bytes) -> Bytes:
         """One generation on. Cells on the grid's edges come out wrong."""
-        cells, margin = grid.ravel(), grid.shape[1] + 1
-        result, count = np.zeros_like(cells), len(cells) - 2 * margin
-        inputs = [cells[margin + offset :][:count] for offset in self.offsets(grid.shape[1])]
-        result[margin:-margin] = self.outcomes(inputs)
+        result, margin = np.zeros(grid.size, np.uint8), grid.shape[1] + 1
+        result[margin:-margin] = self.outcomes_along(grid.ravel(), 1, grid.shape[1])
         return result.reshape(grid.shape)
 
 
@@ -102,11 +99,13 @@ class _Diagram:
 
     def __init__(self, transitions: Transitions) -> None:
         self._transitions, self._states = transitions, transitions.states
-        count = self._states ** len(transitions.inputs)
-        listed = count <= _MOST_LISTED
-        self._listed = np.zeros(count, np.uint8) if listed else None
+        self.places = [divmod(9 - bit.bit_length(), 3) for bit in transitions.inputs]  # y, x
+        count = self._states ** len(self.places)
+        self._listed = np.zeros(count if count <= _MOST_LISTED else 0, np.uint8)
         self._code_type = np.min_scalar_type(count - 1)
-        self._inputs_per_byte = int(8 / log2(self._states))
+        # A neighbourhood's place in the list has its states as digits, in reading order.
+        self._ranks = [sorted(self.places).index(place) for place in self.places]
+        self._rows = [tuple(x for y, x in sorted(self.places) if y == row) for row in range(3)]
         self._forget()
 
     def _forget(self) -> None:
@@ -115,49 +114,60 @@ class _Diagram:
         self._edges = np.zeros(64 * self._states, np.intp)
         self._bytes = 0
 
-    def outcomes(self, inputs: Sequence[Bytes] | Bytes) -> Bytes:
+    def outcomes(self, inputs: Bytes) -> Bytes:
+        if not len(self._listed):
+            return self._walk(inputs)
+        weights = [[self._states ** (len(inputs) - 1 - rank)] for rank in self._ranks]
+        return self._look_up((inputs * np.array(weights, np.int32)).sum(axis=0, dtype=np.int32))
+
+    def outcomes_along(self, cells: Bytes, across: int, down: int) -> Bytes:
+        size = len(cells) - 2 * across - 2 * down
+        if not len(self._listed):
+            return self._walk([cells[y * down + x * across :][:size] for y, x in self.places])
+        # The digits of one row serve the cells above and below it too.
+        lines = {xs: self._digits(cells, across, xs) for xs in set(self._rows) if xs}
+        codes = None
+        for y, xs in enumerate(self._rows):
+            if xs:
+                line = lines[xs][y * down : y * down + size]
+                codes = line if codes is None else codes * self._states ** len(xs) + line
+        assert codes is not None
+        return self._look_up(codes)
+
+    def _digits(self, cells: Bytes, across: int, xs: tuple[int, ...]) -> Array:
+        """From each place on, the states in these columns as one number."""
+        size = len(cells) - 2 * across
+        if self._states ** len(xs) > 256:
+            cells = cells.astype(self._code_type)
+        number, *others = (cells[x * across : x * across + size] for x in xs)
+        for states in others:
+            number = number * self._states
+            number += states
+        return number.astype(self._code_type, copy=False)
+
+    def _look_up(self, codes: Array) -> Bytes:
+        found: Bytes = self._listed.take(codes)
+        if np.count_nonzero(found) < len(found):
+            unknown = (found == 0).nonzero()[0]
+            codes = codes.take(unknown)
+            digits = np.unravel_index(codes, [self._states] * len(self.places))
+            found[unknown] = self._listed[codes] = self._walk([digits[r] for r in self._ranks]) + 1
+        found -= 1
+        return found
+
+    def _walk(self, inputs: Sequence[Array] | Array) -> Bytes:
         if self._bytes > _MOST_DIAGRAM_BYTES:
             self._forget()
-        if self._listed is None:
-            found = self._walk(inputs)
-        else:
-            found = self._listed.take(codes := self._codes(inputs))
-            if np.count_nonzero(found) < found.size:
-                new = np.sort(codes[found == 0])
-                new = new[run_starts(new)]
-                digits = np.unravel_index(new, [self._states] * len(inputs))
-                self._listed[new] = self._walk(digits)
-                found = self._listed.take(codes)
-        found -= 1
-        return found.astype(np.uint8, copy=False)
-
-    def _codes(self, inputs: Sequence[Bytes] | Bytes) -> Array:
-        """Places in the flat list. Bytes are the quickest to work on, so they are filled first."""
-        codes: Array | None = None
-        for first in range(0, len(inputs), self._inputs_per_byte):
-            byte, *others = inputs[first : first + self._inputs_per_byte]
-            for states in others:
-                byte = byte * self._states
-                byte += states
-            if codes is None:
-                codes = byte.astype(self._code_type)
-            else:
-                codes *= self._states ** (1 + len(others))
-                codes += byte
-        assert codes is not None
-        return codes
-
-    def _walk(self, inputs: Sequence[Array] | Array) -> Array:
-        nodes = np.zeros(inputs[0].shape, np.intp)
+        nodes = np.zeros(len(inputs[0]), np.intp)
         for depth, states in enumerate(inputs):
             nodes += states
             ends = self._edges.take(nodes)
-            if not ends.all():
+            if np.count_nonzero(ends) < len(ends):
                 for edge in set(nodes[ends == 0].tolist()):
                     self._learn(edge, depth)
                 ends = self._edges.take(nodes)
             nodes = ends
-        return nodes
+        return (nodes - 1).astype(np.uint8)
 
     def _learn(self, edge: int, depth: int) -> None:
         number, state = divmod(edge, self._states)
