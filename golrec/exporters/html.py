@@ -117,7 +117,7 @@ def embedded(page: str, title: str) -> str:
     wrapper = f"container-type:inline-size;width:{max(width, _CONTROLS_WIDTH)}px;max-width:100%"
     tall = f"calc(min({height}px,100cqw*{height}/{width}) + {_CONTROLS_HEIGHT}px)"
     # A frame is see-through only if it has the colour scheme of the page in it.
-    frame = f"display:block;width:100%;height:{tall};border:0;color-scheme:light"
+    frame = f"display:block;width:100%;height:{tall};border:0;color-scheme:light dark"
     return (
         f'<div class="golrec-player" style="{wrapper}"><iframe title="{_attribute(title)}" '
         f'style="{frame}" srcdoc="{_attribute(page)}"></iframe></div>'

@@ -23,9 +23,9 @@ for (let at = 8, size; at < png.length; at += size + 12) {
   chunks[String.fromCharCode(...png.slice(at + 4, at + 8))] = png.subarray(at + 8, at + 8 + size);
 }
 const { width, height } = canvas, depth = chunks.IHDR[8], stride = Math.ceil(width * depth / 8);
-const palette = new Uint32Array(256).map((_, index) => {
-  const color = [...chunks.PLTE.slice(3 * index, 3 * index + 3), chunks.tRNS?.[index] ?? 255, 0, 0, 0];
-  return new Uint32Array(new Uint8Array(color.slice(0, 4)).buffer)[0];
+const palette = new Uint32Array(chunks.PLTE.length / 3).map((_, index) => {
+  const color = Uint8Array.of(...chunks.PLTE.slice(3 * index, 3 * index + 3), chunks.tRNS?.[index] ?? 255);
+  return new Uint32Array(color.buffer)[0];
 });
 
 // Pictures. Only one is held as pixels, and only one section is unpacked.
@@ -115,14 +115,14 @@ async function show(index) {
 
 // Time. The clock runs only while the player plays and is on the screen.
 
-// A longer gap between two ticks, in milliseconds, means that the tab was hidden.
+// In milliseconds. A hidden tab gets no ticks, and should go on from where it was.
 const LONGEST_TICK = 500;
 const plays = +timing.dataset.plays || Infinity;
 let isPlaying, isOnScreen, request, time = 0;
 
 function tick(now, before = now) {
   request = requestAnimationFrame((next) => tick(next, now));
-  if (now - before < LONGEST_TICK) time += (now - before) * speed.value;
+  time += Math.min(now - before, LONGEST_TICK) * speed.value;
   if (time >= plays * duration) {
     play(false);
     return show(last);
@@ -154,16 +154,14 @@ function goTo(index) {
 
 // Controls.
 
-const keys = {
-  " ": toggle.onclick = canvas.onclick = playOrPause,
-  ArrowLeft: find("#back").onclick = () => goTo(current - 1),
-  ArrowRight: find("#forward").onclick = () => goTo(current + 1),
-  Home: () => goTo(0),
-  End: () => goTo(last),
-};
+const back = () => goTo(current - 1), forward = () => goTo(current + 1);
+const keys = { " ": playOrPause, ArrowLeft: back, ArrowRight: forward, Home: () => goTo(0), End: () => goTo(last) };
+toggle.onclick = canvas.onclick = playOrPause;
+find("#back").onclick = back;
+find("#forward").onclick = forward;
 slider.oninput = () => goTo(+slider.value);
 onkeydown = (event) => {
-  const hasOwnUse = event.target.matches(event.key === " " ? "button, select" : "select");
+  const hasOwnUse = event.target.matches(event.key === " " ? "button, select" : "input, select");
   if (!keys[event.key] || hasOwnUse || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   keys[event.key]();
