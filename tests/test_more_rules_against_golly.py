@@ -2,6 +2,7 @@
 
 import gzip
 import random
+import re
 import subprocess
 from pathlib import Path
 
@@ -43,8 +44,7 @@ def tile_size(request, monkeypatch):
 
 def by_golly(bgolly, path, generation, rules="./"):
     """Golly's cells, from the corner of their bounds, and its spelling of the rule."""
-    header = text_of(path)
-    algorithm = "Larger than Life" if ".." in rle.read(header).rule else "RuleLoader"
+    algorithm = "Larger than Life" if re.search(r"rule = R\d+,", text_of(path)) else "RuleLoader"
     command = [bgolly, "-a", algorithm, "-s", rules, "-m", str(generation), "-o", "out.rle", path]
     subprocess.run(command, check=True, capture_output=True)
     document = rle.read(Path("out.rle").read_text())
@@ -147,6 +147,12 @@ def test_random_larger_than_life(bgolly, shape, board):
     assert population
 
 
+@pytest.mark.parametrize("shape", "MNC")
+def test_a_wide_range(bgolly, shape):
+    rule = find_rule(f"R101,C3,M0,S100..200,B150..260,N{shape}")
+    assert assert_agrees(bgolly, rule, "", soup(random.Random(shape), [0, 1], 26, 25), 2)
+
+
 @pytest.mark.parametrize("board", ["", "T24,24", "K24*,24"])
 @pytest.mark.parametrize("name", ["WireWorld", "LifeHistory"])
 def test_built_in_rules(bgolly, name, board):
@@ -172,6 +178,7 @@ def gollys_own(bgolly, most_bytes):
         yield path, State(body, rule, board, document.generation)
 
 
+@pytest.mark.filterwarnings("ignore::golrec.errors.GolrecWarning")
 def test_gollys_smaller_patterns(bgolly):
     patterns = list(gollys_own(bgolly, 1500))
     assert len(patterns) > 30

@@ -52,14 +52,14 @@ class ByteTiles:
         self.stepped = np.zeros_like(self.states)
         self.clock = 1  # goes up before each round of changes
         self.changed_at = np.zeros(2, np.int64)  # by slot
-        self.slots = np.zeros(0, np.int64)  # in use, in the order of their keys
-        self._sorted_keys = np.zeros(0, np.int64)
         self._keys = np.zeros(2, np.int64)
         self._free = np.zeros(0, np.int64)
+        self.slots: Ints
+        self._use(np.zeros(0, np.int64))
 
     def find(self, keys: Ints) -> Ints:
         """The slot for each key, or 0."""
-        slots: Ints = np.append(self.slots, 0)[tiling.find(self._sorted_keys, keys)]
+        slots: Ints = self._slots_then_blank[tiling.find(self._sorted_keys, keys)]
         return slots
 
     def neighbors(self, slots: Ints) -> Ints:
@@ -134,8 +134,10 @@ class ByteTiles:
             self._use(np.delete(self.slots, np.searchsorted(self._sorted_keys, self._keys[blank])))
 
     def _use(self, slots: Ints) -> None:
+        """These are the tiles now. They are kept in the order of their keys."""
         self.slots = slots[np.argsort(self._keys[slots], kind="stable")]
         self._sorted_keys = self._keys[self.slots]
+        self._slots_then_blank = np.append(self.slots, 0)
 
     def _grow(self, count: int) -> None:
         def longer(array: Array) -> Array:

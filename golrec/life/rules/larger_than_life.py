@@ -14,6 +14,7 @@ from golrec.util.text import excerpt
 
 MOST_RANGE = 500
 _LEAST_TRIMMED_RANGE = 20  # from here tiles are so large that it pays to skip their blank parts
+_MOST_DOUBLED = 100  # a line up to this long is summed quicker by halves than by running sums
 _NUMBER = "([0-9]{1,9})"
 _SPAN = rf"{_NUMBER}(?:\.\.|-){_NUMBER}"
 
@@ -112,8 +113,7 @@ class LargerThanLife:
                 square = _line_sums(_line_sums(cells, width + 1, side), width - 1, side)
                 inner += square[top : top + len(inner)]
         else:
-            before = np.zeros(len(cells) + 1, cells.dtype)  # may wrap; differences are still right
-            np.cumsum(cells, out=before[1:])
+            before = _sums_before(cells, 1)
             for row, half in enumerate(self.half_widths):
                 inner += before[row * width + r + half + 1 :][: len(inner)]
                 inner -= before[row * width + r - half :][: len(inner)]
@@ -123,15 +123,31 @@ class LargerThanLife:
 
 
 def _line_sums(cells: Array, step: int, length: int) -> Array:
-    """From each place, the sum of `length` cells `step` apart, in about log(length) additions."""
+    """From each place, the sum of `length` cells `step` apart."""
     if length == 1:
         return cells
+    if length > _MOST_DOUBLED:
+        before = _sums_before(cells, step)
+        differences: Array = before[length * step :] - before[: -length * step]
+        return differences
     half = _line_sums(cells, step, length // 2)
     sums: Array = half[: -(length // 2) * step] + half[length // 2 * step :]
     if length % 2:
         sums = sums[:-step]
         sums += cells[(length - 1) * step :]
     return sums
+
+
+def _sums_before(cells: Array, step: int) -> Array:
+    """Running sums of cells `step` apart. They may wrap round; their differences are right."""
+    before = np.zeros(len(cells) + step, cells.dtype)
+    if step == 1:
+        np.cumsum(cells, out=before[1:])
+        return before
+    for start in range(0, len(cells), step):
+        row = cells[start : start + step]
+        np.add(before[start : start + len(row)], row, out=before[start + step :][: len(row)])
+    return before
 
 
 def parse_larger_than_life(text: str) -> LargerThanLife:
