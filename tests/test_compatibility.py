@@ -59,6 +59,11 @@ def test_theme_files():
     assert (theme.alive, theme.trail, len(theme.ages)) == ((179, 38, 30), (255, 165, 0), 2)
 
 
+def test_scenes():
+    pieces = golrec.load(SAMPLES / "v1/scene.toml")
+    assert (pieces.population, pieces.bbox) == (12, (0, 0, 13, 13))
+
+
 def test_manifests_and_lock_files(monkeypatch):
     shutil.copytree(SAMPLES / "v1", "project")
     monkeypatch.setattr("golrec.jobs.export.RENDERER_REVISION", 1)

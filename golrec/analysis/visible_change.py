@@ -11,15 +11,15 @@ from golrec.util import progress
 from golrec.util.errors import WorldTooLargeError
 from golrec.util.geometry import Box
 
-_BUDGET = 4 * WORK
+_BUDGET = 2 * WORK
 _LONGEST = 1 << 40  # generations
 _CHANGED_SHARE = 0.05  # of the occupied dots, that must have filled or emptied
+_MANY_DOTS = 100
+_LONG_WAY = 256  # generations in which a few dots, being ships, have moved far enough instead
 
 
-def first_visible_change(
-    state: State, view: Box, cells_per_dot: int, least: int
-) -> tuple[int, bool]:
-    """Generations, a power of two, and whether a change shows by then or the work ran out."""
+def first_visible_change(state: State, view: Box, cells_per_dot: int, least: int) -> int | None:
+    """Generations, a power of two from about `least` up; or None if the work ran out."""
     generations = 1 << max(least, 2).bit_length() - 1
     world, reached = World(neutral(state), _LONGEST), 0
     first = world.density(view, cells_per_dot) > 0
@@ -32,6 +32,7 @@ def first_visible_change(
             world.advance(generations - reached)
             reached, generations = generations, 2 * generations
             changed = np.count_nonzero(first != (world.density(view, cells_per_dot) > 0))
-            if changed > _CHANGED_SHARE * np.count_nonzero(first):
-                return reached, True
-    return reached, False
+            striking = changed >= _MANY_DOTS or reached >= _LONG_WAY * cells_per_dot
+            if striking and changed > _CHANGED_SHARE * np.count_nonzero(first):
+                return reached
+    return None

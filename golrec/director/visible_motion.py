@@ -2,16 +2,17 @@
 
 from dataclasses import replace
 
+from golrec.analysis.extent import densest_cell
 from golrec.analysis.visible_change import first_visible_change
 from golrec.director.plan import Run
 from golrec.life.world import State
 from golrec.scene.options import TimeOptions
 from golrec.util.errors import warn
-from golrec.util.geometry import Box
+from golrec.util.geometry import Box, ceil_div
 
 _SLOWEST_SHIP = 4  # generations a cell
 _NOTICEABLE = 4  # dots that such a ship must cross in the run, for there to be no doubt
-_FRAMES = 32  # at least, in a run whose step was raised
+_FRAMES = 32  # in a run whose step was raised
 _CLOSEUP = 320, 200  # cells
 
 
@@ -19,18 +20,19 @@ def with_visible_motion(run: Run, opening: State, time: TimeOptions) -> Run:
     view, size, timing = run.framing.view, run.framing.scale.cells_per_dot, run.timing
     if size == 1 or timing.ticks >= _SLOWEST_SHIP * _NOTICEABLE * size or time.ticks or time.step:
         return run
-    reached, shows = first_visible_change(opening, view, size, timing.ticks)
-    if reached <= timing.ticks and shows:
+    needed = first_visible_change(opening, view, size, timing.ticks)
+    if needed is None:
+        crossing = 1 << view.side.bit_length()  # generations, at the speed of light
+        closeup = Box(*densest_cell(opening), 1, 1).resized(*_CLOSEUP)
+        warn(
+            f"at {size}x{size} cells a pixel, little moves in the generations that golrec can "
+            f"afford; wait for --step {crossing // _FRAMES} --ticks {2 * crossing}, "
+            f"or look closer with --view {','.join(map(str, closeup))}"
+        )
+    if needed is None or needed <= timing.ticks:
         return run
     frames = timing.frames if time.duration else _FRAMES
-    step = max(timing.step, reached // frames)
-    if not shows:
-        larger = max(4 * step, size * _SLOWEST_SHIP)
-        closeup = Box(*view.center, 1, 1).resized(*_CLOSEUP)
-        warn(
-            f"at {size}x{size} cells a pixel little will be seen to move; give a larger --step, "
-            f"such as {larger}, or a closer --view, such as {','.join(map(str, closeup))}"
-        )
-    if step == timing.step:
-        return run
-    return replace(run, timing=replace(timing, ticks=(frames - 1) * step + 1, step=step))
+    step = max(timing.step, ceil_div(needed, frames))
+    return replace(
+        run, timing=replace(timing, ticks=frames * step + (not time.duration), step=step)
+    )

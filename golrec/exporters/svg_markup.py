@@ -109,7 +109,7 @@ class Markup:
         )
         return markup and (
             f'<svg {_place(box)} viewBox="{" ".join(map(str, box))}" font-family="{_FONTS}" '
-            f'font-weight="500" xml:space="preserve">{markup}</svg>'
+            f'font-weight="500">{markup}</svg>'
         )
 
     def _shape(self, shape: Shape) -> Iterator[str]:
@@ -144,7 +144,7 @@ class Markup:
             return f'<path {name} stroke="{color}" transform="{place}" d="{traced}"/>'
         # Whatever font the reader has, the text keeps the width that it was laid out with.
         width = f'textLength="{font.width(words, size)}" lengthAdjust="spacingAndGlyphs"'
-        place = f'x="{x}" y="{y + size}" font-size="{size}"'
+        place = f'x="{x}" y="{y + size}" font-size="{size}" xml:space="preserve"'
         return f'<text {place} fill="{color}" {width}>{escape(words)}</text>'
 
 

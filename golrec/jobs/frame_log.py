@@ -35,9 +35,8 @@ class FrameLog:
             return False
         if scene.time.direction == "bounce":
             return True
-        last = timeline.passages[-1]
         if scene.shot:
-            return _digest(source.frame(last.moment(last.frames))) == self._digests[0]
+            return self._comes_round(source, plan)
         if len(timeline.passages) > 1 or not self._repeats(source, plan):
             return False
         size = run.framing.scale.cells_per_dot
@@ -46,6 +45,13 @@ class FrameLog:
             not too_coarse_to_tell
             and goes_on_repeating(state, plan.state, run.generations, run.framing.track, size)
         )
+
+    def _comes_round(self, source: FrameSource, plan: Plan) -> bool:
+        """Whether the last shot goes to the cells with which the first began."""
+        last = plan.timeline.passages[-1]
+        goal = last.moment(last.frames)._replace(marks=plan.timeline.opening.marks)
+        reachable = goal.generation >= plan.state.generation
+        return reachable and _digest(source.frame(goal)) == self._digests[0]
 
     def _repeats(self, source: FrameSource, plan: Plan) -> bool:
         """Whether the frames that would follow in time are the same again, lap after lap."""

@@ -13,7 +13,7 @@ from golrec.util.font import Font, line_height
 from golrec.util.geometry import Box
 from golrec.util.text import columns
 
-_SMALLEST_TEXT, _LINES_ACROSS = 16, 32  # pixels to the em; ems across a square picture
+_SMALLEST_TEXT, _LINES_ACROSS = 16, 28  # pixels to the em; ems across a square picture
 _SMALL_PRINT = 0.8  # of the status line and the legend, beside a caption
 
 
@@ -33,7 +33,7 @@ class Pixels:
 
     def __init__(self, font: Font, size: int) -> None:
         self._font, self.size, self.line_height = font, size, line_height(size)
-        self.padding, self.gap, self.stroke = size // 2, size // 4, max(2, round(size / 8))
+        self.padding, self.gap, self.stroke = size // 2, size // 4, max(2, round(size / 7))
         self.label_padding, self.swatch = (size // 2, size // 10), (3 * size // 4,) * 2
 
     def width(self, text: str) -> int:

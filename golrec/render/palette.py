@@ -74,7 +74,9 @@ class Palette:
         soft = (coverage > 0) & (coverage < WHOLE)
         under = pixels[soft]
         blended = self.nearest(mixed(self._packed(under), packed(color), coverage[soft]))
-        pixels[soft] = np.where(blended == 0, under, blended) if self.transparent else blended
+        if self.transparent:  # a blend that is as dark as the background must not become a hole
+            blended[(blended == 0) & (under != 0)] = self.index(self.colors[0])
+        pixels[soft] = blended
 
     def _packed(self, pixels: Bytes) -> Ints:
         return np.array([packed(color) for color in self.colors]).take(pixels)

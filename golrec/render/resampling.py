@@ -15,6 +15,8 @@ from golrec.render.look import Look
 from golrec.render.palette import SHARE_BITS, WHOLE, Palette, mixed, packed, shares, unweighted
 from golrec.util.arrays import Array, Bytes, Ints, run_lengths
 
+_GRID_SHADES = 12  # all its lines change shade at once, so a coarse step would flicker
+
 
 class _Axis(NamedTuple):
     """For each row or column of pixels, as [tap, pixel]: the dots that it covers, and how much."""
@@ -33,7 +35,8 @@ class Resampler:
         for color in (*look.inks[1:], *[line] * style.has_grid):
             palette.index(color)
         if not palette.transparent:  # a soft edge needs a known background
-            for color in (line, *reversed(look.inks)):
+            palette.add_ramp(theme.dead, line, _GRID_SHADES)
+            for color in reversed(look.inks):
                 palette.add_ramp(theme.dead, color)
 
     def draw(self, frame: Frame, layers: Sequence[Layer], width: int, height: int) -> Bytes:
