@@ -20,5 +20,12 @@ def __getattr__(name: str) -> object:
     return getattr(api, name)
 
 
+def makeExtension(**defaults: object) -> object:
+    """What Python-Markdown calls for `markdown_extensions: [golrec]`."""
+    from golrec.ext.markdown import GolrecExtension
+
+    return GolrecExtension(**defaults)
+
+
 def __dir__() -> list[str]:
     return [*__all__, "__version__"]

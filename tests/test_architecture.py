@@ -17,7 +17,7 @@ LAYERS = [
     "exporters",
     "jobs",
     "player",
-    "api cli __init__ __main__",
+    "api cli ext __init__ __main__",
 ]
 RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
 CONFINED = {
@@ -28,6 +28,7 @@ CONFINED = {
     "rich": {"util", "cli"},
     "PIL": {"util", "formats", "render", "exporters"},
     "imageio": {"formats"},
+    **{tool: {"ext"} for tool in ("markdown", "docutils", "sphinx")},
 }
 RUNNING = ("golrec.life.engines", "golrec.life.world", "golrec.life.history")
 # What a part must not know, though it stands above it.

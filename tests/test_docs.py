@@ -39,7 +39,7 @@ def run_in_terminal(command):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run_and_links_lead_somewhere(page):
     text = page.read_text(encoding="utf-8")
-    for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
+    for _, language, block in re.findall(r"(?s)(`{3,})(\w+)\n(.*?)\1", text):
         if language == "toml":
             Path(block.split()[1]).write_text(block, encoding="utf-8")
         elif language == "python":

@@ -14,6 +14,8 @@ from golrec.life.cells import Cells
 from golrec.render.themes import load_theme
 from golrec.scene.options import WORLD
 from golrec.util import files, limits
+from golrec.util.confinement import check_readable
+from golrec.util.errors import InputError
 
 LOCK_VERSION = 1
 # These reach the fingerprint through the cells, the colours and the font's bytes.
@@ -31,6 +33,14 @@ def _digest(*parts: object) -> str:
     for part in parts:
         digest.update(sha256(part if isinstance(part, bytes) else ascii(part).encode()).digest())
     return digest.hexdigest()[:16]
+
+
+def _font_digest(path: Path) -> str:
+    check_readable(path)
+    try:
+        return _digest(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"cannot use {path} as a font: {files.reason(error)}") from None
 
 
 def fingerprint(job: Job) -> dict[str, str]:
@@ -56,9 +66,14 @@ def fingerprint(job: Job) -> dict[str, str]:
         "pattern": _digest(body, state.rule_text, state.generation, job.pattern.credits.name),
         "options": _digest(sorted(chosen.items())),
         "theme": _digest(tuple(load_theme(scene.look.theme))[1:]),
-        "font": _digest(Path(scene.look.font).read_bytes()) if scene.look.font else "built-in",
+        "font": _font_digest(Path(scene.look.font)) if scene.look.font else "built-in",
         "renderer": str(export.RENDERER_REVISION),
     }
+
+
+def name_for(job: Job) -> str:
+    """The whole fingerprint as one word."""
+    return _digest(sorted(fingerprint(job).items()))
 
 
 def content_hash(output: Output) -> str:

@@ -1,0 +1,117 @@
+"""The `golrec` directive, for reStructuredText and MyST."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from docutils.parsers.rst import directives
+from sphinx import addnodes
+from sphinx.application import Sphinx
+from sphinx.util import logging
+from sphinx.util.docutils import SphinxDirective
+
+import golrec
+from golrec.ext import STYLESHEET
+from golrec.ext.markup import html_of
+from golrec.jobs.export import RENDERER_REVISION
+from golrec.jobs.figures import Figure, Site, figure_of, project_of, settings_in
+from golrec.scene.options import SPECS
+from golrec.util.errors import GolrecError, InputError
+
+_IN_A_BROWSER = "html and not epub"
+_log = logging.getLogger(__name__)
+
+
+def _flag(text: str | None) -> bool:
+    return bool(directives.choice(str(text or "true"), ("true", "false")) == "true")
+
+
+_OPTIONS: dict[str, Callable[[Any], Any]] = {
+    **{
+        name.replace("_", "-"): directives.unchanged_required if spec.metavar else _flag
+        for name, spec in SPECS.items()
+    },
+    **dict.fromkeys(("player", "no-grid", "no-status"), _flag),
+    "alt": directives.unchanged,
+}
+
+
+class GolrecDirective(SphinxDirective):
+    optional_arguments = 1
+    final_argument_whitespace = True
+    has_content = True
+    option_spec = _OPTIONS
+
+    def run(self) -> list[Any]:
+        env, home = self.env, Path(self.env.srcdir)
+        cache = Path(env.doctreedir).resolve() / "golrec"
+        site = Site(home, project_of(home), cache, self.config.golrec_defaults)
+        try:
+            figure = figure_of(self._settings(), Path(env.doc2path(env.docname)).parent, site)
+        except GolrecError as error:
+            _log.warning("golrec: %s", error, location=self.get_location())
+            env.note_reread()  # or the next strict build would pass
+            return [nodes.paragraph("", "", nodes.strong(text=f"golrec: {error}"))]
+        for note in figure.notes:
+            _log.info("golrec: %s", note, location=self.get_location())
+            env.note_reread()  # it may tell of a missing file, which cannot be watched
+        for path in figure.inputs:
+            env.note_dependency(str(path))
+        still = nodes.paragraph("", "", self._image(figure.variants[0].still, figure))
+        return [
+            addnodes.only("", self._animation(figure), expr=_IN_A_BROWSER),
+            addnodes.only("", still, expr=f"not ({_IN_A_BROWSER})"),
+        ]
+
+    def _settings(self) -> dict[str, Any]:
+        pairs = [
+            pair
+            for text in (*self.arguments, "\n".join(self.content))
+            for pair in settings_in(text).items()
+        ]
+        for key, value in self.options.items():
+            is_negated = key in ("no-grid", "no-status")
+            pairs.append((key[3:], not value) if is_negated else (key.replace("-", "_"), value))
+        names = [name for name, _ in pairs]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise InputError(f"{twice[0].replace('_', '-')} is given twice")
+        return dict(pairs)
+
+    def _animation(self, figure: Figure) -> Any:
+        if figure.is_player:
+            return nodes.raw("", html_of(figure), format="html")
+        box = nodes.container(classes=["golrec"])
+        for variant in figure.variants:
+            image = self._image(variant.path, figure)
+            image["height"] = f"{figure.size[1]}px"
+            if variant.scheme:
+                image["classes"].append(f"golrec-{variant.scheme}")
+                image["loading"] = "lazy"  # the hidden one is then never fetched
+            box += image
+        return box
+
+    def _image(self, path: Path, figure: Figure) -> Any:
+        uri = "/" + Path(os.path.relpath(path, self.env.srcdir)).as_posix()
+        width = f"{figure.size[0]}px"
+        image = nodes.image(uri=uri, alt=figure.alt, width=width, classes=["no-scaled-link"])
+        self.set_source_info(image)
+        return image
+
+
+def _add_stylesheet(app: Sphinx, config: Any) -> None:
+    config.html_static_path = [*config.html_static_path, str(STYLESHEET.parent)]
+    app.add_css_file(STYLESHEET.name)
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.add_directive("golrec", GolrecDirective)
+    app.add_config_value("golrec_defaults", {}, "env")
+    app.connect("config-inited", _add_stylesheet)
+    return {
+        "version": golrec.__version__,
+        "env_version": RENDERER_REVISION,
+        "parallel_read_safe": True,
+        "parallel_write_safe": True,
+    }

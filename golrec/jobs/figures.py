@@ -1,0 +1,190 @@
+"""An animation that is written in a docs page: from its text to files in a cache."""
+
+import json
+import os
+import re
+import struct
+import threading
+import warnings
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from golrec.exporters import FORMATS, Output
+from golrec.formats.library import built_in
+from golrec.jobs.build import lock
+from golrec.jobs.build.manifest import Job
+from golrec.jobs.build.workers import render_all
+from golrec.jobs.loading import load, request_for
+from golrec.jobs.outputs import inputs_of
+from golrec.render.look import theme_of
+from golrec.render.themes import theme_file
+from golrec.scene.scene import KEYS, overruled
+from golrec.scene.tables import blaming
+from golrec.scene.written import scene_settings
+from golrec.util import files, values
+from golrec.util.confinement import reading_only_within
+from golrec.util.errors import GolrecWarning, InputError, JobError
+from golrec.util.toml import parse_toml
+
+_OWN_KEYS = {"alt": values.text, "player": values.flag}
+_SITE_THEMES = ("light", "dark")
+_PICTURE = "webp"  # mostly 0.3 to 0.7 times the size of the APNG
+_PROJECT_FILES = (".git", "pyproject.toml", "mkdocs.yml", "mkdocs.yaml", "zensical.toml")
+# A line that only a scene has, be it a mistyped one. RLE has its x, y and unquoted rule.
+_SCENE_LINE = re.compile(
+    r"(?m)^[ \t]*(?!(x|y) *=|rule *[=:] *[^ \"'])"
+    rf"([\w-]+ *=|\[\[? *(place|shot|mark)|({'|'.join(['pattern', *KEYS, *_OWN_KEYS])}): )"
+)
+_one_at_a_time = threading.Lock()  # Zensical has threads, which would catch each other's warnings
+
+
+class Site(NamedTuple):
+    home: Path  # where paths in the defaults start from
+    project: Path  # nothing outside it is read
+    cache: Path
+    defaults: Mapping[str, Any]
+
+
+class Variant(NamedTuple):
+    scheme: str  # "light" or "dark"; empty if it serves both
+    path: Path  # of the picture, or of the player's page
+    still: Path
+
+
+class Figure(NamedTuple):
+    variants: list[Variant]
+    is_player: bool
+    size: tuple[int, int]
+    alt: str
+    inputs: list[Path]  # the project's files that it was made from
+    notes: list[str]
+
+
+def project_of(folder: Path) -> Path:
+    """The nearest folder, from this one up, that looks like a project's root; else this one."""
+    folder = folder.resolve()
+    places = (folder, *folder.parents)
+    return next((p for p in places if any((p / name).exists() for name in _PROJECT_FILES)), folder)
+
+
+def settings_in(text: str) -> dict[str, Any]:
+    """Of a scene, a pattern's own text, or one line that is a PATTERN."""
+    if _SCENE_LINE.search(text):
+        try:
+            table = parse_toml(text)
+        except InputError as error:
+            how = "a scene is TOML, and a pattern's own text goes in it as pattern = '''...'''"
+            raise InputError(f"{error}; {how}") from None
+        return _checked(table)
+    line = text.strip()
+    if "\n" in line or re.fullmatch(r"[.O*]+", line):
+        return {"pattern": text + "\n"}
+    return {"pattern": line} if line else {}
+
+
+def _checked(table: Mapping[str, Any]) -> dict[str, Any]:
+    for key in table:
+        if key.replace("-", "_") in ("outputs", *FORMATS):
+            raise InputError(f"{key} names an output, which a page cannot; use golrec build")
+    return scene_settings(table, _OWN_KEYS)
+
+
+def _defaults(site: Site) -> dict[str, Any]:
+    with blaming("the site's defaults"):
+        if not isinstance(site.defaults, Mapping):
+            raise InputError("they must be a table of keys and values")
+        defaults = _checked(site.defaults)
+        if own := sorted(defaults.keys() & {"pattern", "place", "alt"}):
+            raise InputError(f"{own[0]} belongs to one animation")
+    if theme := defaults.get("theme"):
+        defaults["theme"] = str(theme_file(str(theme), site.home) or theme)
+    if font := defaults.get("font"):
+        defaults["font"] = site.home / font
+    return defaults
+
+
+def figure_of(settings: Mapping[str, Any], folder: Path, site: Site) -> Figure:
+    """Renders what is not in the cache. Paths in `settings` start from `folder`."""
+    given, defaults = dict(settings), _defaults(site)
+    alt, is_player = (
+        values.parsed(key, given.pop(key, defaults.pop(key, None)), parse)
+        for key, parse in _OWN_KEYS.items()
+    )
+    kinds = ("html" if is_player else _PICTURE, "png")
+    with (
+        _one_at_a_time,
+        reading_only_within(site.project),
+        warnings.catch_warnings(record=True) as caught,
+    ):
+        warnings.simplefilter("always", GolrecWarning)
+        jobs = {
+            scheme: _placed(job, kinds, site.cache)
+            for scheme, job in _jobs(given, defaults, folder).items()
+        }
+        records = [_rendered(job) for job in jobs.values()]
+    first, about = next(iter(jobs.values())), records[0]["about"]
+    library = set(built_in().values())
+    notes = [str(note.message) for note in caught if note.category is GolrecWarning]
+    return Figure(
+        [Variant(scheme, *(out.path for out in job.outputs)) for scheme, job in jobs.items()],
+        bool(is_player),
+        struct.unpack_from(">II", first.outputs[1].path.read_bytes(), 16),  # from the PNG's header
+        _described(first, about) if alt is None else alt,
+        [path for path in inputs_of(first.pattern, first.scene.look) if path not in library],
+        list(dict.fromkeys([*notes, *records[0]["notes"]])),
+    )
+
+
+def _jobs(given: dict[str, Any], defaults: dict[str, Any], folder: Path) -> dict[str, Job]:
+    source = given.pop("pattern", None)
+    if source is None and not given.get("place"):
+        raise InputError('it has no pattern, such as pattern = "glider"')
+    requests = {
+        theme: request_for(source, given, KEYS, folder, overruled({"theme": theme}, defaults))
+        for theme in _SITE_THEMES
+    }
+    light, dark = (request.scene.look for request in requests.values())
+    if light.theme == dark.theme or light.dead_color:  # the author has chosen the background
+        suits = "dark" if theme_of(light).is_dark else "light"
+        requests = {"": requests[suits]}
+    pattern = load(next(iter(requests.values())), to_run=True)
+    return {key: Job("", None, pattern, each.scene, (), "") for key, each in requests.items()}
+
+
+def _placed(job: Job, kinds: tuple[str, ...], cache: Path) -> Job:
+    """With outputs that are named after its fingerprint."""
+    name = lock.name_for(replace(job, outputs=tuple(Output(kind, cache) for kind in kinds)))
+    outputs = (Output(kind, cache / f"golrec-{name}{FORMATS[kind].extension}") for kind in kinds)
+    return replace(job, outputs=tuple(outputs))
+
+
+def _rendered(job: Job) -> dict[str, Any]:
+    """What rendering found out, which is kept beside the outputs."""
+    paths = [output.path for output in job.outputs]
+    record_path, ignore = paths[0].with_suffix(".json"), paths[0].with_name(".gitignore")
+    for path in (*paths, record_path, ignore):
+        if os.path.realpath(path) != str(path):  # a pull request could have committed it
+            raise InputError(f"{path} leads through a link, which golrec's cache must not")
+    hashes = [lock.content_hash(output) for output in job.outputs if output.path.is_file()]
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        record: dict[str, Any] = json.loads(record_path.read_bytes())
+        if record["sha256"] == hashes:
+            return record
+    (result,) = render_all([job], workers=1)
+    if result.error:
+        raise JobError(result.error)
+    hashes = [lock.content_hash(output) for output in job.outputs]
+    record = {"about": result.about, "notes": result.notes, "sha256": hashes}
+    files.write_text(record_path, json.dumps(record))
+    files.write_text(ignore, "*\n")
+    return record
+
+
+def _described(job: Job, about: str) -> str:
+    captions = dict.fromkeys(text.rstrip(".") for text in job.scene.script.captions if text)
+    return values.text(
+        ". ".join([f"{job.pattern.credits.name or 'A pattern'}: {about}", *captions])
+    )
