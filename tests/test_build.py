@@ -7,6 +7,7 @@ import time
 from html.parser import HTMLParser
 from pathlib import Path
 
+import markdown
 import pytest
 
 import golrec
@@ -178,13 +179,12 @@ def test_the_gallery_pairs_themes_and_keeps_names_as_text(cli, project):
     cli("build", "--gallery", "docs/page.md")
     tags, parser = [], HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
-    parser.feed(page := Path("docs/page.md").read_text(encoding="utf-8"))
-    assert {tag for tag, _ in tags} == {"p", "a", "img", "picture", "source"} and "[x]" not in page
-    dark = {"media": "(prefers-color-scheme: dark)", "srcset": "../img/glider-dark.gif"}
-    alt = [attributes["alt"] for tag, attributes in tags if tag == "img"][-1]
-    assert ("source", dark) in tags and alt.startswith(
-        '<b>"Fast"</b> [x](y): spaceship, c/4 diagonal'
-    )
+    parser.feed(markdown.markdown(Path("docs/page.md").read_text(encoding="utf-8")))
+    assert {tag for tag, _ in tags} == {"h1", "h2", "p", "a", "img"}
+    place = tags.index(("a", {"href": "../img/glider-dark.gif#gh-dark-mode-only"}))
+    image = tags[place + 1][1]
+    assert image["src"] == "../img/glider-dark.gif"
+    assert image["alt"].startswith('<b>"Fast"</b> [x](y): spaceship, c/4 diagonal')
     Path("README.md").write_text("mine")
     assert "not a gallery" in cli("build", "--gallery", "README.md", status=2).stderr
 

@@ -1,4 +1,7 @@
-"""A Markdown page of a project's animations. Names and descriptions stay text in it."""
+"""A Markdown page of a project's animations. Names and descriptions stay text in it.
+
+Images and links are Markdown's own, since MkDocs and MyST do not follow the paths in raw HTML.
+"""
 
 import os
 import re
@@ -28,7 +31,12 @@ def _image_of(job: Job) -> Output | None:
 
 def gallery(page: Path, jobs: Sequence[Job], about: Callable[[Output], str]) -> str:
     def link(output: Output) -> str:
-        return quote(Path(os.path.relpath(output.path, page.parent)).as_posix(), errors="replace")
+        path = Path(os.path.relpath(output.path, page.parent)).as_posix()
+        return quote(path, safe="/+,=@", errors="replace")  # MyST decodes no image's path
+
+    def entry(output: Output) -> str:
+        name = _as_text(output.path.name)
+        return name if output.is_folder else f"[{name}]({link(output)})"  # sites have no folders
 
     lines = [MARK, "", "# Gallery"]
     groups: dict[object, list[Job]] = {}
@@ -42,19 +50,11 @@ def gallery(page: Path, jobs: Sequence[Job], about: Callable[[Output], str]) -> 
         dark = next((image for job, image in images if theme_of(job.scene.look).is_dark), None)
         light = next((image for job, image in images if not theme_of(job.scene.look).is_dark), None)
         lines += ["", f"## {_as_text(name)}", "", f"<p>{_as_text(about(first.outputs[0]))}</p>", ""]
-        if dark and light:
-            lines += [
-                "<picture>",
-                f'  <source media="(prefers-color-scheme: dark)" srcset="{link(dark)}">',
-                f'  <source media="(prefers-color-scheme: light)" srcset="{link(light)}">',
-                f'  <img alt="{alt}" src="{link(light)}">',
-                "</picture>",
-            ]
-        single = [image for _, image in images if not (dark and light and image in (dark, light))]
-        lines += [f'<img alt="{alt}" src="{link(image)}">' for image in single]
-        outputs = [output for job in group for output in job.outputs]
-        lines += [
-            "",
-            " · ".join(f'<a href="{link(o)}">{_as_text(o.path.name)}</a>' for o in outputs),
-        ]
+        schemes = {dark: "dark", light: "light"} if dark and light else {}
+        for _, image in images:
+            shown = f"![{alt}]({link(image)})"
+            if image in schemes:  # GitHub hides a link that is meant for the other scheme
+                shown = f"[{shown}]({link(image)}#gh-{schemes[image]}-mode-only)"
+            lines.append(shown)
+        lines += ["", " · ".join(entry(output) for job in group for output in job.outputs)]
     return "\n".join(lines) + "\n"
