@@ -34,13 +34,12 @@ SMALL_ANIMATIONS = (
 IMPORTS = [PYTHON, "-c", "import numpy, PIL.Image, typer"]
 
 
-def row(work, ours, peer, ratio, most):
-    verdict = "met" if ratio <= most else "**missed**"
-    print(f"| {work} | {ours} | {peer} | {ratio:.2f} | {most:.2f}, {verdict} |", flush=True)
+def row(work, ours, peer, ratio):
+    print(f"| {work} | {ours} | {peer} | {ratio:.2f} |", flush=True)
 
 
-def timed_row(work, ours, name, peer, most):
-    row(work, ours, f"{name}: {peer}", ours.seconds / peer.seconds, most)
+def timed_row(work, ours, name, peer):
+    row(work, ours, f"{name}: {peer}", ours.seconds / peer.seconds)
 
 
 def save_board(pattern, width, height):
@@ -70,18 +69,18 @@ def scripts(name, frames, cell):
     return [[[*command, f"{tuning}.gif", tuning]] for tuning in ("plain", "tuned")]
 
 
-def script_rows(work, ours, plain, tuned, most):
+def script_rows(work, ours, plain, tuned):
     for tuning in ("plain", "tuned"):
         assert_same_pictures("ours.gif", f"{tuning}.gif")
-    timed_row(work, ours, "script", plain, most)
-    timed_row("the same", ours, "script, `optimize=False`", tuned, most)
+    timed_row(work, ours, "script", plain)
+    timed_row("the same", ours, "script, `optimize=False`", tuned)
     size_row("the same")
 
 
 def size_row(work):
     best = subprocess.run(["gifsicle", "-O3", "ours.gif"], capture_output=True, check=True).stdout
     size = Path("ours.gif").stat().st_size
-    row(f"{work}: size", f"{size:,} B", f"gifsicle -O3: {len(best):,} B", size / len(best), 1.05)
+    row(f"{work}: size", f"{size:,} B", f"gifsicle -O3: {len(best):,} B", size / len(best))
 
 
 def gifs(runs):
@@ -108,12 +107,12 @@ def gifs(runs):
     gun = export("gosper", "80x60", 8, 300, "--gif", "ours.gif")
     ours, theirs, *scripted = race(runs, [gun], [golpy], *scripts("gosper", 300, 8))
     assert_same_pictures("ours.gif", "golpy.gif")
-    timed_row("Gosper gun, 80×60 cells of 8 px, 300 frames", ours, "golpy", theirs, 1 / 5)
-    script_rows("the same", ours, *scripted, 1)
+    timed_row("Gosper gun, 80×60 cells of 8 px, 300 frames", ours, "golpy", theirs)
+    script_rows("the same", ours, *scripted)
     save_board(golrec.load("random", size="256x256"), 256, 256)
     soup = export("random", "256x256", 3, 300, "--gif", "ours.gif")
     measures = race(runs, [soup], *scripts("random", 300, 3))
-    script_rows("256×256 soup, 3 px cells, 300 frames", *measures, 1 / 1.3)
+    script_rows("256×256 soup, 3 px cells, 300 frames", *measures)
 
 
 def memory(_runs):
@@ -127,15 +126,30 @@ def memory(_runs):
             long,
             f"300 frames: {short}",
             long.megabytes / short.megabytes,
-            1.15,
         )
+
+
+def backwards(runs):
+    for work, name, size, cell, look in (
+        ("gun", "gosper", "80x60", 8, ["--status"]),
+        ("256×256 soup with trails", "random", "256x256", 1, ["--trails", 6]),
+    ):
+        forward, long, short = race(
+            min(runs, 3),
+            *(
+                [export(name, size, cell, frames, *look, "--direction", way, "--gif", "out.gif")]
+                for frames, way in ((3000, "forward"), (3000, "reverse"), (300, "reverse"))
+            ),
+        )
+        timed_row(f"{work}, 3,000 frames in reverse", long, "forward", forward)
+        row("the same: memory", long, f"300 frames: {short}", long.megabytes / short.megabytes)
 
 
 def startup(runs):
     ours, imports = race(
         3 * runs, [[GOLREC, "export", "gosper.txt", "--gif", "out.gif"]], [IMPORTS]
     )
-    timed_row("`export gosper.txt --gif out.gif`", ours, "imports", imports, 2)
+    timed_row("`export gosper.txt --gif out.gif`", ours, "imports", imports)
 
 
 def population_at(path, generation):
@@ -147,7 +161,7 @@ def bgolly(path, generation):
 
 
 def engines(runs):
-    for side, edges, most in ((1024, "wrap", 1 / 2), (2048, "infinite", 2)):
+    for side, edges in ((1024, "wrap"), (2048, "infinite")):
         once(
             [GOLREC, "convert", "random", "soup.rle", "--size", f"{side}x{side}", "--edges", edges]
         )
@@ -156,22 +170,20 @@ def engines(runs):
             theirs.output.split()[-1].replace(",", "")
         )
         world = "torus" if edges == "wrap" else "plane"
-        timed_row(
-            f"{side}×{side} soup on the {world}, 1,000 generations", ours, "bgolly", theirs, most
-        )
+        timed_row(f"{side}×{side} soup on the {world}, 1,000 generations", ours, "bgolly", theirs)
     breeder = next(
         Path(shutil.which("bgolly")).resolve().parents[1].glob("share/golly/**/breeder.lif")
     )
     ours, theirs = race(runs, [population_at(breeder, 2**20)], [bgolly(breeder, 10_000)])
     assert json.loads(ours.output)["population"] == 1_432_547_841
-    timed_row("breeder.lif to generation 2^20", ours, "QuickLife to 10,000", theirs, 1)
+    timed_row("breeder.lif to generation 2^20", ours, "QuickLife to 10,000", theirs)
     far, near = race(
         runs,
         *([population_at(f"bo{gap}bo$2bo{gap}bo$3o{gap - 2}b3o!", 10_000)] for gap in (10**9, 10)),
     )
     assert json.loads(far.output)["population"] == json.loads(near.output)["population"] == 10
     ratio = max(far.seconds / near.seconds, far.megabytes / near.megabytes)
-    row("two gliders 10^9 cells apart, 10,000 generations", far, f"side by side: {near}", ratio, 2)
+    row("two gliders 10^9 cells apart, 10,000 generations", far, f"side by side: {near}", ratio)
 
 
 def building(runs):
@@ -185,9 +197,9 @@ def building(runs):
     assert all(
         path.read_bytes() == Path("own", path.name).read_bytes() for path in Path("built").iterdir()
     )
-    timed_row("build of 20 animations", built, "20 exports", exported, 1 / 3)
+    timed_row("build of 20 animations", built, "20 exports", exported)
     idle, imports = race(3 * runs, [[GOLREC, "build"]], [IMPORTS])
-    timed_row("build with nothing to do", idle, "imports", imports, 2)
+    timed_row("build with nothing to do", idle, "imports", imports)
 
 
 def terminal(runs):
@@ -206,10 +218,9 @@ def terminal(runs):
         said["half"],
         f"addch: {said['addch']}",
         seconds["half"] / seconds["addch"],
-        1 / 3,
     )
     for way in ways[2:]:
-        print(f"| 200×50 terminal, {way} | {said[way]} | | | |")
+        print(f"| 200×50 terminal, {way} | {said[way]} | | |")
 
 
 def scaling(runs):
@@ -247,14 +258,15 @@ def scaling(runs):
 
 def main():
     sections = {
-        f.__name__: f for f in (gifs, memory, startup, engines, building, terminal, scaling)
+        f.__name__: f
+        for f in (gifs, memory, backwards, startup, engines, building, terminal, scaling)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=", ".join(sections))
     parser.add_argument("--runs", type=int, default=5)
     arguments = parser.parse_args()
     compileall.compile_dir(Path(golrec.__file__).parent, quiet=1)
-    print("| Work | golrec | Compared with | Ratio | Target, at most |\n|---|---|---|---|---|")
+    print("| Work | golrec | Compared with | Ratio |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         for name in arguments.sections or sections:

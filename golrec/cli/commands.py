@@ -17,8 +17,8 @@ from golrec.util import values
 from golrec.util.errors import InputError
 
 _ARGUMENT_HELP = {
-    "pattern": "PATTERN is a file, - for standard input, a built-in name, random, an apgcode or "
-    "inline RLE.",
+    "pattern": "PATTERN is a file, a scene (.toml), - for standard input, a built-in name, "
+    "random, empty, text:WORDS, an apgcode or inline RLE.",
     "out": "OUT is a .rle, .cells, .lif, .txt or .mc file; - prints RLE.",
     "file": "FILE is an ANSI-frame file, or an asciicast v2 or v3.",
     "manifest": "MANIFEST is by default golrec.toml, or else pyproject.toml.",
@@ -92,6 +92,7 @@ def play(
 @_command(
     "export gosper.txt --gif out.gif",
     "export r-pentomino -o r.webp -o r.cast --theme light --trails 6",
+    "export lesson.toml -o lesson.gif",
     "export random --size 80x60 --ticks 200 --mp4 soup.mp4",
 )
 @with_options(SPECS, outputs=True)
