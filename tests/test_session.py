@@ -187,7 +187,7 @@ def test_the_status_line_shortens():
 @pytest.mark.parametrize("size", [(1, 1), (2, 1), (5, 2), (20, 4), (80, 8), (200, 48)])
 def test_every_mode_fills_a_window_of_any_size(size):
     session = start("gosper", size, caption="A gun")
-    text_rows = panel.text_row_count(None, "A gun", size[1] + 2)
+    text_rows = panel.text_row_count(None, size[1] + 2) + (size[1] >= 6)
     for typed in ["t", "?", "?e", "]]]", "s", "gos\r", "w", "\x1b[[[[[[", "f"]:
         press(session, typed)
         screen = SessionScreen(session, in_color=False, unicode=False).draw(text_rows)

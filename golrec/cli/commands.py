@@ -23,7 +23,7 @@ _ARGUMENT_HELP = {
     "file": "FILE is an ANSI-frame file, or an asciicast v2 or v3.",
     "manifest": "MANIFEST is by default golrec.toml, or else pyproject.toml.",
 }
-_NOT_IN_PLAY = ("term", "max_size", "loop", "repeat", "direction", "height")
+_NOT_IN_PLAY = ("term", "max_size", "loop", "repeat", "height")
 
 
 def _examples(*lines: str) -> str:

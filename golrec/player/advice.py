@@ -13,37 +13,44 @@ _CARRIED_OVER = [
     for name, spec in SPECS.items()
     if spec.group in ("World", "Look") or name in ("step", "fps", "update_rate_ms", "cell", "width")
 ]
+_FOR_SHOTS = ("start", "view", "margin", "hold", "hold_first")
 
 
 def export_advice(
     source: str, given: Mapping[str, Any], session: Session, room: tuple[int, int]
 ) -> list[str]:
     """Nothing, if edits or a pipe had a part in it. `room` is the size of a default soup."""
-    board, view = session.pattern.state.board, session.viewport.box()
-    view = view.intersection(board.box) if board else view
+    scene, board = session.scene, session.pattern.state.board
+    settings = {name: given.get(name) for name in _CARRIED_OVER}
+    if "seed" in session.pattern.used:
+        settings["seed"] = scene.world.seed
+    if session.pattern.is_soup and ":" not in (scene.world.rule or ""):
+        settings["size"] = "{}x{}".format(*(scene.world.size or room))
+    if board and board.finite and given.get("edges"):
+        settings["size"] = f"{board.width}x{board.height}"
+    if session.theme_name != scene.look.theme:
+        settings |= {"alive_color": None, "dead_color": None, "theme": session.theme_name}
+    if scene.shot:  # they set the view and the length
+        settings |= {name: given.get(name) for name in _FOR_SHOTS}
+        return ["To export this scene:", _command(source, settings)]
+    view = session.viewport.box().intersection(board.box) if board else session.viewport.box()
     bounds = session.history.world.bounds()
     if source == "-" or session.history.edited or not (bounds and bounds.intersection(view).area):
         return []
-    settings = {name: given.get(name) for name in _CARRIED_OVER}
-    if session.pattern.is_soup:
-        settings["seed"] = session.scene.world.seed
-        if ":" not in (session.scene.world.rule or ""):
-            settings["size"] = "{}x{}".format(*(session.scene.world.size or room))
-    if board and board.finite and given.get("edges"):
-        settings["size"] = f"{board.width}x{board.height}"
     settings |= {
         "view": ",".join(map(str, view)),
         "start": session.generation,
-        "ticks": 100 * (session.scene.time.step or 1),
+        "ticks": 100 * (scene.time.step or 1),
+        "cell": given.get("cell") if session.viewport.zoom == 1 else None,
     }
-    settings["cell"] = given.get("cell") if session.viewport.zoom == 1 else None
-    if session.theme_name != session.scene.look.theme:
-        settings |= {"alive_color": None, "dead_color": None}
-    settings["theme"] = None if session.theme_name == SPECS["theme"].default else session.theme_name
+    return ["To export this view:", _command(source, settings)]
+
+
+def _command(source: str, settings: Mapping[str, Any]) -> str:
     words = ["golrec", "export", source]
     for name, value in settings.items():
         if value is False and name in ("grid", "status"):
             words.append(f"--no-{name}")
         elif value is not None and value is not False:
             words += [flag_of(name)] if value is True else [flag_of(name), str(value)]
-    return ["To export this view:", shlex.join([*words, "--gif", "out.gif"])]
+    return shlex.join([*words, "--gif", "out.gif"])

@@ -21,6 +21,8 @@ def handle(session: Session, event: Event) -> None:
     if not isinstance(event, Mouse) or event.action not in ("move", "release"):
         session.message = ""
         session.notes.clear()
+        if _takes_control(session, event):
+            session.leave_script()
     try:
         if isinstance(event, Paste):
             _paste(session, event)
@@ -30,6 +32,14 @@ def handle(session: Session, event: Event) -> None:
             _mouse(session, event)
     except GolrecError as error:
         session.message = str(error)
+
+
+def _takes_control(session: Session, event: Event) -> bool:
+    if session.prompt or session.showing_help:
+        return isinstance(event, Paste) and not session.prompt
+    if not isinstance(event, str):
+        return True
+    return event in _DIRECTIONS or (event in _ACTIONS and event not in _DURING_SHOTS)
 
 
 def _key(session: Session, key: str) -> None:
@@ -197,6 +207,7 @@ def _ask_file_name(session: Session) -> None:
     session.prompt = Prompt(f"Save as [{usual}]: ", name)
 
 
+_DURING_SHOTS = (" ", "q", "Q", "r", "t", "w", "?")  # any other key that does something ends them
 _DIRECTIONS = {
     **dict.fromkeys(("left", "h"), (-1, 0)),
     **dict.fromkeys(("down", "j"), (0, 1)),

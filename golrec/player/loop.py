@@ -61,7 +61,7 @@ class Loop:
 
     @property
     def _due(self) -> float:
-        return self._shown_at + float(1 / self._session.fps)
+        return self._shown_at + float(self._session.frame_seconds)
 
     def run(self) -> None:
         session, terminal, stale = self._session, self._terminal, True
@@ -92,7 +92,8 @@ class Loop:
     def _resize(self) -> None:
         self._terminal.disturbed = False
         size = tty.size()
-        self._session.viewport.size, self._text_rows = self._layout(*size)
+        cells, self._text_rows = self._layout(*size)
+        self._session.resize(cells)
         self._display.resize(*size)
 
     def _draw(self, busy: bool) -> None:

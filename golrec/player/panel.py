@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from golrec.player.session import Session
+from golrec.render.glyphs import GLYPH_SETS
 from golrec.render.look import HINT, TEXT
 from golrec.util.text import columns, plain, wrapped
 
@@ -29,6 +30,7 @@ KEYS = (
     ("t", "next theme"),
     ("esc", "cancel"),
 )
+LINES = 2  # the hints and the status
 _ROOMY = 8  # rows from which the hints get a line of their own
 _CHART_COLUMNS = 10
 _LONGEST_NAME = 20  # characters of a stamp's, in the hints
@@ -38,18 +40,17 @@ _BARS = "▁▂▃▄▅▆▇█", "_.-~^"
 Line = tuple[str, int]
 
 
-def text_row_count(status: bool | None, caption: str, rows: int) -> int:
-    roomy = rows >= _ROOMY
-    return (roomy + (rows > 1)) * (status is not False) + (roomy and bool(caption))
+def text_row_count(status: bool | None, rows: int) -> int:
+    return ((rows >= _ROOMY) + (rows > 1)) * (status is not False)
 
 
-def lines(session: Session, width: int, count: int, unicode: bool) -> list[Line]:
-    """`count` lines for below the cells, or more while a question or a message needs them."""
-    usual = [(_hints(session, width), HINT), (_status(session, width, unicode), TEXT)]
-    usual = usual[-count:] if count and session.scene.look.status is not False else []
+def lines(session: Session, width: int, count: int, unicode: bool, in_color: bool) -> list[Line]:
+    """Up to `count` lines for the bottom, or more while a question or a message needs them."""
+    usual = [(_hints(session, width), HINT), (_status(session, width, unicode, in_color), TEXT)]
+    usual = usual[-count:] if count else []
     if notice := _notice(session, width):
         usual[:1] = [(line, TEXT) for line in notice]
-    return [(session.scene.look.caption, TEXT)] * (count > len(usual)) + usual
+    return usual
 
 
 def _notice(session: Session, width: int) -> list[str]:
@@ -86,9 +87,10 @@ def _hints(session: Session, width: int) -> str:
             ("? keys", 6),
         ]
         return _fitting(hints, width)
-    hints = [
-        ("q quit", 1),
-        ("space " + ("play" if session.paused else "pause"), 3),
+    hints = [("q quit", 1), ("space " + ("play" if session.paused else "pause"), 3)]
+    if session.scripted:
+        return _fitting([*hints, ("r restart", 5), ("esc takes over", 4), ("? keys", 2)], width)
+    hints += [
         ("x sprinkle", 4),
         ("n step", 6),
         ("+- speed", 5),
@@ -100,14 +102,19 @@ def _hints(session: Session, width: int) -> str:
     return _fitting(hints, width)
 
 
-def _status(session: Session, width: int, unicode: bool) -> str:
+def _status(session: Session, width: int, unicode: bool, in_color: bool) -> str:
     world, findings = session.history.world, session.survey.findings if session.survey else None
     speed = f"{round(session.speed):,}" if session.speed >= 100 else f"{float(session.speed):.3g}"
     known = findings and findings.kind and session.generation >= session.surveyed_from
     zoom, is_soup = session.viewport.zoom, session.pattern.is_soup
+    pace = f"{speed}/s"
+    if scripted := session.scripted:
+        shots = len(session.scene.shot)
+        pace = f"shot {scripted.passage}/{shots}" if shots else session.scene.time.direction
     facts = [
         (_sparkline(session.populations, unicode), 6),
-        ("paused" if session.paused else f"{speed}/s", 2 if session.paused else 4),
+        ("paused" if session.paused else pace, 2 if session.paused else 4),
+        (_hidden(session, in_color), 2),
         (session.pattern.state.rule_text, 5),
         (f"1:{zoom}" if zoom > 1 else "", 3),
         (f"seed {session.scene.world.seed}" if is_soup else "", 3),
@@ -125,6 +132,15 @@ def _status(session: Session, width: int, unicode: bool) -> str:
     if columns(everything := _fitting([(long, 1), *facts], 10**6)) <= width:
         return everything
     return _fitting([(short if len(short) <= width else terse, 1), *facts], width)
+
+
+def _hidden(session: Session, in_color: bool) -> str:
+    """What was asked for, and has no room at this zoom."""
+    options, viewport = session.scene.look, session.viewport
+    far, shared = viewport.zoom > 1, not GLYPH_SETS[viewport.glyphs].has_characters_for_cells
+    counts = options.counts and (far or shared)
+    fates = options.fates and (far or (shared and not in_color))
+    return "] for counts" if counts else "] for fates" if fates else ""
 
 
 def _fitting(parts: Sequence[tuple[str, int]], width: int, gap: str = "  ") -> str:

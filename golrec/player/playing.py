@@ -13,16 +13,19 @@ from golrec.exporters import Output
 from golrec.exporters.group import exporting
 from golrec.jobs import loading
 from golrec.jobs.outputs import check_machine, check_outputs
+from golrec.jobs.placement import DEFAULT_BOARD
 from golrec.jobs.unused import note_unused
 from golrec.life.board import Board
 from golrec.player import panel
 from golrec.player import terminal as tty
 from golrec.player.advice import export_advice
+from golrec.player.captions import Captions
 from golrec.player.inline import InlineDisplay
 from golrec.player.loop import Display, Loop
 from golrec.player.recorder import Recorder, recording_setup
 from golrec.player.session import Session
 from golrec.render.glyphs import GLYPH_SETS
+from golrec.render.look import Look
 from golrec.scene.scene import Scene
 from golrec.util import files
 from golrec.util.errors import GolrecError, InputError, warn
@@ -37,8 +40,9 @@ def play(
     """Returns the lines to print afterwards, and the exit status."""
     request, unicode = loading.request_for(source, given), tty.speaks_unicode()
     scene = request.scene
+    is_staged = bool(scene.shot or scene.mark)  # for certain cells, so a soup is the export's
     if scene.world.seed is None:
-        seed = int.from_bytes(os.urandom(4)) % 100_000
+        seed = 0 if is_staged else int.from_bytes(os.urandom(4)) % 100_000
         scene = replace(scene, world=replace(scene.world, seed=seed))
     if not unicode:
         if given.get("glyphs") not in (None, "ascii"):
@@ -48,8 +52,12 @@ def play(
     display = (
         None if inline or not sys.stdout.isatty() else _fullscreen(terminal, scene.terminal.colors)
     )
-    layout = partial(_layout, scene, display is None)
+    colors = tty.color_depth(scene.terminal.colors)
+    in_color = display.in_color if display else colors != "none"
+    scene = _with_room_in_cells(scene, in_color)
+    layout = partial(_layout, scene, display is None, in_color)
     room = GLYPH_SETS[scene.terminal.glyphs].dots_in(*layout(None, *tty.size())[0])
+    room = DEFAULT_BOARD if is_staged else room
     pattern = loading.load(request._replace(scene=scene), room, to_run=True)
     check_outputs(pattern, outputs, scene)
     check_machine(outputs)
@@ -59,8 +67,8 @@ def play(
             "play needs a terminal; to write a file instead, run: "
             f"golrec export {shlex.quote(source)} --gif out.gif"
         )
-    display = display or InlineDisplay(terminal, tty.color_depth(scene.terminal.colors))
-    board_layout = partial(layout, pattern.state.board)
+    display = display or InlineDisplay(terminal, colors)
+    board_layout = partial(layout, None if is_staged else pattern.state.board)
     session = Session(pattern, scene, board_layout(*tty.size())[0], outputs)
     if (board := pattern.state.board) and board.finite and session.viewport.zoom > 1:
         warn(f"the {board.width}x{board.height} board is zoomed out to fit this terminal")
@@ -87,6 +95,17 @@ def play(
     return saved + farewell + advice, terminal.exit_status or status
 
 
+def _with_room_in_cells(scene: Scene, in_color: bool) -> Scene:
+    """Counts need a character for each cell, and so do fates in a terminal without colours."""
+    needs_room = scene.look.counts or (scene.look.fates and not in_color)
+    if not needs_room or GLYPH_SETS[scene.terminal.glyphs].has_characters_for_cells:
+        return scene
+    if "glyphs" in scene.given:
+        flag = "--counts" if scene.look.counts else "--fates without colours"
+        raise InputError(f"{flag} needs a character for each cell: --glyphs block, dots or ascii")
+    return replace(scene, terminal=replace(scene.terminal, glyphs="block"))
+
+
 def _finish_saving(session: Session) -> tuple[list[str], int]:
     if not (saving := session.saving):
         return [], 0
@@ -109,16 +128,18 @@ def _fullscreen(terminal: tty.Terminal, wanted: str) -> Display | None:
 
 
 def _layout(
-    scene: Scene, inline: bool, board: Board | None, columns: int, rows: int
+    scene: Scene, inline: bool, in_color: bool, board: Board | None, columns: int, rows: int
 ) -> tuple[tuple[int, int], int]:
     """The columns and rows for cells, and the rows for text. Inline takes only what it needs."""
     rows = max(rows - inline, 1)
-    text_rows = panel.text_row_count(scene.look.status, scene.look.caption, rows)
+    caption_rows = Captions(scene, Look(scene.look, 2), columns, in_color).rows_within(rows)
+    text_rows = panel.text_row_count(scene.look.status, rows) + caption_rows
     rows -= text_rows
     if inline and board and board.finite:
         needed = GLYPH_SETS[scene.terminal.glyphs].size_for(board.width, board.height)
         if needed[0] <= columns and needed[1] <= rows:
-            columns, rows = min(columns, max(needed[0], _INLINE_COLUMNS)), needed[1]
+            rows = needed[1]
+            columns = columns if caption_rows else min(columns, max(needed[0], _INLINE_COLUMNS))
     elif inline:
         rows = min(rows, _INLINE_ROWS)
     return (columns, rows), text_rows

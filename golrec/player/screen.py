@@ -6,16 +6,20 @@ import numpy as np
 
 from golrec.life.edits import dots_of
 from golrec.player import panel
+from golrec.player.captions import Captions
 from golrec.player.session import Session
 from golrec.player.stamps import Stamp
 from golrec.render import glyphs
-from golrec.render.frame import Frame, Window
+from golrec.render.characters import CharacterDrawer, cell_screen, enlarged
+from golrec.render.console import projection
+from golrec.render.frame import Frame
 from golrec.render.frame_source import FrameSource, Windows
-from golrec.render.glyphs import GLYPH_SETS, Screen
+from golrec.render.glyphs import FOLLOWER, GLYPH_SETS, Screen
+from golrec.render.labels import mark_shapes
+from golrec.render.layout import Characters
 from golrec.render.look import CURSOR, CURSOR_ON_LIFE, OFF_BOARD, TEXT
 from golrec.scene.camera import Camera
-from golrec.scene.timeline import Moment
-from golrec.util.arrays import Array, Bytes
+from golrec.util.arrays import Array, Bytes, extent
 from golrec.util.geometry import Box
 
 # Without colour, a stamp has characters of its own, by which dots of a character it holds.
@@ -35,57 +39,82 @@ class SessionFrames:
         if session.jumping and session.generation != self._generation:
             self._source.forget()
         self._generation = session.generation
-        return self._source.frame(Moment(session.generation, camera, 0, session.scene.look.caption))
+        return self._source.frame(session.moment(camera))
 
 
 class SessionScreen:
     def __init__(self, session: Session, in_color: bool, unicode: bool) -> None:
         self._session, self._in_color, self._unicode = session, in_color, unicode
         viewport = session.viewport
-        self._frames = SessionFrames(session, lambda _: [Window(viewport.box(), viewport.zoom)])
-        self._cells: Screen | None = None
+        self._frames = SessionFrames(session, lambda _: [viewport.layout.window])
+        self._picture: Screen | None = None
+        self._captions: Captions | None = None
 
     def draw(self, text_rows: int, busy: bool = False) -> Screen:
-        """While the world is `busy`, only the words are made anew."""
-        width, rows = self._session.viewport.size
-        if self._session.showing_help:
+        """While the world is `busy`, only the player's own words are made anew."""
+        session = self._session
+        width, rows = session.viewport.size
+        if session.showing_help:
             return glyphs.text_rows(panel.help_lines(width, rows + text_rows), width)
-        if not busy or self._cells is None or self._cells.characters.shape != (rows, width):
-            self._cells = self._draw_cells().framed(Box(0, 0, width, rows))
-        lines = panel.lines(self._session, width, text_rows, self._unicode)[-rows - text_rows :]
+        own_rows = 0 if session.scene.look.status is False else min(text_rows, panel.LINES)
+        shape = rows + text_rows - own_rows, width
+        if not busy or self._picture is None or self._picture.characters.shape != shape:
+            self._picture = self._draw_picture(text_rows - own_rows)
+        lines = panel.lines(session, width, own_rows, self._unicode, self._in_color)
+        words = glyphs.text_rows(lines[-rows - text_rows :], width)
+        picture = self._picture.framed(Box(0, 0, width, rows + text_rows - len(words.characters)))
+        screen = glyphs.stacked(picture, words)
         if not self._unicode:
-            lines = [(line.encode("ascii", "replace").decode(), ink) for line, ink in lines]
-        cells = self._cells.framed(Box(0, 0, width, rows + text_rows - len(lines)))
-        return glyphs.stacked(cells, glyphs.text_rows(lines, width))
+            screen.characters[(screen.characters > 127) | (screen.characters == FOLLOWER)] = ord(
+                "?"
+            )
+        return screen
 
-    def _draw_cells(self) -> Screen:
+    def _draw_picture(self, caption_rows: int) -> Screen:
+        """The cells, their marks and the caption."""
+        session, viewport, look = self._session, self._session.viewport, self._session.look
+        frame, area = self._frames.frame(viewport.camera()), Box(0, 0, *viewport.size)
+        screen = self._draw_cells(frame).framed(area)
+        drawer = CharacterDrawer(look, self._in_color, viewport.glyphs != "ascii")
+        if marks := frame.moment.marks:
+            project = projection(viewport.layout)
+            drawer.draw(screen, mark_shapes(marks, project, area, Characters(), look))
+        if not caption_rows:
+            return screen
+        if not (self._captions and self._captions.width == area.width):
+            self._captions = Captions(session.scene, look, area.width, self._in_color)
+        return glyphs.stacked(screen, self._captions.draw(frame, caption_rows, drawer))
+
+    def _draw_cells(self, frame: Frame) -> Screen:
         session, viewport = self._session, self._session.viewport
         box, cursor = viewport.box(), session.editor.cursor
-        (inks,) = self._frames.frame(viewport.camera()).inks.values()
+        (inks,), counts = frame.inks.values(), next(iter(frame.counts.values()), None)
         if session.editor.stamp:
-            return self._with_stamp(inks, session.editor.stamp)
+            return self._with_stamp(inks, counts, session.editor.stamp)
         if not (cursor and box.contains(Box(*cursor, 1, 1))):
-            return self._glyphs(inks)
+            return self._glyphs(inks, counts)
         place = cursor[1] - box.y, cursor[0] - box.x
         alive = inks[place] >= session.look.first_solid
         if self._in_color and viewport.glyphs in ("half", "block"):
             inks = inks.copy()
             inks[place] = CURSOR_ON_LIFE if alive else CURSOR
-            return self._glyphs(inks)
-        screen = self._glyphs(inks)
+            return self._glyphs(inks, counts)
+        screen = self._glyphs(inks, counts)
         column, row = viewport.character_at(*cursor)
         screen.characters[row, column] = ord("@" if alive else "+")
+        screen.background[row, column] *= counts is None  # a count's ground would drown it
         screen.foreground[row, column] = TEXT
         return screen
 
-    def _with_stamp(self, inks: Bytes, stamp: Stamp) -> Screen:
+    def _with_stamp(self, inks: Bytes, counts: Array | None, stamp: Stamp) -> Screen:
         viewport, glyph_set = self._session.viewport, GLYPH_SETS[self._session.viewport.glyphs]
         seen, held = viewport.box().moved(-stamp.box.x, -stamp.box.y), np.zeros_like(inks)
         held[dots_of(stamp.cells.within(seen), seen, viewport.zoom)] = 1
         alive = inks >= self._session.look.first_solid
         inks = np.where(held, np.where(alive, CURSOR_ON_LIFE, CURSOR), inks).astype(np.uint8)
+        held = enlarged(held, viewport.magnification)
         shapes = glyphs.pooled(held, glyph_set.across, glyph_set.down).repeat(glyph_set.columns, 1)
-        screen = self._glyphs(inks, shapes != 0)
+        screen = self._glyphs(inks, counts, shapes != 0)
         if self._in_color:
             return screen
         if viewport.glyphs == "half":
@@ -97,18 +126,17 @@ class SessionScreen:
 
     def _mark_corners(self, screen: Screen, box: Box) -> None:
         viewport, (rows, width) = self._session.viewport, screen.characters.shape
-        left, top = viewport.character_at(box.x, box.y)
-        right, bottom = viewport.character_at(box.right - 1, box.bottom - 1)
-        sides = left - 1, right + GLYPH_SETS[viewport.glyphs].columns
-        corners = product((top - 1, bottom + 1), sides)
+        held = viewport.characters_of(box)
+        corners = product((held.y - 1, held.bottom), (held.x - 1, held.right))
         for (row, column), mark in zip(corners, _STAMP_CORNERS[not self._unicode], strict=True):
             if 0 <= row < rows and 0 <= column < width:
                 screen.characters[row, column] = ord(mark)
 
-    def _glyphs(self, inks: Bytes, stamped: Array | None = None) -> Screen:
+    def _glyphs(self, inks: Bytes, counts: Array | None, stamped: Array | None = None) -> Screen:
         """The characters that are `stamped` show even off the board."""
         session, viewport = self._session, self._session.viewport
-        screen = glyphs.draw(inks, viewport.glyphs, session.look, self._in_color)
+        times = viewport.magnification
+        screen = cell_screen(inks, counts, viewport.glyphs, session.look, self._in_color, times)
         board = session.pattern.state.board
         if board and not board.box.contains(viewport.box()):
             self._mark_off_board(screen, board.box, stamped)
@@ -120,9 +148,7 @@ class SessionScreen:
         outside = np.ones(screen.characters.shape, bool)
         seen = board.intersection(viewport.box())
         if seen.area:
-            left, top = viewport.character_at(seen.x, seen.y)
-            right, bottom = viewport.character_at(seen.right - 1, seen.bottom - 1)
-            outside[top : bottom + 1, left : right + GLYPH_SETS[viewport.glyphs].columns] = False
+            outside[viewport.characters_of(seen).slices_in(extent(outside))] = False
         screen.characters[outside if stamped is None else outside & ~stamped] = ord(" ")
         if viewport.glyphs != "dots":
             screen.background[outside] = OFF_BOARD

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import partial, reduce
 from typing import Any
 
 from golrec.analysis.survey import Survey
@@ -18,14 +19,16 @@ from golrec.life.history import History
 from golrec.player.editor import Editor
 from golrec.player.prompts import Prompt
 from golrec.player.saving import Saving
+from golrec.player.script import SCREEN_RATE, ScriptedFrame, ending, scripted_frames, timeline_of
 from golrec.player.viewport import Viewport
 from golrec.render.look import SPARSE, Look
 from golrec.render.themes import THEMES
+from golrec.scene.camera import Camera
 from golrec.scene.scene import Scene
+from golrec.scene.timeline import Moment, Timeline
 from golrec.util.errors import GolrecError, GolrecWarning
-from golrec.util.geometry import Box
+from golrec.util.geometry import Box, union
 
-_SCREEN_RATE = 60  # frames a second
 _SLOWEST, _FASTEST = Fraction(1, 4), 10**15  # generations a second
 _RECENT_FRAMES = 10  # whose populations the status line charts
 SURVEYED_CELLS = 200_000  # one generation of more could hold up a frame
@@ -45,11 +48,12 @@ class Session:
         self.first = state.generation if scene.time.start is None else scene.time.start
         state.check_reachable(self.first)
         self.viewport = Viewport(scene.terminal.glyphs, size)
-        self._looks = deque([Look(scene.look, state.rule.states, SPARSE)])
+        look = partial(Look, scene.look, state.rule.states, SPARSE, marks=scene.script.all_marks)
+        self._looks = deque([look()])
         self._theme_names = deque([scene.look.theme])
         for name, theme in THEMES.items():
             if theme != self.look.theme:
-                self._looks.append(Look(scene.look, state.rule.states, SPARSE, theme=theme))
+                self._looks.append(look(theme=theme))
                 self._theme_names.append(name)
         length = as_given(scene.time)
         self._last = self.first + length.ticks - 1 if length else None
@@ -71,8 +75,13 @@ class Session:
         self.survey: Survey | None = Survey(state)
         self.surveyed_from = state.generation
         self._opened = False
+        self._on_first_frame = True
+        self.timeline = timeline_of(pattern, scene)
+        self.scripted: ScriptedFrame | None = None  # None once the keys are in control
+        self._start_script()
         # With a length, the run must still end by itself.
-        self._opens_for_drawing = self.paused = not (state.body.population or length)
+        is_blank = not (state.body.population or length or self.timeline)
+        self._opens_for_drawing = self.paused = is_blank
         self.frame_opening()
 
     @property
@@ -94,20 +103,54 @@ class Session:
     @property
     def fps(self) -> Fraction:
         """Past the screen's rate, frames take uneven steps, so no oscillator freezes."""
-        if self._rate <= _SCREEN_RATE:
+        if self._rate <= SCREEN_RATE:
             return self._rate
-        return Fraction(_SCREEN_RATE - (self._rate % _SCREEN_RATE == 0))
+        return Fraction(SCREEN_RATE - (self._rate % SCREEN_RATE == 0))
 
     @property
     def speed(self) -> Fraction:
         """Generations a second."""
         return self._rate * self._usual_step
 
+    @property
+    def frame_seconds(self) -> Fraction:
+        """How long the present frame shows."""
+        if self.scripted:
+            return self.scripted.seconds
+        return 1 / self.fps + (self.scene.time.hold_first or 0) * self._on_first_frame
+
+    def moment(self, camera: Camera) -> Moment:
+        if self.scripted:
+            # Trails are found by going back for them, which must wait until the world is at rest.
+            step = self.scripted.moment.step if self.target is None else 0
+            return self.scripted.moment._replace(
+                generation=self.generation, camera=camera, step=step
+            )
+        marks = (
+            m._replace(since=self.first).at_generation(self.generation) for m in self.scene.mark
+        )
+        return Moment(self.generation, camera, 0, self.scene.look.caption, tuple(marks))
+
+    def resize(self, size: tuple[int, int]) -> None:
+        self.viewport.size = size
+        if self.scripted:
+            self._show(self.scripted.moment.camera)
+
+    def _show(self, camera: Camera) -> None:
+        is_chosen = "glyphs" in self.scene.given or self.scene.terminal.glyphs != "half"
+        self.viewport.show(camera, keep_glyphs=is_chosen)
+
     def frame_opening(self) -> None:
+        if self.scripted:
+            self._show(self.scripted.moment.camera)
+            return
         view, board = self.scene.camera.view, self.pattern.state.board
         whole = board.box if board and board.finite else None
-        subject = view if isinstance(view, Box) else whole or self.history.world.bounds()
-        self.viewport.fit((subject or Box(0, 0, 1, 1)).grown(self.scene.camera.margin or 0))
+        marked = reduce(union, (m.cells for m in self.scene.mark), self.history.world.bounds())
+        subject = view if isinstance(view, Box) else whole or marked
+        # Further out, there would be no room for the counts.
+        frame = self.viewport.center_on if self.scene.look.counts else self.viewport.fit
+        frame((subject or Box(0, 0, 1, 1)).grown(self.scene.camera.margin or 0))
         if isinstance(view, Box) and self.viewport.zoom == 1:
             shown = self.viewport.box()
             self.viewport.move(view.x - shown.x, view.y - shown.y)
@@ -128,8 +171,36 @@ class Session:
             warnings.showwarning = note
             yield
 
+    def _start_script(self) -> None:
+        if self.timeline:
+            self._script = scripted_frames(self.timeline)
+            self.scripted = next(self._script)
+            self.editor.cursor = self.editor.stamp = None
+            self.target, self.paused = self.scripted.moment.generation, False
+
+    def _follow_script(self, timeline: Timeline) -> None:
+        self.jumping = False
+        if following := next(self._script, None):
+            self.scripted, self.target = following, following.moment.generation
+        elif self._last is not None:
+            self.finished = self.ran_out = True
+        else:
+            last = ending(timeline, self.scene)
+            self._show(last.camera)
+            self.leave_script()
+            self.target, self.message = last.generation, "The end; r runs it again, space plays on"
+
+    def leave_script(self) -> None:
+        if self.scripted:
+            self.scripted, self.paused, self._on_first_frame = None, True, False
+            self._opened = True
+
     def tick(self) -> None:
         """It is time for the next frame."""
+        self._on_first_frame = False
+        if self.timeline and self.scripted:
+            self._follow_script(self.timeline)
+            return
         steps, self._owed = divmod(self._owed + self._rate / self.fps, 1)
         target = self.generation + steps * self._usual_step
         if self._last is not None and target > self._last:
@@ -151,7 +222,7 @@ class Session:
         self.target = None
         self.populations.append(self.history.world.population)
         self._renew_survey()
-        if not self._opened:
+        if self.scripted or not self._opened:
             self._opened = True
             self.frame_opening()
         elif self.viewport.following and (bounds := self.history.world.bounds()):
@@ -165,7 +236,7 @@ class Session:
 
     def go(self, generation: int) -> None:
         earliest = self.pattern.state.generation
-        self.target, self.jumping = max(generation, earliest), True
+        self.target, self.jumping, self._on_first_frame = max(generation, earliest), True, False
         if generation < earliest:
             self.message = f"The pattern begins at generation {earliest}"
 
@@ -189,6 +260,8 @@ class Session:
         self.populations.clear()
         self.changes += 1
         self.go(self.first)
+        self._on_first_frame = True
+        self._start_script()
 
     def edit(self, change: Edit, continues: bool = False) -> None:
         self.history.edit(change, continues)

@@ -1,11 +1,15 @@
 """Which cells the player shows, and how large."""
 
 from fractions import Fraction
+from math import floor
+from operator import gt
 
 from golrec.life.quadtree import LEAF
+from golrec.render.console import Fit, magnification
+from golrec.render.frame import Window
 from golrec.render.glyphs import GLYPH_SETS
 from golrec.scene.camera import Camera
-from golrec.util.geometry import Box
+from golrec.util.geometry import Box, ceil_div
 
 _SQUARE_GLYPHS = ("block", "half", "braille")
 _DEEPEST = 110  # zoom levels; each past the last glyph set doubles the cells in a dot
@@ -20,42 +24,72 @@ class Viewport:
         """`size` is in columns and rows."""
         self.ladder = _SQUARE_GLYPHS if glyphs in _SQUARE_GLYPHS else (glyphs,)
         self.level = self._usual_level = self.ladder.index(glyphs)
+        self._closest = 0  # level; a scene may go below 0, where cells are magnified
         self.size = size
         self.center = 0, 0
         self.following = False
 
     @property
     def glyphs(self) -> str:
-        return self.ladder[min(self.level, len(self.ladder) - 1)]
+        return self.ladder[min(max(self.level, 0), len(self.ladder) - 1)]
 
     @property
     def zoom(self) -> int:
         """Cells along the side of a dot."""
         return 1 << max(0, self.level - len(self.ladder) + 1)
 
+    @property
+    def magnification(self) -> int:
+        """Dots along the side of a cell."""
+        return max(1, 1 - self.level)
+
+    @property
+    def layout(self) -> Fit:
+        return Fit(Window(self.box(), self.zoom), self.glyphs, 1, self.magnification)
+
     def box(self, size: tuple[int, int] | None = None) -> Box:
         """What is seen in the window, or in one of another `size`."""
-        dots, zoom = Box.centered(*GLYPH_SETS[self.glyphs].dots_in(*(size or self.size))), self.zoom
-        dots = dots.moved(self.center[0] // zoom, self.center[1] // zoom)
+        room = GLYPH_SETS[self.glyphs].dots_in(*(size or self.size))
+        zoom, times = self.zoom, self.magnification
+        x, y = (at // zoom - n // times // 2 for at, n in zip(self.center, room, strict=True))
+        dots = Box(x, y, *(ceil_div(n, times) for n in room))
         # A quadtree's squares begin one row down; see `quadtree.aligned`.
         return Box(*(edge * zoom for edge in dots)).moved(0, zoom >= LEAF)
 
     def camera(self, size: tuple[int, int] | None = None) -> Camera:
-        """As `box`, but with the part of a cell that an odd column holds."""
-        glyphs, box = GLYPH_SETS[self.glyphs], self.box(size)
-        dots = Fraction((size or self.size)[0], glyphs.columns) * glyphs.across
-        return Camera(box.x, box.y, dots * self.zoom, box.height)
+        """As `box`, but with only the part of a cell that the last column or row holds."""
+        glyphs, box, (columns, rows) = GLYPH_SETS[self.glyphs], self.box(size), size or self.size
+        dot = Fraction(self.zoom, self.magnification)
+        across = Fraction(columns, glyphs.columns) * glyphs.across
+        return Camera(box.x, box.y, across * dot, rows * glyphs.down * dot)
 
     def cell_at(self, column: int, row: int) -> tuple[int, int]:
         """The top-left cell of a character."""
-        glyphs, box = GLYPH_SETS[self.glyphs], self.box()
+        glyphs, box, times = GLYPH_SETS[self.glyphs], self.box(), self.magnification
         across, down = column // glyphs.columns * glyphs.across, row * glyphs.down
-        return box.x + across * self.zoom, box.y + down * self.zoom
+        return box.x + across // times * self.zoom, box.y + down // times * self.zoom
 
     def character_at(self, x: int, y: int) -> tuple[int, int]:
-        glyphs, box = GLYPH_SETS[self.glyphs], self.box()
-        across, down = (x - box.x) // self.zoom, (y - box.y) // self.zoom
+        glyphs, box, times = GLYPH_SETS[self.glyphs], self.box(), self.magnification
+        across, down = (x - box.x) // self.zoom * times, (y - box.y) // self.zoom * times
         return across // glyphs.across * glyphs.columns, down // glyphs.down
+
+    def characters_of(self, cells: Box) -> Box:
+        right, bottom = self.character_at(cells.right - 1, cells.bottom - 1)
+        times = self.magnification
+        last = Box(right, bottom, GLYPH_SETS[self.glyphs].columns * times, times)
+        return last.union(Box(*self.character_at(cells.x, cells.y), 1, 1))
+
+    def show(self, camera: Camera, keep_glyphs: bool) -> None:
+        """As closely as holds its cells. With `keep_glyphs`, none coarser than the usual."""
+        x, y, width, height = camera
+        self.center = floor(x + Fraction(width, 2)), floor(y + Fraction(height, 2))
+        self.level = 1 - magnification(camera, GLYPH_SETS[self.ladder[0]].dots_in(*self.size))
+        if keep_glyphs and self._usual_level:
+            self.level = self._usual_level
+        while self.level < _DEEPEST and any(map(gt, camera.box[2:], self.box()[2:])):
+            self.level += 1
+        self._closest, self.following = min(self._closest, self.level), False
 
     def move(self, dx: int, dy: int) -> None:
         self.center = self.center[0] + dx, self.center[1] + dy
@@ -70,14 +104,17 @@ class Viewport:
     def zoom_by(self, levels: int, anchor: tuple[int, int] | None = None) -> None:
         """Out if positive. The cell at the `anchor` character stays there."""
         before = anchor and self.cell_at(*anchor)
-        self.level = min(max(self.level + levels, 0), _DEEPEST)
+        self.level = min(max(self.level + levels, self._closest), _DEEPEST)
         self.following = False
         if anchor and before:
             after = self.cell_at(*anchor)
             self.move(before[0] - after[0], before[1] - after[1])
 
-    def fit(self, subject: Box) -> None:
+    def center_on(self, subject: Box) -> None:
         self.center, self.level = subject.center, self._usual_level
+
+    def fit(self, subject: Box) -> None:
+        self.center_on(subject)
         self.zoom_out_to(subject)
 
     def follow(self, subject: Box) -> None:

@@ -12,15 +12,22 @@ from golrec.render.look import Look
 from golrec.render.shapes import Arrow, Outline, Patch, Shape, Text
 from golrec.util.arrays import Array, Bytes, extent
 from golrec.util.geometry import Box
-from golrec.util.text import columns
 
 # Lines: across, down, falling, rising. Then corners, heads, and a legend's swatch.
 _UNICODE, _ASCII = "─│╲╱┌┐└┘→←↓↑█", "-|\\/++++><v^#"
 _DIES, _BORN = "x+"  # where there are no colours
 
 
-def cell_screen(inks: Bytes, counts: Array | None, name: str, look: Look, in_color: bool) -> Screen:
-    """Cells as glyphs, with their counts and fates where each has characters of its own."""
+def cell_screen(
+    inks: Bytes, counts: Array | None, name: str, look: Look, in_color: bool, times: int = 1
+) -> Screen:
+    """Cells as glyphs, each so many `times` its usual size, with their counts and fates where
+    each has characters of its own."""
+    if counts is not None:
+        known = np.where(inks < len(look.inks), counts, NO_COUNT)  # none under a cursor
+        counts = np.full(np.multiply(inks.shape, times), NO_COUNT)
+        counts[times // 2 :: times, (times - 1) // 2 :: times] = known
+    inks = enlarged(inks, times)
     screen, glyph_set = glyphs.draw(inks, name, look, in_color), GLYPH_SETS[name]
     if not glyph_set.has_characters_for_cells:
         return screen
@@ -42,14 +49,17 @@ def cell_screen(inks: Bytes, counts: Array | None, name: str, look: Look, in_col
     return screen
 
 
+def enlarged(dots: Bytes, times: int) -> Bytes:
+    return dots.repeat(times, axis=0).repeat(times, axis=1) if times > 1 else dots
+
+
 class CharacterDrawer:
     def __init__(self, look: Look, in_color: bool, unicode: bool) -> None:
         self._look, self._in_color = look, in_color
         self._symbols = _UNICODE if unicode else _ASCII
 
-    def draw(self, screen: Screen, shapes: Iterable[Shape], clip: Box) -> None:
-        self._screen, self._clip = screen, clip.intersection(extent(screen.characters))
-        self._wide: set[str] = set()
+    def draw(self, screen: Screen, shapes: Iterable[Shape], clip: Box | None = None) -> None:
+        self._screen, self._clip = screen, clip or extent(screen.characters)
         for shape in shapes:
             match shape:
                 case Text():
@@ -64,25 +74,32 @@ class CharacterDrawer:
                     self._outline(shape)
                 case Arrow():
                     self._arrow(shape)
-        if self._wide:
-            self._mend_wide_characters()
 
     def _fill(self, box: Box, character: str, ink: int, ground: int = 0) -> None:
         if (seen := box.intersection(self._clip)).area:
-            where = seen.slices_in(extent(self._screen.characters))
+            where = self._vacated(seen)
             self._screen.characters[where], self._screen.foreground[where] = ord(character), ink
             self._screen.background[where] = ground
 
     def _text(self, text: Text) -> None:
-        line = glyphs.in_columns(text.words)
-        if chr(FOLLOWER) in line:
-            self._wide |= {character for character in line if columns(character) == 2}
-        if (seen := Box(text.x, text.y, len(line), 1).intersection(self._clip)).area:
-            where = seen.y, slice(seen.x, seen.right)
-            self._screen.characters[where] = [
-                *map(ord, line[seen.x - text.x : seen.right - text.x])
-            ]
+        codes = [*map(ord, glyphs.in_columns(text.words))]
+        if (seen := Box(text.x, text.y, len(codes), 1).intersection(self._clip)).area:
+            first, end = seen.x - text.x, seen.right - text.x
+            if codes[first] == FOLLOWER:
+                codes[first] = ord(" ")
+            if codes[end : end + 1] == [FOLLOWER]:
+                codes[end - 1] = ord(" ")
+            where = self._vacated(seen)
+            self._screen.characters[where] = codes[first:end]
             self._screen.foreground[where] = text.ink
+
+    def _vacated(self, box: Box) -> tuple[slice, slice]:
+        """Half a wide character, left beside the box, would push the rest of its row aside."""
+        rows = self._screen.characters[box.y : box.bottom]
+        rows[rows[:, box.x] == FOLLOWER, box.x - 1] = ord(" ")
+        after = rows[:, box.right : box.right + 1]
+        after[after == FOLLOWER] = ord(" ")
+        return box.slices_in(extent(self._screen.characters))
 
     def _outline(self, outline: Outline) -> None:
         box = outline.box.grown(1)
@@ -110,13 +127,3 @@ class CharacterDrawer:
             self._fill(Box(*place, 1, 1), self._symbols[line], arrow.ink)
         head = 8 + (dx < 0) if flat else 10 + (dy < 0)
         self._fill(Box(x1, y1, 1, 1), self._symbols[head], arrow.ink)
-
-    def _mend_wide_characters(self) -> None:
-        """Half of one, cut by an edge or by a later label, would push the rest of its row aside."""
-        characters = self._screen.characters
-        wide = np.isin(characters, [*map(ord, self._wide)])
-        follows = characters == FOLLOWER
-        whole = wide[:, :-1] & follows[:, 1:]
-        wide[:, :-1] &= ~whole
-        follows[:, 1:] &= ~whole
-        characters[wide | follows] = ord(" ")

@@ -2,13 +2,10 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import floor
+from math import ceil
 from typing import NamedTuple
 
-import numpy as np
-
 from golrec.render import glyphs
-from golrec.render.annotations import NO_COUNT
 from golrec.render.band import Band, legend_of
 from golrec.render.characters import CharacterDrawer, cell_screen
 from golrec.render.frame import Frame, Window, layers_of
@@ -21,6 +18,7 @@ from golrec.scene.camera import Camera, Exact
 from golrec.scene.options import TerminalOptions
 from golrec.scene.timeline import Moment, Picture
 from golrec.util import limits
+from golrec.util.arrays import extent
 from golrec.util.errors import InputError
 from golrec.util.geometry import Box, ceil_div
 
@@ -61,7 +59,7 @@ class Console:
         self._look, self._picture, self._ladder = look, picture, ladder
         self._in_color, self._glyphs = options.colors != "none", options.glyphs
         self._zooms = len(picture.rests) > 1 and not ladder
-        self._from_corner = from_corner and not self._zooms
+        self._from_corner = self._zooms or (from_corner and not look.of_marks)  # labels need room
         self.columns, self.rows = options.term or self._size_needed(from_corner)
         band = terminal_band(look, self.columns, picture.captions, self._in_color)
         if self.rows <= band.height:
@@ -95,60 +93,59 @@ class Console:
         return layers_of(self._picture, camera)[0].window.cells_per_dot
 
     def fit(self, camera: Camera) -> Fit:
-        box, dot = camera.box, 1 if self._ladder else self._dot_for(camera)
-        for name in self._ladder or [self._glyphs]:
-            room = GLYPH_SETS[name].dots_in(*self._layout.area[2:])
-            if (
-                pooling := max(
-                    ceil_div(side, dot * n) for side, n in zip(box[2:], room, strict=True)
-                )
-            ) == 1:
-                break
         if self._ladder:
-            return Fit(Window(box, pooling), name)
+            return self._fit_on_ladder(camera)
+        box, dot, name = camera.box, self._dot_for(camera), self._glyphs
+        room = GLYPH_SETS[name].dots_in(*self._layout.area[2:])
+        pooling = max(1, *(ceil_div(side, dot * n) for side, n in zip(box[2:], room, strict=True)))
         if not self._zooms:
             sides = (ceil_div(side, dot) * dot for side in box[2:])
             return Fit(Window(Box(box.x, box.y, *sides), dot), name, pooling)
         # The screen is filled, with dots that keep their place in the world as the camera moves.
-        size = dot * pooling
-        times = max(1, min(n // max(side, 1) for side, n in zip(box[2:], room, strict=True)))
+        size, times = dot * pooling, magnification(camera, room)
+        x, y = (
+            ceil(edge + (side - Fraction(n * size, times)) / 2) // size * size
+            for edge, side, n in zip(camera[:2], camera[2:], room, strict=True)
+        )
         across, down = (ceil_div(n, times) * size for n in room)
-        x = floor(camera.x + Fraction(camera.width - across, 2)) // size * size
-        y = floor(camera.y + Fraction(camera.height - down, 2) - (dot > 1)) // size * size
+        # A quadtree's squares begin one row down.
         return Fit(Window(Box(x, y + (dot > 1), across, down), dot), name, pooling, times)
+
+    def _fit_on_ladder(self, camera: Camera) -> Fit:
+        for name in self._ladder:
+            room = GLYPH_SETS[name].dots_in(*self._layout.area[2:])
+            if (size := max(map(ceil_div, camera.box[2:], room))) <= 1:
+                break
+        box, times = camera.box, max(1, room[1] // camera.height)
+        if times > 1:
+            box = Box(box.x, box.y, *(ceil_div(n, times) for n in room))
+        return Fit(Window(box, max(size, 1)), name, 1, times)
 
     def windows(self, moment: Moment) -> list[Window]:
         return [self.fit(moment.camera).window]
 
     def draw(self, frame: Frame) -> Screen:
-        layout = self._layout
-        fit = self.fit(frame.moment.camera)
-        screen = fitted_cells(frame, fit, self._look, self._in_color)
-        rows, columns = screen.characters.shape
-        place = Box(0, 0, columns, rows).resized(*layout.area[2:])
-        corner = (
-            (0, 0) if (self._from_corner and not self._look.of_marks) or self._zooms else place[:2]
-        )
-        screen = screen.framed(Box(*corner, *place[2:])).framed(layout.whole)
+        layout, fit = self._layout, self.fit(frame.moment.camera)
+        inks, counts = frame.inks[fit.window], frame.counts.get(fit.window)
+        if fit.pooling > 1:
+            inks, counts = glyphs.pooled(inks, fit.pooling, fit.pooling), None
+        cells = cell_screen(inks, counts, fit.glyphs, self._look, self._in_color, fit.magnification)
+        place = extent(cells.characters).resized(*layout.area[2:])
+        if self._from_corner or fit.magnification > 1:
+            place = place._replace(x=0, y=0)
+        screen = cells.framed(place).framed(layout.whole)
         if frame.moment.marks:
             screen = Screen(*(layer.copy() for layer in screen))
-            marks = layout.mark_shapes(frame, projection(fit, corner))
+            marks = layout.mark_shapes(frame, projection(fit, place[:2]))
             self._shapes.draw(screen, marks, layout.above_band)
         if band := layout.band_shapes(frame):
             self._shapes.draw(screen, band, layout.band_box)
         return screen
 
 
-def fitted_cells(frame: Frame, fit: Fit, look: Look, in_color: bool) -> Screen:
-    inks, counts = frame.inks[fit.window], frame.counts.get(fit.window)
-    if fit.pooling > 1:
-        inks, counts = glyphs.pooled(inks, fit.pooling, fit.pooling), None
-    if (times := fit.magnification) > 1:
-        inks = inks.repeat(times, axis=0).repeat(times, axis=1)
-        if counts is not None:
-            small, counts = counts, np.full(inks.shape, NO_COUNT)
-            counts[times // 2 :: times, (times - 1) // 2 :: times] = small
-    return cell_screen(inks, counts, fit.glyphs, look, in_color)
+def magnification(camera: Camera, room: tuple[int, int]) -> int:
+    """How many times the camera's cells fit into so many dots, each way."""
+    return max(1, min(n // max(side, 1) for side, n in zip(camera.box[2:], room, strict=True)))
 
 
 def projection(fit: Fit, corner: tuple[int, int] = (0, 0)) -> Projection:

@@ -28,6 +28,11 @@ class Screen(NamedTuple):
         )
 
 
+def blank(width: int, rows: int) -> Screen:
+    inks = np.zeros((rows, width), np.uint8)
+    return Screen(np.full(inks.shape, 32, "<u4"), inks, inks.copy())
+
+
 def _codes(characters: str) -> Array:
     return np.frombuffer(characters.encode("utf-32-le"), "<u4")
 
@@ -114,15 +119,14 @@ def in_columns(line: str) -> str:
 
 def text_rows(lines: Sequence[tuple[str, int]], width: int) -> Screen:
     """Each line in its ink, cut to `width`."""
-    characters = np.full((len(lines), width), 32, "<u4")
-    foreground = np.zeros(characters.shape, np.uint8)
+    screen = blank(width, len(lines))
     for row, (line, ink) in enumerate(lines):
         cells = in_columns(line)
         if cells[width : width + 1] == chr(FOLLOWER):
             cells = cells[: width - 1]
-        characters[row, : len(cells[:width])] = _codes(cells[:width])
-        foreground[row] = ink
-    return Screen(characters, foreground, 0 * foreground)
+        screen.characters[row, : len(cells[:width])] = _codes(cells[:width])
+        screen.foreground[row] = ink
+    return screen
 
 
 def stacked(*screens: Screen) -> Screen:
