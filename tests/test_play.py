@@ -19,7 +19,7 @@ from pathlib import Path
 import oracle
 import pyte
 import pytest
-from decoders import cast_events, decode, live_glyphs, live_pixels
+from decoders import ansi_frames, cast_events, decode, live_glyphs, live_pixels
 
 import golrec
 
@@ -381,3 +381,22 @@ def test_resizing_inline_leaves_one_frame(tmux):
         time.sleep(0.4)
         tmux.expect(rf"\A(.*\n){{{bottom},{bottom + 1}}}G.* P", "t")
         assert len(re.findall(r"G\w* ?\d+ .*P", tmux("capture-pane", "-p", "-S", "-"))) == 1
+
+
+def test_a_scene_is_played_and_recorded(run):
+    shots = '[[shot]]\nseconds = 1.5\ncaption = "Wait"\n[[shot]]\nto = 4\nview = [0, 0, 5, 5]'
+    Path("a.toml").write_text(f'pattern = "glider"\nview = [-9, -9, 20, 20]\n{shots}')
+    player = run("play a.toml --ansi out.ansi --gif out.gif")
+    player.expect(r"G\w* 4 .*paused")
+    player.send("q")
+    assert player.finish() == 0 and b"golrec export a.toml --gif" in player.raw
+    frames = ansi_frames(Path("out.ansi"))[1]
+    assert "Wait" in frames[0][1] and frames[0][0]["ms"] >= 1499
+    assert sorted({record["generation"] for record, _ in frames}) == [0, 1, 2, 3, 4]
+    assert frames[-1][1].count("█") == 5 * 2 * 4**2  # each cell at four times its size
+
+
+def test_a_bad_scene_is_refused_before_the_terminal_is_taken(run):
+    Path("a.toml").write_text('pattern = "glider"\n[[shot]]\nto = 1000000000')
+    player = run("play a.toml")
+    assert player.finish() == 2 and b"shot 1" in player.raw and b"\x1b[?1049h" not in player.raw

@@ -3,7 +3,7 @@
 from colorsys import rgb_to_hsv
 from functools import cache
 
-from golrec.render.glyphs import Screen
+from golrec.render.glyphs import Screen, spelled_out
 from golrec.render.look import OFF_BOARD, ON_DARK, ON_LIGHT, Look
 from golrec.render.strokes import strokes
 from golrec.util.values import Color
@@ -81,7 +81,7 @@ class AnsiWriter:
                 style = None
             parts += self._restyle(style, (ink, ground)), text
             style = ink, ground
-        return "".join(parts) + self.reset
+        return spelled_out("".join(parts)) + self.reset
 
     def changes(self, screen: Screen, before: Screen, relative: bool = False) -> str:
         """If `relative`, the cursor starts and ends at the screen's top-left, wherever that is."""
@@ -101,7 +101,7 @@ class AnsiWriter:
             at_row, at_column = row, column + length
         if parts and relative:
             parts.append("\r" + cursor_up(at_row))
-        return "".join(parts) + self.reset if parts else ""
+        return spelled_out("".join(parts)) + self.reset if parts else ""
 
 
 def cursor_up(rows: int) -> str:

@@ -1,7 +1,8 @@
 """Shapes, counts and fates as the characters of a screen."""
 
 from collections.abc import Iterable
-from math import floor
+from math import atan2, floor, tau
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +14,17 @@ from golrec.render.shapes import Arrow, Outline, Patch, Shape, Text
 from golrec.util.arrays import Array, Bytes, extent
 from golrec.util.geometry import Box
 
-# Lines: across, down, falling, rising. Then corners, heads, and a legend's swatch.
-_UNICODE, _ASCII = "─│╲╱┌┐└┘→←↓↑█", "-|\\/++++><v^#"
+
+class _Symbols(NamedTuple):
+    lines: str  # across, down, falling, rising, and any other slope
+    corners: str
+    heads: str  # clockwise from the right
+    swatch: str
+
+
+_UNICODE = _Symbols("─│╲╱·", "┌┐└┘", "→↘↓↙←↖↑↗", "█")
+_ASCII = _Symbols("-|\\/.", "++++", ">v<^", "#")
+_GAP_FROM = 3  # times its usual size, from which a counted cell stands apart from the next
 _DIES, _BORN = "x+"  # where there are no colours
 
 
@@ -23,11 +33,14 @@ def cell_screen(
 ) -> Screen:
     """Cells as glyphs, each so many `times` its usual size, with their counts and fates where
     each has characters of its own."""
+    small, inks = inks, enlarged(inks, times)
     if counts is not None:
-        known = np.where(inks < len(look.inks), counts, NO_COUNT)  # none under a cursor
-        counts = np.full(np.multiply(inks.shape, times), NO_COUNT)
-        counts[times // 2 :: times, (times - 1) // 2 :: times] = known
-    inks = enlarged(inks, times)
+        side = times - (times >= _GAP_FROM)
+        known = np.where(small < len(look.inks), counts, NO_COUNT)  # none under a cursor
+        counts = np.full(inks.shape, NO_COUNT)
+        counts[side // 2 :: times, (side - 1) // 2 :: times] = known
+        if side < times:
+            inks[side::times] = inks[:, side::times] = 0
     screen, glyph_set = glyphs.draw(inks, name, look, in_color), GLYPH_SETS[name]
     if not glyph_set.has_characters_for_cells:
         return screen
@@ -69,7 +82,7 @@ class CharacterDrawer:
                 case Patch(box, ink):
                     plain = {self._look.dies: _DIES, self._look.born: _BORN}
                     symbol = None if self._in_color else plain.get(ink)
-                    self._fill(box, symbol or self._symbols[-1], ink)
+                    self._fill(box, symbol or self._symbols.swatch, ink)
                 case Outline():
                     self._outline(shape)
                 case Arrow():
@@ -105,25 +118,26 @@ class CharacterDrawer:
         box = outline.box.grown(1)
         left, top, right, bottom = box.x, box.y, box.right - 1, box.bottom - 1
         for y in (top, bottom):
-            self._fill(Box(left, y, box.width, 1), self._symbols[0], outline.ink)
+            self._fill(Box(left, y, box.width, 1), self._symbols.lines[0], outline.ink)
         for x in (left, right):
-            self._fill(Box(x, top, 1, box.height), self._symbols[1], outline.ink)
+            self._fill(Box(x, top, 1, box.height), self._symbols.lines[1], outline.ink)
         corners = ((x, y) for y in (top, bottom) for x in (left, right))
-        for corner, symbol in zip(corners, self._symbols[4:8], strict=True):
+        for corner, symbol in zip(corners, self._symbols.corners, strict=True):
             self._fill(Box(*corner, 1, 1), symbol, outline.ink)
 
     def _arrow(self, arrow: Arrow) -> None:
+        """Its head stops a character short, so that the cell which it points at stays in sight."""
         (x0, y0), (x1, y1) = (map(floor, end) for end in (arrow.tail, arrow.tip))
-        dx, dy, clip = x1 - x0, y1 - y0, self._clip
-        flat = abs(dx) >= 2 * abs(dy)  # a character is twice as high as it is wide
-        line = 0 if abs(dx) > 3 * abs(dy) else 1 if 2 * abs(dx) < abs(dy) else 2 + (dx * dy < 0)
-        if line == 0 and dx:
-            xs = range(max(min(x0, x1), clip.x), min(max(x0, x1) + 1, clip.right))
-            places = [(x, y0 + round((x - x0) * dy / dx)) for x in xs]
-        else:
-            ys = range(max(min(y0, y1), clip.y), min(max(y0, y1) + 1, clip.bottom))
-            places = [(x0 + round((y - y0) * dx / (dy or 1)), y) for y in ys]
-        for place in places:
-            self._fill(Box(*place, 1, 1), self._symbols[line], arrow.ink)
-        head = 8 + (dx < 0) if flat else 10 + (dy < 0)
-        self._fill(Box(x1, y1, 1, 1), self._symbols[head], arrow.ink)
+        dx, dy, clip, heads = x1 - x0, y1 - y0, self._clip, self._symbols.heads
+        length = max(abs(dx), abs(dy), 1)
+        line = 0 if not dy else 1 if not dx else 2 + (dx * dy < 0) if abs(dx) == abs(dy) else 4
+        # A character is twice as high as it is wide.
+        head = heads[round(atan2(2 * dy, dx) / tau * len(heads)) % len(heads)]
+        # Only the steps that can be on the screen are taken; a close view makes very many.
+        start, way, edges = (x0, dx, (clip.x, clip.right))
+        if abs(dy) > abs(dx):
+            start, way, edges = y0, dy, (clip.y, clip.bottom)
+        near, far = sorted(edge - start if way >= 0 else start - edge for edge in edges)
+        for step in range(max(near, 0), min(far + 1, length)):
+            place = Box(x0 + round(step * dx / length), y0 + round(step * dy / length), 1, 1)
+            self._fill(place, head if step == length - 1 else self._symbols.lines[line], arrow.ink)

@@ -13,6 +13,10 @@ from golrec.util.text import columns
 
 FOLLOWER = 0  # stands in the second column of a double-width character
 
+# A screen holds one code a column, so a letter with its marks is given a private code.
+_FIRST_PRIVATE = 0x100000
+_PRIVATE_CODES: dict[str, str] = {}
+
 
 class Screen(NamedTuple):
     """[row, column] arrays. A blank's foreground means nothing."""
@@ -111,10 +115,33 @@ def draw(inks: Bytes, glyphs: str, look: Look, in_color: bool) -> Screen:
 
 
 def in_columns(line: str) -> str:
-    """One character for each column that the line takes."""
-    line = unicodedata.normalize("NFC", line)
-    uneven = {ord(c): (c + chr(FOLLOWER)) * bool(columns(c)) for c in set(line) if columns(c) != 1}
-    return line.translate(uneven) if uneven else line
+    """One character for each column that the line takes. `spelled_out` undoes it."""
+    if line.isascii():
+        return line
+    letters: list[str] = []
+    for character in unicodedata.normalize("NFC", line):
+        if columns(character):
+            letters.append(character)
+        elif letters and _is_accent(character):
+            letters[-1] += character
+    return "".join(_code_of(each) + chr(FOLLOWER) * (columns(each) - 1) for each in letters)
+
+
+def _is_accent(character: str) -> bool:
+    """Other characters of no width, such as those that join emoji, widen in some terminals."""
+    is_mark = unicodedata.category(character) == "Mn"
+    return is_mark and not unicodedata.name(character).startswith("VARIATION SELECTOR")
+
+
+def _code_of(letter: str) -> str:
+    if len(letter) == 1:
+        return letter
+    return _PRIVATE_CODES.setdefault(letter, chr(_FIRST_PRIVATE + len(_PRIVATE_CODES)))
+
+
+def spelled_out(text: str) -> str:
+    letters = {ord(code): letter for letter, code in _PRIVATE_CODES.items()}
+    return text.translate(letters) if letters else text
 
 
 def text_rows(lines: Sequence[tuple[str, int]], width: int) -> Screen:
