@@ -127,11 +127,14 @@ class ByteEngine:
         room = area // _CELLS_PER_LISTED // 2 if isinstance(self._rule, LookupRule) else -1
         listed = [awake[:0]]
         for slots in tiles.batches(awake):
-            before = tiles.states[slots]
-            flips = self._rule.stepped(before.reshape(-1, tiles.side)).reshape(before.shape)
-            flips ^= before
-            flips &= tiles.stepped[slots]
-            tiles.states[slots] = before ^ flips
+            # A slice is worked on in place, which saves copying a large tile out and back.
+            batch = slice(slots[0], slots[0] + 1) if len(slots) == 1 else slots
+            states = tiles.states[batch]
+            flips = self._rule.stepped(states.reshape(-1, tiles.side)).reshape(states.shape)
+            flips ^= states
+            flips &= tiles.stepped[batch]
+            states ^= flips
+            tiles.states[batch] = states
             tiles.changed_at[slots[flips.max(axis=(1, 2)) > 0]] = tiles.clock
             if room >= 0 and (room := room - int(np.count_nonzero(flips))) >= 0:
                 listed.append(self._indices(slots, flips != 0))
