@@ -13,6 +13,7 @@ from test_session import cells, lines, press
 
 import golrec
 from golrec.jobs import loading
+from golrec.life.world import World
 from golrec.player.advice import export_advice
 from golrec.player.session import Session
 
@@ -106,6 +107,13 @@ def test_directions(direction, order):
     session = start(ticks=4, direction=direction, trails=2)
     assert [session.generation for _ in run(session) if lines(session)] == order
     assert session.ran_out
+
+
+def test_going_back_does_not_run_from_the_start_for_each_frame(monkeypatch):
+    session, steps, advance = start("r-pentomino", start=200, shot=[{"to": 100}]), [], World.advance
+    monkeypatch.setattr(World, "advance", lambda world, n: (steps.append(n), advance(world, n)))
+    assert len(list(run(session))) == 100 and sum(steps) < 3000  # from the start, 15,000
+    assert cells(session) == oracle.after(golrec.load("r-pentomino").cells(), 100)
 
 
 def test_the_first_frame_is_held_again_after_a_restart():

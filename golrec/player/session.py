@@ -15,9 +15,9 @@ from golrec.director.timing import DEFAULT_FPS, as_given
 from golrec.exporters import Output
 from golrec.jobs.loading import Loaded
 from golrec.life.edits import Edit
-from golrec.life.history import History
 from golrec.player.editor import Editor
 from golrec.player.prompts import Prompt
+from golrec.player.rewinding import RewindingHistory
 from golrec.player.saving import Saving
 from golrec.player.script import SCREEN_RATE, ScriptedFrame, ending, scripted_frames, timeline_of
 from golrec.player.viewport import Viewport
@@ -44,7 +44,7 @@ class Session:
     ) -> None:
         self.pattern, self.scene, self.outputs = pattern, scene, outputs
         state = pattern.state
-        self.history = History(state)
+        self.history = RewindingHistory(state)
         self.first = state.generation if scene.time.start is None else scene.time.start
         state.check_reachable(self.first)
         self.viewport = Viewport(scene.terminal.glyphs, size)
