@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import Any, cast
 
 from golrec.render.ansi import AnsiWriter
 from golrec.render.canvas import Canvas, Drawing
@@ -24,7 +23,8 @@ class Setup:
 
     title: str
     look: Look
-    renderers: dict[type, Any]
+    for_pictures: Canvas | None
+    for_terminals: Console | None
     fps: Fraction  # an even rate that can carry every frame
     frames: int | None  # not known while recording
     repeat: int
@@ -33,11 +33,13 @@ class Setup:
 
     @property
     def canvas(self) -> Canvas:
-        return cast(Canvas, self.renderers[Canvas])
+        assert self.for_pictures
+        return self.for_pictures
 
     @property
     def console(self) -> Console:
-        return cast(Console, self.renderers[Console])
+        assert self.for_terminals
+        return self.for_terminals
 
     @cached_property
     def writer(self) -> AnsiWriter:
@@ -45,7 +47,8 @@ class Setup:
         return AnsiWriter(self.look, "truecolor" if self.colors == "auto" else self.colors)
 
     def windows(self, moment: Moment) -> list[Window]:
-        return [each for renderer in self.renderers.values() for each in renderer.windows(moment)]
+        renderers = self.for_pictures, self.for_terminals
+        return [window for each in renderers if each for window in each.windows(moment)]
 
 
 @dataclass

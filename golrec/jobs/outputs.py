@@ -80,11 +80,10 @@ def set_up(
     frames: int | None = None,
     ladder: Sequence[str] = (),
 ) -> Setup:
-    renderers: dict[type, Any] = {}
-    if any(output.format.in_pixels for output in outputs):
-        renderers[Canvas] = Canvas(look, picture, scene.camera)
-    if not all(output.format.in_pixels for output in outputs):
-        own_view = isinstance(scene.camera.view, Box)
-        renderers[Console] = Console(look, picture, scene.terminal, own_view, ladder)
-    repeat, colors = scene.time.repeat, scene.terminal.colors
-    return Setup(title, look, renderers, fps, frames, repeat, colors, scene.outputs.cast_version)
+    in_pixels, canvas, console = [output.format.in_pixels for output in outputs], None, None
+    if any(in_pixels):
+        canvas = Canvas(look, picture, scene.camera)
+    if not all(in_pixels):
+        console = Console(look, picture, scene.terminal, isinstance(scene.camera.view, Box), ladder)
+    repeat, colors, version = scene.time.repeat, scene.terminal.colors, scene.outputs.cast_version
+    return Setup(title, look, canvas, console, fps, frames, repeat, colors, version)

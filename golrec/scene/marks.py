@@ -60,7 +60,7 @@ class Mark(NamedTuple):
 
 
 def _text(value: Any) -> str:
-    words = values.lines(value)
+    words = values.lines(value).strip()
     if len(words) > limits.LABEL_CHARACTERS:
         raise ValueError(f"at most {limits.LABEL_CHARACTERS} characters; more belong in a caption")
     return words

@@ -63,7 +63,7 @@ class Tiles:
         self._tiles = self._last_input = np.zeros((self._layers, 0, SIDE), np.uint64)
         self._inside: Words | None = None
         self._awake: Array | None = None
-        self._fuel = 0  # generations for which the halos are still good
+        self._halos_last = 0  # for so many more generations
         self._watched: tuple[Box, Array, Words] | None = None
 
     @property
@@ -77,17 +77,17 @@ class Tiles:
 
     def advance(self, generations: int) -> None:
         while generations > 0:
-            if not self._fuel:
+            if not self._halos_last:
                 self._exchange_halos()
             if not len(self._keys):
                 self.generation += generations
                 return
-            count = min(generations, self._fuel)
+            count = min(generations, self._halos_last)
             # A tile that gets the same input as last time will give the same core again.
             awake = self._awake if count == self._depth else None
             self._step(count, awake)
             self._cores = None
-            self._fuel -= count
+            self._halos_last -= count
             self.generation += count
             generations -= count
             progress.pulse()
@@ -133,7 +133,7 @@ class Tiles:
         if self._board and (self._inside is None or not np.array_equal(keys, self._keys)):
             self._inside = tiling.mask(keys, self._local(self._board.box))
         self._keys, self._tiles, self._last_input = keys, tiles, tiles.copy()
-        self._fuel, self._watched = self._depth, None
+        self._halos_last, self._watched = self._depth, None
         self.work += _EXCHANGE_WORK * bool(self._board) + _TILE_WORK * len(keys)
 
     def _ghosts(self, cores: Cores, board: Board) -> Cores:
