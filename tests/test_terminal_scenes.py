@@ -16,6 +16,10 @@ from golrec.jobs import loading
 from golrec.life.world import World
 from golrec.player.advice import export_advice
 from golrec.player.session import Session
+from golrec.render.ansi import color_numbers
+from golrec.render.look import Look
+from golrec.render.themes import THEMES
+from golrec.scene.options import LookOptions
 
 SHOTS = [
     {"seconds": 2, "caption": "One\nTwo", "mark": [{"text": "Ship", "box": [0, 0, 3, 3]}]},
@@ -196,6 +200,14 @@ def test_labels_keep_their_letters_and_their_columns():
     assert words.replace("\x1b", "\ufffd") in text
     (row,) = (row for row in text.split("\r\n") if " a " in row)
     assert len(row) + sum(map(row.count, "日本語")) == screen.columns
+
+
+@pytest.mark.parametrize("count", [8, 16, 256])
+def test_fates_differ_in_every_theme_with_few_colours(count):
+    for theme in THEMES:
+        look = Look(LookOptions(theme=theme, fates=True), 2)
+        numbers = color_numbers(look, count)
+        assert len({numbers[ink] for ink in (0, look.first_age, look.dies, look.born)}) == 4
 
 
 def test_a_zoom_keeps_the_whole_view_on_the_screen():
