@@ -67,6 +67,7 @@ def overruled(weaker: Mapping[str, Any], stronger: Mapping[str, Any]) -> dict[st
     """Both sets of keys as one. A stronger key also puts aside those that it excludes."""
     named = {name: value for name, value in stronger.items() if value is not None}
     rivals = {b for pair in _EXCLUSIVE for a, b in (pair, pair[::-1]) if a in named}
+    rivals.update(_SET_BY_SHOTS if named.get("shot") else ())
     return {name: value for name, value in weaker.items() if name not in rivals} | named
 
 
