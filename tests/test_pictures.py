@@ -251,7 +251,7 @@ def test_text_formats_have_the_true_colours():
 
 @pytest.mark.parametrize("name", ["out.mp4", "out.webm"])
 @pytest.mark.parametrize(
-    ("time", "seconds"), [({"duration": 20_000}, 20_000), ({"fps": 0.5, "hold": 0.5}, 4.5)]
+    ("time", "seconds"), [({"duration": 400_000}, 400_000), ({"fps": 0.5, "hold": 0.5}, 4.5)]
 )
 def test_video_of_long_frames_lasts_as_long_as_asked(program, name, time, seconds):
     golrec.export("blinker", name, ticks=2, cell=4, **time)

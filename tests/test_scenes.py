@@ -136,6 +136,14 @@ def test_a_file_a_manifest_and_python_give_the_same_bytes(cli):
     assert len({Path(f"{name}.gif").read_bytes() for name in ("a", "a2", "b", "c")}) == 1
 
 
+def test_shots_put_aside_a_manifests_default_length(cli):
+    Path("golrec.toml").write_text(
+        '[defaults]\nticks = 9\n[[animation]]\npattern = "glider"\nansi = "a.ansi"\nshot = [{to = 2}]'
+    )
+    cli("build")
+    assert len(ansi_frames(Path("a.ansi"))[1]) == 2
+
+
 def test_paths_start_from_the_scene_and_the_command_line_wins(cli):
     Path("lesson").mkdir()
     Path("lesson/a.toml").write_text('pattern = "own.rle"\ntheme = "t.toml"\ncell = 3\nfps = 5')

@@ -15,6 +15,7 @@ from golrec.util.geometry import ceil_div
 
 _GLIDE_RATE = 30  # frames a second while the camera moves faster than the generations pass
 _TIMELY = Fraction(1, 20)  # seconds by which a hold may be off
+_LONGEST_EVEN_FRAME = 1000  # seconds; MP4 counts a frame's time in 32 bits
 _NO_TIME = Fraction(0)
 
 
@@ -144,6 +145,7 @@ class Timeline:
         if len(rates) > 1:
             return max(Fraction(2 * _GLIDE_RATE), *rates)
         (rate,) = rates
+        rate *= ceil(1 / (rate * _LONGEST_EVEN_FRAME))
         if any(abs(round(hold * rate) / rate - hold) > _TIMELY for hold in self.holds):
             return rate * ceil(1 / (2 * _TIMELY * rate))
         return rate

@@ -44,8 +44,9 @@ def _misplaced(name: str) -> str:
 
 def scene_settings(table: Mapping[str, Any], more_keys: Collection[str] = ()) -> dict[str, Any]:
     """A whole scene's settings, checked."""
-    if (version := table.get("version", SCENE_VERSION)) != SCENE_VERSION:
-        raise InputError(f"scene version {values.quoted(version)} needs a newer golrec")
+    version = values.required("version", table.get("version", SCENE_VERSION), values.whole(1))
+    if version > SCENE_VERSION:
+        raise InputError(f"scene version {version} needs a newer golrec")
     settings = settings_of({key: table[key] for key in table if key != "version"}, more_keys)
     parse_scene({name: value for name, value in settings.items() if name in KEYS})
     return settings
