@@ -78,7 +78,7 @@ def test_the_camera_moves_between_slow_generations_and_a_cut_does_not_glide():
 def test_a_shot_can_follow_a_ship_or_hold_everything():
     shots = [{"to": 4}, {"to": 8, "view": "follow"}, {"to": 208, "step": 4}]
     frames = list(golrec.frames("glider", view=(0, 0, 24, 16), theme="mono", shot=shots, **SIZE))
-    assert len({frame.tobytes() for frame in frames[-150::3]}) == 1 and frames[-1].any()
+    assert len({frame.tobytes() for frame in frames[-50:]}) == 1 and frames[-1].any()
     shots = [{"to": 4}, {"to": 200, "step": 49, "view": "all", "cut": True}]
     frames = list(golrec.frames("glider", view=(0, 0, 24, 16), theme="mono", shot=shots, **SIZE))
     assert {frame[..., 0].sum() // 255 for frame in frames[4:]} == {5 * 2**2}

@@ -138,7 +138,8 @@ def test_a_file_a_manifest_and_python_give_the_same_bytes(cli):
 
 def test_shots_put_aside_a_manifests_default_length(cli):
     Path("golrec.toml").write_text(
-        '[defaults]\nticks = 9\n[[animation]]\npattern = "glider"\nansi = "a.ansi"\nshot = [{to = 2}]'
+        "[defaults]\nticks = 9\n[[animation]]\n"
+        'pattern = "glider"\nansi = "a.ansi"\nshot = [{to = 2}]'
     )
     cli("build")
     assert len(ansi_frames(Path("a.ansi"))[1]) == 2

@@ -16,6 +16,7 @@ _TREE_CELLS = 200_000  # what a quadtree is reckoned to weigh
 _WORK_BETWEEN = 20_000
 _LONG_JUMP = 10_000
 _RUN_UP = 64  # a long jump leaves a checkpoint this near its end, for steps back that may follow
+_FARTHEST, _NEAREST = 1024, 4  # generations before a target, for a rewind's checkpoints
 
 _Log = list[tuple[int, Edit]]  # by generation; a list is only ever appended to
 _generation = itemgetter(0)
@@ -139,6 +140,23 @@ class History:
 
             del kept[min(range(1, len(kept) - 1), key=loss)]
         self._checkpoints = kept
+
+
+class RewindingHistory(History):
+    """For going back a frame at a time: it leaves checkpoints ever closer to each target."""
+
+    def seek(self, target: int) -> None:
+        if target < self.world.generation:
+            known = max(kept.generation for kept in self._checkpoints if kept.generation <= target)
+            gap = min((target - known) // 2, _FARTHEST)
+            usual, self._spacing = self._spacing, 0
+            try:
+                while gap >= _NEAREST:
+                    super().seek(target - gap)
+                    gap //= 2
+            finally:
+                self._spacing = usual
+        super().seek(target)
 
 
 def _weight(state: State) -> int:

@@ -15,9 +15,9 @@ from golrec.director.timing import DEFAULT_FPS, as_given
 from golrec.exporters import Output
 from golrec.jobs.loading import Loaded
 from golrec.life.edits import Edit
+from golrec.life.history import RewindingHistory
 from golrec.player.editor import Editor
 from golrec.player.prompts import Prompt
-from golrec.player.rewinding import RewindingHistory
 from golrec.player.saving import Saving
 from golrec.player.script import SCREEN_RATE, ScriptedFrame, ending, scripted_frames, timeline_of
 from golrec.player.viewport import Viewport

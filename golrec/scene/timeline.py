@@ -14,6 +14,7 @@ from golrec.scene.marks import Mark
 from golrec.util.geometry import ceil_div
 
 _GLIDE_RATE = 30  # frames a second while the camera moves faster than the generations pass
+_FLUENT = Fraction(1, 10)  # seconds a generation at which a following camera needs no more frames
 _TIMELY = Fraction(1, 20)  # seconds by which a hold may be off
 _LONGEST_EVEN_FRAME = 1000  # seconds; MP4 counts a frame's time in 32 bits
 _NO_TIME = Fraction(0)
@@ -47,7 +48,8 @@ class Passage:
 
     @cached_property
     def _frames_a_generation(self) -> int:
-        moves = self.leaving or (self.track.moves and not self.is_pause)
+        lags = self.track.moves and not self.is_pause and self.seconds > _FLUENT
+        moves = self.leaving or lags
         return max(1, round(self.seconds * _GLIDE_RATE)) if self.smooth and moves else 1
 
     @cached_property
