@@ -85,7 +85,7 @@ class GolrecDirective(SphinxDirective):
         box = nodes.container(classes=["golrec"])
         for variant in figure.variants:
             image = self._image(variant.path, figure)
-            image["height"] = f"{figure.size[1]}px"
+            image["height"] = str(figure.size[1])
             if variant.scheme:
                 image["classes"].append(f"golrec-{variant.scheme}")
                 image["loading"] = "lazy"  # the hidden one is then never fetched
@@ -94,7 +94,7 @@ class GolrecDirective(SphinxDirective):
 
     def _image(self, path: Path, figure: Figure) -> Any:
         uri = "/" + Path(os.path.relpath(path, self.env.srcdir)).as_posix()
-        width = f"{figure.size[0]}px"
+        width = str(figure.size[0])
         image = nodes.image(uri=uri, alt=figure.alt, width=width, classes=["no-scaled-link"])
         self.set_source_info(image)
         return image

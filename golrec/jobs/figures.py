@@ -35,7 +35,7 @@ _PICTURE = "webp"  # mostly 0.3 to 0.7 times the size of the APNG
 _PROJECT_FILES = (".git", "pyproject.toml", "mkdocs.yml", "mkdocs.yaml", "zensical.toml")
 # A line that only a scene has, be it a mistyped one. RLE has its x, y and unquoted rule.
 _SCENE_LINE = re.compile(
-    r"(?m)^[ \t]*(?!(x|y) *=|rule *[=:] *[^ \"'])"
+    r"(?m)^[ \t]*(?![xyXY] *=|rule *[=:] *[^ \"'])"
     rf"([\w-]+ *=|\[\[? *(place|shot|mark)|({'|'.join(['pattern', *KEYS, *_OWN_KEYS])}): )"
 )
 _one_at_a_time = threading.Lock()  # Zensical has threads, which would catch each other's warnings
