@@ -156,8 +156,18 @@ def population_at(path, generation):
     return [GOLREC, "info", path, "--start", generation, "--search", 0, "--json"]
 
 
-def bgolly(path, generation):
-    return ["bgolly", "-a", "QuickLife", "-m", generation, "-i", generation, path]
+def bgolly(path, generation, algorithm="QuickLife"):
+    rules = ["-s", f"{in_golly('Rules')}/"]
+    return ["bgolly", "-a", algorithm, *rules, "-m", generation, "-i", generation, path]
+
+
+def in_golly(name):
+    return next(Path(shutil.which("bgolly")).resolve().parents[1].glob(f"share/golly/**/{name}"))
+
+
+def assert_same_population(ours, theirs):
+    population = int(theirs.output.split()[-1].replace(",", ""))
+    assert json.loads(ours.output)["population"] == population
 
 
 def engines(runs):
@@ -166,14 +176,10 @@ def engines(runs):
             [GOLREC, "convert", "random", "soup.rle", "--size", f"{side}x{side}", "--edges", edges]
         )
         ours, theirs = race(runs, [population_at("soup.rle", 1000)], [bgolly("soup.rle", 1000)])
-        assert json.loads(ours.output)["population"] == int(
-            theirs.output.split()[-1].replace(",", "")
-        )
+        assert_same_population(ours, theirs)
         world = "torus" if edges == "wrap" else "plane"
         timed_row(f"{side}×{side} soup on the {world}, 1,000 generations", ours, "bgolly", theirs)
-    breeder = next(
-        Path(shutil.which("bgolly")).resolve().parents[1].glob("share/golly/**/breeder.lif")
-    )
+    breeder = in_golly("breeder.lif")
     ours, theirs = race(runs, [population_at(breeder, 2**20)], [bgolly(breeder, 10_000)])
     assert json.loads(ours.output)["population"] == 1_432_547_841
     timed_row("breeder.lif to generation 2^20", ours, "QuickLife to 10,000", theirs)
@@ -184,6 +190,28 @@ def engines(runs):
     assert json.loads(far.output)["population"] == json.loads(near.output)["population"] == 10
     ratio = max(far.seconds / near.seconds, far.megabytes / near.megabytes)
     row("two gliders 10^9 cells apart, 10,000 generations", far, f"side by side: {near}", ratio)
+
+
+def rules(runs):
+    bosco = ["--rule", "R5,C0,M1,S34..58,B34..45,NM", "--size", "512x512"]
+    for edges in ("wrap", "infinite"):
+        once([GOLREC, "convert", "random", f"{edges}.rle", *bosco, "--edges", edges])
+    for work, path, generations, algorithm in (
+        ("512×512 soup of range 5 on the torus", "wrap.rle", 500, "Larger than Life"),
+        ("the same on the plane", "infinite.rle", 500, "Larger than Life"),
+        ("WireWorld, Golly's NickGardner", in_golly("NickGardner.mcl"), 2000, "RuleLoader"),
+        ("WireWorld, Golly's primes", in_golly("primes.mc"), 5000, "RuleLoader"),
+        ("Langton's loops", in_golly("Langtons-Loops.rle"), 10_000, "RuleLoader"),
+    ):
+        ours, our_start, theirs, their_start = race(
+            runs,
+            *([population_at(path, count)] for count in (generations, 0)),
+            *([bgolly(path, count, algorithm)] for count in (generations, 0)),
+        )
+        assert_same_population(ours, theirs)
+        ours = ours._replace(seconds=ours.seconds - our_start.seconds)
+        theirs = theirs._replace(seconds=theirs.seconds - their_start.seconds)
+        timed_row(f"{work}, {generations:,} generations", ours, "bgolly", theirs)
 
 
 def building(runs):
@@ -259,7 +287,7 @@ def scaling(runs):
 def main():
     sections = {
         f.__name__: f
-        for f in (gifs, memory, backwards, startup, engines, building, terminal, scaling)
+        for f in (gifs, memory, backwards, startup, engines, rules, building, terminal, scaling)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=", ".join(sections))
