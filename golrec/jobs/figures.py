@@ -32,6 +32,7 @@ from golrec.util.toml import parse_toml
 _OWN_KEYS = {"alt": values.text, "player": values.flag}
 _SITE_THEMES = ("light", "dark")
 _PICTURE = "webp"  # mostly 0.3 to 0.7 times the size of the APNG
+_LIBRARY = frozenset(built_in().values())
 _PROJECT_FILES = (".git", "pyproject.toml", "mkdocs.yml", "mkdocs.yaml", "zensical.toml")
 # A line that only a scene has, be it a mistyped one. RLE has its x, y and unquoted rule.
 _SCENE_LINE = re.compile(
@@ -126,14 +127,13 @@ def figure_of(settings: Mapping[str, Any], folder: Path, site: Site) -> Figure:
         }
         records = [_rendered(job) for job in jobs.values()]
     first, about = next(iter(jobs.values())), records[0]["about"]
-    library = set(built_in().values())
     notes = [str(note.message) for note in caught if note.category is GolrecWarning]
     return Figure(
         [Variant(scheme, *(out.path for out in job.outputs)) for scheme, job in jobs.items()],
         bool(is_player),
         struct.unpack_from(">II", first.outputs[1].path.read_bytes(), 16),  # from the PNG's header
         _described(first, about) if alt is None else alt,
-        [path for path in inputs_of(first.pattern, first.scene.look) if path not in library],
+        [path for path in inputs_of(first.pattern, first.scene.look) if path not in _LIBRARY],
         list(dict.fromkeys([*notes, *records[0]["notes"]])),
     )
 
