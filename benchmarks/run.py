@@ -21,6 +21,7 @@ from pathlib import Path
 import numpy as np
 from measuring import in_terminal, once, race
 from PIL import Image, ImageSequence
+from sites import sites
 
 import golrec
 
@@ -287,7 +288,18 @@ def scaling(runs):
 def main():
     sections = {
         f.__name__: f
-        for f in (gifs, memory, backwards, startup, engines, rules, building, terminal, scaling)
+        for f in (
+            gifs,
+            memory,
+            backwards,
+            startup,
+            engines,
+            rules,
+            building,
+            terminal,
+            scaling,
+            sites,
+        )
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=", ".join(sections))

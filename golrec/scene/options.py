@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
+from functools import cache
 from typing import Any, NamedTuple
 
 from golrec.util import limits, values
@@ -171,6 +172,7 @@ SPECS = {
 }
 
 
+@cache
 def names_in(*groups: str) -> tuple[str, ...]:
     return tuple(name for name, spec in SPECS.items() if spec.group in groups)
 
