@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
@@ -13,12 +14,14 @@ from golrec.jobs import export as exporting
 from golrec.jobs import loading
 from golrec.jobs.loading import Loaded
 from golrec.jobs.outputs import take_outputs
+from golrec.jobs.placement import marks_within
 from golrec.jobs.report import Report
 from golrec.jobs.unused import note_unused
-from golrec.life import bodies
+from golrec.life import bodies, marked_life
+from golrec.life.world import State
 from golrec.scene.options import WORLD
 from golrec.scene.pieces import parse_flip, parse_turn
-from golrec.scene.scene import KEYS, Scene, check_keys
+from golrec.scene.scene import Scene, check_keys
 from golrec.util import limits, values
 from golrec.util.arrays import Array, Bytes
 from golrec.util.errors import GolrecError, InputError
@@ -38,9 +41,14 @@ class Pattern:
             raise InputError("make a Pattern with golrec.load(...), which takes cells too")
         self._loaded = loaded
 
+    @cached_property
+    def _live(self) -> State:
+        """LifeHistory's marks go along with a pattern, but are none of its cells."""
+        return marked_life.as_life(self._loaded.state)
+
     @property
     def _body(self) -> bodies.Body:
-        return self._loaded.state.body
+        return self._live.body
 
     @property
     def population(self) -> int:
@@ -56,7 +64,7 @@ class Pattern:
     @property
     def rule(self) -> str:
         """As Golly spells it, with the board if there is one."""
-        return self._loaded.state.rule_text
+        return self._live.rule_text
 
     @property
     def generation(self) -> int:
@@ -75,40 +83,44 @@ class Pattern:
     def advance(self, generations: int = 1) -> Pattern:
         """A new pattern, that many generations later."""
         generation = self.generation + values.required("generations", generations, values.whole(0))
-        return Pattern(replace(self._loaded, state=self._loaded.state.at(generation)))
+        state = marked_life.advanced(self._loaded.state, generation)
+        return Pattern(replace(self._loaded, state=state))
 
     def turn(self, degrees: int) -> Pattern:
         """Clockwise by 90, 180 or 270. The bounding box keeps its top-left corner."""
         degrees = values.required("degrees", degrees, parse_turn)
-        return self._with(bodies.expanded(self._body).turned(degrees))
+        return self._with(loading.reoriented(self._loaded.state, turn=degrees).body)
 
     def flip(self, axis: str) -> Pattern:
         """Within the bounding box: "x" swaps left and right, and "y" top and bottom."""
         axis = values.required("axis", axis, parse_flip)
-        return self._with(bodies.expanded(self._body).flipped(axis))
+        return self._with(loading.reoriented(self._loaded.state, flip=axis).body)
 
     def move(self, dx: int, dy: int) -> Pattern:
         distance = values.whole(-2 * limits.COORDINATE, 2 * limits.COORDINATE)
         dx, dy = values.required("dx", dx, distance), values.required("dy", dy, distance)
-        return self._with(bodies.moved(self._body, dx, dy))
+        return self._with(bodies.moved(self._loaded.state.body, dx, dy))
 
     def __or__(self, other: Pattern) -> Pattern:
         """The cells of both, at this one's generation."""
         if not isinstance(other, Pattern):
             return NotImplemented
-        if self.rule != other.rule:
+        states = [self._loaded.state, other._loaded.state]
+        if difference := loading.differing_rules(states):
             raise InputError(
-                f"the patterns are in different rules, {self.rule} and {other.rule}; "
+                f"the patterns are in {difference}; "
                 "give one the other's with golrec.load(pattern, rule=...)"
             )
-        both = self._with(bodies.joined([self._body, other._body])[0])._loaded
+        body, rule, _ = marked_life.joined(states)
+        both = replace(self._loaded, state=replace(states[0], body=body, rule=rule))
         is_drawing = both.is_drawing and other._loaded.is_drawing
         return Pattern(replace(both, credits=type(both.credits)(), is_drawing=is_drawing))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):
             return NotImplemented
-        return self.rule == other.rule and bodies.same_cells(self._body, other._body)
+        same_rule = not loading.differing_rules([self._live, other._live])
+        return same_rule and bodies.same_cells(self._body, other._body)
 
     def __hash__(self) -> int:
         return hash((self.rule, bodies.digest(self._body)))
@@ -120,10 +132,13 @@ class Pattern:
         save(self._loaded, Path(values.required("path", path, values.path)))
 
     def _with(self, body: bodies.Body) -> Pattern:
-        state, box = self._loaded.state, body.bounds()
-        if box and state.board and not state.board.box.contains(box):
-            raise InputError(f"the pattern would not lie within its board, :{state.board}")
-        return Pattern(replace(self._loaded, state=replace(state, body=body)))
+        state = replace(self._loaded.state, body=body)
+        if state.board:
+            if (box := state.live_body.bounds()) and not state.board.box.contains(box):
+                raise InputError(f"the pattern would not lie within its board, :{state.board}")
+            if marked_life.has_marks(state):
+                state = replace(state, body=marks_within(body.cells(), state.board))
+        return Pattern(replace(self._loaded, state=state))
 
     def __repr__(self) -> str:
         name = f" {self._loaded.credits.name!r}" if self._loaded.credits.name else ""
@@ -142,8 +157,9 @@ AnyPattern = Pattern | str | os.PathLike[str] | Array | Collection[Any]
 
 def load(pattern: AnyPattern, **world: Any) -> Pattern:
     """Load any PATTERN of the command line, a list of (x, y) cells, or a grid of states."""
-    loaded, scene = _prepare(pattern, world, _FOR_PATTERNS)
-    note_unused(scene, loaded, None)
+    request = loading.request_for(*_unwrapped(pattern, world), _FOR_PATTERNS)
+    loaded = loading.load_with_marks(request)
+    note_unused(request.scene, loaded, None)
     return Pattern(loaded)
 
 
@@ -180,11 +196,9 @@ def animate(pattern: AnyPattern, *, player: bool = False, **options: Any) -> Ani
     return animation_of(*_prepare(pattern, options), player)
 
 
-def _prepare(
-    pattern: AnyPattern, given: Mapping[str, Any], allowed: Collection[str] = KEYS
-) -> tuple[Loaded, Scene]:
-    request = loading.request_for(*_unwrapped(pattern, given), allowed)
-    return loading.load(request, to_run=allowed is KEYS), request.scene
+def _prepare(pattern: AnyPattern, given: Mapping[str, Any]) -> tuple[Loaded, Scene]:
+    request = loading.request_for(*_unwrapped(pattern, given))
+    return loading.load(request, to_run=True), request.scene
 
 
 def _unwrapped(pattern: Any, given: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:

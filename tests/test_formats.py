@@ -106,8 +106,8 @@ REFUSALS = {
     "x = 1, y = 1, rule = B03/S23\no!": "--edges wrap",
     "x = 1, y = 1, rule = B3/S29\no!": "9 is no neighbour count",
     "x = 1, y = 1, rule = B2z/S\no!": "2z is no shape",
-    "x = 1, y = 1, rule = R5,C0,M1,S34..58,B34..45,NM\no!": "Larger than Life",
-    "x = 1, y = 1, rule = Langtons-Loops\no!": "'Langtons-Loops' is not supported",
+    "x = 1, y = 1, rule = R5,C0,S34..58\no!": "Larger than Life",
+    "x = 1, y = 1, rule = Unheard-Of\no!": "there is no 'Unheard-Of.rule'",
     "[M2]\n*$\n5 1 0 0 0\n": "line 3 names a node of the wrong size",
     "#Life 1.06\n1 0\n2 x\n": "line 3 is not a pair",
     " \n# nothing\n": "holds no pattern",
@@ -145,7 +145,6 @@ def test_bad_input_is_refused_with_its_cause(text, cause):
     [
         ("x = 3, y = 3\nbo$2bo", "cut short"),
         ("x = 1, y = 1\no!\nx = 2, y = 1\n2o!", "more than one pattern"),
-        ("x = 2, y = 1, rule = LifeHistory\nAF!", "boundary cells"),
         ("lat,lon\n3,4\n", "not one that golrec knows"),
         ("0,0\n0,1\n1,0\n1,1", "read as coordinates"),
     ],
@@ -271,7 +270,7 @@ def test_cells_past_32_bits_come_with_a_warning(extension):
 
 def test_a_macrocell_in_a_generations_rule_comes_with_a_warning():
     with pytest.warns(GolrecWarning, match="Golly cannot read"):
-        formats.WRITERS[".mc"](Document("", Cells.alive([0], [0]), "345/2/4:T9,9"))
+        golrec.load("o!", rule="345/2/4:T9,9").save("a.mc")
 
 
 @settings(max_examples=1500)

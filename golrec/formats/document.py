@@ -5,13 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from golrec.life.cells import Cells
 from golrec.life.quadtree import Node
+from golrec.life.rules.rule import AnyRule
 from golrec.util import limits
 from golrec.util.errors import InputError, warn
 from golrec.util.geometry import Box
 from golrec.util.text import excerpt, plain
+
+if TYPE_CHECKING:
+    from importlib.resources.abc import Traversable
 
 # These begin with "#", but stand where a number was.
 SPREADSHEET_ERROR = re.compile(r"#(?:N/A|(?:VALUE|REF|NUM|NULL|DIV/0)!|NAME\?)\"?(?:[,;\t]|$)")
@@ -41,6 +46,8 @@ class Document:
     generation: int = 0
     credits: Credits = Credits()
     declared_size: tuple[int, int] | None = None  # set where the file states no position
+    rule_folders: tuple[Traversable, ...] = ()  # where a file for its rule may lie
+    known_rule: AnyRule | None = None  # what `rule` stands for, if it has been looked up
 
     def with_remarks(self, remarks: Iterable[str]) -> Document:
         """Take in comment lines, among them those like `Name: Glider` and `Rule: B36/S23`."""
@@ -87,7 +94,9 @@ class Document:
         cells = self.body.cells()
         alive = cells.picked(cells.states == 1)
         if lost := cells.population - alive.population:
-            warn(f"{target} cannot hold dying states: {lost:,} cells are left out; .rle keeps them")
+            is_table = self.known_rule and self.known_rule.digest != self.known_rule.spelling
+            states = "states above 1" if is_table else "dying states"
+            warn(f"{target} cannot hold {states}: {lost:,} cells are left out; .rle keeps them")
         return alive.in_reading_order()
 
 

@@ -5,7 +5,6 @@ import re
 from golrec.formats.document import BadLine, Document, read_generation
 from golrec.formats.surroundings import up_to_second
 from golrec.life.quadtree import LEAF_LEVEL, STRIDE, Forest, Node, square_mask, stitch
-from golrec.life.rules.notation import parse_rule
 from golrec.util.errors import InputError, warn
 
 _ROWS_LEVEL = 3  # the file's own leaves are 8x8
@@ -102,7 +101,7 @@ def _as_root(level: int, square: Square, forest: Forest) -> Node:
 
 def write(document: Document) -> str:
     body = document.body
-    if document.rule and parse_rule(document.rule.partition(":")[0]).states > 2:
+    if document.known_rule and document.known_rule.states > 2:
         warn(f"Golly cannot read this two-state .mc in the rule {document.rule}; write .rle")
     root = body if isinstance(body, Node) else Forest().plant(document.live_cells(".mc"))
     header = ["[M2] (golrec)", f"#R {document.rule}"]

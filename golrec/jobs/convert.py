@@ -1,25 +1,32 @@
 """Writing one generation of a pattern as a pattern file."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from golrec import formats
 from golrec.formats.document import Document
-from golrec.jobs.loading import Loaded, load, request_for
+from golrec.jobs.loading import Loaded, load_with_marks, request_for
 from golrec.jobs.unused import note_unused
+from golrec.life import marked_life
+from golrec.life.rules.finding import find_rule
+from golrec.life.rules.rule import AnyRule
 from golrec.util import files, limits
 from golrec.util.errors import InputError, warn
 
+_WITH_STATES = (formats.WRITERS[".rle"],)
 
-def load_at_start(source: Any, given: Mapping[str, Any]) -> Loaded:
+
+def load_at_start(source: Any, given: Mapping[str, Any], marks: bool = True) -> Loaded:
     """A scene's own `start` belongs to its animation, and not to its pattern."""
     request = request_for(source, given)
     start = request.scene.time.start if "start" in request.scene.given else None
-    pattern = load(request, to_run=bool(start))
+    pattern = load_with_marks(request, to_run=bool(start))
     note_unused(request.scene, pattern, None)
-    return pattern if start is None else replace(pattern, state=pattern.state.at(start))
+    state = pattern.state if marks else marked_life.simplest(pattern.state)
+    return replace(pattern, state=state if start is None else marked_life.advanced(state, start))
 
 
 def convert(source: str, target: Path, given: Mapping[str, Any]) -> None:
@@ -33,10 +40,23 @@ def convert(source: str, target: Path, given: Mapping[str, Any]) -> None:
 def save(pattern: Loaded, target: Path) -> None:
     write = _writer_for(target)
     files.check_targets([(target, False)])
+    state = pattern.state
+    if write not in _WITH_STATES and marked_life.has_marks(state):
+        if (state.body.cells().states > 1).any():
+            warn(f"{target.suffix} cannot hold LifeHistory's marks and history; .rle keeps them")
+        pattern = replace(pattern, state=marked_life.run_as_life(state))
     text = write(pattern.document())
+    if target != files.STDOUT and not _is_found_from(target.parent, pattern.state.rule):
+        warn(f"{target} only names its rule: put {state.rule.spelling}.rule beside it")
     if len(text) > limits.FILE_BYTES:
         warn(f"{target} is past the {limits.FILE_BYTES:,} bytes that golrec itself will read")
     files.write_text(target, text)
+
+
+def _is_found_from(folder: Path, rule: AnyRule) -> bool:
+    with suppress(InputError):
+        return find_rule(rule.spelling, [folder], marks=True) == rule
+    return False
 
 
 def _writer_for(target: Path) -> Callable[[Document], str]:

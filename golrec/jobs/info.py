@@ -3,7 +3,7 @@
 import math
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from golrec import formats
@@ -12,6 +12,7 @@ from golrec.analysis.survey import survey
 from golrec.formats.library import built_in
 from golrec.jobs.convert import load_at_start
 from golrec.jobs.loading import Loaded
+from golrec.life.marked_life import as_life
 from golrec.life.quadtree import aligned
 from golrec.life.world import World
 from golrec.render.glyphs import GLYPH_SETS
@@ -86,10 +87,11 @@ class Description:
 
 
 def describe(source: Any, given: Mapping[str, Any], search: int | None) -> Description:
-    pattern = load_at_start(source, given)
-    if search is None:
-        return Description(pattern, survey(pattern.state))
-    return Description(pattern, survey(pattern.state, search, math.inf) if search else Findings())
+    pattern = load_at_start(source, given, marks=False)
+    state, findings = pattern.state, Findings()
+    if search != 0:
+        findings = survey(state) if search is None else survey(state, search, math.inf)
+    return Description(replace(pattern, state=as_life(state)), findings)
 
 
 def pattern_list() -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 from golrec.formats.document import Credits, Document
 from golrec.jobs.placement import DEFAULT_BOARD, check_runnable, state_of
 from golrec.jobs.reading import label_of, read_document
-from golrec.life import bodies
+from golrec.life import bodies, marked_life
+from golrec.life.rules.finding import anchored_rule, split_rule
 from golrec.life.world import State
 from golrec.render.themes import theme_file
 from golrec.scene.options import SPECS, WorldOptions
@@ -48,7 +49,8 @@ class Loaded:
 
     def document(self) -> Document:
         state = self.state
-        return Document(self.format, state.body, state.rule_text, state.generation, self.credits)
+        document = Document(self.format, state.body, state.rule_text, state.generation)
+        return replace(document, credits=self.credits, known_rule=state.rule)
 
 
 class Request(NamedTuple):
@@ -110,6 +112,8 @@ def _anchored(
         anchored["theme"] = theme_file(theme, folder) or theme
     if isinstance(font, str) and font:
         anchored["font"] = folder / font
+    if isinstance(rule := anchored.get("rule"), str | os.PathLike):
+        anchored["rule"] = anchored_rule(str(rule), folder)
     pieces = parse_scene({"place": anchored.pop("place", None)}).place
     return anchored, tuple(piece._replace(folder=folder) for piece in pieces)
 
@@ -117,9 +121,23 @@ def _anchored(
 def load(
     request: Request, default_board: tuple[int, int] = DEFAULT_BOARD, to_run: bool = False
 ) -> Loaded:
-    """What is `to_run` must fit the world's limit."""
+    """What is `to_run` must fit the world's limit. Only that keeps LifeHistory's marks."""
+    pattern = load_with_marks(request, default_board, to_run)
+    if not to_run:
+        return replace(pattern, state=marked_life.run_as_life(pattern.state))
+    time, now = request.scene.time, pattern.state.generation
+    ends = [(time.start or now) + (time.ticks or time.step or 0)]
+    ends += [shot.to for shot in request.scene.shot if shot.to]
+    return replace(pattern, state=marked_life.fit_to_run(pattern.state, max(ends) - now))
+
+
+def load_with_marks(
+    request: Request, default_board: tuple[int, int] = DEFAULT_BOARD, to_run: bool = False
+) -> Loaded:
     pattern = _load(request, (), count(1), default_board, to_run)
-    check_runnable(pattern.state)
+    is_named = pattern.files and isinstance(request.source, str | os.PathLike)
+    with blaming(*map(str, request.files[-1:] or [request.source] * bool(is_named))):
+        check_runnable(pattern.state)
     return pattern
 
 
@@ -153,10 +171,11 @@ def _load(
         with blaming(*label):
             state = state_of(document, options, default_board, to_run)
     if known:
-        return replace(known, state=state, used=frozenset())
+        files = tuple(dict.fromkeys((*known.files, *state.rule.files)))
+        return replace(known, state=state, files=files, used=frozenset())
     used = {"random": ("seed", "density", "size"), "text": ("font",)}.get(document.format, ())
     is_drawing = document.format == "text" or options.columns is not None
-    files = (*files, path) if path else files
+    files = (*files, *([path] if path else []), *state.rule.files)
     return Loaded(state, document.format, document.credits, files, is_drawing, frozenset(used))
 
 
@@ -184,7 +203,7 @@ def _piece(piece: Piece, scene: Scene, within: tuple[Path, ...], so_far: Iterato
     if isinstance(piece.pattern, str) and piece.pattern == "-":
         raise InputError("a piece cannot be read from standard input")
     given = {
-        "rule": world.rule and world.rule.partition(":")[0],
+        "rule": world.rule and split_rule(world.rule)[0],
         "edges": "infinite" if is_soup or world.edges or world.rule else None,
         "columns": piece.columns,
         "invert": piece.invert or None,
@@ -197,25 +216,44 @@ def _piece(piece: Piece, scene: Scene, within: tuple[Path, ...], so_far: Iterato
     state = part.state
     if piece.phase:
         check_runnable(state)
-        state = state.at(state.generation + piece.phase)
-    body = state.body
-    if piece.flip:
-        body = bodies.expanded(body).flipped(piece.flip)
-    if piece.turn:
-        body = bodies.expanded(body).turned(piece.turn)
-    if piece.at and (box := body.bounds()):
-        body = bodies.moved(body, piece.at[0] - box.x, piece.at[1] - box.y)
-    return replace(part, state=replace(state, body=body))
+        state = marked_life.advanced(state, state.generation + piece.phase)
+    if piece.flip or piece.turn:
+        state = reoriented(state, piece.flip, piece.turn)
+    if piece.at and (box := state.live_body.bounds()):
+        body = bodies.moved(state.body, piece.at[0] - box.x, piece.at[1] - box.y)
+        state = replace(state, body=body)
+    return replace(part, state=state)
+
+
+def reoriented(state: State, flip: str | None = None, turn: int | None = None) -> State:
+    """Flipped and then turned. The live cells' bounds keep their top-left corner."""
+    cells = bodies.expanded(state.body)
+    cells = cells.flipped(flip) if flip else cells
+    cells = cells.turned(turn) if turn else cells
+    before, after = (each.live_body.bounds() for each in (state, replace(state, body=cells)))
+    if before and after:
+        cells = cells.moved(before.x - after.x, before.y - after.y)
+    return replace(state, body=cells)
+
+
+def differing_rules(states: Sequence[State]) -> str:
+    """In words; or nothing, if the states can be joined."""
+    plain = [*map(marked_life.as_life, states)]
+    rules = {(state.rule, state.board): state.rule_text for state in plain}
+    if len(rules) < 2:
+        return ""
+    names = [*dict.fromkeys(rules.values())]
+    return f"different rules, {' and '.join(names)}" + " from different files" * (len(names) == 1)
 
 
 def _joined(parts: list[Loaded], options: WorldOptions, files: tuple[Path, ...]) -> Document:
-    rules = list(dict.fromkeys(part.state.rule_text for part in parts if part.format != "empty"))
-    if len(rules) > 1:
-        raise InputError(
-            f"the pieces are in different rules, {' and '.join(rules)}; set the scene's rule"
-        )
-    body, overlap = bodies.joined([part.state.body for part in parts])
+    states = [part.state for part in parts if part.format != "empty"]
+    if difference := differing_rules(states):
+        raise InputError(f"the pieces are in {difference}; set the scene's rule")
+    states = states or [replace(parts[0].state, board=None)]
+    body, rule, overlap = marked_life.joined(states)
     if overlap:
         warn(f"the pieces overlap in {counted(overlap, 'cell')}, and are joined")
     name = files[0].stem if files else parts[0].credits.name if len(parts) == 1 else ""
-    return Document("scene", body, rules[0] if rules else "", credits=Credits(name))
+    spelled = replace(states[0], rule=rule).rule_text
+    return Document("scene", body, spelled, credits=Credits(name), known_rule=rule)

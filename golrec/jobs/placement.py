@@ -1,13 +1,17 @@
 """What a pattern's file says, and the World options, as cells in a rule and on a board."""
 
+from pathlib import Path
+
 from golrec.formats.document import Document
 from golrec.formats.soup import soup
+from golrec.life import marked_life
 from golrec.life.board import Board, parse_board
 from golrec.life.cells import Cells
 from golrec.life.engines.tiling import CORE
 from golrec.life.quadtree import Node
-from golrec.life.rules.notation import name_key, parse_rule
-from golrec.life.rules.rule import Rule
+from golrec.life.rules.finding import find_rule, is_rule_file, rule_from_file, split_rule
+from golrec.life.rules.notation import name_key
+from golrec.life.rules.rule import AnyRule, Rule
 from golrec.life.world import State
 from golrec.scene.options import WorldOptions
 from golrec.util import limits
@@ -16,7 +20,6 @@ from golrec.util.geometry import Box
 
 DEFAULT_BOARD = (49, 49)
 _ROOM = 8  # cells added to a side of a default board that the pattern would not fit
-_HISTORY_BOUNDARY = 6
 _FILLS_A_TILE = 8  # cells on average; a soup that dense leaves next to no tile empty
 
 
@@ -24,9 +27,10 @@ def state_of(
     document: Document, options: WorldOptions, default_board: tuple[int, int], to_run: bool = False
 ) -> State:
     own_rule, _, own_suffix = document.rule.partition(":")
-    given_rule, _, given_suffix = (options.rule or "").partition(":")
-    rule = parse_rule(given_rule or own_rule or "Life")
-    body = _fit_states(document.body, rule, "lifehistory" in map(name_key, (own_rule, given_rule)))
+    given_rule, given_suffix = split_rule(options.rule or "")
+    rule = _rule_for(document, own_rule, given_rule)
+    whole = _fit_states(document.body, rule, name_key(own_rule) == "lifehistory")
+    body = marked_life.live_part(whole) if rule.live_states else whole  # this decides the place
     own_board = parse_board(own_suffix) if own_suffix else None
     if given_suffix and (options.edges or options.size):
         raise InputError("give the board in --rule, or with --edges and --size, not both")
@@ -39,6 +43,7 @@ def state_of(
     if not board and not is_soup and (options.size or options.no_center):
         flag = "--size" if options.size else "--no-center"
         raise InputError(f"{flag} needs a board: add --edges wrap or --edges dead")
+    unplaced = body.bounds()
     if is_soup:
         width, height = (board[1:3] if board else options.size) or default_board
         area = Box.centered(width or default_board[0], height or default_board[1])
@@ -49,20 +54,39 @@ def state_of(
         body = _kept_in_place(body, board)
     else:
         body = _placed(body, document.declared_size, own_board, board, options.no_center)
+    if rule.live_states and whole.population:
+        placed = body.bounds()
+        shift = (placed.x - unplaced.x, placed.y - unplaced.y) if placed and unplaced else (0, 0)
+        body = marks_within(whole.cells().moved(*shift), board)
     return State(body, rule, board, document.generation, options.engine, options.max_world)
 
 
-def _fit_states(body: Cells | Node, rule: Rule, is_history: bool) -> Cells | Node:
+def _rule_for(document: Document, own: str, given: str) -> AnyRule:
+    folders, known = (*document.rule_folders, Path()), document.known_rule
+    if is_rule_file(given):
+        return rule_from_file(Path(given), folders)
+    if known and given in ("", known.spelling):
+        return known
+    # A quadtree has no marks, and may have far too many cells to be given any.
+    return find_rule(given or own or "Life", folders, marks=isinstance(document.body, Cells))
+
+
+def _fit_states(body: Cells | Node, rule: AnyRule, has_marks: bool) -> Cells | Node:
     if isinstance(body, Node) or not body.population:
         return body
-    if is_history:
-        if (body.states == _HISTORY_BOUNDARY).any():
-            warn("this LifeHistory pattern has boundary cells, which Life ignores: it may differ")
-        alive = body.picked(body.states % 2 == 1)
-        return Cells.alive(alive.xs, alive.ys)
+    if has_marks and not rule.live_states:
+        return marked_life.unmarked(body)
     if (top := int(body.states.max())) >= rule.states:
         raise InputError(f"it has cells in state {top}, but the rule has {rule.states} states")
     return body
+
+
+def marks_within(cells: Cells, board: Board | None) -> Cells:
+    """Only live cells must fit a board."""
+    kept = cells.within(board.box) if board else cells
+    if lost := cells.population - kept.population:
+        warn(f"{lost:,} of LifeHistory's dead cells lie outside the board, and are left out")
+    return kept
 
 
 def _roomy(bounds: Box | None, default: tuple[int, int], no_center: bool) -> tuple[int, int]:
@@ -128,9 +152,13 @@ def _placed(
 
 def check_runnable(state: State) -> None:
     if state.rule.births_from_nothing and not (state.board and state.board.finite):
+        cause = "has B0" if isinstance(state.rule, Rule) else "gives birth in empty space"
         raise InputError(
-            f"{state.rule_text} has B0, which would fill an infinite world at once; "
+            f"{state.rule_text} {cause}, which would fill an infinite world at once; "
             "it needs a bounded board: add --edges wrap"
         )
-    if state.engine == "hashlife" and not state.suits_hashlife:
-        raise InputError("--engine hashlife runs only two-state rules on the infinite plane")
+    if state.engine == "hashlife" and not marked_life.as_life(state).suits_hashlife:
+        raise InputError(
+            "--engine hashlife runs only two-state rules on the infinite plane, "
+            "and neither rule files nor Larger than Life"
+        )

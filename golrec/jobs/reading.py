@@ -51,7 +51,9 @@ def read_document(
     if _SCRIPT.search(" ".join(document.credits.comments)):
         warn("the pattern has a LifeViewer script, which is not followed; a scene can do the like")
     name = document.credits.name or (stem_of(path) if path else "")
-    return replace(document, credits=replace(document.credits, name=name)), path
+    folders = (*document.rule_folders, path.parent if path else folder)
+    credits = replace(document.credits, name=name)
+    return replace(document, credits=credits, rule_folders=folders), path
 
 
 def label_of(text: str, path: Path | None) -> str:

@@ -40,7 +40,7 @@ def _flag(help: str, default: bool | None = False) -> Any:
 @dataclass(frozen=True)
 class WorldOptions:
     rule: str | None = _option(
-        values.text, "RULE", "B36/S23, HighLife, 345/2/4... Default: the file's, or Life."
+        values.text, "RULE", "B36/S23, WireWorld, a .rule file... Default: the file's, or Life."
     )
     edges: str | None = _one_of(
         "infinite|dead|wrap", "Default: the file's own, else infinite; wrap for random."

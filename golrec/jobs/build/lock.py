@@ -62,6 +62,8 @@ def fingerprint(job: Job) -> dict[str, str]:
         chosen["max_world"] = str(state.max_world)
     if len(job.outputs) > 1:  # one's budget or needs may shape the others
         chosen["outputs"] = str(sorted(output.kind for output in job.outputs))
+    if state.rule.digest != state.rule.spelling:  # a rule file's name does not tell its content
+        body += state.rule.digest.encode()
     return {
         "pattern": _digest(body, state.rule_text, state.generation, job.pattern.credits.name),
         "options": _digest(sorted(chosen.items())),

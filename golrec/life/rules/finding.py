@@ -9,12 +9,14 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from golrec.life.rules.notation import NAMED, UnknownRuleError, name_key, parse_rule
 from golrec.life.rules.rule import LIFE, AnyRule
 from golrec.util import limits
+from golrec.util.confinement import check_readable
 from golrec.util.errors import InputError
 from golrec.util.text import excerpt
 
@@ -26,6 +28,30 @@ _NOT_SUPPORTED = {
     r"jvn29|nobili32|hutton32": "one of von Neumann's rules, which Golly runs without a rule file",
     r"w\d+": "one of Wolfram's one-dimensional rules",
 }
+
+
+def split_rule(text: str) -> tuple[str, str]:
+    """The rule and its board, either of which may be empty. A file's path may hold colons."""
+    if file := re.fullmatch(r"(.*\.rule)(?::([^/\\]*))?", text.strip(), re.IGNORECASE):
+        return file[1], file[2] or ""
+    rule, _, board = text.partition(":")
+    return rule, board
+
+
+def is_rule_file(text: str) -> bool:
+    return text.lower().endswith(".rule")
+
+
+def anchored_rule(text: str, folder: Path) -> str:
+    """A user's rule, spelled so that it means from anywhere what it means in `folder`."""
+    name, board = split_rule(text)
+    if is_rule_file(name):
+        name = os.path.abspath(folder / name)
+    elif folder != Path() and _first_file(name.strip(), [folder]):
+        name = next(map(os.path.abspath, find_rule(name, [folder]).files), name)
+    else:
+        return text
+    return f"{name}:{board}" if board else name
 
 
 def find_rule(text: str, folders: Sequence[Traversable] = (), marks: bool = False) -> AnyRule:
@@ -62,6 +88,8 @@ def find_rule(text: str, folders: Sequence[Traversable] = (), marks: bool = Fals
 
 def rule_from_file(path: Path, folders: Sequence[Traversable] = ()) -> AnyRule:
     """The rule is named after its file, so that a pattern which is saved with it finds it again."""
+    if path.parent not in golly_folders():
+        check_readable(path)
     return _read(path, [path.parent, *folders, *golly_folders()])
 
 
@@ -83,19 +111,33 @@ def _first_file(name: str, folders: Sequence[Traversable]) -> Traversable | None
     file_name = re.sub(r"[/\\:\0]", "_", name)[:_LONGEST_NAME] + ".rule"
     for folder in folders:
         with suppress(OSError):
-            if (file := folder / file_name).is_file():
+            if _may_read(file := folder / file_name, folder) and file.is_file():
                 return file
     return None
+
+
+def _may_read(file: Traversable, folder: Traversable) -> bool:
+    try:
+        if isinstance(file, Path):
+            check_readable(file)
+    except InputError:
+        return folder in golly_folders()
+    return True
 
 
 def _read(file: Traversable, folders: Sequence[Traversable]) -> AnyRule:
     from golrec.life.rules.rule_file import read_rule
 
-    def sibling(name: str) -> str:
-        found = _first_file(name, folders)
-        return _text(found) if found else ""
+    files = [file]
 
-    return read_rule(Path(file.name).stem, _text(file), sibling)
+    def sibling(name: str) -> str:
+        if not (found := _first_file(name, folders)):
+            return ""
+        files.append(found)
+        return _text(found)
+
+    rule = read_rule(Path(file.name).stem, _text(file), sibling)
+    return replace(rule, files=tuple(each for each in files if isinstance(each, Path)))
 
 
 def _text(file: Traversable) -> str:
@@ -116,6 +158,7 @@ def _missing(name: str, folders: Sequence[Traversable]) -> InputError:
         if re.fullmatch(spelling, name.lower()):
             return InputError(f"the rule {excerpt(name)} is not supported: it is {family}")
     known = {name: name for name in (*NAMED, "wireworld")}
+    folders = [folder for folder in folders if _may_read(folder, folder)]
     for folder in folders:
         with suppress(OSError):
             files = (file.name for file in folder.iterdir() if file.name.endswith(".rule"))

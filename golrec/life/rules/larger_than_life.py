@@ -30,6 +30,7 @@ class LargerThanLife:
 
     hexagonal = False
     live_states = None
+    files = ()
 
     @property
     def births_from_nothing(self) -> bool:

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
@@ -40,6 +41,7 @@ class LookupRule:
     transitions: Transitions = field(compare=False, repr=False)
     colors: Colors = field(compare=False, repr=False)
     live_states: tuple[int, ...] | None = None
+    files: tuple[Path, ...] = field(default=(), compare=False, repr=False)
 
     reach = 1
 

@@ -15,7 +15,7 @@ from golrec.life.rules.rule import (
     totalistic_counts,
     totalistic_table,
 )
-from golrec.util.errors import InputError, did_you_mean
+from golrec.util.errors import InputError
 from golrec.util.text import excerpt
 
 NAMED = {
@@ -73,10 +73,6 @@ NAMED = {
 
 _SUFFIXES = {"": MOORE, "v": VON_NEUMANN, "h": HEXAGONAL}
 _MAP_NEIGHBORS = {86: MOORE, 22: HEXAGONAL, 6: VON_NEUMANN}  # by count of base64 digits
-_OTHER_FAMILIES = {
-    r"r\d+,.*|\d+(,\d+){4}": "a Larger than Life rule",
-    r"w\d+": "one of Wolfram's one-dimensional rules",
-}
 _CONDITIONS = r"(?:\d[-aceijknqrtwyz]*)*"
 _STATES = r"(?:/[cg]?(?P<states>\d{1,9}))?"
 _SPELLINGS = (
@@ -109,18 +105,7 @@ def parse_rule(text: str) -> Rule:
         if parts := re.fullmatch(spelling, spelled, re.ASCII):
             table = _table(parts["b"], parts["s"], _SUFFIXES[suffix], text)
             return Rule(table, _state_count(parts["states"], text))
-    raise _unsupported(text, compact.lower())
-
-
-def _unsupported(text: str, compact: str) -> InputError:
-    supported = "golrec runs Life-like, isotropic, MAP and Generations rules, such as B3/S23"
-    for spelling, family in _OTHER_FAMILIES.items():
-        if re.fullmatch(spelling, compact):
-            return UnknownRuleError(
-                f"the rule {excerpt(text)} is {family}, not supported: {supported}"
-            )
-    hint = did_you_mean(name_key(text), NAMED)
-    return UnknownRuleError(f"the rule {excerpt(text)} is not supported: {supported}{hint}")
+    raise UnknownRuleError(f"{excerpt(text)} is no notation of a rule, such as B3/S23")
 
 
 def _state_count(digits: str | None, text: str) -> int:

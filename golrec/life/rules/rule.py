@@ -5,6 +5,7 @@ A neighbourhood is nine bits in reading order, north-west highest, as in a MAP r
 
 from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 NW, N, NE, W, CENTER, E, SW, S, SE = (1 << bit for bit in range(8, -1, -1))
@@ -50,6 +51,10 @@ class AnyRule(Protocol):
     def live_states(self) -> tuple[int, ...] | None:
         """Those that are population, if some states only annotate dead cells."""
 
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """Those that it was read from."""
+
 
 class Rule(NamedTuple):
     table: bytes
@@ -84,6 +89,10 @@ class Rule(NamedTuple):
     @property
     def live_states(self) -> None:
         return None
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return ()
 
     @property
     def neighbors(self) -> int:
