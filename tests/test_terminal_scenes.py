@@ -13,7 +13,8 @@ from test_session import cells, lines, press
 
 import golrec
 from golrec.jobs import loading
-from golrec.life.world import World
+from golrec.life.cells import NO_CELLS
+from golrec.life.world import State, World
 from golrec.player.advice import export_advice
 from golrec.player.session import Session
 from golrec.render.ansi import color_numbers
@@ -205,9 +206,9 @@ def test_labels_keep_their_letters_and_their_columns():
 @pytest.mark.parametrize("count", [8, 16, 256])
 def test_fates_differ_in_every_theme_with_few_colours(count):
     for theme in THEMES:
-        look = Look(LookOptions(theme=theme, fates=True), 2)
+        look = Look(LookOptions(theme=theme, fates=True), State(NO_CELLS))
         numbers = color_numbers(look, count)
-        assert len({numbers[ink] for ink in (0, look.first_age, look.dies, look.born)}) == 4
+        assert len({numbers[ink] for ink in (0, look.alive, look.dies, look.born)}) == 4
 
 
 def test_a_zoom_keeps_the_whole_view_on_the_screen():

@@ -19,6 +19,7 @@ from golrec.director.plan import Framing, Needs, Plan, Run, Subject, Timing
 from golrec.director.subjects import NOWHERE, SubjectFinder
 from golrec.director.visible_motion import with_visible_motion
 from golrec.life.world import State
+from golrec.scene.hexagons import room_for
 from golrec.scene.options import CameraOptions, TimeOptions
 from golrec.scene.shots import Script
 from golrec.scene.timeline import Passage, Picture, Timeline
@@ -125,7 +126,7 @@ class Director:
 
     def _framed(self, subject: Subject) -> Framing:
         is_set = bool(self._set(self._view))
-        return framing.framed(subject, self._camera, self._state.board, is_set, self._needs.band)
+        return framing.framed(subject, self._camera, self._state.board, is_set, self._needs)
 
     def _run(self) -> Run:
         time, view = self._time, self._set(self._view)
@@ -184,6 +185,10 @@ class Director:
         steady = self._subjects.steady(str(view), opening)
         return steady or self._subjects.of_run(str(view), opening, span.timing, inf)[0]
 
+    def _roomy_subject_of(self, view: str | Box, span: shots.Span) -> Subject:
+        subject = self._subject_of(view, span)
+        return subject._replace(box=room_for(subject.box)) if self._needs.hexagons else subject
+
     def _run_of_shots(self) -> Run:
         spans, time = self._spans, self._time
         opening = self._subject_of(self._view, shots.in_view_from(self._script.shots, spans, 0))
@@ -198,16 +203,17 @@ class Director:
         shot, script = run.framing, self._script
         if self._spans:
             pixels = shot.room or (self._camera.width or shot.pixels[0], shot.pixels[1])
-            opening = shot.track
+            opening = shot.drift.holding(shot.camera)
             if pixels != shot.pixels:
                 opening = shot.drift.holding(framing.camera_on(shot.view, pixels))
             given = script if self._view is self._camera.view else shots.without_first_view(script)
             return list(
-                shots.passages_of(given, self._spans, opening, pixels, self._subject_of)
+                shots.passages_of(given, self._spans, opening, pixels, self._roomy_subject_of)
             ), pixels
         marks = tuple(mark._replace(since=self._start) for mark in script.marks)
         seconds = 1 / editing.rate(run.timing, self._asked)
-        whole = Passage(run.generations, seconds, shot.track, caption=script.caption, marks=marks)
+        track = shot.drift.holding(shot.camera)
+        whole = Passage(run.generations, seconds, track, caption=script.caption, marks=marks)
         return zooming_out(whole, run, run.growth) if run.growth else [whole], shot.pixels
 
     def _planned(self, run: Run, plays: int | None = None) -> Plan:

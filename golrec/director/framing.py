@@ -4,10 +4,11 @@ from collections.abc import Callable
 from fractions import Fraction
 from math import ceil, floor
 
-from golrec.director.plan import Framing, Scale, Subject
+from golrec.director.plan import Framing, Needs, Scale, Subject
 from golrec.life.board import Board
 from golrec.life.quadtree import aligned
 from golrec.scene.camera import Camera
+from golrec.scene.hexagons import room_for
 from golrec.scene.options import CameraOptions
 from golrec.util import limits
 from golrec.util.errors import InputError
@@ -36,7 +37,7 @@ def framed(
     options: CameraOptions,
     board: Board | None,
     is_set: bool,
-    band: Callable[[int], int],
+    needs: Needs,
 ) -> Framing:
     """Unless it `is_set`, the view grows to fill a picture of the asked or the usual size."""
     needed = subject.box
@@ -44,9 +45,10 @@ def framed(
         whole = board.box
         across, down = whole if board.width else needed, whole if board.height else needed
         needed = needed if board.finite else Box(across.x, down.y, across.width, down.height)
+    needed = room_for(needed) if needs.hexagons else needed
     room, view = None, needed
     if options.height:
-        scale, room = _in_height(needed, options.width, options.height, band)
+        scale, room = _in_height(needed, options.width, options.height, needs.band)
         if not is_set:
             view = needed.resized(*(ceil_div(side, scale[0]) * scale[1] for side in room))
     else:
@@ -62,7 +64,8 @@ def framed(
     width, height = (ceil_div(side, cells) for side in view[2:])
     if options.width and not room:
         width = min(width, options.width // pixels)  # lining up adds a dot
-    return Framing(Box(view.x, view.y, width * cells, height * cells), scale, subject.drift, room)
+    view = Box(view.x, view.y, width * cells, height * cells)
+    return Framing(view, scale, subject.drift, room, needs.hexagons)
 
 
 def _in_height(

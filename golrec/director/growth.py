@@ -10,6 +10,7 @@ from fractions import Fraction
 
 from golrec.director.framing import LARGEST_CELL, camera_on, with_margin
 from golrec.director.plan import Growth, Run
+from golrec.scene import hexagons
 from golrec.scene.camera import Camera, Track
 from golrec.scene.timeline import Passage
 from golrec.util.geometry import Box
@@ -24,19 +25,24 @@ def zooming_out(whole: Passage, run: Run, growth: Growth) -> list[Passage]:
     """`whole` in parts, of which the last has its camera."""
     generations, pixels, final = whole.generations, run.framing.pixels, whole.track.at(run.start)
     glide = max(2, round(_GLIDE / whole.seconds))
+    slanted = run.framing.hexagons
+    shows = hexagons.shows if slanted else Box.contains
 
     def covered(frame: int) -> Box:
         generation = generations[min(frame, len(generations) - 1)]
         sample = bisect_left(growth.reach, generation, key=lambda sample: sample[0])
         return growth.reach[min(sample, len(growth.reach) - 1)][1]
 
+    def with_room(box: Box) -> Box:
+        return hexagons.room_for(with_margin(box)) if slanted else with_margin(box)
+
     def camera_for(box: Box) -> Camera:
         least = box.resized(*(side // LARGEST_CELL for side in pixels))
-        return camera_on(with_margin(box).union(least), pixels, always_crisp=True)
+        return camera_on(with_room(box).union(least), pixels, always_crisp=True)
 
     def first_frame_past(camera: Camera) -> int:
         frames = range(len(generations))
-        return bisect_left(frames, True, key=lambda frame: not camera.box.contains(covered(frame)))
+        return bisect_left(frames, True, key=lambda frame: not shows(camera.box, covered(frame)))
 
     camera, frame = camera_for(covered(glide // 2)), 0
     closeup = camera.width * _LEGIBLE > pixels[0]
@@ -60,7 +66,7 @@ def zooming_out(whole: Passage, run: Run, growth: Growth) -> list[Passage]:
         ahead = bisect_left(
             range(len(generations)),
             True,
-            key=lambda at: any(map(int.__gt__, with_margin(covered(at))[2:], wide[2:])),
+            key=lambda at: any(map(int.__gt__, with_room(covered(at))[2:], wide[2:])),
         )
         goal = camera_for(covered(max(ahead - 1, begins + length + 2 * glide)))
         is_last = begins + length + 2 * glide >= len(generations) or goal.width <= camera.width

@@ -11,6 +11,7 @@ from golrec.analysis.findings import Findings
 from golrec.analysis.recurrence import Recurrence
 from golrec.life.world import State
 from golrec.scene.camera import Camera, Track
+from golrec.scene.hexagons import in_reach
 from golrec.scene.timeline import Timeline
 from golrec.util.geometry import Box, ceil_div
 
@@ -25,6 +26,7 @@ class Needs(NamedTuple):
     motion: bool  # there is an output besides stills
     replays: bool  # there is an output that holds every play
     band: Callable[[int], int]  # the pixels that text takes of a set height, at some width
+    hexagons: bool = False  # pictures slant their rows, and so need a wider view
 
 
 class Subject(NamedTuple):
@@ -45,6 +47,7 @@ class Framing(NamedTuple):
     scale: Scale
     drift: Track = NO_DRIFT
     room: tuple[int, int] | None = None  # pixels that a set height leaves for the cells
+    hexagons: bool = False
 
     @property
     def pixels(self) -> tuple[int, int]:
@@ -56,10 +59,17 @@ class Framing(NamedTuple):
         )
 
     @property
-    def track(self) -> Track:
+    def camera(self) -> Camera:
+        """Relative to the drift."""
         pixels, cells = self.scale
         width, height = (Fraction(side * cells, pixels) for side in self.pixels)
-        return self.drift.holding(Camera(self.view.x, self.view.y, width, height))
+        return Camera(self.view.x, self.view.y, width, height)
+
+    @property
+    def track(self) -> Track:
+        """Of the cells that frames are made from, which must repeat for a loop."""
+        camera, size = self.camera, self.scale.cells_per_dot
+        return self.drift.holding(in_reach(camera, size) if self.hexagons else camera)
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,11 @@ import numpy as np
 
 from golrec.render.canvas import Canvas
 from golrec.render.drawing import DIGIT_MIDDLE, HALO
-from golrec.render.frame import Frame
-from golrec.render.shapes import Arrow, Numbers, Outline, Patch, Shape, Text
+from golrec.render.frame import Frame, Layer
+from golrec.render.shapes import Arrow, Numbers, Outline, Patch, Polygon, Shape, Text
 from golrec.render.themes import css
 from golrec.scene.camera import Exact
+from golrec.scene.hexagons import STRETCH
 from golrec.util.arrays import Array, Bytes, run_lengths, run_starts
 from golrec.util.geometry import Box
 
@@ -20,16 +21,31 @@ _FONTS = "Inter,Roboto,Helvetica,Arial,sans-serif"
 _TRACING = 3  # a user's font is traced at this many times its size, since a reader may not have it
 
 
-def _runs(mask: Array) -> str:
-    """Path data with a horizontal line along each run of set elements."""
+def _runs(mask: Array, slide: int = 0) -> str:
+    """Path data with a line along each run of set elements. Each row may `slide` to the left."""
     width = mask.shape[1] + 1
     flat = np.pad(mask, ((0, 0), (0, 1))).ravel()
     starts = run_starts(flat)
     lengths = run_lengths(starts, len(flat))[flat[starts] != 0]
     ys, xs = np.divmod(starts[flat[starts] != 0], width)
+    xs -= slide * ys
     moves = (xs - np.append(0, xs + lengths)[:-1]).tolist(), np.diff(ys, prepend=0).tolist()
     return "M0 .5" + "".join(
         f"m{x} {y}h{n}" for x, y, n in zip(*moves, lengths.tolist(), strict=True)
+    )
+
+
+def _hexagon(x: float, y: float, share: float) -> str:
+    """Around that point, in units of a cell's width and of two rows. It fills a `share` of each."""
+    half, sixth = f"{share / 2:.4g}", f"{share / 6:.4g}"
+    top = f"M{x:g} {y - share / 3:.4g}"
+    return f"{top}l{half} {sixth}v{share / 3:.4g}l-{half} {sixth}l-{half}-{sixth}v-{share / 3:.4g}z"
+
+
+def _pattern(name: str, shape: str) -> str:
+    return (
+        f'<pattern id="{name}" width="1" height="1" patternUnits="userSpaceOnUse">'
+        f"<{shape}/></pattern>"
     )
 
 
@@ -45,19 +61,26 @@ class Markup:
     def __init__(self, canvas: Canvas) -> None:
         self._canvas, self._style, self._colors = canvas, canvas.style, canvas.look.colors
         sizes = (max(canvas.picture.scale(rest), Fraction(1)) for rest in canvas.picture.rests)
-        self._shaped = sorted({size for size in sizes if self._style.corner_share(size)})
+        self._shaping = self._style.gap if canvas.look.hexagons else self._style.corner_share
+        self._shaped = sorted({size for size in sizes if self._shaping(size)})
 
     def definitions(self) -> str:
         """Shaped cells are strokes painted with a pattern."""
-        patterns = []
+        patterns, look = [], self._canvas.look
         for kind, size in enumerate(self._shaped):
             side = float((size - self._style.gap(size)) / size)
             radius = side * self._style.corner_share(size)
+            shape = f'rect width="{side:.4g}" height="{side:.4g}" rx="{radius:.4g}"'
+            if look.hexagons:
+                share = 1 - self._style.gap(size) / float(size * STRETCH)
+                shape = f'path d="{_hexagon(0.5, 0.5, share)}"'
+                middles = (0.5, 0.5), (0, 0), (1, 0), (0, 1), (1, 1)
+                holes = "".join(_hexagon(x, y, share) for x, y in middles)
+                grid = f'path d="M0 0h1v1H0z{holes}" fill-rule="evenodd"'
+                patterns.append(_pattern(f"grid{kind}", f'{grid} fill="{css(look.theme.grid)}"'))
             patterns += [
-                f'<pattern id="ink{kind}-{ink}" width="1" height="1" patternUnits="userSpaceOnUse">'
-                f'<rect width="{side:.4g}" height="{side:.4g}" rx="{radius:.4g}" '
-                f'fill="{css(color)}"/></pattern>'
-                for ink, color in enumerate(self._canvas.look.inks[1:], 1)
+                _pattern(f"ink{kind}-{ink}", f'{shape} fill="{css(color)}"')
+                for ink, color in enumerate(look.inks[1:], 1)
             ]
         return "".join(patterns)
 
@@ -77,18 +100,38 @@ class Markup:
         inks, dot, area = frame.inks[layer.window], layer.dot, self._canvas.layout.area
         size = Fraction(dot, layer.window.cells_per_dot)
         kind = None
-        if self._style.corner_share(size):
+        if self._shaped and self._shaping(size):
             kind = min(range(len(self._shaped)), key=lambda kind: abs(self._shaped[kind] - size))
+        if layer.across:
+            cells = self._hexagons(inks, layer, kind)
+        else:
+            cells = f'<g transform="scale({_number(dot)})">{self._strokes(inks, kind)}</g>'
+            cells += self._grid(inks, size)
+        edges = ' shape-rendering="crispEdges"' if kind is None and dot % 1 == 0 else ""
+        dx, dy = map(_number, layer.offset)
+        view = f'viewBox="{dx} {dy} {area.width} {area.height}"'
+        return f"<svg {_place(area)} {view}{edges}>{cells}</svg>"
+
+    def _strokes(self, inks: Bytes, kind: int | None, slide: int = 0) -> str:
         paths = []
         for ink in (np.flatnonzero(np.bincount(inks.ravel())[1:]) + 1).tolist():
             paint = css(self._colors[ink]) if kind is None else f"url(#ink{kind}-{ink})"
-            paths.append(f'<path stroke="{paint}" d="{_runs(inks == ink)}"/>')
-        edges = ' shape-rendering="crispEdges"' if kind is None and dot % 1 == 0 else ""
-        dx, dy = map(_number, layer.offset)
+            paths.append(f'<path stroke="{paint}" d="{_runs(inks == ink, slide)}"/>')
+        return "".join(paths)
+
+    def _hexagons(self, inks: Bytes, layer: Layer, kind: int | None) -> str:
+        """Rows interlock, so the even ones and the odd ones are drawn apart."""
+        even, odd = (self._strokes(inks[first::2], kind, slide=1) for first in (0, 1))
+        grid, (rows, columns) = "", inks.shape
+        if kind is not None and self._style.has_grid:
+            grid = f'<rect width="{columns}" height="{rows}" fill="url(#grid{kind})"/>'
+        # Upright lines lie on whole pixels, and cells with no shape are a row high.
+        left, thin = (0, ' stroke-width=".5"') if kind is None else (-0.5, "")
+        top = _number(-layer.dot / 2)
+        place = f"{_number(layer.across)} 0 0 {_number(2 * layer.dot)} {left} {top}"
         return (
-            f'<svg {_place(area)} viewBox="{dx} {dy} {area.width} {area.height}"{edges}>'
-            f'<g transform="scale({_number(dot)})">{"".join(paths)}</g>'
-            f"{self._grid(inks, size)}</svg>"
+            f'<g transform="matrix({place})"{thin}>{grid}{even}'
+            f'<g transform="translate(-.5 .5)">{odd}</g></g>'
         )
 
     def _grid(self, inks: Bytes, size: Fraction) -> str:
@@ -123,6 +166,9 @@ class Markup:
                 corner = f"{box.x - stroke / 2:g} {box.y - stroke / 2:g}"
                 way = f"h{box.width + stroke}v{box.height + stroke}h{-box.width - stroke}z"
                 yield f'<path stroke="{color}" stroke-width="{stroke}" d="M{corner}{way}"/>'
+            case Polygon(corners, _, stroke):
+                way = "L".join(" ".join(map(_number, corner)) for corner in corners)
+                yield f'<path stroke="{color}" stroke-width="{stroke}" d="M{way}z"/>'
             case Arrow():
                 if not self._canvas.palette.transparent:
                     yield _arrow(shape, css(self._colors[0]), 2 * HALO)

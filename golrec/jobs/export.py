@@ -41,10 +41,9 @@ class _OverBudgetError(Exception):
 
 
 def director_for(pattern: Loaded, scene: Scene, outputs: Sequence[Output]) -> Director:
-    script, font = scene.script, Font(scene.look.font)
+    script, font, look = scene.script, Font(scene.look.font), Look(scene.look, pattern.state)
 
     def band(width: int) -> int:
-        look = Look(scene.look, pattern.state.rule.states)
         return picture_band(look, font, script.captions, scene.camera, (width, 0))[0].height
 
     in_pixels = any(output.format.in_pixels for output in outputs)
@@ -54,6 +53,7 @@ def director_for(pattern: Loaded, scene: Scene, outputs: Sequence[Output]) -> Di
         motion=not all(output.format.is_still for output in outputs),
         replays=any(output.format.needs_replays for output in outputs),
         band=band if in_pixels else lambda _: 0,
+        hexagons=in_pixels and look.hexagons,
     )
     return Director(pattern.state, scene.time, scene.camera, script, needs, pattern.is_drawing)
 
@@ -119,7 +119,7 @@ def _setup(pattern: Loaded, scene: Scene, plan: Plan, outputs: Sequence[Output])
     timeline, picture = plan.timeline, plan.timeline.picture
     zooms_out = any(picture.scale(camera) < 1 for camera in picture.rests)
     faintest = (CROWDED if picture.crowded else SPARSE) if zooms_out else None
-    look = Look(scene.look, pattern.state.rule.states, faintest, marks=scene.script.all_marks)
+    look = Look(scene.look, pattern.state, faintest, marks=scene.script.all_marks)
     return set_up(pattern.title, scene, look, picture, outputs, timeline.even_rate, timeline.frames)
 
 

@@ -49,7 +49,7 @@ def check_outputs(pattern: Loaded, outputs: Sequence[Output], scene: Scene) -> N
     """Everything that can be found wrong with them before any work is done, on any machine."""
     options, terminal, script = scene.look, scene.terminal, scene.script
     files.check_targets([(out.path, out.is_folder) for out in outputs], inputs_of(pattern, options))
-    look = Look(options, pattern.state.rule.states)
+    look = Look(options, pattern.state)
     for output in outputs:
         exporter_class(output).check(look)
     in_pixels = [output.format.in_pixels for output in outputs]

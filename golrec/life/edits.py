@@ -114,6 +114,11 @@ class _OverlaidWorld(World):
         np.add.at(counts, dots_of(self._died.within(box), box, zoom), -1)
         return counts
 
+    def _cells_in(self, box: Box) -> Cells:
+        return Cells.joined(
+            [super()._cells_in(box).without(self._overlay), self._overlay.within(box)]
+        )
+
     def state(self) -> State:
         return edited_state(super().state(), Edit(lambda: self._overlay))
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from golrec.life.board import Board
 from golrec.life.cells import Cells
-from golrec.life.engines import tiles
+from golrec.life.engines import tiles, tiling
 from golrec.life.engines.hashlife import HashLife, OutOfWorkError
 from golrec.life.engines.tiles import Tiles
 from golrec.life.quadtree import Node
@@ -176,6 +176,17 @@ class World:
     def density(self, box: Box, zoom: int) -> Array:
         """The population of each `zoom` x `zoom` square of `box`, whose sides `zoom` divides."""
         return self._engine.density(box, zoom)
+
+    def highest(self, box: Box, zoom: int, ranks: Bytes) -> Bytes:
+        """For the same squares, the highest rank among their cells. `ranks` is indexed by state."""
+        cells, dots = self._cells_in(box), np.zeros(box.area // zoom**2, np.uint8)
+        np.maximum.at(dots, tiling.squares_of(cells, box, zoom), ranks.take(cells.states))
+        return dots.reshape(box.height // zoom, -1)
+
+    def _cells_in(self, box: Box) -> Cells:
+        if isinstance(self._engine, Tiles | HashLife):
+            return self._engine.snapshot().cells().within(box)
+        return self._engine.cells_in(box)
 
     def fingerprint(self, box: Box) -> int:
         """Equal for equal cells in the same box, while this world is stepped one by one."""

@@ -16,6 +16,8 @@ from golrec.jobs.outputs import check_machine, check_outputs
 from golrec.jobs.placement import DEFAULT_BOARD
 from golrec.jobs.unused import note_unused
 from golrec.life.board import Board
+from golrec.life.cells import NO_CELLS
+from golrec.life.world import State
 from golrec.player import panel
 from golrec.player import terminal as tty
 from golrec.player.advice import export_advice
@@ -132,7 +134,8 @@ def _layout(
 ) -> tuple[tuple[int, int], int]:
     """The columns and rows for cells, and the rows for text. Inline takes only what it needs."""
     rows = max(rows - inline, 1)
-    caption_rows = Captions(scene, Look(scene.look, 2), columns, in_color).rows_within(rows)
+    look = Look(replace(scene.look, shape=None), State(NO_CELLS))  # for its legend alone
+    caption_rows = Captions(scene, look, columns, in_color).rows_within(rows)
     text_rows = panel.text_row_count(scene.look.status, rows) + caption_rows
     rows -= text_rows
     if inline and board and board.finite:

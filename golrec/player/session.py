@@ -48,7 +48,7 @@ class Session:
         self.first = state.generation if scene.time.start is None else scene.time.start
         state.check_reachable(self.first)
         self.viewport = Viewport(scene.terminal.glyphs, size)
-        look = partial(Look, scene.look, state.rule.states, SPARSE, marks=scene.script.all_marks)
+        look = partial(Look, scene.look, state, SPARSE, marks=scene.script.all_marks)
         self._looks = deque([look()])
         self._theme_names = deque([scene.look.theme])
         for name, theme in THEMES.items():

@@ -21,13 +21,17 @@ def annotated(world: World, moment: Moment, inks: dict[Window, Bytes], look: Loo
             inks[window] = _with_marks(inks[window], moment, window, look)
         if options.counts and window.cells_per_dot == 1:
             counts[window] = _counts(world, window.box)
-    return Frame(moment, world.population, inks, counts)
+    return Frame(moment, world.live_population, inks, counts)
+
+
+def _alive(world: World, states: Bytes) -> Array:
+    return np.isin(states, world.rule.live_states or 1)
 
 
 def _with_fates(inks: Bytes, world: World, box: Box, look: Look) -> Bytes:
     from golrec.life.neighbors import next_states
 
-    alive, lives_on = world.window(box) == 1, next_states(world, box) == 1
+    alive, lives_on = _alive(world, world.window(box)), _alive(world, next_states(world, box))
     changing = np.where(alive, np.uint8(look.dies), np.uint8(look.born))
     return np.where(alive != lives_on, changing, inks)
 
@@ -36,7 +40,7 @@ def _counts(world: World, box: Box) -> Array:
     from golrec.life.neighbors import live_neighbors
 
     counts = live_neighbors(world, box).astype(np.int32)
-    return np.where((counts > 0) | (world.window(box) == 1), counts, NO_COUNT)
+    return np.where((counts > 0) | _alive(world, world.window(box)), counts, NO_COUNT)
 
 
 def _with_marks(inks: Bytes, moment: Moment, window: Window, look: Look) -> Bytes:
@@ -45,5 +49,5 @@ def _with_marks(inks: Bytes, moment: Moment, window: Window, look: Look) -> Byte
         if (cells := mark.boxed_cells) and (seen := cells.intersection(view)).area:
             dots = Box(*(edge // size for edge in seen.moved(-view.x, -view.y).snapped(size)))
             part = inks[dots.slices_in(extent(inks))]
-            part[part >= look.first_live] = look.of_marks[mark.color]
+            part[look.is_live.take(part)] = look.of_marks[mark.color]
     return inks

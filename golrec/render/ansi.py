@@ -39,7 +39,7 @@ def color_numbers(look: Look, count: int) -> dict[int, int]:
     nearest = nearest_256 if count >= 256 else nearest_16
     numbers = {ink: nearest(color) % count for ink, color in look.colors.items()}
     for fate in filter(None, (look.dies, look.born)):  # a fate must not pass for another cell
-        taken = {numbers[ink] for ink in (0, look.first_age, look.dies, look.born) if ink != fate}
+        taken = {numbers[ink] for ink in (0, look.alive, look.dies, look.born) if ink != fate}
         numbers[fate] = next(n for n in (numbers[fate], *_BY_HUE[::-1]) if n not in taken)
     contrast = nearest((255, 255, 255) if look.theme.is_dark else (0, 0, 0)) % count
     return {

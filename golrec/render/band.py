@@ -28,7 +28,7 @@ def legend_of(look: Look, in_color: bool = True) -> list[_Entry]:
     if look.options.age and in_color:
         entries.append((look.ages, "young to old"))
     elif look.options.fates:
-        entries.append((look.ages[:1], "stays alive"))
+        entries.append((look.ages[:1] or [look.alive], "stays alive"))
     if look.options.fates:
         entries += [([look.dies], "about to die"), ([look.born], "about to be born")]
     return entries

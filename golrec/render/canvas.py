@@ -11,6 +11,7 @@ from golrec.render.annotations import NO_COUNT
 from golrec.render.cell_style import CellStyle
 from golrec.render.drawing import ShapeDrawer
 from golrec.render.frame import Frame, Layer, Window, layers_of
+from golrec.render.honeycomb import Honeycomb, slanted
 from golrec.render.layout import Layout, picture_band
 from golrec.render.look import TEXT, Look
 from golrec.render.palette import Palette
@@ -55,12 +56,18 @@ class Canvas:
         self.palette = Palette(look.theme.dead, look.options.transparent)
         scales = [picture.scale(camera) for camera in picture.rests]
         self.style = CellStyle(look, scales)
+        if look.has_own_states:  # they may be many, and matter more than any soft edge
+            for color in (*look.inks[1:], *[look.theme.grid] * self.style.has_grid):
+                self.palette.index(color)
         self._add_colors_of_shapes(bool(band.height))
         dots = dict.fromkeys(max(scale, Fraction(1)) for scale in scales)
-        self._sprites = {
-            dot: Sprites(look, self.style, self.palette, int(dot)) for dot in dots if dot % 1 == 0
-        }
-        if picture.glides or any(1 not in scale.as_integer_ratio() for scale in scales):
+        whole = [] if look.hexagons else [dot for dot in dots if dot % 1 == 0]
+        self._sprites = {dot: Sprites(look, self.style, self.palette, int(dot)) for dot in whole}
+        blends = picture.glides or any(1 not in scale.as_integer_ratio() for scale in scales)
+        self._resampler: Honeycomb | Resampler
+        if look.hexagons:
+            self._resampler = Honeycomb(look, self.style, self.palette, blends)
+        elif blends:
             self._resampler = Resampler(look, self.style, self.palette)
         self._shapes = ShapeDrawer(look, self.font, self.palette)
         self._last: _Drawn | None = None
@@ -78,7 +85,10 @@ class Canvas:
 
     def layers(self, moment: Moment) -> tuple[Layer, ...]:
         if self._layers[0] != moment.camera:
-            self._layers = moment.camera, layers_of(self.picture, moment.camera)
+            layers = layers_of(self.picture, moment.camera)
+            if self.look.hexagons:
+                layers = tuple(slanted(each, self.picture, moment.camera) for each in layers)
+            self._layers = moment.camera, layers
         return self._layers[1]
 
     def windows(self, moment: Moment) -> list[Window]:
@@ -90,8 +100,9 @@ class Canvas:
         (box, size), (dx, dy) = layer.window, layer.offset
 
         def project(x: Exact, y: Exact) -> Point:
-            across, down = (Fraction(cells, size) * layer.dot for cells in (x - box.x, y - box.y))
-            return float(area.x + across - dx), float(area.y + down - dy)
+            column, row = Fraction(x - box.x, size), Fraction(y - box.y, size)
+            across = column * (layer.across or layer.dot) - (2 * row - 1) * layer.across / 4
+            return float(area.x + across - dx), float(area.y + row * layer.dot - dy)
 
         return self._counts(frame, layer), self.layout.mark_shapes(frame, project)
 
@@ -103,7 +114,9 @@ class Canvas:
         counts, inks, dot = frame.counts[layer.window], frame.inks[layer.window], float(layer.dot)
         rows, columns = np.nonzero(counts != NO_COUNT)
         middle, area = (dot - self.style.gap(layer.dot)) / 2, self.layout.area
-        xs = np.rint(columns * dot + middle + area.x - float(layer.offset[0])).astype(np.int64)
+        across = float(layer.across or dot)
+        lefts = columns * across - layer.slide(rows) + (across - dot) / 2
+        xs = np.rint(lefts + middle + area.x - float(layer.offset[0])).astype(np.int64)
         ys = np.rint(rows * dot + middle + area.y - float(layer.offset[1])).astype(np.int64)
         kinds = counts[rows, columns] << 8 | inks[rows, columns]
         shapes: list[Shape] = []

@@ -10,20 +10,21 @@ from golrec.util.arrays import Array
 
 # The fewest pixels a cell at which each shows. Below 6, gaps would drown the cells.
 _GAP_FROM, _DEMANDED_GRID_FROM, _CORNERS_FROM = 6, 2, 4
-_CORNER_SHARE = {"square": 0, "rounded": 0.28, "circle": 0.5}  # radius, as a share of the side
+_CORNER_SHARE = {"rounded": 0.28, "circle": 0.5}  # radius, as a share of the side
 
 
 class CellStyle:
     def __init__(self, look: Look, resting_sizes: Sequence[Exact]) -> None:
         options, self._resting = look.options, resting_sizes
-        self._corner = _CORNER_SHARE[options.shape]
+        self._corner = _CORNER_SHARE.get(look.shape, 0)
         usual = look.theme.show_grid and not self._corner and not options.transparent
         self.has_grid = usual if options.grid is None else options.grid
+        self._has_gap = self.has_grid or look.shape != "square"
         self._gap_from = _DEMANDED_GRID_FROM if options.grid else _GAP_FROM
 
     def gap(self, size: Exact) -> float:
         """Pixels to the right of a cell and below it: the grid's line, or room between shapes."""
-        return self.fade(self._gap_from, size) if self.has_grid or self._corner else 0
+        return self.fade(self._gap_from, size) if self._has_gap else 0
 
     def corner_share(self, size: Exact) -> float:
         return self._corner * self.fade(_CORNERS_FROM, size)

@@ -1,6 +1,7 @@
 """Shapes as pixels."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from math import ceil, floor
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from golrec.render.cell_style import beyond_straight, rounded_coverage
 from golrec.render.look import Look
 from golrec.render.palette import Palette, shares
-from golrec.render.shapes import Arrow, Numbers, Outline, Patch, Shape, Text
+from golrec.render.shapes import Arrow, Numbers, Outline, Patch, Polygon, Shape, Text
 from golrec.util.arrays import Array, Bytes, extent
 from golrec.util.font import Font
 from golrec.util.geometry import Box
@@ -32,6 +33,8 @@ class ShapeDrawer:
                 case Outline(box, ink, stroke):
                     for side in _sides(box, stroke):
                         self._lay(_rounded(side, 0), side.x, side.y, ink)
+                case Polygon():
+                    self._polygon(shape)
                 case Arrow():
                     self._arrow(shape)
                 case Numbers():
@@ -42,6 +45,20 @@ class ShapeDrawer:
         if (seen := place.intersection(self._clip)).area:
             under = self._pixels[seen.slices_in(extent(self._pixels))]
             self._palette.blend(under, self._colors[ink], shares(coverage[seen.slices_in(place)]))
+
+    def _polygon(self, polygon: Polygon) -> None:
+        (corners, ink, stroke), (xs, ys) = polygon, zip(*polygon.corners, strict=True)
+        box = Box.from_edges(floor(min(xs)), floor(min(ys)), ceil(max(xs)), ceil(max(ys)))
+        box = box.grown(2 * stroke).intersection(self._clip)
+        if not box.area:
+            return
+        across, down = np.arange(box.x, box.right) + 0.5, np.arange(box.y, box.bottom) + 0.5
+        outside = np.full((box.height, box.width), -np.inf)
+        for (x0, y0), (x1, y1) in pairwise((*corners, corners[0])):
+            dx, dy = x1 - x0, y1 - y0
+            beyond = np.add.outer((y0 - down) * dx, (across - x0) * dy)
+            outside = np.maximum(outside, beyond / max(np.sqrt(dx * dx + dy * dy), 1e-9))
+        self._lay(0.5 + np.minimum(outside, stroke - outside), box.x, box.y, ink)
 
     def _arrow(self, arrow: Arrow) -> None:
         (left, right), (top, bottom) = map(sorted, zip(arrow.tail, arrow.tip, strict=True))

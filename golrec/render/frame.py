@@ -7,6 +7,8 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import NamedTuple
 
+import numpy as np
+
 from golrec.scene.camera import Camera, Exact
 from golrec.scene.timeline import Moment, Picture
 from golrec.util.arrays import Array, Bytes
@@ -37,6 +39,12 @@ class Layer(NamedTuple):
     dot: Exact  # its side, in pixels
     offset: tuple[Exact, Exact]  # pixels of the first dot that are out of view
     weight: Exact = 1
+    across: Exact = 0  # the width of a hexagon, whose rows are `dot` apart; 0 for a square
+
+    def slide(self, rows: Array) -> Array:
+        """Pixels by which these rows of dots lie to the left of the first."""
+        halves: Array = rows * float(self.across) / 2
+        return np.floor(halves) if self.across % 1 == 0 else halves
 
 
 def layers_of(picture: Picture, camera: Camera) -> tuple[Layer, ...]:

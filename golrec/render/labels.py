@@ -5,8 +5,9 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from golrec.render.look import Look
-from golrec.render.shapes import Arrow, Outline, Patch, Point, Shape, Text, Typeface
+from golrec.render.shapes import Arrow, Outline, Patch, Point, Polygon, Shape, Text, Typeface
 from golrec.scene.camera import Exact
+from golrec.scene.hexagons import OVERHANG
 from golrec.scene.marks import Mark
 from golrec.util.geometry import Box
 from golrec.util.text import wrapped
@@ -32,7 +33,9 @@ def mark_shapes(
     labels: list[Shape] = []
     for mark, box in zip(marks, outlines, strict=True):
         ink, arrow, reach = look.of_marks[mark.color], None, box
-        if box:
+        if corners := _slanted_corners(mark, project):
+            lines.append(Polygon(corners, ink, face.stroke))
+        elif box:
             near = box.intersection(area.grown(2 * face.stroke))
             lines += [Outline(near, ink, face.stroke)] if near.area else []
         if mark.arrow:
@@ -52,11 +55,21 @@ def mark_shapes(
 def _outline(mark: Mark, project: Projection) -> Box | None:
     if not (cells := mark.outline):
         return None
-    left, top = (floor(edge + _SLACK) for edge in project(cells.x, cells.y))
-    right, bottom = (
-        ceil(e - _SLACK) for e in project(cells.x + cells.width, cells.y + cells.height)
-    )
+    ends = project(cells.x, cells.y), project(cells.x + cells.width, cells.y + cells.height)
+    xs, ys = zip(*(_slanted_corners(mark, project) or ends), strict=True)
+    left, top = (floor(min(edges) + _SLACK) for edges in (xs, ys))
+    right, bottom = (ceil(max(edges) - _SLACK) for edges in (xs, ys))
     return Box(left, top, max(right - left, 1), max(bottom - top, 1))
+
+
+def _slanted_corners(mark: Mark, project: Projection) -> tuple[Point, ...]:
+    """Among hexagons, a box of cells is a parallelogram."""
+    if not (cells := mark.outline):
+        return ()
+    left, right = cells.x - OVERHANG, cells.x + cells.width + OVERHANG
+    top, bottom = cells.y - OVERHANG, cells.y + cells.height + OVERHANG
+    corners = tuple(map(project, (left, right, right, left), (top, top, bottom, bottom)))
+    return corners if corners[0][0] != corners[-1][0] else ()
 
 
 def _spot(point: Point) -> Box:

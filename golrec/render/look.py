@@ -8,6 +8,10 @@ from math import dist
 
 import numpy as np
 
+from golrec.life.prominence import by_prominence, has_own_states
+from golrec.life.rules.rule import AnyRule, Rule
+from golrec.life.world import State
+from golrec.render.state_colors import on_own_background, state_colors, thinned
 from golrec.render.themes import Theme, from_hex, load_theme, mix, recolored
 from golrec.scene.marks import Mark
 from golrec.scene.options import LookOptions
@@ -41,63 +45,104 @@ def theme_of(options: LookOptions) -> Theme:
     return recolored(load_theme(options.theme), options.alive_color, options.dead_color)
 
 
-class Look:
-    """Inks rise in importance: dead, trails, births, dying states, densities, live cells, marks.
+def _theme_for(options: LookOptions, rule: AnyRule) -> Theme:
+    theme = theme_of(options)
+    is_chosen = options.dead_color or options.theme != LookOptions.theme
+    return theme if is_chosen else on_own_background(theme, rule)
 
-    So where several cells share a character, the highest ink is the one to show.
+
+class Look:
+    """Inks rise in importance: dead, annotations, trails, births, dying states or a table's own
+    states, densities, live cells, marks.
+
+    So where several cells share a character or a dot, the highest ink is the one to show.
     """
 
     def __init__(
         self,
         options: LookOptions,
-        states: int,
+        pattern: State,
         faintest: float | None = None,
         theme: Theme | None = None,
         marks: Iterable[Mark] = (),
     ) -> None:
         """Only with a `faintest` shade can it show several cells a dot."""
-        self.options = options
-        self.theme = theme = theme or theme_of(options)
+        self.options, rule = options, pattern.rule
+        self.theme = theme = theme or _theme_for(options, rule)
         if theme.alive == theme.dead and not options.transparent:
             raise InputError("live and dead cells have the same colour; nothing would show")
-        trails, dying = min(options.trails, _MOST_TRAIL_INKS), min(states - 2, _MOST_DYING_INKS)
-        strongest = 0.35 if dying else 0.6  # a trail must not be taken for a cell
-        self.inks = [theme.dead]
+        self.shape = options.shape or ("hexagon" if rule.hexagonal else "square")
+        self.hexagons, self.has_own_states = self.shape == "hexagon", has_own_states(rule)
+        if self.hexagons and not rule.hexagonal:
+            raise InputError(
+                f"--shape hexagon needs a hexagonal rule, such as B2/S34H, and not {rule.spelling}"
+            )
+        mark_colors = dict.fromkeys(mark.color for mark in marks)
+        own = {1: theme.alive}
+        if self.has_own_states or rule.colors:
+            own = state_colors(rule, theme, options.alive_color)
+        self._alive, self._states, live = own[1], own.values(), rule.live_states or (1,)
+        ranked = by_prominence(pattern) if self.has_own_states else []
+        annotations = [state for state in ranked if rule.live_states and state not in live]
+
+        # This and the other tables are indexed by a byte: a state, an ink, or a number of frames.
+        self.by_state, self.inks = np.zeros(256, np.uint8), [theme.dead]
+        self.by_state[annotations] = [self._add(own[state]) for state in annotations]
+        trails, ground = min(options.trails, _MOST_TRAIL_INKS), self.inks[bool(annotations)]
+        strongest = 0.6 if rule.states == 2 or annotations else 0.35  # not to be taken for a cell
         fades = (strongest * ((n + 1) / trails) ** 1.3 for n in range(trails))
-        self.inks += [mix(theme.dead, theme.trail, share) for share in fades]
+        self.inks += [mix(ground, theme.trail, share) for share in fades]
+        last_trail = len(self.inks) - 1
         self.born = self._add(self._unlike_cells(_ABOUT_TO_BE_BORN)) if options.fates else 0
         self.first_solid = len(self.inks)
-        fading = (
-            mix(theme.dead, theme.trail, 0.4),
-            theme.trail,
-            mix(theme.trail, theme.alive, 0.35),
-        )
-        self.inks += _ramp(fading, dying)
-        self.first_live = len(self.inks)
-        shades = np.linspace(faintest or 0, 1, _DENSITY_INKS if faintest else 0)
-        self.inks += [mix(theme.dead, theme.alive, share) for share in shades.tolist()]
-        self.first_age = len(self.inks)
-        self.inks += _ramp(theme.ages[::-1], len(_AGE_STEPS)) if options.age else [theme.alive]
-
+        ages = _ramp(theme.ages[::-1], len(_AGE_STEPS)) if options.age else []
+        room = ON_LIGHT - len(self.inks) - len(ages) - options.fates - len(mark_colors)
+        if ranked:
+            self._add_states({state: own[state] for state in ranked[len(annotations) :]}, room)
+        else:
+            most = _MOST_DYING_INKS if isinstance(rule, Rule) else room - _DENSITY_INKS - 1
+            self._add_dying(rule.states - 2, most)
+        self._first_density = len(self.inks)
+        shades = np.linspace(faintest or 0, 1, _DENSITY_INKS if faintest and not ranked else 0)
+        self.inks += [mix(theme.dead, self._alive, share) for share in shades.tolist()]
+        if not ranked:
+            self.by_state[1] = len(self.inks) if ages else self._add(self._alive)
+        self.alive = int(self.by_state[1])
+        self.inks += ages
         counts = np.arange(256)
-        # Each of these is indexed by a byte: a state, frames since death, or frames alive.
-        self.by_state = (self.first_live - 1 - (counts - 2) * dying // max(states - 2, 1)).astype(
-            np.uint8
-        )
-        self.by_state[:2] = 0, self.first_age
+        self.is_live = np.isin(counts, self.by_state[list(live)]) | (counts >= self._first_density)
         self.by_death = np.where(
             (counts > 0) & (counts <= options.trails),
-            trails - (counts - 1) * trails // max(options.trails, 1),
+            last_trail - (counts - 1) * trails // max(options.trails, 1),
             0,
         ).astype(np.uint8)
         self.by_age = (len(self.inks) - np.searchsorted(_AGE_STEPS, counts, "right")).astype(
             np.uint8
         )
-        self.ages = range(len(self.inks) - 1, self.first_age - 1, -1)  # from young to old
+        self.ages = range(len(self.inks))[: -len(ages) - 1 : -1]  # from young to old
         self.dies = self._add(self._unlike_cells(_ABOUT_TO_DIE)) if options.fates else 0
         usual = self._unlike_cells(_MARK)
-        colors = dict.fromkeys(mark.color for mark in marks)
-        self.of_marks = {color: self._add(color or usual) for color in colors}
+        self.of_marks = {color: self._add(color or usual) for color in mark_colors}
+
+    def _add_states(self, colors: dict[int, Color], room: int) -> None:
+        """If there are more than fit, some share the ink that is most like them."""
+        kept, first = thinned(list(colors.values()), max(room, 1)), len(self.inks)
+        self.inks += kept
+        for place, (state, color) in enumerate(colors.items()):
+            nearest = min(range(len(kept)), key=lambda at: (dist(kept[at], color), at != place))
+            self.by_state[state] = first + nearest
+
+    def _add_dying(self, states: int, most: int) -> None:
+        theme, inks = self.theme, min(states, max(most, 1))
+        fading = (
+            mix(theme.dead, theme.trail, 0.4),
+            theme.trail,
+            mix(theme.trail, theme.alive, 0.35),
+        )
+        self.inks += _ramp(fading, inks)
+        self.by_state[2 : 2 + states] = (
+            len(self.inks) - 1 - np.arange(states) * inks // max(states, 1)
+        )
 
     def _add(self, color: Color) -> int:
         self.inks.append(color)
@@ -105,7 +150,7 @@ class Look:
 
     def _unlike_cells(self, choices: tuple[str, str]) -> Color:
         colors = [from_hex(digits) for digits in choices[not self.theme.is_dark].split()]
-        cells = self.theme.alive, self.theme.dead
+        cells = self.theme.dead, *self._states
         return max(colors, key=lambda color: min(_UNLIKE, *(dist(color, cell) for cell in cells)))
 
     @cached_property
@@ -135,7 +180,7 @@ class Look:
         thresholds = [zoom**2 / 3 * (n / _DENSITY_INKS) ** 2 for n in range(1, _DENSITY_INKS)]
         occupied, inks = np.flatnonzero(counts != 0), np.zeros(counts.shape, np.uint8)
         shades = np.searchsorted(np.maximum(thresholds, 1), counts.ravel()[occupied])
-        inks.ravel()[occupied] = self.first_live + shades
+        inks.ravel()[occupied] = self._first_density + shades
         return inks
 
 

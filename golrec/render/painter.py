@@ -15,6 +15,8 @@ _LONG_AGO = 254  # frames
 
 def plain_inks(world: World, window: Window, look: Look) -> Bytes:
     box, size = window
+    if size > 1 and look.has_own_states:
+        return world.highest(box, size, look.by_state)
     if size > 1:
         return look.by_density(world.density(box, size), size)
     states = world.window(box)
@@ -43,12 +45,13 @@ class Painter:
 
     def paint(self, world: World, time_passed: bool) -> None:
         look, inks = self._look, plain_inks(world, self._region, self._look)
-        occupied, alive = inks != 0, inks == look.first_age
+        occupied = inks >= look.first_solid
         self._since_death = np.minimum(self._since_death + time_passed, _LONG_AGO) * ~occupied
-        self._age = np.clip(self._age + time_passed, 1, _LONG_AGO) * alive
-        if look.options.age:
+        if look.options.age and self._region.cells_per_dot == 1:
+            alive = look.is_live.take(inks)
+            self._age = np.clip(self._age + time_passed, 1, _LONG_AGO) * alive
             inks = np.where(alive, look.by_age.take(self._age), inks)
-        self._inks = np.where(occupied, inks, look.by_death.take(self._since_death))
+        self._inks = np.maximum(inks, look.by_death.take(self._since_death))
 
     def inks(self, window: Window) -> Bytes:
         return reframed(self._inks, self._dots, _in_dots(window))

@@ -42,6 +42,12 @@ class Outline(NamedTuple):
     stroke: int
 
 
+class Polygon(NamedTuple):
+    corners: tuple[Point, ...]  # clockwise, and convex; it is drawn just outside them
+    ink: int
+    stroke: int
+
+
 class Arrow(NamedTuple):
     tail: Point
     tip: Point
@@ -69,4 +75,4 @@ class Numbers(NamedTuple):
 
 _HEAD_LENGTH = 5  # strokes
 
-Shape = Text | Patch | Outline | Arrow | Numbers
+Shape = Text | Patch | Outline | Polygon | Arrow | Numbers

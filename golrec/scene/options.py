@@ -124,7 +124,9 @@ class LookOptions:
     dead_color: Color | None = _option(values.color, "COLOR", "The background.")
     transparent: bool = _flag("Leave dead cells see-through.")
     grid: bool | None = _flag("Lines between cells. Default: the theme's.", None)
-    shape: str = _one_of("square|rounded|circle", "How a cell is drawn.", "square")
+    shape: str | None = _one_of(
+        "square|rounded|circle|hexagon", "Default: square, or hexagon for a hexagonal rule."
+    )
     trails: int = _option(values.whole(0, 200), "N", "Fade dead cells over N frames.", 0)
     age: bool = _flag("Colour cells by how long they have lived.")
     fates: bool = _flag("Colour the cells that are about to die or be born.")

@@ -236,6 +236,9 @@ class ByteEngine:
         reader, local = self._present(), self._local(box)
         return tiling.density(reader.cells(local), local, zoom)
 
+    def cells_in(self, box: Box) -> Cells:
+        return self._present().cells(self._local(box)).moved(self._x, self._y)
+
     def fingerprint(self, box: Box) -> int:
         return self._present().fingerprint(self._local(box))
 

@@ -213,8 +213,14 @@ def mask(keys: Ints, box: Box) -> Words:
 
 def density(cells: Cells, box: Box, zoom: int) -> Array:
     """How many of these cells, which all lie in `box`, are in each `zoom` x `zoom` square."""
+    width, height = box.width // zoom, box.height // zoom
+    return np.bincount(squares_of(cells, box, zoom), minlength=width * height).reshape(
+        height, width
+    )
+
+
+def squares_of(cells: Cells, box: Box, zoom: int) -> Array:
+    """The number of each cell's square, in reading order."""
     exact = np.int64 if max(map(abs, box)) < 1 << 62 else object
     xs, ys = np.asarray(cells.xs, exact) - box.x, np.asarray(cells.ys, exact) - box.y
-    width, height = box.width // zoom, box.height // zoom
-    dots = np.asarray(ys // zoom * width + xs // zoom, np.int64)
-    return np.bincount(dots, minlength=width * height).reshape(height, width)
+    return np.asarray(ys // zoom * (box.width // zoom) + xs // zoom, np.int64)

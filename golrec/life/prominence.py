@@ -1,0 +1,25 @@
+"""Which state stands for a square of cells, in a rule whose states each mean something else."""
+
+import numpy as np
+
+from golrec.life.rules.lookup import LookupRule
+from golrec.life.rules.rule import AnyRule
+from golrec.life.world import State
+
+
+def has_own_states(rule: AnyRule) -> bool:
+    """In other rules, the states above 1 are only the stages of dying."""
+    return isinstance(rule, LookupRule) and rule.states > 2
+
+
+def by_prominence(pattern: State) -> list[int]:
+    """All states but 0, the most prominent last: rare ones, as a signal is rarer than its wire.
+
+    States that only annotate dead cells come first.
+    """
+    rule = pattern.rule
+    states = range(1, rule.states)
+    if live := rule.live_states:
+        return sorted(states, key=lambda state: (state in live, state))
+    counts = np.bincount(pattern.body.cells().states, minlength=rule.states).tolist()
+    return sorted(states, key=lambda state: (counts[state], state), reverse=True)
