@@ -8,6 +8,7 @@ from golrec.analysis.machines import is_machine
 from golrec.analysis.settling import settled
 from golrec.analysis.watch import COMPARABLE_CELLS, Concluded, Watch
 from golrec.life.cells import Cells
+from golrec.life.prominence import has_own_states
 from golrec.life.world import State
 from golrec.util.geometry import Box, ceil_div
 
@@ -58,6 +59,10 @@ def _shift_since(earlier: _Snapshot, watch: Watch) -> Shift | None:
         board and (dx * board.width or dy * board.height)
     ):
         return None
+    prints = watch.home_fingerprints
+    # A circuit never changes its population or its bounds, and comparing its cells is slow.
+    if has_own_states(watch.state.rule) and not (dx or dy) and prints[earlier.age] != prints[-1]:
+        return None
     return (dx, dy) if earlier.cells.moved(dx, dy).same_as(watch.cells()) else None
 
 
@@ -75,7 +80,9 @@ def _cycle(watch: Watch, since: int, shift: Shift) -> Findings:
 
 
 def _differs_by_sparks(state: State, onset: int, period: int, shift: Shift) -> bool:
-    if onset > max(period, _SPARK_LIFETIME) or state.body.population > COMPARABLE_CELLS:
+    # A circuit keeps its cells, however long its wires take to fill with signals.
+    too_late = onset > max(period, _SPARK_LIFETIME) and not has_own_states(state.rule)
+    if too_late or state.body.population > COMPARABLE_CELLS:
         return False
     laps = ceil_div(onset, period)
     first = state.body.cells().moved(laps * shift[0], laps * shift[1])

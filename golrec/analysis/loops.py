@@ -4,9 +4,11 @@ from golrec.analysis.findings import CYCLIC, Findings, Kind
 from golrec.analysis.neutral import neutral
 from golrec.analysis.recurrence import Recurrence, next_checkpoint, periodic_tail
 from golrec.analysis.survey import WORK, survey
+from golrec.life.prominence import ranks_of
 from golrec.life.world import State, World
 from golrec.scene.camera import Track
 from golrec.util import progress
+from golrec.util.arrays import Bytes
 from golrec.util.errors import JobError, WorldTooLargeError
 
 _GLIDER_PACE = 4  # generations a cell
@@ -33,12 +35,13 @@ def find_loop(
         _SHORTEST_WAIT + min(journey, _LONGEST_WAIT), findings.period or findings.final_period
     )
     budget = _GUN_WORK if is_gun else WORK
+    ranks = ranks_of(state)
     series: list[int] = []
     with progress.task("Looking for the loop", budget, lambda: int(world.work)):
         while world.work < budget:
             try:
                 for _ in range(next_checkpoint(len(series)) - len(series)):
-                    series.append(_fingerprint(world, track, cells_per_dot))
+                    series.append(_fingerprint(world, track, cells_per_dot, ranks))
                     world.advance(1)
                     if world.work >= budget:
                         break
@@ -80,10 +83,15 @@ def goes_on_repeating(
     return loop.onset <= lap.start and span % loop.period == 0
 
 
-def _fingerprint(world: World, track: Track, cells_per_dot: int) -> int:
+def _fingerprint(world: World, track: Track, cells_per_dot: int, ranks: Bytes | None) -> int:
     camera = track.at(world.generation)
     box = camera.box
     if not track.moves:
         return world.fingerprint(box)
-    dots = world.density(box, cells_per_dot) if cells_per_dot > 1 else world.window(box.grown(1))
+    if cells_per_dot == 1:
+        dots = world.window(box.grown(1))
+    elif ranks is None:
+        dots = world.density(box, cells_per_dot)
+    else:
+        dots = world.highest(box, cells_per_dot, ranks)
     return hash((dots.astype(int).tobytes(), camera.x % 1, camera.y % 1))

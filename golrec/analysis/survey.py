@@ -15,11 +15,12 @@ from itertools import pairwise
 from golrec.analysis.cycles import CycleTest
 from golrec.analysis.findings import Findings, Kind
 from golrec.analysis.guns import GunTest
-from golrec.analysis.neutral import neutral
+from golrec.analysis.neutral import neutral, unannotated
 from golrec.analysis.puffers import check_puffer
 from golrec.analysis.recurrence import next_checkpoint
 from golrec.analysis.settling import calm_population, check_settled
 from golrec.analysis.watch import COMPARABLE_CELLS, Concluded, OutOfBudgetError, Steps, Watch
+from golrec.life.prominence import has_own_states
 from golrec.life.world import State
 from golrec.util import progress
 from golrec.util.errors import WorldTooLargeError
@@ -51,10 +52,13 @@ def survey(state: State, generations: float = math.inf, work: float = WORK) -> F
 class Survey:
     def __init__(self, state: State, generations: float = math.inf, work: float = WORK) -> None:
         self.findings: Findings | None = None
-        self._state, self._most_generations, self._most_work = neutral(state), generations, work
+        self._state = neutral(unannotated(state))
+        self._most_generations, self._most_work = generations, work
         self._cycles, self._guns = CycleTest(), GunTest()
         self._watch: Watch | None = None  # made by the first step, as a large world takes time
         self._on_finite_board = bool(state.board and state.board.finite)
+        # The tests for guns, puffers and ash go by where cells are, and not by their states.
+        self._has_own_states = has_own_states(self._state.rule)
         # A trend means nothing on a board, or over the few generations that a user allowed.
         self._may_guess = generations == math.inf and not self._on_finite_board
 
@@ -88,7 +92,8 @@ class Survey:
         yield from self._test_each_generation(watch)
         trend = _trend(watch.populations) if watch.age >= _LEAST_TREND_AGE else None
         is_cheap = watch.spent < _CHEAP_GENERATION * watch.age
-        if self._may_guess and is_cheap and not self._guns.likely:
+        is_circuit = self._has_own_states and len(set(watch.populations)) == 1
+        if self._may_guess and is_cheap and not (self._guns.likely or is_circuit):
             counts = yield from self._skim(watch)
             trend = _trend(counts) if len(counts) >= _LEAST_TREND_COUNTS else trend
         return self._guns.likely or Findings(trend if self._may_guess else None)
@@ -99,6 +104,8 @@ class Survey:
                 yield from watch.run(next_checkpoint(watch.age) - watch.age)
                 if self._on_finite_board:
                     continue  # nothing can escape or grow for good, so only a cycle counts
+                if self._has_own_states:
+                    continue
                 yield from self._guns.check(watch)
                 if calm := calm_population(watch):
                     self._cycles.remember(watch)  # if nothing escapes, it is met again

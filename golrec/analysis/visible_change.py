@@ -6,8 +6,10 @@ import numpy as np
 
 from golrec.analysis.neutral import neutral
 from golrec.analysis.survey import WORK
+from golrec.life.prominence import ranks_of
 from golrec.life.world import State, World
 from golrec.util import progress
+from golrec.util.arrays import Array
 from golrec.util.errors import WorldTooLargeError
 from golrec.util.geometry import Box
 
@@ -22,7 +24,16 @@ def first_visible_change(state: State, view: Box, cells_per_dot: int, least: int
     """Generations, a power of two from about `least` up; or None if the work ran out."""
     generations = 1 << max(least, 2).bit_length() - 1
     world, reached = World(neutral(state), _LONGEST), 0
-    first = world.density(view, cells_per_dot) > 0
+    ranks = ranks_of(state)
+
+    def dots() -> Array:
+        if ranks is None:
+            return world.density(view, cells_per_dot) > 0
+        return world.highest(view, cells_per_dot, ranks)
+
+    first = dots()
+    # Signals catch the eye by their colour, however few they are among the wires.
+    enough = _CHANGED_SHARE * np.count_nonzero(first) if ranks is None else 0
     with (
         progress.task("Looking for motion", _BUDGET, lambda: int(world.work)),
         suppress(WorldTooLargeError),
@@ -31,8 +42,8 @@ def first_visible_change(state: State, view: Box, cells_per_dot: int, least: int
         while 2 * world.work < _BUDGET and generations <= _LONGEST:
             world.advance(generations - reached)
             reached, generations = generations, 2 * generations
-            changed = np.count_nonzero(first != (world.density(view, cells_per_dot) > 0))
+            changed = np.count_nonzero(first != dots())
             striking = changed >= _MANY_DOTS or reached >= _LONG_WAY * cells_per_dot
-            if striking and changed > _CHANGED_SHARE * np.count_nonzero(first):
+            if striking and changed > enough:
                 return reached
     return None

@@ -13,11 +13,12 @@ from golrec.analysis.loops import NoLoopError
 from golrec.analysis.survey import WORK, survey
 from golrec.director import editing, framing, shots, size_budget, timing
 from golrec.director.growth import zooming_out
-from golrec.director.length import DISSOLVING, length_of_run
+from golrec.director.length import DISSOLVING, for_own_states, length_of_run
 from golrec.director.looping import Looping
 from golrec.director.plan import Framing, Needs, Plan, Run, Subject, Timing
 from golrec.director.subjects import NOWHERE, SubjectFinder
 from golrec.director.visible_motion import with_visible_motion
+from golrec.life.prominence import has_own_states
 from golrec.life.world import State
 from golrec.scene.hexagons import room_for
 from golrec.scene.options import CameraOptions, TimeOptions
@@ -175,6 +176,8 @@ class Director:
             self._opening.body.bounds() or NOWHERE,
             self._needs.memory,
         )
+        if has_own_states(self._state.rule) and not self._state.rule.live_states:
+            length = for_own_states(length, self._findings, self._time)
         return timing.for_run(self._time, *length, lively=self._may_zoom and self._findings.grows)
 
     def _subject_of(self, view: str | Box, span: shots.Span) -> Subject:

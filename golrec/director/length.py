@@ -13,6 +13,8 @@ _SHORTEST_FLIGHT = 24  # cells
 
 # In generations:
 _SHORTEST, _USUAL, _LONGEST = 60, 100, 2800  # for a pattern that does not settle
+_UNSKIPPED = 500  # few enough to show every one
+_LONGEST_CRAWL = 12_000  # for what is still readable after so many
 _SHORTEST_TAIL, _LONGEST_TAIL = 12, 200  # after it has settled, to show that it has
 _TAIL_PARTS = 16  # or one part in so many of the run
 _FAREWELL = 24  # more where only ships are left, to watch them go
@@ -49,6 +51,19 @@ def length_of_run(
         growth = max(_READABLE_GROWTH - bounds.side, bounds.side)
         length = max(ceil(growth / spread), 2 * period, _SHORTEST)
     return Length(max(min(length, _LONGEST), _USUAL * (time.step or 0)), period, _HOLD)
+
+
+def for_own_states(usual: Length, found: Findings, time: TimeOptions) -> Length:
+    """A circuit's signals move a cell a generation, and a turmite's drawing grows very slowly."""
+    if time.step or found.kind not in (None, Kind.GROWTH):
+        return usual
+    if not found.spread:
+        return usual._replace(generations=min(usual.generations, _UNSKIPPED))
+    if found.spread * _LONGEST_CRAWL <= _READABLE_GROWTH:
+        return usual._replace(
+            generations=max(usual.generations, min(found.searched, _LONGEST_CRAWL))
+        )
+    return usual
 
 
 def _until_settled(found: Findings, elapsed: int) -> int:

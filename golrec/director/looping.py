@@ -51,6 +51,15 @@ class Looping:
             )
         return self.time.start
 
+    def _with_history(self, loop: Recurrence) -> Recurrence:
+        """Annotations may take one more period than the live cells do."""
+        if not self.state.rule.live_states:
+            return loop
+        first = self.state.at(loop.onset)
+        later = first.at(loop.onset + loop.period)
+        is_complete = first.body.cells().same_as(later.body.cells())
+        return loop if is_complete else loop._replace(onset=later.generation)
+
     def _recurrence(self, shot: Framing, opening: State) -> Recurrence:
         found, own_view = self.found, isinstance(self.view, Box)
         calm_from = self.state.generation + found.onset
@@ -59,8 +68,9 @@ class Looping:
             raise NoLoopError(
                 "--view all must keep growing to hold this pattern; give a fixed view"
             )
-        if found.kind in CYCLIC and not own_view:
-            return Recurrence(calm_from, found.period or 1)
+        leaves_history = self.state.rule.live_states and escapes
+        if found.kind in CYCLIC and not (own_view or leaves_history):
+            return self._with_history(Recurrence(calm_from, found.period or 1))
         settled = found.kind in SETTLING and opening.generation >= calm_from
         expected = self.time.loop or found.kind in (Kind.GUN, *CYCLIC) or settled
         if not (expected or (own_view and found.kind not in SETTLING) or shot.drift.moves):

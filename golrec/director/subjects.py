@@ -7,6 +7,7 @@ from functools import reduce
 from golrec.analysis.extent import Extent, densest_cell, measure_extent
 from golrec.analysis.findings import CYCLIC, MOVING, SETTLING, Findings, Kind
 from golrec.analysis.gun_extent import measure_gun
+from golrec.analysis.neutral import unannotated
 from golrec.director.framing import with_margin
 from golrec.director.plan import NO_DRIFT, Growth, Subject, Timing
 from golrec.life.world import State
@@ -35,7 +36,9 @@ class SubjectFinder:
     def __init__(
         self, state: State, found: Findings, margin: int | None, marked: Box | None
     ) -> None:
-        self._state, self._found, self._margin, self._marked = state, found, margin, marked
+        self._found, self._margin, self._marked = found, margin, marked
+        self._state = unannotated(state)
+        self._annotated = None if self._state is state else state.body.bounds()
 
     def steady(self, view: str, opening: State) -> Subject | None:
         """The subject, where it does not depend on how long the run is."""
@@ -56,6 +59,7 @@ class SubjectFinder:
             drift = Track.drifting(drift.at(0), opening.generation, found.velocity, found.period)
         if found.kind in CYCLIC:
             warming = max(0, state.generation + found.onset - opening.generation)
+            opening = unannotated(opening) if drift.moves else opening
             seen = measure_extent(opening, warming + found.period, 1, drift)
             widens = drift.moves or bool(self._marked)
             return self._finished(Subject(seen.everything or NOWHERE, drift, widens))
@@ -67,6 +71,7 @@ class SubjectFinder:
         self, view: str, opening: State, timing: Timing, work: float
     ) -> tuple[Subject, Timing, Growth | None]:
         """With the timing cut short if it takes more than the `work`."""
+        opening = opening if view == "all" else unannotated(opening)
         seen = measure_extent(opening, timing.ticks, timing.step, work=work)
         if seen.frames < timing.frames:
             timing = replace(timing, ticks=(seen.frames - 1) * timing.step + 1)
@@ -93,6 +98,9 @@ class SubjectFinder:
         return self._with_marks(subject._replace(box=with_margin(subject.box, self._margin)))
 
     def _with_marks(self, subject: Subject) -> Subject:
+        if self._annotated and not subject.drift.moves:
+            margin = _AROUND_DRAWING if self._margin is None else self._margin
+            subject = subject._replace(box=subject.box.union(self._annotated.grown(margin)))
         if not self._marked or subject.drift.moves:
             return subject
         room = self._marked.grown(_AROUND_MARKS + subject.box.side // 10)

@@ -40,6 +40,8 @@ def _unusable(
         yield names_in("Terminal"), "on pictures"
     elif scene.terminal.colors == "none" and not any(format.in_pixels for format in formats):
         yield _FOR_COLORS, "with --colors none"
+    if 1 in pattern.state.rule.colors and not pattern.state.rule.live_states:
+        yield ["theme"], "on the colours that the rule gives its states; see --alive-color"
     if not any(output.kind == "cast" for output in outputs):
         yield ["cast_version"], "without a cast"
     if not any(format.repeats for format in formats):

@@ -5,6 +5,7 @@ import numpy as np
 from golrec.life.rules.lookup import LookupRule
 from golrec.life.rules.rule import AnyRule
 from golrec.life.world import State
+from golrec.util.arrays import Bytes
 
 
 def has_own_states(rule: AnyRule) -> bool:
@@ -23,3 +24,10 @@ def by_prominence(pattern: State) -> list[int]:
         return sorted(states, key=lambda state: (state in live, state))
     counts = np.bincount(pattern.body.cells().states, minlength=rule.states).tolist()
     return sorted(states, key=lambda state: (counts[state], state), reverse=True)
+
+
+def ranks_of(pattern: State) -> Bytes | None:
+    """Each state's place in that order, for `World.highest`, if the rule has states of its own."""
+    if not has_own_states(pattern.rule):
+        return None
+    return np.argsort([0, *by_prominence(pattern)]).astype(np.uint8)

@@ -6,6 +6,7 @@ import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial, reduce
 from typing import Any
@@ -48,7 +49,9 @@ class Session:
         self.first = state.generation if scene.time.start is None else scene.time.start
         state.check_reachable(self.first)
         self.viewport = Viewport(scene.terminal.glyphs, size)
-        look = partial(Look, scene.look, state, SPARSE, marks=scene.script.all_marks)
+        # A recording has the terminal's view, whose corners slanted rows would lose.
+        options = replace(scene.look, shape=scene.look.shape or "square")
+        look = partial(Look, options, state, SPARSE, marks=scene.script.all_marks)
         self._looks = deque([look()])
         self._theme_names = deque([scene.look.theme])
         for name, theme in THEMES.items():
