@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 import golrec
-from golrec import formats
 from golrec.jobs.convert import convert
+from golrec.life.rules.larger_than_life import LargerThanLife
+from golrec.life.rules.rule import Rule
 
 LETTERS = ["", "ce", "ceaikn", "ceaiknjqry", "ceaiknjqrytwz", "ceaiknjqry", "ceaikn", "ce", ""]
 BOARDS = (
@@ -59,6 +60,7 @@ FAMILIES = {
 def by_golly(bgolly, path, generations, algorithm="QuickLife"):
     """The states that Golly reaches, read without golrec and moved to the origin, and the rule."""
     command = [bgolly, "-a", algorithm, "-m", str(generations), "-o", "golly.rle", path]
+    command[1:1] = ["-s", f"{golly_patterns(bgolly).parent}/Rules/"] * (algorithm == "RuleLoader")
     subprocess.run(command, check=True, capture_output=True)
     header, body = Path("golly.rle").read_text().split("\n", 1)
     states, x, y = {}, 0, 0
@@ -123,26 +125,36 @@ def golly_patterns(bgolly):
     return folder
 
 
+def algorithm_for(rule, path):
+    if not isinstance(rule, Rule):
+        return "Larger than Life" if isinstance(rule, LargerThanLife) else "RuleLoader"
+    return (
+        "Generations" if rule.states > 2 else "HashLife" if ".mc" in path.suffixes else "QuickLife"
+    )
+
+
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_gollys_own_patterns_load_correctly_or_are_refused(program):
     bgolly, loaded = program("bgolly"), 0
-    for path in sorted(golly_patterns(bgolly).rglob("*.*")):
+    folder = golly_patterns(bgolly)
+    for path in sorted(folder.rglob("*.*")):
+        if path.stat().st_size > 40_000:
+            continue  # these would take most of the time
         try:
-            pattern = golrec.load(path)
+            state = golrec.load(path)._loaded.state
         except golrec.GolrecError as error:
-            assert re.search("not supported|multi-state|zip archive|a script|has B0", str(error))
+            assert re.search("not supported|zip archive holds|a script|has B0", str(error))
             continue
-        if "LifeHistory" in formats.read(path.read_bytes()).rule:
-            continue  # Golly counts the history as population
-        algorithm = "HashLife" if ".mc" in path.suffixes else "QuickLife"
-        algorithm = algorithm if pattern.rule.startswith("B") else "Generations"
-        steps = 0 if pattern.population > 10**6 else 8
-        command = [bgolly, "-a", algorithm, "-i", "8", "-m", str(pattern.generation + steps), path]
+        if path.suffix == ".zip" or state.rule.reach > 100:
+            continue  # bgolly opens no archive, and the widest rules are slow
+        steps = 0 if state.body.population > 10**6 else 8
+        end = state.generation + steps
+        command = [bgolly, "-a", algorithm_for(state.rule, path), "-s", f"{folder.parent}/Rules/"]
+        command += ["-i", "8", "-m", str(end), path]
         said = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-        wanted = int(said.split()[-1].replace(",", ""))
-        assert pattern.advance(steps).population == wanted, path.name
+        assert state.at(end).body.population == int(said.split()[-1].replace(",", "")), path.name
         loaded += 1
-    assert loaded > 150
+    assert loaded > 250
 
 
 def test_the_breeder_far_ahead(program):

@@ -268,9 +268,9 @@ def test_cells_past_32_bits_come_with_a_warning(extension):
             write(*xs)
 
 
-def test_a_macrocell_in_a_generations_rule_comes_with_a_warning():
+def test_a_macrocell_in_larger_than_life_comes_with_a_warning():
     with pytest.warns(GolrecWarning, match="Golly cannot read"):
-        golrec.load("o!", rule="345/2/4:T9,9").save("a.mc")
+        golrec.load("o!", rule="5,34,45,34,58").save("a.mc")
 
 
 @settings(max_examples=1500)

@@ -178,7 +178,7 @@ def gollys_own(bgolly, most_bytes):
         yield path, State(body, rule, board, document.generation)
 
 
-@pytest.mark.filterwarnings("ignore::golrec.errors.GolrecWarning")
+@pytest.mark.filterwarnings("ignore::golrec.util.errors.GolrecWarning")
 def test_gollys_smaller_patterns(bgolly):
     patterns = list(gollys_own(bgolly, 1500))
     assert len(patterns) > 30

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from golrec.formats import apgcode, grid, lif, literal, macrocell, pairs, picture, rle
 from golrec.formats.decoding import decoded, normalized, unzipped
@@ -9,11 +10,23 @@ from golrec.formats.document import Document
 from golrec.formats.surroundings import SAMPLE, without_markup
 from golrec.util.errors import InputError
 
+
+def _is_mcell(text: str) -> bool:
+    return bool(re.search(r"(?im)^[ \t]*+#MCell(?: *+[0-9.]++)?[ \t]*+$", text[:SAMPLE]))
+
+
+def _read_mcell(text: str) -> Document:
+    from golrec.formats import mcell  # it is rare, and start-up is kept short
+
+    return mcell.read(text)
+
+
 # These formats say what they are. The first that recognizes the text reads it.
 _READERS = (
     (macrocell.recognizes, macrocell.read),
     (apgcode.recognizes, apgcode.read),
     (rle.recognizes, rle.read),
+    (_is_mcell, _read_mcell),
     (lif.recognizes, lif.read),
 )
 
@@ -26,13 +39,12 @@ WRITERS: dict[str, Callable[[Document], str]] = {
 }
 
 _NOT_PATTERNS = {
-    r"PK\x03\x04": "a zip archive or a spreadsheet; unpack it, or save the sheet as CSV",
+    r"PK\x03\x04": "a zip archive, which is read only as a file of its own",
     r"%PDF": "a PDF document, not a pattern",
     r"(?i)\ufeff?\s*+<(!doctype|html|head|body|\?xml|!--)": (
         "a web page, not a pattern; download the raw file"
     ),
-    r"#MCell": "an MCell file, which is not supported; save it from Golly as RLE",
-    r"@RULE": "a rule table, not a pattern",
+    r"@RULE": "a rule file, not a pattern; give it with --rule",
     r"(?s)(?=.{0,5000}\bgolly\b)(--|local |#!|import |from )": "a script, not a pattern",
     r"version https://git-lfs": "a Git LFS pointer, not a pattern; run git lfs pull",
 }
@@ -40,6 +52,15 @@ _NOT_PATTERNS = {
 
 def read(data: bytes, columns: int | None = None, invert: bool = False) -> Document:
     """A file's pattern. Only a picture can be scaled to `columns` cells across, or inverted."""
+    if not data.startswith((b"PK\3\4", b"PK\5\6")):
+        return _read_file(data, columns, invert)
+    from golrec.formats.archive import unpacked
+
+    data, rules = unpacked(data)
+    return replace(_read_file(data, columns, invert), rule_folders=(rules,))
+
+
+def _read_file(data: bytes, columns: int | None, invert: bool) -> Document:
     data = unzipped(data)
     if picture.recognizes(data):
         return picture.read(data, columns, invert)

@@ -1,10 +1,12 @@
-"""Golly's macrocell format for two states: a quadtree, a node a line, read and written as one."""
+"""Golly's macrocell format: a quadtree, a node a line. With two states it is kept as a tree."""
 
 import re
+from collections.abc import Sequence
 
 from golrec.formats.document import BadLine, Document, read_generation
 from golrec.formats.surroundings import up_to_second
 from golrec.life.quadtree import LEAF_LEVEL, STRIDE, Forest, Node, square_mask, stitch
+from golrec.life.rules.rule import Rule
 from golrec.util.errors import InputError, warn
 
 _ROWS_LEVEL = 3  # the file's own leaves are 8x8
@@ -22,6 +24,7 @@ def recognizes(text: str) -> bool:
 def read(text: str) -> Document:
     forest = Forest()
     squares: list[tuple[int, Square]] = []
+    nodes: list[tuple[int, ...]] = []  # instead, in a file with more than two states
     rule, generation, remarks = "", 0, []
     for number, line in enumerate(up_to_second(r"\[M2\]", text).split("\n"), 1):
         line = line.strip()
@@ -33,15 +36,19 @@ def read(text: str) -> Document:
             raise InputError("this macrocell file is a timeline of frames; save one from Golly")
         elif line.startswith("#"):
             remarks.append(re.sub(r"^#[CD]?(?: |$)|^#", "", line))
-        elif line.startswith((".", "*", "$")):
+        elif line.startswith((".", "*", "$")) and not nodes:
             squares.append((_ROWS_LEVEL, _read_rows(line, number)))
         elif line and not line.startswith("[M2]"):
-            if line.startswith("1 "):
-                raise InputError(
-                    f"this macrocell file is for the multi-state rule {rule!a}; "
-                    "only two-state macrocell files are supported"
-                )
-            squares.append(_read_branch(line, number, squares, forest))
+            if nodes or (line.split()[0] == "1" and not squares):
+                nodes.append(_read_node(line, number, nodes, 1))
+            else:
+                level, *children = _read_node(line, number, squares, _ROWS_LEVEL + 1)
+                quarters = [child and squares[child - 1][1] for child in children]
+                squares.append((level, _joined(level, quarters, forest)))
+    if nodes:
+        from golrec.formats.macrocell_states import cells_of
+
+        return Document("macrocell", cells_of(nodes), rule, generation).with_remarks(remarks)
     root = _as_root(*squares[-1], forest) if squares else forest.empty(LEAF_LEVEL + 1)
     return Document("macrocell", root, rule, generation).with_remarks(remarks)
 
@@ -55,20 +62,24 @@ def _read_rows(line: str, number: int) -> int:
     )
 
 
-def _read_branch(
-    line: str, number: int, squares: list[tuple[int, Square]], forest: Forest
-) -> tuple[int, Square]:
+def _read_node(
+    line: str, number: int, earlier: Sequence[tuple[Square, ...]], lowest: int
+) -> tuple[int, ...]:
+    """Its level and its quarters. Each of the `earlier` nodes begins with its level too."""
     parts = _BRANCH.fullmatch(line)
     if not parts:
         raise BadLine(number, line, "is not a node of five whole numbers")
     level, *children = map(int, parts.groups())
-    if not _ROWS_LEVEL < level <= _DEEPEST:
-        raise BadLine(number, line, f"has a level outside {_ROWS_LEVEL + 1} to {_DEEPEST}")
-    if max(children) > len(squares):
+    if not lowest <= level <= _DEEPEST:
+        raise BadLine(number, line, f"has a level outside {lowest} to {_DEEPEST}")
+    if level == 1:
+        if max(children) > 255:
+            raise BadLine(number, line, "has a state above 255")
+    elif max(children) > len(earlier):
         raise BadLine(number, line, "names a node that does not exist")
-    if any(child and squares[child - 1][0] != level - 1 for child in children):
+    elif any(child and earlier[child - 1][0] != level - 1 for child in children):
         raise BadLine(number, line, "names a node of the wrong size")
-    return level, _joined(level, [child and squares[child - 1][1] for child in children], forest)
+    return level, *children
 
 
 def _joined(level: int, quarters: list[Square], forest: Forest) -> Square:
@@ -100,13 +111,18 @@ def _as_root(level: int, square: Square, forest: Forest) -> Node:
 
 
 def write(document: Document) -> str:
-    body = document.body
-    if document.known_rule and document.known_rule.states > 2:
-        warn(f"Golly cannot read this two-state .mc in the rule {document.rule}; write .rle")
-    root = body if isinstance(body, Node) else Forest().plant(document.live_cells(".mc"))
+    body, rule = document.body, document.known_rule
     header = ["[M2] (golrec)", f"#R {document.rule}"]
     header += [f"#G {document.generation}"] if document.generation else []
     header += [f"#C {r}".rstrip() for r in document.remarks(with_rule=False, with_generation=False)]
+    if rule and not (isinstance(rule, Rule) and rule.states == 2):
+        from golrec.formats.macrocell_states import lines_of
+        from golrec.life.rules.larger_than_life import LargerThanLife
+
+        if isinstance(rule, LargerThanLife):
+            warn("Golly cannot read a .mc file in Larger than Life; write .rle")
+        return "\n".join([*header, *lines_of(body.cells())]) + "\n"
+    root = body if isinstance(body, Node) else Forest().plant(document.live_cells(".mc"))
     lines: dict[str, int] = {}
     numbers: dict[tuple[int, Square], int] = {}
 

@@ -77,7 +77,7 @@ def read(text: str) -> Document:
     remarks = text[: second.start() if second else None] if "#" in body else text[:start]
     body, finished, after = uncommented.partition("!")
     first_line = text.count("\n", 0, start) + 1
-    cells = _read_body(body, first_line)
+    cells = read_body(body, first_line)
     if not finished and not cells.population:
         raise InputError("the file has an RLE header but no cells after it")
     if not finished and header:
@@ -124,7 +124,7 @@ def _with_comments(document: Document, cells: Cells, text: str) -> Document:
     return replace(document, credits=Credits(name, author, tuple(remarks)))
 
 
-def _read_body(body: str, first_line: int) -> Cells:
+def read_body(body: str, first_line: int) -> Cells:
     packed = body.encode("ascii", "replace").translate(None, b" \t\n\v\f")
     if packed.translate(None, _SYMBOLS) and (stray := _STRAY.search(body)):
         number = first_line + body.count("\n", 0, stray.start())

@@ -16,7 +16,7 @@ from golrec.life.rules.rule import AnyRule
 from golrec.util import files, limits
 from golrec.util.errors import InputError, warn
 
-_WITH_STATES = (formats.WRITERS[".rle"],)
+_WITH_STATES = formats.WRITERS[".rle"], formats.WRITERS[".mc"]
 
 
 def load_at_start(source: Any, given: Mapping[str, Any], marks: bool = True) -> Loaded:
