@@ -122,6 +122,8 @@ class SubjectFinder:
             everything and action and found.escapes
         ):
             return everything
+        if found.kind in SETTLING and not found.debris and state.rule.reach > 1:
+            return everything  # only ships are left, and they are gone in a few frames
         if found.kind == Kind.PUFFER and found.velocity and found.period:
             front = (state.body.bounds() or action).grown(_AROUND_FRONT)
             flight = Track.drifting(front, state.generation, found.velocity, found.period)

@@ -84,6 +84,8 @@ def set_up(
     if any(in_pixels):
         canvas = Canvas(look, picture, scene.camera)
     if not all(in_pixels):
-        console = Console(look, picture, scene.terminal, isinstance(scene.camera.view, Box), ladder)
+        view = scene.camera.view if isinstance(scene.camera.view, Box) else None
+        only_view = view if canvas and look.hexagons and not scene.shot else None
+        console = Console(look, picture, scene.terminal, bool(view), ladder, only_view)
     repeat, colors, version = scene.time.repeat, scene.terminal.colors, scene.outputs.cast_version
     return Setup(title, look, canvas, console, fps, frames, repeat, colors, version)

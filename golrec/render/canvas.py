@@ -116,8 +116,9 @@ class Canvas:
         middle, area = (dot - self.style.gap(layer.dot)) / 2, self.layout.area
         across = float(layer.across or dot)
         lefts = columns * across - layer.slide(rows) + (across - dot) / 2
+        tops = rows * dot + (dot / 2 - middle if layer.across else 0)  # its gap is all around it
         xs = np.rint(lefts + middle + area.x - float(layer.offset[0])).astype(np.int64)
-        ys = np.rint(rows * dot + middle + area.y - float(layer.offset[1])).astype(np.int64)
+        ys = np.rint(tops + middle + area.y - float(layer.offset[1])).astype(np.int64)
         kinds = counts[rows, columns] << 8 | inks[rows, columns]
         shapes: list[Shape] = []
         for kind in np.unique(kinds).tolist():

@@ -53,9 +53,12 @@ class Console:
         options: TerminalOptions,
         from_corner: bool,
         ladder: Sequence[str] = (),
+        only_view: Box | None = None,
     ) -> None:
         """The cells are centred, unless they begin `from_corner`. With a `ladder` of glyph sets,
-        a wider camera gets a finer set, as in the player."""
+        a wider camera gets a finer set, as in the player. The `only_view` stands for a camera
+        that was widened for hexagons."""
+        self._only_view = only_view
         self._look, self._picture, self._ladder = look, picture, ladder
         self._in_color, self._glyphs = options.colors != "none", options.glyphs
         self._zooms = len(picture.rests) > 1 and not ladder
@@ -73,7 +76,8 @@ class Console:
         look, picture, glyph_set = self._look, self._picture, GLYPH_SETS[self._glyphs]
         camera = max(picture.rests, key=lambda rest: rest.width)
         dot = self._dot_for(camera)
-        dots = ceil_div(camera.box.width, dot), ceil_div(camera.box.height, dot)
+        box = self._only_view or camera.box
+        dots = ceil_div(box.width, dot), ceil_div(box.height, dot)
         most = (limits.TERMINAL_SIDE,) * 2 if own_view and not self._zooms else _USUAL_MOST
         has_text = look.options.status is not False or any(picture.captions)
         least = _LEAST_FOR_MARKS if look.of_marks else (_LEAST_FOR_TEXT if has_text else 1, 1)
@@ -95,7 +99,7 @@ class Console:
     def fit(self, camera: Camera) -> Fit:
         if self._ladder:
             return self._fit_on_ladder(camera)
-        box, dot, name = camera.box, self._dot_for(camera), self._glyphs
+        box, dot, name = self._only_view or camera.box, self._dot_for(camera), self._glyphs
         room = GLYPH_SETS[name].dots_in(*self._layout.area[2:])
         pooling = max(1, *(ceil_div(side, dot * n) for side, n in zip(box[2:], room, strict=True)))
         if not self._zooms:
