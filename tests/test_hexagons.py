@@ -106,6 +106,13 @@ def test_a_followed_ship_loops():
     assert [len(blobs(picture[..., 0] > 160)) for picture, _ in decode("a.gif")] == [3]
 
 
+def test_a_loop_includes_what_slants_into_the_picture():
+    flipper = pattern([(-26, 1), (-25, 1)], RULE)
+    report = golrec.export(flipper, "a.gif", view=(0, 0, 2, 60), cell=6, loop=True)
+    assert report.view[0] > -20
+    assert len(decode("a.gif")) == 2
+
+
 def test_a_glide_moves_smoothly_to_its_view():
     shots = [{"seconds": 0.1}, {"seconds": 1, "view": [-40, -40, 90, 90]}]
     options = {"view": (-2, -2, 9, 9), "shot": shots, "theme": "mono", "width": 200}
@@ -123,4 +130,4 @@ def test_a_browser_draws_the_svg_like_the_png(open_page, cell):
     wanted = lit("a.png")
     size = dict(zip(("height", "width"), wanted.shape, strict=True))
     open_page("a.svg", viewport=size).screenshot(path="seen.png")
-    assert (lit("seen.png") != wanted).sum() < 0.25 * wanted.sum()
+    assert (lit("seen.png") != wanted).sum() < 0.15 * wanted.sum()

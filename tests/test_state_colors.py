@@ -127,3 +127,10 @@ def test_fast_ships_stay_in_the_picture():
     bugs = golrec.load(soup.astype(int), rule="5,34,45,34,58")
     golrec.export(bugs, "a.gif", width=100, theme="mono")
     assert all(picture[..., :3].any() for picture, _ in decode("a.gif"))
+
+
+def test_a_trail_lies_over_history():
+    source = written("x = 3, y = 1, rule = LifeHistory\nAB!")
+    died, history = colors_of(source, 2, start=1, trails=2)
+    assert died != history
+    assert colors_of(source, 2, start=3, trails=2) == [history, history]

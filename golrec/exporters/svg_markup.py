@@ -18,6 +18,7 @@ from golrec.util.arrays import Array, Bytes, run_lengths, run_starts
 from golrec.util.geometry import Box
 
 _FONTS = "Inter,Roboto,Helvetica,Arial,sans-serif"
+_ONE_ROW = ' stroke-width=".5"'  # among hexagons, whose unit is two rows
 _TRACING = 3  # a user's font is traced at this many times its size, since a reader may not have it
 
 
@@ -38,7 +39,7 @@ def _runs(mask: Array, slide: int = 0) -> str:
 def _hexagon(x: float, y: float, share: float) -> str:
     """Around that point, in units of a cell's width and of two rows. It fills a `share` of each."""
     half, sixth = f"{share / 2:.4g}", f"{share / 6:.4g}"
-    top = f"M{x:g} {y - share / 3:.4g}"
+    top = f"M{x:.4g} {y - share / 3:.4g}"
     return f"{top}l{half} {sixth}v{share / 3:.4g}l-{half} {sixth}l-{half}-{sixth}v-{share / 3:.4g}z"
 
 
@@ -72,17 +73,26 @@ class Markup:
             radius = side * self._style.corner_share(size)
             shape = f'rect width="{side:.4g}" height="{side:.4g}" rx="{radius:.4g}"'
             if look.hexagons:
-                share = 1 - self._style.gap(size) / float(size * STRETCH)
-                shape = f'path d="{_hexagon(0.5, 0.5, share)}"'
-                middles = (0.5, 0.5), (0, 0), (1, 0), (0, 1), (1, 1)
-                holes = "".join(_hexagon(x, y, share) for x, y in middles)
-                grid = f'path d="M0 0h1v1H0z{holes}" fill-rule="evenodd"'
+                shape, grid = self._hexagon_tile(size)
                 patterns.append(_pattern(f"grid{kind}", f'{grid} fill="{css(look.theme.grid)}"'))
             patterns += [
                 _pattern(f"ink{kind}-{ink}", f'{shape} fill="{css(color)}"')
                 for ink, color in enumerate(look.inks[1:], 1)
             ]
         return "".join(patterns)
+
+    def _hexagon_tile(self, size: Fraction) -> tuple[str, str]:
+        """A cell, and the grid around it, in a tile of two rows. A browser blurs a tile that begins
+        between pixels, so any half pixels are within it."""
+        across = size * STRETCH // 1
+        share, slide = 1 - self._style.gap(size) / across, across // 2 / across
+        x, y = share / 2, float((size / 2 + size // 2) / (2 * size))
+        around = (_hexagon(x - slide + dx, y + dy, share) for dx in (0, 1) for dy in (-0.5, 0.5))
+        cell = _hexagon(x, y, share)
+        return (
+            f'path d="{cell}"',
+            f'path d="M0 0h1v1H0z{cell}{"".join(around)}" fill-rule="evenodd"',
+        )
 
     def frame(self, frame: Frame) -> str:
         layout = self._canvas.layout
@@ -125,13 +135,12 @@ class Markup:
         grid, (rows, columns) = "", inks.shape
         if kind is not None and self._style.has_grid:
             grid = f'<rect width="{columns}" height="{rows}" fill="url(#grid{kind})"/>'
-        # Upright lines lie on whole pixels, and cells with no shape are a row high.
-        left, thin = (0, ' stroke-width=".5"') if kind is None else (-0.5, "")
-        top = _number(-layer.dot / 2)
-        place = f"{_number(layer.across)} 0 0 {_number(2 * layer.dot)} {left} {top}"
+        thin, top = ("", layer.dot // 2) if kind is not None else (_ONE_ROW, layer.dot / 2)
+        place = f"{_number(layer.across)} 0 0 {_number(2 * layer.dot)} 0 {_number(-top)}"
+        slide = _number(-layer.slide(np.array(1)).item() / layer.across)
         return (
             f'<g transform="matrix({place})"{thin}>{grid}{even}'
-            f'<g transform="translate(-.5 .5)">{odd}</g></g>'
+            f'<g transform="translate({slide} .5)">{odd}</g></g>'
         )
 
     def _grid(self, inks: Bytes, size: Fraction) -> str:

@@ -2,15 +2,18 @@
 
 import numpy as np
 
-from golrec.life.rules.lookup import LookupRule
-from golrec.life.rules.rule import AnyRule
+from golrec.life.rules.rule import AnyRule, Rule
 from golrec.life.world import State
 from golrec.util.arrays import Bytes
 
 
 def has_own_states(rule: AnyRule) -> bool:
     """In other rules, the states above 1 are only the stages of dying."""
-    return isinstance(rule, LookupRule) and rule.states > 2
+    if isinstance(rule, Rule) or rule.states == 2:
+        return False
+    from golrec.life.rules.lookup import LookupRule
+
+    return isinstance(rule, LookupRule)
 
 
 def by_prominence(pattern: State) -> list[int]:

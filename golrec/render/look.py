@@ -34,6 +34,7 @@ _ABOUT_TO_BE_BORN = ("2f6fd0 8a5a12", "8fdcaa a9c9f5")
 _MARK = ("ffc53d ff7ac6 7ee8c7", "d9480f 7048e8 0b7285")
 _UNLIKE = 110  # the distance between two colours
 _LIGHT = 140  # the luma above which dark text reads better
+_BYTES = np.arange(256)
 
 
 def memory_of(options: LookOptions) -> int:
@@ -49,6 +50,14 @@ def _theme_for(options: LookOptions, rule: AnyRule) -> Theme:
     theme = theme_of(options)
     is_chosen = options.dead_color or options.theme != LookOptions.theme
     return theme if is_chosen else on_own_background(theme, rule)
+
+
+def _shape_for(options: LookOptions, rule: AnyRule) -> str:
+    if options.shape == "hexagon" and not rule.hexagonal:
+        raise InputError(
+            f"--shape hexagon needs a hexagonal rule, such as B2/S34H, and not {rule.spelling}"
+        )
+    return options.shape or ("hexagon" if rule.hexagonal else "square")
 
 
 class Look:
@@ -71,64 +80,65 @@ class Look:
         self.theme = theme = theme or _theme_for(options, rule)
         if theme.alive == theme.dead and not options.transparent:
             raise InputError("live and dead cells have the same colour; nothing would show")
-        self.shape = options.shape or ("hexagon" if rule.hexagonal else "square")
-        self.hexagons, self.has_own_states = self.shape == "hexagon", has_own_states(rule)
-        if self.hexagons and not rule.hexagonal:
-            raise InputError(
-                f"--shape hexagon needs a hexagonal rule, such as B2/S34H, and not {rule.spelling}"
-            )
-        mark_colors = dict.fromkeys(mark.color for mark in marks)
-        own = {1: theme.alive}
+        self.shape, self.has_own_states = _shape_for(options, rule), has_own_states(rule)
+        self.hexagons = self.shape == "hexagon"
+        self._states = {1: theme.alive}
         if self.has_own_states or rule.colors:
-            own = state_colors(rule, theme, options.alive_color)
-        self._alive, self._states, live = own[1], own.values(), rule.live_states or (1,)
+            self._states = state_colors(rule, theme, options.alive_color)
+        live, mark_colors = rule.live_states or (1,), dict.fromkeys(mark.color for mark in marks)
         ranked = by_prominence(pattern) if self.has_own_states else []
         annotations = [state for state in ranked if rule.live_states and state not in live]
 
         # This and the other tables are indexed by a byte: a state, an ink, or a number of frames.
         self.by_state, self.inks = np.zeros(256, np.uint8), [theme.dead]
-        self.by_state[annotations] = [self._add(own[state]) for state in annotations]
-        trails, ground = min(options.trails, _MOST_TRAIL_INKS), self.inks[bool(annotations)]
+        self.by_state[annotations] = [self._add(self._states[state]) for state in annotations]
         strongest = 0.6 if rule.states == 2 or annotations else 0.35  # not to be taken for a cell
-        fades = (strongest * ((n + 1) / trails) ** 1.3 for n in range(trails))
-        self.inks += [mix(ground, theme.trail, share) for share in fades]
-        last_trail = len(self.inks) - 1
+        self.by_death = self._add_trails(self.inks[1 if annotations else 0], strongest)
         self.born = self._add(self._unlike_cells(_ABOUT_TO_BE_BORN)) if options.fates else 0
         self.first_solid = len(self.inks)
         ages = _ramp(theme.ages[::-1], len(_AGE_STEPS)) if options.age else []
         room = ON_LIGHT - len(self.inks) - len(ages) - options.fates - len(mark_colors)
         if ranked:
-            self._add_states({state: own[state] for state in ranked[len(annotations) :]}, room)
+            self._add_states(ranked[len(annotations) :], room)
         else:
             most = _MOST_DYING_INKS if isinstance(rule, Rule) else room - _DENSITY_INKS - 1
             self._add_dying(rule.states - 2, most)
         self._first_density = len(self.inks)
-        shades = np.linspace(faintest or 0, 1, _DENSITY_INKS if faintest and not ranked else 0)
-        self.inks += [mix(theme.dead, self._alive, share) for share in shades.tolist()]
         if not ranked:
-            self.by_state[1] = len(self.inks) if ages else self._add(self._alive)
+            shades = np.linspace(faintest or 0, 1, _DENSITY_INKS if faintest else 0)
+            self.inks += [mix(theme.dead, self._states[1], share) for share in shades.tolist()]
+            self.by_state[1] = len(self.inks) if ages else self._add(self._states[1])
         self.alive = int(self.by_state[1])
-        self.inks += ages
-        counts = np.arange(256)
-        self.is_live = np.isin(counts, self.by_state[list(live)]) | (counts >= self._first_density)
-        self.by_death = np.where(
-            (counts > 0) & (counts <= options.trails),
-            last_trail - (counts - 1) * trails // max(options.trails, 1),
-            0,
-        ).astype(np.uint8)
-        self.by_age = (len(self.inks) - np.searchsorted(_AGE_STEPS, counts, "right")).astype(
+        self.is_live = np.isin(_BYTES, self.by_state[list(live)]) | (self._first_density <= _BYTES)
+        self.ages = [self._add(color) for color in ages][::-1]  # from young to old
+        self.by_age = (len(self.inks) - np.searchsorted(_AGE_STEPS, _BYTES, "right")).astype(
             np.uint8
         )
-        self.ages = range(len(self.inks))[: -len(ages) - 1 : -1]  # from young to old
         self.dies = self._add(self._unlike_cells(_ABOUT_TO_DIE)) if options.fates else 0
         usual = self._unlike_cells(_MARK)
         self.of_marks = {color: self._add(color or usual) for color in mark_colors}
 
-    def _add_states(self, colors: dict[int, Color], room: int) -> None:
+    def _add_trails(self, ground: Color, strongest: float) -> Bytes:
+        """Returns the inks by frames since death."""
+        frames = self.options.trails
+        inks = min(frames, _MOST_TRAIL_INKS)
+        fades = (strongest * ((n + 1) / inks) ** 1.3 for n in range(inks))
+        self.inks += [mix(ground, self.theme.trail, share) for share in fades]
+        by_death = np.zeros(256, np.uint8)
+        by_death[1 : 1 + frames] = self._from_last(inks, frames)
+        return by_death
+
+    def _from_last(self, inks: int, stages: int) -> Array:
+        """The last so many `inks`, backwards, shared out among the `stages` of fading."""
+        shared: Array = len(self.inks) - 1 - np.arange(stages) * inks // max(stages, 1)
+        return shared
+
+    def _add_states(self, states: list[int], room: int) -> None:
         """If there are more than fit, some share the ink that is most like them."""
-        kept, first = thinned(list(colors.values()), max(room, 1)), len(self.inks)
+        colors = [self._states[state] for state in states]
+        kept, first = thinned(colors, max(room, 1)), len(self.inks)
         self.inks += kept
-        for place, (state, color) in enumerate(colors.items()):
+        for place, (state, color) in enumerate(zip(states, colors, strict=True)):
             nearest = min(range(len(kept)), key=lambda at: (dist(kept[at], color), at != place))
             self.by_state[state] = first + nearest
 
@@ -140,9 +150,7 @@ class Look:
             mix(theme.trail, theme.alive, 0.35),
         )
         self.inks += _ramp(fading, inks)
-        self.by_state[2 : 2 + states] = (
-            len(self.inks) - 1 - np.arange(states) * inks // max(states, 1)
-        )
+        self.by_state[2 : 2 + states] = self._from_last(inks, states)
 
     def _add(self, color: Color) -> int:
         self.inks.append(color)
@@ -150,7 +158,7 @@ class Look:
 
     def _unlike_cells(self, choices: tuple[str, str]) -> Color:
         colors = [from_hex(digits) for digits in choices[not self.theme.is_dark].split()]
-        cells = self.theme.dead, *self._states
+        cells = self.theme.dead, *self._states.values()
         return max(colors, key=lambda color: min(_UNLIKE, *(dist(color, cell) for cell in cells)))
 
     @cached_property
