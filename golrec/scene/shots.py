@@ -41,7 +41,7 @@ class Script(NamedTuple):
 
 _KEYS = {
     "to": values.whole(0),
-    "seconds": SPECS["duration"].parse,
+    "seconds": values.number("0.001", 3600),
     **{name: SPECS[name].parse for name in ("step", "view", "caption")},
     "cut": values.flag,
     "mark": parse_marks,

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import ceil
+from math import ceil, lcm
 from typing import NamedTuple
 
 from golrec.scene.camera import Camera, Track, eased
 from golrec.scene.marks import Mark
-from golrec.util.geometry import ceil_div
+from golrec.util.geometry import ceil, lcm_div
 
 _GLIDE_RATE = 30  # frames a second while the camera moves faster than the generations pass
 _FLUENT = Fraction(1, 10)  # seconds a generation at which a following camera needs no more frames
@@ -145,7 +145,10 @@ class Timeline:
         """Frames a second, for a format that cannot vary them."""
         rates = {1 / passage.frame_seconds for passage in self.passages}
         if len(rates) > 1:
-            return max(Fraction(2 * _GLIDE_RATE), *rates)
+            common = lcm(*(rate.numerator for rate in rates))
+            if common > 2 * _GLIDE_RATE:
+                return max(Fraction(2 * _GLIDE_RATE), *rates)
+            rates = {Fraction(common)}
         (rate,) = rates
         rate *= ceil(1 / (rate * _LONGEST_EVEN_FRAME))
         if any(abs(round(hold * rate) / rate - hold) > _TIMELY for hold in self.holds):

@@ -13,7 +13,11 @@ from golrec.util.text import excerpt
 
 SCENE_VERSION = 1
 _NUMBERS = {"N", "K", "G", "S", "MS", "PX", "RATE", "SHARE"}  # the metavars of numeric options
-_MISTAKES = {"animation": "a manifest, for golrec build", "alive": "a theme, for --theme"}
+_MISTAKES = {
+    "animation": "this looks like a manifest, for golrec build",
+    "alive": "this looks like a theme, for --theme",
+    **dict.fromkeys(("gif", "output", "outputs"), "outputs are named on the command line"),
+}
 
 
 def settings_of(table: Mapping[str, Any], more_keys: Collection[str] = ()) -> dict[str, Any]:
@@ -25,7 +29,7 @@ def settings_of(table: Mapping[str, Any], more_keys: Collection[str] = ()) -> di
             name, value = name[3:], not value
         if name not in known:
             hint = did_you_mean(name, known).replace("_", "-")
-            raise InputError(f"{excerpt(key)} is not a key{hint or _misplaced(name)}")
+            raise InputError(f"{excerpt(key)} is not a key{_misplaced(name) or hint}")
         if name in settings:
             raise InputError(f"{key} is given twice")
         if name == "pattern" and not isinstance(value, str):
@@ -39,7 +43,7 @@ def settings_of(table: Mapping[str, Any], more_keys: Collection[str] = ()) -> di
 
 
 def _misplaced(name: str) -> str:
-    return f"; this looks like {_MISTAKES[name]}" if name in _MISTAKES else ""
+    return f"; {_MISTAKES[name]}" if name in _MISTAKES else ""
 
 
 def scene_settings(table: Mapping[str, Any], more_keys: Collection[str] = ()) -> dict[str, Any]:
