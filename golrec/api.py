@@ -113,7 +113,7 @@ class Pattern:
             )
         body, rule, _ = marked_life.joined(states)
         both = replace(self._loaded, state=replace(states[0], body=body, rule=rule))
-        is_drawing = both.is_drawing and other._loaded.is_drawing
+        is_drawing = both.is_drawing or other._loaded.is_drawing
         return Pattern(replace(both, credits=type(both.credits)(), is_drawing=is_drawing))
 
     def __eq__(self, other: object) -> bool:

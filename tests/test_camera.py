@@ -104,3 +104,26 @@ def test_where_nothing_would_show_the_step_is_raised(monkeypatch):
     monkeypatch.setattr("golrec.analysis.visible_change._BUDGET", 1)
     with pytest.warns(UserWarning, match=r"--step \d+ --ticks \d+, or .* --view"):
         golrec.export(apart, "a.gif")
+
+
+def test_a_set_view_keeps_its_edges_however_far_out():
+    corners = [
+        (x + dx, y + dy) for x in (5, 3843) for y in (5, 2563) for dx in (0, 1) for dy in (0, 1)
+    ]
+    for size in (SIZE, {"width": 192}):
+        (frame,) = golrec.frames(corners, view=(5, 5, 3840, 2560), ticks=1, theme="mono", **size)
+        assert frame[[0, 0, -1, -1], [0, -1, 0, -1]].all()
+        assert frame.any(axis=2).sum() == 4
+
+
+def test_a_chosen_view_holds_its_own_marks_and_no_others():
+    arrow = {"arrow": (4, 4, 9, 9), "moves": (1, 1, 4)}
+    x, y, width, height = golrec.export("glider", "a.gif", mark=[arrow]).view
+    assert min(x + width, y + height) > 10
+    later = {"view": (190, 190, 20, 20), "cut": True, "mark": [{"box": (200, 200, 3, 3)}]}
+    assert golrec.export("glider", "a.gif", shot=[{"view": "all"}, later]).view[3] < 10
+
+
+def test_a_ship_beside_an_oscillator_is_in_the_picture():
+    both = golrec.load("glider") | golrec.load("pentadecathlon").move(40, 0)
+    assert golrec.export(both, "a.png").view[0] < 0

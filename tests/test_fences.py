@@ -148,6 +148,7 @@ def test_names_and_captions_stay_text(player):
                 f"{name}.toml",
                 f'[[place]]\npattern = "{name}.rle"',
                 f'pattern = "glider"\ntheme = "{name}.toml"',
+                f'pattern = "glider"\nrule = "{name}.rule"',
                 f'pattern = "glider"\nfont = "{name}.rle"',
                 f'pattern = "text:Hi"\nfont = "{name}.rle"',
             )
@@ -155,7 +156,7 @@ def test_names_and_captions_stay_text(player):
     ],
 )
 def test_a_bad_fence_gives_its_cause(body, cause, caplog):
-    for extension, text in ((".rle", GLIDER), (".toml", "version = 1")):
+    for extension, text in ((".rle", GLIDER), (".toml", "version = 1"), (".rule", "@RULE a")):
         Path(f"../secret{extension}").write_text(text)
         Path(f".git/secret{extension}").write_text(text)
         Path(f"link{extension}").symlink_to(f"../secret{extension}")

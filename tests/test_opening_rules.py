@@ -149,8 +149,8 @@ def test_life_history_goes_far_as_life():
         assert golrec.load(MARKED).advance(2**40) == wanted
     with pytest.warns(GolrecWarning, match="without its marks"):
         assert golrec.export(MARKED, "a.gif", start=2**40, ticks=2).start == 2**40
-    with pytest.warns(GolrecWarning, match="hashlife runs LifeHistory as Life"):
-        assert golrec.load(MARKED, engine="hashlife").advance(4).bbox == (1, 1, 3, 3)
+    by_engine = (golrec.load(MARKED, engine=name).advance(4) for name in ("auto", "hashlife"))
+    assert saved_body(next(by_engine)) == saved_body(next(by_engine))
 
 
 @pytest.mark.parametrize("generations", [40, 20_000])

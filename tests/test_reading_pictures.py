@@ -91,6 +91,13 @@ def test_a_logo_keeps_its_shapes(ground, kind, colors):
     assert cells[share > 0.8].all() and not cells[share < 0.2].any()
 
 
+def test_the_grey_part_of_a_logo_is_ink_too():
+    tones = np.full((100, 300), 255, np.uint8)
+    tones[20:80, 20:100], tones[20:80, 200:240] = 0, 170
+    cells = read(saved(Image.fromarray(tones), "PNG"), columns=30)
+    assert cells == {(x, y) for x in [*range(2, 10), *range(20, 24)] for y in range(2, 8)}
+
+
 def test_columns_scale_and_invert_swaps():
     data = saved(glider("L", 255, 0, (4, 3)))
     doubled = {(x, y) for x, y in np.ndindex(8, 6) if (x // 2, y // 2) in GLIDER}

@@ -235,3 +235,24 @@ def test_the_scene_sample_of_version_1(name):
     distinct = [b for a, b in pairwise([None, *wanted]) if not np.array_equal(a, b)]
     assert len(wanted) == report.frames and wanted[0].shape == (180, 320, 3)
     assert all(np.array_equal(a[..., :3], b) for (a, _), b in zip(decoded, distinct, strict=True))
+
+
+def test_a_chosen_step_does_not_freeze_the_pattern():
+    for time in ({"shot": [{"to": 200, "seconds": 1}]}, {"ticks": 200, "duration": 1}):
+        frames = shown("octagon", **time)
+        assert {generation % 5 for generation, _ in frames} == set(range(5))
+
+
+@pytest.mark.parametrize(
+    ("keys", "output", "options", "message"),
+    [
+        ("seed = 3", "a.gif", {}, "--seed has no effect"),
+        ("", "a.png", {"hold": 1}, "--hold has no effect"),
+        ("[[shot]]\nto = 2\nseconds = 1", "a.gif", {"fps": 3}, "--fps has no effect"),
+        ("view = [0, 0, 9, 9]\n[[mark]]\nbox = [50, 0, 1, 1]", "a.gif", {}, "never comes"),
+    ],
+)
+def test_what_a_scene_cannot_use_is_noted(keys, output, options, message):
+    Path("a.toml").write_text(f'pattern = "block"\n{keys}')
+    with pytest.warns(UserWarning, match=message):
+        golrec.export("a.toml", output, **options)

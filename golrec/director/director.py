@@ -5,14 +5,14 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import cached_property
 from math import inf
 
 from golrec.analysis.findings import SETTLING, Findings
 from golrec.analysis.loops import NoLoopError
 from golrec.analysis.survey import WORK, survey
 from golrec.director import editing, framing, shots, size_budget, timing
-from golrec.director.growth import zooming_out
+from golrec.director.growth import not_too_thin, too_thin_from, zooming_out
 from golrec.director.length import DISSOLVING, for_own_states, length_of_run
 from golrec.director.looping import Looping
 from golrec.director.plan import Framing, Needs, Plan, Run, Subject, Timing
@@ -21,14 +21,16 @@ from golrec.director.visible_motion import with_visible_motion
 from golrec.life.prominence import has_own_states
 from golrec.life.world import State
 from golrec.scene.hexagons import room_for
+from golrec.scene.marks import Mark, placed
 from golrec.scene.options import CameraOptions, TimeOptions
 from golrec.scene.shots import Script
 from golrec.scene.timeline import Passage, Picture, Timeline
 from golrec.util import limits
-from golrec.util.geometry import Box, union
+from golrec.util.geometry import Box
 
 _REPLAY_SECONDS = 10  # for which a cast or a video repeats a short loop
 _GLANCE, _GLANCE_WORK = 2000, WORK / 3  # the survey, where the user has set the length
+_FOR_A_PERIOD = 512, WORK / 12  # generations and work, where nothing else is asked of it
 _FRAMING_WORK = 2 * WORK  # a run is cut short where it would take more
 _CROWDED = 30  # a view with a live cell in so many
 
@@ -53,11 +55,8 @@ class Director:
         self._time = time = editing.one_way(time)
         self._start = state.generation if time.start is None else time.start
         state.check_reachable(self._start)
-        self._spans = list(shots.spans_of(script.shots, state, self._start, time))
-        self._given = None if time.loop and not time.ticks else timing.as_given(time)
-        if self._spans:
-            self._given = shots.overall(self._spans).timing
-        elif self._given:
+        self._spans, self._given = self._timed(period=1)
+        if self._given and not self._spans:
             self._check_frames(editing.frames_shown(self._given.frames, time))
             state.check_reachable(self._start + (self._given.frames - 1) * self._given.step)
         self._view = camera.view
@@ -66,7 +65,27 @@ class Director:
         if view := self._set(self._view):
             self._framed(Subject(view))
 
+    def _timed(self, period: int) -> tuple[list[shots.Span], Timing | None]:
+        """The shots, and the timing where the user has set the length."""
+        time = self._time
+        if spans := list(shots.spans_of(self._script, self._state, self._start, time, period)):
+            return spans, shots.overall(spans).timing
+        return [], None if time.loop and not time.ticks else timing.as_given(time, period)
+
+    @property
+    def _chose_a_step(self) -> bool:
+        """To fit the generations into the seconds that were asked for."""
+        time, pairs = self._time, zip(self._script.shots, self._spans, strict=True)
+        if self._spans:
+            hurried = any(span.timing.step > 1 and not shot.step for shot, span in pairs)
+        else:
+            hurried = bool(self._given and self._given.step > 1 and not time.rate)
+        return hurried and not time.step
+
     def plan(self) -> Plan:
+        if self._chose_a_step:
+            found = self._findings if self._needs_findings else survey(self._state, *_FOR_A_PERIOD)
+            self._spans, self._given = self._timed(found.period or found.final_period)
         return self._planned(self._run_of_shots() if self._spans else self._run())
 
     def smaller_plan(self, plan: Plan, excess: float, in_pixels: bool) -> Plan | None:
@@ -92,7 +111,7 @@ class Director:
         views = [self._view, *(shot.view for shot in self._script.shots if shot.view)]
         open_view = any(view != "all" and not self._set(view) for view in views)
         seeks_loop = self._time.loop and not self._spans
-        if self._is_drawing and self._view == "auto" and not (seeks_loop or self._spans):
+        if self._is_drawing and all(view == "auto" for view in views) and not seeks_loop:
             return False
         return seeks_loop or open_view or not self._given
 
@@ -115,10 +134,12 @@ class Director:
     def _opening(self) -> State:
         return self._at(self._start)
 
+    def _finder(self, marks: tuple[Mark, ...]) -> SubjectFinder:
+        return SubjectFinder(self._state, self._findings, self._camera.margin, marks)
+
     @cached_property
     def _subjects(self) -> SubjectFinder:
-        marked = reduce(union, (mark.cells for mark in self._script.all_marks), None)
-        return SubjectFinder(self._state, self._findings, self._camera.margin, marked)
+        return self._finder(placed(self._script.marks, self._start))
 
     @cached_property
     def _looping(self) -> Looping:
@@ -153,19 +174,22 @@ class Director:
 
     def _framed_run(self, chosen: Timing) -> Run:
         work = inf if self._given else _FRAMING_WORK
-        subject, chosen, growth = self._subjects.of_run(
-            str(self._view), self._opening, chosen, work
-        )
-        return Run(
-            self._start, chosen, self._framed(subject), growth=growth if self._may_zoom else None
-        )
+        view, opening = str(self._view), self._opening
+        subject, chosen, growth = self._subjects.of_run(view, opening, chosen, work)
+        if not (growth and self._may_zoom):
+            return Run(self._start, chosen, self._framed(subject))
+        if not self._given and (end := too_thin_from(growth)):
+            chosen = replace(chosen, ticks=end - self._start + 1)
+            subject, chosen, growth = self._subjects.of_run(view, opening, chosen, work)
+        # A still cannot begin close and zoom out, so it holds the whole.
+        shot = self._framed(subject._replace(box=not_too_thin(subject.box), widens=False))
+        return Run(self._start, chosen, shot, growth=growth if self._needs.motion else None)
 
     @property
     def _may_zoom(self) -> bool:
         camera = self._camera
-        return (
-            self._view == "auto" and not (camera.cell or self._time.loop) and camera.margin is None
-        )
+        is_free = not (camera.cell or self._time.loop) and camera.margin is None
+        return self._view == "auto" and is_free
 
     def _usual_timing(self) -> Timing:
         length = length_of_run(
@@ -185,8 +209,13 @@ class Director:
             return Subject(box)
         first = span.first_and_last[0]
         opening = self._opening if first == self._start else self._at(first)
-        steady = self._subjects.steady(str(view), opening)
-        return steady or self._subjects.of_run(str(view), opening, span.timing, inf)[0]
+        finder = self._finder(span.marks)
+        if self._is_drawing and view == "auto" and first == self._state.generation:
+            return finder.at_first(opening)
+        return (
+            finder.steady(str(view), opening)
+            or finder.of_run(str(view), opening, span.timing, inf)[0]
+        )
 
     def _roomy_subject_of(self, view: str | Box, span: shots.Span) -> Subject:
         subject = self._subject_of(view, span)
@@ -213,7 +242,7 @@ class Director:
             return list(
                 shots.passages_of(given, self._spans, opening, pixels, self._roomy_subject_of)
             ), pixels
-        marks = tuple(mark._replace(since=self._start) for mark in script.marks)
+        marks = placed(script.marks, self._start)
         seconds = 1 / editing.rate(run.timing, self._asked)
         track = shot.drift.holding(shot.camera)
         whole = Passage(run.generations, seconds, track, caption=script.caption, marks=marks)
@@ -247,7 +276,8 @@ class Director:
         return Plan(timeline, run, state, plays, self._findings, words)
 
     def _check_frames(self, frames: int) -> None:
-        limits.check(frames, limits.FRAMES, "frames", "show fewer --ticks, or raise --step")
+        mend = "shorten the shots' glides" if self._spans else "show fewer --ticks, or raise --step"
+        limits.check(frames, limits.FRAMES, "frames", mend)
         if self._needs.replays:
             mend = "a cast or a video holds every play, so lower --repeat"
             limits.check(frames * self._time.repeat, limits.FRAMES, "frames", mend)

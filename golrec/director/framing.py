@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from math import ceil, floor
+from math import ceil, floor, inf
 
 from golrec.director.plan import Framing, Needs, Scale, Subject
 from golrec.life.board import Board
@@ -60,7 +60,10 @@ def framed(
             view = view.intersection(board.box).union(needed) if board else view
     pixels, cells = scale
     if cells > _FINEST_UNALIGNED:
-        view = aligned(view, cells)
+        # Lining up adds a dot. A view that was set must not lose its edge for that.
+        lined_up, most = aligned(view, cells), room or (options.width or inf, inf)
+        fits = all(side // cells <= dots for side, dots in zip(lined_up[2:], most, strict=True))
+        view = lined_up if fits or not is_set else view
     width, height = (ceil_div(side, cells) for side in view[2:])
     if options.width and not room:
         width = min(width, options.width // pixels)  # lining up adds a dot

@@ -15,10 +15,23 @@ from golrec.scene.camera import Camera, Track
 from golrec.scene.timeline import Passage
 from golrec.util.geometry import Box
 
-_GLIDE = Fraction(3, 4)  # seconds; a rest is no shorter
-_STRIDE = Fraction(9, 5)  # by which each glide zooms out, at least
+_GLIDE = Fraction(3, 5)  # seconds
+_STRIDE = 2  # by which each glide zooms out, at least
 _WORTH_A_GLIDE = Fraction(7, 5)  # the last one
+_THINNEST, _FLATTEST = 5, 3  # times longer than wide: a trail, and its picture
+_SHORTEST_TRAIL = 120  # cells
 _LEGIBLE, _CLOSEUP = 2, 4  # pixels a cell: the least to begin with, and those of a close-up
+
+
+def too_thin_from(growth: Growth) -> int | None:
+    """The generation by which a narrow trail is so long that more would only make it a line."""
+    enough = max(_SHORTEST_TRAIL, 2 * growth.reach[0][1].side)
+    thin = (when for when, box in growth.reach if box.side > max(enough, _THINNEST * min(box[2:])))
+    return next(thin, None)
+
+
+def not_too_thin(view: Box) -> Box:
+    return view.resized(*(max(side, view.side // _FLATTEST) for side in view[2:]))
 
 
 def zooming_out(whole: Passage, run: Run, growth: Growth) -> list[Passage]:

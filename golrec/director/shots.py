@@ -10,6 +10,7 @@ from golrec.director.plan import Subject, Timing
 from golrec.director.timing import DEFAULT_FPS, FASTEST, unfreezing
 from golrec.life.world import State
 from golrec.scene.camera import Track
+from golrec.scene.marks import Mark, placed
 from golrec.scene.options import TimeOptions
 from golrec.scene.shots import Script, Shot
 from golrec.scene.tables import blaming
@@ -26,6 +27,7 @@ class Span(NamedTuple):
 
     generations: range
     seconds: Fraction  # for each
+    marks: tuple[Mark, ...]
     is_pause: bool = False
 
     @property
@@ -39,24 +41,29 @@ class Span(NamedTuple):
         return Timing(last - first + 1, abs(self.generations.step), 1 / self.seconds)
 
 
-def spans_of(shots: Sequence[Shot], state: State, start: int, time: TimeOptions) -> Iterator[Span]:
+def spans_of(
+    script: Script, state: State, start: int, time: TimeOptions, period: int
+) -> Iterator[Span]:
+    """A step that is chosen here shares no factor with the `period`."""
+    throughout = placed(script.marks, start)
     now, step, frames = start, time.step or 1, 0
-    for number, shot in enumerate(shots, 1):
+    for number, shot in enumerate(script.shots, 1):
+        marks = (*throughout, *placed(shot.mark, now))
         with blaming(f"shot {number}"):
             if shot.to is None or shot.to == now:
                 # Its step is the last one's, so that trails stay as they were.
-                yield Span(range(now, now + 1, step), shot.seconds or _PAUSE, is_pause=True)
+                yield Span(range(now, now + 1, step), shot.seconds or _PAUSE, marks, is_pause=True)
                 continue
             with blaming("to"):
                 state.check_reachable(shot.to)
             way = abs(shot.to - now)
-            safe = unfreezing(ceil(way / (shot.seconds * FASTEST))) if shot.seconds else 1
-            step = shot.step or time.step or safe
+            safe = unfreezing(ceil(way / (shot.seconds * FASTEST)), period) if shot.seconds else 1
+            step = shot.step or time.step or min(safe, way)
             count = ceil_div(way, step)
             limits.check(frames := frames + count, limits.FRAMES, "frames", "raise its step")
             seconds = shot.seconds / count if shot.seconds else 1 / (time.rate or DEFAULT_FPS)
             limits.check(ceil(1 / seconds), _FASTEST_ALLOWED, "frames a second", "raise its step")
-            yield Span(range(now, shot.to, step if shot.to > now else -step), seconds)
+            yield Span(range(now, shot.to, step if shot.to > now else -step), seconds, marks)
             now = shot.to
 
 
@@ -65,8 +72,9 @@ def overall(spans: Sequence[Span]) -> Span:
     first = min(span.first_and_last[0] for span in spans)
     last = max(span.first_and_last[1] for span in spans)
     frames = sum(len(span.generations) for span in spans)
+    marks = tuple(dict.fromkeys(mark for span in spans for mark in span.marks))
     step = max(1, ceil_div(last - first, frames))
-    return Span(range(first, last + step, step), spans[0].seconds)
+    return Span(range(first, last + step, step), spans[0].seconds, marks)
 
 
 def in_view_from(shots: Sequence[Shot], spans: Sequence[Span], first: int) -> Span:
@@ -86,10 +94,9 @@ def passages_of(
     pixels: tuple[int, int],
     subject_of: Callable[[str | Box, Span], Subject],
 ) -> Iterator[Passage]:
-    track, start = opening, spans[0].generations.start
-    throughout = tuple(mark._replace(since=start) for mark in script.marks)
+    track = opening
     for number, (shot, span) in enumerate(zip(script.shots, spans, strict=True)):
-        leaving, begins = None, span.generations.start
+        leaving = None
         if shot.view is not None:
             subject = subject_of(shot.view, in_view_from(script.shots, spans, number))
             goal = subject.drift.holding(camera_on(subject.box, pixels))
@@ -101,6 +108,6 @@ def passages_of(
             leaving,
             smooth=True,
             caption=script.caption if shot.caption is None else shot.caption,
-            marks=(*throughout, *(mark._replace(since=begins) for mark in shot.mark)),
+            marks=span.marks,
             is_pause=span.is_pause,
         )

@@ -1,5 +1,6 @@
 """Which cells deserve to be seen, for each kind of pattern."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
@@ -12,6 +13,7 @@ from golrec.director.framing import with_margin
 from golrec.director.plan import NO_DRIFT, Growth, Subject, Timing
 from golrec.life.world import State
 from golrec.scene.camera import Camera, Track, Waypoint
+from golrec.scene.marks import Mark
 from golrec.util.geometry import Box
 
 NOWHERE = Box(0, 0, 1, 1)  # stands for the bounds of an empty pattern
@@ -27,16 +29,17 @@ _AROUND_MARKS = 2  # and a tenth of the subject's side, for labels
 # The share of the cells that the action must hold, for the rest to be left out of the picture.
 _MOST_OF_IT, _MOST_OF_GROWTH = 0.75, 0.95
 _WAYPOINTS = 8  # of a following camera: few, so that it drifts calmly
-_ASH_PERIOD = 6  # blinkers and pulsars together; what is slower is a machine
+_SLOWEST_ASH = 15  # the pentadecathlon's period; what is slower is a machine
 
 
 class SubjectFinder:
-    """For the views auto, all and follow. A subject has its margin, and the `marked` cells."""
+    """For the views auto, all and follow. A subject has its margin, and its marks."""
 
     def __init__(
-        self, state: State, found: Findings, margin: int | None, marked: Box | None
+        self, state: State, found: Findings, margin: int | None, marks: Sequence[Mark]
     ) -> None:
-        self._found, self._margin, self._marked = found, margin, marked
+        self._found, self._margin = found, margin
+        self._marks = [mark for mark in marks if mark.cells]
         self._state = unannotated(state)
         self._annotated = None if self._state is state else state.body.bounds()
 
@@ -49,7 +52,7 @@ class SubjectFinder:
             return self._with_marks(
                 Subject(box.intersection(limit) if self._margin is None else box)
             )
-        machine = found.kind == Kind.CONSTELLATION and found.final_period > _ASH_PERIOD
+        machine = found.kind == Kind.CONSTELLATION and found.final_period > _SLOWEST_ASH
         if machine and found.debris and view == "auto":  # stray ships are leaving it
             return self._finished(Subject(found.debris.grown(_AROUND_MACHINE)))
         if not (found.period and found.velocity) or (view == "all" and any(found.velocity)):
@@ -61,7 +64,7 @@ class SubjectFinder:
             warming = max(0, state.generation + found.onset - opening.generation)
             opening = unannotated(opening) if drift.moves else opening
             seen = measure_extent(opening, warming + found.period, 1, drift)
-            widens = drift.moves or bool(self._marked)
+            widens = drift.moves or bool(self._marks)
             return self._finished(Subject(seen.everything or NOWHERE, drift, widens))
         if found.kind in MOVING and view == "follow":
             return self._finished(Subject(self._front_and_wake(drift), drift))
@@ -83,7 +86,7 @@ class SubjectFinder:
             else self._action(seen, opening.generation + timing.ticks)
         )
         growth = None
-        if box and view == "auto" and self._found.grows and not self._marked:
+        if box and view == "auto" and self._found.grows and not self._marks:
             reach = tuple((when, covered.intersection(box)) for when, covered in seen.reach)
             growth = Growth(reach, densest_cell(opening))
         return self._finished(Subject(box or NOWHERE)), timing, growth
@@ -101,10 +104,12 @@ class SubjectFinder:
         if self._annotated and not subject.drift.moves:
             margin = _AROUND_DRAWING if self._margin is None else self._margin
             subject = subject._replace(box=subject.box.union(self._annotated.grown(margin)))
-        if not self._marked or subject.drift.moves:
-            return subject
-        room = self._marked.grown(_AROUND_MARKS + subject.box.side // 10)
-        return subject._replace(box=subject.box.union(room))
+        box, drift = subject.box, subject.drift
+        for mark in self._marks:
+            if (cells := mark.cells) and (mark.moves or not drift.moves):
+                x, y, *_ = drift.at(mark.since).box
+                box = box.union(cells.moved(-x, -y).grown(_AROUND_MARKS + subject.box.side // 10))
+        return subject._replace(box=box)
 
     def _front_and_wake(self, drift: Track) -> Box:
         """What a camera that moves with a puffer should hold."""

@@ -27,7 +27,7 @@ def unfreezing(least: int, period: int = 1) -> int:
     return next(step for step in count(max(least, 1)) if gcd(step, _ASH_PERIODS * period) == 1)
 
 
-def as_given(time: TimeOptions) -> Timing | None:
+def as_given(time: TimeOptions, period: int = 1) -> Timing | None:
     """The timing, if the user has set the length."""
     ticks, step, rate, duration = time.ticks, time.step, time.rate, time.duration
     if duration is None:
@@ -36,7 +36,7 @@ def as_given(time: TimeOptions) -> Timing | None:
         rate = rate or DEFAULT_FPS
         return _timing(time, max(1, round(duration * rate)) * (step or 1), step or 1, rate)
     if rate is None:
-        step = step or unfreezing(ceil(ticks / (duration * FASTEST)))
+        step = step or unfreezing(ceil(ticks / (duration * FASTEST)), period)
         return _timing(time, ticks, step, ceil_div(ticks, step) / duration)
     timing = _timing(time, ticks, step or max(1, round(ticks / (duration * rate))), rate)
     if abs(timing.frames - duration * rate) > 1:

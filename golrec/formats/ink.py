@@ -39,7 +39,7 @@ def scaled_size(size: tuple[int, int], columns: int | None) -> tuple[int, int]:
     return columns, rows
 
 
-def coverage(image: Image.Image, lossy: bool) -> Array:
+def coverage(image: Image.Image, lossy: bool, is_logo: bool) -> Array:
     """How much of each pixel of an RGBA image is ink, from 0 to 1."""
     pixels = np.asarray(image)
     alpha = pixels[..., 3]
@@ -53,7 +53,8 @@ def coverage(image: Image.Image, lossy: bool) -> Array:
         raise InputError("the picture has a single tone, so it holds no pattern")
     split = _threshold(shown)
     if opaque.all() or (contrast > _CONTRAST and opaque.mean() > 1 - _CUT_OUT_SHARE):
-        return _on_a_ground(pixels, tones, opaque, split, lossy)
+        inked = _on_a_ground(pixels, tones, opaque, split, lossy)
+        return np.maximum(inked, _pale_parts(tones, opaque & (inked < 0.5))) if is_logo else inked
     covered: Array = alpha / np.float32(alpha.max())
     if contrast and shown[shown > split].mean() - shown[shown <= split].mean() > _CONTRAST:
         covered[_holes(opaque, tones <= split)] = 0
@@ -90,6 +91,13 @@ def _on_a_ground(pixels: Array, tones: Array, opaque: Array, split: int, lossy: 
         covered[third] = 1
         covered[_holes(ink | third, dark)] = 0
     return covered
+
+
+def _pale_parts(tones: Array, ground: Array) -> Array:
+    """Solid areas of a tone between ground and ink. Lines and soft edges are thinner."""
+    pale = ground & (np.abs(tones - _typical(tones, ground)) > _CONTRAST)
+    parts: Array = pale & _beside(~_beside(~pale, _BLUR), 2 * _BLUR)
+    return parts
 
 
 def _typical(values: Array, where: Array) -> Array:

@@ -31,7 +31,7 @@ def read(data: bytes, columns: int | None = None, invert: bool = False) -> Docum
     size = ink.scaled_size(image.size, columns)  # refuses a size past the limit before any work
     if (finest := max(size[0] * _PIXELS_PER_CELL, _DETAIL)) < image.width:
         image = image.resize((finest, max(1, finest * size[1] // size[0])), ink.AVERAGING)
-    coverage = ink.coverage(image, lossy=data.startswith(_JPEG))
+    coverage = ink.coverage(image, lossy=data.startswith(_JPEG), is_logo=columns is not None)
     return Document("picture", ink.cells_from_coverage(coverage, columns, invert))
 
 

@@ -161,7 +161,7 @@ def _write(
             raise JobError("--loop cannot be met: the picture does not go on repeating")
         sizes = {path: files.size_of(draft) for path, draft in stage.drafts.items()}
     notes = list(notes_on(scene, plan, setup, outputs))
-    notes += notes_on_marks(scene, log.marks_seen) if count > 1 else ()
+    notes += notes_on_marks(scene, log.marks_seen) if count > 1 or not scene.shot else ()
     return report_of(plan, loops, sizes), notes
 
 

@@ -19,6 +19,7 @@ from golrec.jobs.build.manifest import Job
 from golrec.jobs.build.workers import render_all
 from golrec.jobs.loading import load, request_for
 from golrec.jobs.outputs import inputs_of
+from golrec.life.rules.finding import anchored_rule
 from golrec.render.look import theme_of
 from golrec.render.themes import theme_file
 from golrec.scene.scene import KEYS, overruled
@@ -104,6 +105,8 @@ def _defaults(site: Site) -> dict[str, Any]:
         defaults["theme"] = str(theme_file(str(theme), site.home) or theme)
     if font := defaults.get("font"):
         defaults["font"] = site.home / font
+    if rule := defaults.get("rule"):
+        defaults["rule"] = anchored_rule(rule, site.home.resolve())
     return defaults
 
 

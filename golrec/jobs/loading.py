@@ -14,6 +14,7 @@ from golrec.jobs.placement import DEFAULT_BOARD, check_runnable, state_of
 from golrec.jobs.reading import label_of, read_document
 from golrec.life import bodies, marked_life
 from golrec.life.rules.finding import anchored_rule, split_rule
+from golrec.life.rules.rule import LIFE
 from golrec.life.world import State
 from golrec.render.themes import theme_file
 from golrec.scene.options import SPECS, WorldOptions
@@ -27,6 +28,8 @@ from golrec.util.errors import InputError, warn
 from golrec.util.text import counted
 from golrec.util.toml import read_toml
 
+# A scene file may hold options for other outputs, but no output could use these if this one cannot.
+_FOR_ANY_OUTPUT = {"seed", "density", "margin"}
 _DEEPEST = 30  # scenes within scenes
 
 
@@ -89,8 +92,10 @@ def request_for(
             raise InputError(f"{path}: a scene cannot read standard input")
     scene = parse_scene(overruled(weakest, settings))
     named = frozenset(name for name, value in given.items() if value is not None)
+    named |= settings.keys() & _FOR_ANY_OUTPUT
     scene = replace(scene, place=pieces or usual_pieces, given=named)
     if source is None and not scene.place and files:
+        warn(f"{files[-1]} has no pattern and no [[place]]")
         source = "empty"
     return Request(source, folder, scene, tuple(files))
 
@@ -161,7 +166,7 @@ def _load(
                 document.format,
                 document.credits,
                 (*files, *(file for part in parts for file in part.files)),
-                all(part.is_drawing for part in parts),
+                any(part.is_drawing for part in parts),
                 frozenset().union(*(part.used for part in parts)),
             )
         known = source if isinstance(source, Loaded) else None
@@ -247,7 +252,7 @@ def differing_rules(states: Sequence[State]) -> str:
 
 
 def _joined(parts: list[Loaded], options: WorldOptions, files: tuple[Path, ...]) -> Document:
-    states = [part.state for part in parts if part.format != "empty"]
+    states = [part.state for part in parts if part.format != "empty" or part.state.rule != LIFE]
     if difference := differing_rules(states):
         raise InputError(f"the pieces are in {difference}; set the scene's rule")
     states = states or [replace(parts[0].state, board=None)]

@@ -30,6 +30,8 @@ def notes_on(scene: Scene, plan: Plan, setup: Setup, outputs: Sequence[Output]) 
 
 def _on_terminals(scene: Scene, plan: Plan, setup: Setup) -> Iterator[str]:
     size = min(setup.console.fit(rest).cells_per_dot for rest in plan.timeline.picture.rests)
+    if scene.look.counts and scene.terminal.colors == "none" and scene.terminal.glyphs != "block":
+        yield "without colours, a count hides whether its cell is alive; --glyphs block shows both"
     if size > 1:
         lost = ", and so no counts" * scene.look.counts
         yield f"the terminal shows {size}x{size} cells a dot{lost}; see --term, --glyphs and --view"

@@ -11,6 +11,7 @@ from golrec.util.geometry import Box
 
 _FOR_PICTURES = ("cell", "width", "height", "grid", "shape")
 _FOR_COLORS = ("age", "trails", "alive_color", "dead_color")
+_PACE = ("fps", "update_rate_ms")
 _FOR_SOUPS = ("density", "seed")
 
 
@@ -46,6 +47,12 @@ def _unusable(
         yield ["cast_version"], "without a cast"
     if not any(format.repeats for format in formats):
         yield ["repeat"], "on these outputs"
+    if all(format.is_still for format in formats) and not on_screen:
+        yield ("hold", "hold_first", *_PACE), "on a still picture"
+    elif (
+        scene.shot and all(shot.seconds or shot.to is None for shot in scene.shot) and not on_screen
+    ):
+        yield _PACE, "where every shot has its seconds"
     views = [scene.camera.view, *(shot.view for shot in scene.shot if shot.view)]
     if all(isinstance(view, Box) for view in views) and not on_screen:
         yield ["margin"], "on a view that is set"

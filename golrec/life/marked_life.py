@@ -60,17 +60,11 @@ def fit_to_run(state: State, generations: int) -> State:
     """Without its marks, if they would make a run of that length slow or impossible."""
     if not has_marks(state):
         return state
-    if state.engine == "hashlife":
-        warn("--engine hashlife runs LifeHistory as Life, without its marks and history")
-        return run_as_life(state)
     box = state.body.bounds()
     is_far = generations > _LONGEST_RUN or (box and box.side > _WIDEST)
-    if not is_far or state.engine == "tiles" or _has_boundary(state):
-        return state
-    warn(
-        "to go so far quickly, LifeHistory is run as Life, without its marks and history; "
-        "--engine tiles keeps them"
-    )
+    if not is_far or _has_boundary(state):
+        return replace(state, engine="auto")  # only one engine can run it
+    warn("to go so far quickly, LifeHistory is run as Life, without its marks and history")
     return as_life(state)
 
 

@@ -9,6 +9,12 @@ from golrec.util.geometry import Box
 from golrec.util.text import wrapped
 
 _ROOMY_STATUS = 99_999, 9_999  # a generation and a population that the legend leaves room for
+_BRIEFLY = {
+    "young to old": "age",
+    "stays alive": "stays",
+    "about to die": "dies",
+    "about to be born": "born",
+}
 
 _Entry = tuple[Sequence[int], str]  # inks, and what they mean
 
@@ -60,6 +66,10 @@ class Band:
         """Beside the status line if there is room, or else below it. Returns the rows of both."""
         small = self._faces[1]
         space, (across, down) = small.width(" "), small.swatch
+        if any(
+            len(inks) * across + small.width(f" {words}") > self._room for inks, words in legend
+        ):
+            legend = [([inks[0], *inks[1:][-1:]], _BRIEFLY[words]) for inks, words in legend]
         widths = [len(inks) * across + small.width(f" {words}   ") for inks, words in legend]
         x, row = self._room - sum(widths) + 3 * space, 0
         if legend and x > small.width(status_texts(*_ROOMY_STATUS)[0]):

@@ -15,6 +15,7 @@ from golrec.util.text import wrapped
 Projection = Callable[[Exact, Exact], Point]  # from the world to the picture
 
 _NARROWER = (1, 2, 4)  # a label may wrap to this part of the picture's width, to fit beside a box
+_SPOTS = 12  # along an arrow
 _SLACK = 0.01  # an edge that is this near to a whole unit lies on it
 
 
@@ -42,6 +43,7 @@ def mark_shapes(
             tail, tip = (project(*mark.middle_of(*end)) for end in (mark.arrow[:2], mark.arrow[2:]))
             arrow = Arrow(tail, tip, ink, face.stroke)
             lines.append(arrow)
+            taken += _along(arrow)
             reach = _spot(tail).union(_spot(tip)).union(box)
         if mark.text and (reach is None or reach.intersection(area).area):
             at = _spot(project(*mark.middle_of(*mark.at))) if mark.at else None
@@ -74,6 +76,13 @@ def _slanted_corners(mark: Mark, project: Projection) -> tuple[Point, ...]:
 
 def _spot(point: Point) -> Box:
     return Box(floor(point[0]), floor(point[1]), 1, 1)
+
+
+def _along(arrow: Arrow) -> list[Box]:
+    """Spots that stand for an arrow, but for its tail, where its own label goes."""
+    (x0, y0), (x1, y1) = arrow.tail, arrow.tip
+    shares = (number / _SPOTS for number in range(_SPOTS // 4, _SPOTS + 1))
+    return [_spot((x0 + (x1 - x0) * share, y0 + (y1 - y0) * share)) for share in shares]
 
 
 def _best_label(

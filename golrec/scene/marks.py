@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from math import ceil, floor
 from typing import Any, NamedTuple
@@ -57,6 +57,11 @@ class Mark(NamedTuple):
 
     def _touched(self, box: Box) -> Box:
         return box.moved(*map(floor, self.shift)).union(box.moved(*map(ceil, self.shift)))
+
+
+def placed(marks: Iterable[Mark], generation: int) -> tuple[Mark, ...]:
+    """Marks that first show at that generation."""
+    return tuple(mark._replace(since=generation) for mark in marks)
 
 
 def _text(value: Any) -> str:

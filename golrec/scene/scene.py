@@ -68,7 +68,9 @@ def overruled(weaker: Mapping[str, Any], stronger: Mapping[str, Any]) -> dict[st
     named = {name: value for name, value in stronger.items() if value is not None}
     rivals = {b for pair in _EXCLUSIVE for a, b in (pair, pair[::-1]) if a in named}
     rivals.update(_SET_BY_SHOTS if named.get("shot") else ())
-    rivals.update(("edges", "size") if isinstance(rule := named.get("rule"), str) and ":" in rule else ())
+    rivals.update(
+        ("edges", "size") if isinstance(rule := named.get("rule"), str) and ":" in rule else ()
+    )
     return {name: value for name, value in weaker.items() if name not in rivals} | named
 
 

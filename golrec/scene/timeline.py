@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from golrec.scene.camera import Camera, Track, eased
 from golrec.scene.marks import Mark
-from golrec.util.geometry import ceil, lcm_div
+from golrec.util.geometry import ceil_div
 
 _GLIDE_RATE = 30  # frames a second while the camera moves faster than the generations pass
 _FLUENT = Fraction(1, 10)  # seconds a generation at which a following camera needs no more frames
