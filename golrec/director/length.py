@@ -8,7 +8,7 @@ from golrec.scene.options import TimeOptions
 from golrec.util.geometry import Box, ceil_div
 
 _HOLD, _HOLD_ON_NOTHING = 2, 1  # seconds
-_READABLE_GROWTH = 280  # cells across
+_READABLE_GROWTH, _READABLE_STREAM = 280, 120  # cells across; a rake's stream is only a line
 _SHORTEST_FLIGHT = 24  # cells
 
 # In generations:
@@ -48,7 +48,8 @@ def length_of_run(
     if found.kind == Kind.GUN and view != "all":
         length = found.onset + 2 * period + _USUAL
     elif found.kind and spread > 0:
-        growth = max(_READABLE_GROWTH - bounds.side, bounds.side)
+        readable = _READABLE_STREAM if found.kind == Kind.RAKE else _READABLE_GROWTH
+        growth = max(readable - bounds.side, bounds.side)
         length = max(ceil(growth / spread), 2 * period, _SHORTEST)
     return Length(max(min(length, _LONGEST), _USUAL * (time.step or 0)), period, _HOLD)
 

@@ -92,7 +92,7 @@ def request_for(
             raise InputError(f"{path}: a scene cannot read standard input")
     scene = parse_scene(overruled(weakest, settings))
     named = frozenset(name for name, value in given.items() if value is not None)
-    named |= settings.keys() & _FOR_ANY_OUTPUT
+    named |= {name for name in _FOR_ANY_OUTPUT if settings.get(name) is not None}
     scene = replace(scene, place=pieces or usual_pieces, given=named)
     if source is None and not scene.place and files:
         warn(f"{files[-1]} has no pattern and no [[place]]")
