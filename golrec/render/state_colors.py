@@ -12,6 +12,7 @@ _VISIBLE = 50  # the distance from the background below which a colour is lost o
 _APART = 70  # the distance from the other states that a changed colour tries for
 _CHANGES, _CHANGES_TRIED = 10, 7  # steps on the way to white or black
 _TINT = 0.35  # of an annotation on a light theme, where at full strength it would pass for a cell
+_MARKED_TINT = 0.6  # of a marked live cell there, which would be fainter than the annotations
 _GOLDEN_TURN = 0.381966  # of the circle of hues: each next one is far from all before it
 # Saturation and value on a light theme and on a dark one, each for a few hues in a row.
 _TONES = ((0.85, 0.8), (0.9, 0.5), (0.45, 0.85)), ((0.65, 0.95), (0.7, 0.6), (0.3, 1.0))
@@ -30,10 +31,11 @@ def state_colors(rule: AnyRule, theme: Theme, alive: Color | None) -> dict[int, 
     """For all states but 0. `alive` is the user's colour for state 1, which stays as it is."""
     states = range(1, rule.states)
     colors = {state: rule.colors.get(state) or _from_theme(state, theme) for state in states}
-    if live := rule.live_states:  # it is Life, with notes
+    if live := rule.live_states:  # it is Life, with annotations
         alive = alive or theme.alive
-        notes = () if theme.is_dark else set(states) - set(live)
-        colors |= {state: mix(theme.dead, colors[state], _TINT) for state in notes}
+        for state in () if theme.is_dark else states:
+            base, share = (theme.alive, _MARKED_TINT) if state in live else (theme.dead, _TINT)
+            colors[state] = mix(base, colors[state], share)
     if alive:
         colors[1] = alive
     for state in states[bool(alive) :]:
