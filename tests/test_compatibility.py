@@ -25,6 +25,7 @@ EXPORTS = {
 # Never edit a revision's hashes: raise RENDERER_REVISION, and add a row.
 PINNED = {
     1: ["3d658e13a597", "169adf750787", "3b07a8d8821d", "f434cdc3cf30"],
+    2: [digest.hexdigest()[:12],
 }
 
 

@@ -15,11 +15,12 @@ from itertools import pairwise
 from golrec.analysis.cycles import CycleTest
 from golrec.analysis.findings import Findings, Kind
 from golrec.analysis.guns import GunTest
-from golrec.analysis.neutral import neutral, unannotated
+from golrec.analysis.neutral import neutral
 from golrec.analysis.puffers import check_puffer
 from golrec.analysis.recurrence import next_checkpoint
 from golrec.analysis.settling import calm_population, check_settled
 from golrec.analysis.watch import COMPARABLE_CELLS, Concluded, OutOfBudgetError, Steps, Watch
+from golrec.life.marked_life import simplest
 from golrec.life.prominence import has_own_states
 from golrec.life.world import State
 from golrec.util import progress
@@ -52,7 +53,7 @@ def survey(state: State, generations: float = math.inf, work: float = WORK) -> F
 class Survey:
     def __init__(self, state: State, generations: float = math.inf, work: float = WORK) -> None:
         self.findings: Findings | None = None
-        self._state = neutral(unannotated(state))
+        self._state = neutral(simplest(state))
         self._most_generations, self._most_work = generations, work
         self._cycles, self._guns = CycleTest(), GunTest()
         self._watch: Watch | None = None  # made by the first step, as a large world takes time

@@ -8,9 +8,9 @@ from functools import reduce
 from golrec.analysis.extent import Extent, densest_cell, measure_extent
 from golrec.analysis.findings import CYCLIC, MOVING, SETTLING, Findings, Kind
 from golrec.analysis.gun_extent import measure_gun
-from golrec.analysis.neutral import unannotated
 from golrec.director.framing import with_margin
 from golrec.director.plan import NO_DRIFT, Growth, Subject, Timing
+from golrec.life.marked_life import simplest
 from golrec.life.world import State
 from golrec.scene.camera import Camera, Track, Waypoint
 from golrec.scene.marks import Mark
@@ -40,7 +40,7 @@ class SubjectFinder:
     ) -> None:
         self._found, self._margin = found, margin
         self._marks = [mark for mark in marks if mark.cells]
-        self._state = unannotated(state)
+        self._state = simplest(state)
         self._annotated = None if self._state is state else state.body.bounds()
 
     def steady(self, view: str, opening: State) -> Subject | None:
@@ -62,7 +62,7 @@ class SubjectFinder:
             drift = Track.drifting(drift.at(0), opening.generation, found.velocity, found.period)
         if found.kind in CYCLIC:
             warming = max(0, state.generation + found.onset - opening.generation)
-            opening = unannotated(opening) if drift.moves else opening
+            opening = simplest(opening) if drift.moves else opening
             seen = measure_extent(opening, warming + found.period, 1, drift)
             widens = drift.moves or bool(self._marks)
             return self._finished(Subject(seen.everything or NOWHERE, drift, widens))
@@ -74,7 +74,7 @@ class SubjectFinder:
         self, view: str, opening: State, timing: Timing, work: float
     ) -> tuple[Subject, Timing, Growth | None]:
         """With the timing cut short if it takes more than the `work`."""
-        opening = opening if view == "all" else unannotated(opening)
+        opening = opening if view == "all" else simplest(opening)
         seen = measure_extent(opening, timing.ticks, timing.step, work=work)
         if seen.frames < timing.frames:
             timing = replace(timing, ticks=(seen.frames - 1) * timing.step + 1)
