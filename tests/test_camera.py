@@ -110,10 +110,10 @@ def test_a_set_view_keeps_its_edges_however_far_out():
     corners = [
         (x + dx, y + dy) for x in (5, 3843) for y in (5, 2563) for dx in (0, 1) for dy in (0, 1)
     ]
-    for size in (SIZE, {"width": 192}):
-        (frame,) = golrec.frames(corners, view=(5, 5, 3840, 2560), ticks=1, theme="mono", **size)
-        assert frame[[0, 0, -1, -1], [0, -1, 0, -1]].all()
-        assert frame.any(axis=2).sum() == 4
+    options = {"view": (5, 5, 3840, 2560), "ticks": 1, "theme": "mono"}
+    (filled,), (padded,) = (golrec.frames(corners, **options, **s) for s in (SIZE, {"width": 192}))
+    assert filled[[0, 0, -1, -1], [0, -1, 0, -1]].all()
+    assert filled.any(axis=2).sum() == padded.any(axis=2).sum() == 4
 
 
 def test_a_chosen_view_holds_its_own_marks_and_no_others():

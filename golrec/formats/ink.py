@@ -53,8 +53,7 @@ def coverage(image: Image.Image, lossy: bool, is_logo: bool) -> Array:
         raise InputError("the picture has a single tone, so it holds no pattern")
     split = _threshold(shown)
     if opaque.all() or (contrast > _CONTRAST and opaque.mean() > 1 - _CUT_OUT_SHARE):
-        inked = _on_a_ground(pixels, tones, opaque, split, lossy)
-        return np.maximum(inked, _pale_parts(tones, opaque & (inked < 0.5))) if is_logo else inked
+        return _on_a_ground(pixels, tones, opaque, split, lossy, is_logo)
     covered: Array = alpha / np.float32(alpha.max())
     if contrast and shown[shown > split].mean() - shown[shown <= split].mean() > _CONTRAST:
         covered[_holes(opaque, tones <= split)] = 0
@@ -70,7 +69,9 @@ def _tones(pixels: Array, opaque: Array) -> Array:
     return hue  # for the colours are all of one lightness
 
 
-def _on_a_ground(pixels: Array, tones: Array, opaque: Array, split: int, lossy: bool) -> Array:
+def _on_a_ground(
+    pixels: Array, tones: Array, opaque: Array, split: int, lossy: bool, is_logo: bool
+) -> Array:
     """The rarer of the dark and the light is ink, and so is any third colour on the ground."""
     dark = tones <= split
     ink = opaque & (dark if 2 * np.count_nonzero(dark & opaque) <= opaque.sum() else ~dark)
@@ -81,11 +82,11 @@ def _on_a_ground(pixels: Array, tones: Array, opaque: Array, split: int, lossy: 
     ramp += np.where(np.arange(256) > split, 0.004, -0.004)
     covered: Array = (ramp if ink_tone > split else 1 - ramp).clip(0, 1).astype(np.float32)[tones]
     covered *= opaque
-    if not any(np.any(pixels[..., 0] != pixels[..., channel]) for channel in (1, 2)):
-        return covered  # all is grey
-    margin = ground & _beside(~opaque)
-    ground_color = _typical(pixels, margin if margin.any() else ground)
-    third = ground & _is_third_color(pixels, ground_color, _typical(pixels, ink))
+    third = _pale_parts(tones, ground, ground_tone) if is_logo else np.zeros_like(ground)
+    if any(np.any(pixels[..., 0] != pixels[..., channel]) for channel in (1, 2)):  # not all grey
+        margin = ground & _beside(~opaque)
+        ground_color = _typical(pixels, margin if margin.any() else ground)
+        third |= ground & _is_third_color(pixels, ground_color, _typical(pixels, ink))
     # Lossy compression makes up colours beside the ink.
     if (third & ~_beside(ink, _BLUR) if lossy else third).any():
         covered[third] = 1
@@ -93,9 +94,9 @@ def _on_a_ground(pixels: Array, tones: Array, opaque: Array, split: int, lossy: 
     return covered
 
 
-def _pale_parts(tones: Array, ground: Array) -> Array:
+def _pale_parts(tones: Array, ground: Array, ground_tone: float) -> Array:
     """Solid areas of a tone between ground and ink. Lines and soft edges are thinner."""
-    pale = ground & (np.abs(tones - _typical(tones, ground)) > _CONTRAST)
+    pale = ground & (np.abs(tones - ground_tone) > _CONTRAST)
     parts: Array = pale & _beside(~_beside(~pale, _BLUR), 2 * _BLUR)
     return parts
 
