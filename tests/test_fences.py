@@ -198,3 +198,8 @@ def test_golrec_loads_no_docs_tool():
     script = "import sys, golrec; golrec.load('glider'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "numpy" in loaded and not {"markdown", "sphinx", "docutils"} & set(loaded)
+
+
+@pytest.mark.parametrize("body", ["111", "###", "[[1, 1, 1]]", "(1, 0)"])
+def test_a_patterns_own_text_may_be_one_line(body):
+    assert "img" in [tag for tag, _ in tags(fence(body))]

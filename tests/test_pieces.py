@@ -1,6 +1,7 @@
 """Making patterns: from pieces, from words and in Python."""
 
 import json
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -55,6 +56,18 @@ def test_turning_is_clockwise_and_x_swaps_left_and_right():
     assert pattern.turn(90).to_array().tolist() == [[1, 1], [0, 1], [0, 1]]
     assert pattern.flip("x").to_array().tolist() == [[1, 1, 1], [0, 0, 1]]
     assert pattern.to_array(view=(4, -2, 3, 3)).tolist() == [[0, 1, 1], [0, 1, 0], [0, 0, 0]]
+
+
+def test_only_the_symmetries_of_hexagons_pass_without_a_note():
+    ring = golrec.load("2o$obo$b2o$2bo!", rule="B2/S34H")
+    with warnings.catch_warnings(action="error"):
+        for change in ({"turn": 180}, {"flip": "x", "turn": 90}, {"flip": "y", "turn": 90}):
+            changed = golrec.load("empty", place=[{"pattern": ring, **change}])
+            assert all(
+                changed.advance(n).population == ring.advance(n).population for n in range(6)
+            )
+    with pytest.warns(UserWarning, match="no symmetry of hexagons"):
+        ring.flip("x")
 
 
 def test_equality_is_by_rule_cells_and_position():

@@ -66,11 +66,10 @@ class GolrecDirective(SphinxDirective):
         ]
 
     def _settings(self) -> dict[str, Any]:
-        pairs = [
-            pair
-            for text in (*self.arguments, "\n".join(self.content))
-            for pair in settings_in(text).items()
-        ]
+        # As for Sphinx's own directives, a path that begins with / starts from the source folder.
+        named = [f"{self.env.srcdir}{a}" if a.startswith("/") else a for a in self.arguments]
+        texts = (*named, "\n".join(self.content))
+        pairs = [pair for text in texts for pair in settings_in(text).items()]
         for key, value in self.options.items():
             is_negated = key in ("no-grid", "no-status")
             pairs.append((key[3:], not value) if is_negated else (key.replace("-", "_"), value))

@@ -82,7 +82,7 @@ def settings_in(text: str) -> dict[str, Any]:
             raise InputError(f"{error}; {how}") from None
         return _checked(table)
     line = text.strip()
-    if "\n" in line or re.fullmatch(r"[.O*]+", line):
+    if "\n" in line or re.fullmatch(r"[.O*#01]+|[(\[{].*[)\]}]", line):
         return {"pattern": text + "\n"}
     return {"pattern": line} if line else {}
 

@@ -232,6 +232,11 @@ def _piece(piece: Piece, scene: Scene, within: tuple[Path, ...], so_far: Iterato
 
 def reoriented(state: State, flip: str | None = None, turn: int | None = None) -> State:
     """Flipped and then turned. The live cells' bounds keep their top-left corner."""
+    if state.rule.hexagonal and bool(flip) != bool((turn or 0) % 180):
+        warn(
+            "this is no symmetry of hexagons, so the pattern will behave differently; "
+            "turn by 180, or flip and turn by 90"
+        )
     cells = bodies.expanded(state.body)
     cells = cells.flipped(flip) if flip else cells
     cells = cells.turned(turn) if turn else cells

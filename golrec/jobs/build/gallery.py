@@ -12,6 +12,7 @@ from urllib.parse import quote
 from golrec.exporters import Output
 from golrec.jobs.build.manifest import Job
 from golrec.render.look import theme_of
+from golrec.util.errors import warn
 from golrec.util.text import plain
 
 MARK = "<!-- Made by golrec build. Changes belong in the manifest. -->"
@@ -53,6 +54,8 @@ def gallery(page: Path, jobs: Sequence[Job], about: Callable[[Output], str]) -> 
         schemes = {dark: "dark", light: "light"} if dark and light else {}
         for _, image in images:
             shown = f"![{alt}]({link(image)})"
+            if "%" in link(image):
+                warn(f"MyST will not find {image.path.name}; give it a plain ASCII path for Sphinx")
             if image in schemes:  # GitHub hides a link that is meant for the other scheme
                 shown = f"[{shown}]({link(image)}#gh-{schemes[image]}-mode-only)"
             lines.append(shown)

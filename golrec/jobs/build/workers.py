@@ -15,6 +15,7 @@ from golrec.jobs.build.manifest import Job
 from golrec.jobs.export import export
 from golrec.util import progress
 from golrec.util.errors import GolrecError, GolrecWarning
+from golrec.util.text import counted
 
 _LISTEN_EVERY = 8  # pulses of progress
 _GRACE = 3  # seconds for a worker to clear up
@@ -38,7 +39,7 @@ def _render(number: int, job: Job) -> Result:
     state = job.pattern.state
     found = plan.findings if plan.findings.searched else survey(state, *_GLANCE)
     kind = f"{found.words(state.generation)}; " if found.kind else ""
-    about = f"{kind}{state.body.population:,} cells in the rule {state.rule_text}"
+    about = f"{kind}{counted(state.body.population, 'cell')} in the rule {state.rule_text}"
     return Result(number, about, notes=tuple(str(note.message) for note in notes))
 
 
