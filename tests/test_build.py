@@ -11,7 +11,7 @@ import markdown
 import pytest
 
 import golrec
-from golrec.jobs import export as pipeline
+from golrec.jobs import export
 from golrec.jobs.build.building import Project
 
 MANIFEST = """
@@ -79,7 +79,7 @@ def test_check_names_each_fault_and_writes_nothing(cli, project, monkeypatch):
     assert faults() == [
         f"img/glider-{theme}.gif: stale: the pattern changed" for theme in ("light", "dark")
     ]
-    monkeypatch.setattr(pipeline, "RENDERER_REVISION", 0)
+    monkeypatch.setattr(export, "RENDERER_REVISION", 0)
     assert "renderer changed" in faults()[0]
 
 

@@ -59,6 +59,7 @@ class Console:
         a wider camera gets a finer set, as in the player. The `only_view` stands for a camera
         that was widened for hexagons."""
         self._only_view = only_view
+        self._fitted: tuple[Camera, Fit] | None = None
         self._look, self._picture, self._ladder = look, picture, ladder
         self._in_color, self._glyphs = options.colors != "none", options.glyphs
         self._zooms = len(picture.rests) > 1 and not ladder
@@ -97,6 +98,11 @@ class Console:
         return layers_of(self._picture, camera)[0].window.cells_per_dot
 
     def fit(self, camera: Camera) -> Fit:
+        if not self._fitted or self._fitted[0] != camera:
+            self._fitted = camera, self._fit(camera)
+        return self._fitted[1]
+
+    def _fit(self, camera: Camera) -> Fit:
         if self._ladder:
             return self._fit_on_ladder(camera)
         box, dot, name = self._only_view or camera.box, self._dot_for(camera), self._glyphs

@@ -28,17 +28,24 @@ class ShapeDrawer:
             match shape:
                 case Text(x, y, words, ink, size):
                     self._lay(self._font.coverage(words, size) / 255, x - size, y, ink)
+                case Patch(box, ink, 0):
+                    self._fill(box, ink)
                 case Patch(box, ink, radius):
                     self._lay(_rounded(box, radius), box.x, box.y, ink)
                 case Outline(box, ink, stroke):
                     for side in _sides(box, stroke):
-                        self._lay(_rounded(side, 0), side.x, side.y, ink)
+                        self._fill(side, ink)
                 case Polygon():
                     self._polygon(shape)
                 case Arrow():
                     self._arrow(shape)
                 case Numbers():
                     self._numbers(shape)
+
+    def _fill(self, box: Box, ink: int) -> None:
+        if (seen := box.intersection(self._clip)).area:
+            color = self._palette.index(self._colors[ink])
+            self._pixels[seen.slices_in(extent(self._pixels))] = color
 
     def _lay(self, coverage: Array, x: int, y: int, ink: int) -> None:
         place = extent(coverage).moved(x, y)
@@ -85,8 +92,6 @@ class ShapeDrawer:
 
 
 def _rounded(box: Box, radius: int) -> Array:
-    if not radius:
-        return np.ones((box.height, box.width))
     down, across = (beyond_straight(np.arange(n) + 0.5, n, radius) for n in (box.height, box.width))
     return rounded_coverage(down, across, radius)
 

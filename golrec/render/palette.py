@@ -57,6 +57,8 @@ class Palette:
         first = int(self.transparent)
         if color not in self.colors[first:] and len(self.colors) < _MOST_COLORS:
             self.colors.append(color)
+        if color in self.colors[first:]:
+            return self.colors.index(color, first)
         return min(range(first, len(self.colors)), key=lambda at: dist(self.colors[at], color))
 
     def add_ramp(self, start: Color, end: Color, steps: int | None = None) -> None:

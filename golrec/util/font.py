@@ -58,7 +58,8 @@ class Font:
         height, width = line_height(size), self.width(text, size) + 2 * size + 2
         line, pen = np.zeros((height, width * _SUBPIXELS), np.uint8), 0.0
         for character in _composed(text):
-            glyph, left = self._glyph(character, size), round(pen * _SUBPIXELS)
+            glyph, left = self._glyph(character, size)
+            left += round(pen * _SUBPIXELS)
             place = line[:, left : left + glyph.shape[1]]
             np.maximum(place, glyph, out=place)
             pen += self._advance(character, size)
@@ -91,7 +92,8 @@ class Font:
     def _advance(self, character: str, size: int) -> float:
         return self._face_for(character)[1] * size
 
-    def _draw_glyph(self, character: str, size: int) -> Bytes:
+    def _draw_glyph(self, character: str, size: int) -> tuple[Bytes, int]:
+        """Its inked columns of subpixels, and the place of the first."""
         from PIL import Image, ImageDraw
 
         face = self._face_for(character)[0]
@@ -100,7 +102,9 @@ class Font:
         master = Image.new("L", (ceil(exact[0]), ceil(exact[1])))
         ImageDraw.Draw(master).text((face.size, face.size), character, 255, face, anchor="ls")
         smooth = Image.Resampling.BOX if size <= face.size else Image.Resampling.BILINEAR
-        return np.asarray(master.resize((width * _SUBPIXELS, height), smooth, (0, 0, *exact)))
+        glyph = master.resize((width * _SUBPIXELS, height), smooth, (0, 0, *exact))
+        left, _, right, _ = glyph.getbbox() or (0, 0, 0, 0)
+        return np.asarray(glyph)[:, left:right].copy(), left
 
 
 def _composed(text: str) -> str:

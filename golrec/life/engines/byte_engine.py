@@ -70,7 +70,7 @@ class ByteEngine:
         tiles.states[tiles.places(local)] = local.states
         self._reader = ByteReader(tiles, self._inside, rule.live_states, self._spend)
         self._stepped_at = self._exchanged_at = 0  # on the tiles' clock
-        self._fuel = 0  # generations for which the halos are still good
+        self._halos_last = 0  # for so many more generations
         self._changed: Ints | None = None  # cells, while they are few
         if isinstance(rule, LookupRule):
             self._offsets = np.array(rule.offsets(tiles.side))[:, None]
@@ -108,7 +108,7 @@ class ByteEngine:
     def advance(self, generations: int) -> None:
         self._present()
         for left in range(generations, 0, -1):
-            if not self._fuel and not self._exchange_halos():
+            if not self._halos_last and not self._exchange_halos():
                 self.generation += left
                 return
             self._tiles.clock += 1
@@ -117,7 +117,7 @@ class ByteEngine:
             else:
                 self._step_listed(self._changed)
             self._stepped_at = self._tiles.clock - 1
-            self._fuel -= 1
+            self._halos_last -= 1
             self.generation += 1
             progress.pulse()
 
@@ -183,7 +183,7 @@ class ByteEngine:
             self._overwrite(slots, tiles.with_fresh_halos(slots))
         if not self._fills_board:
             tiles.drop_blank(stale)
-        self._exchanged_at, self._fuel = tiles.clock, self._depth
+        self._exchanged_at, self._halos_last = tiles.clock, self._depth
         self.work += _EXCHANGE_WORK + len(stale) * tiles.side**2 * COPY_WORK
         return True
 
