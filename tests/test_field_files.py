@@ -102,6 +102,10 @@ CLEAR = [
     str(BOARD.astype(bool)),
     str(BOARD.astype(float)),
     "[0, 1, 0], [0, 0, 1], [1, 1, 1]",
+    "00o00\n000o0\n0ooo0\n",
+    "# left part\n1 0\n0 2\n# right part\n2 1\n1 2\n2 2\n",
+    "# row 0\n1 0\n# row 1\n2 1\n# row 2\n0 2\n1 2\n2 2\n",
+    f"# Generation 0\n{PAIRS}# Generation 1\n",
     "(1, 0)\n[(2, 1), (0, 2), (1, 2), (2, 2)]",
 ]
 
@@ -130,6 +134,17 @@ DOUBTFUL = {
     f"20 20\n{DIGITS}": "line 1 is taken for a size or count",
     ".O.\n! a note\n..O\nOOO\n": "after line 2 are read as more of the same",
     f"OO\nOO\n\n{RLE}": "the RLE from line 4 is read",
+    f"# Generation 0\n{PAIRS}# Generation 1\n0 1\n2 1\n": "second pattern, from line 7",
+    f"# Pattern 1\n{PAIRS}# Pattern 2\n7 7\n": "second pattern, from line 7",
+    f"# glider\n{PAIRS}# blinker\n0 0\n1 0\n2 0\n": "second pattern, from line 7",
+    "# Pattern A\n1 0\n2 1\n# Pattern B\n0 2\n1 2\n2 2\n": "after line 4 are read as more",
+    "# wing 1\n1 0\n2 1\n# wing 2\n0 2\n1 2\n2 2\n": "after line 4 are read as more of the same",
+    f'{{"birth": [0, 0, 0, 1], "survive": [0, 0, 1, 1], "grid": {ROWS}}}': "give --rule",
+    f'{{"surviveMin": 2, "surviveMax": 4, "grid": {ROWS}}}': "give --rule",
+    '{"width": 5, "height": 5, "alive": [1, 7, 10, 11, 12]}': "read as indices",
+    "20 20\n1 0 2 1 0 2 1 2 2 2": "line 1 is taken for a size",
+    "1 0 2 1\n0 2 1 2\n2 2\n": "read as one row of x, y",
+    "1, 0, 2, 1, 0,\n2, 1, 2, 2, 2\n": "read as one row of x, y",
     "0O.\n..O\nOOO\n": "0 is read as dead",
 }
 
@@ -161,6 +176,9 @@ REFUSED = {
     "cells = [(1, 0), (2, 1),\n?, (0, 2)]": "line 2 is not a pair",
     "[[0, 1, 0],\n[0, 0, 1],\n[(1, 1, 1]]": "line 3",
     "3 3\n0 1 0 0 0 1 1 1 1": "3x3 board is on one line",
+    "3 3\n0 1 0\n0 1\n1 1 1": "line 3 is not the stated 3 cells wide",
+    "3,3\n0,1,0\n0,0,1\n1,1,1,1": "line 4 is not the stated 3 cells wide",
+    "1 0 2 1\n0 2\n1 2\n2 2\n": "line 1 is not a pair",
     "b-2bo$3o!": "line 1|no pattern",
     '{"cells": [0, 1, 0, 1, 1, 1]}': "needs a 'width'",
     '{"size": [20, 20], "speed": 3}': "holds no list",
@@ -205,6 +223,10 @@ def test_a_bad_line_is_still_an_error(text, cause):
     ("text", "population", "warning"),
     [
         (f"40 40\n{PAIRS}", 6, "line 1 is read as a cell, but may be a size; # before it"),
+        ('{"width":5,"height":5,"alive":[1,7,10,11,12,13]}', 6, "read as indices"),
+        ('{"width":5,"height":5,"alive":[0,1,2,3]}', 2, "read as x, y, x, y"),
+        ('{"cells":[[0,0,1],[1,0,1],[0,1,1],[1,1,0]]}', 7, "if they are x, y, state"),
+        ("0,0,1,0,0,1,1,1", 4, "the one row is read as a grid"),
         (f"{PAIRS}-1 -1\n", 6, "if it marks the end"),
         (f"101\n{board()}", 7, "line 1 is read as cells"),
         (f"{GRID}\n{GRID}", 10, "from line 5 are read as more of the same"),
@@ -219,6 +241,20 @@ def test_the_rule_and_name_beside_a_value_are_kept():
     document = formats.read_text(f'{{"name": "G, 2", "cells": {CELLS}, "rule": "B36\\/S23"}}')
     assert (document.rule, document.credits.name) == ("B36/S23", "G, 2")
     assert formats.read_text("Rule: B36/S23\n[code]bo$2bo$3o![/code]").rule == "B36/S23"
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        '"birth": [3, 6], "survive": [2, 3]',
+        '"ruleset": "B36/S23"',
+        '"born": "36", "survive": "23"',
+        '"rules": {"stayAlive": [2, 3], "born": [3, 6]}',
+    ],
+)
+def test_a_rule_is_read_as_a_save_spells_it(rule):
+    text = f'{{{rule}, "grid": {ROWS}}}'
+    assert read(text) == (GLIDER, "") and formats.read_text(text).rule == "B36/S23"
 
 
 boards = st.integers(3, 12).flatmap(

@@ -211,6 +211,23 @@ def test_an_archive_brings_its_rule_and_runs_no_script():
     assert sorted(path.name for path in Path().iterdir()) == ["East.rule", "a.zip"]
 
 
+def test_an_archive_says_what_it_leaves_out():
+    with pytest.warns(GolrecWarning, match=r"'b/East\.rule' is used, and not its 'a/East"):
+        files = {"a/East.rule": WEST, "b/East.rule": EAST, "c/East.rule": EAST, "b/dot.rle": DOT}
+        assert trail(golrec.load(zipped(files))) == [[2, 2, 1]]
+    with pytest.warns(GolrecWarning, match=r"unpack it to open 'b\.txt'"):
+        assert golrec.load(zipped({"a.rle": "o!", "b.txt": "(1, 2)\n(3, 4)"})).population == 1
+    files = {"a.txt": "(1, 2)\n(3, 4)", "LICENSE": "Free", "notes.txt": "Two cells"}
+    assert golrec.load(zipped(files)).population == 2
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_a_rule_file_in_wide_characters_is_told_so(encoding):
+    Path("East.rule").write_text(EAST, encoding)
+    with pytest.raises(golrec.GolrecError, match="save it as UTF-8"):
+        golrec.load("o!", rule="East.rule")
+
+
 @pytest.mark.parametrize(
     ("files", "cause"),
     [

@@ -56,8 +56,15 @@ def read(data: bytes, columns: int | None = None, invert: bool = False) -> Docum
         return _read_file(data, columns, invert)
     from golrec.formats.archive import unpacked
 
-    data, rules = unpacked(data)
+    data, rules = unpacked(data, _starts_pattern)
     return replace(_read_file(data, columns, invert), rule_folders=(rules,))
+
+
+def _starts_pattern(start: bytes) -> bool:
+    try:
+        return _holds_pattern(normalized(decoded(start)))
+    except InputError:
+        return False
 
 
 def _read_file(data: bytes, columns: int | None, invert: bool) -> Document:

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from golrec.util import limits
@@ -11,30 +12,45 @@ from golrec.util.text import excerpt
 
 _PATTERN = re.compile(r"(?i).*\.(rle|cells|life?|mcl?)(\.gz)?")
 _SCRIPT = re.compile(r"(?i).*\.(lua|py|pl)")
-_NO_PATTERN = re.compile(r"(?i).*(readme.*|\.(rule|table|tree|colors|icons|html?|md|doc|zip))")
+_NO_PATTERN = re.compile(
+    r"(?i).*(readme.*|licen[cs]e(\.txt)?|\.(rule|table|tree|colors|icons|html?|md|doc|zip))"
+)
+_NOT_TEXT = re.compile(r"(?i).*\.(png|gif|bmp|jpe?g|gz)")
 _OF_OFFICE_FILES = ("[Content_Types].xml", "mimetype")
 _MOST_NAMED = 8
+# A file whose name says nothing is told by its start. Few are, so that any archive opens quickly.
+_START_BYTES = 8192
+_MOST_PEEKED = 50
 # The other methods unpack without a bound, whatever size the archive declares.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
-def unpacked(data: bytes) -> tuple[bytes, zipfile.Path]:
+def unpacked(data: bytes, starts_pattern: Callable[[bytes], bool]) -> tuple[bytes, zipfile.Path]:
     """The pattern's file, and a folder of the rule files."""
     try:
-        return _unpacked(zipfile.ZipFile(io.BytesIO(data)))
+        return _unpacked(zipfile.ZipFile(io.BytesIO(data)), starts_pattern)
     except InputError:
         raise
     except Exception as error:  # zipfile raises many types for a damaged file
         raise InputError(f"the zip archive cannot be read: {excerpt(str(error), 200)}") from None
 
 
-def _unpacked(archive: zipfile.ZipFile) -> tuple[bytes, zipfile.Path]:
+def _unpacked(
+    archive: zipfile.ZipFile, starts_pattern: Callable[[bytes], bool]
+) -> tuple[bytes, zipfile.Path]:
     names = [name for name in archive.namelist() if not re.search(r"/$|(^|/)\.[^./]", name)]
-    pattern = _only_pattern(names)
-    rules = {PurePosixPath(name).name: name for name in names if name.endswith(".rule")}
+
+    def holds_pattern(name: str) -> bool:
+        if not _is_readable(archive.getinfo(name)):
+            return False
+        with archive.open(name) as file:
+            return starts_pattern(file.read(_START_BYTES))
+
+    pattern = _only_pattern(names, holds_pattern)
+    rules = _rule_files(archive, names, PurePosixPath(pattern).parent)
     wanted = [*map(archive.getinfo, (pattern, *rules.values()))]
     limits.check(sum(each.file_size for each in wanted), limits.FILE_BYTES, "bytes, unzipped,")
-    if any(each.compress_type not in _METHODS or each.flag_bits & 1 for each in wanted):
+    if not all(map(_is_readable, wanted)):
         raise InputError("the zip archive has a password or a rare compression; unpack it first")
 
     def content(name: str) -> bytes:
@@ -52,12 +68,35 @@ def _unpacked(archive: zipfile.ZipFile) -> tuple[bytes, zipfile.Path]:
     return content(pattern), zipfile.Path(folder)
 
 
-def _only_pattern(names: list[str]) -> str:
+def _is_readable(file: zipfile.ZipInfo) -> bool:
+    return file.compress_type in _METHODS and not file.flag_bits & 1
+
+
+def _rule_files(archive: zipfile.ZipFile, names: list[str], home: PurePosixPath) -> dict[str, str]:
+    """By their short names. Of two with one name, that in the pattern's folder is preferred."""
+    rules: dict[str, str] = {}
+    files = [name for name in names if name.endswith(".rule")]
+    for name in sorted(files, key=lambda name: PurePosixPath(name).parent != home):
+        taken = rules.setdefault(PurePosixPath(name).name, name)
+        if archive.getinfo(taken).CRC != archive.getinfo(name).CRC:
+            warn(f"the archive's {_listed([taken])} is used, and not its {_listed([name])}")
+    return rules
+
+
+def _only_pattern(names: list[str], holds_pattern: Callable[[str], bool]) -> str:
     if any(name in names for name in _OF_OFFICE_FILES):
         raise InputError("this is a spreadsheet or a document; save the sheet as CSV")
-    patterns = [*filter(_PATTERN.fullmatch, names)] or [
-        name for name in names if not (_SCRIPT.fullmatch(name) or _NO_PATTERN.fullmatch(name))
+    named = [*filter(_PATTERN.fullmatch, names)]
+    others = [
+        name
+        for name in names
+        if not any(k.fullmatch(name) for k in (_PATTERN, _SCRIPT, _NO_PATTERN))
     ]
+    texts = [name for name in others if not _NOT_TEXT.fullmatch(name)]
+    likely = [*filter(holds_pattern, texts[:_MOST_PEEKED]), *texts[_MOST_PEEKED:]]
+    patterns = named or [*likely, *filter(_NOT_TEXT.fullmatch, others)] or others
+    if len(named) == 1 and likely:
+        warn(f"the archive's {_listed(named)} is read; unpack it to open {_listed(likely)}")
     if len(patterns) > 1:
         raise InputError(
             f"the zip archive holds {len(patterns):,} patterns, {_listed(patterns)}; "

@@ -7,7 +7,7 @@ from math import prod
 from typing import NamedTuple
 
 from golrec.formats import marks, surroundings
-from golrec.formats.document import SPREADSHEET_ERROR, Document
+from golrec.formats.document import SPREADSHEET_ERROR, BadLine, Document
 from golrec.formats.marks import ALIVE, DEAD, MARKS, as_row
 from golrec.formats.surroundings import SAMPLE, SIZE_LINES, sizes_in
 from golrec.life.cells import Cells
@@ -61,9 +61,28 @@ def read(text: str) -> Document:
     for line in reversed(sizes):
         del lines[line.number - 1]
     rows, remarks = _first_drawing(lines, bool(sizes))
+    stated = [size for line in sizes for size in sizes_in(line.text)]
     if not any(line.text.startswith("!") for line in lines[:_SAMPLE_LINES]):
-        rows = _first_board(rows, [size for line in sizes for size in sizes_in(line.text)])
+        rows = _first_board(rows, stated)
+    _check_matrix([line for line in rows if (line.row or "").strip(",")], stated)
     return document_of(marks.read_rows([line.row or "" for line in rows])).with_remarks(remarks)
+
+
+def _check_matrix(rows: list[_Line], sizes: list[int]) -> None:
+    """Separated digits fill their stated width, and a lone row of them might be pairs."""
+    if not (sizes or len(rows) == 1):
+        return
+    if not all(re.fullmatch(r" *+[01](?:(?:,| ++)[01])*+,*+", line.row or "") for line in rows):
+        return
+    digits = [re.sub("[ ,]", "", line.row or "") for line in rows]
+    if len(rows) == 1 and 2 < len(digits[0]) == 2 * len(set(re.findall("..", digits[0]))):
+        warn("the one row is read as a grid; if it is x, y, x, y, write each pair as (x, y)")
+    widths = Counter(len(row) for row in digits if len(row) in sizes)
+    if widths and any("0" in row for row in digits):
+        width = max(widths, key=lambda width: (widths[width], width))
+        for line, row in zip(rows, digits, strict=True):
+            if len(row) != width:
+                raise BadLine(line.number, line.text, f"is not the stated {width} cells wide")
 
 
 def document_of(cells: Cells) -> Document:

@@ -26,7 +26,12 @@ _VALUES = re.compile(
 _HAS_VALUES = re.compile(r"""[(\[{]\s*+[\w .]{0,40}+[(\[{"'#/]|[:=]\s*+[\["']""")
 _KEY = re.compile(r"""(\w++)["'\[\]\d ]*+(?::[\w\[\], ]*+(?==))?[:=]\s*+(?:[\w.]++\(\s*+)?$""")
 _CELLS_KEY = re.compile(r"(?i)cell|live|grid|board|pattern|matrix|point|coord|state|world|seed|rle")
-_OTHER_KEY = re.compile(r"(?i)size|dim|bound|view|colou?r|palette|neighbo|direction|dead|rule|name")
+_OTHER_KEY = re.compile(
+    r"(?i)size|dim|bound|view|colou?r|palette|neighbo|direction|dead|rule|name|birth|born|stay"
+)
+_GRID_KEY = re.compile(r"(?i)grid|board|matrix|rows")
+_RULE_KEY = re.compile(r"""(?i)(?:rule|birth|born|surviv)\w{0,20}+["']?\s*+:(?!\s*+(?:null|""))""")
+_COUNTS = r"""(?i)\b(?:{})["']?\s*+[:=]\s*+([\[({{][0-8,\s]*+[\])}}]|"[0-8, ]*+"|'[0-8, ]*+')"""
 _FLAG_KEY = re.compile(r"(?:is_?)?(?:a?live|active|on)|state|value")
 _FIELD = re.compile(r"""(\w++)["']?\s*+[:=]\s*+["']?([^,"']*+)""")
 _PAIR = re.compile(r"""[\s"']*+[-+]?\d[^\s,;]*+[\s,;]++["']?[-+]?\d[^\s,;]*+[\s,]*+""")
@@ -159,6 +164,8 @@ def _read_value(value: _Value, above: str, around: str) -> Document:
                 raise BadLine(number, row, "is not a row")
         if None in drawn:
             raise marks.bad_row(drawn.index(None) + 1, lines[drawn.index(None)])
+        if not value.is_flat and rows[0][-1] in ")]}" and not _GRID_KEY.search(value.key):
+            _warn_if_states([re.sub("[, ]", "", row or "") for row in drawn])
         return grid.document_of(marks.read_rows([row or "" for row in drawn]))
     if _FIELD.search(lines[0]):
         return pairs.read_rows(*_as_table(lines))
@@ -167,15 +174,44 @@ def _read_value(value: _Value, above: str, around: str) -> Document:
     return pairs.read_rows(dict(enumerate(lines, 1)), header, could_be_matrix=rows[0][0] == "[")
 
 
+def _warn_if_states(rows: list[str]) -> None:
+    """Three columns of 0 and 1 might list the cells of a 2x2 board, or only its live ones."""
+    places = {row[:2] for row in rows if re.fullmatch("[01]{3}", row)}
+    if len(places) == len(rows) > 1 and (len(rows) == 4 or all(row[2] == "1" for row in rows)):
+        warn("the rows are read as a grid; if they are x, y, state, list the live cells as [x, y]")
+
+
+def _stated(keys: str, around: str) -> int:
+    """A side of the board, or 0."""
+    stated = re.search(_SETTING.format(keys), around)
+    digits = re.fullmatch(r"""["'\[ ]*([1-9][0-9]{0,8})\W*""", stated[1]) if stated else None
+    return int(digits[1]) if digits else 0
+
+
+def _as_pairs(items: list[str], width: int, height: int) -> list[str]:
+    """A flat list as x, y, x, y. It holds indices if only they fit the stated board."""
+    numbers = [int(item) for item in items if re.fullmatch("[0-9]{1,18}", item)]
+    if len(set(numbers)) < len(items) or not (width or numbers == sorted(numbers)):
+        return items
+    fits = len(items) % 2 == 0 and max(numbers[::2]) < width and max(numbers[1::2]) < height
+    if not fits and max(numbers) < width * height:
+        warn("the flat list is read as indices, y * width + x; if it holds pairs, write [x, y]")
+        return [str(part) for index in numbers for part in (index % width, index // width)]
+    if len(items) % 2 == 0:
+        warn("the flat list is read as x, y, x, y; if it holds indices, write each as [x, y]")
+    return items
+
+
 def _folded(items: list[str], around: str) -> list[str]:
     """A flat list as rows: of the stated width if it holds states, and otherwise of x and y."""
     width, opening, closing = 2, "(", ")"
+    stated = _stated("width|w|cols|columns|size", around)
     if len(items) > 2 and marks.as_row(",".join(items)):
-        stated = re.search(_SETTING.format("width|w|cols|columns|size"), around)
-        digits = re.fullmatch(r"""["'\[ ]*([1-9][0-9]{0,8})\W*""", stated[1]) if stated else None
-        if not digits:
+        if not stated:
             raise InputError("a flat list of 0 and 1 needs a 'width' beside it")
-        width, opening, closing = int(digits[1]), '"', '"'
+        width, opening, closing = stated, '"', '"'
+    else:
+        items = _as_pairs(items, stated, _stated("height|h|rows", around) or stated)
     if len(items) % width:
         raise InputError(
             f"a flat list of {len(items)} numbers does not divide into rows of {width}"
@@ -205,17 +241,30 @@ def _as_table(lines: list[str]) -> tuple[dict[int, str], str]:
 
 def _labels(around: str) -> Iterator[str]:
     """The name, author and rule among the other values."""
-    for label, keys in (
-        ("Name", "name|title"),
-        ("Author", "author"),
-        ("Rule", "rule(?:s|_?string)?"),
-    ):
-        found = re.search(_SETTING.format(keys), around)
-        setting = found[1].strip("\"'; ").replace("\\/", "/") if found else ""
-        if setting.startswith(("{", "[", "(")):
-            if label == "Rule":
-                warn(
-                    "the file's rule is not in a notation like B3/S23 and is not read; give --rule"
-                )
-        elif setting not in ("", "null", "None"):
+    for label, keys in (("Name", "name|title"), ("Author", "author")):
+        if setting := _text_of(keys, around):
             yield f"{label}: {setting}"
+    if rule := _text_of("rule(?:s|_?string|_?set)?", around) or _rule_of_counts(around):
+        yield f"Rule: {rule}"
+    elif _RULE_KEY.search(around) or re.search(r"(?i)\brule\w{0,7}+ *+= *+[(\[{]", around):
+        warn("the file's rule is not in a notation like B3/S23 and is not read; give --rule")
+
+
+def _text_of(keys: str, around: str) -> str:
+    found = re.search(_SETTING.format(keys), around)
+    setting = found[1].strip("\"'; ").replace("\\/", "/") if found else ""
+    return "" if setting in ("null", "None") or setting.startswith(("{", "[", "(")) else setting
+
+
+def _rule_of_counts(around: str) -> str:
+    """A rule given as two lists of neighbour counts."""
+    halves = []
+    for keys in ("b|births?|born", "s|surviv(?:es?|als?)|stay_?alive"):
+        found = re.search(_COUNTS.format(keys), around)
+        if not found:
+            return ""
+        counts = re.findall("[0-8]", found[1])
+        if len(set(counts)) < len(counts):
+            return ""  # a flag for each count, perhaps
+        halves.append("".join(counts))
+    return "B{}/S{}".format(*halves)

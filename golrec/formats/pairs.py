@@ -3,6 +3,7 @@
 import re
 from array import array
 from collections import Counter
+from itertools import chain
 
 import numpy as np
 
@@ -36,7 +37,12 @@ _LABELLED_PAIR = re.compile(
     re.MULTILINE,
 )
 _NAME = re.compile(r"\s*+name\s*+[:=]", re.IGNORECASE)
+# These are matched against a comment in lower case, with 0 for each number.
+_SERIES = re.compile(r"\b(?:pattern|gen(?:eration)?|step|frame|tick|iteration|time|t)[ :=#_]*+0")
+_OPENING = re.compile(rf"{_SERIES.pattern}|pattern(?: \w\b| *+[:=])")
+_NUMBERED = re.compile(r"(?!\W*+(?:row|col|line|part|[xy]\b))[^0]*+0\W*+")
 _SAMPLE_LINES = 50
+_WRAPPED_NUMBERS = 4  # on a line of a wrapped row, at least; fewer may be a pair or x, y, state
 
 
 def recognizes(text: str) -> bool:
@@ -86,6 +92,9 @@ class _List:
         self._sizes = [size for line in self._size_lines.values() for size in sizes_in(line)]
         self._first: tuple[int, str] = (0, "")  # the number and text of the first pair's line
         self._paragraph: tuple[int, int] | None = None  # the line and cell that begin the second
+        self._group: tuple[int, int] | None = None  # likewise, with no blank line above it
+        self._headings: dict[str, int] = {}  # each comment's form, and the cells above its first
+        self._numbered: tuple[int, int] | None = None  # a group like `# glider 2`
         self._xs, self._ys = array("q"), array("q")
 
     def read(self) -> Document:
@@ -143,7 +152,7 @@ class _List:
         if not SPREADSHEET_ERROR.search(line) and (comment := _COMMENT.search(line)):
             line = line[: comment.start()]
             if not line.strip(" \t\"'"):
-                self._take_comment(comment[1], number, after_blank)
+                self._take_comment(comment[1], end, number, after_blank)
         if not line.strip(" \t,;\"'|[]{}()") or re.fullmatch(r"sep=.|[-=|: ]{3,}", line):
             return
         labelled = _LABELLED_PAIR.match(line) if self._label and self.columns.count == 2 else None
@@ -164,22 +173,34 @@ class _List:
                     raise
                 self._ended = True
 
-    def _take_comment(self, comment: str, number: int, after_blank: bool) -> None:
-        if self._xs and _NAME.match(comment) and any(map(_NAME.match, self._remarks)):
+    def _take_comment(self, comment: str, end: int, number: int, after_blank: bool) -> None:
+        form, here = re.sub(r"\d+", "0", comment.strip().lower()), (number, len(self._xs))
+        is_repeated = self._headings.setdefault(form, len(self._xs)) < len(self._xs)
+        is_next = is_repeated and _SERIES.search(form) and recognizes(self._after(end))
+        if is_next or (self._xs and _NAME.match(comment) and any(map(_NAME.match, self._remarks))):
             surroundings.warn_of_second_pattern(number)
             self._ended = True
             return
         self._remarks.append(comment)
         if self._xs and after_blank:
-            self._paragraph = self._paragraph or (number, len(self._xs))
+            self._paragraph = self._paragraph or here
+        if self._xs and next(iter(self._headings.values())) == 0:
+            self._group = self._group or here
+        if (is_repeated and _NUMBERED.fullmatch(form)) or (self._xs and _OPENING.match(form)):
+            self._numbered = self._numbered or here
         if not (self._xs or self._headed) and is_order(comment):
             self.columns = read_header(comment, number) or self.columns
 
+    def _after(self, end: int) -> str:
+        return self._text[end : end + SAMPLE]
+
     def _take_last_line(self, line: str, end: int, number: int, after_blank: bool) -> bool:
         """Whether a line that is no pair may end the list: as its flat row, or a sequel."""
-        rest = self._text[end : end + SAMPLE]
+        rest = self._after(end)
+        if len(self._xs) <= 1 and self._take_flat_row(line + "\n" + self._text[end:], number):
+            return True
         if not self._xs:
-            return not _COMMENT.sub("", rest).strip(" \t\n,;") and self._take_flat_row(line, number)
+            return False
         is_counted = bool(sizes_in(line)) and self._sizes[-1:] == [len(self._xs)]
         if not (is_counted or is_title(line)):
             return False
@@ -194,11 +215,31 @@ class _List:
             return True
         return False
 
-    def _take_flat_row(self, line: str, number: int) -> bool:
-        numbers = re.findall(r'[^\s,;"()\[\]]+', line)
+    def _take_flat_row(self, text: str, number: int) -> bool:
+        """The rest of the file as x, y, x, y. A pair above it must be the board's size."""
+        lines = (_COMMENT.sub("", line) for line in text.split("\n"))
+        rows = [row for line in lines if (row := re.findall(r'[^\s,;"()\[\]]+', line))]
+        numbers, lengths = [*chain(*rows)], [*map(len, rows)]
+        size = sizes_in(self._first[1]) if self._xs else []
+        if self._xs and (len(size) != 2 or len(numbers) <= _WRAPPED_NUMBERS):
+            return False
+        if len(rows) > 1 or size:
+            if not all(re.fullmatch(_WHOLE, digits) for digits in numbers):
+                return False
+            if size and max(abs(int(digits)) for digits in numbers) > max(size):
+                return False
+        # Lines of one length are a table, unless a comma carries the row on.
+        is_table = len(set(lengths)) == 1 and not re.match(r".*[^,], *+\n", text)
+        if len(rows) > 1 and (is_table or min(lengths[:-1]) < _WRAPPED_NUMBERS):
+            return False
         has_thousands = any(re.match(r"0\d", digits) for digits in numbers)
         if len(numbers) <= 2 or len(numbers) % 2 or has_thousands or self.columns.count > 2:
             return False
+        if size:
+            warn(f"line {self._first[0]} is taken for a size or count, and not for a cell")
+            del self._xs[:], self._ys[:]
+        if len(rows) > 1:
+            warn(f"the numbers from line {number} are read as one row of x, y, x, y, not a table")
         for x, y in zip(numbers[::2], numbers[1::2], strict=True):
             self.take_pairs(f"{x} {y}", number)
         self._first = (0, "")
@@ -229,12 +270,16 @@ class _List:
 
     def _first_paragraph(self, cells: Cells) -> Cells:
         """Groups under comments are the parts of one pattern, unless they share cells."""
-        if self._paragraph:
-            number, start = self._paragraph
+        for number, start in filter(None, (self._numbered, self._paragraph, self._group)):
             first = cells.picked(slice(start))
             if cells.picked(slice(start, None)).among(first).any():
                 surroundings.warn_of_second_pattern(number)
                 return first
+        if self._numbered and self._numbered[1] < cells.population:
+            warn(
+                f"the cells after line {self._numbered[0]} are read as more of the same pattern; "
+                "if they are a second one, save it in a file of its own"
+            )
         return cells
 
     def _without_size(self, cells: Cells) -> Cells:

@@ -48,7 +48,8 @@ def recognizes(text: str) -> bool:
     if _HEADER.search(text):
         return True
     bare = _COMMENT.sub("", text)
-    return bool(_BARE_BODY.match(bare)) and bool(re.search(r"[!$]|\d[bo]|bo|ob", bare))
+    # No count begins with 0, so a grid of 0 and o has none.
+    return bool(_BARE_BODY.match(bare) and re.search(r"[!$]|(?<!\d)[1-9]\d*+[bo]|bo|ob", bare))
 
 
 def in_prose(text: str) -> str | None:

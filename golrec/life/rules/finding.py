@@ -148,6 +148,8 @@ def _text(file: Traversable) -> str:
         raise InputError(f"cannot read the rule file {file}: {error.strerror}") from None
     if len(data) > limits.FILE_BYTES:
         raise InputError(f"the rule file {file} is past the limit of {limits.FILE_BYTES:,} bytes")
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in data[:2]:
+        raise InputError(f"the rule file {file} is in UTF-16 or UTF-32; save it as UTF-8")
     return data.decode("utf-8-sig", "replace")
 
 
