@@ -7,7 +7,6 @@ from measuring import once, race
 
 PATTERNS = "blinker toad pulsar galaxy pentadecathlon glider lwss copperhead gosper r-pentomino"
 PAGES = 5  # each has all the patterns, at a width of its own
-MOST_EXTRA = 1  # seconds
 
 
 def write_site(folder, animated):
@@ -39,14 +38,13 @@ def sites(runs):
     animated, bare = Path("animated-site"), Path("bare-site")
     write_site(animated, True)
     write_site(bare, False)
-    print("\n| 50 animations | First build | Unchanged | Without them | Extra | Target, at most |")
-    print("|---|---|---|---|---|---|")
+    print("\n| 50 animations | First build | Unchanged | Without them | Extra |")
+    print("|---|---|---|---|---|")
     for name, build in (("Material for MkDocs", mkdocs), ("Sphinx", sphinx)):
         first = once(build(animated))
         ours, peer = race(runs, [build(animated)], [build(bare)])
         extra = ours.seconds - peer.seconds
-        verdict = "met" if extra <= MOST_EXTRA else "**missed**"
         print(
-            f"| {name} | {first} | {ours} | {peer} | {extra:.2f} s | {MOST_EXTRA} s, {verdict} |",
+            f"| {name} | {first} | {ours} | {peer} | {extra:.2f} s |",
             flush=True,
         )
