@@ -75,10 +75,5 @@ def _rebuilt(root: Node, level: int, forest: Forest) -> Node:
         made[node] = forest.join(*quarters) if quarters else forest.leaf(node.bits)
     node = made[root]
     while node.level < level:
-        empty = forest.empty(node.level - 1)
-        grown = (
-            forest.join(*(quarter if place == 3 - corner else empty for place in range(4)))
-            for corner, quarter in enumerate(node.quarters)
-        )
-        node = forest.join(*grown)
+        node = forest.doubled(node)
     return node

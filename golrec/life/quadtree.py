@@ -186,6 +186,17 @@ class Forest:
             node = self.join(node, node, node, node)
         return node
 
+    def doubled(self, node: Node) -> Node:
+        """The same cells, in the middle of a square of twice the side."""
+        join, empty = self.join, self.empty(node.level - 1)
+        nw, ne, sw, se = node.quarters
+        return join(
+            join(empty, empty, empty, nw),
+            join(empty, empty, ne, empty),
+            join(empty, sw, empty, empty),
+            join(se, empty, empty, empty),
+        )
+
     def adopt(self, root: Node) -> None:
         """Share the nodes of a tree that was made elsewhere."""
         for node in root.distinct_nodes():

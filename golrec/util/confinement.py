@@ -25,12 +25,17 @@ def is_confined() -> bool:
     return _root.get() is not None
 
 
+def lies_within(path: Path, root: Path) -> bool:
+    """Wherever its links lead, and outside .git. `root` is resolved."""
+    real = Path(os.path.realpath(path))
+    return real.is_relative_to(root) and ".git" not in map(str.lower, real.relative_to(root).parts)
+
+
 def check_readable(path: Path) -> None:
     """Call it before looking at all, so that no message tells what lies outside."""
     if root := _root.get():
         if "\0" in str(path):
             raise InputError("a file's name cannot hold a NUL character")
-        real = Path(os.path.realpath(path))
-        if not real.is_relative_to(root) or ".git" in map(str.lower, real.relative_to(root).parts):
+        if not lies_within(path, root):
             name = excerpt(path.name, 200)
             raise InputError(f"{name} lies outside the project ({root}), or in .git")

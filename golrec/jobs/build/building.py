@@ -10,6 +10,7 @@ from golrec.jobs.build import gallery, lock
 from golrec.jobs.build.manifest import Job, find_manifest, read_jobs
 from golrec.jobs.outputs import check_machine, inputs_of
 from golrec.util import files, progress
+from golrec.util.confinement import lies_within
 from golrec.util.errors import InputError, JobError, warn
 from golrec.util.text import byte_size, counted
 
@@ -54,8 +55,7 @@ class Project:
             self._inputs |= {output: {**shared, "format": output.kind} for output in job.outputs}
 
     def _check_inside(self, path: Path, owner: str) -> None:
-        real, root = Path(os.path.realpath(path)), self._folder.resolve()
-        if not real.is_relative_to(root) or ".git" in map(str.lower, real.relative_to(root).parts):
+        if not lies_within(path, self._folder.resolve()):
             raise InputError(
                 f"{owner}: {path} would land outside the manifest's folder, or in .git; "
                 "give --allow-outside if that is meant"

@@ -80,8 +80,8 @@ class HashLife:
         exponent = min(most, max(LEAF // 2, self._leapt)).bit_length() - 1
         root = self._root
         while root.level < max(exponent + 2, LEAF_LEVEL + 2) or not self._has_margin(root):
-            root = self._doubled(root)
-        root = self._future(self._doubled(root), exponent)
+            root = self._forest.doubled(root)
+        root = self._future(self._forest.doubled(root), exponent)
         while root.level > LEAF_LEVEL + 2 and self._has_margin(root):
             root = self._middle(root)
         self._root = root
@@ -92,16 +92,6 @@ class HashLife:
 
     def _has_margin(self, node: Node) -> bool:
         return self._middle(node).population == node.population
-
-    def _doubled(self, node: Node) -> Node:
-        join, empty = self._forest.join, self._forest.empty(node.level - 1)
-        nw, ne, sw, se = node.quarters
-        return join(
-            join(empty, empty, empty, nw),
-            join(empty, empty, ne, empty),
-            join(empty, sw, empty, empty),
-            join(se, empty, empty, empty),
-        )
 
     def _middle(self, node: Node) -> Node:
         if node.level == LEAF_LEVEL + 1:
