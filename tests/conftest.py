@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from golrec import native
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -25,6 +27,34 @@ def in_empty_folder(tmp_path, monkeypatch):
 def missing(name):
     """CI installs all that the tests compare with, so there it must exist."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+
+
+@pytest.fixture
+def speedups():
+    """The C module."""
+    return native.speedups or missing("the C module")
+
+
+@pytest.fixture(params=["c", "python"])
+def either_path(request, monkeypatch):
+    """Runs a test twice: with the C module, and with its Python twins."""
+    if request.param == "c":
+        request.getfixturevalue("speedups")
+    else:
+        monkeypatch.setattr(native, "speedups", None)
+
+
+@pytest.fixture
+def both_paths(speedups):
+    """Calls a function with the C module and without it, and gives the two results."""
+
+    def call(function, *arguments):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(native, "speedups", None)
+            in_python = function(*arguments)
+        return function(*arguments), in_python
+
+    return call
 
 
 @pytest.fixture(scope="session")

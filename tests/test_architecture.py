@@ -7,6 +7,7 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "golrec"
 LAYERS = [
+    "native",
     "util",
     "life",
     "formats",
@@ -27,7 +28,6 @@ CONFINED = {
     "typer": {"cli"},
     "rich": {"util", "cli"},
     "PIL": {"util", "formats", "render", "exporters"},
-    "imageio": {"formats"},
     **{tool: {"ext"} for tool in ("markdown", "docutils", "sphinx")},
 }
 RUNNING = ("golrec.life.engines", "golrec.life.world", "golrec.life.history")

@@ -1,0 +1,3 @@
+#include "speedups.h"
+
+PyMethodDef gif_functions[] = {{NULL}};

@@ -1,0 +1,3 @@
+#include "speedups.h"
+
+PyMethodDef tile_functions[] = {{NULL}};
