@@ -14,12 +14,27 @@
 /* Compiled for several instruction sets, of which the loader picks the best that the machine has. */
 #if defined(__x86_64__) && defined(__GLIBC__) && defined(__has_attribute)
 #if __has_attribute(target_clones)
-#define VECTORIZED __attribute__((target_clones("avx2", "default")))
+#define VECTORIZED __attribute__((target_clones("avx512f", "avx2", "default")))
+#define INLINE static inline __attribute__((always_inline))
 #endif
 #endif
 #ifndef VECTORIZED
 #define VECTORIZED
+#define INLINE static inline
 #endif
+#ifdef _MSC_VER
+#define restrict __restrict
+#endif
+
+enum { SIDE = 64, CORE = 48, HALO = 8, MOST_LAYERS = 9 }; /* of a tile */
+
+/* A hash in which each bit of the word affects all others, and no two words are alike. */
+INLINE uint64_t mixed(uint64_t word)
+{
+    word = (word ^ word >> 32) * 0xD6E8FEB86659FD93;
+    word = (word ^ word >> 32) * 0xD6E8FEB86659FD93;
+    return word ^ word >> 32;
+}
 
 /* Whether the buffer is exactly `count` aligned items of that size. If not, an error is set. */
 bool holds(const Py_buffer *buffer, Py_ssize_t count, Py_ssize_t item_size);
@@ -30,4 +45,4 @@ bool require(bool condition, const char *message);
 /* Releases the buffers, and returns the number, or NULL if an error is set. */
 PyObject *finish(Py_buffer *buffers, int count, Py_ssize_t number);
 
-extern PyMethodDef tile_functions[], gif_functions[];
+extern PyMethodDef tile_functions[], core_functions[], gif_functions[];

@@ -1,19 +1,28 @@
 """One generation of a rule as bitwise operations, on many cells at once.
 
-A kernel takes rows of cells as bits, the lowest bit leftmost: a numpy array of words, or one
-Python integer. `rows` lines a value up with the row above it, its own row and the row below.
-Bits at the borders come out wrong; callers keep a halo there.
+A kernel takes rows of cells as bits, the lowest bit leftmost: a numpy array of words, one Python
+integer, or a symbol of `program`. `rows` lines a value up with the row above it, its own row and
+the row below. Bits at the borders come out wrong; callers keep a halo there.
 """
 
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
-from golrec.life.rules.rule import LIFE, totalistic_counts
+from golrec.life.rules.rule import LIFE, Rule, totalistic_counts
 
 Bits = Any
 Rows = Callable[[Bits], tuple[Bits, Bits, Bits]]
 Kernel = Callable[[Bits, Rows], Bits]
+
+
+def next_layers(rule: Rule, layers: Sequence[Bits], rows: Rows) -> list[Bits]:
+    """The live bits, then any bits of the time spent dying, one generation on."""
+    survivors = kernel_for(rule.table)(layers[0], rows)
+    if len(layers) == 1:
+        return [survivors]
+    alive, *counter = (rows(layer)[1] for layer in layers)
+    return _age_dying(alive, survivors, counter, rule.states)
 
 
 @cache
@@ -108,11 +117,8 @@ def _circuit(table: bytes) -> Callable[[Sequence[Bits]], Bits]:
     return evaluate
 
 
-def age_dying(alive: Bits, survivors: Bits, counter: Sequence[Bits], states: int) -> list[Bits]:
-    """A Generations step: the live bits, then the bits (lowest first) of generations spent dying.
-
-    `survivors` is what the two-state kernel made of `alive`.
-    """
+def _age_dying(alive: Bits, survivors: Bits, counter: Sequence[Bits], states: int) -> list[Bits]:
+    """`counter` has its lowest bit first. `survivors` is what two states would make of `alive`."""
     dying = counter[0]
     for bit in counter[1:]:
         dying = dying | bit

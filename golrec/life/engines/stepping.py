@@ -1,0 +1,58 @@
+"""Running tiles between two exchanges of halos, with numpy or with the C module."""
+
+from functools import cache
+
+import numpy as np
+
+from golrec import native
+from golrec.life.engines import tiling
+from golrec.life.engines.kernel import next_layers
+from golrec.life.rules.rule import LIFE, Rule
+from golrec.util.arrays import Array, Ints, Words
+
+_BATCH = 256  # tiles stepped at once: the kernel's temporaries then stay in the processor's cache
+
+
+def step(tiles: Words, awake: Ints, walls: Words | None, rule: Rule, generations: int) -> None:
+    """Run the `awake` tiles in place. No cell lives outside the `walls`."""
+    if native.speedups:
+        fence = b"" if walls is None else walls
+        native.speedups.step(
+            tiles, len(tiles), awake, fence, _program(rule, len(tiles)), generations
+        )
+        return
+    for first in range(0, len(awake), _BATCH):
+        batch = awake[first : first + _BATCH]
+        some = tiles.take(batch, axis=1)
+        flat = some.reshape(len(tiles), -1)
+        layers, inside = list(flat), None if walls is None else walls[batch].ravel()
+        # Each generation loses a word at both ends, which is only halo.
+        for lost in range(1, generations + 1):
+            layers = next_layers(rule, layers, _rows)
+            if inside is not None:
+                layers[0] = layers[0] & inside[lost:-lost]
+        for target, layer in zip(flat, layers, strict=True):
+            target[generations:-generations] = layer
+        tiles[:, batch] = some
+
+
+def _rows(words: Words) -> tuple[Words, Words, Words]:
+    return words[:-2], words[1:-1], words[2:]
+
+
+@cache
+def _program(rule: Rule, layers: int) -> Array | bytes:
+    if rule == LIFE:  # which is written out in C
+        return b""
+    from golrec.life.engines.program import program_for
+
+    return program_for(rule, layers)
+
+
+def changed(keys: Ints, tiles: Words, old_keys: Ints, old_tiles: Words) -> Ints:
+    """The tiles that differ from the old ones of the same keys. A missing one is blank."""
+    if native.speedups:
+        found = np.empty(len(keys), np.int64)
+        return found[: native.speedups.changed(keys, tiles, old_keys, old_tiles, len(tiles), found)]
+    before = tiling.with_blank(old_tiles)[:, tiling.find(old_keys, keys)]
+    return np.flatnonzero((tiles != before).any(axis=(0, 2)))
