@@ -9,6 +9,7 @@ from decoders import cast_events, decode, live_pixels
 import golrec
 from golrec.analysis.findings import speed_words
 from golrec.jobs.info import describe
+from golrec.life.world import World
 from golrec.util.errors import GolrecWarning
 
 
@@ -96,6 +97,7 @@ def test_no_loop_is_claimed_from_populations_or_from_one_lap():
     assert export("gosper", view="0,0,50,30", start=10**9, ticks=30).loop
     assert export("glider", ticks=8).loop
     assert export("blinker", view="-2,-2,7,7", ticks=4).loop
+    assert export("blinker", view="-5000,-5000,9999,9999", ticks=4).loop
 
 
 def test_a_methuselah_is_framed_on_its_debris_and_paced_to_settle():
@@ -157,6 +159,21 @@ def test_a_lone_glider_shows_in_a_huge_view():
     frame = next(golrec.frames("far.txt", theme="mono"))
     bright = np.flatnonzero((frame[..., 0] > 150).any(axis=0))
     assert frame.shape[1] < 900 and bright[-1] - bright[0] > 300
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("gosper", {"margin": 10**8, "ticks": 30}),
+        ("gosper", {"margin": 10**8}),
+        ("glider", {"view": (-(10**8), -(10**8), 2 * 10**8, 2 * 10**8)}),
+        ("glider", {"size": "1000000000x1000000000", "edges": "dead", "ticks": 4}),
+    ],
+)
+def test_no_long_search_is_made_for_a_loop_that_a_huge_view_rules_out(name, options, monkeypatch):
+    steps, advance = [], World.advance
+    monkeypatch.setattr(World, "advance", lambda world, n: steps.append(n) or advance(world, n))
+    assert not export(name, **options).loop and len(steps) < 2000
 
 
 def test_a_gun_a_trillion_generations_on_is_the_same_gun():

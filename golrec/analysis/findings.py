@@ -7,7 +7,8 @@ from math import gcd
 from golrec.util.geometry import Box
 from golrec.util.text import counted
 
-_ASH_PERIOD = 6  # blinkers and pulsars together
+ASH_PERIOD = 6  # blinkers and pulsars together
+GLIDER_PACE = 4  # generations a cell
 
 
 class Kind(StrEnum):
@@ -56,7 +57,7 @@ class Findings:
                 f"no period within {counted(self.searched, 'generation')}" if self.searched else ""
             )
         if self.kind in (Kind.METHUSELAH, Kind.TRANSIENT):
-            lively = self.final_period > _ASH_PERIOD and not self.escapes
+            lively = self.final_period > ASH_PERIOD and not self.escapes
             into = f" into period {self.final_period}" if lively else ""
             return f"{self.kind}, {'dies' if self.dies else 'settles'} at {when}{into}"
         details = [self.kind.value]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from golrec.analysis.findings import Findings
+from golrec.analysis.findings import GLIDER_PACE, Findings
 from golrec.analysis.neutral import neutral
 from golrec.life.world import State, World
 from golrec.util.geometry import Box, ceil_div, union
@@ -11,7 +11,6 @@ _WAITS = (2, 6, 10, 14)  # generations; no ship covers a cell after each of them
 _SPARK_REACH = 8  # cells by which a working machine may pass the bounds of its file
 _MOVING_PARTS = 6  # cells, and an eighth of its side, by which it passes its fixed parts
 _SHORT_STREAM, _LONG_STREAM = 20, 32  # cells that hold one ship, and a few
-_GLIDER_PACE = 4  # generations a cell
 _PHASES = 16  # looked at in one period
 
 
@@ -24,10 +23,10 @@ def measure_gun(state: State, found: Findings) -> GunExtent:
     world, period = World(neutral(state)), found.period or 1
     world.advance(found.onset)
     home = found.debris or _machine(world, state.body.bounds() or Box(0, 0, 1, 1))
-    three_ships = max(_SHORT_STREAM, 3 * period // _GLIDER_PACE)
+    three_ships = max(_SHORT_STREAM, 3 * period // GLIDER_PACE)
     reach = min(three_ships, max(_LONG_STREAM, home.side // 2))
     limit = home.grown(max(reach, home.side // 8))
-    world.advance(_GLIDER_PACE * limit.side)
+    world.advance(GLIDER_PACE * limit.side)
     seen = None
     for _ in range(0, period, stride := ceil_div(period, _PHASES)):
         seen = union(seen, world.state().body.cells().within(limit).bounds())

@@ -1,6 +1,6 @@
 """Finding from when, and with what period, the cells in a view repeat."""
 
-from golrec.analysis.findings import CYCLIC, Findings, Kind
+from golrec.analysis.findings import CYCLIC, GLIDER_PACE, SETTLING, Findings, Kind
 from golrec.analysis.neutral import neutral
 from golrec.analysis.recurrence import Recurrence, next_checkpoint, periodic_tail
 from golrec.analysis.survey import WORK, survey
@@ -11,7 +11,6 @@ from golrec.util import progress
 from golrec.util.arrays import Bytes
 from golrec.util.errors import JobError, WorldTooLargeError
 
-_GLIDER_PACE = 4  # generations a cell
 _SHORTEST_WAIT, _LONGEST_WAIT = 64, 2000  # generations for which a loop must have held
 _LAPS = 3
 _GUN_WORK = 4 * WORK  # a gun is known to have a loop
@@ -30,15 +29,16 @@ def find_loop(
     world, view = World(neutral(state)), track.at(state.generation).box
     is_gun = findings.kind == Kind.GUN
     # Repeating for a while proves little if a ship is still on its way in. A gun's only leave.
-    journey = view.side if is_gun else _GLIDER_PACE * view.union(state.body.bounds()).side
+    journey = view.side if is_gun else GLIDER_PACE * view.union(state.body.bounds()).side
     least = max(
         _SHORTEST_WAIT + min(journey, _LONGEST_WAIT), findings.period or findings.final_period
     )
     budget = _GUN_WORK if is_gun else WORK
-    ranks = ranks_of(state)
+    ranks, wait = ranks_of(state), _least_wait(state, track, findings)
     series: list[int] = []
     with progress.task("Looking for the loop", budget, lambda: int(world.work)):
-        while world.work < budget:
+        # It stops early where, at the cost so far, the wait alone would pass the budget.
+        while world.work < budget and world.work * wait <= budget * max(len(series), 1):
             try:
                 for _ in range(next_checkpoint(len(series)) - len(series)):
                     series.append(_fingerprint(world, track, cells_per_dot, ranks))
@@ -59,7 +59,7 @@ def find_loop(
                 return Recurrence(onset, tail.period)
             if not is_gun and (tail.onset or findings.kind):
                 raise NoLoopError(f"the view is empty from generation {onset:,}")
-    raise NoLoopError(f"the view does not repeat within {len(series):,} generations")
+    raise NoLoopError(f"the view does not repeat within {max(len(series), wait):,} generations")
 
 
 def goes_on_repeating(
@@ -69,7 +69,10 @@ def goes_on_repeating(
 
     `nearer` is the same pattern as `state`, at any generation up to the lap's first.
     """
-    span, findings = len(lap) * lap.step, survey(state, work=_CONFIRMING_WORK)
+    span = len(lap) * lap.step
+    if cells_per_dot > 1 and _changes_in_full_view(nearer.at(lap.start), span, track):
+        return False
+    findings = survey(state, work=_CONFIRMING_WORK)
     calm_from = state.generation + findings.onset
     if findings.kind in CYCLIC and findings.period and span % findings.period == 0:
         follows = track.at(lap.start + span).box != track.at(lap.start).box
@@ -81,6 +84,29 @@ def goes_on_repeating(
     except NoLoopError:
         return False
     return loop.onset <= lap.start and span % loop.period == 0
+
+
+def _changes_in_full_view(first: State, span: int, track: Track) -> bool:
+    """Dots of many cells hide a change that the whole pattern's bounds or population show."""
+    view, before = track.at(first.generation).box, first.body.bounds()
+    if track.moves or not (before and view.contains(before)):
+        return False
+    later = first.at(first.generation + span).body
+    after = later.bounds()
+    is_same = (before, first.body.population) == (after, later.population)
+    return not is_same and view.union(after) == view
+
+
+def _least_wait(state: State, track: Track, findings: Findings) -> int:
+    """Generations. What grows or travels cannot repeat in a view before it has reached an edge."""
+    travels = findings.kind == Kind.SPACESHIP or (findings.kind in SETTLING and findings.escapes)
+    endless = findings.grows or findings.kind == Kind.GUN or (travels and not track.moves)
+    view, cells = track.at(state.generation).box, state.body.bounds()
+    if not (endless and cells):
+        return 0
+    gaps = cells.x - view.x, cells.y - view.y, view.right - cells.right, view.bottom - cells.bottom
+    speed_of_light = state.rule.reach * (2 if track.moves else 1)  # an edge may come to meet it
+    return max(0, min(gaps)) // speed_of_light
 
 
 def _fingerprint(world: World, track: Track, cells_per_dot: int, ranks: Bytes | None) -> int:

@@ -1,6 +1,6 @@
 """Recognising a pattern that has become debris, and ships that fly away from it."""
 
-from golrec.analysis.findings import Findings, Kind
+from golrec.analysis.findings import GLIDER_PACE, Findings, Kind
 from golrec.analysis.machines import stopped_gun
 from golrec.analysis.recurrence import Recurrence, periodic_tail
 from golrec.analysis.watch import Concluded, Steps, Watch
@@ -9,13 +9,12 @@ from golrec.util.geometry import Box
 _METHUSELAH_AGE = 100  # generations that a pattern must last to earn the name
 _CALM_PERIODS = 4  # of the population
 _LEAST_CALM = 64  # generations, besides the time that a glider takes to cross the pattern
-_GLIDER_PACE = 4  # generations a cell
 _WAITS = (60, 120, 180)  # generations, roughly; no ship covers a cell after each of them
 
 
 def calm_population(watch: Watch) -> Recurrence | None:
     """Since when the population has been periodic, if that is long enough to mean something."""
-    least = _LEAST_CALM + _GLIDER_PACE * watch.first_bounds.side
+    least = _LEAST_CALM + GLIDER_PACE * watch.first_bounds.side
     return periodic_tail(watch.populations, _CALM_PERIODS, least)
 
 
@@ -26,7 +25,7 @@ def check_settled(watch: Watch, calm: Recurrence) -> Steps[None]:
         staying = staying.picked(staying.among(watch.cells()))
     debris = staying.bounds()
     # A slow ship may still be crossing the debris towards something.
-    yield from watch.run(calm.onset + _GLIDER_PACE * (debris.side if debris else 0) - watch.age)
+    yield from watch.run(calm.onset + GLIDER_PACE * (debris.side if debris else 0) - watch.age)
     tail = watch.populations[calm.onset :]
     if tail[calm.period :] == tail[: -calm.period]:
         gun = stopped_gun(watch, calm)

@@ -4,6 +4,7 @@ from fractions import Fraction
 from itertools import count
 from math import ceil, gcd, lcm
 
+from golrec.analysis.findings import ASH_PERIOD
 from golrec.analysis.loops import NoLoopError
 from golrec.director.plan import Timing
 from golrec.scene.options import TimeOptions
@@ -12,7 +13,6 @@ from golrec.util.geometry import ceil_div
 
 DEFAULT_FPS = Fraction(10)
 _FEWEST_PHASES = 3  # of a loop that is thinned out
-_ASH_PERIODS = 6  # blinkers and pulsars together
 _LONGEST_RUN = 28  # seconds, which leaves room for the hold
 FASTEST = Fraction(50)
 _RATES = (DEFAULT_FPS, Fraction(20), Fraction(25), FASTEST)  # whole centiseconds a frame
@@ -24,7 +24,7 @@ _LOOP_SECONDS = (15, 15, 30)  # the longest that a loop may take at each rate bu
 
 def unfreezing(least: int, period: int = 1) -> int:
     """A step at which blinkers, pulsars and oscillators of `period` show all their phases."""
-    return next(step for step in count(max(least, 1)) if gcd(step, _ASH_PERIODS * period) == 1)
+    return next(step for step in count(max(least, 1)) if gcd(step, ASH_PERIOD * period) == 1)
 
 
 def as_given(time: TimeOptions, period: int = 1) -> Timing | None:
@@ -44,7 +44,7 @@ def as_given(time: TimeOptions, period: int = 1) -> Timing | None:
             f"{ticks:,} ticks at {float(rate):g} frames a second cannot last "
             f"{float(duration):g} s; leave out one of --ticks, --fps and --duration"
         )
-    if not step and gcd(timing.step, _ASH_PERIODS) > 1:
+    if not step and gcd(timing.step, ASH_PERIOD) > 1:
         warn(
             f"--ticks, --fps and --duration together make the step {timing.step}, which freezes "
             "some oscillators; leave one out for golrec to choose a safe step"

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from golrec.analysis.extent import densest_cell
+from golrec.analysis.findings import GLIDER_PACE
 from golrec.analysis.visible_change import first_visible_change
 from golrec.director.plan import Run
 from golrec.life.world import State
@@ -10,15 +11,14 @@ from golrec.scene.options import TimeOptions
 from golrec.util.errors import warn
 from golrec.util.geometry import Box, ceil_div
 
-_SLOWEST_SHIP = 4  # generations a cell
-_NOTICEABLE = 4  # dots that such a ship must cross in the run, for there to be no doubt
+_NOTICEABLE = 4  # dots that a glider must cross in the run, for there to be no doubt
 _FRAMES = 32  # in a run whose step was raised
 _CLOSEUP = 320, 200  # cells
 
 
 def with_visible_motion(run: Run, opening: State, time: TimeOptions) -> Run:
     view, size, timing = run.framing.view, run.framing.scale.cells_per_dot, run.timing
-    if size == 1 or timing.ticks >= _SLOWEST_SHIP * _NOTICEABLE * size or time.ticks or time.step:
+    if size == 1 or timing.ticks >= GLIDER_PACE * _NOTICEABLE * size or time.ticks or time.step:
         return run
     needed = first_visible_change(opening, view, size, timing.ticks)
     if needed is None:
