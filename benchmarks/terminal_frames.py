@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 from golrec.jobs import loading
+from golrec.jobs.request import request_for
 from golrec.life.world import World
 from golrec.player import fullscreen, terminal
 from golrec.player.screen import SessionScreen
@@ -24,7 +25,7 @@ SIZE = 200, 48  # and two rows of text
 
 def soup(options):
     return loading.load(
-        loading.request_for("random", {}), GLYPH_SETS[options.terminal.glyphs].dots_in(*SIZE)
+        request_for("random", {}), GLYPH_SETS[options.terminal.glyphs].dots_in(*SIZE)
     )
 
 

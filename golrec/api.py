@@ -12,10 +12,12 @@ from typing import TYPE_CHECKING, Any
 
 from golrec.jobs import export as exporting
 from golrec.jobs import loading
+from golrec.jobs.arranging import differing_rules, reoriented
 from golrec.jobs.loading import Loaded
 from golrec.jobs.outputs import take_outputs
 from golrec.jobs.placement import marks_within
 from golrec.jobs.report import Report
+from golrec.jobs.request import request_for
 from golrec.jobs.unused import note_unused
 from golrec.life import bodies, marked_life
 from golrec.life.world import State
@@ -84,17 +86,17 @@ class Pattern:
         """A new pattern, that many generations later."""
         generation = self.generation + values.required("generations", generations, values.whole(0))
         state = marked_life.advanced(self._loaded.state, generation)
-        return Pattern(replace(self._loaded, state=state))
+        return Pattern(self._loaded._replace(state=state))
 
     def turn(self, degrees: int) -> Pattern:
         """Clockwise by 90, 180 or 270. The bounding box keeps its top-left corner."""
         degrees = values.required("degrees", degrees, parse_turn)
-        return self._with(loading.reoriented(self._loaded.state, turn=degrees).body)
+        return self._with(reoriented(self._loaded.state, turn=degrees).body)
 
     def flip(self, axis: str) -> Pattern:
         """Within the bounding box: "x" swaps left and right, and "y" top and bottom."""
         axis = values.required("axis", axis, parse_flip)
-        return self._with(loading.reoriented(self._loaded.state, flip=axis).body)
+        return self._with(reoriented(self._loaded.state, flip=axis).body)
 
     def move(self, dx: int, dy: int) -> Pattern:
         distance = values.whole(-2 * limits.COORDINATE, 2 * limits.COORDINATE)
@@ -106,20 +108,20 @@ class Pattern:
         if not isinstance(other, Pattern):
             return NotImplemented
         states = [self._loaded.state, other._loaded.state]
-        if difference := loading.differing_rules(states):
+        if difference := differing_rules(states):
             raise InputError(
                 f"the patterns are in {difference}; "
                 "give one the other's with golrec.load(pattern, rule=...)"
             )
         body, rule, _ = marked_life.joined(states)
-        both = replace(self._loaded, state=replace(states[0], body=body, rule=rule))
+        both = self._loaded._replace(state=replace(states[0], body=body, rule=rule))
         is_drawing = both.is_drawing or other._loaded.is_drawing
-        return Pattern(replace(both, credits=type(both.credits)(), is_drawing=is_drawing))
+        return Pattern(both._replace(credits=type(both.credits)(), is_drawing=is_drawing))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):
             return NotImplemented
-        same_rule = not loading.differing_rules([self._live, other._live])
+        same_rule = not differing_rules([self._live, other._live])
         return same_rule and bodies.same_cells(self._body, other._body)
 
     def __hash__(self) -> int:
@@ -138,7 +140,7 @@ class Pattern:
                 raise InputError(f"the pattern would not lie within its board, :{state.board}")
             if marked_life.has_marks(state):
                 state = replace(state, body=marks_within(body.cells(), state.board))
-        return Pattern(replace(self._loaded, state=state))
+        return Pattern(self._loaded._replace(state=state))
 
     def __repr__(self) -> str:
         name = f" {self._loaded.credits.name!r}" if self._loaded.credits.name else ""
@@ -157,7 +159,7 @@ AnyPattern = Pattern | str | os.PathLike[str] | Array | Collection[Any]
 
 def load(pattern: AnyPattern, **world: Any) -> Pattern:
     """Load any PATTERN of the command line, a list of (x, y) cells, or a grid of states."""
-    request = loading.request_for(*_unwrapped(pattern, world), _FOR_PATTERNS)
+    request = request_for(*_unwrapped(pattern, world), _FOR_PATTERNS)
     loaded = loading.load_with_marks(request)
     note_unused(request.scene, loaded, None)
     return Pattern(loaded)
@@ -197,7 +199,7 @@ def animate(pattern: AnyPattern, *, player: bool = False, **options: Any) -> Ani
 
 
 def _prepare(pattern: AnyPattern, given: Mapping[str, Any]) -> tuple[Loaded, Scene]:
-    request = loading.request_for(*_unwrapped(pattern, given))
+    request = request_for(*_unwrapped(pattern, given))
     return loading.load(request, to_run=True), request.scene
 
 

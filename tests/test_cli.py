@@ -14,7 +14,7 @@ from oracle import GLIDER
 from typer.testing import CliRunner
 
 import golrec
-from golrec.cli.commands import app
+from golrec.cli.commands import app_for
 
 GOLREC = [sys.executable, "-m", "golrec"]
 
@@ -159,7 +159,7 @@ def test_an_export_imports_only_what_it_needs(cli):
     ],
 )
 def test_help_describes_the_arguments_and_shows_no_python_type(command, words):
-    shown = CliRunner().invoke(app, [*command.split(), "--help"]).output
+    shown = CliRunner().invoke(app_for(command.split()), [*command.split(), "--help"]).output
     assert words in shown and not re.search(r"<\w+>|<list", shown)
 
 

@@ -257,9 +257,9 @@ def test_a_huge_macrocell_is_edited_run_and_saved():
 
 
 def test_keys_work_during_a_long_save(monkeypatch):
-    session, may_end, write = start("glider"), threading.Event(), formats.WRITERS[".rle"]
+    session, may_end, write = start("glider"), threading.Event(), formats.write
     monkeypatch.setattr(saving, "_SAVED_AT_ONCE", 0)
-    monkeypatch.setitem(formats.WRITERS, ".rle", lambda saved: may_end.wait(60) and write(saved))
+    monkeypatch.setattr(formats, "write", lambda *saved: may_end.wait(60) and write(*saved))
     before = cells(session)
     press(session, "wa\rnx")
     assert lines(session)[-2] == "Saving a.rle" and session.generation == 1

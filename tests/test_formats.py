@@ -228,7 +228,7 @@ def test_each_writer_round_trips(extension, cells, name, comment, generation):
     body = Cells.alive([x for x, _ in cells], [y for _, y in cells])
     credits = Credits(name, "Ann", ("Note " + comment,))
     with warnings.catch_warnings(action="ignore"):
-        text = formats.WRITERS[extension](Document("", body, "B36/S23", generation, credits))
+        text = formats.write(Document("", body, "B36/S23", generation, credits), extension)
     read = formats.read(text.encode())
     if extension == ".cells" and cells:
         body = body.moved(*(-edge for edge in body.bounds()[:2]))
@@ -240,7 +240,7 @@ def test_each_writer_round_trips(extension, cells, name, comment, generation):
 def test_rle_round_trips_every_state(states):
     xs, ys = (np.array(axis) for axis in zip(*states, strict=True))
     body = Cells(xs, ys, np.array(list(states.values()), np.uint8))
-    text = formats.WRITERS[".rle"](Document("", body, "2/2/256"))
+    text = formats.write(Document("", body, "2/2/256"), ".rle")
     assert formats.read(text.encode()).body.same_as(body)
     assert max(map(len, text.splitlines())) <= 70
 
@@ -260,7 +260,7 @@ def test_a_conversion_warns_of_what_it_loses(cli):
 @pytest.mark.parametrize("extension", [".rle", ".lif"])
 def test_cells_past_32_bits_come_with_a_warning(extension):
     def write(*xs):
-        return formats.WRITERS[extension](Document("", Cells.alive(xs, [0] * len(xs)), "B3/S23"))
+        return formats.write(Document("", Cells.alive(xs, [0] * len(xs)), "B3/S23"), extension)
 
     assert formats.read_text(write(1 - 2**31, 2**31 - 1)).body.population == 2
     for xs in ([2**31], [-(2**31)], [0, 2**32]):

@@ -11,7 +11,8 @@ import pytest
 from test_against_golly import by_golly, states_of
 
 import golrec
-from golrec.jobs.loading import load, request_for
+from golrec.jobs.loading import load
+from golrec.jobs.request import request_for
 from golrec.util import limits
 from golrec.util.confinement import reading_only_within
 from golrec.util.errors import GolrecWarning

@@ -7,6 +7,7 @@ import pytest
 
 import golrec
 from golrec.jobs import loading
+from golrec.jobs.request import request_for
 from golrec.life import history
 from golrec.player import controls, keys, panel
 from golrec.player.keys import Mouse
@@ -18,7 +19,7 @@ from golrec.util import progress
 
 def start(name, size=(80, 22), **given):
     options = parse_scene(given)
-    session = Session(loading.load(loading.request_for(name, given)), options, size)
+    session = Session(loading.load(request_for(name, given)), options, size)
     session.work()
     return session
 

@@ -13,6 +13,7 @@ from test_session import cells, lines, press
 
 import golrec
 from golrec.jobs import loading
+from golrec.jobs.request import request_for
 from golrec.life.cells import NO_CELLS
 from golrec.life.world import State, World
 from golrec.player.advice import export_advice
@@ -31,7 +32,7 @@ LESSON = {"view": [-10, -6, 32, 18], "shot": SHOTS}
 
 
 def start(name="glider", size=(80, 20), **given):
-    request = loading.request_for(name, given)
+    request = request_for(name, given)
     session = Session(loading.load(request), request.scene, size)
     session.work()
     return session

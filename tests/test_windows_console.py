@@ -36,7 +36,7 @@ def test_a_console_without_term_has_true_colour(typed, monkeypatch):
 
 
 def test_arguments_are_not_expanded(monkeypatch):
-    monkeypatch.setattr(commands, "app", app := Mock())
+    monkeypatch.setattr(commands, "app_for", Mock(return_value=(app := Mock())))
     for name in ("signal", "warnings"):
         monkeypatch.setattr(cli, name, Mock())
     cli._run()

@@ -31,7 +31,7 @@ def main() -> None:
 
 
 def _run() -> int:
-    from golrec.cli.commands import app
+    from golrec.cli.commands import app_for
 
     warnings.simplefilter("always", GolrecWarning)
     warnings.showwarning = lambda message, *_, **__: messages.say(f"note: {message}")
@@ -40,7 +40,7 @@ def _run() -> int:
             signal.signal(getattr(signal, name), _exit_cleanly)
     try:
         # On Windows, typer would expand the $ of inline RLE and the * of a grid.
-        app(prog_name="golrec", windows_expand_args=False)
+        app_for(sys.argv[1:])(prog_name="golrec", windows_expand_args=False)
     except SystemExit as ending:
         # typer and rich answer a closed pipe with an exit status of their own.
         if isinstance(ending.__context__, BrokenPipeError):

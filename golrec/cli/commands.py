@@ -3,9 +3,9 @@
 import inspect
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import typer
 
@@ -16,6 +16,7 @@ from golrec.scene.options import SPECS, WORLD
 from golrec.util import values
 from golrec.util.errors import InputError
 
+_ABOUT = "Record Conway's Game of Life and its relatives: exact, seamless, small, reproducible."
 _ARGUMENT_HELP = {
     "pattern": "PATTERN is a file, a scene (.toml), - for standard input, a built-in name, "
     "random, empty, text:WORDS, an apgcode or inline RLE.",
@@ -24,6 +25,7 @@ _ARGUMENT_HELP = {
     "manifest": "MANIFEST is by default golrec.toml, or else pyproject.toml.",
 }
 _NOT_IN_PLAY = ("term", "max_size", "loop", "repeat", "height")
+_FOR_ONE_GENERATION = (*WORLD, "start", "font")
 
 
 def _examples(*lines: str) -> str:
@@ -34,26 +36,47 @@ def _json_flag() -> Any:
     return typer.Option(False, "--json", help="Print the result as JSON on standard output.")
 
 
-app = typer.Typer(
-    help="Record Conway's Game of Life and its relatives: exact, seamless, small, reproducible.",
-    epilog=_examples("play gosper.txt", "export gosper.txt --gif out.gif", "list"),
-    cls=BareFlagsGroup,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode="rich",
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+class _Listed(NamedTuple):
+    run: Command
+    examples: tuple[str, ...]
+    options: Collection[str]  # those that its `**given` stands for
+    has_outputs: bool
 
 
-def _command(*examples: str, name: str | None = None) -> Callable[[Command], Command]:
-    def register(command: Command) -> Command:
-        parameters = inspect.signature(command).parameters
-        arguments = [words for name, words in _ARGUMENT_HELP.items() if name in parameters]
-        help_text = "\n\n".join([inspect.getdoc(command) or "", *arguments])
-        epilog = _examples(*examples)
-        return app.command(name, cls=BareFlagsCommand, help=help_text, epilog=epilog)(command)
+_COMMANDS: dict[str, _Listed] = {}
+
+
+def _command(
+    *examples: str, options: Collection[str] = (), outputs: bool = False
+) -> Callable[[Command], None]:
+    """The examples begin with its name."""
+
+    def register(run: Command) -> None:
+        _COMMANDS[examples[0].split()[0]] = _Listed(run, examples, options, outputs)
 
     return register
+
+
+def app_for(arguments: Sequence[str]) -> typer.Typer:
+    """With only the command that they name, if they do: typer is slow to build each."""
+    app = typer.Typer(
+        help=_ABOUT,
+        epilog=_examples("play gosper.txt", "export gosper.txt --gif out.gif", "list"),
+        cls=BareFlagsGroup,
+        callback=_golrec,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode="rich",
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in _COMMANDS.keys() & arguments[:1] or _COMMANDS:
+        run, examples, options, has_outputs = _COMMANDS[name]
+        parameters = inspect.signature(run).parameters
+        explained = [words for argument, words in _ARGUMENT_HELP.items() if argument in parameters]
+        help_text = "\n\n".join([inspect.getdoc(run) or "", *explained])
+        add = app.command(name, cls=BareFlagsCommand, help=help_text, epilog=_examples(*examples))
+        add(with_options(run, options, has_outputs))
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -62,7 +85,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _golrec(
     version: bool = typer.Option(
         False, "--version", callback=_print_version, is_eager=True, help="Print the version."
@@ -71,8 +93,13 @@ def _golrec(
     pass
 
 
-@_command("play gosper.txt", "play random --glyphs braille --age", "play acorn --gif session.gif")
-@with_options([name for name in SPECS if name not in _NOT_IN_PLAY], outputs=True)
+@_command(
+    "play gosper.txt",
+    "play random --glyphs braille --age",
+    "play acorn --gif session.gif",
+    options=[name for name in SPECS if name not in _NOT_IN_PLAY],
+    outputs=True,
+)
 def play(
     pattern: str = argument("PATTERN", "random"),
     inline: bool = typer.Option(False, "--inline", help="Draw below the prompt, without curses."),
@@ -94,8 +121,9 @@ def play(
     "export r-pentomino -o r.webp -o r.cast --theme light --trails 6",
     "export lesson.toml -o lesson.gif",
     "export random --size 80x60 --ticks 200 --mp4 soup.mp4",
+    options=SPECS,
+    outputs=True,
 )
-@with_options(SPECS, outputs=True)
 def export(pattern: str = argument("PATTERN"), as_json: bool = _json_flag(), **given: Any) -> None:
     """Write any number of animations from one run. Whatever you leave out is chosen for you."""
     by_extension = given.pop("output") or []
@@ -123,8 +151,7 @@ def replay(
     raise typer.Exit(replay(file, values.parsed("--speed", speed, SPEED), loop))
 
 
-@_command("info loafer", "info acorn --start 5206 --search 0 --json")
-@with_options([*WORLD, "start", "font"])
+@_command("info loafer", "info acorn --start 5206 --search 0 --json", options=_FOR_ONE_GENERATION)
 def info(
     pattern: str = argument("PATTERN"),
     search: str | None = typer.Option(
@@ -141,8 +168,7 @@ def info(
     answer(json.dumps(description.facts()) if as_json else description.text(sys.stdout.isatty()))
 
 
-@_command("convert gosper gun.rle", "convert logo.png - --start 100")
-@with_options([*WORLD, "start", "font"])
+@_command("convert gosper gun.rle", "convert logo.png - --start 100", options=_FOR_ONE_GENERATION)
 def convert(
     pattern: str = argument("PATTERN"),
     out: str = argument("OUT"),
@@ -155,12 +181,12 @@ def convert(
         convert(pattern, Path(out), given)
 
 
-@_command("list", "list --themes", name="list")
+@_command("list", "list --themes")
 def list_built_ins(
     themes: bool = typer.Option(False, "--themes", help="List the themes instead."),
 ) -> None:
     """List the built-in patterns."""
-    from golrec.jobs.info import pattern_list, theme_list
+    from golrec.jobs.listing import pattern_list, theme_list
 
     answer(theme_list() if themes else pattern_list())
 

@@ -81,14 +81,14 @@ def _outputs() -> list[inspect.Parameter]:
     return parameters
 
 
-def with_options(names: Iterable[str], outputs: bool = False) -> Callable[[Command], Command]:
-    """Replace a command's `**given` with these options, for typer to see."""
+def with_options(command: Command, names: Iterable[str], outputs: bool) -> Command:
+    """The command with these options in place of its `**given`, for typer to see."""
+    own = [p for p in inspect.signature(command).parameters.values() if p.kind != p.VAR_KEYWORD]
+    parameters = [*own, *(_outputs() if outputs else []), *map(_option, names)]
 
-    def decorate(command: Command) -> Command:
-        own = [p for p in inspect.signature(command).parameters.values() if p.kind != p.VAR_KEYWORD]
-        parameters = [*own, *(_outputs() if outputs else []), *map(_option, names)]
-        command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-        return command
+    def run(**given: Any) -> None:
+        command(**given)
 
-    return decorate
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run

@@ -49,7 +49,7 @@ class Director:
     ) -> None:
         """A pattern that `is_drawing`, such as a word, is shown for its shape and not its fate."""
         if not needs.pixels and _is_wide_for_pictures(camera):
-            camera = replace(camera, cell=1)
+            camera = camera._replace(cell=1)
         self._state, self._camera, self._script, self._needs = state, camera, script, needs
         self._asked, self._is_drawing = time, is_drawing
         self._time = time = editing.one_way(time)

@@ -1,42 +1,20 @@
 """Pattern files: telling their format by content, reading and writing. Knows no engine."""
 
 import re
-from collections.abc import Callable
-from dataclasses import replace
+from importlib import import_module
+from types import ModuleType
 
-from golrec.formats import apgcode, grid, lif, literal, macrocell, pairs, picture, rle
+from golrec.formats import picture
 from golrec.formats.decoding import decoded, normalized, unzipped
 from golrec.formats.document import Document
 from golrec.formats.surroundings import SAMPLE, without_markup
 from golrec.util.errors import InputError
 
-
-def _is_mcell(text: str) -> bool:
-    return bool(re.search(r"(?im)^[ \t]*+#MCell(?: *+[0-9.]++)?[ \t]*+$", text[:SAMPLE]))
-
-
-def _read_mcell(text: str) -> Document:
-    from golrec.formats import mcell  # it is rare, and start-up is kept short
-
-    return mcell.read(text)
-
-
+# The tables name modules, so that a file waits only for those that it needs.
 # These formats say what they are. The first that recognizes the text reads it.
-_READERS = (
-    (macrocell.recognizes, macrocell.read),
-    (apgcode.recognizes, apgcode.read),
-    (rle.recognizes, rle.read),
-    (_is_mcell, _read_mcell),
-    (lif.recognizes, lif.read),
-)
-
-WRITERS: dict[str, Callable[[Document], str]] = {
-    ".rle": rle.write,
-    ".cells": grid.write,
-    ".lif": lif.write,
-    ".txt": pairs.write,
-    ".mc": macrocell.write,
-}
+_DECLARED = ("macrocell", "apgcode", "rle", "mcell", "lif")
+_INFORMAL = ("literal", "grid", "pairs")
+WRITERS = {".rle": "rle", ".cells": "grid", ".lif": "lif", ".txt": "pairs", ".mc": "macrocell"}
 
 _NOT_PATTERNS = {
     r"PK\x03\x04": "a zip archive, which is read only as a file of its own",
@@ -50,6 +28,15 @@ _NOT_PATTERNS = {
 }
 
 
+def _module(name: str) -> ModuleType:
+    return import_module(f"golrec.formats.{name}")
+
+
+def write(document: Document, extension: str) -> str:
+    text: str = _module(WRITERS[extension]).write(document)
+    return text
+
+
 def read(data: bytes, columns: int | None = None, invert: bool = False) -> Document:
     """A file's pattern. Only a picture can be scaled to `columns` cells across, or inverted."""
     if not data.startswith((b"PK\3\4", b"PK\5\6")):
@@ -57,7 +44,7 @@ def read(data: bytes, columns: int | None = None, invert: bool = False) -> Docum
     from golrec.formats.archive import unpacked
 
     data, rules = unpacked(data, _starts_pattern)
-    return replace(_read_file(data, columns, invert), rule_folders=(rules,))
+    return _read_file(data, columns, invert)._replace(rule_folders=(rules,))
 
 
 def _starts_pattern(start: bytes) -> bool:
@@ -87,9 +74,16 @@ def read_text(text: str) -> Document:
         if re.match(signature, text):
             raise InputError(f"this is {what}")
     text = without_markup(normalized(text), _holds_pattern)
-    for recognizes, reader in _READERS:
-        if recognizes(text):
-            return reader(text)
+    for module in map(_module, _DECLARED):
+        if module.recognizes(text):
+            declared: Document = module.read(text)
+            return declared
+    return _read_informal(text)
+
+
+def _read_informal(text: str) -> Document:
+    from golrec.formats import grid, literal, pairs, rle
+
     if document := literal.read(text):
         return document
     if grid.recognizes(text):
@@ -100,5 +94,5 @@ def read_text(text: str) -> Document:
 
 
 def _holds_pattern(text: str) -> bool:
-    tests = [*(test for test, _ in _READERS), literal.recognizes, grid.recognizes, pairs.recognizes]
-    return any(recognizes(text[:SAMPLE]) for recognizes in tests)
+    modules = map(_module, (*_DECLARED, *_INFORMAL))
+    return any(module.recognizes(text[:SAMPLE]) for module in modules)

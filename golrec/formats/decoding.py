@@ -1,10 +1,8 @@
 """From a file's bytes to text, whatever it was zipped or encoded with."""
 
-import gzip
 import io
 import re
-import zlib
-from typing import BinaryIO
+from typing import IO
 
 from golrec.util import limits
 from golrec.util.errors import InputError
@@ -13,7 +11,7 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 _RESPELLED = {"\0": "", "\r\r\n": "\n", "\r\n": "\n", "\r": "\n", "\ufeff": "", "\xa0": " "}
 
 
-def read_bytes(stream: BinaryIO | gzip.GzipFile) -> bytes:
+def read_bytes(stream: IO[bytes] | io.BufferedIOBase) -> bytes:
     data = stream.read(limits.FILE_BYTES + 1)
     if len(data) > limits.FILE_BYTES:
         raise InputError(f"the file is past the limit of {limits.FILE_BYTES:,} bytes, unzipped")
@@ -23,6 +21,9 @@ def read_bytes(stream: BinaryIO | gzip.GzipFile) -> bytes:
 def unzipped(data: bytes) -> bytes:
     if not data.startswith(b"\x1f\x8b"):
         return data
+    import gzip
+    import zlib
+
     try:
         return read_bytes(gzip.GzipFile(fileobj=io.BytesIO(data)))
     except (OSError, EOFError, zlib.error) as error:
@@ -30,6 +31,8 @@ def unzipped(data: bytes) -> bytes:
 
 
 def decoded(data: bytes) -> str:
+    if data.isascii():  # as nearly every pattern is; this spares importing the detector
+        return data.decode()
     from charset_normalizer import from_bytes
 
     # A drawing is not prose: judged by how it reads, a small grid passes for Chinese. So the

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
 
 from golrec.life.cells import Cells
 from golrec.life.quadtree import Node
@@ -13,15 +13,16 @@ from golrec.life.rules.rule import AnyRule
 from golrec.util import limits
 from golrec.util.errors import InputError, warn
 from golrec.util.geometry import Box
+from golrec.util.regex import regex
 from golrec.util.text import excerpt, plain
 
 if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
 
 # These begin with "#", but stand where a number was.
-SPREADSHEET_ERROR = re.compile(r"#(?:N/A|(?:VALUE|REF|NUM|NULL|DIV/0)!|NAME\?)\"?(?:[,;\t]|$)")
+SPREADSHEET_ERROR = regex(r"#(?:N/A|(?:VALUE|REF|NUM|NULL|DIV/0)!|NAME\?)\"?(?:[,;\t]|$)")
 _GOLLY_RANGE = Box.centered(2**32 - 1, 2**32 - 1)  # it reads positions and runs into 32 bits
-_LABELLED = re.compile(r"(name|author|rule|generation)\s*[:=]\s*(.*)", re.IGNORECASE)
+_LABELLED = regex(r"(name|author|rule|generation)\s*[:=]\s*(.*)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,7 @@ class Credits:
         object.__setattr__(self, "comments", tuple(plain(c).strip() for c in self.comments))
 
 
-@dataclass(frozen=True, eq=False)
-class Document:
+class Document(NamedTuple):
     format: str
     body: Cells | Node
     rule: str = ""  # as spelled, with any board suffix
@@ -60,8 +60,7 @@ class Document:
                 labelled[label] = parts[2]
             else:
                 comments.append(remark)
-        return replace(
-            self,
+        return self._replace(
             rule=labelled.get("rule", self.rule).rstrip('",;\t'),  # as a spreadsheet pads it
             generation=read_generation(labelled.get("generation", str(self.generation))),
             credits=Credits(

@@ -14,11 +14,12 @@ from golrec.life.cells import Cells
 from golrec.util import limits
 from golrec.util.errors import InputError, warn
 from golrec.util.geometry import Box
+from golrec.util.regex import regex
 
 _SAMPLE_LINES = 200
 _SMALLEST_BOARD = 3  # rows; lower blocks with blank lines between them are parts of one drawing
-_RULED = re.compile(r" *+([#*_=~-])\1{2,}+ *+")
-_HAS_CELL = re.compile(f"[{re.escape(ALIVE)}0]")
+_RULED = regex(r" *+([#*_=~-])\1{2,}+ *+")
+_HAS_CELL = regex(f"[{re.escape(ALIVE)}0]")
 
 
 class _Line(NamedTuple):

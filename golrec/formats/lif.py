@@ -11,9 +11,10 @@ from golrec.life.cells import Cells
 from golrec.util import limits
 from golrec.util.arrays import run_starts
 from golrec.util.errors import InputError
+from golrec.util.regex import regex
 
-_VERSION = re.compile(r"\s*+#\s*Life +1\.0([56])", re.IGNORECASE)
-_POSITION = re.compile(r"#P(?:\s+([-+]?[0-9]+)\s+([-+]?[0-9]+))?")
+_VERSION = regex(r"\s*+#\s*Life +1\.0([56])", re.IGNORECASE)
+_POSITION = regex(r"#P(?:\s+([-+]?[0-9]+)\s+([-+]?[0-9]+))?")
 _BLOCK_SIDE = 64  # the format allows 80 characters a line
 
 

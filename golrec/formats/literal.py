@@ -13,30 +13,31 @@ from golrec.formats.document import BadLine, Document
 from golrec.formats.pair_lines import is_order, names_axes
 from golrec.formats.surroundings import SAMPLE, line_number, warn_of_second_pattern
 from golrec.util.errors import InputError, warn
+from golrec.util.regex import regex
 
 _STRING = r""""[^"\n]*+"|(?<!\w)'[^'\n]*+'"""
 _COMMENT = r"""(?:\#(?![#.]*+["'])|//).*+"""  # but not a row like ##." that lost its quote
 _ROW = rf"(?:[A-Za-z][\w .]*+)?+[(\[{{][^()\[\]{{}}]*+[)\]}}]|{_STRING}|[-+.\w]++"
-_ROWS = re.compile(rf"{_COMMENT}|({_ROW})")
-_VALUES = re.compile(
+_ROWS = regex(rf"{_COMMENT}|({_ROW})")
+_VALUES = regex(
     rf"(?:^[ \t]*+[!%]|(?<!\S){_COMMENT}).*+|{_STRING}"
     rf"|[(\[{{](?:[\s,;]*+(?:{_ROW}|{_COMMENT}))*+[\s,;]*+[)\]}}]",
     re.MULTILINE,
 )
-_HAS_VALUES = re.compile(r"""[(\[{]\s*+[\w .]{0,40}+[(\[{"'#/]|[:=]\s*+[\["']""")
-_KEY = re.compile(r"""(\w++)["'\[\]\d ]*+(?::[\w\[\], ]*+(?==))?[:=]\s*+(?:[\w.]++\(\s*+)?$""")
-_CELLS_KEY = re.compile(r"(?i)cell|live|grid|board|pattern|matrix|point|coord|state|world|seed|rle")
-_OTHER_KEY = re.compile(
+_HAS_VALUES = regex(r"""[(\[{]\s*+[\w .]{0,40}+[(\[{"'#/]|[:=]\s*+[\["']""")
+_KEY = regex(r"""(\w++)["'\[\]\d ]*+(?::[\w\[\], ]*+(?==))?[:=]\s*+(?:[\w.]++\(\s*+)?$""")
+_CELLS_KEY = regex(r"(?i)cell|live|grid|board|pattern|matrix|point|coord|state|world|seed|rle")
+_OTHER_KEY = regex(
     r"(?i)size|dim|bound|view|colou?r|palette|neighbo|direction|dead|rule|name|birth|born|stay"
 )
-_GRID_KEY = re.compile(r"(?i)grid|board|matrix|rows")
-_RULE_KEY = re.compile(r"""(?i)(?:rule|birth|born|surviv)\w{0,20}+["']?\s*+:(?!\s*+(?:null|""))""")
+_GRID_KEY = regex(r"(?i)grid|board|matrix|rows")
+_RULE_KEY = regex(r"""(?i)(?:rule|birth|born|surviv)\w{0,20}+["']?\s*+:(?!\s*+(?:null|""))""")
 _COUNTS = r"""(?i)\b(?:{})["']?\s*+[:=]\s*+([\[({{][0-8,\s]*+[\])}}]|"[0-8, ]*+"|'[0-8, ]*+')"""
-_FLAG_KEY = re.compile(r"(?:is_?)?(?:a?live|active|on)|state|value")
-_FIELD = re.compile(r"""(\w++)["']?\s*+[:=]\s*+["']?([^,"']*+)""")
-_PAIR = re.compile(r"""[\s"']*+[-+]?\d[^\s,;]*+[\s,;]++["']?[-+]?\d[^\s,;]*+[\s,]*+""")
-_BARE_PAIR = re.compile(r"^[(\[]?-?\d++[, \t]++-?\d", re.MULTILINE)
-_REMARK = re.compile(r"^[ \t]*+(?:#|//|[!%])(.*)", re.MULTILINE)
+_FLAG_KEY = regex(r"(?:is_?)?(?:a?live|active|on)|state|value")
+_FIELD = regex(r"""(\w++)["']?\s*+[:=]\s*+["']?([^,"']*+)""")
+_PAIR = regex(r"""[\s"']*+[-+]?\d[^\s,;]*+[\s,;]++["']?[-+]?\d[^\s,;]*+[\s,]*+""")
+_BARE_PAIR = regex(r"^[(\[]?-?\d++[, \t]++-?\d", re.MULTILINE)
+_REMARK = regex(r"^[ \t]*+(?:#|//|[!%])(.*)", re.MULTILINE)
 _SETTING = r"""(?i)(?<![\w.])(?:{})["']?[ \t]*+[:=][ \t]*+("[^"\n]*+"|'[^'\n]*+'|[^,}}\n]*+)"""
 _CLOSINGS = ")]}\"'"
 _SAMPLE_ROWS = 20

@@ -8,10 +8,11 @@ from golrec.formats.surroundings import up_to_second
 from golrec.life.quadtree import LEAF_LEVEL, STRIDE, Forest, Node, square_mask, stitch
 from golrec.life.rules.rule import Rule
 from golrec.util.errors import InputError, warn
+from golrec.util.regex import regex
 
 _ROWS_LEVEL = 3  # the file's own leaves are 8x8
 _DEEPEST = 200
-_BRANCH = re.compile(r"([0-9]{1,9})" + r"\s+([0-9]{1,12})" * 4)
+_BRANCH = regex(r"([0-9]{1,9})" + r"\s+([0-9]{1,12})" * 4)
 _TO_BITS, _FROM_BITS = str.maketrans(".*", "01"), str.maketrans("01", ".*")
 
 Square = Node | int  # below the size of a leaf, a square is only its bits

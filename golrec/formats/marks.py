@@ -9,16 +9,17 @@ from golrec.life.cells import Cells
 from golrec.util import limits
 from golrec.util.errors import InputError, warn
 from golrec.util.geometry import Box
+from golrec.util.regex import regex
 
 ALIVE = "O*#Xxo1@+◼■█●⬛▪"
 DEAD = ".0_-◌□◻○·⬜▫"
 MARKS = re.escape(ALIVE + DEAD)
-_ROW = re.compile(rf"[{MARKS} ]*")
-_SEPARATED_ROW = re.compile(rf" *+[{MARKS}]?+(?: *+[,;\t] *+[{MARKS}]?+)++ *+")
-_SPACED_ROW = re.compile(rf" *+[{MARKS}](?: ++[{MARKS}])*+")
-_DECIMALS = re.compile(r"\b([01])(?:\.0*+)?(?:[eE][-+]00)?(?![\d.])")
+_ROW = regex(rf"[{MARKS} ]*")
+_SEPARATED_ROW = regex(rf" *+[{MARKS}]?+(?: *+[,;\t] *+[{MARKS}]?+)++ *+")
+_SPACED_ROW = regex(rf" *+[{MARKS}](?: ++[{MARKS}])*+")
+_DECIMALS = regex(r"\b([01])(?:\.0*+)?(?:[eE][-+]00)?(?![\d.])")
 _WORDS = {"true": "1", "false": "0", "alive": "1", "dead": "0"}
-_HAS_WORDS = re.compile(r"(?i)(?=.*[,; \t])(?:.*(?:true|false)|\D*+$)")
+_HAS_WORDS = regex(r"(?i)(?=.*[,; \t])(?:.*(?:true|false)|\D*+$)")
 _ALIVE_CODES = np.array([ord(mark) for mark in ALIVE], np.uint32)
 _DECORATION = str.maketrans("", "", "[]\"'\ufe0e\ufe0f")
 

@@ -4,14 +4,19 @@ import re
 
 from golrec.formats import rle
 from golrec.formats.document import BadLine, Document
-from golrec.formats.surroundings import up_to_second
+from golrec.formats.surroundings import SAMPLE, up_to_second
 from golrec.life.cells import Cells
 from golrec.util.errors import InputError, warn
+from golrec.util.regex import regex
 from golrec.util.text import excerpt
 
 _GAMES = ("life", "generations", "larger than life")  # whose rules are spelled as Golly's are
-_BODY = re.compile(r"(?:[0-9.$A-X\s]|[a-j](?=[A-X]))*+")
+_BODY = regex(r"(?:[0-9.$A-X\s]|[a-j](?=[A-X]))*+")
 _TO_RLE = str.maketrans("abcdefghij", "pqrstuvwxy")  # the first of a high state's two letters
+
+
+def recognizes(text: str) -> bool:
+    return bool(re.search(r"(?im)^[ \t]*+#MCell(?: *+[0-9.]++)?[ \t]*+$", text[:SAMPLE]))
 
 
 def read(text: str) -> Document:

@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from decimal import Decimal
+from typing import NamedTuple
 
 from golrec.formats.document import BadLine
 from golrec.util import limits
 from golrec.util.errors import warn
+from golrec.util.regex import regex
 
 NOT_A_PAIR = "is not a pair of whole numbers"
-_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?)(?:[eE][-+]?[0-9]{1,2})?")
-_GROUP = re.compile(r"[(\[{]([^()\[\]{}]*+)[)\]}]")
-_ASSIGNMENT = re.compile(r"^\s*+[A-Za-z_]\w*+\s*+=\s*+(?=[(\[{])")
-_WORD = re.compile(r"[^\W\d]{3}|[^\0-\u024f]")  # or any character of a script without spaces
-_LIKE_A_PAIR = re.compile(
+_NUMBER = regex(r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?)(?:[eE][-+]?[0-9]{1,2})?")
+_GROUP = regex(r"[(\[{]([^()\[\]{}]*+)[)\]}]")
+_ASSIGNMENT = regex(r"^\s*+[A-Za-z_]\w*+\s*+=\s*+(?=[(\[{])")
+_WORD = regex(r"[^\W\d]{3}|[^\0-\u024f]")  # or any character of a script without spaces
+_LIKE_A_PAIR = regex(
     r"""^[(\[{]                                          # opens a bracket
     | ^[-+]?[\d.]++\s*+(?:[,;\t]|\s[-+]?\d|\S++\s*+$)   # a number, then one more field
     | [(\[]\s*+-?\d++\s*+,\s*+-?\d++\s*+[)\]]            # holds a pair in brackets
@@ -26,16 +27,15 @@ _LIKE_A_PAIR = re.compile(
 _ACROSS = {"x", "xs", "col", "cols", "column", "columns", "c", "j"}
 _DOWN = {"y", "ys", "row", "rows", "line", "r", "i"}
 # Any other column might say which cells are alive, so it is not passed over.
-_IGNORABLE = re.compile(r"|id|index|idx|n|no|nr|cell|name|label|(?:remark|comment|note)s?")
+_IGNORABLE = regex(r"|id|index|idx|n|no|nr|cell|name|label|(?:remark|comment|note)s?")
 
 
-@dataclass
-class Columns:
+class Columns(NamedTuple):
     """Which fields of a row hold x and y, as a header row says."""
 
     x: int = 0
     y: int = 1
-    count: int = 2
+    fields: int = 2
 
 
 def _fields(content: str) -> list[str]:
@@ -94,9 +94,9 @@ def read_line(content: str, number: int, columns: Columns) -> Iterator[tuple[int
         rows = [bare.strip("()[] ")] if not rows else [""]
     for row in rows:
         fields = _fields(row)
-        if columns.count == 2:
+        if columns.fields == 2:
             fields = ",".join(fields).strip(",").split(",")  # a table may stand in any columns
-        if len(fields) < columns.count or any(fields[columns.count :]):
+        if len(fields) < columns.fields or any(fields[columns.fields :]):
             raise BadLine(number, content, NOT_A_PAIR)
         x, y = _whole(fields[columns.x]), _whole(fields[columns.y])
         if x is None or y is None:

@@ -22,25 +22,27 @@ from golrec.formats.surroundings import SAMPLE, SIZE_LINES, sizes_in
 from golrec.life.cells import Cells
 from golrec.util import limits
 from golrec.util.errors import InputError, warn
+from golrec.util.regex import regex
 from golrec.util.text import excerpt
 
 _RESPELLED = str.maketrans("−–—“”‘’，（）", "---\"\"'',()")
-_COMMENT = re.compile(r"(?:#|//|^\s*+[!%])(.*)")
+_COMMENT = regex(r"(?:#|//|^\s*+[!%])(.*)")
 _WHOLE = r" *+-?[0-9]{1,18}+"
 _PAIR = rf"{_WHOLE}(?: *+[,;\t]| ){_WHOLE} *+"
-_PLAIN_LINES = re.compile(rf"(?:(?: *+\({_PAIR}\),?|{_PAIR})\n++)++")
+_PLAIN_LINES = regex(rf"(?:(?: *+\({_PAIR}\),?|{_PAIR})\n++)++")
 _PUNCTUATION = str.maketrans("(),;", "    ")
-_PAIR_LINE = re.compile(r"^[ \t\"]*+[(\[]?-?\d++[,; \t\"]++-?\d++[^a-z\n]*+$", re.MULTILINE)
-_LABELLED_PAIR = re.compile(
+_PAIR_LINE = regex(r"^[ \t\"]*+[(\[]?-?\d++[,; \t\"]++-?\d++[^a-z\n]*+$", re.MULTILINE)
+_LABELLED_PAIR = regex(
     r'^[ \t"]*+([-*](?= )|[^\W\d][^\d\s(\[#",;:=-]{0,30}+)[ \t",;:=]*?'
     r'(?="?[(\[]? *+-?\d[\d.eE+]*+[,; \t"]++-?\d[\d.eE+]*+[^\w\n]*+$)',
     re.MULTILINE,
 )
-_NAME = re.compile(r"\s*+name\s*+[:=]", re.IGNORECASE)
+_NAME = regex(r"\s*+name\s*+[:=]", re.IGNORECASE)
 # These are matched against a comment in lower case, with 0 for each number.
-_SERIES = re.compile(r"\b(?:pattern|gen(?:eration)?|step|frame|tick|iteration|time|t)[ :=#_]*+0")
-_OPENING = re.compile(rf"{_SERIES.pattern}|pattern(?: \w\b| *+[:=])")
-_NUMBERED = re.compile(r"(?!\W*+(?:row|col|line|part|[xy]\b))[^0]*+0\W*+")
+_IN_A_SERIES = r"\b(?:pattern|gen(?:eration)?|step|frame|tick|iteration|time|t)[ :=#_]*+0"
+_SERIES = regex(_IN_A_SERIES)
+_OPENING = regex(rf"{_IN_A_SERIES}|pattern(?: \w\b| *+[:=])")
+_NUMBERED = regex(r"(?!\W*+(?:row|col|line|part|[xy]\b))[^0]*+0\W*+")
 _SAMPLE_LINES = 50
 _WRAPPED_NUMBERS = 4  # on a line of a wrapped row, at least; fewer may be a pair or x, y, state
 
@@ -59,7 +61,7 @@ def read_rows(rows: dict[int, str], header: str, could_be_matrix: bool = False) 
     table = _List("")
     table.columns = read_header(header, 1) or table.columns
     lines = "\n".join(rows.values()) + "\n"
-    if table.columns.count == 2 and _PLAIN_LINES.fullmatch(lines) and all(rows.values()):
+    if table.columns.fields == 2 and _PLAIN_LINES.fullmatch(lines) and all(rows.values()):
         table.take_plain_lines(lines)
     else:
         for number, row in rows.items():
@@ -101,7 +103,7 @@ class _List:
         text, position, number = self._text, 0, 1
         while position < len(text) and not self._ended:
             # Plain pairs, which most of a long file is, are taken all at once.
-            is_plain = self.columns.count == 2 and bool(self._xs)
+            is_plain = self.columns.fields == 2 and bool(self._xs)
             plain = _PLAIN_LINES.match(text, position) if is_plain else None
             end = plain.end() if plain else text.index("\n", position) + 1
             if plain:
@@ -155,7 +157,7 @@ class _List:
                 self._take_comment(comment[1], end, number, after_blank)
         if not line.strip(" \t,;\"'|[]{}()") or re.fullmatch(r"sep=.|[-=|: ]{3,}", line):
             return
-        labelled = _LABELLED_PAIR.match(line) if self._label and self.columns.count == 2 else None
+        labelled = _LABELLED_PAIR.match(line) if self._label and self.columns.fields == 2 else None
         if labelled and labelled[1] == self._label:
             line = line[labelled.end() :]
         if re.search("[A-Za-z]", line) and (header := read_header(line, number)):
@@ -233,7 +235,7 @@ class _List:
         if len(rows) > 1 and (is_table or min(lengths[:-1]) < _WRAPPED_NUMBERS):
             return False
         has_thousands = any(re.match(r"0\d", digits) for digits in numbers)
-        if len(numbers) <= 2 or len(numbers) % 2 or has_thousands or self.columns.count > 2:
+        if len(numbers) <= 2 or len(numbers) % 2 or has_thousands or self.columns.fields > 2:
             return False
         if size:
             warn(f"line {self._first[0]} is taken for a size or count, and not for a cell")

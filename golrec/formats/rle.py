@@ -1,7 +1,6 @@
 """Run-length encoding, with Golly's extensions: position, generation and states as letters."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 
@@ -20,20 +19,21 @@ from golrec.util import limits
 from golrec.util.arrays import Bytes, Ints, run_lengths
 from golrec.util.errors import InputError, warn
 from golrec.util.geometry import Box
+from golrec.util.regex import regex
 
-_HEADER = re.compile(
+_HEADER = regex(
     r"^[ \t]*+x *+= *+(-?[0-9]{1,30})[ \t,]*+y *+= *+(-?[0-9]{1,30})(.*)$", re.MULTILINE | re.I
 )
-_AFTER_SIZE = re.compile(r"[\s,]*+(?:[a-qs-z]\w*+ *+= *+-?\d++[\s,]*+)*+(?:rule *+=(.*))?", re.I)
-_COMMENT = re.compile(r"^[ \t]*+#(.*)$", re.MULTILINE)
-_BARE_BODY = re.compile(r"\s*+(?=[^!$]*+[!$]|[bo\d\s]*+\Z)[0-9$\s]*+[bo][0-9bo$\s]*+(?:!|\Z)")
-_RUN_ON_BODY = re.compile(r" (?=[0-9bo.A-X]*+[$!])")  # on the header's line
-_IN_PROSE = re.compile(
+_AFTER_SIZE = regex(r"[\s,]*+(?:[a-qs-z]\w*+ *+= *+-?\d++[\s,]*+)*+(?:rule *+=(.*))?", re.I)
+_COMMENT = regex(r"^[ \t]*+#(.*)$", re.MULTILINE)
+_BARE_BODY = regex(r"\s*+(?=[^!$]*+[!$]|[bo\d\s]*+\Z)[0-9$\s]*+[bo][0-9bo$\s]*+(?:!|\Z)")
+_RUN_ON_BODY = regex(r" (?=[0-9bo.A-X]*+[$!])")  # on the header's line
+_IN_PROSE = regex(
     r"^[ \t]*+[#!].*|(?<![^\s:\"(`])(x *+= *+\d++, *+y *+= *+\d|[0-9bo][0-9bo\n]*+\$[0-9bo$\s]*+!)",
     re.M,
 )
-_SECOND_BODY = re.compile(r"^[0-9bo$]*+(?<=[bo$])!|^[0-9bo]++\$[0-9bo$\n]*+!", re.MULTILINE)
-_STRAY = re.compile(r"[^0-9bo.$A-Xp-z\s]|[p-w](?!\s*+[A-X])|[^\0-\x7f]")
+_SECOND_BODY = regex(r"^[0-9bo$]*+(?<=[bo$])!|^[0-9bo]++\$[0-9bo$\n]*+!", re.MULTILINE)
+_STRAY = regex(r"[^0-9bo.$A-Xp-z\s]|[p-w](?!\s*+[A-X])|[^\0-\x7f]")
 _SYMBOLS = b"0123456789bo.$ABCDEFGHIJKLMNOPQRSTUVWXxyz"
 _LETTERS = 24
 _LINE_WIDTH = 70
@@ -106,13 +106,13 @@ def _with_comments(document: Document, cells: Cells, text: str) -> Document:
         if tag == "CXRLE":
             position = re.search(r"Pos *= *(-?[0-9]+) *, *(-?[0-9]+)", words)
             if generation := re.search(r"Gen *= *(\S+)", words):
-                document = replace(document, generation=read_generation(generation[1]))
+                document = document._replace(generation=read_generation(generation[1]))
         elif tag in ("P", "R"):
             position = re.fullmatch(r" *(-?[0-9]+) +(-?[0-9]+) *", words)
             if not position and tag == "R":
-                document = replace(document, rule=document.rule or words.strip())
+                document = document._replace(rule=document.rule or words.strip())
         elif tag == "r":
-            document = replace(document, rule=document.rule or words.strip())
+            document = document._replace(rule=document.rule or words.strip())
         elif tag == "N" and not name:
             name = words
         elif tag == "O" and not author:
@@ -121,8 +121,8 @@ def _with_comments(document: Document, cells: Cells, text: str) -> Document:
             remarks.append(words if tag in ("", "C", "c", "D", "N", "O") else line)
         if position:
             placed = cells.moved(read_coordinate(position[1]), read_coordinate(position[2]))
-            document = replace(document, body=placed, declared_size=None)
-    return replace(document, credits=Credits(name, author, tuple(remarks)))
+            document = document._replace(body=placed, declared_size=None)
+    return document._replace(credits=Credits(name, author, tuple(remarks)))
 
 
 def read_body(body: str, first_line: int) -> Cells:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from golrec.util.errors import warn
+from golrec.util.regex import regex
 
 SAMPLE = 200_000  # characters at the start of a file that decide what kind it is
 SIZE_LINES = 4  # at most: width, height, a count of cells and one of generations
@@ -12,27 +13,25 @@ _SIZE_LINE_LENGTH = 80
 _SMALLEST_PATTERN = 3  # lines; text after fewer is more likely a bad line than the next heading
 _SENTENCE_WORDS = 5  # with fewer words and no full stop, a line might be a mistyped row
 
-_SIZE_WORD = re.compile(
+_SIZE_WORD = regex(
     r"(?:\b|_)(?:size|dim(?:ension)?s?|width|height|rows?|col(?:umn)?s?|lines|count|cells|board"
     r"|grid|world|gen(?:eration)?s?|steps|iterations|num(?:ber)?|of|by|[whnm])(?=\b|_)",
     re.IGNORECASE,
 )
 _SIZE = r"(?:0|[1-9][0-9]{0,8}+)"
-_SIZE_LIST = re.compile(
+_SIZE_LIST = regex(
     rf'[\s,;:="]*+{_SIZE}(?:(?:[\s,;:="]++|(?<=\d)[xX×]|[xX×] ){{1,2}}+{_SIZE})*+[\s,;"]*+'
 )
-_HEADING = re.compile(
-    r"\W*+(?:(?:name|pattern|gen(?:eration)?|step) *+[:=#\d]|(?<=^:)\w.*:)|.*:$", re.I
-)
+_HEADING = regex(r"\W*+(?:(?:name|pattern|gen(?:eration)?|step) *+[:=#\d]|(?<=^:)\w.*:)|.*:$", re.I)
 _OPENING_TAG = r"(?i:\[(?:code|pre|tt)(?:=[^\]\n]*+)?\]|<(?:pre|code)\b[^<>\n]*+>)"
 _CLOSING_TAG = r"(?i:\[/(?:code|pre|tt)\]|</(?:pre|code)>)"
 _FENCE = r"^ {0,3}(?:```+|~~~(?!~))[\w ]*+$"
-_BLOCK = re.compile(
+_BLOCK = regex(
     rf"^[#!].*|(?:(?:{_OPENING_TAG})++|{_FENCE})((?s:.*?))(?:{_CLOSING_TAG}|{_FENCE}|\Z)", re.M
 )
-_QUOTING = re.compile(r"^(?:> ?)++|\[/?quote\b[^\]\n]*+\]", re.MULTILINE | re.IGNORECASE)
+_QUOTING = regex(r"^(?:> ?)++|\[/?quote\b[^\]\n]*+\]", re.MULTILINE | re.IGNORECASE)
 # Outside a block, these lines still speak of the pattern within it.
-_ABOUT_THE_PATTERN = re.compile(r"(?i)[#!]\w* *+\w|(?:name|author|rule) *+[:=]|x *+= *+\d")
+_ABOUT_THE_PATTERN = regex(r"(?i)[#!]\w* *+\w|(?:name|author|rule) *+[:=]|x *+= *+\d")
 
 
 def without_markup(text: str, holds_pattern: Callable[[str], bool]) -> str:

@@ -1,14 +1,13 @@
 """Writing one generation of a pattern as a pattern file."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from golrec import formats
-from golrec.formats.document import Document
-from golrec.jobs.loading import Loaded, load_with_marks, request_for
+from golrec.jobs.loading import Loaded, load_with_marks
+from golrec.jobs.request import request_for
 from golrec.jobs.unused import note_unused
 from golrec.life import marked_life
 from golrec.life.rules.finding import find_rule
@@ -16,7 +15,7 @@ from golrec.life.rules.rule import AnyRule
 from golrec.util import files, limits
 from golrec.util.errors import InputError, warn
 
-_WITH_STATES = formats.WRITERS[".rle"], formats.WRITERS[".mc"]
+_WITH_STATES = (".rle", ".mc")
 
 
 def load_at_start(source: Any, given: Mapping[str, Any], marks: bool = True) -> Loaded:
@@ -26,11 +25,11 @@ def load_at_start(source: Any, given: Mapping[str, Any], marks: bool = True) -> 
     pattern = load_with_marks(request, to_run=bool(start))
     note_unused(request.scene, pattern, None)
     state = pattern.state if marks else marked_life.simplest(pattern.state)
-    return replace(pattern, state=state if start is None else marked_life.advanced(state, start))
+    return pattern._replace(state=state if start is None else marked_life.advanced(state, start))
 
 
 def convert(source: str, target: Path, given: Mapping[str, Any]) -> None:
-    _writer_for(target)
+    _extension_of(target)
     files.check_targets([(target, False)], [Path(source)] if source != "-" else [])
     pattern = load_at_start(source, given)
     files.check_targets([(target, False)], pattern.files)
@@ -38,14 +37,14 @@ def convert(source: str, target: Path, given: Mapping[str, Any]) -> None:
 
 
 def save(pattern: Loaded, target: Path) -> None:
-    write = _writer_for(target)
+    extension = _extension_of(target)
     files.check_targets([(target, False)])
     state = pattern.state
-    if write not in _WITH_STATES and marked_life.has_marks(state):
+    if extension not in _WITH_STATES and marked_life.has_marks(state):
         if (state.body.cells().states > 1).any():
             warn(f"{target.suffix} cannot hold LifeHistory's marks and history; .rle keeps them")
-        pattern = replace(pattern, state=marked_life.run_as_life(state))
-    text = write(pattern.document())
+        pattern = pattern._replace(state=marked_life.run_as_life(state))
+    text = formats.write(pattern.document(), extension)
     if target != files.STDOUT and not _is_found_from(target.parent, pattern.state.rule):
         warn(f"{target} only names its rule: put {state.rule.spelling}.rule beside it")
     if len(text) > limits.FILE_BYTES:
@@ -59,9 +58,9 @@ def _is_found_from(folder: Path, rule: AnyRule) -> bool:
     return False
 
 
-def _writer_for(target: Path) -> Callable[[Document], str]:
+def _extension_of(target: Path) -> str:
     extension = ".rle" if target == files.STDOUT else target.suffix.lower()
     if extension not in formats.WRITERS:
         known = ", ".join(formats.WRITERS)
         raise InputError(f"the extension of {target} names no pattern format; use one of {known}")
-    return formats.WRITERS[extension]
+    return extension

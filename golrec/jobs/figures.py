@@ -17,8 +17,9 @@ from golrec.formats.library import built_in
 from golrec.jobs.build import lock
 from golrec.jobs.build.manifest import Job
 from golrec.jobs.build.workers import render_all
-from golrec.jobs.loading import load, request_for
+from golrec.jobs.loading import load
 from golrec.jobs.outputs import inputs_of
+from golrec.jobs.request import request_for
 from golrec.life.rules.finding import anchored_rule
 from golrec.render.look import theme_of
 from golrec.render.themes import theme_file
@@ -28,6 +29,7 @@ from golrec.scene.written import scene_settings
 from golrec.util import files, values
 from golrec.util.confinement import reading_only_within
 from golrec.util.errors import GolrecWarning, InputError, JobError
+from golrec.util.regex import regex
 from golrec.util.toml import parse_toml
 
 _OWN_KEYS = {"alt": values.text, "player": values.flag}
@@ -36,7 +38,7 @@ _PICTURE = "webp"  # mostly 0.3 to 0.7 times the size of the APNG
 _LIBRARY = frozenset(built_in().values())
 _PROJECT_FILES = (".git", "pyproject.toml", "mkdocs.yml", "mkdocs.yaml", "zensical.toml")
 # A line that only a scene has, be it a mistyped one. RLE has its x, y and unquoted rule.
-_SCENE_LINE = re.compile(
+_SCENE_LINE = regex(
     r"(?m)^[ \t]*(?![xyXY] *=|rule *[=:] *[^ \"'])"
     rf"([\w-]+ *=|\[\[? *(place|shot|mark)|({'|'.join(['pattern', *KEYS, *_OWN_KEYS])}): )"
 )

@@ -1,40 +1,33 @@
-"""From a PATTERN and options, through any scene files and pieces, to a state that can run."""
+"""From a request, through its pieces, to a state that can run."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from golrec.formats.document import Credits, Document
+from golrec.jobs.arranging import differing_rules, reoriented
 from golrec.jobs.placement import DEFAULT_BOARD, check_runnable, state_of
 from golrec.jobs.reading import label_of, read_document
+from golrec.jobs.request import Request, request_for
 from golrec.life import bodies, marked_life
-from golrec.life.rules.finding import anchored_rule, split_rule
+from golrec.life.rules.finding import split_rule
 from golrec.life.rules.rule import LIFE
 from golrec.life.world import State
-from golrec.render.themes import theme_file
 from golrec.scene.options import SPECS, WorldOptions
 from golrec.scene.pieces import Piece
-from golrec.scene.scene import KEYS, Scene, check_keys, overruled, parse_scene
+from golrec.scene.scene import Scene
 from golrec.scene.tables import blaming
-from golrec.scene.written import is_scene_file, scene_settings
 from golrec.util import limits
-from golrec.util.confinement import check_readable
 from golrec.util.errors import InputError, warn
 from golrec.util.text import counted
-from golrec.util.toml import read_toml
-
-# A scene file may hold options for other outputs, but no output could use these if this one cannot.
-_FOR_ANY_OUTPUT = {"seed", "density", "margin"}
-_DEEPEST = 30  # scenes within scenes
 
 
-@dataclass(frozen=True, eq=False)
-class Loaded:
+class Loaded(NamedTuple):
     state: State
     format: str
     credits: Credits
@@ -53,74 +46,7 @@ class Loaded:
     def document(self) -> Document:
         state = self.state
         document = Document(self.format, state.body, state.rule_text, state.generation)
-        return replace(document, credits=self.credits, known_rule=state.rule)
-
-
-class Request(NamedTuple):
-    """A scene with all its files' keys taken in, and its pattern not yet read."""
-
-    source: Any  # None if there are only pieces
-    folder: Path  # where `source` starts from
-    scene: Scene
-    files: tuple[Path, ...]  # of scenes, from the outermost in
-
-
-def request_for(
-    source: Any,
-    given: Mapping[str, Any],
-    allowed: Collection[str] = KEYS,
-    folder: Path = Path(),
-    defaults: Mapping[str, Any] | None = None,
-    within: tuple[Path, ...] = (),
-) -> Request:
-    """What is `given` wins over a scene file's keys, and those over the `defaults`."""
-    check_keys(given, allowed)
-    settings, pieces = _anchored(given, folder)
-    weakest, usual_pieces = _anchored(defaults or {}, folder)
-    files: list[Path] = []
-    while isinstance(source, str | os.PathLike) and _is_scene(path := folder / str(source)):
-        if any(path.samefile(outer) for outer in (*within, *files)):
-            raise InputError(f"the scene {path} includes itself")
-        limits.check(len(within) + len(files), _DEEPEST, "scenes within scenes")
-        files.append(path)
-        with blaming(str(path)):
-            written = scene_settings(read_toml(path))
-        source, folder = written.pop("pattern", None), path.parent
-        inner, inner_pieces = _anchored(written, folder)
-        settings, pieces = overruled(inner, settings), (*inner_pieces, *pieces)
-        if source == "-":
-            raise InputError(f"{path}: a scene cannot read standard input")
-    scene = parse_scene(overruled(weakest, settings))
-    named = frozenset(name for name, value in given.items() if value is not None)
-    named |= {name for name in _FOR_ANY_OUTPUT if settings.get(name) is not None}
-    scene = replace(scene, place=pieces or usual_pieces, given=named)
-    if source is None and not scene.place and files:
-        warn(f"{files[-1]} has no pattern and no [[place]]")
-        source = "empty"
-    return Request(source, folder, scene, tuple(files))
-
-
-def _is_scene(path: Path) -> bool:
-    if not is_scene_file(path):
-        return False
-    check_readable(path)
-    return os.path.isfile(path)
-
-
-def _anchored(
-    settings: Mapping[str, Any], folder: Path
-) -> tuple[dict[str, Any], tuple[Piece, ...]]:
-    """The settings with their paths from `folder`, and apart from them the pieces."""
-    anchored = dict(settings)
-    theme, font = anchored.get("theme"), anchored.get("font")
-    if isinstance(theme, str) and theme and folder != Path():
-        anchored["theme"] = theme_file(theme, folder) or theme
-    if isinstance(font, str) and font:
-        anchored["font"] = folder / font
-    if isinstance(rule := anchored.get("rule"), str | os.PathLike):
-        anchored["rule"] = anchored_rule(str(rule), folder)
-    pieces = parse_scene({"place": anchored.pop("place", None)}).place
-    return anchored, tuple(piece._replace(folder=folder) for piece in pieces)
+        return document._replace(credits=self.credits, known_rule=state.rule)
 
 
 def load(
@@ -129,11 +55,11 @@ def load(
     """What is `to_run` must fit the world's limit. Only that keeps LifeHistory's marks."""
     pattern = load_with_marks(request, default_board, to_run)
     if not to_run:
-        return replace(pattern, state=marked_life.run_as_life(pattern.state))
+        return pattern._replace(state=marked_life.run_as_life(pattern.state))
     time, now = request.scene.time, pattern.state.generation
     ends = [(time.start or now) + (time.ticks or time.step or 0)]
     ends += [shot.to for shot in request.scene.shot if shot.to]
-    return replace(pattern, state=marked_life.fit_to_run(pattern.state, max(ends) - now))
+    return pattern._replace(state=marked_life.fit_to_run(pattern.state, max(ends) - now))
 
 
 def load_with_marks(
@@ -160,7 +86,7 @@ def _load(
             parts = list(_pieces(request, (*within, *files), pieces_so_far))
             document = _joined(parts, options, files)
             if any("size" in part.used for part in parts) and not options.edges:
-                options = replace(options, size=None)  # it was the soup's
+                options = options._replace(size=None)  # it was the soup's
             return Loaded(
                 state_of(document, options, default_board),
                 document.format,
@@ -170,14 +96,14 @@ def _load(
                 frozenset().union(*(part.used for part in parts)),
             )
         known = source if isinstance(source, Loaded) else None
-        source = replace(known.document(), format="loaded") if known else source
+        source = known.document()._replace(format="loaded") if known else source
         document, path = read_document(source, folder, options, scene.look.font)
         label = [label_of(str(source), path)] if isinstance(source, str | os.PathLike) else []
         with blaming(*label):
             state = state_of(document, options, default_board, to_run)
     if known:
         files = tuple(dict.fromkeys((*known.files, *state.rule.files)))
-        return replace(known, state=state, files=files, used=frozenset())
+        return known._replace(state=state, files=files, used=frozenset())
     used = {"random": ("seed", "density", "size"), "text": ("font",)}.get(document.format, ())
     is_drawing = document.format == "text" or options.columns is not None
     files = (*files, *([path] if path else []), *state.rule.files)
@@ -227,33 +153,7 @@ def _piece(piece: Piece, scene: Scene, within: tuple[Path, ...], so_far: Iterato
     if piece.at and (box := state.live_body.bounds()):
         body = bodies.moved(state.body, piece.at[0] - box.x, piece.at[1] - box.y)
         state = replace(state, body=body)
-    return replace(part, state=state)
-
-
-def reoriented(state: State, flip: str | None = None, turn: int | None = None) -> State:
-    """Flipped and then turned. The live cells' bounds keep their top-left corner."""
-    if state.rule.hexagonal and bool(flip) != bool((turn or 0) % 180):
-        warn(
-            "this is no symmetry of hexagons, so the pattern will behave differently; "
-            "turn by 180, or flip and turn by 90"
-        )
-    cells = bodies.expanded(state.body)
-    cells = cells.flipped(flip) if flip else cells
-    cells = cells.turned(turn) if turn else cells
-    before, after = (each.live_body.bounds() for each in (state, replace(state, body=cells)))
-    if before and after:
-        cells = cells.moved(before.x - after.x, before.y - after.y)
-    return replace(state, body=cells)
-
-
-def differing_rules(states: Sequence[State]) -> str:
-    """In words; or nothing, if the states can be joined."""
-    plain = [*map(marked_life.as_life, states)]
-    rules = {(state.rule, state.board): state.rule_text for state in plain}
-    if len(rules) < 2:
-        return ""
-    names = [*dict.fromkeys(rules.values())]
-    return f"different rules, {' and '.join(names)}" + " from different files" * (len(names) == 1)
+    return part._replace(state=state)
 
 
 def _joined(parts: list[Loaded], options: WorldOptions, files: tuple[Path, ...]) -> Document:

@@ -9,26 +9,23 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from golrec import formats
 from golrec.formats import apgcode, rle
 from golrec.formats.decoding import read_bytes
 from golrec.formats.document import Credits, Document
 from golrec.formats.library import built_in
-from golrec.life.cells import NO_CELLS, Cells
+from golrec.life.cells import NO_CELLS
 from golrec.scene.options import WorldOptions
 from golrec.scene.tables import blaming
-from golrec.util import limits
-from golrec.util.arrays import Array
 from golrec.util.confinement import check_readable, is_confined
 from golrec.util.errors import InputError, did_you_mean, warn
 from golrec.util.files import reason
+from golrec.util.regex import regex
 from golrec.util.text import excerpt
 
 _WORDS = "text:"
 _NAMED = {"random": "Random soup", "empty": "Empty"}
-_SCRIPT = re.compile(r"\[\[\s.*?\s\]\]")
+_SCRIPT = regex(r"\[\[\s.*?\s\]\]")
 
 
 def read_document(
@@ -37,14 +34,11 @@ def read_document(
     """With the file that it came from. A relative path starts from `folder`."""
     if isinstance(source, Document):
         return _unscaled(source, options), None
-    if isinstance(source, np.ndarray):
-        return _unscaled(_from_array(source), options), None
-    if isinstance(source, list | tuple | set | frozenset):
-        return _unscaled(_from_lists(list(source)), options), None
     text = os.fspath(source) if isinstance(source, str | os.PathLike) else None
     if not isinstance(text, str):
-        kinds = "text, a path, a list of cells or a 2-D array"
-        raise InputError(f"a pattern is {kinds}, not {type(source).__name__}")
+        from golrec.formats import python_data
+
+        return _unscaled(python_data.read(source), options), None
     path = locate(text, folder)
     with blaming(label_of(text, path)):
         document = _read(text, path, options, font)
@@ -53,7 +47,7 @@ def read_document(
     name = document.credits.name or (stem_of(path) if path else "")
     folders = (*document.rule_folders, path.parent if path else folder)
     credits = replace(document.credits, name=name)
-    return replace(document, credits=credits, rule_folders=folders), path
+    return document._replace(credits=credits, rule_folders=folders), path
 
 
 def label_of(text: str, path: Path | None) -> str:
@@ -104,8 +98,6 @@ def is_literal(text: str) -> bool:
 def _read(text: str, path: Path | None, options: WorldOptions, font: str | None) -> Document:
     scaling = options.columns, options.invert
     try:
-        if path and path in built_in().values():  # known to be UTF-8, which spares a decoder
-            return _unscaled(formats.read_text(path.read_text(encoding="utf-8")), options)
         if path:
             with path.open("rb") as file:
                 return formats.read(read_bytes(file), *scaling)
@@ -128,31 +120,3 @@ def _read(text: str, path: Path | None, options: WorldOptions, font: str | None)
 def _unscaled(document: Document, options: WorldOptions) -> Document:
     formats.refuse_scaling(options.columns, options.invert)
     return document
-
-
-def _from_array(array: Array) -> Document:
-    if array.ndim != 2 or array.dtype.kind not in "biuf":
-        raise InputError(f"an array must be 2-D and numeric, not {array.ndim}-D of {array.dtype}")
-    if not ((array >= 0) & (array <= 255) & (array == np.floor(array))).all():
-        raise InputError("an array must hold whole states from 0 to 255; try `array != 0`")
-    return Document("array", Cells.from_grid(array))
-
-
-def _from_lists(rows: list[Any]) -> Document:
-    """Pairs in tuples are cells, and lists are the rows of a grid, unless they cannot be."""
-    if not rows:
-        return Document("cells", NO_CELLS)
-    try:
-        array = np.array(rows)
-    except (ValueError, TypeError):
-        raise InputError("the cells must all be pairs, or the rows all of one length") from None
-    if array.ndim != 2 or array.shape[1] != 2 or array.dtype.kind == "b":
-        return _from_array(array)
-    if array.dtype.kind not in "iuf" or not (np.isfinite(array) & (array == np.floor(array))).all():
-        raise InputError("a cell is two whole numbers within ±10^18")
-    if not all(isinstance(row, tuple) for row in rows) and np.isin(array, (0, 1)).all():
-        if len(np.unique(array, axis=0)) == len(array):
-            warn("these lists are read as the rows of a grid; for cells, give (x, y) tuples")
-        return _from_array(array)
-    limits.check_coordinate(max(-int(array.min()), int(array.max())))
-    return Document("cells", Cells.alive(*array.T).in_reading_order())

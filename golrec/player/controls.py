@@ -1,7 +1,6 @@
 """What each key, mouse event and paste does to the session."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
@@ -200,7 +199,7 @@ def _ask_file_name(session: Session) -> None:
     def save(path: Path, consent: str) -> None:
         if consent not in ("y", "Y"):
             raise InputError("Not saved")
-        present = replace(pattern, state=history.world.state())
+        present = pattern._replace(state=history.world.state())
         session.saving = saving.Saving(present.document(), path)
         session.check_saving()
 

@@ -5,7 +5,6 @@ import shlex
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,6 +13,7 @@ from golrec.exporters.group import exporting
 from golrec.jobs import loading
 from golrec.jobs.outputs import check_machine, check_outputs
 from golrec.jobs.placement import DEFAULT_BOARD
+from golrec.jobs.request import request_for
 from golrec.jobs.unused import note_unused
 from golrec.life.board import Board
 from golrec.life.cells import NO_CELLS
@@ -40,16 +40,16 @@ def play(
     source: str, outputs: Sequence[Output], given: Mapping[str, Any], inline: bool
 ) -> tuple[list[str], int]:
     """Returns the lines to print afterwards, and the exit status."""
-    request, unicode = loading.request_for(source, given), tty.speaks_unicode()
+    request, unicode = request_for(source, given), tty.speaks_unicode()
     scene = request.scene
     is_staged = bool(scene.shot or scene.mark)  # for certain cells, so a soup is the export's
     if scene.world.seed is None:
         seed = 0 if is_staged else int.from_bytes(os.urandom(4)) % 100_000
-        scene = replace(scene, world=replace(scene.world, seed=seed))
+        scene = scene._replace(world=scene.world._replace(seed=seed))
     if not unicode:
         if given.get("glyphs") not in (None, "ascii"):
             warn("this locale is not UTF-8, so cells are drawn with --glyphs ascii")
-        scene = replace(scene, terminal=replace(scene.terminal, glyphs="ascii"))
+        scene = scene._replace(terminal=scene.terminal._replace(glyphs="ascii"))
     terminal = tty.Terminal()
     display = (
         None if inline or not sys.stdout.isatty() else _fullscreen(terminal, scene.terminal.colors)
@@ -105,7 +105,7 @@ def _with_room_in_cells(scene: Scene, in_color: bool) -> Scene:
     if "glyphs" in scene.given:
         flag = "--counts" if scene.look.counts else "--fates without colours"
         raise InputError(f"{flag} needs a character for each cell: --glyphs block, dots or ascii")
-    return replace(scene, terminal=replace(scene.terminal, glyphs="block"))
+    return scene._replace(terminal=scene.terminal._replace(glyphs="block"))
 
 
 def _finish_saving(session: Session) -> tuple[list[str], int]:
@@ -134,7 +134,7 @@ def _layout(
 ) -> tuple[tuple[int, int], int]:
     """The columns and rows for cells, and the rows for text. Inline takes only what it needs."""
     rows = max(rows - inline, 1)
-    look = Look(replace(scene.look, shape=None), State(NO_CELLS))  # for its legend alone
+    look = Look(scene.look._replace(shape=None), State(NO_CELLS))  # for its legend alone
     caption_rows = Captions(scene, look, columns, in_color).rows_within(rows)
     text_rows = panel.text_row_count(scene.look.status, rows) + caption_rows
     rows -= text_rows

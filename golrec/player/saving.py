@@ -55,7 +55,7 @@ class Saving:
         usual_interval = sys.getswitchinterval()
         sys.setswitchinterval(_SWITCH_INTERVAL)
         try:
-            text = formats.WRITERS[self.path.suffix.lower()](document)
+            text = formats.write(document, self.path.suffix.lower())
             if len(text) > limits.FILE_BYTES:
                 warn(f"{self.path} is past the {limits.FILE_BYTES:,} bytes that golrec will read")
             files.write_text(self.path, text)

@@ -1,7 +1,6 @@
 """The director's Timeline, as the player runs it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
@@ -29,7 +28,7 @@ def timeline_of(pattern: Loaded, scene: Scene) -> Timeline | None:
 
     # A run of a set length ends by itself, and the player holds its last frame then.
     hold = None if scene.time.ticks or scene.time.duration else scene.time.hold
-    scene = replace(scene, time=replace(scene.time, loop=False, hold=hold or Fraction(0)))
+    scene = scene._replace(time=scene.time._replace(loop=False, hold=hold or Fraction(0)))
     return director_for(pattern, scene, [Output("ansi", Path())]).plan().timeline
 
 

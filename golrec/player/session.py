@@ -6,7 +6,6 @@ import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial, reduce
 from typing import Any
@@ -50,7 +49,7 @@ class Session:
         state.check_reachable(self.first)
         self.viewport = Viewport(scene.terminal.glyphs, size)
         # A recording has the terminal's view, whose corners slanted rows would lose.
-        options = replace(scene.look, shape=scene.look.shape or "square")
+        options = scene.look._replace(shape=scene.look.shape or "square")
         look = partial(Look, options, state, SPARSE, marks=scene.script.all_marks)
         self._looks = deque([look()])
         self._theme_names = deque([scene.look.theme])

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from golrec.formats.library import built_in
 from golrec.jobs import loading
+from golrec.jobs.request import request_for
 from golrec.life.cells import Cells
 from golrec.life.rules.notation import spell_rule
 from golrec.life.world import State
@@ -41,7 +42,7 @@ def from_text(text: str, world: State) -> Stamp:
         raise InputError("The paste is empty")
     try:
         # With the end of a line, it is a pattern's own text and never the name of a file.
-        pattern = loading.load(loading.request_for(text.removesuffix("\n") + "\n", {}))
+        pattern = loading.load(request_for(text.removesuffix("\n") + "\n", {}))
     except InputError as error:
         raise InputError(f"Cannot paste {error}") from None
     return _stamp(pattern, world)
@@ -52,7 +53,7 @@ def from_name(name: str, world: State) -> Stamp:
     if name not in library:
         hint = did_you_mean(name, library)
         raise InputError(f"There is no built-in pattern {excerpt(name)}{hint}")
-    return _stamp(loading.load(loading.request_for(library[name], {})), world)
+    return _stamp(loading.load(request_for(library[name], {})), world)
 
 
 def _stamp(pattern: loading.Loaded, world: State) -> Stamp:

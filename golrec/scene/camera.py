@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from dataclasses import dataclass
 from decimal import Context
 from fractions import Fraction
 from math import floor
@@ -53,8 +52,7 @@ class Waypoint(NamedTuple):
     camera: Camera
 
 
-@dataclass(frozen=True)
-class Track:
+class Track(NamedTuple):
     """Where the camera is at each generation. It goes straight on past the ends."""
 
     waypoints: tuple[Waypoint, ...]

@@ -4,13 +4,10 @@ A part of golrec is given the group that it needs. None stands for "not set": th
 the director or the theme then decides.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from golrec.util import limits, values
 from golrec.util.geometry import Box
@@ -18,15 +15,33 @@ from golrec.util.values import Color
 
 
 class Spec(NamedTuple):
-    group: str
     parse: Callable[[Any], Any]
     metavar: str  # empty for a flag
     help: str
     default: Any
+    group: str = ""
+
+
+Options = TypeVar("Options")
+GROUPS: dict[str, Any] = {}  # by title
+SPECS: dict[str, Spec] = {}
+
+
+def _group(title: str) -> Callable[[Options], Options]:
+    """Moves the Spec of each field into SPECS, and leaves its default in its place."""
+
+    def register(options: Any) -> Any:
+        specs = options._field_defaults
+        GROUPS[title] = options
+        SPECS.update({name: spec._replace(group=title) for name, spec in specs.items()})
+        options.__new__.__defaults__ = tuple(spec.default for spec in specs.values())
+        return options
+
+    return register
 
 
 def _option(parse: Callable[[Any], Any], metavar: str, help: str, default: Any = None) -> Any:
-    return field(default=default, metadata={"parse": parse, "metavar": metavar, "help": help})
+    return Spec(parse, metavar, help, default)
 
 
 def _one_of(choices: str, help: str, default: str | None = None) -> Any:
@@ -37,8 +52,8 @@ def _flag(help: str, default: bool | None = False) -> Any:
     return _option(values.flag, "", help, default)
 
 
-@dataclass(frozen=True)
-class WorldOptions:
+@_group("World")
+class WorldOptions(NamedTuple):
     rule: str | None = _option(
         values.text, "RULE", "B36/S23, WireWorld, a .rule file... Default: the file's, or Life."
     )
@@ -70,8 +85,8 @@ class WorldOptions:
     )
 
 
-@dataclass(frozen=True)
-class TimeOptions:
+@_group("Time")
+class TimeOptions(NamedTuple):
     start: int | None = _option(values.whole(0), "G", "The first generation shown.")
     ticks: int | None = _option(values.whole(1), "N", "Show generations G to G+N-1.")
     step: int | None = _option(values.whole(1), "K", "Generations a frame.")
@@ -98,8 +113,8 @@ class TimeOptions:
         return 1000 / self.update_rate_ms if self.update_rate_ms else self.fps
 
 
-@dataclass(frozen=True)
-class CameraOptions:
+@_group("Camera")
+class CameraOptions(NamedTuple):
     view: str | Box = _option(
         values.view, "auto|all|follow|X,Y,W,H", "The cells in the picture.", "auto"
     )
@@ -115,8 +130,8 @@ class CameraOptions:
     )
 
 
-@dataclass(frozen=True)
-class LookOptions:
+@_group("Look")
+class LookOptions(NamedTuple):
     theme: str = _option(
         values.path, "NAME|FILE", "See golrec list --themes. Default: dark.", "dark"
     )
@@ -140,8 +155,8 @@ class LookOptions:
     )
 
 
-@dataclass(frozen=True)
-class TerminalOptions:
+@_group("Terminal")
+class TerminalOptions(NamedTuple):
     glyphs: str = _one_of(
         "half|block|braille|dots|ascii", "The characters that draw cells.", "half"
     )
@@ -153,25 +168,10 @@ class TerminalOptions:
     )
 
 
-@dataclass(frozen=True)
-class OutputOptions:
+@_group("Outputs")
+class OutputOptions(NamedTuple):
     cast_version: str = _one_of("2|3", "The asciicast version. Default: 2.", "2")
     max_size: int | None = _option(values.amount, "BYTES", "A budget for each file, such as 2MB.")
-
-
-GROUPS: dict[str, Any] = {
-    "World": WorldOptions,
-    "Time": TimeOptions,
-    "Camera": CameraOptions,
-    "Look": LookOptions,
-    "Terminal": TerminalOptions,
-    "Outputs": OutputOptions,
-}
-SPECS = {
-    option.name: Spec(group, default=option.default, **option.metadata)
-    for group, options in GROUPS.items()
-    for option in fields(options)
-}
 
 
 @cache

@@ -1,10 +1,7 @@
 """One animation as the user asked for it, from whichever door it came."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from golrec.scene.marks import Mark, parse_marks
 from golrec.scene.options import (
@@ -32,18 +29,17 @@ _EXCLUSIVE = (("fps", "update_rate_ms"), ("cell", "width"), ("cell", "height"))
 _SET_BY_SHOTS = ("ticks", "duration", "direction")
 
 
-@dataclass(frozen=True)
-class Scene:
+class Scene(NamedTuple):
     world: WorldOptions
     time: TimeOptions
     camera: CameraOptions
     look: LookOptions
     terminal: TerminalOptions
     outputs: OutputOptions
-    place: tuple[Piece, ...] = field(default=(), compare=False)
+    place: tuple[Piece, ...] = ()
     shot: tuple[Shot, ...] = ()
     mark: tuple[Mark, ...] = ()
-    given: frozenset[str] = field(default=frozenset(), compare=False)  # keys named for this job
+    given: frozenset[str] = frozenset()  # keys named for this job
 
     @property
     def script(self) -> Script:

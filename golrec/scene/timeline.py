@@ -110,8 +110,7 @@ class Picture(NamedTuple):
         return Fraction(self.width, camera.width)
 
 
-@dataclass(frozen=True)
-class Timeline:
+class Timeline(NamedTuple):
     passages: tuple[Passage, ...]
     picture: Picture
 

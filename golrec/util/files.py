@@ -5,7 +5,6 @@ from __future__ import annotations
 import errno
 import filecmp
 import os
-import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
@@ -13,9 +12,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from golrec.util.errors import InputError, JobError
+from golrec.util.regex import regex
 
 STDOUT = Path("-")
-_FRAME_FILE = re.compile(r"frame-[0-9]{6}\.ansi")
+_FRAME_FILE = regex(r"frame-[0-9]{6}\.ansi")
 
 
 def check_targets(targets: Iterable[tuple[Path, bool]], inputs: Iterable[Path] = ()) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gzip
 import io
 import unicodedata
 from collections.abc import Iterator
@@ -122,6 +121,8 @@ def _face(data: bytes) -> Any:
 
 @cache
 def _built_in_face(name: str) -> Any:
+    import gzip
+
     # Unzipped here, or FreeType would do so again for every letter.
     return _face(gzip.decompress((Path(__file__).with_name("fonts") / name).read_bytes()))
 

@@ -6,15 +6,16 @@ import glob
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from golrec.exporters import FORMATS, Output
 from golrec.jobs.export import director_for
-from golrec.jobs.loading import Loaded, load, request_for
+from golrec.jobs.loading import Loaded, load
 from golrec.jobs.outputs import check_outputs, take_outputs
 from golrec.jobs.reading import is_literal, stem_of
+from golrec.jobs.request import request_for
 from golrec.scene.scene import KEYS, Scene, parse_scene
 from golrec.scene.written import settings_of
 from golrec.util import files, values
@@ -156,7 +157,10 @@ def _expand(
             outputs = tuple(Output(kind, folder / _filled(path, words)) for kind, path in templates)
             check_outputs(pattern, outputs, scene)
             director_for(pattern, scene, outputs)
-            subject = source or label, replace(scene, look=replace(scene.look, theme=""))
+            unthemed = scene._replace(
+                look=scene.look._replace(theme=""), place=(), given=frozenset()
+            )
+            subject = source or label, unthemed
             yield Job(label, subject, pattern, scene, outputs, own.get("alt", ""))
 
 
