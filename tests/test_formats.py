@@ -3,6 +3,7 @@ import gzip
 import json
 import warnings
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import oracle
@@ -13,6 +14,7 @@ from oracle import GLIDER
 
 import golrec
 from golrec import formats
+from golrec.formats import runs
 from golrec.formats.document import Credits, Document
 from golrec.formats.library import built_in
 from golrec.formats.soup import soup
@@ -310,3 +312,22 @@ def test_the_shared_inputs():
             pattern = golrec.load(SHARED_INPUTS / row["file"])
             assert shape(pattern) == set(golrec.load(row["expected"].split()[1]).cells())
             assert pattern.advance(100).population == int(row["population_100"])
+
+
+@given(
+    st.lists(
+        st.tuples(st.sampled_from("bo$"), st.sampled_from([1, 2, 9, 10, 99, 127, 300])), max_size=30
+    ),
+    st.sampled_from([1, 40_000, 10**15]),
+    st.integers(1, 20),
+)
+def test_runs_of_any_length_are_read_across_pieces(tokens, stretch, piece):
+    tokens = [(letter, count if letter == "o" else count * stretch) for letter, count in tokens]
+    tokens = tokens[: 30 if stretch < 10**15 else 3]
+    wanted, x, y = [], -7, 5
+    for letter, count in tokens:
+        wanted += [(x + n, y) for n in range(count)] if letter == "o" else []
+        x, y = (-7, y + count) if letter == "$" else (x + count, y)
+    with mock.patch.object(runs, "_PIECE", piece):
+        cells = runs.read("".join(f"{n if n > 1 else ''}{s}" for s, n in tokens), 1, -7, 5)
+    assert list(zip(cells.xs.tolist(), cells.ys.tolist(), strict=True)) == wanted

@@ -53,5 +53,6 @@ def normalized(text: str) -> str:
     if "\0" in text and re.search(r"\0\0|[\1-\10]", text):
         raise InputError("this is a binary file, not a pattern or a PNG, GIF, BMP or JPEG picture")
     for spelling, meaning in _RESPELLED.items():
-        text = text.replace(spelling, meaning)
+        if spelling[0] in text:  # a single character is found much sooner
+            text = text.replace(spelling, meaning)
     return text.removesuffix("\x1a")  # the end-of-file mark of DOS editors

@@ -2,7 +2,7 @@
 
 import re
 
-from golrec.formats import rle
+from golrec.formats import runs
 from golrec.formats.document import BadLine, Document
 from golrec.formats.surroundings import SAMPLE, up_to_second
 from golrec.life.cells import Cells
@@ -37,7 +37,7 @@ def read(text: str) -> Document:
         raise InputError("this MCell file has no cells: there is no #L line")
     if "DIV" in tags:
         warn("the MCell file's diversities (#DIV), such as noise, are not followed")
-    cells, rule = rle.read_body("\n".join(rows).translate(_TO_RLE), 1), _rule(tags)
+    cells, rule = runs.read("\n".join(rows).translate(_TO_RLE), 1), _rule(tags)
     if "GOLLY" not in tags and re.fullmatch(r"[^/,]*/[^/,]*|R\d+,C[012],.*", rule):
         cells = Cells.alive(cells.xs, cells.ys)  # with two states, the letters only tell the age
     if "BOARD" in tags and ":" not in rule:

@@ -2,9 +2,7 @@
 
 import re
 
-import numpy as np
-
-from golrec.formats import grid
+from golrec.formats import runs
 from golrec.formats.document import (
     BadLine,
     Credits,
@@ -14,9 +12,7 @@ from golrec.formats.document import (
     warn_if_golly_wraps,
 )
 from golrec.formats.surroundings import line_number, warn_of_second_pattern
-from golrec.life.cells import Cells
-from golrec.util import limits
-from golrec.util.arrays import Bytes, Ints, run_lengths
+from golrec.life.cells import NO_CELLS
 from golrec.util.errors import InputError, warn
 from golrec.util.geometry import Box
 from golrec.util.regex import regex
@@ -33,15 +29,7 @@ _IN_PROSE = regex(
     re.M,
 )
 _SECOND_BODY = regex(r"^[0-9bo$]*+(?<=[bo$])!|^[0-9bo]++\$[0-9bo$\n]*+!", re.MULTILINE)
-_STRAY = regex(r"[^0-9bo.$A-Xp-z\s]|[p-w](?!\s*+[A-X])|[^\0-\x7f]")
-_SYMBOLS = b"0123456789bo.$ABCDEFGHIJKLMNOPQRSTUVWXxyz"
-_LETTERS = 24
 _LINE_WIDTH = 70
-_PIECE = 50_000  # characters read at once, few enough for their arrays to stay in the cache
-
-_STATES = np.zeros(256, np.int16)
-_STATES[list(b"oxyz")] = 1
-_STATES[ord("A") : ord("X") + 1] = np.arange(1, _LETTERS + 1)
 
 
 def recognizes(text: str) -> bool:
@@ -69,7 +57,7 @@ def read(text: str) -> Document:
     if header and (run_on := _RUN_ON_BODY.search(header[3])):
         header = _HEADER.match(text, header.start(), header.start(3) + run_on.start())
     start = header.end() if header else 0
-    if header and grid.recognizes(_COMMENT.sub("", text[: header.start()])):
+    if header and _is_drawing(_COMMENT.sub("", text[: header.start()])):
         warn(f"the RLE from line {line_number(text, start)} is read, and not the drawing above it")
     # Searching a long body line by line is slow, and seldom needed.
     body = text[start:]
@@ -78,7 +66,8 @@ def read(text: str) -> Document:
     remarks = text[: second.start() if second else None] if "#" in body else text[:start]
     body, finished, after = uncommented.partition("!")
     first_line = text.count("\n", 0, start) + 1
-    cells = read_body(body, first_line)
+    document, position = _from_comments(remarks)
+    cells = runs.read(body, first_line, *position or ())
     if not finished and not cells.population:
         raise InputError("the file has an RLE header but no cells after it")
     if not finished and header:
@@ -87,116 +76,52 @@ def read(text: str) -> Document:
         warn_of_second_pattern(line_number(text, second.start()))
     elif bare := _SECOND_BODY.search(after):
         warn_of_second_pattern(line_number(text, len(text)) - after.count("\n", bare.start()))
-    document = Document("rle", cells, declared_size=(0, 0))
+    rule, size = "", (0, 0)
     if header:
         extras = _AFTER_SIZE.fullmatch(header[3])
         if not extras:
             raise BadLine(first_line, header[0], "is not like 'x = 3, y = 3, rule = B3/S23'")
         rule, size = (extras[1] or "").strip(" \t,"), (int(header[1]), int(header[2]))
-        document = Document("rle", cells, rule, declared_size=size)
-    return _with_comments(document, cells, remarks)
+    return document._replace(
+        body=cells, rule=rule or document.rule, declared_size=None if position else size
+    )
 
 
-def _with_comments(document: Document, cells: Cells, text: str) -> Document:
-    name = author = ""
-    remarks = []
+def _is_drawing(text: str) -> bool:
+    if not text.strip():
+        return False
+    from golrec.formats import grid
+
+    return grid.recognizes(text)
+
+
+def _from_comments(text: str) -> tuple[Document, tuple[int, int] | None]:
+    """A document without cells, and where they begin if that is stated."""
+    name = author = rule = ""
+    generation, position, remarks = 0, None, []
     for line in _COMMENT.findall(text):
         tag, _, words = line.partition(" ")
-        position = None
+        placed = None
         if tag == "CXRLE":
-            position = re.search(r"Pos *= *(-?[0-9]+) *, *(-?[0-9]+)", words)
-            if generation := re.search(r"Gen *= *(\S+)", words):
-                document = document._replace(generation=read_generation(generation[1]))
+            placed = re.search(r"Pos *= *(-?[0-9]+) *, *(-?[0-9]+)", words)
+            if stated := re.search(r"Gen *= *(\S+)", words):
+                generation = read_generation(stated[1])
         elif tag in ("P", "R"):
-            position = re.fullmatch(r" *(-?[0-9]+) +(-?[0-9]+) *", words)
-            if not position and tag == "R":
-                document = document._replace(rule=document.rule or words.strip())
+            placed = re.fullmatch(r" *(-?[0-9]+) +(-?[0-9]+) *", words)
+            if not placed and tag == "R":
+                rule = rule or words.strip()
         elif tag == "r":
-            document = document._replace(rule=document.rule or words.strip())
+            rule = rule or words.strip()
         elif tag == "N" and not name:
             name = words
         elif tag == "O" and not author:
             author = words
         else:
             remarks.append(words if tag in ("", "C", "c", "D", "N", "O") else line)
-        if position:
-            placed = cells.moved(read_coordinate(position[1]), read_coordinate(position[2]))
-            document = document._replace(body=placed, declared_size=None)
-    return document._replace(credits=Credits(name, author, tuple(remarks)))
-
-
-def read_body(body: str, first_line: int) -> Cells:
-    packed = body.encode("ascii", "replace").translate(None, b" \t\n\v\f")
-    if packed.translate(None, _SYMBOLS) and (stray := _STRAY.search(body)):
-        number = first_line + body.count("\n", 0, stray.start())
-        line = body.split("\n")[number - first_line]
-        raise BadLine(number, line, f"has {stray[0]!a}, which means nothing in RLE")
-    xs, ys, states = [np.zeros(0, np.uint8)], [np.zeros(0, np.uint8)], [np.zeros(0, np.uint8)]
-    begin = top = population = 0
-    while begin < len(packed):
-        end = packed.find(b"$", begin + _PIECE) + 1 or len(packed)
-        cells, rows = _read_rows(np.frombuffer(packed[begin:end], np.uint8), population)
-        limits.check_coordinate((top + rows) / 2)
-        # Kept narrow until they are joined: fresh memory is what costs most here.
-        xs.append(cells.xs.astype(np.min_scalar_type(-cells.xs.max(initial=0) - 1)))
-        ys.append((cells.ys + top).astype(np.min_scalar_type(-top - rows - 1)))
-        states.append(cells.states)
-        begin, top, population = end, top + rows, population + cells.population
-    return Cells(
-        np.concatenate(xs, dtype=np.int64),
-        np.concatenate(ys, dtype=np.int64),
-        np.concatenate(states),
-    )
-
-
-def _read_rows(text: Bytes, cells_so_far: int) -> tuple[Cells, int]:
-    """The cells of some whole rows, and the number of rows."""
-    symbols, counts, states = _tokens(text)
-    live = np.flatnonzero(states != 0)
-    lengths = counts[live]
-    limits.check(cells_so_far + lengths.sum(dtype=float), limits.LIVE_CELLS, "live cells")
-    row_ends = np.flatnonzero(symbols == ord("$"))
-    row_counts = counts[row_ends]
-    counts[row_ends] = 0
-    row_starts = np.append(0, row_ends)
-    if len(counts):
-        widest = np.add.reduceat(counts, row_starts, dtype=float).max()
-        limits.check_coordinate(max(widest, row_counts.sum(dtype=float)) / 2)
-    passed = np.cumsum(counts) - counts  # may wrap around; differences within a row do not
-    runs_per_row = run_lengths(np.searchsorted(live, row_starts), len(live))
-    lefts = passed[live] - np.append(0, passed[row_ends]).repeat(runs_per_row)
-    tops = np.append(0, np.cumsum(row_counts))
-    run_of_cell = np.arange(len(live)).repeat(lengths)
-    xs = (lefts - (np.cumsum(lengths) - lengths))[run_of_cell] + np.arange(len(run_of_cell))
-    return Cells(xs, tops.repeat(runs_per_row)[run_of_cell], states[live][run_of_cell]), int(
-        tops[-1]
-    )
-
-
-def _tokens(text: Bytes) -> tuple[Bytes, Ints, Bytes]:
-    """Each token's last character, its count and its state."""
-    states = _STATES.take(text)
-    prefixes = np.flatnonzero(text[:-1] >= ord("p"))
-    prefixes = prefixes[(text[prefixes + 1] >= ord("A")) & (text[prefixes + 1] <= ord("X"))]
-    if len(prefixes):
-        states[prefixes + 1] += (text[prefixes].astype(np.int16) - ord("o")) * _LETTERS
-        limits.check(states.max(), 255, "as a cell's state")
-        text, states = np.delete(text, prefixes), np.delete(states, prefixes)
-    digits = np.append(text - ord("0"), np.uint8(10))  # index -1 must be no digit
-    ends = np.flatnonzero(digits[:-1] > 9)
-    counts = np.ones(len(ends), np.int64)
-    counted = np.flatnonzero(digits[ends - 1] <= 9)
-    counts[counted] = 0
-    for place in range(20):
-        digit = digits[ends[counted] - 1 - place]
-        counted, digit = counted[digit <= 9], digit[digit <= 9].astype(np.int64)
-        if not len(counted):
-            break
-        if place >= 18:
-            limits.check_coordinate(max(int(digit.max()), 1) * 10**place / 2)
-        counts[counted] += digit * 10**place
-    np.maximum(counts, 1, out=counts)  # as in Golly, a count of 0 is no count
-    return text[ends], counts, states[ends].astype(np.uint8)
+        if placed:
+            position = read_coordinate(placed[1]), read_coordinate(placed[2])
+    credits = Credits(name, author, tuple(remarks))
+    return Document("rle", NO_CELLS, rule, generation, credits), position
 
 
 def write(document: Document) -> str:
@@ -213,32 +138,7 @@ def write(document: Document) -> str:
     ]
     lines += [f"#C {comment}".rstrip() for comment in credits.comments]
     lines.append(f"x = {box.width}, y = {box.height}, rule = {document.rule}")
-    body = _write_body(cells.moved(-box.x, -box.y))
+    body = runs.write(cells.moved(-box.x, -box.y))
     # A line may break anywhere but after a count or the first of two letters.
     lines += re.findall(rf".{{1,{_LINE_WIDTH}}}(?<![0-9p-y])", body)
     return "\n".join(lines) + "\n"
-
-
-def _write_body(cells: Cells) -> str:
-    if not cells.population:
-        return "!"
-    xs, ys, states = cells.xs, cells.ys, cells.states
-    begins = np.append(True, (np.diff(xs) != 1) | (np.diff(ys) != 0) | (np.diff(states) != 0))
-    starts = np.flatnonzero(begins)
-    lengths = run_lengths(starts, cells.population)
-    xs, states, drops = xs[starts], states[starts], np.diff(ys[starts], prepend=0)
-    gaps = xs - np.where(drops > 0, 0, np.append(0, (xs + lengths)[:-1]))
-    top = int(states.max())
-    letters = ["b", "o"] if top == 1 else [".", *map(_state_letters, range(1, top + 1))]
-    runs = zip(drops.tolist(), gaps.tolist(), lengths.tolist(), states.tolist(), strict=True)
-    dead = letters[0]
-    return "".join(_run(d, "$") + _run(g, dead) + _run(n, letters[s]) for d, g, n, s in runs) + "!"
-
-
-def _run(count: int, symbol: str) -> str:
-    return f"{count}{symbol}" if count > 1 else symbol * count
-
-
-def _state_letters(state: int) -> str:
-    prefix, letter = divmod(state - 1, _LETTERS)
-    return (chr(ord("o") + prefix) if prefix else "") + chr(ord("A") + letter)
