@@ -204,3 +204,49 @@ def test_world_options_leave_a_loaded_pattern_where_it_is():
     drifted = golrec.load("glider", edges="wrap", size="20x20").advance(12)
     assert golrec.load(drifted, rule="HighLife").cells() == drifted.cells()
     assert golrec.load(drifted, rule="HighLife").rule == "B36/S23:T20,20"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "has_c", "seconds_a_look", "notes"),
+    [
+        ("export glider --gif a.gif --ticks 40", False, 1, 1),
+        ("info acorn --start 300 --search 0", False, 2, 1),
+        ("build -j 2", False, 2, 1),
+        ("export glider --gif a.gif --ticks 40", False, 0.001, 0),
+        ("export glider --gif a.gif --ticks 40", True, 1, 0),
+    ],
+)
+def test_a_long_job_without_c_says_once_that_it_could_be_quicker(
+    arguments, has_c, seconds_a_look, notes, request
+):
+    entries = (f'[[animation]]\npattern = "glider"\ngif = "{name}.gif"\n' for name in "abc")
+    Path("golrec.toml").write_text("".join(entries))
+    if has_c:
+        request.getfixturevalue("speedups")
+    hide = "sys.modules['golrec.native._speedups'] = None"
+    code = f"""
+import itertools, sys
+{"" if has_c else hide}
+from golrec.cli import main, waiting
+waiting.monotonic = itertools.count(0, {seconds_a_look}).__next__
+main()
+"""
+    done = subprocess.run([sys.executable, "-c", code, *arguments.split()], capture_output=True)
+    assert done.returncode == 0 and b"C compiler" not in done.stdout
+    assert done.stderr.count(b"install a C compiler") == notes
+
+
+def test_a_command_imports_only_what_it_needs():
+    Path("a.rle").write_text("#N Glider\nx = 3, y = 3\nbo$2bo$3o!\n")
+    code = """
+import atexit, sys
+from golrec.cli import main
+atexit.register(lambda: print(*sys.modules))
+main()
+"""
+    arguments = ["info", "a.rle", "--start", "4", "--search", "0", "--json"]
+    done = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True)
+    imported = set(done.stdout.split())
+    parts = ("formats.grid", "formats.pairs", "analysis.survey", "director", "player")
+    assert "golrec.formats.rle" in imported
+    assert not imported & {"PIL", "rich", "charset_normalizer", *(f"golrec.{p}" for p in parts)}

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 import typer
 
 import golrec
-from golrec.cli.messages import answer, progress_bar, say
+from golrec.cli.messages import answer, say
 from golrec.cli.parameters import BareFlagsCommand, BareFlagsGroup, Command, argument, with_options
+from golrec.cli.waiting import long_job
 from golrec.scene.options import SPECS, WORLD
 from golrec.util import values
 from golrec.util.errors import InputError
@@ -129,7 +130,7 @@ def export(pattern: str = argument("PATTERN"), as_json: bool = _json_flag(), **g
     by_extension = given.pop("output") or []
     if as_json and any("-" in (given[kind] or ()) for kind in given.keys() - SPECS):
         raise InputError("--json and an output cannot both go to standard output")
-    with progress_bar():
+    with long_job():
         report = dict(vars(golrec.export(pattern, *by_extension, **given)))
     say(report.pop("summary"))
     if as_json:
@@ -163,7 +164,7 @@ def info(
     """Say what a pattern is: rule, population, size, period and speed."""
     from golrec.jobs.info import describe
 
-    with progress_bar():
+    with long_job():
         description = describe(pattern, given, values.parsed("--search", search, values.whole(0)))
     answer(json.dumps(description.facts()) if as_json else description.text(sys.stdout.isatty()))
 
@@ -177,7 +178,7 @@ def convert(
     """Write one generation as a pattern file."""
     from golrec.jobs.convert import convert
 
-    with progress_bar():
+    with long_job():
         convert(pattern, Path(out), given)
 
 
@@ -214,7 +215,7 @@ def build(
     project = Project(
         Path(manifest) if manifest else None, Path(gallery) if gallery else None, allow_outside
     )
-    with progress_bar():
+    with long_job():
         outcome = project.check() if check else project.build(force, workers)
     say("\n".join(outcome.lines))
     # pre-commit fails a hook that changes a file in git, but not one that makes a new file.
