@@ -243,6 +243,14 @@ def test_a_chosen_step_does_not_freeze_the_pattern():
         assert {generation % 5 for generation, _ in frames} == set(range(5))
 
 
+@pytest.mark.parametrize("view", ["auto", VIEW])
+def test_a_shots_own_step_gets_a_note_if_it_freezes_an_oscillator(view):
+    shots = [{"to": 8, "step": 2}, {"to": 20, "step": 6}, {"seconds": 1}]
+    with pytest.warns(UserWarning) as notes:
+        shown("pulsar", shot=shots, view=view)
+    assert [str(note.message)[:31] for note in notes] == ["shot 2: step 6 is a multiple of"]
+
+
 @pytest.mark.parametrize(
     ("keys", "output", "options", "message"),
     [

@@ -5,11 +5,14 @@ change, where a zoom that never stopped would make a GIF several times larger.
 """
 
 from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from operator import gt
+from typing import NamedTuple
 
 from golrec.director.framing import LARGEST_CELL, camera_on, with_margin
-from golrec.director.plan import Growth, Run
+from golrec.director.plan import Framing, Growth, Run
 from golrec.scene import hexagons
 from golrec.scene.camera import Camera, Track
 from golrec.scene.timeline import Passage
@@ -36,57 +39,73 @@ def not_too_thin(view: Box) -> Box:
 
 def zooming_out(whole: Passage, run: Run, growth: Growth) -> list[Passage]:
     """`whole` in parts, of which the last has its camera."""
-    generations, pixels, final = whole.generations, run.framing.pixels, whole.track.at(run.start)
-    glide = max(2, round(_GLIDE / whole.seconds))
-    slanted = run.framing.hexagons
-    shows = hexagons.shows if slanted else Box.contains
-
-    def covered(frame: int) -> Box:
-        generation = generations[min(frame, len(generations) - 1)]
-        sample = bisect_left(growth.reach, generation, key=lambda sample: sample[0])
-        return growth.reach[min(sample, len(growth.reach) - 1)][1]
-
-    def with_room(box: Box) -> Box:
-        return hexagons.room_for(with_margin(box)) if slanted else with_margin(box)
-
-    def camera_for(box: Box) -> Camera:
-        least = box.resized(*(side // LARGEST_CELL for side in pixels))
-        return camera_on(with_room(box).union(least), pixels, always_crisp=True)
-
-    def first_frame_past(camera: Camera) -> int:
-        frames = range(len(generations))
-        return bisect_left(frames, True, key=lambda frame: not shows(camera.box, covered(frame)))
-
-    camera, frame = camera_for(covered(glide // 2)), 0
-    closeup = camera.width * _LEGIBLE > pixels[0]
-    if closeup:
-        view = Box(*growth.closeup, 1, 1).resized(*(side // _CLOSEUP for side in pixels))
-        camera = camera_on(view, pixels)
-    if final.width < _WORTH_A_GLIDE * camera.width or len(generations) < 4 * glide:
+    frames, final = len(whole.generations), whole.track.at(run.start)
+    glide = max(2, round(_GLIDE / whole.seconds))  # frames
+    spread = _Spread(growth, whole.generations, run.framing)
+    camera, is_closeup = spread.opening(glide // 2)
+    if final.width < _WORTH_A_GLIDE * camera.width or frames < 4 * glide:
         return [whole]
-    passages = []
-
-    def add(end: int, goal: Camera, leaving: Camera | None = None) -> None:
-        part = replace(whole, generations=generations[frame:end], track=Track.still(goal))
-        passages.append(replace(part, leaving=leaving and Track.still(leaving)))
-
+    passages: list[Passage] = []
+    arrived = 0  # the frame since which the camera has been at rest
     while camera != final:
         # From a close-up, there is nothing to wait for, and a long way to go.
-        length = 2 * glide if closeup else glide
-        begins = 2 * glide if closeup else max(frame, first_frame_past(camera) - length)
-        begins = max(frame, min(begins, len(generations) - length - 1))
-        wide = camera.box.resized(*(int(side * _STRIDE) for side in camera[2:]))
-        ahead = bisect_left(
-            range(len(generations)),
-            True,
-            key=lambda at: any(map(int.__gt__, with_room(covered(at))[2:], wide[2:])),
-        )
-        goal = camera_for(covered(max(ahead - 1, begins + length + 2 * glide)))
-        is_last = begins + length + 2 * glide >= len(generations) or goal.width <= camera.width
+        length = 2 * glide if is_closeup else glide
+        due = 2 * glide if is_closeup else spread.first_frame_outside(camera) - length
+        begins = max(arrived, min(due, frames - length - 1))
+        ends = begins + length
+        rested = ends + 2 * glide
+        goal = spread.camera_at(max(spread.last_frame_within_stride(camera), rested))
+        is_last = rested >= frames or goal.width <= camera.width
         goal = final if is_last or final.width < _WORTH_A_GLIDE * goal.width else goal
-        add(begins, camera)
-        frame = begins
-        add(begins + length, goal, camera)
-        camera, frame, closeup = goal, begins + length, False
-    add(len(generations), final)
+        passages += _part(whole, arrived, begins, camera), _part(whole, begins, ends, goal, camera)
+        camera, arrived, is_closeup = goal, ends, False
+    passages.append(_part(whole, arrived, frames, final))
     return [passage for passage in passages if passage.generations]
+
+
+def _part(
+    whole: Passage, first: int, end: int, camera: Camera, leaving: Camera | None = None
+) -> Passage:
+    part = replace(whole, generations=whole.generations[first:end], track=Track.still(camera))
+    return replace(part, leaving=leaving and Track.still(leaving))
+
+
+class _Spread(NamedTuple):
+    """A growth frame by frame, and the cameras that hold it."""
+
+    growth: Growth
+    generations: range
+    framing: Framing
+
+    def opening(self, frame: int) -> tuple[Camera, bool]:
+        """The first camera, and whether it is a close-up because the whole would be illegible."""
+        camera, pixels = self.camera_at(frame), self.framing.pixels
+        if camera.width * _LEGIBLE <= pixels[0]:
+            return camera, False
+        view = Box(*self.growth.closeup, 1, 1).resized(*(side // _CLOSEUP for side in pixels))
+        return camera_on(view, pixels), True
+
+    def camera_at(self, frame: int) -> Camera:
+        box, pixels = self._covered(frame), self.framing.pixels
+        least = box.resized(*(side // LARGEST_CELL for side in pixels))
+        return camera_on(self._with_room(box).union(least), pixels, always_crisp=True)
+
+    def first_frame_outside(self, camera: Camera) -> int:
+        shows = hexagons.shows if self.framing.hexagons else Box.contains
+        return self._first_frame(lambda box: not shows(camera.box, box))
+
+    def last_frame_within_stride(self, camera: Camera) -> int:
+        widest = [int(side * _STRIDE) for side in camera[2:]]
+        return self._first_frame(lambda box: any(map(gt, self._with_room(box)[2:], widest))) - 1
+
+    def _first_frame(self, is_too_large: Callable[[Box], bool]) -> int:
+        frames = range(len(self.generations))
+        return bisect_left(frames, True, key=lambda frame: is_too_large(self._covered(frame)))
+
+    def _covered(self, frame: int) -> Box:
+        reach, generation = self.growth.reach, self.generations[: frame + 1][-1]
+        sample = bisect_left(reach, generation, key=lambda sample: sample[0])
+        return reach[min(sample, len(reach) - 1)][1]
+
+    def _with_room(self, box: Box) -> Box:
+        return hexagons.room_for(with_margin(box)) if self.framing.hexagons else with_margin(box)

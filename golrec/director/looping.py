@@ -1,84 +1,80 @@
 """Whether a view is shown as a loop, and from when."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from golrec.analysis.findings import CYCLIC, SETTLING, Findings, Kind
 from golrec.analysis.loops import NoLoopError, find_loop
 from golrec.analysis.recurrence import Recurrence
 from golrec.director import timing
+from golrec.director.constraints import Constraints
 from golrec.director.plan import Framing, Run, Timing
 from golrec.life.world import State
-from golrec.scene.options import TimeOptions
 from golrec.util.errors import warn
 from golrec.util.geometry import Box, ceil_div
 
 _BLINKERS_PERIOD = 2
 
 
-@dataclass(frozen=True, eq=False)
-class Looping:
-    state: State
+class Looping(NamedTuple):
+    given: Constraints
     found: Findings
-    time: TimeOptions
-    view: str | Box
-    view_is_set: bool  # by the user, or by a board
-    memory: int  # earlier frames that show in a frame
 
-    def run(self, shot: Framing, opening: State, given: Timing | None) -> Run:
+    def run(self, framing: Framing, opening: State, as_set: Timing | None) -> Run:
         """Raises NoLoopError, with the reason, if there is none or it is better not shown."""
-        loop = self._recurrence(shot, opening)
-        chosen = given or timing.for_loop(self.time, loop.period)
+        loop = self._recurrence(framing, opening)
+        chosen = as_set or timing.for_loop(self.given.time, loop.period)
         if loop.period > 1 and chosen.step % loop.period == 0:
             warn(f"--step {chosen.step} is a multiple of the period, so the picture stands still")
         whole = chosen.frames * chosen.step % loop.period == 0
-        return Run(self._start(loop, chosen.step), chosen, shot, loop if whole else None)
+        return Run(self._start(loop, chosen.step), chosen, framing, loop if whole else None)
 
     def restarted(self, run: Run) -> Run | None:
         """After a change of step: trails that reach further back may need a later start."""
         try:
             return replace(run, start=self._start(run.loop, run.timing.step)) if run.loop else run
         except NoLoopError:
-            return None if self.time.loop else replace(run, loop=None)
+            return None if self.given.time.loop else replace(run, loop=None)
 
     def _start(self, loop: Recurrence, step: int) -> int:
         # Trails and ages must be in their cycle too. Whole periods keep the file's own phase.
-        ready = loop.onset + self.memory * step
-        if self.time.start is None:
+        ready, start = loop.onset + self.given.needs.memory * step, self.given.time.start
+        if start is None:
             return loop.onset + ceil_div(ready - loop.onset, loop.period) * loop.period
-        if self.time.start < ready:
+        if start < ready:
             raise NoLoopError(
                 f"the picture repeats only from generation {ready:,}; give --start {ready}"
             )
-        return self.time.start
+        return start
 
     def _with_history(self, loop: Recurrence) -> Recurrence:
         """Annotations may take one more period than the live cells do."""
-        if not self.state.rule.live_states:
+        if not self.given.state.rule.live_states:
             return loop
-        first = self.state.at(loop.onset)
+        first = self.given.state.at(loop.onset)
         later = first.at(loop.onset + loop.period)
         is_complete = first.body.cells().same_as(later.body.cells())
         return loop if is_complete else loop._replace(onset=later.generation)
 
-    def _recurrence(self, shot: Framing, opening: State) -> Recurrence:
-        found, own_view = self.found, isinstance(self.view, Box)
-        calm_from = self.state.generation + found.onset
+    def _recurrence(self, framing: Framing, opening: State) -> Recurrence:
+        given, found, own_view = self.given, self.found, isinstance(self.given.view, Box)
+        calm_from = given.state.generation + found.onset
         escapes = found.kind not in CYCLIC or any(found.velocity or ())
-        if self.view == "all" and not self.view_is_set and escapes:
+        if given.view == "all" and not given.fixed_view and escapes:
             raise NoLoopError(
                 "--view all must keep growing to hold this pattern; give a fixed view"
             )
-        leaves_history = self.state.rule.live_states and escapes
+        leaves_history = given.state.rule.live_states and escapes
         if found.kind in CYCLIC and not (own_view or leaves_history):
             return self._with_history(Recurrence(calm_from, found.period or 1))
         settled = found.kind in SETTLING and opening.generation >= calm_from
-        expected = self.time.loop or found.kind in (Kind.GUN, *CYCLIC) or settled
-        if not (expected or (own_view and found.kind not in SETTLING) or shot.drift.moves):
+        expected = given.time.loop or found.kind in (Kind.GUN, *CYCLIC) or settled
+        if not (expected or (own_view and found.kind not in SETTLING) or framing.drift.moves):
             raise NoLoopError("the pattern is better shown from its start")
         # A gun's loop is the same however late it is joined, and is cheaper to find early.
-        early = self.time.start is None or (found.kind == Kind.GUN and not own_view)
-        origin = self.state if early or self.memory else opening
-        loop = find_loop(origin, shot.track, shot.scale.cells_per_dot, found, calm_from)
+        early = given.time.start is None or (found.kind == Kind.GUN and not own_view)
+        origin = given.state if early or given.needs.memory else opening
+        loop = find_loop(origin, framing.track, framing.scale.cells_per_dot, found, calm_from)
         if not expected and loop.period <= _BLINKERS_PERIOD:
             raise NoLoopError("only ash is left in the view")
         return loop

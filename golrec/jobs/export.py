@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from golrec.director.constraints import Constraints
 from golrec.director.director import Director
 from golrec.director.plan import Needs, Plan
 from golrec.director.size_budget import sacrifices
@@ -55,7 +56,9 @@ def director_for(pattern: Loaded, scene: Scene, outputs: Sequence[Output]) -> Di
         band=band if in_pixels else lambda _: 0,
         hexagons=in_pixels and look.hexagons,
     )
-    return Director(pattern.state, scene.time, scene.camera, script, needs, pattern.is_drawing)
+    return Director(
+        Constraints(pattern.state, scene.time, scene.camera, script, needs, pattern.is_drawing)
+    )
 
 
 def export(

@@ -1,0 +1,118 @@
+"""What the user has set, and all that follows from it without running the pattern."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from golrec.director import editing, framing, shots, timing
+from golrec.director.plan import Framing, Needs, Subject, Timing
+from golrec.life.world import State
+from golrec.scene.options import CameraOptions, TimeOptions
+from golrec.scene.shots import Script
+from golrec.util import limits
+from golrec.util.geometry import Box
+
+
+@dataclass(frozen=True, eq=False)
+class Constraints:
+    state: State
+    time_as_asked: TimeOptions
+    camera_as_asked: CameraOptions
+    script: Script
+    needs: Needs
+    is_drawing: bool  # such as a word, which is shown for its shape and not its fate
+    period: int = 1  # of the pattern, once it is known; a chosen step shares no factor with it
+
+    def check(self) -> None:
+        """Refuse what cannot be done."""
+        self.state.check_reachable(self.start)
+        if (timing := self.timing) and not self.spans:
+            self.check_frames(editing.frames_shown(timing.frames, self.time))
+            self.state.check_reachable(self.start + (timing.frames - 1) * timing.step)
+        if self.fixed_view:
+            self.framed(Subject(self.fixed_view))
+
+    def check_frames(self, frames: int) -> None:
+        mend = "shorten the shots' glides" if self.spans else "show fewer --ticks, or raise --step"
+        limits.check(frames, limits.FRAMES, "frames", mend)
+        if self.needs.replays:
+            mend = "a cast or a video holds every play, so lower --repeat"
+            limits.check(frames * self.time.repeat, limits.FRAMES, "frames", mend)
+
+    @cached_property
+    def time(self) -> TimeOptions:
+        return editing.one_way(self.time_as_asked)
+
+    @property
+    def start(self) -> int:
+        return self.state.generation if self.time.start is None else self.time.start
+
+    @cached_property
+    def spans(self) -> list[shots.Span]:
+        """One for each shot."""
+        return list(shots.spans_of(self.script, self.state, self.start, self.time, self.period))
+
+    @cached_property
+    def timing(self) -> Timing | None:
+        """None unless the length is set."""
+        time = self.time
+        if self.spans:
+            return shots.overall(self.spans).timing
+        return None if time.loop and not time.ticks else timing.as_given(time, self.period)
+
+    @property
+    def forces_a_step(self) -> bool:
+        """Whether golrec must choose one, to fit the generations into the seconds."""
+        if self.time.step:
+            return False
+        if self.spans:
+            pairs = zip(self.script.shots, self.spans, strict=True)
+            return any(span.timing.step > 1 and not shot.step for shot, span in pairs)
+        return bool(self.timing and self.timing.step > 1 and not self.time.rate)
+
+    @cached_property
+    def camera(self) -> CameraOptions:
+        """A terminal can show a view cell for cell, though a picture of it would be zoomed out."""
+        camera, view = self.camera_as_asked, self.camera_as_asked.view
+        is_wide = isinstance(view, Box) and framing.WIDTH < view.side <= limits.TERMINAL_SIDE
+        has_scale = camera.cell or camera.width or camera.height
+        return (
+            camera._replace(cell=1) if is_wide and not (has_scale or self.needs.pixels) else camera
+        )
+
+    @property
+    def view(self) -> str | Box:
+        """The opening view."""
+        first = self.script.shots[0].view if self.script.shots else None
+        return first if first and self.camera.view == "auto" else self.camera.view
+
+    @property
+    def fixed_view(self) -> Box | None:
+        return self.cells_of(self.view)
+
+    def cells_of(self, view: str | Box) -> Box | None:
+        """None for a view that leaves something to choose."""
+        board = self.state.board
+        if isinstance(view, Box):
+            return view
+        if board and board.finite and view != "follow":
+            return board.box.grown(self.camera.margin or 0)
+        return None
+
+    @property
+    def may_zoom(self) -> bool:
+        is_free = not (self.camera.cell or self.time.loop) and self.camera.margin is None
+        return self.view == "auto" and is_free
+
+    @cached_property
+    def needs_findings(self) -> bool:
+        """Whether anything is left open that depends on what the pattern is."""
+        views = [self.view, *(shot.view for shot in self.script.shots if shot.view)]
+        open_view = any(view != "all" and not self.cells_of(view) for view in views)
+        seeks_loop = self.time.loop and not self.spans
+        if self.is_drawing and all(view == "auto" for view in views) and not seeks_loop:
+            return False
+        return seeks_loop or open_view or not self.timing
+
+    def framed(self, subject: Subject) -> Framing:
+        is_fixed = bool(self.fixed_view)
+        return framing.framed(subject, self.camera, self.state.board, is_fixed, self.needs)
