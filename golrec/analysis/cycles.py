@@ -37,9 +37,11 @@ class CycleTest:
         if not population and not watch.state.rule.births_from_nothing:
             died = replace(settled(age, 1, None, escapes=False), dies=True)
             raise Concluded(died if age else Findings(Kind.EMPTY))
-        for earlier in self._snapshots:
-            if earlier.cells.population == population and (shift := _shift_since(earlier, watch)):
-                raise Concluded(_cycle(watch, earlier.age, shift))
+        if alike := [each for each in self._snapshots if each.cells.population == population]:
+            bounds = watch.world.bounds() or watch.first_bounds
+            for earlier in alike:
+                if shift := _shift_since(earlier, bounds, watch):
+                    raise Concluded(_cycle(watch, earlier.age, shift))
         if age.bit_count() <= 1:
             self.remember(watch)
 
@@ -51,13 +53,10 @@ class CycleTest:
                 self._snapshots[1:] = [_Snapshot(watch.age, bounds, watch.cells())]
 
 
-def _shift_since(earlier: _Snapshot, watch: Watch) -> Shift | None:
+def _shift_since(earlier: _Snapshot, bounds: Box, watch: Watch) -> Shift | None:
     """How far the earlier generation has moved, if the present one is a copy of it."""
-    bounds, board = watch.world.bounds() or watch.first_bounds, watch.state.board
-    dx, dy = bounds.x - earlier.bounds.x, bounds.y - earlier.bounds.y
-    if bounds != earlier.bounds.moved(dx, dy) or (
-        board and (dx * board.width or dy * board.height)
-    ):
+    board, dx, dy = watch.state.board, bounds.x - earlier.bounds.x, bounds.y - earlier.bounds.y
+    if bounds[2:] != earlier.bounds[2:] or (board and (dx * board.width or dy * board.height)):
         return None
     prints = watch.home_fingerprints
     # A circuit never changes its population or its bounds, and comparing its cells is slow.

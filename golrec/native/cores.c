@@ -120,13 +120,13 @@ VECTORIZED static Py_ssize_t fingerprint(const Cores *cores)
 {
     uint64_t hash = 0;
     EACH_CORE(core, tile)
-        EACH_BIT(row, used_rows(&core))
+        if (used_columns(&core, HALO, HALO + CORE))
             for (Py_ssize_t layer = 0; layer < cores->layers; layer++) {
-                uint64_t word = words_of(cores, layer, tile)[row] & core.rows[row];
-                uint64_t where = ((uint64_t)cores->keys[tile] * 0x9E3779B97F4A7C15) + row * 16 + layer;
-                hash += mixed(word ^ mixed(where));
+                hash = mixed(mixed(hash) ^ (uint64_t)cores->keys[tile]);
+                for (uint64_t row = HALO; row < HALO + CORE; row++) /* its number fits the halo */
+                    hash += mixed((words_of(cores, layer, tile)[row] & core.rows[row]) | row);
             }
-    return (Py_ssize_t)(hash & PY_SSIZE_T_MAX);
+    return (Py_ssize_t)(mixed(hash) & PY_SSIZE_T_MAX);
 }
 
 /* Writes the left, top, right and bottom edges of the cells. Gives 0 if there are none. */

@@ -10,7 +10,7 @@ bool require(bool condition, const char *message)
 
 bool holds(const Py_buffer *buffer, Py_ssize_t count, Py_ssize_t item_size)
 {
-    Py_ssize_t alignment = item_size < 8 ? item_size : 8;
+    Py_ssize_t alignment = Py_MIN(item_size & -item_size, 8);
     return require(buffer->len % item_size == 0 && buffer->len / item_size == count,
                    "a buffer has the wrong size")
            && require(!count || (uintptr_t)buffer->buf % alignment == 0, "a buffer is not aligned");

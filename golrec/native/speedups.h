@@ -11,6 +11,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#if PY_BIG_ENDIAN
+#error "Python's integers are read as words, lowest byte first"
+#endif
+
 /* Compiled for several instruction sets, of which the loader picks the best that the machine has. */
 #if defined(__x86_64__) && defined(__GLIBC__) && defined(__has_attribute)
 #if __has_attribute(target_clones)

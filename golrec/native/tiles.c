@@ -1,17 +1,20 @@
 /* Running tiles for a few generations. life/engines/stepping.py has the Python twins.
  *
- * Eight tiles at a time are copied into registers, where the same row of each lies side by side.
- * So a row of all eight is one vector, and the rows above and below it are aligned too.
+ * A few tiles at a time are copied end to end into registers, small enough to stay in the cache.
  */
 #include "speedups.h"
 
-enum { LANES = 8, WORDS = SIDE * LANES, REGISTER = WORDS + 2 * LANES /* a blank row at each end */ };
-enum { AND, OR, XOR, NOT, EAST, WEST };
+enum { BATCH = 6, WORDS = BATCH * SIDE, PAD = 8, REGISTER = WORDS + PAD };
+enum { AND, OR, XOR, NOT, EAST, WEST, NOTHING };
 enum { MOST_REGISTERS = 1024 };
 
-/* One bitwise operation on registers. An input is read from a row above or below, or its own. */
+/* target = (input 0 `inner` input 1) `outer` input 2. An input is a register, read from the row
+ * above (-1), its own, or the row below. */
 typedef struct {
-    int32_t kind, target, first, first_row, second, second_row;
+    int32_t inner, outer, target;
+    struct {
+        int32_t number, row;
+    } inputs[3];
 } Operation;
 
 typedef struct {
@@ -19,20 +22,20 @@ typedef struct {
     const int64_t *awake;
     const uint64_t *walls;
     const Operation *program; /* none for Life */
-    Py_ssize_t count, layers, awake_count, operations, register_count, generations;
+    Py_ssize_t count, layers, awake_count, operations, last_register, generations;
 } Job;
 
-INLINE void life(uint64_t *restrict cells, uint64_t *restrict ones, uint64_t *restrict twos, int lost)
+INLINE void life(uint64_t *restrict cells, uint64_t *restrict ones, uint64_t *restrict twos, int words)
 {
-    for (int at = (lost - 1) * LANES; at < WORDS - (lost - 1) * LANES; at++) {
+    for (int at = 0; at < words; at++) {
         uint64_t middle = cells[at], west = middle << 1, east = middle >> 1;
         ones[at] = west ^ middle ^ east;
         twos[at] = (west & middle) | (east & (west | middle));
     }
     /* With the cell itself, a count of 3 gives life, and a count of 4 keeps it. */
-    for (int at = lost * LANES; at < WORDS - lost * LANES; at++) {
-        uint64_t a = ones[at - LANES], b = ones[at], c = ones[at + LANES];
-        uint64_t d = twos[at - LANES], e = twos[at], f = twos[at + LANES];
+    for (int at = 0; at < words; at++) {
+        uint64_t a = ones[at - 1], b = ones[at], c = ones[at + 1];
+        uint64_t d = twos[at - 1], e = twos[at], f = twos[at + 1];
         uint64_t one = a ^ b ^ c, carry = (a & b) | (c & (a | b));
         uint64_t two = d ^ e ^ f, four = (d & e) | (f & (d | e));
         uint64_t two_or_three = (two ^ carry) & ~four, four_or_five = ~(two ^ carry) & (two ^ four);
@@ -40,65 +43,69 @@ INLINE void life(uint64_t *restrict cells, uint64_t *restrict ones, uint64_t *re
     }
 }
 
-INLINE void apply(int kind, uint64_t *restrict target, const uint64_t *a, const uint64_t *b)
+INLINE void apply(const Operation *op, uint64_t *restrict target, const uint64_t *a,
+                  const uint64_t *b, const uint64_t *c, int words)
 {
-#define EACH_WORD(value) for (int at = 0; at < WORDS; at++) target[at] = value; break
-    switch (kind) {
-    case AND: EACH_WORD(a[at] & b[at]);
-    case OR: EACH_WORD(a[at] | b[at]);
-    case XOR: EACH_WORD(a[at] ^ b[at]);
-    case NOT: EACH_WORD(~a[at]);
-    case EAST: EACH_WORD(a[at] << 1);
-    case WEST: EACH_WORD(a[at] >> 1);
+#define EACH_WORD(value) for (int at = 0; at < words; at++) target[at] = value; break
+#define THEN_OUTER(inner)                   \
+    switch (op->outer) {                    \
+    case AND: EACH_WORD((inner) & c[at]);   \
+    case OR: EACH_WORD((inner) | c[at]);    \
+    case XOR: EACH_WORD((inner) ^ c[at]);   \
+    case NOTHING: EACH_WORD(inner);         \
+    }                                       \
+    break
+    switch (op->inner) {
+    case AND: THEN_OUTER(a[at] & b[at]);
+    case OR: THEN_OUTER(a[at] | b[at]);
+    case XOR: THEN_OUTER(a[at] ^ b[at]);
+    case NOT: THEN_OUTER(~a[at]);
+    case EAST: THEN_OUTER(a[at] << 1);
+    case WEST: THEN_OUTER(a[at] >> 1);
     }
 }
 
 VECTORIZED static void run(const Job *job)
 {
-#define REGISTER_AT(number) (job->registers + (number) * REGISTER + LANES)
-    uint64_t *walls = REGISTER_AT(job->register_count);
-    for (Py_ssize_t first = 0; first < job->awake_count; first += LANES) {
-        Py_ssize_t starts[LANES]; /* spare lanes repeat the last tile */
-        for (int lane = 0; lane < LANES; lane++)
-            starts[lane] = job->awake[Py_MIN(first + lane, job->awake_count - 1)] * SIDE;
-        for (Py_ssize_t layer = 0; layer < job->layers + !!job->walls; layer++) {
-            bool is_wall = layer == job->layers;
-            const uint64_t *from = is_wall ? job->walls : job->tiles + layer * job->count * SIDE;
-            uint64_t *to = is_wall ? walls : REGISTER_AT(layer);
-            for (int row = 0; row < SIDE; row++)
-                for (int lane = 0; lane < LANES; lane++)
-                    to[row * LANES + lane] = from[starts[lane] + row];
-        }
-        for (int lost = 1; lost <= job->generations; lost++) {
-            if (!job->operations)
-                life(REGISTER_AT(0), REGISTER_AT(1), REGISTER_AT(2), lost);
-            for (const Operation *op = job->program; op < job->program + job->operations; op++)
-                apply(op->kind, REGISTER_AT(op->target), REGISTER_AT(op->first) + op->first_row * LANES,
-                      REGISTER_AT(op->second) + op->second_row * LANES);
+#define REGISTER_AT(number) (job->registers + PAD + (number) * REGISTER)
+#define INPUT(which) (REGISTER_AT(op->inputs[which].number) + op->inputs[which].row)
+#define TILE_AT(layer, at) (job->tiles + ((layer) * job->count + awake[at]) * SIDE)
+    uint64_t *walls = REGISTER_AT(job->last_register + 1);
+    for (Py_ssize_t first = 0; first < job->awake_count; first += BATCH) {
+        const int64_t *awake = job->awake + first;
+        int tiles = (int)Py_MIN(BATCH, job->awake_count - first), words = tiles * SIDE;
+        for (int at = 0; at < tiles; at++) {
+            for (Py_ssize_t layer = 0; layer < job->layers; layer++)
+                memcpy(REGISTER_AT(layer) + at * SIDE, TILE_AT(layer, at), SIDE * 8);
             if (job->walls)
-                for (int at = 0; at < WORDS; at++)
-                    REGISTER_AT(0)[at] &= walls[at];
+                memcpy(walls + at * SIDE, job->walls + awake[at] * SIDE, SIDE * 8);
         }
-        for (Py_ssize_t layer = 0; layer < job->layers; layer++) {
-            uint64_t *to = job->tiles + layer * job->count * SIDE, *from = REGISTER_AT(layer);
-            for (int lane = 0; lane < LANES; lane++)
-                for (int row = 0; row < SIDE; row++)
-                    to[starts[lane] + row] = from[row * LANES + lane];
+        for (Py_ssize_t left = job->generations; left; left--) {
+            if (!job->operations)
+                life(REGISTER_AT(0), REGISTER_AT(1), REGISTER_AT(2), words);
+            for (const Operation *op = job->program; op < job->program + job->operations; op++)
+                apply(op, REGISTER_AT(op->target), INPUT(0), INPUT(1), INPUT(2), words);
+            for (int at = 0; job->walls && at < words; at++)
+                REGISTER_AT(0)[at] &= walls[at];
         }
+        for (int at = 0; at < tiles; at++)
+            for (Py_ssize_t layer = 0; layer < job->layers; layer++)
+                memcpy(TILE_AT(layer, at), REGISTER_AT(layer) + at * SIDE, SIDE * 8);
     }
 }
 
 static bool is_sound(Job *job)
 {
-    bool sound = 0 <= job->generations && job->generations <= HALO;
+    bool sound = 0 <= job->generations && job->generations < SIDE / 2;
     for (Py_ssize_t at = 0; at < job->awake_count; at++)
         sound &= 0 <= job->awake[at] && job->awake[at] < job->count;
-    for (const Operation *op = job->program; op < job->program + job->operations; op++) {
-        uint32_t highest = Py_MAX((uint32_t)op->target, Py_MAX((uint32_t)op->first, (uint32_t)op->second));
-        sound &= highest < MOST_REGISTERS && op->target != op->first && op->target != op->second
-                 && -1 <= Py_MIN(op->first_row, op->second_row) && Py_MAX(op->first_row, op->second_row) <= 1;
-        job->register_count = Py_MAX(job->register_count, (Py_ssize_t)(highest % MOST_REGISTERS) + 1);
-    }
+    for (const Operation *op = job->program; op < job->program + job->operations; op++)
+        for (int which = 0; which < 3; which++) {
+            int number = op->inputs[which].number, row = op->inputs[which].row;
+            sound &= Py_MIN(number, op->target) >= 0 && number != op->target && -1 <= row && row <= 1;
+            job->last_register = Py_MAX(job->last_register, Py_MAX(number, op->target));
+        }
+    sound &= job->last_register < MOST_REGISTERS;
     return require(sound, "a tile, a register or a number of generations is out of range");
 }
 
@@ -115,13 +122,13 @@ static PyObject *step(PyObject *module, PyObject *arguments)
     job.tiles = tiles->buf, job.count = tiles->len / (job.layers * SIDE * 8);
     job.awake = awake->buf, job.awake_count = awake->len / 8;
     job.program = program->buf, job.operations = program->len / sizeof(Operation);
-    job.walls = walls->len ? walls->buf : NULL, job.register_count = Py_MAX(job.layers, 3);
+    job.walls = walls->len ? walls->buf : NULL, job.last_register = Py_MAX(job.layers - 1, 2);
     if (holds(tiles, job.count, job.layers * SIDE * 8) && holds(awake, job.awake_count, 8)
         && holds(walls, job.walls ? job.count : 0, SIDE * 8)
         && holds(program, job.operations, sizeof(Operation)) && is_sound(&job)) {
-        char *memory = calloc((job.register_count + 1) * REGISTER + LANES, 8);
+        char *memory = calloc((job.last_register + 2) * REGISTER + 2 * PAD, 8);
         if (memory) {
-            job.registers = (uint64_t *)(memory + -(uintptr_t)memory % (LANES * 8));
+            job.registers = (uint64_t *)(memory + -(uintptr_t)memory % (PAD * 8));
             Py_BEGIN_ALLOW_THREADS
             run(&job);
             Py_END_ALLOW_THREADS

@@ -2,7 +2,7 @@
 
 A square of side 2^L decides its middle half for 2^(L-2) generations. That future is worked out
 from nine overlapping squares of half the side, and remembered. The recursion ends at 64x64
-cells, which the rule's kernel steps as one integer.
+cells, which are stepped as one tile.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from collections import defaultdict
 import numpy as np
 
 from golrec.life.cells import Cells
-from golrec.life.engines.kernel import kernel_for
+from golrec.life.engines.stepping import stepped_square
 from golrec.life.quadtree import (
     LEAF,
     LEAF_LEVEL,
@@ -43,15 +43,11 @@ class OutOfWorkError(Exception):
     """A leap reached its work limit. The engine is as before, but for what it learned."""
 
 
-def _rows(bits: int) -> tuple[int, int, int]:
-    return bits << STRIDE, bits, bits >> STRIDE
-
-
 class HashLife:
     def __init__(self, body: Cells | Node, rule: Rule, generation: int, max_cells: int) -> None:
         self.work = 0.0
         self._work_limit = math.inf
-        self._kernel = kernel_for(rule.table)
+        self._rule = rule
         self._max_cells = max_cells
         self._forest = Forest()
         self._futures: defaultdict[int, dict[Node, Node]] = defaultdict(dict)
@@ -102,10 +98,8 @@ class HashLife:
     def _run_leaves(self, node: Node, generations: int) -> Node:
         nw, ne, sw, se = node.quarters
         bits = stitch(nw.bits, ne.bits, sw.bits, se.bits, LEAF)
-        for _ in range(generations):
-            # Dropping the spoiled rows keeps the integer short.
-            bits = self._kernel(bits, _rows) >> STRIDE
-        return self._forest.leaf(bits >> (_TO_MIDDLE - generations * STRIDE) & _LEAF_MASK)
+        bits = stepped_square(bits, self._rule, generations) if generations else bits
+        return self._forest.leaf(bits >> _TO_MIDDLE & _LEAF_MASK)
 
     def _future(self, node: Node, exponent: int) -> Node:
         """The middle of `node`, 2^exponent generations on, where exponent <= level - 2."""

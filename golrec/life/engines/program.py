@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from enum import IntEnum
-from itertools import count
+from itertools import count, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -14,14 +15,18 @@ from golrec.util.arrays import Array
 
 
 class _Kind(IntEnum):
-    AND, OR, XOR, NOT, EAST, WEST = range(6)  # as in native/tiles.c
+    AND, OR, XOR, NOT, EAST, WEST, NOTHING = range(7)  # as in native/tiles.c
 
 
 class _Value:
-    """An input of the kernel, or the result of an operation."""
+    """An input of the kernel, or else (first `inner` second) `outer` third."""
 
-    def __init__(self, kind: _Kind | None = None, *inputs: _Symbol) -> None:
-        self.kind, self.inputs = kind, inputs
+    def __init__(self, inner: _Kind = _Kind.NOTHING, *inputs: _Symbol) -> None:
+        self.inner, self.outer, self.inputs = inner, _Kind.NOTHING, inputs
+
+    @property
+    def is_unary(self) -> bool:
+        return self.inner >= _Kind.NOT
 
 
 class _Symbol(NamedTuple):
@@ -29,7 +34,7 @@ class _Symbol(NamedTuple):
     row: int = 0  # -1 for the row above, and 1 for the one below
 
     def _with(self, kind: _Kind, other: _Symbol) -> _Symbol:
-        return _Symbol(_Value(kind, self, other))
+        return _Symbol(_Value(kind, self, other, other))
 
     def __and__(self, other: _Symbol) -> _Symbol:
         return self._with(_Kind.AND, other)
@@ -54,7 +59,7 @@ class _Symbol(NamedTuple):
 
 
 def program_for(rule: Rule, layers: int) -> Array:
-    """A row for each operation: its kind, its target, and the register and row of two inputs.
+    """A row for each operation: its two kinds, its target, and each input's register and row.
 
     The layers begin and end in the first registers. The others are reused as soon as they are
     free, so that they stay in the processor's cache.
@@ -65,30 +70,35 @@ def program_for(rule: Rule, layers: int) -> Array:
     outputs = [
         (each | each if each.row or each.value in inputs else each).value for each in results
     ]
-    order = list(_needed_for(outputs, {}))
+    _fuse(outputs)
+    order = _needed_for(outputs, {})
     last_reader = {symbol.value: value for value in order for symbol in value.inputs}
     registers = {value: number for number, value in enumerate(inputs)}
     free: list[int] = []
     program, unused = [], count(layers)
     for value in order:
         registers[value] = free.pop() if free else next(unused)
-        (first, first_row), (second, second_row) = value.inputs
-        program.append(
-            (
-                value.kind,
-                registers[value],
-                registers[first],
-                first_row,
-                registers[second],
-                second_row,
-            )
-        )
-        for spent in dict.fromkeys((first, second)):
-            if last_reader[spent] is value and spent not in (*inputs, *outputs):
-                free.append(registers[spent])
+        sources = [number for source, row in value.inputs for number in (registers[source], row)]
+        program.append([value.inner, value.outer, registers[value], *sources])
+        for source in dict.fromkeys(symbol.value for symbol in value.inputs):
+            if last_reader[source] is value and source not in (*inputs, *outputs):
+                free.append(registers[source])
     for layer, value in enumerate(outputs):
-        program.append((_Kind.OR, layer, registers[value], 0, registers[value], 0))
+        program.append([_Kind.OR, _Kind.NOTHING, layer, *[registers[value], 0] * 3])
     return np.array(program, np.int32)
+
+
+def _fuse(outputs: list[_Value]) -> None:
+    """Let operations take in one that feeds them, as storing a result costs more than making it."""
+    order = _needed_for(outputs, {})
+    readers = Counter([*outputs, *(symbol.value for value in order for symbol in value.inputs[:2])])
+    for value in reversed(order):
+        for (feeder, row), other in permutations(value.inputs[:2]):
+            is_free = feeder.inputs and not row and (feeder.is_unary or readers[feeder] == 1)
+            if is_free and not value.is_unary:
+                value.inner, value.outer = feeder.inner, value.inner
+                value.inputs = *feeder.inputs[:2], other
+                break
 
 
 def _needed_for(values: list[_Value], found: dict[_Value, None]) -> dict[_Value, None]:

@@ -1,4 +1,4 @@
-"""Running tiles between two exchanges of halos, with numpy or with the C module."""
+"""Running tiles for a few generations, with numpy or with the C module."""
 
 from functools import cache
 
@@ -6,11 +6,13 @@ import numpy as np
 
 from golrec import native
 from golrec.life.engines import tiling
-from golrec.life.engines.kernel import next_layers
+from golrec.life.engines.kernel import kernel_for, next_layers
+from golrec.life.engines.tiling import SIDE
 from golrec.life.rules.rule import LIFE, Rule
 from golrec.util.arrays import Array, Ints, Words
 
 _BATCH = 256  # tiles stepped at once: the kernel's temporaries then stay in the processor's cache
+_FIRST_TILE = np.zeros(1, np.int64)
 
 
 def step(tiles: Words, awake: Ints, walls: Words | None, rule: Rule, generations: int) -> None:
@@ -38,6 +40,22 @@ def step(tiles: Words, awake: Ints, walls: Words | None, rule: Rule, generations
 
 def _rows(words: Words) -> tuple[Words, Words, Words]:
     return words[:-2], words[1:-1], words[2:]
+
+
+def stepped_square(bits: int, rule: Rule, generations: int) -> int:
+    """For one two-state tile as an integer. Each generation spoils a cell more at every edge."""
+    if native.speedups:
+        tile = bytearray(bits.to_bytes(SIDE * 8, "little"))
+        native.speedups.step(tile, 1, _FIRST_TILE, b"", _program(rule, 1), generations)
+        return int.from_bytes(tile, "little")
+    kernel = kernel_for(rule.table)
+    for _ in range(generations):
+        bits = kernel(bits, _rows_of_integer) >> SIDE  # without the spoiled row, it stays short
+    return bits << generations * SIDE
+
+
+def _rows_of_integer(bits: int) -> tuple[int, int, int]:
+    return bits << SIDE, bits, bits >> SIDE
 
 
 @cache
