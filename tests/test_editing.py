@@ -15,7 +15,8 @@ from golrec.life import history
 from golrec.life.cells import Cells
 from golrec.life.edits import CLEAR, Edit
 from golrec.life.world import State, World
-from golrec.player import controls, panel, saving
+from golrec.player import controls, saving
+from golrec.player.help import KEYS
 from golrec.player.keys import Paste
 from golrec.player.screen import SessionScreen
 from golrec.render.glyphs import GLYPH_SETS
@@ -229,7 +230,7 @@ def test_a_paste_into_a_prompt_is_typed_text():
 
 def test_edits_to_a_large_pattern_never_take_it_apart(monkeypatch):
     session = start("random", edges="infinite", seed=1, density=0.5)
-    monkeypatch.setattr("golrec.player.session.SURVEYED_CELLS", 0)
+    monkeypatch.setattr("golrec.player.session.MOST_SURVEYED", 0)
     before = cells(session)
     with monkeypatch.context() as patch:
         patch.delattr(World, "state")
@@ -272,6 +273,6 @@ def test_every_key_is_listed_at_80_by_24():
     session = start("glider")
     press(session, "?")
     shown = "\n".join(lines(session))
-    assert all(f"{key}  {action}" in shown for key, action in panel.KEYS)
-    listed = {key for keys, _ in panel.KEYS for key in keys.split()} | {" ", "escape", *"=_Q?"}
+    assert all(f"{key}  {action}" in shown for key, action in KEYS)
+    listed = {key for keys, _ in KEYS for key in keys.split()} | {" ", "escape", *"=_Q?"}
     assert {*controls._ACTIONS, *controls._STAMP_ACTIONS} <= listed

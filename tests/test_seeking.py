@@ -8,8 +8,8 @@ import pyte
 import pytest
 
 import golrec
-from golrec.player import seeking
-from golrec.player.recordings import Recording
+from golrec.player.replay import seeking
+from golrec.player.replay.recordings import Recording
 
 
 def shown(recording, texts):

@@ -24,8 +24,13 @@ def start(name, size=(80, 22), **given):
     return session
 
 
+def events(text):
+    parser = keys.Parser()
+    return parser.feed(text) + parser.give_up()
+
+
 def press(session, text):
-    for event in keys.parse(text):
+    for event in events(text):
         controls.handle(session, event)
         session.work()
 
@@ -41,10 +46,10 @@ def lines(session, text_rows=2):
 
 
 def test_what_terminals_send():
-    assert keys.parse("q\x1b[A\x1bOD\x1b[1;5C\x1b[15~\r\x7f\x1b") == [
+    assert events("q\x1b[A\x1bOD\x1b[1;5C\x1b[15~\r\x7f\x1b") == [
         "q", "up", "left", "right", "enter", "backspace", "escape",
     ]  # fmt: skip
-    assert keys.parse("\x1b[<0;5;2M\x1b[<65;1;1M\x1b[M#%\"") == [
+    assert events("\x1b[<0;5;2M\x1b[<65;1;1M\x1b[M#%\"") == [
         Mouse("press", 4, 1), Mouse("wheel-down", 0, 0), Mouse("release", 4, 1),
     ]  # fmt: skip
 
@@ -83,16 +88,16 @@ def test_a_sprinkle_covers_a_tenth_of_the_view():
 def test_speed_goes_past_the_screens_rate_without_freezing_blinkers():
     session = start("blinker")
     press(session, "++")
-    assert session.fps == session.speed == 40
+    assert session.pace.fps == session.pace.speed == 40
     press(session, "++++")
     shown = []
     for _ in range(60):
         session.tick()
         session.work()
         shown.append(session.generation)
-    assert (session.fps, shown[-1]) == (60, 640) and {n % 6 for n in shown} == set(range(6))
+    assert (session.pace.fps, shown[-1]) == (60, 640) and {n % 6 for n in shown} == set(range(6))
     press(session, "-------")
-    assert session.fps == 5
+    assert session.pace.fps == 5
 
 
 def test_zooming_out_without_end_and_odd_file_names_are_harmless():
@@ -114,7 +119,7 @@ def test_ticks_end_the_run():
 
 def test_a_long_jump_can_be_cancelled():
     session = start("random", size=(80, 22), edges="infinite", engine="tiles")
-    for event in keys.parse("g10^9\r"):
+    for event in events("g10^9\r"):
         controls.handle(session, event)
 
     def key_waits(_):
@@ -174,8 +179,7 @@ def test_saving_asks_before_it_overwrites():
 
 def test_the_status_line_shortens():
     session = start("gosper")
-    for _ in session.survey.steps():
-        pass
+    assert session.recognition.work_until(lambda: False)
     wide = lines(session)[-1]
     assert all(
         part in wide

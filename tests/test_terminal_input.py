@@ -31,11 +31,11 @@ def in_pieces(text, size):
 def test_an_answer_is_no_key_however_it_is_cut(answer):
     for size in (1, 2, 3, 7, 4096):
         assert in_pieces(f"n{answer}\x1b[A{answer}b", size) == ["n", "up", "b"]
-    assert keys.parse("n" + answer[:-1]) == ["n"]
+    assert in_pieces("n" + answer[:-1], 4096) == ["n"]
 
 
 def test_escape_before_a_key_that_could_begin_an_answer():
-    assert [keys.parse(f"\x1b{key}") for key in "[]_q"] == [["escape", key] for key in "[]_q"]
+    assert [in_pieces(f"\x1b{key}", 2) for key in "[]_q"] == [["escape", key] for key in "[]_q"]
 
 
 @given(st.integers(1, 80))

@@ -147,7 +147,7 @@ def replay(
 
     Space pauses, n and b step, arrows and digits seek, + and - set the speed, l loops, q quits.
     """
-    from golrec.player.replay import SPEED, replay
+    from golrec.player.replay.playback import SPEED, replay
 
     raise typer.Exit(replay(file, values.parsed("--speed", speed, SPEED), loop))
 

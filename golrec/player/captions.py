@@ -32,6 +32,6 @@ class Captions:
 
     def draw(self, frame: Frame, rows: int, drawer: CharacterDrawer) -> Screen:
         screen, top = glyphs.blank(self.width, rows), self._captions.height
-        legend = self._legend.shapes(frame, top + self._legend_rows - self._legend.height)[1:]
+        legend = self._legend.legend_shapes(top + self._legend_rows - self._legend.height)
         drawer.draw(screen, [*self._captions.shapes(frame, 0), *legend])
         return screen

@@ -106,11 +106,6 @@ class Parser:
         return [_NAMED.get(character, character) for character in typed]
 
 
-def parse(text: str) -> list[Event]:
-    parser = Parser()
-    return parser.feed(text) + parser.give_up()
-
-
 def from_windows(read_character: Callable[[], str]) -> str:
     """One key of a Windows console, as a terminal would send it. Some come as two characters."""
     character = read_character()

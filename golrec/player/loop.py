@@ -1,7 +1,7 @@
 """The player's main loop: keeping time, drawing, and staying responsive while the world is slow."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
 
@@ -9,7 +9,7 @@ from golrec.player import controls
 from golrec.player import terminal as tty
 from golrec.player.recorder import Recorder
 from golrec.player.screen import SessionScreen
-from golrec.player.session import SURVEYED_CELLS, Session
+from golrec.player.session import Session
 from golrec.render.glyphs import Screen
 from golrec.render.look import Look
 from golrec.util import progress
@@ -48,15 +48,10 @@ class Loop:
         unicode: bool,
     ) -> None:
         self.recorder: Recorder | None = None
-        self._session, self._terminal, self._display, self._layout = (
-            session,
-            terminal,
-            display,
-            layout,
-        )
+        self._session, self._terminal = session, terminal
+        self._display, self._layout = display, layout
         self._screen = SessionScreen(session, display.in_color, unicode)
         self._text_rows = layout(*tty.size())[1]
-        self._surveying: tuple[object, Iterator[None]] | None = None
         self._shown_at = time.monotonic()  # when the present frame was due
 
     @property
@@ -126,10 +121,10 @@ class Loop:
         if session.target is not None:
             timeout = 0.0
         elif session.running:
-            if self._survey_until(self._due):
+            if self._recognize_until(self._due):
                 return True
             timeout = self._due - time.monotonic()
-        elif session.editor.cursor and self._survey_until(time.monotonic() + _GLANCE):
+        elif session.editor.cursor and self._recognize_until(time.monotonic() + _GLANCE):
             return True
         if session.saving:
             timeout = _STATUS_INTERVAL if timeout is None else min(timeout, _STATUS_INTERVAL)
@@ -144,14 +139,9 @@ class Loop:
             self._shown_at = time.monotonic()
         return session.check_saving() or bool(events)
 
-    def _survey_until(self, deadline: float) -> bool:
+    def _recognize_until(self, deadline: float) -> bool:
         """Spend spare time on learning what the pattern is; say whether that just ended."""
-        survey = self._session.survey
-        if not survey or survey.findings or survey.population > SURVEYED_CELLS:
-            return False
-        if self._surveying is None or self._surveying[0] is not survey:
-            self._surveying = survey, survey.steps()
-        for _ in self._surveying[1]:
-            if time.monotonic() > deadline - _SPARE or self._terminal.wants_attention():
-                return False
-        return True
+        recognition = self._session.recognition
+        return recognition is not None and recognition.work_until(
+            lambda: time.monotonic() > deadline - _SPARE or self._terminal.wants_attention()
+        )

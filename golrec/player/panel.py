@@ -1,40 +1,15 @@
-"""The player's words: the status line, the hints and the list of keys."""
+"""The player's words: the status line, and hints or a message above it."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
 
-from golrec.player.session import Session
+from golrec.player.session import RECENT_FRAMES, Session
 from golrec.render.glyphs import GLYPH_SETS
 from golrec.render.look import HINT, TEXT
 from golrec.util.text import columns, plain, wrapped
 
-KEYS = (
-    ("q", "quit"),
-    ("space", "pause"),
-    ("n b", "step, step back"),
-    ("+ -", "faster, slower"),
-    ("g", "go to a generation"),
-    ("r", "restart"),
-    ("arrows", "pan (or hjkl, drag)"),
-    ("[ ]", "zoom out, in (or wheel)"),
-    ("f", "fit and follow"),
-    ("e", "edit; space or drag draws"),
-    ("x", "sprinkle cells"),
-    ("s", "stamp by name (or paste one)"),
-    ("o O", "turn the stamp right, left"),
-    ("m M", "mirror it across, down"),
-    ("enter", "place it (or click)"),
-    ("c", "clear"),
-    ("u", "undo"),
-    ("w", "save as RLE"),
-    ("t", "next theme"),
-    ("esc", "cancel"),
-)
 LINES = 2  # the hints and the status
 _ROOMY = 8  # rows from which the hints get a line of their own
-_CHART_COLUMNS = 10
 _LONGEST_NAME = 20  # characters of a stamp's, in the hints
-_HELP_COLUMN = 38
 _BARS = "▁▂▃▄▅▆▇█", "_.-~^"
 
 Line = tuple[str, int]
@@ -103,11 +78,10 @@ def _hints(session: Session, width: int) -> str:
 
 
 def _status(session: Session, width: int, unicode: bool, in_color: bool) -> str:
-    world, findings = session.history.world, session.survey.findings if session.survey else None
-    speed = f"{round(session.speed):,}" if session.speed >= 100 else f"{float(session.speed):.3g}"
-    known = findings and findings.kind and session.generation >= session.surveyed_from
+    world, speed = session.history.world, session.pace.speed
+    kind = session.recognition.words(session.generation) if session.recognition else ""
     zoom, is_soup = session.viewport.zoom, session.pattern.is_soup
-    pace = f"{speed}/s"
+    pace = f"{round(speed):,}/s" if speed >= 100 else f"{float(speed):.3g}/s"
     if scripted := session.scripted:
         shots = len(session.scene.shot)
         pace = f"shot {scripted.passage}/{shots}" if shots else session.scene.time.direction
@@ -118,12 +92,7 @@ def _status(session: Session, width: int, unicode: bool, in_color: bool) -> str:
         (session.pattern.state.rule_text, 5),
         (f"1:{zoom}" if zoom > 1 else "", 3),
         (f"seed {session.scene.world.seed}" if is_soup else "", 3),
-        (
-            findings.words(session.surveyed_from).replace("generation ", "")
-            if known and findings
-            else "",
-            7,
-        ),
+        (kind.replace("generation ", ""), 7),
     ]
     long, short, terse = (
         wording.format(world.generation, world.population)
@@ -156,27 +125,7 @@ def _fitting(parts: Sequence[tuple[str, int]], width: int, gap: str = "  ") -> s
 
 
 def _sparkline(populations: Sequence[int], unicode: bool) -> str:
-    bars, recent = _BARS[not unicode], list(populations)[-_CHART_COLUMNS:] or [0]
+    bars, recent = _BARS[not unicode], populations or [0]
     least, span = min(recent), max(max(recent) - min(recent), 1)
     chart = "".join(bars[(n - least) * (len(bars) - 1) // span] for n in recent)
-    return chart.rjust(_CHART_COLUMNS, bars[0])
-
-
-def help_lines(width: int, rows: int) -> list[Line]:
-    """In one column if there is room, else two, else as densely as can be."""
-    entries = [f"{key:>7}  {action}" for key, action in KEYS]
-    half = (len(entries) + 1) // 2
-    rows_of_two = zip_longest(entries[:half], entries[half:], fillvalue="")
-    pairs = [left.ljust(_HELP_COLUMN) + right for left, right in rows_of_two]
-    terse = " ".join(
-        f"{key.replace(' ', '')}:{action.split()[0].strip(',;')}" for key, action in KEYS
-    )
-    terse = terse.replace("arrows:pan ", "").replace(" esc:cancel", "")  # these need no telling
-    for layout in (entries, pairs, wrapped(terse, width)):
-        widest = max(map(len, layout))
-        if len(layout) <= rows and widest <= width:
-            break
-    padded = [""] * ((rows - len(layout)) // 2) + [
-        " " * ((width - widest) // 2) + line for line in layout
-    ]
-    return [(line, TEXT) for line in [*padded, *[""] * rows][:rows]]
+    return chart.rjust(RECENT_FRAMES, bars[0])

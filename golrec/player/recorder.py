@@ -8,7 +8,7 @@ from golrec.exporters import Output
 from golrec.exporters.base import Setup
 from golrec.exporters.group import ExporterGroup
 from golrec.jobs.outputs import set_up
-from golrec.player.screen import SessionFrames
+from golrec.player.frames import SessionFrames
 from golrec.player.session import Session
 from golrec.player.viewport import Viewport
 from golrec.render.console import terminal_band
@@ -47,7 +47,7 @@ def recording_setup(session: Session, outputs: Sequence[Output]) -> Setup:
     band = terminal_band(session.look, columns, captions, scene.terminal.colors != "none")
     terminal = scene.terminal._replace(term=(columns, rows + band.height))
     scene = scene._replace(terminal=terminal, camera=asked._replace(height=None))
-    fps = max(session.fps, _SLOWEST_VIDEO)
+    fps = max(session.pace.fps, _SLOWEST_VIDEO)
     title, ladder = session.pattern.title, viewport.ladder
     return set_up(title, scene, session.look, picture, outputs, fps, ladder=ladder)
 
@@ -56,11 +56,8 @@ class Recorder:
     """It keeps the size that the window had at first, around the same middle."""
 
     def __init__(self, session: Session, exporters: ExporterGroup) -> None:
-        self._session, self._exporters, self._size = (
-            session,
-            exporters,
-            _used_size(session.viewport),
-        )
+        self._session, self._exporters = session, exporters
+        self._size = _used_size(session.viewport)
         self._frames = SessionFrames(session, exporters.setup.windows)
         self._held: Frame | None = None
         self._held_since, self._interval = 0.0, Fraction(0)

@@ -7,39 +7,24 @@ import numpy as np
 from golrec.life.edits import dots_of
 from golrec.player import panel
 from golrec.player.captions import Captions
+from golrec.player.frames import SessionFrames
+from golrec.player.help import help_lines
 from golrec.player.session import Session
 from golrec.player.stamps import Stamp
 from golrec.render import glyphs
 from golrec.render.characters import CharacterDrawer, cell_screen, enlarged
 from golrec.render.console import projection
 from golrec.render.frame import Frame
-from golrec.render.frame_source import FrameSource, Windows
 from golrec.render.glyphs import FOLLOWER, GLYPH_SETS, Screen
 from golrec.render.labels import mark_shapes
 from golrec.render.layout import Characters
 from golrec.render.look import CURSOR, CURSOR_ON_LIFE, OFF_BOARD, TEXT
-from golrec.scene.camera import Camera
 from golrec.util.arrays import Array, Bytes, extent
 from golrec.util.geometry import Box
 
 # Without colour, a stamp has characters of its own, by which dots of a character it holds.
 _STAMP_CHARACTERS = {"half": " ',:", "block": " o", "dots": " o", "ascii": " o"}
 _STAMP_CORNERS = "┌┐└┘", "++++"
-
-
-class SessionFrames:
-    """The session's present as a frame. Trails and ages last only while time runs forward."""
-
-    def __init__(self, session: Session, windows: Windows) -> None:
-        self._session, self._generation = session, session.generation
-        self._source = FrameSource(session.history, session.look, windows, camera_moves=True)
-
-    def frame(self, camera: Camera) -> Frame:
-        session = self._session
-        if session.jumping and session.generation != self._generation:
-            self._source.forget()
-        self._generation = session.generation
-        return self._source.frame(session.moment(camera))
 
 
 class SessionScreen:
@@ -55,7 +40,7 @@ class SessionScreen:
         session = self._session
         width, rows = session.viewport.size
         if session.showing_help:
-            return glyphs.text_rows(panel.help_lines(width, rows + text_rows), width)
+            return glyphs.text_rows(help_lines(width, rows + text_rows), width)
         own_rows = 0 if session.scene.look.status is False else min(text_rows, panel.LINES)
         shape = rows + text_rows - own_rows, width
         if not busy or self._picture is None or self._picture.characters.shape != shape:
@@ -65,9 +50,8 @@ class SessionScreen:
         picture = self._picture.framed(Box(0, 0, width, rows + text_rows - len(words.characters)))
         screen = glyphs.stacked(picture, words)
         if not self._unicode:
-            screen.characters[(screen.characters > 127) | (screen.characters == FOLLOWER)] = ord(
-                "?"
-            )
+            beyond_ascii = (screen.characters > 127) | (screen.characters == FOLLOWER)
+            screen.characters[beyond_ascii] = ord("?")
         return screen
 
     def _draw_picture(self, caption_rows: int) -> Screen:

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from golrec.exporters import Output
 from golrec.jobs.loading import Loaded
+from golrec.player.pace import SCREEN_RATE
 from golrec.scene.scene import Scene
 from golrec.scene.timeline import Moment, Timeline
-
-SCREEN_RATE = 60  # frames a second
 
 
 class ScriptedFrame(NamedTuple):

@@ -7,31 +7,29 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from functools import partial, reduce
+from functools import reduce
 from typing import Any
 
-from golrec.analysis.survey import Survey
-from golrec.director.timing import DEFAULT_FPS, as_given
 from golrec.exporters import Output
 from golrec.jobs.loading import Loaded
 from golrec.life.edits import Edit
 from golrec.life.history import RewindingHistory
 from golrec.player.editor import Editor
+from golrec.player.pace import Pace
 from golrec.player.prompts import Prompt
+from golrec.player.recognition import MOST_SURVEYED, Recognition
 from golrec.player.saving import Saving
-from golrec.player.script import SCREEN_RATE, ScriptedFrame, ending, scripted_frames, timeline_of
+from golrec.player.script import ScriptedFrame, ending, scripted_frames, timeline_of
+from golrec.player.themes import looks_of
 from golrec.player.viewport import Viewport
-from golrec.render.look import SPARSE, Look
-from golrec.render.themes import THEMES
+from golrec.render.look import Look
 from golrec.scene.camera import Camera
 from golrec.scene.scene import Scene
 from golrec.scene.timeline import Moment, Timeline
 from golrec.util.errors import GolrecError, GolrecWarning
 from golrec.util.geometry import Box, union
 
-_SLOWEST, _FASTEST = Fraction(1, 4), 10**15  # generations a second
-_RECENT_FRAMES = 10  # whose populations the status line charts
-SURVEYED_CELLS = 200_000  # one generation of more could hold up a frame
+RECENT_FRAMES = 10  # whose populations the status line charts
 
 
 class Session:
@@ -48,22 +46,10 @@ class Session:
         self.first = state.generation if scene.time.start is None else scene.time.start
         state.check_reachable(self.first)
         self.viewport = Viewport(scene.terminal.glyphs, size)
-        # A recording has the terminal's view, whose corners slanted rows would lose.
-        options = scene.look._replace(shape=scene.look.shape or "square")
-        look = partial(Look, options, state, SPARSE, marks=scene.script.all_marks)
-        self._looks = deque([look()])
-        self._theme_names = deque([scene.look.theme])
-        for name, theme in THEMES.items():
-            if theme != self.look.theme:
-                self._looks.append(look(theme=theme))
-                self._theme_names.append(name)
-        length = as_given(scene.time)
-        self._last = self.first + length.ticks - 1 if length else None
-        self._rate = length.fps if length else scene.time.rate or DEFAULT_FPS
-        self._owed = Fraction(0)  # the part of a step that earlier frames have not yet taken
-        self._usual_step = length.step if length else scene.time.step or 1
+        self._looks = looks_of(scene, state)
+        self.pace = Pace(scene.time)
 
-        self.paused = self.finished = self.ran_out = self.showing_help = False
+        self.finished = self.ran_out = self.showing_help = False
         self.target: int | None = self.first  # the generation that is being worked towards
         self.jumping = True  # the target is not simply the next frame
         self.editor = Editor(self.history, self.viewport, self.edit)
@@ -72,27 +58,26 @@ class Session:
         self.prompt: Prompt | None = None
         self.message = ""
         self.notes: list[str] = []  # warnings, shown after the message
-        self.populations: deque[int] = deque(maxlen=_RECENT_FRAMES)
+        self.populations: deque[int] = deque(maxlen=RECENT_FRAMES)
         self.changes = 0  # edits and restarts so far
-        self.survey: Survey | None = Survey(state)
-        self.surveyed_from = state.generation
-        self._opened = False
+        self.recognition: Recognition | None = Recognition(state)  # None while it would be stale
+        self._opened = False  # the view has been set on the first generation
         self._on_first_frame = True
         self.timeline = timeline_of(pattern, scene)
         self.scripted: ScriptedFrame | None = None  # None once the keys are in control
-        self._start_script()
         # With a length, the run must still end by itself.
-        is_blank = not (state.body.population or length or self.timeline)
+        is_blank = not (state.body.population or self.pace.ticks or self.timeline)
         self._opens_for_drawing = self.paused = is_blank
-        self.frame_opening()
+        self._start_script()
+        self._frame_opening()
 
     @property
     def look(self) -> Look:
-        return self._looks[0]
+        return self._looks[0][1]
 
     @property
     def theme_name(self) -> str:
-        return self._theme_names[0]
+        return self._looks[0][0]
 
     @property
     def generation(self) -> int:
@@ -103,23 +88,11 @@ class Session:
         return not (self.paused or self.prompt or self.showing_help)
 
     @property
-    def fps(self) -> Fraction:
-        """Past the screen's rate, frames take uneven steps, so no oscillator freezes."""
-        if self._rate <= SCREEN_RATE:
-            return self._rate
-        return Fraction(SCREEN_RATE - (self._rate % SCREEN_RATE == 0))
-
-    @property
-    def speed(self) -> Fraction:
-        """Generations a second."""
-        return self._rate * self._usual_step
-
-    @property
     def frame_seconds(self) -> Fraction:
         """How long the present frame shows."""
         if self.scripted:
             return self.scripted.seconds
-        return 1 / self.fps + (self.scene.time.hold_first or 0) * self._on_first_frame
+        return 1 / self.pace.fps + (self.scene.time.hold_first or 0) * self._on_first_frame
 
     def moment(self, camera: Camera) -> Moment:
         if self.scripted:
@@ -142,7 +115,7 @@ class Session:
         is_chosen = "glyphs" in self.scene.given or self.scene.terminal.glyphs != "half"
         self.viewport.show(camera, keep_glyphs=is_chosen)
 
-    def frame_opening(self) -> None:
+    def _frame_opening(self) -> None:
         if self.scripted:
             self._show(self.scripted.moment.camera)
             return
@@ -184,7 +157,7 @@ class Session:
         self.jumping = False
         if following := next(self._script, None):
             self.scripted, self.target = following, following.moment.generation
-        elif self._last is not None:
+        elif self.pace.ticks:
             self.finished = self.ran_out = True
         else:
             last = ending(timeline, self.scene)
@@ -203,11 +176,10 @@ class Session:
         if self.timeline and self.scripted:
             self._follow_script(self.timeline)
             return
-        steps, self._owed = divmod(self._owed + self._rate / self.fps, 1)
-        target = self.generation + steps * self._usual_step
-        if self._last is not None and target > self._last:
-            self.finished = self.ran_out = self.generation + self._usual_step > self._last
-            target = self._last
+        pace, target = self.pace, self.generation + self.pace.take_frame()
+        if pace.ticks and target > (last := self.first + pace.ticks - 1):
+            self.finished = self.ran_out = self.generation + pace.step > last
+            target = last
         self.target, self.jumping = None if self.finished else target, False
 
     def work(self) -> None:
@@ -223,10 +195,10 @@ class Session:
     def _arrive(self) -> None:
         self.target = None
         self.populations.append(self.history.world.population)
-        self._renew_survey()
+        self._recognize_anew()
         if self.scripted or not self._opened:
             self._opened = True
-            self.frame_opening()
+            self._frame_opening()
         elif self.viewport.following and (bounds := self.history.world.bounds()):
             self.viewport.follow(bounds)
 
@@ -244,20 +216,13 @@ class Session:
 
     def step(self, direction: int) -> None:
         self.paused = True
-        self.go(
-            (self.generation if self.target is None else self.target) + direction * self._usual_step
-        )
+        origin = self.generation if self.target is None else self.target
+        self.go(origin + direction * self.pace.step)
         self.jumping = direction < 0
-
-    def change_speed(self, factor: Fraction) -> None:
-        rate = self._rate * factor
-        if rate <= _FASTEST if factor > 1 else rate >= min(_SLOWEST, self.scene.time.rate or 1):
-            self._rate = rate
 
     def restart(self) -> None:
         if self.changes:
-            self.survey = Survey(self.pattern.state)
-            self.surveyed_from = self.pattern.state.generation
+            self.recognition = Recognition(self.pattern.state)
         self.history.drop_edits()
         self.populations.clear()
         self.changes += 1
@@ -267,8 +232,8 @@ class Session:
 
     def edit(self, change: Edit, continues: bool = False) -> None:
         self.history.edit(change, continues)
-        self.changes, self.survey = self.changes + 1, None
-        self._renew_survey()
+        self.changes, self.recognition = self.changes + 1, None
+        self._recognize_anew()
 
     def undo(self) -> None:
         """It goes back to the generation of the edit."""
@@ -276,19 +241,18 @@ class Session:
         if generation is None:
             self.message = "Nothing to undo"
             return
-        self.changes, self.survey, self.paused = self.changes + 1, None, True
+        self.changes, self.recognition, self.paused = self.changes + 1, None, True
         self.go(generation)
         if generation != present:
             self.message = f"Undone, at generation {generation}"
 
-    def _renew_survey(self) -> None:
+    def _recognize_anew(self) -> None:
         world = self.history.world
-        if not (self.survey or self.history.edits_ahead or world.population > SURVEYED_CELLS):
-            self.survey, self.surveyed_from = Survey(world.state()), world.generation
+        if not (self.recognition or self.history.edits_ahead or world.population > MOST_SURVEYED):
+            self.recognition = Recognition(world.state())
 
     def next_theme(self) -> None:
         self._looks.rotate(-1)
-        self._theme_names.rotate(-1)
         self.message = f"Theme: {self.theme_name}" + " (not in the recording)" * bool(self.outputs)
 
     def check_saving(self) -> bool:

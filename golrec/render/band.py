@@ -97,9 +97,14 @@ class Band:
             wordings = status_texts(frame.moment.generation, frame.population)
             fitting = (words for words in wordings if small.width(words) <= self._status_room)
             shapes.append(Text(0, self._status_top, next(fitting, wordings[-1]), TEXT, small.size))
-        return [
-            _moved(shape, face.padding, top + face.padding) for shape in (*shapes, *self._legend)
-        ]
+        return self._placed(shapes, top) + self.legend_shapes(top)
+
+    def legend_shapes(self, top: int) -> list[Shape]:
+        return self._placed(self._legend, top)
+
+    def _placed(self, shapes: list[Shape], top: int) -> list[Shape]:
+        padding = self._faces[0].padding
+        return [_moved(shape, padding, top + padding) for shape in shapes]
 
 
 def _moved(shape: Shape, dx: int, dy: int) -> Shape:

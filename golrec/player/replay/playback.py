@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from golrec.player import keys
 from golrec.player import terminal as tty
-from golrec.player.recordings import START, Bookmark, Recording, open_recording
-from golrec.player.seeking import Index
+from golrec.player.replay.recordings import START, Bookmark, Recording, open_recording
+from golrec.player.replay.seeking import Index
 from golrec.render.ansi import HIDE_CURSOR, HOME, RESET, SHOW_CURSOR
 from golrec.util import values
 from golrec.util.errors import warn

@@ -8,8 +8,8 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
 
-from golrec.player.recordings import START, Bookmark, Cue, Recording
-from golrec.player.screen_model import ScreenModel, Unmodelled, WholeFrames
+from golrec.player.replay.recordings import START, Bookmark, Cue, Recording
+from golrec.player.replay.screen_model import ScreenModel, Unmodelled, WholeFrames
 
 _MOST_CHECKPOINTS = 1000  # which bounds their memory
 _LEAST_SPACING = 50_000  # bytes of the file; so few are read again in no time

@@ -1,0 +1,1 @@
+"""`golrec replay`, which shares only the terminal with the live player."""
