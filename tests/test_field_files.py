@@ -33,9 +33,19 @@ def each(form):
 
 SIZES = ["3 3", "3\n3", "3,3", "3x3", "3 x 3", "3", "3 3 50", "3 3\n10", "rows=3 cols=3"]
 SIZES += ["width: 3\nheight: 3", "Generation 1:\n3 3", "Glider\n3;3\n", "! c\n3\t3"]
+SIZES += ["(3, 3)", "[3, 3]", "size = (3,3)"]
+SIGNATURES = [
+    "-- \nAnn",
+    "- Ann",
+    "~Bob",
+    "Cheers, Bob",
+    "\n_____\nBob42\nhttp://a.org/1",
+    "Thanks!",
+]
 TENS = ["10", "10 10", "10\n10", "10,10", "10x10", "10 10\n100", "10\t10"]
 COUNTS = ["5", "20 30\n5", "20\n30\n5", "5\n20 30", "20 30 5", "20\n30", "20x30", "size 20 30"]
 COUNTS += ["width,20\nheight,30", "10\n10\n5", "Glider\n5\n", "10 10\n100\n5", "5 # cells"]
+COUNTS += ["size = (20, 30)", "Board size: [20, 30]"]
 POSTS = [
     "See:\n[code]{}[/code]\nNice, 2 of (1, 2)?",
     "Look [CODE=text]\n{}\n[/CODE]",
@@ -54,6 +64,7 @@ CLEAR = [
         for pairs in (PAIRS, each("({}, {})"), each("a {} {}"))
     ),
     *(post.format(text) for post in POSTS for text in (GRID, PAIRS, RLE, "bo$2bo$3o!", CELLS)),
+    *(text + signature for signature in SIGNATURES for text in (GRID, MATRIX, PAIRS)),
     *map(each, ["cell {} {}", "Cell: {},{}", "set({}, {});", "- [{}, {}]", "L,{},{}", "O {} {}"]),
     "1,0,2,1,0,2,1,2,2,2",
     '"1.0","0","2","1","0","2","1","2","2","2"',
@@ -166,6 +177,8 @@ REFUSED = {
     f"Title\n{MATRIX}1 2 1\n{MATRIX}": "line 5 has '2'",
     f"{MATRIX}1 2 1\n": "line 4 has '2'",
     ".O.\nthis is a very bad line\nOOO\n": "line 2 has 't'",
+    "-X-\n--X\n--\nXQX\n": "line 4 has 'Q'",
+    "-X-\n--X\n-Qx\n": "line 3 has 'Q'",
     f"{GRID}OQQ\n": "line 4 has 'Q'",
     "Hi\n[code]\n.O.\n.Q.\nOOO\n[/code]": "line 4 has 'Q'",
     "Try this:\nbo$2q\nbo$3o!": "no pattern|line",
@@ -228,6 +241,9 @@ def test_a_bad_line_is_still_an_error(text, cause):
         ('{"cells":[[0,0,1],[1,0,1],[0,1,1],[1,1,0]]}', 7, "if they are x, y, state"),
         ("0,0,1,0,0,1,1,1", 4, "the one row is read as a grid"),
         (f"{PAIRS}-1 -1\n", 6, "if it marks the end"),
+        ("100\n1111\n1111\n", 9, "line 1 is read as cells"),
+        ("100\n01\n0011\n1111\n", 8, "line 1 is read as cells"),
+        (f"# glider\n{PAIRS}# blinker\n7 7\n8 7\n9 7\n", 8, "after line 7 are read as more"),
         (f"101\n{board()}", 7, "line 1 is read as cells"),
         (f"{GRID}\n{GRID}", 10, "from line 5 are read as more of the same"),
     ],

@@ -59,6 +59,7 @@ def test_errors_name_the_line(text, message):
         read_rule("Mine", text)
 
 
+@pytest.mark.filterwarnings("ignore:Mine.rule")
 def test_a_mutated_file_is_a_rule_or_an_error():
     rng, read = random.Random(0), 0
     for _ in range(1500):
@@ -106,6 +107,21 @@ def test_the_digest_follows_the_content_and_not_its_layout():
 def test_colors():
     text = TABLE.replace(":3", ":4") + "@COLORS\n0 0 200  200 0 0 blue to red\n3 1 2 3 x9\n9 1 1 1"
     assert read_rule("Mine", text).colors == {1: (0, 0, 200), 2: (100, 0, 100), 3: (1, 2, 3)}
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("1 #ffcc00", "line 9: write a state"),
+        ("state 1: #ffcc00", "line 9: 'state 1:' is no colour"),
+        ("1 255 0 0 7", "line 9 is read as 1 255 0 0;"),
+        ("1 1 1 0.5", "line 9 is read as 1 1 1 0;"),
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_a_malformed_colour_is_never_passed_over(line, said):
+    with pytest.raises((InputError, UserWarning), match=said):
+        read_rule("Mine", f"{TABLE}@COLORS\n{line}")
 
 
 def test_shared_colors_also_in_a_zip():

@@ -7,7 +7,7 @@ from types import ModuleType
 from golrec.formats import picture
 from golrec.formats.decoding import decoded, normalized, unzipped
 from golrec.formats.document import Document
-from golrec.formats.surroundings import SAMPLE, without_markup
+from golrec.formats.surroundings import SAMPLE, with_signature_as_comments, without_markup
 from golrec.util.errors import InputError
 
 # The tables name modules, so that a file waits only for those that it needs.
@@ -86,6 +86,7 @@ def _read_informal(text: str) -> Document:
 
     if document := literal.read(text):
         return document
+    text = with_signature_as_comments(text, _holds_pattern)
     if grid.recognizes(text):
         return grid.read(text)
     if "$" in text and not pairs.recognizes(text) and (quoted := rle.in_prose(text)):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from golrec.formats import grid, marks, pairs, rle
 from golrec.formats.document import BadLine, Document
+from golrec.formats.literal_settings import labels, stated_side
 from golrec.formats.pair_lines import is_order, names_axes
 from golrec.formats.surroundings import SAMPLE, line_number, warn_of_second_pattern
 from golrec.util.errors import InputError, warn
@@ -31,14 +32,11 @@ _OTHER_KEY = regex(
     r"(?i)size|dim|bound|view|colou?r|palette|neighbo|direction|dead|rule|name|birth|born|stay"
 )
 _GRID_KEY = regex(r"(?i)grid|board|matrix|rows")
-_RULE_KEY = regex(r"""(?i)(?:rule|birth|born|surviv)\w{0,20}+["']?\s*+:(?!\s*+(?:null|""))""")
-_COUNTS = r"""(?i)\b(?:{})["']?\s*+[:=]\s*+([\[({{][0-8,\s]*+[\])}}]|"[0-8, ]*+"|'[0-8, ]*+')"""
 _FLAG_KEY = regex(r"(?:is_?)?(?:a?live|active|on)|state|value")
 _FIELD = regex(r"""(\w++)["']?\s*+[:=]\s*+["']?([^,"']*+)""")
 _PAIR = regex(r"""[\s"']*+[-+]?\d[^\s,;]*+[\s,;]++["']?[-+]?\d[^\s,;]*+[\s,]*+""")
 _BARE_PAIR = regex(r"^[(\[]?-?\d++[, \t]++-?\d", re.MULTILINE)
 _REMARK = regex(r"^[ \t]*+(?:#|//|[!%])(.*)", re.MULTILINE)
-_SETTING = r"""(?i)(?<![\w.])(?:{})["']?[ \t]*+[:=][ \t]*+("[^"\n]*+"|'[^'\n]*+'|[^,}}\n]*+)"""
 _CLOSINGS = ")]}\"'"
 _SAMPLE_ROWS = 20
 
@@ -85,7 +83,7 @@ def read(text: str) -> Document | None:
         raise InputError(f"item {bad.number} on {where}") from None
     if len(values) > 1:
         warn_of_second_pattern(line_number(text, values[1].source.start()))
-    return document.with_remarks([*_REMARK.findall(text), *_labels(around)])
+    return document.with_remarks([*_REMARK.findall(text), *labels(around)])
 
 
 def _is_balanced(text: str) -> bool:
@@ -182,13 +180,6 @@ def _warn_if_states(rows: list[str]) -> None:
         warn("the rows are read as a grid; if they are x, y, state, list the live cells as [x, y]")
 
 
-def _stated(keys: str, around: str) -> int:
-    """A side of the board, or 0."""
-    stated = re.search(_SETTING.format(keys), around)
-    digits = re.fullmatch(r"""["'\[ ]*([1-9][0-9]{0,8})\W*""", stated[1]) if stated else None
-    return int(digits[1]) if digits else 0
-
-
 def _as_pairs(items: list[str], width: int, height: int) -> list[str]:
     """A flat list as x, y, x, y. It holds indices if only they fit the stated board."""
     numbers = [int(item) for item in items if re.fullmatch("[0-9]{1,18}", item)]
@@ -206,13 +197,13 @@ def _as_pairs(items: list[str], width: int, height: int) -> list[str]:
 def _folded(items: list[str], around: str) -> list[str]:
     """A flat list as rows: of the stated width if it holds states, and otherwise of x and y."""
     width, opening, closing = 2, "(", ")"
-    stated = _stated("width|w|cols|columns|size", around)
+    stated = stated_side("width|w|cols|columns|size", around)
     if len(items) > 2 and marks.as_row(",".join(items)):
         if not stated:
             raise InputError("a flat list of 0 and 1 needs a 'width' beside it")
         width, opening, closing = stated, '"', '"'
     else:
-        items = _as_pairs(items, stated, _stated("height|h|rows", around) or stated)
+        items = _as_pairs(items, stated, stated_side("height|h|rows", around) or stated)
     if len(items) % width:
         raise InputError(
             f"a flat list of {len(items)} numbers does not divide into rows of {width}"
@@ -238,34 +229,3 @@ def _as_table(lines: list[str]) -> tuple[dict[int, str], str]:
         if state == "1,":
             rows[number] = ",".join(record[key] for key in columns)
     return rows, ",".join(columns)
-
-
-def _labels(around: str) -> Iterator[str]:
-    """The name, author and rule among the other values."""
-    for label, keys in (("Name", "name|title"), ("Author", "author")):
-        if setting := _text_of(keys, around):
-            yield f"{label}: {setting}"
-    if rule := _text_of("rule(?:s|_?string|_?set)?", around) or _rule_of_counts(around):
-        yield f"Rule: {rule}"
-    elif _RULE_KEY.search(around) or re.search(r"(?i)\brule\w{0,7}+ *+= *+[(\[{]", around):
-        warn("the file's rule is not in a notation like B3/S23 and is not read; give --rule")
-
-
-def _text_of(keys: str, around: str) -> str:
-    found = re.search(_SETTING.format(keys), around)
-    setting = found[1].strip("\"'; ").replace("\\/", "/") if found else ""
-    return "" if setting in ("null", "None") or setting.startswith(("{", "[", "(")) else setting
-
-
-def _rule_of_counts(around: str) -> str:
-    """A rule given as two lists of neighbour counts."""
-    halves = []
-    for keys in ("b|births?|born", "s|surviv(?:es?|als?)|stay_?alive"):
-        found = re.search(_COUNTS.format(keys), around)
-        if not found:
-            return ""
-        counts = re.findall("[0-8]", found[1])
-        if len(set(counts)) < len(counts):
-            return ""  # a flag for each count, perhaps
-        halves.append("".join(counts))
-    return "B{}/S{}".format(*halves)

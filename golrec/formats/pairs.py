@@ -9,6 +9,7 @@ import numpy as np
 
 from golrec.formats import surroundings
 from golrec.formats.document import SPREADSHEET_ERROR, BadLine, Document
+from golrec.formats.pair_groups import Groups
 from golrec.formats.pair_lines import (
     NOT_A_PAIR,
     Columns,
@@ -37,12 +38,6 @@ _LABELLED_PAIR = regex(
     r'(?="?[(\[]? *+-?\d[\d.eE+]*+[,; \t"]++-?\d[\d.eE+]*+[^\w\n]*+$)',
     re.MULTILINE,
 )
-_NAME = regex(r"\s*+name\s*+[:=]", re.IGNORECASE)
-# These are matched against a comment in lower case, with 0 for each number.
-_IN_A_SERIES = r"\b(?:pattern|gen(?:eration)?|step|frame|tick|iteration|time|t)[ :=#_]*+0"
-_SERIES = regex(_IN_A_SERIES)
-_OPENING = regex(rf"{_IN_A_SERIES}|pattern(?: \w\b| *+[:=])")
-_NUMBERED = regex(r"(?!\W*+(?:row|col|line|part|[xy]\b))[^0]*+0\W*+")
 _SAMPLE_LINES = 50
 _WRAPPED_NUMBERS = 4  # on a line of a wrapped row, at least; fewer may be a pair or x, y, state
 
@@ -93,10 +88,7 @@ class _List:
         self._size_lines = self._find_size_lines()
         self._sizes = [size for line in self._size_lines.values() for size in sizes_in(line)]
         self._first: tuple[int, str] = (0, "")  # the number and text of the first pair's line
-        self._paragraph: tuple[int, int] | None = None  # the line and cell that begin the second
-        self._group: tuple[int, int] | None = None  # likewise, with no blank line above it
-        self._headings: dict[str, int] = {}  # each comment's form, and the cells above its first
-        self._numbered: tuple[int, int] | None = None  # a group like `# glider 2`
+        self._groups = Groups()
         self._xs, self._ys = array("q"), array("q")
 
     def read(self) -> Document:
@@ -176,20 +168,12 @@ class _List:
                 self._ended = True
 
     def _take_comment(self, comment: str, end: int, number: int, after_blank: bool) -> None:
-        form, here = re.sub(r"\d+", "0", comment.strip().lower()), (number, len(self._xs))
-        is_repeated = self._headings.setdefault(form, len(self._xs)) < len(self._xs)
-        is_next = is_repeated and _SERIES.search(form) and recognizes(self._after(end))
-        if is_next or (self._xs and _NAME.match(comment) and any(map(_NAME.match, self._remarks))):
+        if self._groups.ends_pattern(comment, len(self._xs), lambda: recognizes(self._after(end))):
             surroundings.warn_of_second_pattern(number)
             self._ended = True
             return
         self._remarks.append(comment)
-        if self._xs and after_blank:
-            self._paragraph = self._paragraph or here
-        if self._xs and next(iter(self._headings.values())) == 0:
-            self._group = self._group or here
-        if (is_repeated and _NUMBERED.fullmatch(form)) or (self._xs and _OPENING.match(form)):
-            self._numbered = self._numbered or here
+        self._groups.add(comment, number, len(self._xs), after_blank)
         if not (self._xs or self._headed) and is_order(comment):
             self.columns = read_header(comment, number) or self.columns
 
@@ -252,7 +236,7 @@ class _List:
             raise InputError(
                 "the file holds no pattern" + " that golrec can read" * bool(self._titles)
             )
-        cells = self._without_size(self._first_paragraph(self.cells()))
+        cells = self._without_size(self._groups.first_pattern(self.cells()))
         if not (self._headed or self._sizes or self._label or re.search(r"[(\[{]", self._first[1])):
             _check_not_a_matrix(cells)
             if (
@@ -269,20 +253,6 @@ class _List:
         if self._titles and not document.credits.name and ":" not in remarks[0]:
             return bare.with_remarks([f"Name: {remarks[0]}", *remarks[1:]])
         return document
-
-    def _first_paragraph(self, cells: Cells) -> Cells:
-        """Groups under comments are the parts of one pattern, unless they share cells."""
-        for number, start in filter(None, (self._numbered, self._paragraph, self._group)):
-            first = cells.picked(slice(start))
-            if cells.picked(slice(start, None)).among(first).any():
-                surroundings.warn_of_second_pattern(number)
-                return first
-        if self._numbered and self._numbered[1] < cells.population:
-            warn(
-                f"the cells after line {self._numbered[0]} are read as more of the same pattern; "
-                "if they are a second one, save it in a file of its own"
-            )
-        return cells
 
     def _without_size(self, cells: Cells) -> Cells:
         """Check the lines that were taken for sizes, and whether the first pair is one too."""

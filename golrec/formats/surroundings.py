@@ -32,6 +32,13 @@ _BLOCK = regex(
 _QUOTING = regex(r"^(?:> ?)++|\[/?quote\b[^\]\n]*+\]", re.MULTILINE | re.IGNORECASE)
 # Outside a block, these lines still speak of the pattern within it.
 _ABOUT_THE_PATTERN = regex(r"(?i)[#!]\w* *+\w|(?:name|author|rule) *+[:=]|x *+= *+\d")
+_NAME = r"(?=(?:[OoXx.\d_]*+[^\W\d_OoXx]){2})"  # which no row is, even with a slip in it
+_SIGNATURE = regex(
+    rf"^(?:[-_]{{2,}}+ *+\n\s*+(?=.*?{_NAME})|(?:--?|[~–—]) *+{_NAME}"
+    r"|(?i:cheers|thanks?|regards|best|enjoy|posted|last edited|sent from)\b)",
+    re.MULTILINE,
+)
+_LONGEST_SIGNATURE = 500  # characters
 
 
 def without_markup(text: str, holds_pattern: Callable[[str], bool]) -> str:
@@ -49,6 +56,16 @@ def without_markup(text: str, holds_pattern: Callable[[str], bool]) -> str:
         "".join(f"{line}\n" if _ABOUT_THE_PATTERN.match(line) else "\n" for line in above)
         + first[1]
     )
+
+
+def with_signature_as_comments(text: str, holds_pattern: Callable[[str], bool]) -> str:
+    """What ends a post, from `-- `, `- Ann` or `Cheers` on."""
+    for found in _SIGNATURE.finditer(text, max(len(text) - _LONGEST_SIGNATURE, 1)):
+        above, signature = text[: found.start()], text[found.start() :]
+        if not holds_pattern(text[found.end() :]) and holds_pattern(above):
+            lines = filter(None, (line.strip(" -_") for line in signature.split("\n")))
+            return above + "".join(f"// {line}\n" for line in lines)
+    return text
 
 
 def up_to_second(mark: str, text: str) -> str:
@@ -72,10 +89,12 @@ def line_number(text: str, position: int) -> int:
     return text.count("\n", 0, position) + 1
 
 
-def sizes_in(line: str) -> list[int]:
+def sizes_in(line: str, above_grid: bool = False) -> list[int]:
     """The numbers of a line like `20 30`, `20x30` or `rows: 20`; none for any other line."""
     if len(line) > _SIZE_LINE_LENGTH or line.startswith((",", ";")):
         return []
+    if above_grid or re.search("(?i)size|dim", line):  # elsewhere, `(20, 30)` is a cell
+        line = re.sub(r"[(\[]( *[1-9]\d*, *[1-9]\d* *)[)\]]", r" \1", line)
     if not _SIZE_LIST.fullmatch(_SIZE_WORD.sub(" ", line)):
         return []
     numbers = [int(digits) for digits in re.findall("[0-9]+", line)]

@@ -9,9 +9,11 @@ from golrec.life.rules.lookup import LookupRule
 from golrec.life.rules.rule import Colors
 from golrec.life.rules.table import TableReader, whole_number
 from golrec.life.rules.tree import Tree
-from golrec.util.errors import InputError
+from golrec.util.errors import InputError, warn
+from golrec.util.text import excerpt
 
 Lines = list[tuple[int, str]]  # each with its number; a section's first is its heading
+_COLOR_LINE = "a state and its red, green and blue, as in 1 255 204 0, or two colours"
 
 
 def read_rule(name: str, text: str, sibling: Callable[[str], str] = lambda name: "") -> LookupRule:
@@ -62,10 +64,14 @@ def _colors(name: str, lines: Lines, states: int) -> Colors:
     for number, line in lines:
         words = re.findall("[0-9]+", re.split(r"[^0-9\s,]", line, maxsplit=1)[0])
         if not words:
-            continue  # a remark
+            warn(f"{name}.rule, line {number}: {excerpt(line)} is no colour, and is skipped")
+            continue
         with _located(name, number):
             if len(words) < 4:
-                raise InputError("write a state and its red, green and blue, or two colours")
+                raise InputError(f"write {_COLOR_LINE}")
+            if len(words) not in (4, 6) or re.match(r"[\d\s,]+\d\.\d", line):
+                read = " ".join(words[: 6 if len(words) > 6 else 4])
+                warn(f"{name}.rule, line {number} is read as {read}; write {_COLOR_LINE}")
             channels = words[:6] if len(words) >= 6 else words[1:4] * 2
             levels = [whole_number(word, "a colour's level", 0, 255) for word in channels]
             painted = range(1, states)
