@@ -8,11 +8,13 @@ from golrec.director.plan import Plan
 from golrec.life.world import State
 from golrec.render.frame import Frame
 from golrec.render.frame_source import FrameSource
+from golrec.render.look import memory_of
 from golrec.scene.marks import Mark
 from golrec.scene.scene import Scene
 from golrec.util.errors import WorldTooLargeError
 
 _FURTHER_LAPS = 2
+_FRAMES_PAST_MEMORY = 16
 
 
 class FrameLog:
@@ -37,7 +39,7 @@ class FrameLog:
             return True
         if scene.shot:
             return self._comes_round(source, plan)
-        if len(timeline.passages) > 1 or not self._repeats(source, plan):
+        if len(timeline.passages) > 1 or not self._repeats(source, plan, scene):
             return False
         size = run.framing.scale.cells_per_dot
         too_coarse_to_tell = scene.camera.view == "all" and size > 1  # that it is still growing
@@ -53,14 +55,17 @@ class FrameLog:
         reachable = goal.generation >= plan.state.generation
         return reachable and _digest(source.frame(goal)) == self._digests[0]
 
-    def _repeats(self, source: FrameSource, plan: Plan) -> bool:
+    def _repeats(self, source: FrameSource, plan: Plan, scene: Scene) -> bool:
         """Whether the frames that would follow in time are the same again, lap after lap."""
         (passage,), count = plan.timeline.passages, len(self._digests)
         digests = self._digests[:: passage.numbers.step]
+        further = _FURTHER_LAPS * count
+        if plan.run.loop:  # the cells are known to repeat, but trails and ages may not
+            further = min(further, memory_of(scene.look) + _FRAMES_PAST_MEMORY)
         with suppress(WorldTooLargeError):
             return all(
                 _digest(source.frame(passage.moment(count + number))) == digests[number % count]
-                for number in range(_FURTHER_LAPS * count)
+                for number in range(further)
             )
         return False
 

@@ -169,7 +169,7 @@ VECTORIZED static Py_ssize_t unpack(const Cores *cores)
 /* With no `zoom`, writes each cell's state as a byte. Else adds up the cells of each dot. */
 VECTORIZED static Py_ssize_t paint(const Cores *cores)
 {
-    int64_t zoom = cores->zoom ? cores->zoom : 1, dots = cores->room / (cores->zoom ? 8 : 1);
+    int64_t zoom = cores->zoom ? cores->zoom : 1, dots = cores->room / (cores->zoom ? 4 : 1);
     if (cores->left >= cores->right || cores->top >= cores->bottom)
         return 0;
     if (zoom < 1 || cores->x > cores->left || cores->y > cores->top
@@ -187,7 +187,7 @@ VECTORIZED static Py_ssize_t paint(const Cores *cores)
                 for (uint64_t word = core.rows[row], within; word; word ^= within) {
                     int64_t dot = (left + lowest_bit(word)) / zoom;
                     within = word & low_bits(dot * zoom - left + zoom);
-                    ((int64_t *)cores->out)[line + dot] += count_bits(within);
+                    ((uint32_t *)cores->out)[line + dot] += count_bits(within);
                 }
         }
     return 0;

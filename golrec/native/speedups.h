@@ -49,4 +49,4 @@ bool require(bool condition, const char *message);
 /* Releases the buffers, and returns the number, or NULL if an error is set. */
 PyObject *finish(Py_buffer *buffers, int count, Py_ssize_t number);
 
-extern PyMethodDef tile_functions[], core_functions[], gif_functions[];
+extern PyMethodDef tile_functions[], core_functions[], table_functions[], gif_functions[];

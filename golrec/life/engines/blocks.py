@@ -14,8 +14,9 @@ import numpy as np
 
 from golrec.life.cells import Cells
 from golrec.life.rules.lookup import LookupRule
-from golrec.util.arrays import Array, Bytes, Words, bounding_box, extent, reframed
+from golrec.util.arrays import Array, Bytes, Ints, Words, bounding_box, extent, reframed
 from golrec.util.geometry import Box
+from golrec.util.numbering import Numbering
 
 SIDE, HALF = 8, 4
 MOST_CELLS = 16_000_000  # in the bounding box, all of which the grid covers
@@ -24,8 +25,6 @@ _STEPS = 4  # between trimmings of the grid
 _GENERATIONS = _STEPS * HALF
 _MOST_BLOCKS = 1 << 16
 _MOST_OUTCOMES = 1_000_000
-_PLACE_BITS = 20
-_MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, so no two keys have the same hash
 _BATCH = 256  # squares worked out at once, few enough to stay in the processor's cache
 # In the units of `World.work`: a step, a look-up, and numbering a block.
 _FIXED_WORK, _LOOKUP_WORK, _NUMBERING_WORK = 30, 0.01, 1
@@ -40,12 +39,12 @@ class Blocks:
     def __init__(self, rule: LookupRule) -> None:
         self.work, self._credit = 0.0, float(_WORK_ON_TRUST)
         self._rule = rule
-        self._numbers = {bytes(SIDE * SIDE): 0}
-        self._contents = np.zeros((_MOST_BLOCKS, SIDE), np.uint64)  # by number, a word a row
-        self._outcomes: dict[int, int] = {}
-        # The latest outcomes, where numpy can look them up. The top bits of a key's hash give the
-        # place of a word, which holds the rest of the hash, a set bit, and the outcome.
-        self._recent = np.zeros(1 << _PLACE_BITS, np.uint64)
+        self._blocks = Numbering(SIDE)  # a word a row
+        self._forget_outcomes()
+
+    def _forget_outcomes(self) -> None:
+        self._keys = Numbering(1)
+        self._outcomes = np.zeros(1, np.uint16)  # by the key's number
 
     @property
     def pays(self) -> bool:
@@ -70,14 +69,14 @@ class Blocks:
             self._credit = 0
 
     def cells(self) -> Cells:
-        rows = np.ascontiguousarray(self._contents[self._grid].swapaxes(1, 2))
+        rows = np.ascontiguousarray(self._blocks.items[self._grid].swapaxes(1, 2))
         states = rows.view(np.uint8).reshape(self._box.height, self._box.width)
         return Cells.from_grid(states).moved(self._box.x, self._box.y)
 
     def _load(self, states: Bytes, box: Box) -> None:
         rows = states.view(np.uint64).reshape(box.height // SIDE, SIDE, -1).swapaxes(1, 2)
         used = rows.any(axis=2)
-        self._grid, self._box = np.zeros(used.shape, np.uint64), box
+        self._grid, self._box = np.zeros(used.shape, np.uint16), box
         self._grid[used] = self._number(rows[used])
 
     def _advance(self) -> None:
@@ -96,35 +95,24 @@ class Blocks:
         self._credit = min(self._credit, self.work + _WORK_ON_TRUST)
 
     def _step(self, flat: Array, width: int) -> Array:
-        pairs = flat[1:] << 16
+        pairs = np.left_shift(flat[1:], 16, dtype=np.uint32)
         pairs |= flat[:-1]
-        keys = pairs[width:] << 32
+        keys = np.left_shift(pairs[width:], 32, dtype=np.uint64)
         keys |= pairs[:-width]
-        tags = keys * _MIXER
-        places = (tags >> 64 - _PLACE_BITS).view(np.int64)
-        tags <<= _PLACE_BITS
-        tags |= _MOST_BLOCKS
-        outcomes = self._recent.take(places)
-        outcomes ^= tags
-        if len(missed := (outcomes >= _MOST_BLOCKS).nonzero()[0]):
-            outcomes[missed] = found = self._look_up(keys[missed].tolist())
-            self._recent[places[missed]] = tags[missed] | found
-        self.work += _FIXED_WORK + _LOOKUP_WORK * len(outcomes)
-        return outcomes
+        if self._keys.count > _MOST_OUTCOMES:
+            self._forget_outcomes()
+        known, numbers = self._keys.count, self._keys.numbers(keys[:, None])
+        if len(self._outcomes) < len(self._keys.items):
+            self._outcomes = np.resize(self._outcomes, len(self._keys.items))
+        for first in range(known, self._keys.count, _BATCH):
+            new = slice(first, min(first + _BATCH, self._keys.count))
+            self._outcomes[new] = self._work_out(self._keys.items[new].ravel())
+        self.work += _FIXED_WORK + _LOOKUP_WORK * len(keys)
+        return self._outcomes.take(numbers)
 
-    def _look_up(self, keys: list[int]) -> Words:
-        known = self._outcomes
-        if len(known) > _MOST_OUTCOMES:
-            known.clear()
-        new = [key for key in set(keys) if key not in known]
-        for first in range(0, len(new), _BATCH):
-            some = new[first : first + _BATCH]
-            known.update(zip(some, self._work_out(np.array(some, np.uint64)), strict=True))
-        return np.fromiter(map(known.__getitem__, keys), np.uint64, len(keys))
-
-    def _work_out(self, keys: Words) -> list[int]:
+    def _work_out(self, keys: Words) -> Ints:
         count, row = len(keys), 2 * SIDE * len(keys)
-        blocks = self._contents.take(keys.astype("<u8").view("<u2"), axis=0).view(np.uint8)
+        blocks = self._blocks.items.take(keys.astype("<u8").view("<u2"), axis=0).view(np.uint8)
         # As [y, x, square] end to end, a neighbour of every cell is a plain slice.
         cells = blocks.reshape(count, 2, 2, SIDE, SIDE).transpose(1, 3, 2, 4, 0).ravel()
         for _ in range(HALF):
@@ -133,11 +121,9 @@ class Blocks:
         middles = np.ndarray((count, SIDE, SIDE), np.uint8, cells, strides=(1, row, count))
         return self._number(middles.copy().view(np.uint64)[:, :, 0])
 
-    def _number(self, blocks: Words) -> list[int]:
-        known, keys = self._numbers, blocks.ravel().view(f"V{SIDE * SIDE}").tolist()
-        numbers = [known.setdefault(key, len(known)) for key in keys]
-        if len(known) > _MOST_BLOCKS:
+    def _number(self, blocks: Words) -> Ints:
+        numbers = self._blocks.numbers(blocks)
+        if self._blocks.count > _MOST_BLOCKS:
             raise _TooVariedError
-        self._contents[numbers] = blocks
-        self.work += _NUMBERING_WORK * len(keys)
+        self.work += _NUMBERING_WORK * len(blocks)
         return numbers

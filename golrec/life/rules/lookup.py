@@ -16,11 +16,14 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from golrec import native
 from golrec.life.rules.rule import CENTER, HEXAGONAL, Colors
 from golrec.util.arrays import Array, Bytes
 
 _MOST_LISTED = 16_000_000  # neighbourhoods; up to here, a flat list of outcomes saves the walk
+_SHORT_LIST, _MISSES_BEFORE_ALL = 300_000, 50  # it is then cheaper to fill the list at once
 _MOST_DIAGRAM_BYTES = 100_000_000  # past this it is forgotten, and worked out again as needed
+_UNKNOWN = 255  # 0 less 1; no listed rule has so many states
 _NODE_BYTES = 200  # beside its key and its edges
 
 
@@ -104,6 +107,7 @@ class _Diagram:
         self.places = [divmod(9 - bit.bit_length(), 3) for bit in transitions.inputs]  # y, x
         count = self._states ** len(self.places)
         self._listed = np.zeros(count if count <= _MOST_LISTED else 0, np.uint8)
+        self._misses = 0
         self._code_type = np.min_scalar_type(count - 1)
         # A neighbourhood's place in the list has its states as digits, in reading order.
         self._ranks = [sorted(self.places).index(place) for place in self.places]
@@ -124,8 +128,15 @@ class _Diagram:
 
     def outcomes_along(self, cells: Bytes, across: int, down: int) -> Bytes:
         size = len(cells) - 2 * across - 2 * down
+        offsets = [y * down + x * across for y, x in self.places]
         if not len(self._listed):
-            return self._walk([cells[y * down + x * across :][:size] for y, x in self.places])
+            return self._walk([cells[offset : offset + size] for offset in offsets])
+        if native.speedups:
+            found, digits = np.empty(size, np.uint8), np.array(sorted(offsets), np.int64)
+            if native.speedups.look_up(cells, digits, self._states, self._listed, found):
+                unknown = (found == _UNKNOWN).nonzero()[0]
+                found[unknown] = self.outcomes(cells.take(np.add.outer(offsets, unknown)))
+            return found
         # The digits of one row serve the cells above and below it too.
         lines = {xs: self._digits(cells, across, xs) for xs in set(self._rows) if xs}
         codes = None
@@ -151,9 +162,12 @@ class _Diagram:
         found: Bytes = self._listed.take(codes)
         if np.count_nonzero(found) < len(found):
             unknown = (found == 0).nonzero()[0]
-            codes = codes.take(unknown)
-            digits = np.unravel_index(codes, [self._states] * len(self.places))
-            found[unknown] = self._listed[codes] = self._walk([digits[r] for r in self._ranks]) + 1
+            codes, self._misses = codes.take(unknown), self._misses + 1
+            is_due = self._misses == _MISSES_BEFORE_ALL and len(self._listed) <= _SHORT_LIST
+            wanted = np.arange(len(self._listed)) if is_due else codes
+            digits = np.unravel_index(wanted, [self._states] * len(self.places))
+            self._listed[wanted] = self._walk([digits[rank] for rank in self._ranks]) + 1
+            found[unknown] = self._listed.take(codes)
         found -= 1
         return found
 
