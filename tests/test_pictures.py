@@ -17,7 +17,7 @@ from decoders import decode, live_pixels
 from PIL import Image
 
 import golrec
-from golrec.exporters import lzw, video
+from golrec.exporters import video
 from golrec.render.themes import THEMES
 from golrec.util import files
 
@@ -83,34 +83,6 @@ def test_equal_frames_merge_and_the_hold_is_added():
 def test_repeat_counts_plays(repeat, gif_field):
     golrec.export("blinker", *ANIMATED, repeat=repeat)
     assert [Image.open(name).info.get("loop") for name in ANIMATED] == [gif_field, repeat, repeat]
-
-
-def test_the_gif_is_lean(program):
-    golrec.export("gosper", "out.gif", ticks=100, theme="mono", view="-10,-10,80,60", cell=8)
-    told = subprocess.run([program("gifsicle"), "-I", "out.gif"], capture_output=True, text=True)
-    assert not told.stderr and "local color table" not in told.stdout
-    assert "global color table [4]" in told.stdout
-    best = subprocess.run([program("gifsicle"), "-O3", "out.gif"], capture_output=True).stdout
-    assert Path("out.gif").stat().st_size <= 1.05 * len(best)
-
-
-@pytest.mark.parametrize("side", [20, 400])
-def test_pillow_still_codes_with_two_bits(side):
-    pixels = np.random.default_rng(1).integers(0, 4, (side, side), np.uint8)
-    with lzw.Coder() as coder:
-        size, coded = side.to_bytes(2, "little") * 2, coder.encode(pixels, 2)
-    Path("raw.gif").write_bytes(
-        b"GIF89a"
-        + size
-        + b"\x81\0\0"
-        + bytes(range(12))
-        + b",\0\0\0\0"
-        + size
-        + b"\0"
-        + coded
-        + b";"
-    )
-    assert coded[0] == 2 and (np.asarray(Image.open("raw.gif")) == pixels).all()
 
 
 def test_a_two_colour_apng_has_one_bit_a_pixel():

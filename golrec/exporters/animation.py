@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from golrec.exporters import BROWSER_RATE
 from golrec.exporters.base import Clock, Setup, ShownFrame, StreamExporter
-from golrec.util.arrays import Bytes, bounding_box, extent
+from golrec.util.arrays import Bytes, difference, extent
 from golrec.util.geometry import Box, union
 
+DOT = Box(0, 0, 1, 1)  # stands for no change, since a rectangle cannot be empty
 _LONGEST_DELAY = 65_535  # ticks, in a 16-bit field
 
 
@@ -42,7 +43,7 @@ class Animation(StreamExporter):
         changed: Box | None = extent(pixels)
         if self._held:
             begins = max(begins, self._held[-1].begins + self._shortest)
-            changed = _difference(pixels, self._held[-1].pixels, self._unheld)
+            changed = difference(pixels, self._held[-1].pixels, self._unheld)
         # However brief it all is, a second picture is kept, so that what moves is seen to move.
         if changed is None or (len(self._held) > 1 and begins >= self._clock.now):
             return
@@ -68,12 +69,4 @@ class Animation(StreamExporter):
         while remaining := ends - begins:
             delay = remaining if remaining <= _LONGEST_DELAY else _LONGEST_DELAY // 2
             self.write(pixels, changed, delay)
-            self.written, changed, begins = pixels, Box(0, 0, 1, 1), begins + delay
-
-
-def _difference(pixels: Bytes, before: Bytes, within: Box | None) -> Box | None:
-    if within is None:
-        return None
-    where = within.slices_in(extent(pixels))
-    box = bounding_box(pixels[where] != before[where])
-    return box and box.moved(within.x, within.y)
+            self.written, changed, begins = pixels, DOT, begins + delay

@@ -1,3 +1,158 @@
+/* A GIF's pixels: hiding those that did not change, and LZW. The twins are in exporters/.
+ *
+ * The coder steps by runs of one colour. It knows a string as a stem (the code of all before its
+ * last run), that run's colour, and its length. Length 0 stands for the longest such run so far.
+ */
 #include "speedups.h"
 
-PyMethodDef gif_functions[] = {{NULL}};
+enum { CODES = 4096, SLOT_BITS = 14, SLOTS = 1 << SLOT_BITS, SUB_BLOCK = 255 };
+
+typedef struct {
+    uint32_t key; /* 0 if the slot is free */
+    uint16_t code, length;
+} Slot;
+
+typedef struct {
+    Slot slots[SLOTS]; /* a code fills two at most */
+    unsigned clear, next, width, held, held_bits;
+    size_t size;
+    uint8_t out[];
+} Coder;
+
+/* How many bytes are the same from the start, up to `count`. */
+static inline size_t agreeing(const uint8_t *a, const uint8_t *b, size_t count)
+{
+    size_t at = 0;
+    while (at + 8 <= count && !memcmp(a + at, b + at, 8))
+        at += 8;
+    while (at < count && a[at] == b[at])
+        at++;
+    return at;
+}
+
+static inline size_t run_length(const uint8_t *pixels, size_t count)
+{
+    return 1 + agreeing(pixels, pixels + 1, count - 1);
+}
+
+static inline uint32_t key_of(unsigned stem, unsigned color, unsigned length)
+{
+    return ~(stem << 20 | color << 12 | length);
+}
+
+/* The key's slot, or the free one where it belongs. */
+static inline Slot *find(Coder *coder, uint32_t key)
+{
+    uint32_t at = key * 0x9E3779B1u >> (32 - SLOT_BITS);
+    while (coder->slots[at].key != key && coder->slots[at].key)
+        at = (at + 1) % SLOTS;
+    return &coder->slots[at];
+}
+
+static inline void define(Coder *coder, unsigned stem, unsigned color, unsigned length, unsigned code)
+{
+    uint32_t exact = key_of(stem, color, length), longest = key_of(stem, color, 0);
+    *find(coder, exact) = (Slot){exact, code, length};
+    *find(coder, longest) = (Slot){longest, code, length};
+}
+
+static inline void put(Coder *coder, unsigned code, unsigned width)
+{
+    coder->held |= code << coder->held_bits;
+    for (coder->held_bits += width; coder->held_bits >= 8; coder->held_bits -= 8) {
+        if (coder->size % (SUB_BLOCK + 1) == 0)
+            coder->out[coder->size++] = SUB_BLOCK;
+        coder->out[coder->size++] = (uint8_t)coder->held;
+        coder->held >>= 8;
+    }
+}
+
+/* The clear code also serves as the empty stem. */
+static void clear(Coder *coder, unsigned bits)
+{
+    put(coder, coder->clear, coder->width);
+    memset(coder->slots, 0, sizeof coder->slots);
+    for (unsigned color = 0; color < coder->clear; color++)
+        define(coder, coder->clear, color, 1, color);
+    coder->next = coder->clear + 2, coder->width = bits + 1;
+}
+
+/* Returns false at a pixel that does not fit in the bits. */
+static bool encode(Coder *coder, const uint8_t *pixels, size_t count, unsigned bits, bool clears)
+{
+    unsigned stem = coder->clear = 1u << bits;
+    coder->width = bits + 1, coder->size = coder->held = coder->held_bits = 0;
+    clear(coder, bits);
+    for (size_t at = 0; at < count;) {
+        unsigned color = pixels[at];
+        size_t run = run_length(pixels + at, count - at);
+        if (color >= coder->clear)
+            return false;
+        at += run;
+        for (Slot known; (known = *find(coder, key_of(stem, color, 0))).length < run;) {
+            put(coder, known.length ? known.code : stem, coder->width);
+            if (coder->next < CODES) {
+                coder->width += coder->next >> coder->width;
+                define(coder, stem, color, known.length + 1, coder->next++);
+            } else if (clears)
+                clear(coder, bits);
+            run -= known.length, stem = coder->clear;
+        }
+        stem = find(coder, key_of(stem, color, (unsigned)run))->code;
+    }
+    put(coder, stem, coder->width);
+    put(coder, coder->clear + 1, coder->width);
+    put(coder, 0, 7);
+    coder->out[(coder->size - 1) & ~(size_t)SUB_BLOCK] = (uint8_t)(coder->size - 1);
+    return true;
+}
+
+static PyObject *lzw(PyObject *module, PyObject *arguments)
+{
+    Py_buffer pixels;
+    int bits, clears, fits;
+    Coder *coder = NULL;
+    PyObject *coded = NULL;
+    if (!PyArg_ParseTuple(arguments, "y*ip", &pixels, &bits, &clears))
+        return NULL;
+    if (require(bits >= 2 && bits <= 8, "the code size must be 2 to 8")
+        && require(pixels.len > 0 && pixels.len < PY_SSIZE_T_MAX / 4, "a buffer has the wrong size")
+        /* A pixel takes 12 bits at most, and clear codes and sub-blocks add under 1%. */
+        && ((coder = malloc(sizeof *coder + 2 * pixels.len + 16)) || PyErr_NoMemory())) {
+        Py_BEGIN_ALLOW_THREADS
+        fits = encode(coder, pixels.buf, pixels.len, bits, clears);
+        Py_END_ALLOW_THREADS
+        if (require(fits, "a pixel does not fit in the code size"))
+            coded = PyBytes_FromStringAndSize((char *)coder->out, coder->size);
+    }
+    free(coder);
+    PyBuffer_Release(&pixels);
+    return coded;
+}
+
+/* Overwrites each unchanged stretch that holds at least so many runs. */
+static PyObject *hide(PyObject *module, PyObject *arguments)
+{
+    Py_buffer buffers[2];
+    unsigned char see_through, fewest_runs;
+    if (!PyArg_ParseTuple(arguments, "w*y*bb", buffers, buffers + 1, &see_through, &fewest_runs))
+        return NULL;
+    if (holds(buffers + 1, buffers[0].len, 1)) {
+        uint8_t *pixels = buffers[0].buf, *under = buffers[1].buf;
+        Py_BEGIN_ALLOW_THREADS
+        for (size_t at = 0, count = buffers[0].len; at < count; at++) {
+            if (pixels[at] != under[at])
+                continue;
+            size_t same = agreeing(pixels + at, under + at, count - at), seen = 0;
+            for (int runs = 1; runs < fewest_runs && seen < same; runs++)
+                seen += run_length(pixels + at + seen, same - seen);
+            if (seen < same)
+                memset(pixels + at, see_through, same);
+            at += same;
+        }
+        Py_END_ALLOW_THREADS
+    }
+    return finish(buffers, 2, 0);
+}
+
+PyMethodDef gif_functions[] = {{"lzw", lzw, METH_VARARGS}, {"hide", hide, METH_VARARGS}, {NULL}};

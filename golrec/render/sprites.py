@@ -23,10 +23,11 @@ class Sprites:
         levels = np.rint(coverage * shades).astype(np.uint8)
         used = sorted(set(levels.ravel().tolist()) - {0}, reverse=True)
         tones = np.zeros((len(look.inks), shades + 1), np.uint8)
-        for number, ink in enumerate(look.inks[1:], 1):
-            for shade in used:
-                tones[number, shade] = palette.index(mix(theme.dead, ink, shade / shades))
+        # The likeliest colours come first, so that a GIF can do without the rest.
         line = palette.index(theme.grid) if style.has_grid and side < size else 0
+        for ink in (look.alive, *range(len(look.inks) - 1, 0, -1)):
+            for shade in used:
+                tones[ink, shade] = palette.index(mix(theme.dead, look.inks[ink], shade / shades))
         sprites = np.full((len(tones), size, size), line, np.uint8)
         sprites[:, :side, :side] = tones[:, levels]
         # Each distinct row as [ink, column], and the rows where it stands.

@@ -1,0 +1,60 @@
+"""The sizes of golrec's GIFs, against what `gifsicle -O3` makes of them.
+
+python benchmarks/gif_sizes.py
+"""
+
+import statistics
+import subprocess
+import tempfile
+import warnings
+from pathlib import Path
+
+import golrec
+from golrec.formats import library
+
+LOOKS = {
+    "trails": {"trails": 6},
+    "circles": {"shape": "circle"},
+    "rounded cells": {"shape": "rounded"},
+    "mono": {"theme": "mono"},
+    "lifewiki": {"theme": "lifewiki"},
+}
+
+
+def sizes(pattern, **look):
+    with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
+        path = Path(scratch, "ours.gif")
+        golrec.export(pattern, path, **look)
+        best = subprocess.run(["gifsicle", "-O3", path], capture_output=True, check=True).stdout
+        return path.stat().st_size, len(best)
+
+
+def ratio(pair):
+    return pair[0] / pair[1]
+
+
+def row(work, pair):
+    print(
+        f"| {work} | {pair[0]:,} B | gifsicle -O3: {pair[1]:,} B | {ratio(pair):.3f} |", flush=True
+    )
+
+
+def summary(work, pairs):
+    worst = max(pairs, key=lambda name: ratio(pairs[name]))
+    row(f"{work}: the worst of {len(pairs)} ({worst})", pairs[worst])
+    print(f"| the same: the median | | | {statistics.median(map(ratio, pairs.values())):.3f} |")
+
+
+def gif_sizes(_runs=1):
+    """Sizes are the same in every run."""
+    patterns = library.built_in()
+    summary("default GIFs of the built-in patterns", {name: sizes(name) for name in patterns})
+    summary(
+        "with trails, shapes and themes",
+        {f"{name}, {look}": sizes(name, **LOOKS[look]) for name in patterns for look in LOOKS},
+    )
+    row("the default `random` GIF", sizes("random"))
+
+
+if __name__ == "__main__":
+    gif_sizes()
