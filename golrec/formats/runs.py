@@ -24,24 +24,31 @@ class _Rows(NamedTuple):
 
 
 def read(body: str, first_line: int, left: int = 0, top: int = 0) -> Cells:
-    packed = body.encode("ascii", "replace").replace(b"\n", b"")
-    if packed.translate(None, _SYMBOLS):
-        if stray := _STRAY.search(body):
-            number = first_line + body.count("\n", 0, stray.start())
-            line = body.split("\n")[number - first_line]
-            raise BadLine(number, line, f"has {stray[0]!a}, which means nothing in RLE")
-        packed = packed.translate(None, b" \t\v\f")
     pieces, begin, population = [], 0, 0
-    while begin < len(packed):
-        end = packed.find(b"$", begin + _PIECE) + 1 or len(packed)
-        pieces.append(_read_rows(np.frombuffer(packed[begin:end] + b"$", np.uint8), population))
+    while begin < len(body):
+        end = body.find("$", begin + _PIECE) + 1 or len(body)
+        packed = body[begin:end].encode("ascii", "replace").replace(b"\n", b"") + b"$"
+        if packed.translate(None, _SYMBOLS):
+            _refuse_stray(body, begin, end, first_line)
+            packed = packed.translate(None, b" \t\v\f")
+        pieces.append(_read_rows(np.frombuffer(packed, np.uint8), population))
         begin, population = end, population + len(pieces[-1].xs)
     if not pieces:
         return NO_CELLS
-    xs, states, populations, drops = map(np.concatenate, zip(*pieces, strict=True))
+    narrow_xs, *others = zip(*pieces, strict=True)
+    states, populations, drops = map(np.concatenate, others)
+    xs = np.concatenate(narrow_xs, dtype=np.int64)
+    xs += left
     limits.check_coordinate(drops.sum(dtype=float) / 2)
     ys = np.cumsum(drops) - drops + top
-    return Cells(np.add(xs, left, dtype=np.int64), ys.repeat(populations), states)
+    return Cells(xs, ys.repeat(populations), states)
+
+
+def _refuse_stray(body: str, begin: int, end: int, first_line: int) -> None:
+    if stray := _STRAY.search(body, begin, end):
+        above = body.count("\n", 0, stray.start())
+        cause = f"has {stray[0]!a}, which means nothing in RLE"
+        raise BadLine(first_line + above, body.split("\n")[above], cause)
 
 
 def _read_rows(text: Bytes, cells_so_far: int) -> _Rows:
