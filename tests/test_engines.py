@@ -33,7 +33,8 @@ def cells_of(world):
 
 
 @pytest.mark.parametrize("engine", ["tiles", "hashlife"])
-@settings(max_examples=60)
+@pytest.mark.usefixtures("either_path")
+@settings(max_examples=40)
 @given(blobs, st.integers(38, 50), st.integers(38, 50), offsets, offsets, counts, counts, strides)
 def test_the_plane_agrees_with_the_oracle(engine, blob, gx, gy, x, y, births, survivals, strides):
     cells = oracle.moved(blob | oracle.moved(blob, gx, gy), x, y)
@@ -54,7 +55,8 @@ def test_the_plane_agrees_with_the_oracle(engine, blob, gx, gy, x, y, births, su
 sides = st.sampled_from([1, 2, 3, 5, 7, 8, 9, 17, 47, 49, 51])
 
 
-@settings(max_examples=120)
+@pytest.mark.usefixtures("either_path")
+@settings(max_examples=70)
 @given(
     sides,
     sides,

@@ -16,7 +16,7 @@
 #endif
 
 /* Compiled for several instruction sets, of which the loader picks the best that the machine has. */
-#if defined(__x86_64__) && defined(__GLIBC__) && defined(__has_attribute)
+#if defined(__x86_64__) && defined(__GLIBC__) && defined(__has_attribute) && !defined(BASELINE_ONLY)
 #if __has_attribute(target_clones)
 #define VECTORIZED __attribute__((target_clones("avx512f", "avx2", "default")))
 #define INLINE static inline __attribute__((always_inline))
