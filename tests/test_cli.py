@@ -236,7 +236,14 @@ main()
     assert done.stderr.count(b"install a C compiler") == notes
 
 
-def test_a_command_imports_only_what_it_needs():
+@pytest.mark.parametrize(
+    ("arguments", "spared"),
+    [
+        ("info a.rle --start 4 --search 0 --json", "formats.grid analysis.survey director"),
+        ("export a.rle --gif a.gif", "formats.pairs exporters.webp jobs.build player"),
+    ],
+)
+def test_a_command_imports_only_what_it_needs(arguments, spared, speedups):
     Path("a.rle").write_text("#N Glider\nx = 3, y = 3\nbo$2bo$3o!\n")
     code = """
 import atexit, sys
@@ -244,9 +251,7 @@ from golrec.cli import main
 atexit.register(lambda: print(*sys.modules))
 main()
 """
-    arguments = ["info", "a.rle", "--start", "4", "--search", "0", "--json"]
-    done = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True)
-    imported = set(done.stdout.split())
-    parts = ("formats.grid", "formats.pairs", "analysis.survey", "director", "player")
-    assert "golrec.formats.rle" in imported
-    assert not imported & {"PIL", "rich", "charset_normalizer", *(f"golrec.{p}" for p in parts)}
+    done = subprocess.run([sys.executable, "-c", code, *arguments.split()], capture_output=True)
+    imported = {name.removeprefix("golrec.") for name in done.stdout.decode().split()}
+    assert done.returncode == 0 and "formats.rle" in imported
+    assert not imported & {"PIL", "rich", "charset_normalizer", *spared.split()}

@@ -13,10 +13,9 @@ from golrec.scene.camera import Track
 from golrec.scene.marks import Mark, placed
 from golrec.scene.options import TimeOptions
 from golrec.scene.shots import Script, Shot
-from golrec.scene.tables import blaming
 from golrec.scene.timeline import Passage
 from golrec.util import limits
-from golrec.util.errors import warn
+from golrec.util.errors import blaming, warn
 from golrec.util.geometry import Box, ceil_div
 
 _PAUSE = Fraction(1)  # seconds

@@ -4,14 +4,11 @@ Without the C module, that is Pillow's, which has every code size though its GIF
 Pillow promises nothing of it, so each way to it must first agree with the coder here on a sample.
 """
 
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
-from hashlib import shake_128
 
 import numpy as np
-from PIL import Image
 
 from golrec import native
 from golrec.util.arrays import Bytes, run_lengths, run_starts
@@ -34,6 +31,8 @@ def encode(pixels: Bytes, bits: int, clears: bool = True) -> bytes:
 
 @cache
 def _pillow_coder() -> Callable[[Bytes, int], bytes] | None:
+    from hashlib import shake_128
+
     sample = np.frombuffer(shake_128().digest(_SAMPLE), np.uint8) >> np.uint8(2)
     wanted = _in_python(sample, 6, clears=True)
     for coder in _through_a_file, _through_tobytes:
@@ -45,6 +44,10 @@ def _pillow_coder() -> Callable[[Bytes, int], bytes] | None:
 
 def _through_a_file(pixels: Bytes, bits: int) -> bytes:
     """Only so does Pillow let other threads run."""
+    import tempfile
+
+    from PIL import Image
+
     image, encoder = Image.fromarray(pixels[None]), Image._getencoder("L", "gif", ("L", bits, 0))
     encoder.setimage(image.im, (0, 0, *image.size))
     with tempfile.TemporaryFile(buffering=0) as file:
@@ -55,6 +58,8 @@ def _through_a_file(pixels: Bytes, bits: int) -> bytes:
 
 
 def _through_tobytes(pixels: Bytes, bits: int) -> bytes:
+    from PIL import Image
+
     return Image.fromarray(pixels[None]).tobytes("gif", "L", bits, 0)
 
 

@@ -24,11 +24,10 @@ from golrec.life.rules.finding import anchored_rule
 from golrec.render.look import theme_of
 from golrec.render.themes import theme_file
 from golrec.scene.scene import KEYS, overruled
-from golrec.scene.tables import blaming
 from golrec.scene.written import scene_settings
 from golrec.util import files, values
 from golrec.util.confinement import reading_only_within
-from golrec.util.errors import GolrecWarning, InputError, JobError
+from golrec.util.errors import GolrecWarning, InputError, JobError, blaming
 from golrec.util.regex import regex
 from golrec.util.toml import parse_toml
 

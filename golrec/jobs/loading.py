@@ -21,9 +21,8 @@ from golrec.life.world import State
 from golrec.scene.options import SPECS, WorldOptions
 from golrec.scene.pieces import Piece
 from golrec.scene.scene import Scene
-from golrec.scene.tables import blaming
 from golrec.util import limits
-from golrec.util.errors import InputError, warn
+from golrec.util.errors import InputError, blaming, warn
 from golrec.util.text import counted
 
 

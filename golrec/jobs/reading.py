@@ -16,9 +16,8 @@ from golrec.formats.document import Credits, Document
 from golrec.formats.library import built_in
 from golrec.life.cells import NO_CELLS
 from golrec.scene.options import WorldOptions
-from golrec.scene.tables import blaming
 from golrec.util.confinement import check_readable, is_confined
-from golrec.util.errors import InputError, did_you_mean, warn
+from golrec.util.errors import InputError, blaming, did_you_mean, warn
 from golrec.util.files import reason
 from golrec.util.regex import regex
 from golrec.util.text import excerpt

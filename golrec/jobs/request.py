@@ -9,11 +9,10 @@ from golrec.life.rules.finding import anchored_rule
 from golrec.render.themes import theme_file
 from golrec.scene.pieces import Piece
 from golrec.scene.scene import KEYS, Scene, check_keys, overruled, parse_scene
-from golrec.scene.tables import blaming
 from golrec.scene.written import is_scene_file, scene_settings
 from golrec.util import limits
 from golrec.util.confinement import check_readable
-from golrec.util.errors import InputError, warn
+from golrec.util.errors import InputError, blaming, warn
 from golrec.util.toml import read_toml
 
 # A scene file may hold options for other outputs, but no output could use these if this one cannot.

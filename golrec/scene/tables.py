@@ -1,23 +1,13 @@
 """Checking a table of keys and values, from TOML or from Python."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from golrec.util import limits, values
-from golrec.util.errors import InputError, did_you_mean
+from golrec.util.errors import InputError, blaming, did_you_mean
 
 Parsers = Mapping[str, Callable[[Any], Any]]
 Item = TypeVar("Item")
-
-
-@contextmanager
-def blaming(place: str = "") -> Iterator[None]:
-    """Puts the place before the message of any InputError."""
-    try:
-        yield
-    except InputError as error:
-        raise (InputError(f"{place}: {error}") if place else error) from None
 
 
 def unknown_key(key: Any, known: Iterable[str], owner: str) -> InputError:

@@ -1,7 +1,8 @@
 """The errors and warnings that a user can act on."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class GolrecError(Exception):
@@ -34,6 +35,15 @@ class GolrecWarning(UserWarning):
 
 def warn(message: str) -> None:
     warnings.warn(message, GolrecWarning, stacklevel=2)
+
+
+@contextmanager
+def blaming(place: str = "") -> Iterator[None]:
+    """Puts the place before the message of any InputError."""
+    try:
+        yield
+    except InputError as error:
+        raise (InputError(f"{place}: {error}") if place else error) from None
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

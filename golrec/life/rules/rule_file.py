@@ -2,14 +2,13 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from golrec.life.rules.lookup import LookupRule
 from golrec.life.rules.rule import Colors
 from golrec.life.rules.table import TableReader, whole_number
 from golrec.life.rules.tree import Tree
-from golrec.util.errors import InputError, warn
+from golrec.util.errors import InputError, blaming, warn
 from golrec.util.text import excerpt
 
 Lines = list[tuple[int, str]]  # each with its number; a section's first is its heading
@@ -24,9 +23,9 @@ def read_rule(name: str, text: str, sibling: Callable[[str], str] = lambda name:
         raise InputError(f"{name}.rule has neither a @TABLE nor a @TREE")
     reader = TableReader() if kind == "@TABLE" else Tree()
     for number, line in sections[kind][1:]:
-        with _located(name, number):
+        with blaming(f"{name}.rule, line {number}"):
             reader.read(line)
-    with _located(name, sections[kind][-1][0]):
+    with blaming(f"{name}.rule, line {sections[kind][-1][0]}"):
         transitions = reader.finish()
     colored_by, color_lines = name, sections.get("@COLORS", [])
     if not color_lines and "-" in name:
@@ -51,35 +50,28 @@ def _sections(text: str) -> dict[str, Lines]:
     return sections
 
 
-@contextmanager
-def _located(name: str, number: int) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{name}.rule, line {number}: {error}") from None
-
-
 def _colors(name: str, lines: Lines, states: int) -> Colors:
     colors: dict[int, tuple[int, int, int]] = {}
     for number, line in lines:
         words = re.findall("[0-9]+", re.split(r"[^0-9\s,]", line, maxsplit=1)[0])
+        place = f"{name}.rule, line {number}"
         if not words:
-            warn(f"{name}.rule, line {number}: {excerpt(line)} is no colour, and is skipped")
+            warn(f"{place}: {excerpt(line)} is no colour, and is skipped")
             continue
-        with _located(name, number):
+        with blaming(place):
             if len(words) < 4:
                 raise InputError(f"write {_COLOR_LINE}")
             if len(words) not in (4, 6) or re.match(r"[\d\s,]+\d\.\d", line):
                 read = " ".join(words[: 6 if len(words) > 6 else 4])
-                warn(f"{name}.rule, line {number} is read as {read}; write {_COLOR_LINE}")
+                warn(f"{place} is read as {read}; write {_COLOR_LINE}")
             channels = words[:6] if len(words) >= 6 else words[1:4] * 2
             levels = [whole_number(word, "a colour's level", 0, 255) for word in channels]
             painted = range(1, states)
             if len(words) < 6:
                 state = whole_number(words[0], "a state", 0, 999_999_999)
                 painted = range(state, min(state + 1, states))
-        for place, state in enumerate(painted):
-            share = place / max(1, len(painted) - 1)
+        for rank, state in enumerate(painted):
+            share = rank / max(1, len(painted) - 1)
             red, green, blue = (
                 round(first + share * (last - first))
                 for first, last in zip(levels[:3], levels[3:], strict=True)
