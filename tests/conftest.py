@@ -83,21 +83,39 @@ def browser(program):
         yield playwright.chromium.launch(executable_path=chromium, args=flags)
 
 
+@pytest.fixture(scope="module")
+def idle_pages(browser):
+    """By their settings. A new one takes as long as most tests."""
+    return {}
+
+
 @pytest.fixture
-def open_page(browser):
-    """Opens a file or an address with Playwright's settings. A script's error fails the test."""
+def open_page(browser, idle_pages):
+    """Opens a file with Playwright's settings, and a `script` to run first.
+
+    A script's error fails the test.
+    """
     pages, errors = [], []
 
-    def open_(target, **settings):
-        page = browser.new_page(**settings)
-        pages.append(page)
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto(target if "://" in str(target) else Path(target).resolve().as_uri())
+    def note(error):
+        errors.append(error)
+
+    def open_(path, script="", **settings):
+        key = script, repr(settings)
+        if not (page := idle_pages.pop(key, None)):
+            page = browser.new_page(**settings)
+            if script:
+                page.add_init_script(script)
+        pages.append((key, page))
+        page.on("pageerror", note)
+        page.goto(Path(path).resolve().as_uri())
         return page
 
     yield open_
-    for page in pages:
-        page.close()
+    for key, page in pages:
+        page.remove_listener("pageerror", note)
+        page.goto("about:blank")
+        idle_pages[key] = page
     assert errors == []
 
 

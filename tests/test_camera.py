@@ -3,7 +3,6 @@
 from itertools import pairwise
 
 import numpy as np
-import oracle
 import pytest
 from decoders import decode
 
@@ -85,15 +84,17 @@ def test_a_shot_can_follow_a_ship_or_hold_everything():
 
 
 def test_growth_starts_close_and_fills_the_picture_at_both_ends():
-    frames = list(golrec.frames("puffer-train", theme="mono"))
+    puffer = golrec.load("puffer-train")
+    frames = [frame[..., :1].copy() for frame in golrec.frames(puffer, theme="mono", width=320)]
     height, width, _ = frames[0].shape
-    for left, top, right, bottom in map(lit, (frames[0], frames[-1])):
+    for frame in (frames[0], frames[-1]):
+        left, top, right, bottom = lit(frame)
         assert max((right - left) / width, (bottom - top) / height) > 0.6
-    cells = [22, len(oracle.after(golrec.load("puffer-train").cells(), len(frames) - 1))]
-    first, last = (frames[n][..., 0].sum() / 255 / cells[n] for n in (0, -1))
-    assert first > 100 and last < 16
+    cells = [22, len(puffer.advance(len(frames) - 1).cells())]
+    first, last = (frames[n].sum() / 255 / cells[n] for n in (0, -1))
+    assert first > 25 and last < 4
     # Its engine, which leads, is never lost off the edge.
-    assert all(lit(frame)[2] < width for frame in frames)
+    assert not any(frame[:, -1].any() for frame in frames)
 
 
 def test_where_nothing_would_show_the_step_is_raised(monkeypatch):

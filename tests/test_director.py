@@ -48,10 +48,11 @@ def test_a_ship_is_followed_by_pixels_over_a_scrolling_grid():
 @pytest.mark.parametrize("look", [{}, {"trails": 7, "age": True}, {"step": 4}])
 @pytest.mark.parametrize("name", ["gosper", "simkin", "pulsar", "loafer"])
 def test_a_claimed_loop_goes_on_repeating(name, look):
-    report = export(name, cell=6, **look)
+    cell = 6 if name == "loafer" else 2  # a ship's grid must come round too
+    report = export(name, cell=cell, **look)
     view = {} if any(report.velocity) else {"view": report.view}
     timing = {"start": report.start, "ticks": 4 * report.ticks}
-    longer = list(golrec.frames(name, cell=6, **timing, **view, **look))
+    longer = list(golrec.frames(name, cell=cell, **timing, **view, **look))
     assert report.loop
     for number, (picture, _) in enumerate(decode("out.gif")):
         assert all((later == picture[..., :3]).all() for later in longer[number :: report.frames])
@@ -101,8 +102,8 @@ def test_no_loop_is_claimed_from_populations_or_from_one_lap():
 
 
 def test_a_methuselah_is_framed_on_its_debris_and_paced_to_settle():
-    report = export("r-pentomino")
-    late = oracle.after(golrec.load("r-pentomino").cells(), 1200)
+    report = export("r-pentomino", width=200)
+    late = set(golrec.load("r-pentomino").advance(1200).cells())
     debris = late & oracle.after(late, 60)
     assert oracle.within(debris, report.view) == debris and report.view[2] <= 200
     assert report.ticks > 1103 and gcd(report.step, 6) == 1 and not report.loop
@@ -177,8 +178,8 @@ def test_no_long_search_is_made_for_a_loop_that_a_huge_view_rules_out(name, opti
 
 
 def test_a_gun_a_trillion_generations_on_is_the_same_gun():
-    near = list(golrec.frames("gosper", start=10**12 % 30 + 300))
-    far = list(golrec.frames("gosper", start=10**12))
+    near = list(golrec.frames("gosper", start=10**12 % 30 + 300, cell=1))
+    far = list(golrec.frames("gosper", start=10**12, cell=1))
     assert len(far) == 30 and np.array_equal(near, far)
 
 

@@ -37,14 +37,18 @@ window.run = (ms) => {
   for (const end = now + ms; now < end;) waiting ? waiting(now += 10) : now = end;
 };
 """
-DIGEST_AT = """async (index) => {
+DIGESTS_AT = """async (indices) => {
   const slider = document.querySelector("input"), canvas = document.querySelector("canvas");
-  slider.removeAttribute("aria-valuetext");
-  slider.value = index;
-  slider.dispatchEvent(new Event("input"));
-  while (!slider.hasAttribute("aria-valuetext")) await new Promise(setTimeout);
-  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-  return [...new Uint8Array(await crypto.subtle.digest("SHA-1", data))];
+  const digests = [];
+  for (const index of indices) {
+    slider.removeAttribute("aria-valuetext");
+    slider.value = index;
+    slider.dispatchEvent(new Event("input"));
+    while (!slider.hasAttribute("aria-valuetext")) await new Promise(setTimeout);
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    digests.push([...new Uint8Array(await crypto.subtle.digest("SHA-1", data))]);
+  }
+  return digests;
 }"""
 
 
@@ -53,7 +57,7 @@ def player(open_page):
     def open_(pattern, settings=PAUSED, **options):
         golrec.export(pattern, html="out.html", **options)
         page = open_page("out.html", **settings)
-        page.locator("canvas").wait_for()
+        until(page, "document.querySelector('canvas')?.checkVisibility()")
         return page
 
     return open_
@@ -64,9 +68,7 @@ def timed(player):
     """A player that is playing, by CLOCK."""
 
     def open_(pattern, **options):
-        page = player(pattern, {}, **options)
-        page.add_init_script(CLOCK)
-        page.reload()
+        page = player(pattern, {"script": CLOCK}, **options)
         until(page, "isTicking()")
         return page
 
@@ -118,9 +120,9 @@ def test_every_frame_has_golrecs_pixels_in_any_order(player, options, monkeypatc
     assert page.get_by_role("slider").get_attribute("max") == str(len(frames) - 1)
     assert len(frames) == 1 or page.locator("[data-first]").count() > 1
     shuffled = np.random.default_rng(1).permutation(len(frames)).tolist()
-    for index in [*range(len(frames)), *shuffled[:12]]:
-        expected = hashlib.sha1(as_on_a_canvas(frames[index]).tobytes()).digest()
-        assert bytes(page.evaluate(DIGEST_AT, index)) == expected, index
+    order = [*range(len(frames)), *shuffled[:12]]
+    wanted = [list(hashlib.sha1(as_on_a_canvas(frames[n]).tobytes()).digest()) for n in order]
+    assert page.evaluate(DIGESTS_AT, order) == wanted
 
 
 def test_a_scrub_that_outruns_unpacking_ends_on_its_last_frame(player, monkeypatch):
@@ -177,7 +179,7 @@ def test_it_rests_off_screen(timed):
 
 
 def test_reduced_motion_starts_it_paused_and_keys_work_it(player):
-    page = player("glider", ticks=8, step=1)
+    page = player("glider", ticks=8, step=1, cell=4)
     assert button(page, "Play").is_visible()
     seen = []
     # After four tabs the slider has the keys, and it stops at its ends.

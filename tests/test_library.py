@@ -1,4 +1,7 @@
-"""Each built-in pattern is what its description claims, by the oracle."""
+"""Each built-in pattern is what its description claims.
+
+The oracle runs the generations that show it. Only the long way there is left to golrec.
+"""
 
 import re
 from itertools import islice
@@ -32,7 +35,8 @@ def test_list_shows_the_classics(cli):
 
 @pytest.mark.parametrize("name", built_in())
 def test_the_description_is_true(name):
-    cells = set(golrec.load(name).cells())
+    pattern = golrec.load(name)
+    cells = set(pattern.cells())
     description = describe(name, {}, None)
     claim = description.pattern.credits.comments[0].partition(":")[0].lower()
     kind, number = claim.split(",")[0], int([1, *re.findall(r"\d+", claim)][-1])
@@ -49,14 +53,14 @@ def test_the_description_is_true(name):
         assert first < second
         assert description.findings.period == number
     elif kind == "methuselah":
-        run = list(islice(oracle.generations(cells), number - 1, number + 90))
+        run = list(islice(oracle.generations(pattern.advance(number - 1).cells()), 91))
         counts = [(len(now), len(now & later)) for now, later in zip(run, run[30:], strict=False)]
         assert counts[0] != counts[6] and counts[1:-6] == counts[7:]
         assert ("dies" in claim) == (not run[-1])
         assert description.findings.words() == claim
     else:
         # The front of a puffer, deep enough to hold its engine, returns displaced.
-        (dx, dy), before = description.findings.velocity, oracle.after(cells, 4 * number)
+        (dx, dy), before = description.findings.velocity, pattern.advance(4 * number).cells()
         front = sorted(before, key=lambda cell: cell[0] * dx + cell[1] * dy)[-40:]
         assert oracle.moved(front, dx, dy) <= oracle.after(before, number)
         assert description.findings.period == number

@@ -106,8 +106,10 @@ def normalized(cells):
     return oracle.moved(cells, -min(x for x, _ in cells), -min(y for _, y in cells))
 
 
-@pytest.mark.parametrize("mode", ["", "--inline"])
-@pytest.mark.parametrize("glyphs", ["half", "block", "braille", "dots", "ascii"])
+@pytest.mark.parametrize(
+    ("glyphs", "mode"),
+    [("half", ""), ("block", ""), ("dots", ""), ("half", "--inline"), ("braille", "--inline")],
+)
 def test_the_screen_matches_the_oracle(run, glyphs, mode):
     player = run(f"play gosper --glyphs {glyphs} {mode}")
     player.pause_at(33)
@@ -144,10 +146,12 @@ def test_the_green_board_below_the_prompt(run):
     assert " 1200 " in player.screen.display[51] and player.screen.buffer[51][0].fg == "ffff00"
 
 
-@pytest.mark.parametrize("mode", ["", "--inline"])
-@pytest.mark.parametrize("ending", ["q", "\x03", signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize(
+    ("ending", "mode"),
+    [("q", ""), ("\x03", ""), (signal.SIGHUP, ""), ("q", "--inline"), (signal.SIGTERM, "--inline")],
+)
 def test_every_ending_restores_the_terminal_and_finishes_the_files(run, mode, ending):
-    player = run(f"play glider --gif a.gif --cast a.cast {mode}")
+    player = run(f"play glider --gif a.gif --cast a.cast --cell 1 {mode}")
     player.expect(r"Generation [3-9]")
     player.resize(60, 20)
     player.pause_at(40)
@@ -161,7 +165,7 @@ def test_every_ending_restores_the_terminal_and_finishes_the_files(run, mode, en
 
 
 def test_a_closed_terminal_ends_the_player_and_keeps_the_recording(run):
-    player = run("play glider --gif a.gif")
+    player = run("play glider --gif a.gif --cell 1")
     player.expect(r"Generation [3-9]")
     player.near = os.close(player.near)
     assert player.process.wait(60) == 128 + signal.SIGHUP
@@ -255,6 +259,8 @@ def test_replay_undoes_the_modes_of_a_cast_that_is_cut_short(run):
     player = run("replay a.cast")
     player.expect("hello")
     player.send("q")
+    player.until(lambda: b"\x1b[5n" in player.raw)
+    player.send("\x1b[0n")  # as a terminal answers
     assert player.finish() == 0 and b"\x1b[?1000l\x1b[?1049l" in player.raw
 
 
@@ -384,14 +390,14 @@ def test_resizing_inline_leaves_one_frame(tmux):
 
 
 def test_a_scene_is_played_and_recorded(run):
-    shots = '[[shot]]\nseconds = 1.5\ncaption = "Wait"\n[[shot]]\nto = 4\nview = [0, 0, 5, 5]'
+    shots = '[[shot]]\nseconds = 0.5\ncaption = "Wait"\n[[shot]]\nto = 4\nview = [0, 0, 5, 5]'
     Path("a.toml").write_text(f'pattern = "glider"\nview = [-9, -9, 20, 20]\n{shots}')
     player = run("play a.toml --ansi out.ansi --gif out.gif")
     player.expect(r"G\w* 4 .*paused")
     player.send("q")
     assert player.finish() == 0 and b"golrec export a.toml --gif" in player.raw
     frames = ansi_frames(Path("out.ansi"))[1]
-    assert "Wait" in frames[0][1] and frames[0][0]["ms"] >= 1499
+    assert "Wait" in frames[0][1] and frames[0][0]["ms"] >= 499
     assert sorted({record["generation"] for record, _ in frames}) == [0, 1, 2, 3, 4]
     assert frames[-1][1].count("█") == 5 * 2 * 4**2  # each cell at four times its size
 

@@ -1,6 +1,6 @@
 """Shots, and the options that rearrange time."""
 
-from fractions import Fraction
+import re
 from itertools import islice, pairwise
 from pathlib import Path
 
@@ -159,27 +159,30 @@ def test_paths_start_from_the_scene_and_the_command_line_wins(cli):
     )
 
 
-@pytest.mark.parametrize(
-    ("name", "old", "new"),
-    [
+def test_the_lock_notices_a_change_to_a_scene_or_its_files(cli):
+    changes = [
         ("a.toml", "to = 2", "to = 3"),
         ("a.toml", "here", "there"),
         ("a.toml", "[0, 0]", "[1, 0]"),
         ("piece.rle", "3o", "4o"),
         ("t.toml", "navy", "teal"),
-    ],
-)
-def test_the_lock_notices_a_change_to_a_scene_or_its_files(cli, name, old, new):
-    Path("a.toml").write_text(
-        'theme = "t.toml"\n[[place]]\npattern = "piece.rle"\nat = [0, 0]\n'
-        '[[shot]]\nto = 2\n[[shot.mark]]\ntext = "here"'
-    )
-    Path("piece.rle").write_text("3o!")
-    Path("t.toml").write_text('dead = "navy"')
-    Path("golrec.toml").write_text('[[animation]]\npattern = "a.toml"\nansi = "a.ansi"')
-    cli("build")
-    Path(name).write_text(Path(name).read_text().replace(old, new))
-    assert "a.ansi: stale" in cli("build", "--check", status=1).stderr
+    ]
+    folders = [Path(str(number)) for number in range(len(changes) + 1)]  # the last stays as it is
+    for folder in folders:
+        folder.mkdir()
+        (folder / "a.toml").write_text(
+            'theme = "t.toml"\n[[place]]\npattern = "piece.rle"\nat = [0, 0]\n'
+            '[[shot]]\nto = 2\n[[shot.mark]]\ntext = "here"'
+        )
+        (folder / "piece.rle").write_text("3o!")
+        (folder / "t.toml").write_text('dead = "navy"')
+    entry = '[[animation]]\npattern = "{0}/a.toml"\nansi = "{0}.ansi"\n'
+    Path("golrec.toml").write_text("".join(map(entry.format, folders)))
+    cli("build", "--jobs", 1)
+    for folder, (name, old, new) in zip(folders, changes, strict=False):
+        (folder / name).write_text((folder / name).read_text().replace(old, new))
+    said = cli("build", "--check", status=1).stderr
+    assert re.findall(r"(\d)\.ansi: stale", said) == list("01234")
 
 
 @pytest.mark.parametrize(
@@ -226,15 +229,15 @@ def test_a_lifeviewer_script_gets_one_note(cli):
     assert cli("export", "a.rle", "-o", "a.gif").stderr.count("script, which is not followed") == 1
 
 
-@pytest.mark.parametrize("name", ["out.gif", "out.apng", "out.webp"])
-def test_the_scene_sample_of_version_1(name):
-    report = golrec.export(SAMPLES / "v1/scene.toml", name)
-    decoded = decode(name)
-    assert sum(ms for _, ms in decoded) == Fraction("9.7") * 1000
+def test_the_scene_sample_of_version_1():
+    names = "out.gif", "out.apng", "out.webp"
+    report = golrec.export(SAMPLES / "v1/scene.toml", *names)
     wanted = list(golrec.frames(SAMPLES / "v1/scene.toml"))
-    distinct = [b for a, b in pairwise([None, *wanted]) if not np.array_equal(a, b)]
     assert len(wanted) == report.frames and wanted[0].shape == (180, 320, 3)
-    assert all(np.array_equal(a[..., :3], b) for (a, _), b in zip(decoded, distinct, strict=True))
+    distinct = [b for a, b in pairwise([None, *wanted]) if not np.array_equal(a, b)]
+    for decoded in map(decode, names):
+        assert sum(ms for _, ms in decoded) == 9700
+        assert np.array_equal([picture[..., :3] for picture, _ in decoded], distinct)
 
 
 def test_a_chosen_step_does_not_freeze_the_pattern():

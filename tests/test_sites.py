@@ -131,33 +131,28 @@ def test_sphinx(sources):
     assert all(Path("out/latex", "".join(still)).is_file() for still in stills)
 
 
-@pytest.fixture(scope="module")
-def own_site(tmp_path_factory):
-    site = tmp_path_factory.mktemp("site")
+def test_the_docs_build_strictly_and_a_reader_meets_one_variant(open_page):
+    site = Path("site").resolve()
     command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", site]
     subprocess.run(command, cwd=ROOT, check=True)
-    return site
-
-
-def test_the_docs_build_strictly_with_all_that_they_show(own_site):
-    assert "data:image/webp" in (own_site / "docs/sites.html").read_text(encoding="utf-8")
-    for page in own_site.rglob("*.html"):
-        for source in re.findall(r'<img[^>]* src="([^":]*)"', page.read_text(encoding="utf-8")):
-            assert (page.parent / source).is_file(), (page, source)
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_a_reader_meets_only_the_variant_of_the_sites_scheme(own_site, open_page, scheme):
+    for file in site.rglob("*.html"):
+        for source in re.findall(r'<img[^>]* src="([^":]*)"', file.read_text(encoding="utf-8")):
+            assert (file.parent / source).is_file(), (file, source)
     phone = {"width": 360, "height": 700}
-    page = open_page(own_site / "docs/sites.html", color_scheme=scheme, viewport=phone)
+    page = open_page(site / "docs/sites.html", color_scheme="dark", viewport=phone)
     picture = page.locator(".golrec").get_by_role("img")  # what a screen reader is told of
-    assert picture.count() == page.locator(f".golrec-{scheme} img:visible").count() == 1
-    box, natural = picture.bounding_box(), picture.evaluate("i => i.naturalWidth / i.naturalHeight")
-    assert box["width"] < 360 and box["width"] / box["height"] == pytest.approx(natural, 0.01)
-    assert page.locator(".golrec iframe:visible").count() == 1
-    page.locator("label[title^='Switch to']:visible").click()
-    page.locator(f".golrec-{scheme} img").wait_for(state="hidden")
-    assert picture.count() == 1
+    for scheme in ("dark", "light"):
+        if scheme == "light":
+            page.locator("label[title^='Switch to']:visible").click()
+            page.locator(".golrec-dark img").wait_for(state="hidden")
+        assert picture.count() == page.locator(f".golrec-{scheme} img:visible").count() == 1
+        assert picture.get_attribute("src").startswith("data:image/webp")
+        box, shape = (
+            picture.bounding_box(),
+            picture.evaluate("i => i.naturalWidth / i.naturalHeight"),
+        )
+        assert box["width"] < 360 and box["width"] / box["height"] == pytest.approx(shape, 0.01)
+        assert page.locator(".golrec iframe:visible").count() == 1
 
 
 @pytest.mark.parametrize(

@@ -74,8 +74,9 @@ class SubjectFinder:
         self, view: str, opening: State, timing: Timing, work: float
     ) -> tuple[Subject, Timing, Growth | None]:
         """With the timing cut short if it takes more than the `work`."""
-        opening = opening if view == "all" else simplest(opening)
-        seen = measure_extent(opening, timing.ticks, timing.step, work=work)
+        # Given a drift, it measures only bounds, and spares the comparing of cells.
+        opening, drift = (opening, NO_DRIFT) if view == "all" else (simplest(opening), None)
+        seen = measure_extent(opening, timing.ticks, timing.step, drift, work)
         if seen.frames < timing.frames:
             timing = replace(timing, ticks=(seen.frames - 1) * timing.step + 1)
         if view == "follow" and seen.samples:
