@@ -6,11 +6,22 @@ import pty
 import statistics
 import struct
 import subprocess
+import sys
 import tempfile
 import termios
 import time
 from pathlib import Path
 from typing import NamedTuple
+
+HERE = Path(__file__).resolve().parent
+PYTHON, GOLREC = sys.executable, Path(sys.executable).with_name("golrec")
+# golrec as it is where no compiler worked.
+WITHOUT_C = [
+    PYTHON,
+    "-c",
+    "import sys; sys.modules['golrec.native._speedups'] = None\n"
+    "import golrec.cli as cli; cli.main()",
+]
 
 
 class Measure(NamedTuple):
@@ -22,7 +33,15 @@ class Measure(NamedTuple):
         return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
 
 
-def once(*commands):
+def row(work, ours, peer, ratio):
+    print(f"| {work} | {ours} | {peer} | {ratio:.2f} |", flush=True)
+
+
+def timed_row(work, ours, name, peer):
+    row(work, ours, f"{name}: {peer}", ours.seconds / peer.seconds)
+
+
+def once(*commands, status=0):
     """Commands one after another: their total time, and the peak memory of the largest process."""
     seconds = kilobytes = 0
     for command in commands:
@@ -32,9 +51,13 @@ def once(*commands):
             began = time.perf_counter()
             done = subprocess.run(timed, capture_output=True, text=True)
             seconds += time.perf_counter() - began
-            assert done.returncode == 0, (command, done.stderr)
-            kilobytes = max(kilobytes, int(peak.read()))
+            assert done.returncode == status, (command, done.stderr)
+            kilobytes = max(kilobytes, int(peak.read().split()[-1]))
     return Measure(seconds, kilobytes / 1000, done.stdout)
+
+
+def without_c(command):
+    return [*WITHOUT_C, *command[1:]]
 
 
 def race(runs, *entrants):

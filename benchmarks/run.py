@@ -7,40 +7,29 @@ Needs Debian's golly, gifsicle, ffmpeg and time. golpy is installed into a venv 
 
 import argparse
 import compileall
-import json
 import os
-import shutil
 import statistics
 import subprocess
-import sys
 import tempfile
 import venv
 from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
-from measuring import in_terminal, once, race
+from defaults import IMPORTS, release, startup
+from engines import engines, population_at, rules
+from gif_sizes import gif_sizes
+from measuring import GOLREC, HERE, PYTHON, in_terminal, once, race, row, timed_row, without_c
 from PIL import Image, ImageSequence
 from sites import sites
 
 import golrec
 
-HERE = Path(__file__).resolve().parent
-PYTHON, GOLREC = sys.executable, Path(sys.executable).with_name("golrec")
 EDGES = {"gosper": "dead", "random": "wrap"}  # golpy has only dead edges
 SMALL_ANIMATIONS = (
     "blinker toad beacon clock pulsar octagon figure-eight galaxy tumbler pentadecathlon glider "
     "lwss mwss hwss loafer copperhead queen-bee-shuttle gosper block beehive"
 )
-IMPORTS = [PYTHON, "-c", "import numpy, PIL.Image, typer"]
-
-
-def row(work, ours, peer, ratio):
-    print(f"| {work} | {ours} | {peer} | {ratio:.2f} |", flush=True)
-
-
-def timed_row(work, ours, name, peer):
-    row(work, ours, f"{name}: {peer}", ours.seconds / peer.seconds)
 
 
 def save_board(pattern, width, height):
@@ -70,11 +59,19 @@ def scripts(name, frames, cell):
     return [[[*command, f"{tuning}.gif", tuning]] for tuning in ("plain", "tuned")]
 
 
-def script_rows(work, ours, plain, tuned):
+def script_rows(runs, work, name, size, cell, frames):
+    ours, slower, plain, tuned = race(
+        runs,
+        [export(name, size, cell, frames, "--gif", "ours.gif")],
+        [without_c(export(name, size, cell, frames, "--gif", "slower.gif"))],
+        *scripts(name, frames, cell),
+    )
+    assert Path("ours.gif").read_bytes() == Path("slower.gif").read_bytes()
     for tuning in ("plain", "tuned"):
         assert_same_pictures("ours.gif", f"{tuning}.gif")
     timed_row(work, ours, "script", plain)
     timed_row("the same", ours, "script, `optimize=False`", tuned)
+    timed_row("the same, without C", slower, "script", plain)
     size_row("the same")
 
 
@@ -90,30 +87,14 @@ def gifs(runs):
         ["golpy/bin/pip", "install", "-q", "golpy==0.3.0"], check=True, capture_output=True
     )
     save_board(golrec.load("gosper", edges="dead", size="80x60"), 80, 60)
-    golpy = [
-        "golpy/bin/life",
-        "-i",
-        "board.txt",
-        "-W",
-        80,
-        "-H",
-        60,
-        "-M",
-        300,
-        "--ppc",
-        8,
-        "-o",
-        "golpy.gif",
-    ]
+    golpy = "golpy/bin/life -i board.txt -W 80 -H 60 -M 300 --ppc 8 -o golpy.gif"
     gun = export("gosper", "80x60", 8, 300, "--gif", "ours.gif")
-    ours, theirs, *scripted = race(runs, [gun], [golpy], *scripts("gosper", 300, 8))
+    ours, theirs = race(runs, [gun], [golpy.split()])
     assert_same_pictures("ours.gif", "golpy.gif")
     timed_row("Gosper gun, 80×60 cells of 8 px, 300 frames", ours, "golpy", theirs)
-    script_rows("the same", ours, *scripted)
+    script_rows(runs, "the same gun, 1,000 frames", "gosper", "80x60", 8, 1000)
     save_board(golrec.load("random", size="256x256"), 256, 256)
-    soup = export("random", "256x256", 3, 300, "--gif", "ours.gif")
-    measures = race(runs, [soup], *scripts("random", 300, 3))
-    script_rows("256×256 soup, 3 px cells, 300 frames", *measures)
+    script_rows(runs, "256×256 soup, 3 px cells, 300 frames", "random", "256x256", 3, 300)
 
 
 def memory(_runs):
@@ -144,75 +125,6 @@ def backwards(runs):
         )
         timed_row(f"{work}, 3,000 frames in reverse", long, "forward", forward)
         row("the same: memory", long, f"300 frames: {short}", long.megabytes / short.megabytes)
-
-
-def startup(runs):
-    ours, imports = race(
-        3 * runs, [[GOLREC, "export", "gosper.txt", "--gif", "out.gif"]], [IMPORTS]
-    )
-    timed_row("`export gosper.txt --gif out.gif`", ours, "imports", imports)
-
-
-def population_at(path, generation):
-    return [GOLREC, "info", path, "--start", generation, "--search", 0, "--json"]
-
-
-def bgolly(path, generation, algorithm="QuickLife"):
-    rules = ["-s", f"{in_golly('Rules')}/"]
-    return ["bgolly", "-a", algorithm, *rules, "-m", generation, "-i", generation, path]
-
-
-def in_golly(name):
-    return next(Path(shutil.which("bgolly")).resolve().parents[1].glob(f"share/golly/**/{name}"))
-
-
-def assert_same_population(ours, theirs):
-    population = int(theirs.output.split()[-1].replace(",", ""))
-    assert json.loads(ours.output)["population"] == population
-
-
-def engines(runs):
-    for side, edges in ((1024, "wrap"), (2048, "infinite")):
-        once(
-            [GOLREC, "convert", "random", "soup.rle", "--size", f"{side}x{side}", "--edges", edges]
-        )
-        ours, theirs = race(runs, [population_at("soup.rle", 1000)], [bgolly("soup.rle", 1000)])
-        assert_same_population(ours, theirs)
-        world = "torus" if edges == "wrap" else "plane"
-        timed_row(f"{side}×{side} soup on the {world}, 1,000 generations", ours, "bgolly", theirs)
-    breeder = in_golly("breeder.lif")
-    ours, theirs = race(runs, [population_at(breeder, 2**20)], [bgolly(breeder, 10_000)])
-    assert json.loads(ours.output)["population"] == 1_432_547_841
-    timed_row("breeder.lif to generation 2^20", ours, "QuickLife to 10,000", theirs)
-    far, near = race(
-        runs,
-        *([population_at(f"bo{gap}bo$2bo{gap}bo$3o{gap - 2}b3o!", 10_000)] for gap in (10**9, 10)),
-    )
-    assert json.loads(far.output)["population"] == json.loads(near.output)["population"] == 10
-    ratio = max(far.seconds / near.seconds, far.megabytes / near.megabytes)
-    row("two gliders 10^9 cells apart, 10,000 generations", far, f"side by side: {near}", ratio)
-
-
-def rules(runs):
-    bosco = ["--rule", "R5,C0,M1,S34..58,B34..45,NM", "--size", "512x512"]
-    for edges in ("wrap", "infinite"):
-        once([GOLREC, "convert", "random", f"{edges}.rle", *bosco, "--edges", edges])
-    for work, path, generations, algorithm in (
-        ("512×512 soup of range 5 on the torus", "wrap.rle", 500, "Larger than Life"),
-        ("the same on the plane", "infinite.rle", 500, "Larger than Life"),
-        ("WireWorld, Golly's NickGardner", in_golly("NickGardner.mcl"), 2000, "RuleLoader"),
-        ("WireWorld, Golly's primes", in_golly("primes.mc"), 5000, "RuleLoader"),
-        ("Langton's loops", in_golly("Langtons-Loops.rle"), 10_000, "RuleLoader"),
-    ):
-        ours, our_start, theirs, their_start = race(
-            runs,
-            *([population_at(path, count)] for count in (generations, 0)),
-            *([bgolly(path, count, algorithm)] for count in (generations, 0)),
-        )
-        assert_same_population(ours, theirs)
-        ours = ours._replace(seconds=ours.seconds - our_start.seconds)
-        theirs = theirs._replace(seconds=theirs.seconds - their_start.seconds)
-        timed_row(f"{work}, {generations:,} generations", ours, "bgolly", theirs)
 
 
 def building(runs):
@@ -286,21 +198,8 @@ def scaling(runs):
 
 
 def main():
-    sections = {
-        f.__name__: f
-        for f in (
-            gifs,
-            memory,
-            backwards,
-            startup,
-            engines,
-            rules,
-            building,
-            terminal,
-            scaling,
-            sites,
-        )
-    }
+    comparisons = gifs, gif_sizes, memory, backwards, startup, release, engines, rules, building
+    sections = {each.__name__: each for each in (*comparisons, terminal, scaling, sites)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=", ".join(sections))
     parser.add_argument("--runs", type=int, default=5)

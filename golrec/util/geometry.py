@@ -78,12 +78,12 @@ class Box(NamedTuple):
         )
 
     def intersection(self, other: Box) -> Box:
-        return Box.from_edges(
-            max(self.x, other.x),
-            max(self.y, other.y),
-            min(self.right, other.right),
-            min(self.bottom, other.bottom),
+        (x, y, width, height), (other_x, other_y, other_width, other_height) = self, other
+        right, bottom = (
+            min(x + width, other_x + other_width),
+            min(y + height, other_y + other_height),
         )
+        return Box.from_edges(max(x, other_x), max(y, other_y), right, bottom)
 
     def contains(self, other: Box) -> bool:
         return self.union(other) == self

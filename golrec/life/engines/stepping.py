@@ -12,15 +12,15 @@ from golrec.life.rules.rule import LIFE, Rule
 from golrec.util.arrays import Array, Ints, Words
 
 _BATCH = 256  # tiles stepped at once: the kernel's temporaries then stay in the processor's cache
+_WORTH_A_THREAD = 40_000  # tiles times generations
 _FIRST_TILE = np.zeros(1, np.int64)
 
 
 def step(tiles: Words, awake: Ints, walls: Words | None, rule: Rule, generations: int) -> None:
     """Run the `awake` tiles in place. No cell lives outside the `walls`."""
     if native.speedups:
-        fence = b"" if walls is None else walls
-        native.speedups.step(
-            tiles, len(tiles), awake, fence, _program(rule, len(tiles)), generations
+        _step_in_c(
+            tiles, awake, b"" if walls is None else walls, _program(rule, len(tiles)), generations
         )
         return
     for first in range(0, len(awake), _BATCH):
@@ -40,6 +40,23 @@ def step(tiles: Words, awake: Ints, walls: Words | None, rule: Rule, generations
 
 def _rows(words: Words) -> tuple[Words, Words, Words]:
     return words[:-2], words[1:-1], words[2:]
+
+
+def _step_in_c(
+    tiles: Words, awake: Ints, walls: Words | bytes, program: Array | bytes, generations: int
+) -> None:
+    def run(some: Ints) -> None:
+        native.speedups.step(tiles, len(tiles), some, walls, program, generations)
+
+    if len(awake) * generations < _WORTH_A_THREAD:
+        run(awake)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as other_core:
+        half = other_core.submit(run, awake[: len(awake) // 2])
+        run(awake[len(awake) // 2 :])
+        half.result()
 
 
 def stepped_square(bits: int, rule: Rule, generations: int) -> int:

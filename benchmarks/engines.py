@@ -1,0 +1,80 @@
+"""The engines beside bgolly's."""
+
+import json
+import shutil
+from pathlib import Path
+
+from measuring import GOLREC, once, race, row, timed_row, without_c
+
+
+def population_at(path, generation):
+    return [GOLREC, "info", path, "--start", generation, "--search", 0, "--json"]
+
+
+def bgolly(path, generation, algorithm="QuickLife"):
+    rules = ["-s", f"{in_golly('Rules')}/"]
+    return ["bgolly", "-a", algorithm, *rules, "-m", generation, "-i", generation, path]
+
+
+def in_golly(name):
+    return next(Path(shutil.which("bgolly")).resolve().parents[1].glob(f"share/golly/**/{name}"))
+
+
+def assert_same_population(ours, theirs):
+    population = int(theirs.output.split()[-1].replace(",", ""))
+    assert json.loads(ours.output)["population"] == population
+
+
+def engines(runs):
+    soups = (1024, "wrap", "torus", 4000), (2048, "infinite", "plane", 1000)
+    for side, edges, world, generations in soups:
+        size = f"{side}x{side}"
+        once([GOLREC, "convert", "random", "soup.rle", "--size", size, "--edges", edges])
+        command = population_at("soup.rle", generations)
+        ours, slower, theirs = race(
+            runs, [command], [without_c(command)], [bgolly("soup.rle", generations)]
+        )
+        assert_same_population(ours, theirs)
+        assert_same_population(slower, theirs)
+        work = f"{side}×{side} soup on the {world}, {generations:,} generations"
+        timed_row(work, ours, "bgolly", theirs)
+        timed_row("the same, without C", slower, "bgolly", theirs)
+    galaxy = in_golly("metapixel-galaxy.mc.gz")
+    ours, theirs = race(runs, [population_at(galaxy, 2**16)], [bgolly(galaxy, 2**16, "HashLife")])
+    assert_same_population(ours, theirs)
+    timed_row("metapixel-galaxy to generation 65,536", ours, "bgolly's HashLife", theirs)
+    breeder = in_golly("breeder.lif")
+    ours, theirs = race(runs, [population_at(breeder, 2**20)], [bgolly(breeder, 10_000)])
+    assert json.loads(ours.output)["population"] == 1_432_547_841
+    timed_row("breeder.lif to generation 2^20", ours, "QuickLife to 10,000", theirs)
+    far, near = race(
+        runs,
+        *([population_at(f"bo{gap}bo$2bo{gap}bo$3o{gap - 2}b3o!", 10_000)] for gap in (10**9, 10)),
+    )
+    assert json.loads(far.output)["population"] == json.loads(near.output)["population"] == 10
+    ratio = max(far.seconds / near.seconds, far.megabytes / near.megabytes)
+    row("two gliders 10^9 cells apart, 10,000 generations", far, f"side by side: {near}", ratio)
+    explosion = once([*population_at("gosper", 10**6), "--rule", "B2/S"], status=1)
+    print(f"| Gosper gun under B2/S, until it meets the world's limit | {explosion} | | |")
+
+
+def rules(runs):
+    bosco = ["--rule", "R5,C0,M1,S34..58,B34..45,NM", "--size", "512x512"]
+    for edges in ("wrap", "infinite"):
+        once([GOLREC, "convert", "random", f"{edges}.rle", *bosco, "--edges", edges])
+    for work, path, generations, algorithm in (
+        ("512×512 soup of range 5 on the torus", "wrap.rle", 500, "Larger than Life"),
+        ("the same on the plane", "infinite.rle", 500, "Larger than Life"),
+        ("WireWorld, Golly's NickGardner", in_golly("NickGardner.mcl"), 2000, "RuleLoader"),
+        ("WireWorld, Golly's primes", in_golly("primes.mc"), 5000, "RuleLoader"),
+        ("Langton's loops", in_golly("Langtons-Loops.rle"), 10_000, "RuleLoader"),
+    ):
+        ours, our_start, theirs, their_start = race(
+            runs,
+            *([population_at(path, count)] for count in (generations, 0)),
+            *([bgolly(path, count, algorithm)] for count in (generations, 0)),
+        )
+        assert_same_population(ours, theirs)
+        ours = ours._replace(seconds=ours.seconds - our_start.seconds)
+        theirs = theirs._replace(seconds=theirs.seconds - their_start.seconds)
+        timed_row(f"{work}, {generations:,} generations", ours, "bgolly", theirs)
