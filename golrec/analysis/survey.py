@@ -28,7 +28,7 @@ from golrec.util.errors import WorldTooLargeError
 
 __all__ = ["COMPARABLE_CELLS", "WORK", "Survey", "survey"]
 
-WORK = 1_200_000  # in the units of `World.work`; a few seconds
+WORK = 1_200_000  # in the units of `World.work`
 
 # A pattern that outlasts the watch, and is cheap to run, is then counted only now and then.
 _CHEAP_GENERATION = 150  # units of work

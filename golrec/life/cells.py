@@ -117,6 +117,18 @@ class Cells:
         places: Ints = self.ys * 0x61C8864680B583EB + self.xs
         return places
 
+    def dots(self, box: Box, zoom: int) -> tuple[Ints, Ints]:
+        """The row and column of each cell among the `zoom` x `zoom` squares of `box`."""
+        exact = np.int64 if max(map(abs, box)) < 1 << 62 else object
+        rows = (np.asarray(self.ys, exact) - box.y) // zoom
+        columns = (np.asarray(self.xs, exact) - box.x) // zoom
+        return np.asarray(rows, np.int64), np.asarray(columns, np.int64)
+
+    def density(self, box: Box, zoom: int) -> Array:
+        """How many of these cells, which all lie in `box`, are in each of those squares."""
+        (rows, columns), height, width = self.dots(box, zoom), box.height // zoom, box.width // zoom
+        return np.bincount(rows * width + columns, minlength=height * width).reshape(height, width)
+
     def to_grid(self, box: Box) -> Bytes:
         limits.check(box.area, limits.GRID_CELLS, f"cells in a {box.width:,}x{box.height:,} grid")
         grid = np.zeros((box.height, box.width), np.uint8)

@@ -54,14 +54,6 @@ def overlaid(world: World, cells: Cells) -> World:
     return _OverlaidWorld(world, cells, (cells.states != 0).astype(np.int64) - (covered != 0))
 
 
-def dots_of(cells: Cells, box: Box, zoom: int) -> tuple[Ints, Ints]:
-    """The row and column of each cell among the `zoom` x `zoom` squares of `box`."""
-    exact = np.int64 if max(map(abs, box)) < 1 << 62 else object
-    rows = (np.asarray(cells.ys, exact) - box.y) // zoom
-    columns = (np.asarray(cells.xs, exact) - box.x) // zoom
-    return rows.astype(np.int64), columns.astype(np.int64)
-
-
 def _states_at(world: World, cells: Cells) -> Bytes | None:
     """None if there is no quick way to tell."""
     if cells.population > _MOST_OVERLAID:
@@ -73,7 +65,7 @@ def _states_at(world: World, cells: Cells) -> Bytes | None:
             return states
         box = Box(int(rest.xs[0]), int(rest.ys[0]), 1, 1).grown(_WINDOW_MARGIN).intersection(bounds)
         inside = cells.among(rest.within(box))
-        states[inside] = world.window(box)[dots_of(cells.picked(inside), box, 1)]
+        states[inside] = world.window(box)[cells.picked(inside).dots(box, 1)]
         unknown &= ~inside
     return None
 
@@ -105,13 +97,13 @@ class _OverlaidWorld(World):
 
     def window(self, box: Box) -> Bytes:
         states, seen = super().window(box).copy(), self._overlay.within(box)
-        states[dots_of(seen, box, 1)] = seen.states
+        states[seen.dots(box, 1)] = seen.states
         return states
 
     def density(self, box: Box, zoom: int) -> Array:
         counts = super().density(box, zoom).copy()
-        np.add.at(counts, dots_of(self._born.within(box), box, zoom), 1)
-        np.add.at(counts, dots_of(self._died.within(box), box, zoom), -1)
+        np.add.at(counts, self._born.within(box).dots(box, zoom), 1)
+        np.add.at(counts, self._died.within(box).dots(box, zoom), -1)
         return counts
 
     def _cells_in(self, box: Box) -> Cells:
@@ -127,15 +119,6 @@ def _edited_tree(root: Node, cells: Cells) -> Node:
     """Only the nodes on the way to the cells are made anew."""
     forest = Forest()
 
-    def doubled(node: Node) -> Node:
-        empty = forest.empty(node.level - 1)
-        return forest.join(
-            *(
-                forest.join(*(quarter if at == 3 - place else empty for at in range(4)))
-                for place, quarter in enumerate(node.quarters)
-            )
-        )
-
     def merged(node: Node, covered: Node, drawn: Node) -> Node:
         if not covered.population:
             return node
@@ -146,5 +129,5 @@ def _edited_tree(root: Node, cells: Cells) -> Node:
     trees = [root, forest.plant(cells), forest.plant(cells.picked(cells.states != 0))]
     level = max(tree.level for tree in trees)
     while any(tree.level < level for tree in trees):
-        trees = [doubled(tree) if tree.level < level else tree for tree in trees]
+        trees = [forest.doubled(tree) if tree.level < level else tree for tree in trees]
     return merged(*trees)

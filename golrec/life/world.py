@@ -10,7 +10,7 @@ import numpy as np
 
 from golrec.life.board import Board
 from golrec.life.cells import Cells
-from golrec.life.engines import tiles, tiling
+from golrec.life.engines import tiles
 from golrec.life.engines.hashlife import HashLife, OutOfWorkError
 from golrec.life.engines.tiles import Tiles
 from golrec.life.quadtree import Node
@@ -158,7 +158,8 @@ class World:
 
     @property
     def work(self) -> float:
-        """The effort so far, in rough microseconds. It is counted, never timed."""
+        """The effort so far, roughly in microseconds without the C module. It is counted, never
+        timed, and is the same with that module."""
         tiled = 0 if isinstance(self._engine, HashLife) else self._engine.work
         return self._retired_work + tiled + (self._hashlife.work if self._hashlife else 0)
 
@@ -180,7 +181,8 @@ class World:
     def highest(self, box: Box, zoom: int, ranks: Bytes) -> Bytes:
         """For the same squares, the highest rank among their cells. `ranks` is indexed by state."""
         cells, dots = self._cells_in(box), np.zeros(box.area // zoom**2, np.uint8)
-        np.maximum.at(dots, tiling.squares_of(cells, box, zoom), ranks.take(cells.states))
+        rows, columns = cells.dots(box, zoom)
+        np.maximum.at(dots, rows * (box.width // zoom) + columns, ranks.take(cells.states))
         return dots.reshape(box.height // zoom, -1)
 
     def _cells_in(self, box: Box) -> Cells:

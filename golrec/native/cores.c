@@ -170,6 +170,8 @@ VECTORIZED static Py_ssize_t unpack(const Cores *cores)
 VECTORIZED static Py_ssize_t paint(const Cores *cores)
 {
     int64_t zoom = cores->zoom ? cores->zoom : 1, dots = cores->room / (cores->zoom ? 4 : 1);
+    uint8_t *states = cores->out;
+    uint32_t *counts = cores->out;
     if (cores->left >= cores->right || cores->top >= cores->bottom)
         return 0;
     if (zoom < 1 || cores->x > cores->left || cores->y > cores->top
@@ -182,12 +184,12 @@ VECTORIZED static Py_ssize_t paint(const Cores *cores)
             int64_t left = core.x - cores->x;
             if (!cores->zoom)
                 EACH_BIT(column, core.rows[row])
-                    ((uint8_t *)cores->out)[line + left + column] = state_of(cores, tile, row, column);
+                    states[line + left + column] = state_of(cores, tile, row, column);
             else
                 for (uint64_t word = core.rows[row], within; word; word ^= within) {
                     int64_t dot = (left + lowest_bit(word)) / zoom;
                     within = word & low_bits(dot * zoom - left + zoom);
-                    ((uint32_t *)cores->out)[line + dot] += count_bits(within);
+                    counts[line + dot] += count_bits(within);
                 }
         }
     return 0;
@@ -206,7 +208,8 @@ VECTORIZED static Py_ssize_t reached_keys(const Cores *cores)
     for (int way = 0; way < 9; way++)
         heads[way] = ends[way] = keys + (9 + way) * most;
     EACH_CORE(core, tile) {
-        uint64_t bands[] = {used_columns(&core, HALO, 2 * HALO), used_columns(&core, HALO, HALO + CORE),
+        uint64_t bands[] = {used_columns(&core, HALO, 2 * HALO),
+                            used_columns(&core, HALO, HALO + CORE),
                             used_columns(&core, CORE, HALO + CORE)};
         for (int way = 0; way < 9; way++) {
             *ends[way] = cores->keys[tile] + step_towards(way);
@@ -242,8 +245,10 @@ VECTORIZED static Py_ssize_t with_halos(const Cores *cores)
             while (at < cores->count && cores->keys[at] < west)
                 at++;
             next[way / 3] = at;
-            for (int across = 0; across < 3; across++)
-                near[way + across] = at < cores->count && cores->keys[at] == west + across ? at++ : -1;
+            for (int across = 0; across < 3; across++) {
+                bool exists = at < cores->count && cores->keys[at] == west + across;
+                near[way + across] = exists ? at++ : -1;
+            }
         }
         Core core;
         place(&core, wanted[tile]);
@@ -261,7 +266,7 @@ VECTORIZED static Py_ssize_t with_halos(const Cores *cores)
             BAND(3, HALO, HALO + CORE, 0)
             BAND(6, HALO + CORE, SIDE, -CORE)
             blank_other_rows(core.rows, between(cores->top - core.y, cores->bottom - core.y));
-            memcpy((uint64_t *)cores->out + (layer * count + tile) * SIDE, core.rows, sizeof core.rows);
+            memcpy((uint64_t *)cores->out + (layer * count + tile) * SIDE, core.rows, SIDE * 8);
         }
     }
     return count;
@@ -278,20 +283,22 @@ static bool in_reach(const int64_t *numbers, Py_ssize_t count)
 /* The arguments are keys, words, layers and edges; then `out`, `wanted` and the dots, if used. */
 static PyObject *call(Py_ssize_t (*reader)(const Cores *), PyObject *arguments)
 {
-    Py_buffer buffers[4] = {0}, *keys = buffers, *words = keys + 1, *out = keys + 2, *wanted = keys + 3;
+    Py_buffer buffers[4] = {0};
+    Py_buffer *keys = buffers, *words = keys + 1, *out = keys + 2, *wanted = keys + 3;
     Cores cores = {.wanted = wanted, .across = 1};
-    if (!PyArg_ParseTuple(arguments, "y*y*n(LLLL)|w*y*(LLLL)", keys, words, &cores.layers, &cores.left,
-                          &cores.top, &cores.right, &cores.bottom, out, wanted, &cores.x, &cores.y,
-                          &cores.across, &cores.zoom))
+    if (!PyArg_ParseTuple(arguments, "y*y*n(LLLL)|w*y*(LLLL)", keys, words, &cores.layers,
+                          &cores.left, &cores.top, &cores.right, &cores.bottom, out, wanted,
+                          &cores.x, &cores.y, &cores.across, &cores.zoom))
         return NULL;
     cores.keys = keys->buf, cores.words = words->buf, cores.count = keys->len / 8;
     cores.out = out->buf, cores.room = out->len;
-    int64_t edges[] = {cores.left, cores.top, cores.right, cores.bottom, cores.x, cores.y, cores.zoom};
+    int64_t places[] = {cores.left, cores.top, cores.right, cores.bottom,
+                        cores.x, cores.y, cores.zoom};
     Py_ssize_t result = 0;
-    if (require(1 <= cores.layers && cores.layers <= MOST_LAYERS, "too many layers, or none")
-        && holds(keys, cores.count, 8) && holds(words, cores.count, cores.layers * SIDE * 8)
-        && holds(wanted, wanted->len / 8, 8) && require((uintptr_t)out->buf % 8 == 0, "out is not aligned")
-        && in_reach(edges, 7) && in_reach(cores.keys, cores.count) && in_reach(wanted->buf, wanted->len / 8)) {
+    if (are_layers(cores.layers) && holds(keys, cores.count, 8)
+        && holds(words, cores.count, cores.layers * SIDE * 8) && holds(wanted, wanted->len / 8, 8)
+        && require((uintptr_t)out->buf % 8 == 0, "a buffer is not aligned") && in_reach(places, 7)
+        && in_reach(cores.keys, cores.count) && in_reach(wanted->buf, wanted->len / 8)) {
         Py_BEGIN_ALLOW_THREADS
         result = reader(&cores);
         Py_END_ALLOW_THREADS
@@ -300,9 +307,10 @@ static PyObject *call(Py_ssize_t (*reader)(const Cores *), PyObject *arguments)
     return finish(buffers, 4, result);
 }
 
-#define READERS(X) X(population) X(fingerprint) X(bounds) X(unpack) X(paint) X(reached_keys) X(with_halos)
+#define READERS(X) \
+    X(population) X(fingerprint) X(bounds) X(unpack) X(paint) X(reached_keys) X(with_halos)
 #define DEFINE(name) \
-    static PyObject *call_##name(PyObject *module, PyObject *arguments) { return call(name, arguments); }
+    static PyObject *call_##name(PyObject *self, PyObject *given) { return call(name, given); }
 #define LIST(name) {#name, call_##name, METH_VARARGS, NULL},
 
 READERS(DEFINE)

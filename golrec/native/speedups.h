@@ -15,7 +15,7 @@
 #error "Python's integers are read as words, lowest byte first"
 #endif
 
-/* Compiled for several instruction sets, of which the loader picks the best that the machine has. */
+/* Compiled for several instruction sets, of which the loader picks the machine's best. */
 #if defined(__x86_64__) && defined(__GLIBC__) && defined(__has_attribute) && !defined(BASELINE_ONLY)
 #if __has_attribute(target_clones)
 #define VECTORIZED __attribute__((target_clones("avx512f", "avx2", "default")))
@@ -45,6 +45,8 @@ bool holds(const Py_buffer *buffer, Py_ssize_t count, Py_ssize_t item_size);
 
 /* Sets a ValueError unless the condition is true, and returns the condition. */
 bool require(bool condition, const char *message);
+
+#define are_layers(count) require(1 <= (count) && (count) <= MOST_LAYERS, "wrong number of layers")
 
 /* Releases the buffers, and returns the number, or NULL if an error is set. */
 PyObject *finish(Py_buffer *buffers, int count, Py_ssize_t number);

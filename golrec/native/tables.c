@@ -3,8 +3,9 @@
 
 enum { CHUNK = 1024, MOST_INPUTS = 9 };
 
-VECTORIZED static Py_ssize_t listed_outcomes(const uint8_t *cells, const int64_t *offsets, int inputs,
-                                             uint32_t states, const uint8_t *listed, uint32_t last,
+VECTORIZED static Py_ssize_t listed_outcomes(const uint8_t *cells, const int64_t *offsets,
+                                             int inputs, uint32_t states,
+                                             const uint8_t *listed, uint32_t last,
                                              uint8_t *restrict out, Py_ssize_t count)
 {
     uint32_t weights[MOST_INPUTS] = {0}, codes[CHUNK];
@@ -31,18 +32,20 @@ VECTORIZED static Py_ssize_t listed_outcomes(const uint8_t *cells, const int64_t
  * digits of a place in `listed`. Writes what is there, less 1. Gives 0 if none was 0. */
 static PyObject *look_up(PyObject *module, PyObject *arguments)
 {
-    Py_buffer buffers[4], *cells = buffers, *offsets = cells + 1, *listed = cells + 2, *out = cells + 3;
+    Py_buffer buffers[4];
+    Py_buffer *cells = buffers, *offsets = cells + 1, *listed = cells + 2, *out = cells + 3;
     int states;
     if (!PyArg_ParseTuple(arguments, "y*y*iy*w*", cells, offsets, &states, listed, out))
         return NULL;
     Py_ssize_t inputs = offsets->len / 8, unknown = 0;
     bool sound = holds(offsets, inputs, 8) && 0 < inputs && inputs <= MOST_INPUTS
                  && 0 < listed->len && listed->len <= INT32_MAX;
-    for (const int64_t *offset = offsets->buf; sound && offset < (int64_t *)offsets->buf + inputs; offset++)
-        sound = 0 <= *offset && *offset <= cells->len - out->len;
+    const int64_t *steps = offsets->buf;
+    for (int input = 0; sound && input < inputs; input++)
+        sound = 0 <= steps[input] && steps[input] <= cells->len - out->len;
     if (require(sound, "a buffer has the wrong size")) {
         Py_BEGIN_ALLOW_THREADS
-        unknown = listed_outcomes(cells->buf, offsets->buf, (int)inputs, states, listed->buf,
+        unknown = listed_outcomes(cells->buf, steps, (int)inputs, states, listed->buf,
                                   (uint32_t)listed->len - 1, out->buf, out->len);
         Py_END_ALLOW_THREADS
     }
@@ -77,24 +80,28 @@ INLINE Py_ssize_t numbered(uint32_t *slots, uint64_t mask, uint64_t *known, Py_s
  * `count` items are in the hash table `slots`. New items are added. Gives the new count. */
 static PyObject *number(PyObject *module, PyObject *arguments)
 {
-    Py_buffer buffers[4], *slots = buffers, *known = slots + 1, *items = slots + 2, *out = slots + 3;
+    Py_buffer buffers[4];
+    Py_buffer *slots = buffers, *known = slots + 1, *items = slots + 2, *out = slots + 3;
     Py_ssize_t count;
     int words;
     if (!PyArg_ParseTuple(arguments, "w*w*ny*iw*", slots, known, &count, items, &words, out))
         return NULL;
     Py_ssize_t size = slots->len / 4, added = out->len / 8;
-    if (require(0 < words && words <= 64 && 0 < size && !(size & (size - 1)), "a size is out of range")
+    if (require(0 < words && words <= 64 && 0 < size && !(size & (size - 1)), "a size is wrong")
         && holds(slots, size, 4) && holds(out, added, 8) && holds(items, added, words * 8)
         && holds(known, known->len / (words * 8), words * 8)
-        && require(0 <= count && count <= known->len / (words * 8) - added, "no room for the items")) {
-        int64_t *first = out->buf, *end = first + added;
-        Py_BEGIN_ALLOW_THREADS /* single words are most of the work, so they get code of their own */
-        count = words == 1 ? numbered(slots->buf, size - 1, known->buf, count, items->buf, 1, first, end)
-                           : numbered(slots->buf, size - 1, known->buf, count, items->buf, words, first, end);
+        && require(0 <= count && count <= known->len / (words * 8) - added, "there is no room")) {
+        int64_t *to = out->buf, *end = to + added;
+        Py_BEGIN_ALLOW_THREADS
+        if (words == 1) /* most of the work, so it gets code of its own */
+            count = numbered(slots->buf, size - 1, known->buf, count, items->buf, 1, to, end);
+        else
+            count = numbered(slots->buf, size - 1, known->buf, count, items->buf, words, to, end);
         Py_END_ALLOW_THREADS
         require(count >= 0, "the hash table is full, or spoiled");
     }
     return finish(buffers, 4, count);
 }
 
-PyMethodDef table_functions[] = {{"look_up", look_up, METH_VARARGS}, {"number", number, METH_VARARGS}, {NULL}};
+PyMethodDef table_functions[] = {
+    {"look_up", look_up, METH_VARARGS}, {"number", number, METH_VARARGS}, {NULL}};

@@ -25,7 +25,8 @@ typedef struct {
     Py_ssize_t count, layers, awake_count, operations, last_register, generations;
 } Job;
 
-INLINE void life(uint64_t *restrict cells, uint64_t *restrict ones, uint64_t *restrict twos, int words)
+INLINE void life(uint64_t *restrict cells, uint64_t *restrict ones, uint64_t *restrict twos,
+                 int words)
 {
     for (int at = 0; at < words; at++) {
         uint64_t middle = cells[at], west = middle << 1, east = middle >> 1;
@@ -102,7 +103,7 @@ static bool is_sound(Job *job)
     for (const Operation *op = job->program; op < job->program + job->operations; op++)
         for (int which = 0; which < 3; which++) {
             int number = op->inputs[which].number, row = op->inputs[which].row;
-            sound &= Py_MIN(number, op->target) >= 0 && number != op->target && -1 <= row && row <= 1;
+            sound &= number >= 0 && op->target >= 0 && number != op->target && row >= -1 && row < 2;
             job->last_register = Py_MAX(job->last_register, Py_MAX(number, op->target));
         }
     sound &= job->last_register < MOST_REGISTERS;
@@ -112,12 +113,13 @@ static bool is_sound(Job *job)
 /* step(tiles, layers, awake, walls or b"", program or b"", generations) */
 static PyObject *step(PyObject *module, PyObject *arguments)
 {
-    Py_buffer buffers[4], *tiles = buffers, *awake = tiles + 1, *walls = tiles + 2, *program = tiles + 3;
+    Py_buffer buffers[4];
+    Py_buffer *tiles = buffers, *awake = tiles + 1, *walls = tiles + 2, *program = tiles + 3;
     Job job = {0};
     if (!PyArg_ParseTuple(arguments, "w*ny*y*y*n", tiles, &job.layers, awake, walls, program,
                           &job.generations))
         return NULL;
-    if (!require(1 <= job.layers && job.layers <= MOST_LAYERS, "too many layers, or none"))
+    if (!are_layers(job.layers))
         return finish(buffers, 4, 0);
     job.tiles = tiles->buf, job.count = tiles->len / (job.layers * SIDE * 8);
     job.awake = awake->buf, job.awake_count = awake->len / 8;
@@ -150,7 +152,7 @@ static PyObject *changed(PyObject *module, PyObject *arguments)
     const int64_t *keys = b[0].buf, *old_keys = b[2].buf;
     const uint64_t *tiles = b[1].buf, *old_tiles = b[3].buf;
     Py_ssize_t count = b[0].len / 8, old_count = b[2].len / 8;
-    if (require(1 <= layers && layers <= MOST_LAYERS, "too many layers, or none") && holds(b, count, 8)
+    if (are_layers(layers) && holds(b, count, 8)
         && holds(b + 1, count, layers * SIDE * 8) && holds(b + 2, old_count, 8)
         && holds(b + 3, old_count, layers * SIDE * 8) && holds(b + 4, count, 8)) {
         Py_BEGIN_ALLOW_THREADS
@@ -159,8 +161,8 @@ static PyObject *changed(PyObject *module, PyObject *arguments)
                 old++;
             bool is_new = old == old_count || old_keys[old] != keys[tile], differs = false;
             for (Py_ssize_t layer = 0; layer < layers && !differs; layer++)
-                differs = memcmp(tiles + (layer * count + tile) * SIDE,
-                                 is_new ? blank : old_tiles + (layer * old_count + old) * SIDE, sizeof blank);
+                differs = memcmp(is_new ? blank : old_tiles + (layer * old_count + old) * SIDE,
+                                 tiles + (layer * count + tile) * SIDE, sizeof blank);
             if (differs)
                 ((int64_t *)b[4].buf)[found++] = tile;
         }
@@ -169,4 +171,5 @@ static PyObject *changed(PyObject *module, PyObject *arguments)
     return finish(b, 5, found);
 }
 
-PyMethodDef tile_functions[] = {{"step", step, METH_VARARGS}, {"changed", changed, METH_VARARGS}, {NULL}};
+PyMethodDef tile_functions[] = {
+    {"step", step, METH_VARARGS}, {"changed", changed, METH_VARARGS}, {NULL}};

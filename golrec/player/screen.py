@@ -4,7 +4,6 @@ from itertools import product
 
 import numpy as np
 
-from golrec.life.edits import dots_of
 from golrec.player import panel
 from golrec.player.captions import Captions
 from golrec.player.frames import SessionFrames
@@ -93,7 +92,7 @@ class SessionScreen:
     def _with_stamp(self, inks: Bytes, counts: Array | None, stamp: Stamp) -> Screen:
         viewport, glyph_set = self._session.viewport, GLYPH_SETS[self._session.viewport.glyphs]
         seen, held = viewport.box().moved(-stamp.box.x, -stamp.box.y), np.zeros_like(inks)
-        held[dots_of(stamp.cells.within(seen), seen, viewport.zoom)] = 1
+        held[stamp.cells.within(seen).dots(seen, viewport.zoom)] = 1
         alive = inks >= self._session.look.first_solid
         inks = np.where(held, np.where(alive, CURSOR_ON_LIFE, CURSOR), inks).astype(np.uint8)
         held = enlarged(held, viewport.magnification)

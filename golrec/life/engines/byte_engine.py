@@ -234,7 +234,7 @@ class ByteEngine:
 
     def density(self, box: Box, zoom: int) -> Array:
         reader, local = self._present(), self._local(box)
-        return tiling.density(reader.cells(local), local, zoom)
+        return reader.cells(local).density(local, zoom)
 
     def cells_in(self, box: Box) -> Cells:
         return self._present().cells(self._local(box)).moved(self._x, self._y)

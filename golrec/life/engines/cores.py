@@ -20,7 +20,7 @@ _CORE_BITS = np.uint64(((1 << CORE) - 1) << HALO)
 _EDGE_BITS = np.array([0xFF << HALO, _CORE_BITS, 0xFF << CORE], np.uint64)[None, :, None]
 _NEIGHBOR_STEPS = np.add.outer([-ROW_STEP, 0, ROW_STEP], [-1, 0, 1])[:, :, None]
 _PIECE = 30_000  # cells packed at once, few enough to stay in the cache
-_FARTHEST_IN_C, _WIDEST_DOT_IN_C = 1 << 61, 65_535  # it has 64 bits for a place, 32 for a count
+_FARTHEST_IN_C, _WIDEST_DOT_IN_C = 1 << 61, 1 << 15  # it has 64 bits for a place, 32 for a count
 
 
 def cores_of(keys: Ints, tiles: Words, box: Box = EVERYWHERE) -> Cores:
@@ -121,7 +121,7 @@ class Cores:
         return reframed(grid.reshape(whole.height, whole.width), whole, box)
 
     def density(self, box: Box, zoom: int) -> Array:
-        return tiling.density(self.within(box).unpack(), box, zoom)
+        return self.within(box).unpack().density(box, zoom)
 
     def reached_keys(self) -> Ints:
         """The tiles that have one of these cells in their core or halo."""
@@ -182,9 +182,7 @@ class _CoresInC(Cores):
     def density(self, box: Box, zoom: int) -> Array:
         if max(map(abs, box)) > _FARTHEST_IN_C or zoom > _WIDEST_DOT_IN_C:
             return super().density(box, zoom)
-        return self._painted(
-            np.zeros((box.height // zoom, box.width // zoom), np.uint32), box, zoom
-        )
+        return self._painted(np.zeros((box.height // zoom, box.width // zoom), np.int32), box, zoom)
 
     def _painted(self, dots: Array, box: Box, zoom: int) -> Array:
         if (near := self.within(box))._box.area:

@@ -52,7 +52,8 @@ class Tiles:
             self._check_size(board.box.area // CORE**2)
             self._pinned = tiling.keys_covering(self._inside)
         self._cores = pack(cells.moved(-self._x, -self._y), self._layers, self._check_size)
-        self._keys = self._everyone = self._awake = self._cores.keys
+        self._keys = self._cores.keys
+        self._awake = self._everyone = np.arange(0)  # tiles, by their place
         self._tiles = self._last_input = np.zeros((self._layers, 0, SIDE), np.uint64)
         self._walls: Words | None = None
         self._halos_last = 0  # for so many more generations

@@ -16,7 +16,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from golrec.life.cells import Cells
 from golrec.util.arrays import Array, Ints, Words, run_starts
 from golrec.util.geometry import Box
 
@@ -84,18 +83,3 @@ def _mask(packed_keys: bytes, box: Box) -> Words:
     ys = (tops - HALO)[:, None] + _ROWS
     words: Words = (through ^ before)[:, None] * ((ys >= box.y) & (ys < box.bottom))
     return words
-
-
-def density(cells: Cells, box: Box, zoom: int) -> Array:
-    """How many of these cells, which all lie in `box`, are in each `zoom` x `zoom` square."""
-    width, height = box.width // zoom, box.height // zoom
-    return np.bincount(squares_of(cells, box, zoom), minlength=width * height).reshape(
-        height, width
-    )
-
-
-def squares_of(cells: Cells, box: Box, zoom: int) -> Array:
-    """The number of each cell's square, in reading order."""
-    exact = np.int64 if max(map(abs, box)) < 1 << 62 else object
-    xs, ys = np.asarray(cells.xs, exact) - box.x, np.asarray(cells.ys, exact) - box.y
-    return np.asarray(ys // zoom * (box.width // zoom) + xs // zoom, np.int64)
