@@ -245,8 +245,9 @@ def test_a_loop_lasts_its_duration_or_says_why_not():
     assert [milliseconds for _, milliseconds in decode("out.gif")] == [100] * 10
     with pytest.warns(GolrecWarning, match=r"lasts 0\.9 s and not 1"):
         assert export("pulsar", loop=True, duration=1, fps=10).frames == 9
-    with pytest.warns(GolrecWarning, match="stands still"):
-        export("blinker", step=2)
+    for ticks in (None, 10):
+        with pytest.warns(GolrecWarning, match="stands still"):
+            export("blinker", step=2, ticks=ticks)
 
 
 @pytest.mark.filterwarnings("ignore")

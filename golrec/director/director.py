@@ -5,7 +5,7 @@ from functools import cached_property
 
 from golrec.analysis.findings import Findings, Kind
 from golrec.analysis.survey import WORK, survey
-from golrec.director import editing, framing, shots
+from golrec.director import editing, framing, shots, timing
 from golrec.director.constraints import Constraints
 from golrec.director.growth import zooming_out
 from golrec.director.plan import Plan, Run
@@ -100,6 +100,7 @@ def _with_period(given: Constraints, found: Findings) -> Constraints:
         return given
     found = found if given.needs_findings else survey(given.state, *_FOR_A_PERIOD)
     given = replace(given, period=found.period or found.final_period)
-    if found.kind == Kind.OSCILLATOR:
-        shots.note_frozen(given.spans, given.period)
+    for number, span in enumerate(given.spans, 1):
+        if found.kind == Kind.OSCILLATOR and len(span.generations) > 1:
+            timing.note_if_frozen(span.timing, given.period, f"shot {number}: step")
     return given

@@ -10,7 +10,6 @@ from golrec.director import timing
 from golrec.director.constraints import Constraints
 from golrec.director.plan import Framing, Run, Timing
 from golrec.life.world import State
-from golrec.util.errors import warn
 from golrec.util.geometry import Box, ceil_div
 
 _BLINKERS_PERIOD = 2
@@ -24,8 +23,7 @@ class Looping(NamedTuple):
         """Raises NoLoopError, with the reason, if there is none or it is better not shown."""
         loop = self._recurrence(framing, opening)
         chosen = as_set or timing.for_loop(self.given.time, loop.period)
-        if loop.period > 1 and chosen.step % loop.period == 0:
-            warn(f"--step {chosen.step} is a multiple of the period, so the picture stands still")
+        timing.note_if_frozen(chosen, loop.period)
         whole = chosen.frames * chosen.step % loop.period == 0
         return Run(self._start(loop, chosen.step), chosen, framing, loop if whole else None)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from math import inf
 
-from golrec.analysis.findings import SETTLING, Findings
+from golrec.analysis.findings import SETTLING, Findings, Kind
 from golrec.analysis.loops import NoLoopError
 from golrec.analysis.survey import WORK
 from golrec.director import shots, size_budget, timing
@@ -78,6 +78,8 @@ class RunChooser:
             given.timing if given.timing and (time.ticks or not settles) else self._usual_timing()
         )
         run = Run(given.start, chosen, steady) if steady else self._framed_run(chosen)
+        if self.found.kind == Kind.OSCILLATOR and time.step and time.ticks and chosen.frames > 1:
+            timing.note_if_frozen(chosen, self.found.period or 1)
         if settles or run.growth or not given.needs.motion:
             return run
         return with_visible_motion(run, opening, time)

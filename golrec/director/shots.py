@@ -15,7 +15,7 @@ from golrec.scene.options import TimeOptions
 from golrec.scene.shots import Script, Shot
 from golrec.scene.timeline import Passage
 from golrec.util import limits
-from golrec.util.errors import blaming, warn
+from golrec.util.errors import blaming
 from golrec.util.geometry import Box, ceil_div
 
 _PAUSE = Fraction(1)  # seconds
@@ -65,14 +65,6 @@ def spans_of(
             limits.check(ceil(1 / seconds), _FASTEST_ALLOWED, "frames a second", "raise its step")
             yield Span(range(now, shot.to, step if shot.to > now else -step), seconds, marks)
             now = shot.to
-
-
-def note_frozen(spans: Sequence[Span], period: int) -> None:
-    for number, span in enumerate(spans, 1):
-        if len(span.generations) > 1 and (step := span.timing.step) % period == 0:
-            warn(
-                f"shot {number}: step {step} is a multiple of the period, so the cells stand still"
-            )
 
 
 def overall(spans: Sequence[Span]) -> Span:

@@ -27,6 +27,11 @@ def unfreezing(least: int, period: int = 1) -> int:
     return next(step for step in count(max(least, 1)) if gcd(step, ASH_PERIOD * period) == 1)
 
 
+def note_if_frozen(chosen: Timing, period: int, name: str = "--step") -> None:
+    if period > 1 and chosen.step % period == 0:
+        warn(f"{name} {chosen.step} is a multiple of the period, so the picture stands still")
+
+
 def as_given(time: TimeOptions, period: int = 1) -> Timing | None:
     """The timing, if the user has set the length."""
     ticks, step, rate, duration = time.ticks, time.step, time.rate, time.duration
