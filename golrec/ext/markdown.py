@@ -8,10 +8,8 @@ import logging
 import os
 import re
 import sys
-from collections.abc import Iterator
 from html import escape
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from markdown import Extension, Markdown
 from markdown.postprocessors import Postprocessor
@@ -19,6 +17,7 @@ from markdown.preprocessors import Preprocessor
 
 from golrec.ext import STYLESHEET
 from golrec.ext.fences import Fence, fences_in
+from golrec.ext.pages import notes_on_watching, page_of
 from golrec.util.errors import GolrecError, InputError
 
 _AFTER_SNIPPETS = 31.5  # and ahead of every step of SuperFences
@@ -26,40 +25,6 @@ _AFTER_RAW_HTML = 5
 _CACHE = ".cache/golrec"
 # Under this name MkDocs counts a warning against a strict build. Elsewhere it is just a name.
 _log = logging.getLogger("mkdocs.extensions.golrec")
-
-
-class _Page(NamedTuple):
-    name: str
-    folder: Path
-    home: Path  # the folder of the site's configuration
-    note_level: int = logging.WARNING  # the lowest that is shown and fails no build
-    stops_at_faults: bool = False
-    watched: set[Path] | None = None  # where only changes to these files are noticed
-
-
-def _page_of(md: Markdown) -> _Page:
-    """Markdown knows nothing of files, but each generator leaves a processor there that does."""
-    if "relpath" in md.treeprocessors:
-        mkdocs = md.treeprocessors["relpath"]
-        file, config = mkdocs.file, mkdocs.config
-        path = Path(config.docs_dir, file.src_uri) if file.generated_by else Path(file.abs_src_path)
-        home = Path(config.config_file_path or "").parent
-        return _Page(file.src_uri, path.parent, home, logging.INFO)
-    if "rendering_context" in md.preprocessors:
-        zensical = md.preprocessors["rendering_context"]
-        name, home = zensical.page.path, Path(zensical.config["root_dir"])
-        # Zensical counts no warnings of extensions, and would keep the faulty page in its cache.
-        stops = "serve" not in sys.argv
-        watched = {Path(path) for path, _ in zensical.config.get("watched_files", ())}
-        folder = (home / zensical.config["docs_dir"] / name).parent
-        return _Page(name, folder, home, stops_at_faults=stops, watched=watched)
-    return _Page("", Path.cwd(), Path.cwd())
-
-
-def _notes_on_watching(page: _Page, inputs: list[Path]) -> Iterator[str]:
-    for path in inputs:
-        if page.watched is not None and path.resolve() not in page.watched:
-            yield f"Zensical will miss changes to {path.name}; list its folder under watch"
 
 
 class _Marker(Preprocessor):
@@ -102,7 +67,7 @@ class _Renderer(Postprocessor):
         from golrec.ext.markup import data_uri, html_of
         from golrec.jobs.figures import Site, figure_of, project_of, settings_in
 
-        page = _page_of(self.md)
+        page = page_of(self.md)
         project = project_of(page.home)
         site = Site(page.home.resolve(), project, project / _CACHE, self._defaults)
         place = f"{page.name}: golrec fence {number}".removeprefix(": ")
@@ -119,7 +84,7 @@ class _Renderer(Postprocessor):
             _log.warning("%s: %s", place, error)
             markup = f'<div class="golrec"><b>golrec: {escape(str(error))}</b></div>'
         else:
-            for note in (*figure.notes, *_notes_on_watching(page, figure.inputs)):
+            for note in (*figure.notes, *notes_on_watching(page, figure.inputs)):
                 _log.log(page.note_level, "%s: %s", place, note)
             markup = html_of(figure)
         return sheet * (number == 1) + markup

@@ -21,6 +21,7 @@ from golrec.scene.options import SPECS
 from golrec.util.errors import GolrecError, InputError
 
 _IN_A_BROWSER = "html and not epub"
+_NEGATED = {"no-grid": "grid", "no-status": "status"}
 _log = logging.getLogger(__name__)
 
 
@@ -33,7 +34,7 @@ _OPTIONS: dict[str, Callable[[Any], Any]] = {
         name.replace("_", "-"): directives.unchanged_required if spec.metavar else _flag
         for name, spec in SPECS.items()
     },
-    **dict.fromkeys(("player", "no-grid", "no-status"), _flag),
+    **dict.fromkeys(("player", *_NEGATED), _flag),
     "alt": directives.unchanged,
 }
 
@@ -71,8 +72,9 @@ class GolrecDirective(SphinxDirective):
         texts = (*named, "\n".join(self.content))
         pairs = [pair for text in texts for pair in settings_in(text).items()]
         for key, value in self.options.items():
-            is_negated = key in ("no-grid", "no-status")
-            pairs.append((key[3:], not value) if is_negated else (key.replace("-", "_"), value))
+            pairs.append(
+                (_NEGATED[key], not value) if key in _NEGATED else (key.replace("-", "_"), value)
+            )
         names = [name for name, _ in pairs]
         if twice := [name for name in names if names.count(name) > 1]:
             raise InputError(f"{twice[0].replace('_', '-')} is given twice")

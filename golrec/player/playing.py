@@ -15,25 +15,18 @@ from golrec.jobs.outputs import check_machine, check_outputs
 from golrec.jobs.placement import DEFAULT_BOARD
 from golrec.jobs.request import request_for
 from golrec.jobs.unused import note_unused
-from golrec.life.board import Board
-from golrec.life.cells import NO_CELLS
-from golrec.life.world import State
-from golrec.player import panel
 from golrec.player import terminal as tty
 from golrec.player.advice import export_advice
-from golrec.player.captions import Captions
 from golrec.player.inline import InlineDisplay
+from golrec.player.layout import layout_of
 from golrec.player.loop import Display, Loop
 from golrec.player.recorder import Recorder, recording_setup
 from golrec.player.session import Session
 from golrec.render.glyphs import GLYPH_SETS
-from golrec.render.look import Look
 from golrec.scene.scene import Scene
 from golrec.util import files
 from golrec.util.errors import GolrecError, InputError, warn
 from golrec.util.text import byte_size
-
-_INLINE_ROWS, _INLINE_COLUMNS = 24, 49
 
 
 def play(
@@ -57,7 +50,7 @@ def play(
     colors = tty.color_depth(scene.terminal.colors)
     in_color = display.in_color if display else colors != "none"
     scene = _with_room_in_cells(scene, in_color)
-    layout = partial(_layout, scene, display is None, in_color)
+    layout = partial(layout_of, scene, display is None, in_color)
     room = GLYPH_SETS[scene.terminal.glyphs].dots_in(*layout(None, *tty.size())[0])
     room = DEFAULT_BOARD if is_staged else room
     pattern = loading.load(request._replace(scene=scene), room, to_run=True)
@@ -127,22 +120,3 @@ def _fullscreen(terminal: tty.Terminal, wanted: str) -> Display | None:
     return fullscreen.CursesDisplay(
         terminal, fullscreen.known_colors(colors) if wanted == "auto" else colors
     )
-
-
-def _layout(
-    scene: Scene, inline: bool, in_color: bool, board: Board | None, columns: int, rows: int
-) -> tuple[tuple[int, int], int]:
-    """The columns and rows for cells, and the rows for text. Inline takes only what it needs."""
-    rows = max(rows - inline, 1)
-    look = Look(scene.look._replace(shape=None), State(NO_CELLS))  # for its legend alone
-    caption_rows = Captions(scene, look, columns, in_color).rows_within(rows)
-    text_rows = panel.text_row_count(scene.look.status, rows) + caption_rows
-    rows -= text_rows
-    if inline and board and board.finite:
-        needed = GLYPH_SETS[scene.terminal.glyphs].size_for(board.width, board.height)
-        if needed[0] <= columns and needed[1] <= rows:
-            rows = needed[1]
-            columns = columns if caption_rows else min(columns, max(needed[0], _INLINE_COLUMNS))
-    elif inline:
-        rows = min(rows, _INLINE_ROWS)
-    return (columns, rows), text_rows
