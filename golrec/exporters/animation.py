@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from golrec.exporters import BROWSER_RATE
 from golrec.exporters.base import Clock, Setup, ShownFrame, StreamExporter
-from golrec.util.arrays import Bytes, difference, extent
+from golrec.render.difference import difference
+from golrec.util.arrays import Bytes, extent
 from golrec.util.geometry import Box, union
 
 DOT = Box(0, 0, 1, 1)  # stands for no change, since a rectangle cannot be empty
@@ -43,7 +44,8 @@ class Animation(StreamExporter):
         changed: Box | None = extent(pixels)
         if self._held:
             begins = max(begins, self._held[-1].begins + self._shortest)
-            changed = difference(pixels, self._held[-1].pixels, self._unheld)
+            differs = difference(pixels, self._held[-1].pixels, self._unheld)
+            changed = differs.box if differs else None
         # However brief it all is, a second picture is kept, so that what moves is seen to move.
         if changed is None or (len(self._held) > 1 and begins >= self._clock.now):
             return

@@ -7,7 +7,7 @@ from pathlib import Path
 from golrec.exporters import png
 from golrec.exporters.animation import Animation
 from golrec.exporters.base import Setup
-from golrec.util.arrays import Bytes, extent
+from golrec.util.arrays import Bytes, cropped
 from golrec.util.geometry import Box
 
 
@@ -29,7 +29,7 @@ class Apng(Animation):
             ">5IHHBB", next(self._sequence), *place, delay, self.ticks_per_second, 0, 0
         )
         self.file.write(png.chunk(b"fcTL", control))
-        data = png.image_data(pixels[box.slices_in(extent(pixels))], self.canvas)
+        data = png.image_data(cropped(pixels, box), self.canvas)
         if self._frames:
             self.file.write(png.chunk(b"fdAT", struct.pack(">I", next(self._sequence)) + data))
         else:

@@ -13,9 +13,10 @@ from typing import NamedTuple
 from golrec.exporters import png
 from golrec.exporters.base import Setup, ShownFrame, StreamExporter
 from golrec.exporters.html_pictures import Section
+from golrec.render.difference import difference
 from golrec.render.look import TEXT
 from golrec.render.themes import css
-from golrec.util.arrays import Bytes, bounding_box, extent
+from golrec.util.arrays import Bytes
 
 _CONTROLS_WIDTH, _CONTROLS_HEIGHT = 300, 72  # CSS pixels; the width is the least that is roomy
 
@@ -50,16 +51,13 @@ class Html(StreamExporter):
             self._section = Section(0, pixels, self.setup.canvas)
             self._put(_head(self.setup, self._section.whole))
             return False
-        if within is None:
-            return False
-        where = within.slices_in(extent(pixels))
-        if not (changed := bounding_box(pixels[where] != self._pixels[where])):
+        if not (changed := difference(pixels, self._pixels, within)):
             return False
         if successor := self._section.successor(pixels):
             self._put_section(self._section)
             self._section = successor
         else:
-            self._section.add(self._pixels, pixels, changed.moved(within.x, within.y))
+            self._section.add(self._pixels, pixels, changed.box)
         return True
 
     def finish(self) -> None:

@@ -8,7 +8,7 @@ from PIL import Image, features
 
 from golrec.exporters.animation import Animation
 from golrec.exporters.base import Setup
-from golrec.util.arrays import Bytes, extent
+from golrec.util.arrays import Bytes, cropped
 from golrec.util.errors import JobError
 from golrec.util.geometry import Box
 
@@ -45,7 +45,7 @@ class Webp(Animation):
 
     def write(self, pixels: Bytes, box: Box, delay: int) -> None:
         box = Box.from_edges(box.x & ~1, box.y & ~1, box.right, box.bottom)  # corners must be even
-        image = Image.fromarray(self.canvas.palette.rgb(pixels[box.slices_in(extent(pixels))]))
+        image = Image.fromarray(self.canvas.palette.rgb(cropped(pixels, box)))
         coded = io.BytesIO()
         image.save(coded, "WEBP", lossless=True, quality=50, method=2)
         place = _triples(box.x // 2, box.y // 2, box.width - 1, box.height - 1, delay)

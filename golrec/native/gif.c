@@ -19,12 +19,22 @@ typedef struct {
     uint8_t out[];
 } Coder;
 
+/* Eight bytes, the first lowest. Compilers make one load of it. */
+static inline uint64_t word_at(const uint8_t *p)
+{
+    uint32_t low = p[0] | p[1] << 8 | p[2] << 16 | (uint32_t)p[3] << 24;
+    uint32_t high = p[4] | p[5] << 8 | p[6] << 16 | (uint32_t)p[7] << 24;
+    return (uint64_t)high << 32 | low;
+}
+
 /* How many bytes are the same from the start, up to `count`. */
 static inline size_t agreeing(const uint8_t *a, const uint8_t *b, size_t count)
 {
+    const uint64_t ones = 0x0101010101010101;
     size_t at = 0;
-    while (at + 8 <= count && !memcmp(a + at, b + at, 8))
-        at += 8;
+    for (uint64_t apart; at + 8 <= count; at += 8)
+        if ((apart = word_at(a + at) ^ word_at(b + at))) /* count its low bytes that are 0 */
+            return at + (((~apart & (apart - 1)) >> 7 & ones) * ones >> 56);
     while (at < count && a[at] == b[at])
         at++;
     return at;
@@ -89,16 +99,18 @@ static bool encode(Coder *coder, const uint8_t *pixels, size_t count, unsigned b
         if (color >= coder->clear)
             return false;
         at += run;
-        for (Slot known; (known = *find(coder, key_of(stem, color, 0))).length < run;) {
-            put(coder, known.length ? known.code : stem, coder->width);
+        Slot *whole;
+        while (run >= CODES || !(whole = find(coder, key_of(stem, color, (unsigned)run)))->key) {
+            Slot longest = *find(coder, key_of(stem, color, 0));
+            put(coder, longest.length ? longest.code : stem, coder->width);
             if (coder->next < CODES) {
                 coder->width += coder->next >> coder->width;
-                define(coder, stem, color, known.length + 1, coder->next++);
+                define(coder, stem, color, longest.length + 1, coder->next++);
             } else if (clears)
                 clear(coder, bits);
-            run -= known.length, stem = coder->clear;
+            run -= longest.length, stem = coder->clear;
         }
-        stem = find(coder, key_of(stem, color, (unsigned)run))->code;
+        stem = whole->code;
     }
     put(coder, stem, coder->width);
     put(coder, coder->clear + 1, coder->width);
@@ -155,4 +167,51 @@ static PyObject *hide(PyObject *module, PyObject *arguments)
     return finish(buffers, 2, 0);
 }
 
-PyMethodDef gif_functions[] = {{"lzw", lzw, METH_VARARGS}, {"hide", hide, METH_VARARGS}, {NULL}};
+VECTORIZED static int mark_differences(const uint8_t *a, const uint8_t *b, int count,
+                                           uint8_t *restrict marks)
+{
+    int differing = 0;
+    for (int at = 0; at < count; at++) {
+        marks[at] |= a[at] ^ b[at];
+        differing += a[at] != b[at];
+    }
+    return differing;
+}
+
+/* Within a box of two pictures: how many pixels differ, and their left, top, right and bottom. */
+static PyObject *compare(PyObject *module, PyObject *arguments)
+{
+    Py_buffer buffers[2];
+    int rows, columns, x, y, width, height, left = 0, top = 0, bottom = 0;
+    long long count = 0;
+    uint8_t *marks = NULL;
+    if (!PyArg_ParseTuple(arguments, "y*y*(ii)(iiii)", buffers, buffers + 1, &rows, &columns, &x, &y,
+                          &width, &height))
+        return NULL;
+    if (require((rows | columns | x | y | width | height) >= 0 && width <= columns - x
+                && height <= rows - y, "the box is not within the picture")
+        && require((int64_t)rows * columns == buffers[0].len, "a buffer has the wrong size")
+        && holds(buffers + 1, buffers[0].len, 1)
+        && ((marks = calloc(width + 1u, 1)) || PyErr_NoMemory())) {
+        Py_BEGIN_ALLOW_THREADS
+        for (int row = y; row < y + height; row++) {
+            size_t at = (size_t)row * columns + x;
+            const uint8_t *a = buffers[0].buf, *b = buffers[1].buf;
+            if (memcmp(a + at, b + at, width)) {
+                top = count ? top : row, bottom = row + 1;
+                count += mark_differences(a + at, b + at, width, marks);
+            }
+        }
+        while (count && !marks[left])
+            left++;
+        while (count && !marks[width - 1])
+            width--;
+        Py_END_ALLOW_THREADS
+    }
+    free(marks);
+    PyBuffer_Release(buffers), PyBuffer_Release(buffers + 1);
+    return PyErr_Occurred() ? NULL : Py_BuildValue("Liiii", count, x + left, top, x + width, bottom);
+}
+
+PyMethodDef gif_functions[] = {{"lzw", lzw, METH_VARARGS}, {"hide", hide, METH_VARARGS},
+                               {"compare", compare, METH_VARARGS}, {NULL}};

@@ -6,7 +6,7 @@ from golrec.life.world import World
 from golrec.render.frame import Frame, Window
 from golrec.render.look import Look
 from golrec.scene.timeline import Moment
-from golrec.util.arrays import Array, Bytes, extent
+from golrec.util.arrays import Array, Bytes, cropped
 from golrec.util.geometry import Box
 
 NO_COUNT = -1
@@ -48,6 +48,6 @@ def _with_marks(inks: Bytes, moment: Moment, window: Window, look: Look) -> Byte
     for mark in moment.marks:
         if (cells := mark.boxed_cells) and (seen := cells.intersection(view)).area:
             dots = Box(*(edge // size for edge in seen.moved(-view.x, -view.y).snapped(size)))
-            part = inks[dots.slices_in(extent(inks))]
+            part = cropped(inks, dots)
             part[look.is_live.take(part)] = look.of_marks[mark.color]
     return inks

@@ -9,6 +9,7 @@ import numpy as np
 
 from golrec.render.annotations import NO_COUNT
 from golrec.render.cell_style import CellStyle
+from golrec.render.difference import difference
 from golrec.render.drawing import ShapeDrawer
 from golrec.render.frame import Frame, Layer, Window, layers_of
 from golrec.render.honeycomb import Honeycomb, slanted
@@ -22,7 +23,7 @@ from golrec.scene.camera import Exact
 from golrec.scene.options import CameraOptions
 from golrec.scene.timeline import Moment, Picture
 from golrec.util import limits
-from golrec.util.arrays import Bytes, bounding_box, extent
+from golrec.util.arrays import Bytes, cropped, extent
 from golrec.util.font import Font
 from golrec.util.geometry import Box, union
 
@@ -62,7 +63,9 @@ class Canvas:
         self._add_colors_of_shapes(bool(band.height))
         dots = dict.fromkeys(max(scale, Fraction(1)) for scale in scales)
         whole = [] if look.hexagons else [dot for dot in dots if dot % 1 == 0]
-        self._sprites = {dot: Sprites(look, self.style, self.palette, int(dot)) for dot in whole}
+        self._sprites: dict[Exact, Sprites] = {
+            dot: Sprites(look, self.style, self.palette, int(dot)) for dot in whole
+        }
         blends = picture.glides or any(1 not in scale.as_integer_ratio() for scale in scales)
         self._resampler: Honeycomb | Resampler
         if look.hexagons:
@@ -135,7 +138,8 @@ class Canvas:
         pixels = last.pixels.copy() if last else np.zeros((self.height, self.width), np.uint8)
         dots: Box | None = extent(inks)
         if last and last.geometry == geometry and len(layers) == 1:
-            dots = bounding_box(inks != last.inks)
+            differs = difference(inks, last.inks, dots)
+            dots = differs.box if differs else None
         changed = self._draw_cells(pixels, frame, layers, dots) if dots else None
         if layout.band_box.height and not (last and last.band == band):
             self._shapes.draw(pixels, [Patch(layout.band_box, 0), *band], layout.band_box)
@@ -154,18 +158,18 @@ class Canvas:
         self, pixels: Bytes, frame: Frame, layers: tuple[Layer, ...], dots: Box
     ) -> Box | None:
         """At least these `dots`. Returns where it drew."""
-        area, whole, layer = self.layout.area, self.layout.whole, layers[0]
-        if len(layers) > 1 or layer.dot not in self._sprites:
-            pixels[area.slices_in(whole)] = self._resampler.draw(frame, layers, *area[2:])
+        area, layer = self.layout.area, layers[0]
+        sprites = self._sprites.get(layer.dot) if len(layers) == 1 else None
+        if not sprites:
+            cropped(pixels, area)[:] = self._resampler.draw(frame, layers, area.width, area.height)
             return area
-        sprites, inks, (dx, dy) = (
-            self._sprites[Fraction(layer.dot)],
-            frame.inks[layer.window],
-            layer.offset,
-        )
+        inks, (dx, dy) = cropped(frame.inks[layer.window], dots), layer.offset
         place = Box(*(edge * sprites.size for edge in dots))
         place = place.moved(area.x - int(dx), area.y - int(dy))
         seen = place.intersection(area)
-        drawn = sprites.draw(inks[dots.slices_in(extent(inks))])
-        pixels[seen.slices_in(whole)] = drawn[seen.slices_in(place)]
+        if seen == place:
+            sprites.draw(inks, cropped(pixels, place))
+        else:
+            sprites.draw(inks, drawn := np.empty((place.height, place.width), np.uint8))
+            cropped(pixels, seen)[:] = drawn[seen.slices_in(place)]
         return seen if seen.area else None

@@ -10,7 +10,7 @@ from golrec.render.cell_style import beyond_straight, rounded_coverage
 from golrec.render.look import Look
 from golrec.render.palette import Palette, shares
 from golrec.render.shapes import Arrow, Numbers, Outline, Patch, Polygon, Shape, Text
-from golrec.util.arrays import Array, Bytes, extent
+from golrec.util.arrays import Array, Bytes, cropped, extent
 from golrec.util.font import Font
 from golrec.util.geometry import Box
 
@@ -45,12 +45,12 @@ class ShapeDrawer:
     def _fill(self, box: Box, ink: int) -> None:
         if (seen := box.intersection(self._clip)).area:
             color = self._palette.index(self._colors[ink])
-            self._pixels[seen.slices_in(extent(self._pixels))] = color
+            cropped(self._pixels, seen)[:] = color
 
     def _lay(self, coverage: Array, x: int, y: int, ink: int) -> None:
         place = extent(coverage).moved(x, y)
         if (seen := place.intersection(self._clip)).area:
-            under = self._pixels[seen.slices_in(extent(self._pixels))]
+            under = cropped(self._pixels, seen)
             self._palette.blend(under, self._colors[ink], shares(coverage[seen.slices_in(place)]))
 
     def _polygon(self, polygon: Polygon) -> None:

@@ -36,12 +36,10 @@ class Sprites:
             rows.setdefault(sprites[:, row].tobytes(), (sprites[:, row].copy(), []))[1].append(row)
         self._rows, self.size = list(rows.values()), size
 
-    def draw(self, inks: Bytes) -> Bytes:
-        rows, columns = inks.shape
-        pixels = np.empty((rows, self.size, columns * self.size), np.uint8)
+    def draw(self, inks: Bytes, pixels: Bytes) -> None:
+        by_cell_row = pixels.reshape(len(inks), self.size, -1)
         for sprite_row, places in self._rows:
-            pixels[:, places] = _widened(inks, sprite_row)[:, None]
-        return pixels.reshape(rows * self.size, -1)
+            by_cell_row[:, places] = _widened(inks, sprite_row)[:, None]
 
 
 def _widened(inks: Bytes, sprite_row: Bytes) -> Bytes:

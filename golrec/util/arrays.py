@@ -42,14 +42,6 @@ def bounding_box(mask: Array) -> Box | None:
     return Box.from_edges(int(columns[0]), top, int(columns[-1]) + 1, bottom)
 
 
-def difference(array: Array, other: Array, within: Box | None) -> Box | None:
-    """The smallest box that holds all that differs, where nothing does but `within`."""
-    if within is None:
-        return None
-    box = bounding_box(cropped(array, within) != cropped(other, within))
-    return box and box.moved(within.x, within.y)
-
-
 def cropped(array: Array, box: Box) -> Array:
     """A view of the part of an array that the box names."""
     x, y, width, height = box
