@@ -14,6 +14,9 @@ from PIL import Image
 import golrec
 from golrec import native
 from golrec.exporters import gif_coding, lzw
+from golrec.exporters.lzw import ALWAYS
+from golrec.render.difference import difference
+from golrec.util.geometry import Box
 
 
 def random_runs(seed, bits, runs, longest):
@@ -32,25 +35,33 @@ def test_every_coder_gives_the_same_codes_and_they_decode(speedups, bits):
     samples = [random_runs(runs, bits, runs, 2) for runs in range(1, 600, 13)]
     samples += [random_runs(1, bits, 24_000 // bits, longest) for longest in (1, 30)]
     for pixels in samples:
-        coded, kept = (speedups.lzw(pixels, bits, clears) for clears in (True, False))
-        assert coded == lzw._in_python(pixels, bits, True) == lzw._through_a_file(pixels, bits)
-        assert kept == lzw._in_python(pixels, bits, False)
+        coded, kept = (speedups.lzw(pixels, bits, clears) for clears in (ALWAYS, 0))
+        assert coded == lzw._in_python(pixels, bits, ALWAYS) == lzw._through_a_file(pixels, bits)
+        assert kept == lzw._in_python(pixels, bits, 0)
         for each in coded, kept:
             assert (read_by_pillow(each, bits, len(pixels)) == pixels).all()
     assert kept != coded
+
+
+def test_a_table_is_kept_after_so_many_clears(both_paths):
+    pixels = random_runs(3, 7, 15_000, 1)
+    ways = [both_paths(lzw.encode, pixels, 7, clears) for clears in (0, 1, 2, ALWAYS)]
+    assert len(set(ways)) == 4
+    for in_c, in_python in ways:
+        assert in_c == in_python and (read_by_pillow(in_c, 7, len(pixels)) == pixels).all()
 
 
 def test_the_coders_agree_at_every_length_around_a_wider_code_and_a_clear(speedups):
     noise = random_runs(2, 8, 4000, 1)
     for count in (*range(220, 265), *range(3930, 3990, 1)):
         pixels = noise[:count]
-        assert speedups.lzw(pixels, 8, True) == lzw._through_tobytes(pixels, 8)
-        assert speedups.lzw(pixels, 8, True) == lzw._in_python(pixels, 8, True)
-    assert len(speedups.lzw(noise[:3930], 8, True)) == len(speedups.lzw(noise[:3930], 8, False))
-    assert speedups.lzw(pixels, 8, True) != speedups.lzw(pixels, 8, False)
+        assert speedups.lzw(pixels, 8, ALWAYS) == lzw._through_tobytes(pixels, 8)
+        assert speedups.lzw(pixels, 8, ALWAYS) == lzw._in_python(pixels, 8, ALWAYS)
+    assert len(speedups.lzw(noise[:3930], 8, ALWAYS)) == len(speedups.lzw(noise[:3930], 8, 0))
+    assert speedups.lzw(pixels, 8, ALWAYS) != speedups.lzw(pixels, 8, 0)
 
 
-@pytest.mark.parametrize("clears", [True, False])
+@pytest.mark.parametrize("clears", [ALWAYS, 0])
 def test_one_run_can_fill_the_table(both_paths, clears):
     pixels = np.full(9_000_000, 3, np.uint8)
     in_c, in_python = both_paths(lzw.encode, pixels, 2, clears)
@@ -70,15 +81,35 @@ def test_unchanged_stretches_are_hidden(either_path, fewest_runs):
         assert gif_coding.hidden(pixels, under, 4, fewest_runs).tolist() == wanted
 
 
+def test_a_difference_is_the_smallest_box_around_what_differs(either_path):
+    random = np.random.default_rng(4)
+    for count in list(range(6)) * 40:
+        picture, other = np.zeros((2, 9, 40), np.uint8)
+        xs, ys = random.integers(0, 40, count), random.integers(0, 9, count)
+        other[ys, xs] = random.integers(1, 256, count)
+        within, wanted = (
+            Box.from_edges(*random.integers((0, 0, 9, 3), (9, 3, 41, 10)).tolist()),
+            None,
+        )
+        for dot in (Box(x, y, 1, 1) for x, y in zip(xs, ys, strict=True)):
+            wanted = dot.union(wanted) if within.contains(dot) else wanted
+        assert difference(picture, other, within) == wanted
+
+
 @pytest.mark.parametrize(
     ("function", "arguments", "cause"),
     [
-        ("lzw", (b"\0\4", 2, True), "does not fit"),
-        ("lzw", (b"", 2, True), "wrong size"),
-        ("lzw", (b"\0", 1, True), "2 to 8"),
-        ("lzw", (b"\0", 9, True), "2 to 8"),
-        ("lzw", (np.zeros(8, np.uint8)[::2], 2, True), "contiguous"),
+        ("lzw", (b"\0\4", 2, ALWAYS), "does not fit"),
+        ("lzw", (b"", 2, ALWAYS), "wrong size"),
+        ("lzw", (b"\0", 1, ALWAYS), "2 to 8"),
+        ("lzw", (b"\0", 9, ALWAYS), "2 to 8"),
+        ("lzw", (np.zeros(8, np.uint8)[::2], 2, ALWAYS), "contiguous"),
         ("hide", (bytearray(4), bytes(3), 1, 1), "wrong size"),
+        ("difference", (bytes(6), bytes(5), (2, 3), (0, 0, 1, 1)), "wrong size"),
+        ("difference", (bytes(5), bytes(5), (2, 3), (0, 0, 1, 1)), "wrong size"),
+        ("difference", (bytes(6), bytes(6), (2, 3), (1, 0, 3, 1)), "not within"),
+        ("difference", (bytes(6), bytes(6), (2, 3), (0, 1, 1, 2)), "not within"),
+        ("difference", (bytes(6), bytes(6), (2, 3), (-1, 0, 1, 1)), "not within"),
     ],
 )
 def test_c_checks_what_it_is_given(speedups, function, arguments, cause):
@@ -175,7 +206,7 @@ def test_chromium_shows_the_same_pixels_lap_after_lap(open_page):
     ("scene", "most", "told"),
     [
         ("undone patches", 0.97, "disposal previous"),
-        ("kept tables", 0.97, "interlaced"),
+        ("kept tables", 0.97, "2 images"),
         ("many colours", 1, "transparent"),
         ("a trimmed palette", 1, "global color table [8]"),
     ],

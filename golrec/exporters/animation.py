@@ -44,8 +44,7 @@ class Animation(StreamExporter):
         changed: Box | None = extent(pixels)
         if self._held:
             begins = max(begins, self._held[-1].begins + self._shortest)
-            differs = difference(pixels, self._held[-1].pixels, self._unheld)
-            changed = differs.box if differs else None
+            changed = difference(pixels, self._held[-1].pixels, self._unheld)
         # However brief it all is, a second picture is kept, so that what moves is seen to move.
         if changed is None or (len(self._held) > 1 and begins >= self._clock.now):
             return

@@ -4,37 +4,26 @@ import shutil
 import struct
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from golrec import native
-from golrec.exporters.animation import DOT, Animation
+from golrec.exporters.animation import Animation
 from golrec.exporters.base import Setup
-from golrec.exporters.gif_coding import Coded, Contest, code
-from golrec.render.difference import difference
-from golrec.util.arrays import Bytes, bounding_box, cropped
+from golrec.exporters.gif_coding import Coded, code
+from golrec.exporters.gif_contest import Contest
+from golrec.exporters.gif_patches import Patch, opaque_patch, see_through_patch
+from golrec.util.arrays import Bytes, cropped
 from golrec.util.geometry import Box
 
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
 
-_KEEP, _CLEAR, _UNDO = 1, 2, 3  # what happens to a patch when its time is up
-_WORTH_UNDOING = 0.95  # of the pixels that would otherwise change
 _CODERS = 2
+_AHEAD = 3  # patches; the same with threads and without, since results decide later trials
 _WORTH_A_THREAD = 2_000  # bytes a patch
-_CAREFUL_BYTES = 300_000  # at a file's start; without the C module, care takes a second a megabyte
 _INTERLACED = 0x40
-
-
-@dataclass
-class _Patch:
-    pixels: Bytes  # the whole picture
-    under: Bytes | None  # the screen before it, unless that is blank
-    box: Box
-    delay: int
-    disposal: int = _KEEP
 
 
 class Gif(Animation):
@@ -43,8 +32,8 @@ class Gif(Animation):
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
         self._coders: ThreadPoolExecutor | None = None
-        self._contest = Contest()
-        self._queue: deque[tuple[_Patch, Callable[[], list[Coded]]]] = deque()
+        self._contest = Contest(setup.frames)
+        self._queue: deque[tuple[Patch, Callable[[], list[Coded]]]] = deque()
         self._highest = 0  # of the indices so far
         self._last_size = 0
         self._head_size = self.file.write(self._head(len(self.canvas.palette.colors)))
@@ -58,18 +47,13 @@ class Gif(Animation):
         return b"GIF89a" + screen + palette + loop * (plays != 1)
 
     def write(self, pixels: Bytes, box: Box, delay: int) -> None:
-        patch = _Patch(pixels, self.written, box, delay)
-        if self.canvas.palette.transparent:
-            # Nothing can be painted see-through, so each picture is cleared and the next is whole.
-            box = (bounding_box(pixels) or DOT) if self._queue else box
-            patch = _Patch(pixels, None, box, delay, _CLEAR)
-        elif self._queue:
-            _undo_if_nearer(self._queue[-1][0], patch)
+        lay = see_through_patch if self.canvas.palette.transparent else opaque_patch
+        patch = lay(pixels, box, delay, self._queue[-1][0] if self._queue else None)
         under = None if patch.under is None else cropped(patch.under, patch.box)
-        how = self._contest.next_entrants(), self.file.tell() < _CAREFUL_BYTES
+        how = self._contest.entrants(patch.changes), self._contest.keepings()
         job = partial(code, cropped(pixels, patch.box), under, *how)
         self._queue.append((patch, self._started(job) if self._is_slow() else job))
-        if len(self._queue) > 2 * _CODERS:
+        if len(self._queue) > _AHEAD:
             self._write_oldest()
 
     def _is_slow(self) -> bool:
@@ -84,7 +68,7 @@ class Gif(Animation):
 
     def _write_oldest(self) -> None:
         patch, job = self._queue.popleft()
-        style, see_through, highest, data = self._contest.winner(job())
+        style, see_through, highest, data, _ = self._contest.winner(patch.changes, job())
         self._highest = max(self._highest, highest)
         if self.canvas.palette.transparent:
             see_through = 0
@@ -114,14 +98,3 @@ class Gif(Animation):
         if self._coders:
             self._coders.shutdown(cancel_futures=True)
         super().close()
-
-
-def _undo_if_nearer(last: _Patch, patch: _Patch) -> None:
-    """Where blinkers abound, a picture is more like the one that lay under the last patch."""
-    if last.under is None:
-        return
-    to_under = difference(patch.pixels, last.under, patch.box.union(last.box))
-    to_last = difference(patch.pixels, last.pixels, patch.box)
-    if to_last and (not to_under or to_under.pixels < _WORTH_UNDOING * to_last.pixels):
-        last.disposal, patch.under = _UNDO, last.under
-        patch.box = to_under.box if to_under else DOT

@@ -57,7 +57,7 @@ class Html(StreamExporter):
             self._put_section(self._section)
             self._section = successor
         else:
-            self._section.add(self._pixels, pixels, changed.box)
+            self._section.add(self._pixels, pixels, changed)
         return True
 
     def finish(self) -> None:

@@ -4,7 +4,7 @@ Without the C module, that is Pillow's, which has every code size though its GIF
 Pillow promises nothing of it, so each way to it must first agree with the coder here on a sample.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 
@@ -13,17 +13,19 @@ import numpy as np
 from golrec import native
 from golrec.util.arrays import Bytes, run_lengths, run_starts
 
+ALWAYS = -1
 _WIDEST_CODE = 12  # bits
+_CODES = 1 << _WIDEST_CODE
 _SUB_BLOCK = 255  # bytes
 _SAMPLE = 6000  # random pixels; they fill the table once
 
 
-def encode(pixels: Bytes, bits: int, clears: bool = True) -> bytes:
-    """The codes for a flat array, in sub-blocks. Unless it `clears`, a full table stays in use."""
+def encode(pixels: Bytes, bits: int, clears: int) -> bytes:
+    """The codes for a flat array, in sub-blocks. After so many `clears`, a full table stays."""
     if native.speedups:
         coded: bytes = native.speedups.lzw(pixels, bits, clears)
         return coded
-    if clears and (coder := _pillow_coder()):
+    if clears == ALWAYS and (coder := _pillow_coder()):
         with suppress(OSError):  # no room for its file
             return coder(pixels, bits)
     return _in_python(pixels, bits, clears)
@@ -34,7 +36,7 @@ def _pillow_coder() -> Callable[[Bytes, int], bytes] | None:
     from hashlib import shake_128
 
     sample = np.frombuffer(shake_128().digest(_SAMPLE), np.uint8) >> np.uint8(2)
-    wanted = _in_python(sample, 6, clears=True)
+    wanted = _in_python(sample, 6, ALWAYS)
     for coder in _through_a_file, _through_tobytes:
         with suppress(Exception):
             if coder(sample, 6) == wanted:
@@ -63,8 +65,8 @@ def _through_tobytes(pixels: Bytes, bits: int) -> bytes:
     return Image.fromarray(pixels[None]).tobytes("gif", "L", bits, 0)
 
 
-def _in_python(pixels: Bytes, bits: int, clears: bool) -> bytes:
-    codes = np.fromiter(_codes(pixels, 1 << bits, clears), "<u2")
+def _in_python(pixels: Bytes, bits: int, clears: int) -> bytes:
+    codes = (np.array(_codes(pixels, bits, clears)) >> bits).astype("<u2")
     # A code is as wide as the newest in the table, which has grown by one with each since a clear.
     places = np.arange(len(codes))
     cleared = np.maximum.accumulate(places * (codes == 1 << bits))
@@ -78,26 +80,28 @@ def _in_python(pixels: Bytes, bits: int, clears: bool) -> bytes:
     return b"".join(bytes([len(block)]) + block for block in blocks)
 
 
-def _codes(pixels: Bytes, clear: int, clears: bool) -> Iterator[int]:
-    """The greedy parse, a run at a time. A string is known by its stem, which is the code of all
-    before its last run, and by that run's colour and length. `clear` is also the empty stem."""
+def _codes(pixels: Bytes, bits: int, clears: int) -> list[int]:
+    """The greedy parse, a run at a time, as native/gif.c explains it."""
 
-    def new_table() -> dict[int, list[int]]:
-        return {clear << 8 | color: [color] for color in range(clear)}
+    def new_table() -> list[tuple[int, ...]]:
+        table: list[tuple[int, ...]] = [()] * (_CODES << bits)
+        table[empty : empty + clear] = [(color << bits,) for color in range(clear)]
+        return table
 
-    yield clear
-    starts, stem, table, free = run_starts(pixels), clear, new_table(), clear + 2
+    # Codes are shifted, so that a stem plus a colour is where the table has those runs' codes.
+    clear, starts = 1 << bits, run_starts(pixels)
+    stem = empty = clear << bits
+    codes, table, free = [empty], new_table(), clear + 2
     runs = pixels[starts].tolist(), run_lengths(starts, len(pixels)).tolist()
     for color, length in zip(*runs, strict=True):
-        while len(by_length := table.get(stem << 8 | color, ())) < length:
-            yield by_length[-1] if by_length else stem
-            length -= len(by_length)
-            if free < 1 << _WIDEST_CODE:
-                table.setdefault(stem << 8 | color, []).append(free)
+        while (longest := len(chain := table[stem + color])) < length:
+            codes.append(chain[-1] if longest else stem)
+            if free < _CODES:
+                table[stem + color] = (*chain, free << bits)
                 free += 1
             elif clears:
-                yield clear
-                table, free = new_table(), clear + 2
-            stem = clear
-        stem = by_length[length - 1]
-    yield from (stem, clear + 1)
+                codes.append(empty)
+                table, free, clears = new_table(), clear + 2, clears - 1
+            stem, length = empty, length - longest
+        stem = chain[length - 1]
+    return [*codes, stem, clear + 1 << bits]

@@ -1,143 +1,133 @@
-/* A GIF's pixels: hiding those that did not change, and LZW. The twins are in exporters/.
+/* A GIF's pixels: LZW, hiding what did not change, and finding what did.
+ * The twins are in exporters/lzw.py, exporters/gif_coding.py and render/difference.py.
  *
- * The coder steps by runs of one colour. It knows a string as a stem (the code of all before its
- * last run), that run's colour, and its length. Length 0 stands for the longest such run so far.
+ * The coder steps by runs of one colour. A string is known by its stem, which is the code of all
+ * before its last run, and by that run's colour and length. The clear code is also the empty stem.
  */
 #include "speedups.h"
 
-enum { CODES = 4096, SLOT_BITS = 14, SLOTS = 1 << SLOT_BITS, SUB_BLOCK = 255 };
+enum { CODES = 4096, LEAST_ROOM = 8, SUB_BLOCK = 255 };
 
 typedef struct {
-    uint32_t key; /* 0 if the slot is free */
-    uint16_t code, length;
-} Slot;
+    uint16_t first, length; /* in the pool: the codes of runs of length 1, 2 and on */
+} Chain;
 
 typedef struct {
-    Slot slots[SLOTS]; /* a code fills two at most */
-    unsigned clear, next, width, held, held_bits;
-    size_t size;
-    uint8_t out[];
-} Coder;
-
-/* Eight bytes, the first lowest. Compilers make one load of it. */
-static inline uint64_t word_at(const uint8_t *p)
-{
-    uint32_t low = p[0] | p[1] << 8 | p[2] << 16 | (uint32_t)p[3] << 24;
-    uint32_t high = p[4] | p[5] << 8 | p[6] << 16 | (uint32_t)p[7] << 24;
-    return (uint64_t)high << 32 | low;
-}
+    uint16_t pool[CODES * LEAST_ROOM]; /* a chain moves to twice the room when it is full */
+    Chain chains[];                    /* [stem][colour] */
+} Table;
 
 /* How many bytes are the same from the start, up to `count`. */
-static inline size_t agreeing(const uint8_t *a, const uint8_t *b, size_t count)
+INLINE size_t agreeing(const uint8_t *a, const uint8_t *b, size_t count)
 {
     const uint64_t ones = 0x0101010101010101;
     size_t at = 0;
-    for (uint64_t apart; at + 8 <= count; at += 8)
-        if ((apart = word_at(a + at) ^ word_at(b + at))) /* count its low bytes that are 0 */
-            return at + (((~apart & (apart - 1)) >> 7 & ones) * ones >> 56);
+    for (uint64_t x, y; at + 8 <= count; at += 8) {
+        memcpy(&x, a + at, 8), memcpy(&y, b + at, 8);
+        if (x ^= y) /* count its low bytes that are 0 */
+            return at + (((~x & (x - 1)) >> 7 & ones) * ones >> 56);
+    }
     while (at < count && a[at] == b[at])
         at++;
     return at;
 }
 
-static inline size_t run_length(const uint8_t *pixels, size_t count)
+INLINE size_t run_length(const uint8_t *pixels, size_t count)
 {
     return 1 + agreeing(pixels, pixels + 1, count - 1);
 }
 
-static inline uint32_t key_of(unsigned stem, unsigned color, unsigned length)
+/* Gives a code to a run that is one longer than the chain's longest. */
+INLINE void lengthen(Table *table, Chain *chain, unsigned code, unsigned bits, unsigned *pooled)
 {
-    return ~(stem << 20 | color << 12 | length);
-}
-
-/* The key's slot, or the free one where it belongs. */
-static inline Slot *find(Coder *coder, uint32_t key)
-{
-    uint32_t at = key * 0x9E3779B1u >> (32 - SLOT_BITS);
-    while (coder->slots[at].key != key && coder->slots[at].key)
-        at = (at + 1) % SLOTS;
-    return &coder->slots[at];
-}
-
-static inline void define(Coder *coder, unsigned stem, unsigned color, unsigned length, unsigned code)
-{
-    uint32_t exact = key_of(stem, color, length), longest = key_of(stem, color, 0);
-    *find(coder, exact) = (Slot){exact, code, length};
-    *find(coder, longest) = (Slot){longest, code, length};
-}
-
-static inline void put(Coder *coder, unsigned code, unsigned width)
-{
-    coder->held |= code << coder->held_bits;
-    for (coder->held_bits += width; coder->held_bits >= 8; coder->held_bits -= 8) {
-        if (coder->size % (SUB_BLOCK + 1) == 0)
-            coder->out[coder->size++] = SUB_BLOCK;
-        coder->out[coder->size++] = (uint8_t)coder->held;
-        coder->held >>= 8;
+    unsigned length = chain->length++;
+    if (length >= LEAST_ROOM && !(length & (length - 1))) {
+        memcpy(table->pool + *pooled, table->pool + chain->first, length * sizeof *table->pool);
+        chain->first = *pooled, *pooled += 2 * length;
     }
+    chain->first = length ? chain->first : *pooled, *pooled += length ? 0 : LEAST_ROOM;
+    table->pool[chain->first + length] = code;
+    for (unsigned color = 0; color < 1u << bits; color += 4)
+        memset(&table->chains[code << bits | color], 0, 4 * sizeof(Chain));
 }
 
-/* The clear code also serves as the empty stem. */
-static void clear(Coder *coder, unsigned bits)
+/* Returns the number of bits that have been written. */
+INLINE size_t put(uint8_t *out, size_t written, unsigned code, unsigned width)
 {
-    put(coder, coder->clear, coder->width);
-    memset(coder->slots, 0, sizeof coder->slots);
-    for (unsigned color = 0; color < coder->clear; color++)
-        define(coder, coder->clear, color, 1, color);
-    coder->next = coder->clear + 2, coder->width = bits + 1;
+    uint32_t word = out[written / 8] | code << written % 8;
+    memcpy(out + written / 8, &word, sizeof word);
+    return written + width;
 }
 
-/* Returns false at a pixel that does not fit in the bits. */
-static bool encode(Coder *coder, const uint8_t *pixels, size_t count, unsigned bits, bool clears)
+/* A full table is cleared so many times (if negative, always), and then stays in use.
+ * Returns the number of bytes, or 0 if a pixel does not fit in the bits. */
+static size_t encode(const uint8_t *pixels, size_t count, unsigned bits, int clears, Table *table,
+                     uint8_t *out)
 {
-    unsigned stem = coder->clear = 1u << bits;
-    coder->width = bits + 1, coder->size = coder->held = coder->held_bits = 0;
-    clear(coder, bits);
-    for (size_t at = 0; at < count;) {
-        unsigned color = pixels[at];
-        size_t run = run_length(pixels + at, count - at);
-        if (color >= coder->clear)
-            return false;
-        at += run;
-        Slot *whole;
-        while (run >= CODES || !(whole = find(coder, key_of(stem, color, (unsigned)run)))->key) {
-            Slot longest = *find(coder, key_of(stem, color, 0));
-            put(coder, longest.length ? longest.code : stem, coder->width);
-            if (coder->next < CODES) {
-                coder->width += coder->next >> coder->width;
-                define(coder, stem, color, longest.length + 1, coder->next++);
-            } else if (clears)
-                clear(coder, bits);
-            run -= longest.length, stem = coder->clear;
+    const unsigned clear = 1u << bits;
+    unsigned stem = clear, width = bits + 1, next = 0, pooled = 0; /* `next` is 0 before a clear */
+    size_t written = out[0] = 0;
+    for (size_t at = 0, run = 0, color = 0; run || at < count;) {
+        if (!next) {
+            written = put(out, written, clear, width);
+            memset(&table->chains[clear << bits], 0, clear * sizeof(Chain));
+            for (pooled = 0; next < clear; next++)
+                lengthen(table, &table->chains[clear << bits | next], next, bits, &pooled);
+            next = clear + 2, width = bits + 1;
         }
-        stem = whole->code;
+        if (!run) {
+            if ((color = pixels[at]) >= clear)
+                return 0;
+            at += run = run_length(pixels + at, count - at);
+        }
+        Chain *chain = &table->chains[stem << bits | color];
+        if (run <= chain->length) {
+            stem = table->pool[chain->first + run - 1], run = 0;
+            continue;
+        }
+        written = put(out, written, chain->length ? table->pool[chain->first + chain->length - 1] : stem, width);
+        run -= chain->length, stem = clear;
+        if (next < CODES) {
+            width += next >> width;
+            lengthen(table, chain, next++, bits, &pooled);
+        } else if (clears)
+            next = 0, clears -= clears > 0;
     }
-    put(coder, stem, coder->width);
-    put(coder, coder->clear + 1, coder->width);
-    put(coder, 0, 7);
-    coder->out[(coder->size - 1) & ~(size_t)SUB_BLOCK] = (uint8_t)(coder->size - 1);
-    return true;
+    return (put(out, put(out, written, stem, width), clear + 1, width) + 7) / 8;
+}
+
+static PyObject *in_sub_blocks(const uint8_t *data, size_t size)
+{
+    PyObject *blocks = PyBytes_FromStringAndSize(NULL, size + (size + SUB_BLOCK - 1) / SUB_BLOCK);
+    for (uint8_t *out = blocks ? (uint8_t *)PyBytes_AsString(blocks) : NULL; out && size;) {
+        size_t length = *out++ = size < SUB_BLOCK ? size : SUB_BLOCK;
+        memcpy(out, data, length);
+        out += length, data += length, size -= length;
+    }
+    return blocks;
 }
 
 static PyObject *lzw(PyObject *module, PyObject *arguments)
 {
     Py_buffer pixels;
-    int bits, clears, fits;
-    Coder *coder = NULL;
+    int bits, clears;
     PyObject *coded = NULL;
-    if (!PyArg_ParseTuple(arguments, "y*ip", &pixels, &bits, &clears))
+    if (!PyArg_ParseTuple(arguments, "y*ii", &pixels, &bits, &clears))
         return NULL;
     if (require(bits >= 2 && bits <= 8, "the code size must be 2 to 8")
-        && require(pixels.len > 0 && pixels.len < PY_SSIZE_T_MAX / 4, "a buffer has the wrong size")
-        /* A pixel takes 12 bits at most, and clear codes and sub-blocks add under 1%. */
-        && ((coder = malloc(sizeof *coder + 2 * pixels.len + 16)) || PyErr_NoMemory())) {
-        Py_BEGIN_ALLOW_THREADS
-        fits = encode(coder, pixels.buf, pixels.len, bits, clears);
-        Py_END_ALLOW_THREADS
-        if (require(fits, "a pixel does not fit in the code size"))
-            coded = PyBytes_FromStringAndSize((char *)coder->out, coder->size);
+        && require(pixels.len > 0 && pixels.len < PY_SSIZE_T_MAX / 8, "a buffer has the wrong size")) {
+        Table *table = malloc(sizeof *table + (CODES << bits) * sizeof(Chain));
+        uint8_t *out = malloc(2 * pixels.len + 16); /* a pixel takes 12 bits at most */
+        if ((table && out) || PyErr_NoMemory()) {
+            size_t size;
+            Py_BEGIN_ALLOW_THREADS
+            size = encode(pixels.buf, pixels.len, bits, clears, table, out);
+            Py_END_ALLOW_THREADS
+            if (require(size, "a pixel does not fit in the code size"))
+                coded = in_sub_blocks(out, size);
+        }
+        free(table), free(out);
     }
-    free(coder);
     PyBuffer_Release(&pixels);
     return coded;
 }
@@ -167,51 +157,36 @@ static PyObject *hide(PyObject *module, PyObject *arguments)
     return finish(buffers, 2, 0);
 }
 
-VECTORIZED static int mark_differences(const uint8_t *a, const uint8_t *b, int count,
-                                           uint8_t *restrict marks)
-{
-    int differing = 0;
-    for (int at = 0; at < count; at++) {
-        marks[at] |= a[at] ^ b[at];
-        differing += a[at] != b[at];
-    }
-    return differing;
-}
-
-/* Within a box of two pictures: how many pixels differ, and their left, top, right and bottom. */
-static PyObject *compare(PyObject *module, PyObject *arguments)
+/* Of two pictures of one shape: the smallest box that holds all that differs within a box. */
+static PyObject *difference(PyObject *module, PyObject *arguments)
 {
     Py_buffer buffers[2];
-    int rows, columns, x, y, width, height, left = 0, top = 0, bottom = 0;
-    long long count = 0;
-    uint8_t *marks = NULL;
+    int rows, columns, x, y, width, height, left = 0, right = 0, top = 0, bottom = 0;
     if (!PyArg_ParseTuple(arguments, "y*y*(ii)(iiii)", buffers, buffers + 1, &rows, &columns, &x, &y,
                           &width, &height))
         return NULL;
     if (require((rows | columns | x | y | width | height) >= 0 && width <= columns - x
                 && height <= rows - y, "the box is not within the picture")
         && require((int64_t)rows * columns == buffers[0].len, "a buffer has the wrong size")
-        && holds(buffers + 1, buffers[0].len, 1)
-        && ((marks = calloc(width + 1u, 1)) || PyErr_NoMemory())) {
+        && holds(buffers + 1, buffers[0].len, 1)) {
         Py_BEGIN_ALLOW_THREADS
+        left = width;
         for (int row = y; row < y + height; row++) {
-            size_t at = (size_t)row * columns + x;
-            const uint8_t *a = buffers[0].buf, *b = buffers[1].buf;
-            if (memcmp(a + at, b + at, width)) {
-                top = count ? top : row, bottom = row + 1;
-                count += mark_differences(a + at, b + at, width, marks);
-            }
+            const uint8_t *a = (uint8_t *)buffers[0].buf + (size_t)row * columns + x;
+            const uint8_t *b = (uint8_t *)buffers[1].buf + (size_t)row * columns + x;
+            if (!memcmp(a, b, width))
+                continue;
+            top = bottom ? top : row, bottom = row + 1;
+            left = (int)agreeing(a, b, left);
+            if (memcmp(a + right, b + right, width - right))
+                for (right = width; right && a[right - 1] == b[right - 1];)
+                    right--;
         }
-        while (count && !marks[left])
-            left++;
-        while (count && !marks[width - 1])
-            width--;
         Py_END_ALLOW_THREADS
     }
-    free(marks);
     PyBuffer_Release(buffers), PyBuffer_Release(buffers + 1);
-    return PyErr_Occurred() ? NULL : Py_BuildValue("Liiii", count, x + left, top, x + width, bottom);
+    return PyErr_Occurred() ? NULL : Py_BuildValue("iiii", x + left, top, right - left, bottom - top);
 }
 
 PyMethodDef gif_functions[] = {{"lzw", lzw, METH_VARARGS}, {"hide", hide, METH_VARARGS},
-                               {"compare", compare, METH_VARARGS}, {NULL}};
+                               {"difference", difference, METH_VARARGS}, {NULL}};

@@ -138,8 +138,7 @@ class Canvas:
         pixels = last.pixels.copy() if last else np.zeros((self.height, self.width), np.uint8)
         dots: Box | None = extent(inks)
         if last and last.geometry == geometry and len(layers) == 1:
-            differs = difference(inks, last.inks, dots)
-            dots = differs.box if differs else None
+            dots = difference(inks, last.inks, dots)
         changed = self._draw_cells(pixels, frame, layers, dots) if dots else None
         if layout.band_box.height and not (last and last.band == band):
             self._shapes.draw(pixels, [Patch(layout.band_box, 0), *band], layout.band_box)
