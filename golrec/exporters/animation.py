@@ -26,7 +26,7 @@ class Animation(StreamExporter):
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
         self.canvas = setup.canvas
-        self.written: Bytes | None = None  # the picture that was written last
+        self._written: Bytes | None = None  # the picture that was written last
         self._clock = Clock(self.ticks_per_second)
         self._shortest = self.ticks_per_second // BROWSER_RATE
         self._held: list[_Picture] = []
@@ -56,9 +56,9 @@ class Animation(StreamExporter):
 
     def finish(self) -> None:
         held, end, changed = self._held, self._clock.now, self._unheld
-        if self.written is not None and end - held[-1].begins < self._shortest:
+        if self._written is not None and end - held[-1].begins < self._shortest:
             changed = held.pop().changed.union(changed)
-        final, before = held[-1], held[-2].pixels if len(held) > 1 else self.written
+        final, before = held[-1], held[-2].pixels if len(held) > 1 else self._written
         if self._last is not None and before is not None and (self._last != before).any():
             held[-1] = _Picture(self._last, final.changed.union(changed), final.begins)
         end = max(end, final.begins + self._shortest)
@@ -70,4 +70,4 @@ class Animation(StreamExporter):
         while remaining := ends - begins:
             delay = remaining if remaining <= _LONGEST_DELAY else _LONGEST_DELAY // 2
             self.write(pixels, changed, delay)
-            self.written, changed, begins = pixels, DOT, begins + delay
+            self._written, changed, begins = pixels, DOT, begins + delay

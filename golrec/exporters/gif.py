@@ -13,7 +13,7 @@ from golrec.exporters.animation import Animation
 from golrec.exporters.base import Setup
 from golrec.exporters.gif_coding import Coded, code
 from golrec.exporters.gif_contest import Contest
-from golrec.exporters.gif_patches import Patch, opaque_patch, see_through_patch
+from golrec.exporters.gif_patches import Patch, Screen
 from golrec.util.arrays import Bytes, cropped
 from golrec.util.geometry import Box
 
@@ -25,6 +25,8 @@ _AHEAD = 3  # patches; the same with threads and without, since results decide l
 _WORTH_A_THREAD = 2_000  # bytes a patch
 _INTERLACED = 0x40
 
+_Results = Callable[[], list[Coded]]
+
 
 class Gif(Animation):
     ticks_per_second = 100
@@ -32,8 +34,8 @@ class Gif(Animation):
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
         self._coders: ThreadPoolExecutor | None = None
-        self._contest = Contest(setup.frames)
-        self._queue: deque[tuple[Patch, Callable[[], list[Coded]]]] = deque()
+        self._screen, self._contest = Screen(self.canvas.palette.transparent), Contest(setup.frames)
+        self._queue: deque[tuple[Patch, _Results]] = deque()
         self._highest = 0  # of the indices so far
         self._last_size = 0
         self._head_size = self.file.write(self._head(len(self.canvas.palette.colors)))
@@ -47,20 +49,17 @@ class Gif(Animation):
         return b"GIF89a" + screen + palette + loop * (plays != 1)
 
     def write(self, pixels: Bytes, box: Box, delay: int) -> None:
-        lay = see_through_patch if self.canvas.palette.transparent else opaque_patch
-        patch = lay(pixels, box, delay, self._queue[-1][0] if self._queue else None)
-        under = None if patch.under is None else cropped(patch.under, patch.box)
-        how = self._contest.entrants(patch.changes), self._contest.keepings()
-        job = partial(code, cropped(pixels, patch.box), under, *how)
-        self._queue.append((patch, self._started(job) if self._is_slow() else job))
+        patch, under = self._screen.show(pixels, box, delay), self._screen.under
+        parts = cropped(pixels, patch.box), None if under is None else cropped(under, patch.box)
+        job = partial(code, *parts, self._contest.entrants(patch.changes), self._contest.keepings())
+        self._queue.append((patch, self._start(job)))
         if len(self._queue) > _AHEAD:
             self._write_oldest()
 
-    def _is_slow(self) -> bool:
-        """Whether to code a patch takes longer than to hand it to a thread."""
-        return not native.speedups or self._last_size > _WORTH_A_THREAD
-
-    def _started(self, job: Callable[[], list[Coded]]) -> Callable[[], list[Coded]]:
+    def _start(self, job: _Results) -> _Results:
+        if native.speedups and self._last_size < _WORTH_A_THREAD:
+            results = job()  # while its pixels are in the processor's cache
+            return lambda: results
         from concurrent.futures import ThreadPoolExecutor
 
         self._coders = self._coders or ThreadPoolExecutor(_CODERS)

@@ -1,7 +1,8 @@
 """Which ways to code a GIF's patch are worth trying.
 
-A short animation tries them all. In a long one, a style that loses sits out some patches: the more,
-the worse it lost and the larger the file is. So trials add little to the time of a long job.
+A short animation tries them all. Otherwise a style that loses sits out some patches: the more, the
+worse it lost and the larger the file is. A long animation seldom tries a loser, since there time
+counts for more than the last hundredth of the size.
 """
 
 from collections import Counter
@@ -9,7 +10,7 @@ from collections.abc import Sequence
 
 from golrec.exporters.gif_coding import Coded, Style
 
-_SHORT = 12  # frames
+_SHORT, _LONG = 12, 600  # frames
 _ALL = [Style(hides, interlaced) for hides in (None, 1, 2, 3) for interlaced in (False, True)]
 # These win most often: where all moves, twice where a grid stands still, and among ash.
 _USUAL = [Style(None, True), Style(1, True), Style(1, False), Style(3, False)]
@@ -22,6 +23,7 @@ _KEEPING_BUDGET = 500_000  # bytes coded with a kept table; without C, they take
 class Contest:
     def __init__(self, frames: int | None) -> None:
         self._is_short = frames is not None and frames <= _SHORT
+        self._is_long = frames is None or frames > _LONG
         self._patches = 0
         self._written = self._kept = 0  # bytes
         self._rest: Counter[tuple[int, Style]] = Counter()
@@ -48,9 +50,11 @@ class Contest:
         self._kept += sum(coded.kept for coded in results)
         longest = _LONGEST_REST * (1 + self._written // 1_000_000)
         for coded in results if len(results) > 1 else ():
-            loss = len(coded.data) / len(best.data) - 1 + _LEAST_LOSS * (coded is not best)
-            rest = int(loss * self._written / _BYTES_A_REST)
-            self._rest[_league(changes), coded.style] = min(rest, longest)
+            loss = len(coded.data) / len(best.data) - 1 + _LEAST_LOSS
+            rest = (
+                2 * longest if self._is_long else min(longest, loss * self._written / _BYTES_A_REST)
+            )
+            self._rest[_league(changes), coded.style] = 0 if coded is best else int(rest)
         return best
 
 

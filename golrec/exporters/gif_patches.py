@@ -11,7 +11,7 @@ from golrec.util.arrays import Bytes, bounding_box, cropped
 from golrec.util.geometry import Box
 
 _WORTH_UNDOING = 0.95  # of the pixels that would otherwise change
-_SAMPLE = 60_000  # pixels that are compared to tell
+_SAMPLE = 20_000  # pixels that are compared to tell
 
 
 class Disposal(IntEnum):
@@ -22,34 +22,43 @@ class Disposal(IntEnum):
 
 @dataclass
 class Patch:
-    pixels: Bytes  # the whole picture
     box: Box
     delay: int
-    under: Bytes | None = None  # the screen before it, unless that is blank
     changes: int = 0  # pixels, roughly
     disposal: Disposal = Disposal.KEEP  # the next patch may still change it
 
 
-def see_through_patch(pixels: Bytes, box: Box, delay: int, last: Patch | None) -> Patch:
-    """Nothing can be painted see-through, so each picture is cleared and the next is whole."""
-    return Patch(
-        pixels, (bounding_box(pixels) or DOT) if last else box, delay, None, 0, Disposal.CLEAR
-    )
+class Screen:
+    """Follows what a decoder shows."""
 
+    def __init__(self, transparent: bool) -> None:
+        self.under: Bytes | None = None  # the picture beneath the last patch, unless it is blank
+        self._transparent = transparent
+        self._last: tuple[Bytes, Patch] | None = None
 
-def opaque_patch(pixels: Bytes, box: Box, delay: int, last: Patch | None) -> Patch:
-    """Among blinkers, a picture is more like what lay under the last patch. That is then undone."""
-    if last is None:
-        return Patch(pixels, box, delay)
-    both = box.union(last.box)
-    step = 1 + both.area // _SAMPLE
-    rows = cropped(pixels, both)[::step]
+    def show(self, pixels: Bytes, changed: Box, delay: int) -> Patch:
+        patch = Patch(changed, delay)
+        if self._transparent:
+            # Nothing can be painted see-through, so each picture is cleared and the next is whole.
+            patch.box = (bounding_box(pixels) or DOT) if self._last else changed
+            patch.disposal = Disposal.CLEAR
+        elif self._last:
+            self._choose_under(pixels, patch, *self._last)
+        self._last = pixels, patch
+        return patch
 
-    def changes_over(under: Bytes) -> int:
-        return step * int(np.count_nonzero(rows != cropped(under, both)[::step]))
+    def _choose_under(self, pixels: Bytes, patch: Patch, before: Bytes, last: Patch) -> None:
+        """Among blinkers, a picture is more like the one under the last patch, which is undone."""
+        both = patch.box.union(last.box)
+        step = 1 + both.area // _SAMPLE
+        rows = cropped(pixels, both)[::step]
 
-    changes = changes_over(last.pixels)
-    if last.under is None or (fewer := changes_over(last.under)) >= _WORTH_UNDOING * changes:
-        return Patch(pixels, box, delay, last.pixels, changes)
-    last.disposal = Disposal.UNDO
-    return Patch(pixels, difference(pixels, last.under, both) or DOT, delay, last.under, fewer)
+        def changes_over(under: Bytes) -> int:
+            return step * int(np.count_nonzero(rows != cropped(under, both)[::step]))
+
+        under, patch.changes = self.under, changes_over(before)
+        if under is not None and (fewer := changes_over(under)) < _WORTH_UNDOING * patch.changes:
+            last.disposal = Disposal.UNDO
+            patch.box, patch.changes = difference(pixels, under, both) or DOT, fewer
+        else:
+            self.under = before

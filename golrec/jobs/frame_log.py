@@ -26,8 +26,8 @@ class FrameLog:
     def add(self, frame: Frame) -> None:
         self._digests.append(_digest(frame))
         self.shows_life = self.shows_life or any(inks.any() for inks in frame.inks.values())
-        view = frame.moment.camera.box.grown(1)
         for mark in frame.moment.marks:
+            view = frame.moment.camera.box.grown(1)
             if not (mark.box or mark.arrow) or (mark.cells or view).intersection(view).area:
                 self.marks_seen.add(mark._replace(since=0, shift=(0, 0)))
 

@@ -1,5 +1,7 @@
 """Inks to pixels at a whole number of pixels a dot: every cell of an ink is the same picture."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from golrec.render.cell_style import CellStyle, beyond_straight, rounded_coverage
@@ -30,25 +32,31 @@ class Sprites:
                 tones[ink, shade] = palette.index(mix(theme.dead, look.inks[ink], shade / shades))
         sprites = np.full((len(tones), size, size), line, np.uint8)
         sprites[:, :side, :side] = tones[:, levels]
-        # Each distinct row as [ink, column], and the rows where it stands.
-        rows: dict[bytes, tuple[Bytes, list[int]]] = {}
+        # Rows that are the same in every sprite are made once.
+        places: dict[bytes, list[int]] = {}
         for row in range(size):
-            rows.setdefault(sprites[:, row].tobytes(), (sprites[:, row].copy(), []))[1].append(row)
-        self._rows, self.size = list(rows.values()), size
+            places.setdefault(sprites[:, row].tobytes(), []).append(row)
+        self._rows = [(_widener(sprites[:, rows[0]].copy()), rows) for rows in places.values()]
+        self.size = size
 
     def draw(self, inks: Bytes, pixels: Bytes) -> None:
-        by_cell_row = pixels.reshape(len(inks), self.size, -1)
-        for sprite_row, places in self._rows:
-            by_cell_row[:, places] = _widened(inks, sprite_row)[:, None]
+        by_row_of_dots = pixels.reshape(len(inks), self.size, -1)
+        for widened, places in self._rows:
+            by_row_of_dots[:, places] = widened(inks).reshape(len(inks), 1, -1)[
+                ..., : pixels.shape[1]
+            ]
 
 
-def _widened(inks: Bytes, sprite_row: Bytes) -> Bytes:
-    """Each ink as its row of pixels."""
-    size = sprite_row.shape[1]
-    if size > _NARROW or (sprite_row != sprite_row[:, :1]).any():
-        return sprite_row.take(inks, axis=0).reshape(len(inks), -1)
-    # numpy is slow to copy a few bytes at a time, and quick to fill every third column.
-    colors = np.frombuffer(
-        inks.tobytes().translate(sprite_row[:, 0].tobytes().ljust(256)), np.uint8
+def _widener(sprite_row: Bytes) -> Callable[[Bytes], Bytes]:
+    """Gives each ink's pixels, from a row as [ink, column]. numpy is slow to copy a few bytes at a
+    time, so narrow cells go eight at a time, or else a column at a time."""
+    kinds, size = sprite_row.shape
+    if size > _NARROW or (kinds > 2 and (sprite_row != sprite_row[:, :1]).any()):
+        return lambda inks: sprite_row.take(inks, axis=0)
+    if kinds == 2:
+        eights = sprite_row[np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1)]
+        return lambda inks: eights.take(np.packbits(inks, axis=1), axis=0)
+    table = sprite_row[:, 0].tobytes().ljust(256)
+    return lambda inks: np.stack(
+        [np.frombuffer(inks.tobytes().translate(table), np.uint8)] * size, axis=1
     )
-    return np.stack([colors.reshape(inks.shape)] * size, axis=2).reshape(len(inks), -1)
