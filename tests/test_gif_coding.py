@@ -222,6 +222,7 @@ def test_gifsicle_cannot_make_it_smaller(program, scene, most, told):
 @pytest.fixture
 def without_c(monkeypatch):
     monkeypatch.setattr(native, "speedups", None)
+    monkeypatch.setattr(lzw, "LARGE", 1)
     lzw._pillow_coder.cache_clear()
     yield
     lzw._pillow_coder.cache_clear()
@@ -248,8 +249,8 @@ def _with_wide_codes(real):
 )
 def test_a_changed_pillow_changes_no_byte(without_c, monkeypatch, change, coder):
     wanted = gif_of("many colours")
-    assert lzw._pillow_coder() is lzw._through_a_file
+    assert lzw._pillow_coder(True) is lzw._through_a_file
     lzw._pillow_coder.cache_clear()
     monkeypatch.setattr(Image, "_getencoder", change(Image._getencoder))
     assert gif_of("many colours") == wanted
-    assert lzw._pillow_coder() is coder
+    assert lzw._pillow_coder(True) is coder

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from golrec import native
+from golrec.exporters import lzw
 from golrec.exporters.animation import Animation
 from golrec.exporters.base import Setup
 from golrec.exporters.gif_coding import Coded, code
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 _CODERS = 2
 _AHEAD = 3  # patches; the same with threads and without, since results decide later trials
-_WORTH_A_THREAD = 2_000  # bytes a patch
+_WORTH_A_THREAD = 2_000  # bytes a patch, in C
 _INTERLACED = 0x40
 
 _Results = Callable[[], list[Coded]]
@@ -52,12 +53,12 @@ class Gif(Animation):
         patch, under = self._screen.show(pixels, box, delay), self._screen.under
         parts = cropped(pixels, patch.box), None if under is None else cropped(under, patch.box)
         job = partial(code, *parts, self._contest.entrants(patch.changes), self._contest.keepings())
-        self._queue.append((patch, self._start(job)))
+        self._queue.append((patch, self._start(job, patch)))
         if len(self._queue) > _AHEAD:
             self._write_oldest()
 
-    def _start(self, job: _Results) -> _Results:
-        if native.speedups and self._last_size < _WORTH_A_THREAD:
+    def _start(self, job: _Results, patch: Patch) -> _Results:
+        if self._last_size < _WORTH_A_THREAD if native.speedups else patch.box.area < lzw.LARGE:
             results = job()  # while its pixels are in the processor's cache
             return lambda: results
         from concurrent.futures import ThreadPoolExecutor

@@ -11,8 +11,8 @@ from golrec.util.arrays import Bytes, run_lengths, run_starts
 
 _PASSES = slice(0, None, 8), slice(4, None, 8), slice(2, None, 4), slice(1, None, 2)
 _FULL_TABLE = 5_300  # bytes; fewer cannot have filled the table of codes
-_KEEPING_PAYS_UP_TO = 60_000  # bytes; in a longer patch, a table goes stale
-_MOST_KEEPING_GAINS = 1.1
+_KEEPING_PAYS_UP_TO = 36_000  # bytes; in a longer patch, a table goes stale
+_PROMISING = 1.03  # times the shortest
 
 
 class Style(NamedTuple):
@@ -33,7 +33,7 @@ def code(pixels: Bytes, under: Bytes | None, styles: Sequence[Style], keepings: 
     if under is None:
         styles = list(dict.fromkeys(style._replace(hides=None) for style in styles))
     tries = [_in_style(pixels, under, style) for style in styles]
-    promising = _MOST_KEEPING_GAINS * min(len(coded.data) for _, coded in tries)
+    promising = _PROMISING * min(len(coded.data) for _, coded in tries)
     return [
         _keeping(flat, coded, keepings) if _FULL_TABLE < len(coded.data) < promising else coded
         for flat, coded in tries

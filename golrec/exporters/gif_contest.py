@@ -17,7 +17,7 @@ _USUAL = [Style(None, True), Style(1, True), Style(1, False), Style(3, False)]
 _LEAST_LOSS = 0.005  # even a tie is not worth trying forever
 _BYTES_A_REST = 2_000  # a style sits out a patch for each so many that it would have lost so far
 _LONGEST_REST = 12  # patches, for each megabyte begun
-_KEEPING_BUDGET = 500_000  # bytes coded with a kept table; without C, they take most of a second
+_KEEPING_BUDGET = 300_000  # bytes coded with a kept table; without C, they take half a second
 
 
 class Contest:

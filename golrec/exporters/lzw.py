@@ -14,6 +14,7 @@ from golrec import native
 from golrec.util.arrays import Bytes, run_lengths, run_starts
 
 ALWAYS = -1
+LARGE = 200_000  # pixels; for fewer, it does not pay to run Pillow's coder in a thread
 _WIDEST_CODE = 12  # bits
 _CODES = 1 << _WIDEST_CODE
 _SUB_BLOCK = 255  # bytes
@@ -25,19 +26,19 @@ def encode(pixels: Bytes, bits: int, clears: int) -> bytes:
     if native.speedups:
         coded: bytes = native.speedups.lzw(pixels, bits, clears)
         return coded
-    if clears == ALWAYS and (coder := _pillow_coder()):
+    if clears == ALWAYS and (coder := _pillow_coder(len(pixels) >= LARGE)):
         with suppress(OSError):  # no room for its file
             return coder(pixels, bits)
     return _in_python(pixels, bits, clears)
 
 
 @cache
-def _pillow_coder() -> Callable[[Bytes, int], bytes] | None:
+def _pillow_coder(for_large: bool) -> Callable[[Bytes, int], bytes] | None:
     from hashlib import shake_128
 
     sample = np.frombuffer(shake_128().digest(_SAMPLE), np.uint8) >> np.uint8(2)
     wanted = _in_python(sample, 6, ALWAYS)
-    for coder in _through_a_file, _through_tobytes:
+    for coder in [_through_a_file] * for_large + [_through_tobytes]:
         with suppress(Exception):
             if coder(sample, 6) == wanted:
                 return coder
