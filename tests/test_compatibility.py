@@ -11,7 +11,7 @@ from decoders import live_glyphs, terminal
 import golrec
 from golrec.jobs.build.building import Project
 from golrec.jobs.export import RENDERER_REVISION
-from golrec.render.themes import load_theme
+from golrec.render.theme_files import load_theme
 
 SAMPLES = Path(__file__).with_name("samples")
 

@@ -12,8 +12,8 @@ from golrec.render.ansi import AnsiWriter
 from golrec.render.canvas import Canvas, Drawing
 from golrec.render.console import Console
 from golrec.render.frame import Frame, Window
-from golrec.render.glyphs import Screen
 from golrec.render.look import Look
+from golrec.render.screen import Screen
 from golrec.scene.timeline import Moment
 
 

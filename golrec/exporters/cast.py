@@ -6,8 +6,8 @@ from typing import Any
 
 from golrec.exporters.base import Clock, Setup, ShownFrame, StreamExporter
 from golrec.render import ansi
-from golrec.render.glyphs import Screen
-from golrec.render.themes import css
+from golrec.render.colors import css
+from golrec.render.screen import Screen
 
 # agg refuses a theme that has no palette. These are xterm's colours.
 _PALETTE = (

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from golrec.exporters import png
 from golrec.exporters.base import Setup, ShownFrame, StreamExporter
 from golrec.exporters.html_pictures import Section
+from golrec.render.colors import css
 from golrec.render.difference import difference
 from golrec.render.look import TEXT
-from golrec.render.themes import css
 from golrec.util.arrays import Bytes
 
 _CONTROLS_WIDTH, _CONTROLS_HEIGHT = 300, 72  # CSS pixels; the width is the least that is roomy

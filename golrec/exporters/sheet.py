@@ -7,7 +7,7 @@ from PIL import Image
 
 from golrec.exporters.base import Exporter, Setup, ShownFrame
 from golrec.render.band import status_texts
-from golrec.render.themes import mix
+from golrec.render.colors import mix
 from golrec.util.geometry import ceil_div
 
 _PICTURES = 12
@@ -30,7 +30,8 @@ class Sheet(Exporter):
 
     def add(self, shown: ShownFrame) -> None:
         number, self._seen = self._seen, self._seen + 1
-        if number not in self._wanted if self._wanted else number % self._stride:
+        is_wanted = number in self._wanted if self._wanted else number % self._stride == 0
+        if not is_wanted:
             return
         picture = Image.fromarray(self.setup.canvas.palette.rgb(shown.drawing.pixels))
         picture = picture.reduce(ceil_div(max(picture.size), _WIDEST))

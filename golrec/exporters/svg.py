@@ -6,7 +6,7 @@ from pathlib import Path
 
 from golrec.exporters.base import Clock, Setup, ShownFrame, StreamExporter
 from golrec.exporters.svg_markup import Markup
-from golrec.render.themes import css
+from golrec.render.colors import css
 
 
 class Svg(StreamExporter):

@@ -8,10 +8,10 @@ from math import hypot
 import numpy as np
 
 from golrec.render.canvas import Canvas
-from golrec.render.drawing import DIGIT_MIDDLE, HALO
+from golrec.render.colors import css
 from golrec.render.frame import Frame, Layer
+from golrec.render.shape_drawer import DIGIT_MIDDLE, HALO
 from golrec.render.shapes import Arrow, Numbers, Outline, Patch, Polygon, Shape, Text
-from golrec.render.themes import css
 from golrec.scene.camera import Exact
 from golrec.scene.hexagons import STRETCH
 from golrec.util.arrays import Array, Bytes, run_lengths, run_starts

@@ -90,10 +90,8 @@ class Video(Exporter):
 
     def add(self, shown: ShownFrame) -> None:
         assert self._process.stdin
-        data = (
-            reframed(shown.drawing.pixels, extent(shown.drawing.pixels), self._box).tobytes()
-            + self._palette
-        )
+        pixels = shown.drawing.pixels
+        data = reframed(pixels, extent(pixels), self._box).tobytes() + self._palette
         try:
             for _ in range(self._clock.advance(shown.seconds)):
                 self._process.stdin.write(data)

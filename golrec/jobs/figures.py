@@ -22,7 +22,7 @@ from golrec.jobs.outputs import inputs_of
 from golrec.jobs.request import request_for
 from golrec.life.rules.finding import anchored_rule
 from golrec.render.look import theme_of
-from golrec.render.themes import theme_file
+from golrec.render.theme_files import theme_file
 from golrec.scene.scene import KEYS, overruled
 from golrec.scene.written import scene_settings
 from golrec.util import files, values

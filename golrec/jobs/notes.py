@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from golrec.director.plan import Plan
 from golrec.exporters import BROWSER_RATE, Output
 from golrec.exporters.base import Setup
-from golrec.render.canvas import COUNTS_FROM
+from golrec.render.counts import COUNTS_FROM
 from golrec.scene.marks import Mark
 from golrec.scene.scene import Scene
 

@@ -14,7 +14,7 @@ from golrec.render.canvas import Canvas
 from golrec.render.console import Console
 from golrec.render.glyphs import GLYPH_SETS
 from golrec.render.look import Look
-from golrec.render.themes import theme_file
+from golrec.render.theme_files import theme_file
 from golrec.scene.options import LookOptions, flag_of
 from golrec.scene.scene import Scene
 from golrec.scene.timeline import Picture

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from golrec.life.rules.finding import anchored_rule
-from golrec.render.themes import theme_file
+from golrec.render.theme_files import theme_file
 from golrec.scene.pieces import Piece
 from golrec.scene.scene import KEYS, Scene, check_keys, overruled, parse_scene
 from golrec.scene.written import is_scene_file, scene_settings

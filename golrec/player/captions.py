@@ -1,12 +1,11 @@
 """The caption and the legend, between the cells and the player's own words."""
 
-from golrec.render import glyphs
 from golrec.render.band import Band, legend_of
 from golrec.render.characters import CharacterDrawer
 from golrec.render.frame import Frame
-from golrec.render.glyphs import Screen
 from golrec.render.layout import Characters
 from golrec.render.look import Look
+from golrec.render.screen import Screen, blank
 from golrec.scene.scene import Scene
 
 _CAPTION_FROM, _LEGEND_FROM = 8, 12  # rows of the terminal
@@ -31,7 +30,7 @@ class Captions:
         return min(self._captions.height, most) if rows >= _CAPTION_FROM else 0
 
     def draw(self, frame: Frame, rows: int, drawer: CharacterDrawer) -> Screen:
-        screen, top = glyphs.blank(self.width, rows), self._captions.height
+        screen, top = blank(self.width, rows), self._captions.height
         legend = self._legend.legend_shapes(top + self._legend_rows - self._legend.height)
         drawer.draw(screen, [*self._captions.shapes(frame, 0), *legend])
         return screen

@@ -9,8 +9,8 @@ from contextlib import suppress
 
 from golrec.player.terminal import Terminal
 from golrec.render.ansi import CLEAR, HOME, AnsiWriter
-from golrec.render.glyphs import Screen
 from golrec.render.look import Look
+from golrec.render.screen import Screen
 
 _MOUSE_ON, _MOUSE_OFF = "\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l"
 _HOVER_ON, _HOVER_OFF = "\x1b[?1003h", "\x1b[?1003l\x1b[?1002h"  # one mode replaces the other

@@ -2,8 +2,8 @@
 
 from golrec.player.terminal import ERASE_BELOW, Terminal
 from golrec.render.ansi import HIDE_CURSOR, SHOW_CURSOR, AnsiWriter, cursor_up
-from golrec.render.glyphs import Screen
 from golrec.render.look import Look
+from golrec.render.screen import Screen
 
 # Frames are still drawn for the old size until news of a resize comes. They must not wrap, and the
 # cursor must find its way back even if it ran into an edge.

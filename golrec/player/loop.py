@@ -10,8 +10,8 @@ from golrec.player import terminal as tty
 from golrec.player.recorder import Recorder
 from golrec.player.screen import SessionScreen
 from golrec.player.session import Session
-from golrec.render.glyphs import Screen
 from golrec.render.look import Look
+from golrec.render.screen import Screen
 from golrec.util import progress
 
 _PATIENCE = 0.04  # seconds of work before keys are looked at

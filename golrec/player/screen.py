@@ -14,10 +14,11 @@ from golrec.render import glyphs
 from golrec.render.characters import CharacterDrawer, cell_screen, enlarged
 from golrec.render.console import projection
 from golrec.render.frame import Frame
-from golrec.render.glyphs import FOLLOWER, GLYPH_SETS, Screen
+from golrec.render.glyphs import GLYPH_SETS
 from golrec.render.labels import mark_shapes
 from golrec.render.layout import Characters
 from golrec.render.look import CURSOR, CURSOR_ON_LIFE, OFF_BOARD, TEXT
+from golrec.render.screen import FOLLOWER, Screen, lines_of_text, stacked
 from golrec.util.arrays import Array, Bytes, extent
 from golrec.util.geometry import Box
 
@@ -39,15 +40,15 @@ class SessionScreen:
         session = self._session
         width, rows = session.viewport.size
         if session.showing_help:
-            return glyphs.text_rows(help_lines(width, rows + text_rows), width)
+            return lines_of_text(help_lines(width, rows + text_rows), width)
         own_rows = 0 if session.scene.look.status is False else min(text_rows, panel.LINES)
         shape = rows + text_rows - own_rows, width
         if not busy or self._picture is None or self._picture.characters.shape != shape:
             self._picture = self._draw_picture(text_rows - own_rows)
         lines = panel.lines(session, width, own_rows, self._unicode, self._in_color)
-        words = glyphs.text_rows(lines[-rows - text_rows :], width)
+        words = lines_of_text(lines[-rows - text_rows :], width)
         picture = self._picture.framed(Box(0, 0, width, rows + text_rows - len(words.characters)))
-        screen = glyphs.stacked(picture, words)
+        screen = stacked(picture, words)
         if not self._unicode:
             beyond_ascii = (screen.characters > 127) | (screen.characters == FOLLOWER)
             screen.characters[beyond_ascii] = ord("?")
@@ -66,7 +67,7 @@ class SessionScreen:
             return screen
         if not (self._captions and self._captions.width == area.width):
             self._captions = Captions(session.scene, look, area.width, self._in_color)
-        return glyphs.stacked(screen, self._captions.draw(frame, caption_rows, drawer))
+        return stacked(screen, self._captions.draw(frame, caption_rows, drawer))
 
     def _draw_cells(self, frame: Frame) -> Screen:
         session, viewport = self._session, self._session.viewport

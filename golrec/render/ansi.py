@@ -3,8 +3,8 @@
 from colorsys import rgb_to_hsv
 from functools import cache
 
-from golrec.render.glyphs import Screen, spelled_out
 from golrec.render.look import OFF_BOARD, ON_DARK, ON_LIGHT, Look
+from golrec.render.screen import Screen, spelled_out
 from golrec.render.strokes import strokes
 from golrec.util.values import Color
 

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from golrec.render.annotations import NO_COUNT
 from golrec.render.cell_style import CellStyle
+from golrec.render.counts import count_shapes
 from golrec.render.difference import difference
-from golrec.render.drawing import ShapeDrawer
 from golrec.render.frame import Frame, Layer, Window, layers_of
 from golrec.render.honeycomb import Honeycomb, slanted
 from golrec.render.layout import Layout, picture_band
 from golrec.render.look import TEXT, Look
 from golrec.render.palette import Palette
 from golrec.render.resampling import Resampler
-from golrec.render.shapes import Numbers, Patch, Point, Shape
+from golrec.render.shape_drawer import ShapeDrawer
+from golrec.render.shapes import Patch, Point, Shape
 from golrec.render.sprites import Sprites
 from golrec.scene.camera import Exact
 from golrec.scene.options import CameraOptions
@@ -27,9 +27,6 @@ from golrec.util.arrays import Bytes, cropped, extent
 from golrec.util.font import Font
 from golrec.util.geometry import Box, union
 
-COUNTS_FROM = 10  # pixels a cell
-_DIGIT_SIZES = (0.56, 0.5, 0.4, 0.3, 0.25, 0.2)  # of a cell's side, by the number of digits
-_SMALLEST_DIGIT = 8  # pixels to the em
 _TEXT_SHADES = 5
 
 
@@ -107,28 +104,8 @@ class Canvas:
             across = column * (layer.across or layer.dot) - (2 * row - 1) * layer.across / 4
             return float(area.x + across - dx), float(area.y + row * layer.dot - dy)
 
-        return self._counts(frame, layer), self.layout.mark_shapes(frame, project)
-
-    def _counts(self, frame: Frame, layer: Layer) -> list[Shape]:
-        if layer.window not in frame.counts or not (
-            fade := self.style.fade(COUNTS_FROM, layer.dot)
-        ):
-            return []
-        counts, inks, dot = frame.counts[layer.window], frame.inks[layer.window], float(layer.dot)
-        rows, columns = np.nonzero(counts != NO_COUNT)
-        middle, area = (dot - self.style.gap(layer.dot)) / 2, self.layout.area
-        across = float(layer.across or dot)
-        lefts = columns * across - layer.slide(rows) + (across - dot) / 2
-        tops = rows * dot + (dot / 2 - middle if layer.across else 0)  # its gap is all around it
-        xs = np.rint(lefts + middle + area.x - float(layer.offset[0])).astype(np.int64)
-        ys = np.rint(tops + middle + area.y - float(layer.offset[1])).astype(np.int64)
-        kinds = counts[rows, columns] << 8 | inks[rows, columns]
-        shapes: list[Shape] = []
-        for kind in np.unique(kinds).tolist():
-            words, ink, here = str(kind >> 8), self.look.readable_on(kind & 255), kinds == kind
-            size = round(max(dot * _DIGIT_SIZES[len(words) - 1], min(_SMALLEST_DIGIT, dot)))
-            shapes.append(Numbers(xs[here], ys[here], words, ink, size, fade))
-        return shapes
+        counts = count_shapes(frame, layer, area, self.style, self.look)
+        return counts, self.layout.mark_shapes(frame, project)
 
     def draw(self, frame: Frame) -> Drawing:
         layout, last = self.layout, self._last

@@ -8,8 +8,9 @@ import numpy as np
 
 from golrec.render import glyphs
 from golrec.render.annotations import NO_COUNT
-from golrec.render.glyphs import FOLLOWER, GLYPH_SETS, Screen
+from golrec.render.glyphs import GLYPH_SETS
 from golrec.render.look import Look
+from golrec.render.screen import FOLLOWER, Screen, in_columns
 from golrec.render.shapes import Arrow, Outline, Patch, Shape, Text
 from golrec.util.arrays import Array, Bytes, extent
 from golrec.util.geometry import Box
@@ -95,7 +96,7 @@ class CharacterDrawer:
             self._screen.background[where] = ground
 
     def _text(self, text: Text) -> None:
-        codes = [*map(ord, glyphs.in_columns(text.words))]
+        codes = [*map(ord, in_columns(text.words))]
         if (seen := Box(text.x, text.y, len(codes), 1).intersection(self._clip)).area:
             first, end = seen.x - text.x, seen.right - text.x
             if codes[first] == FOLLOWER:

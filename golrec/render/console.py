@@ -9,10 +9,11 @@ from golrec.render import glyphs
 from golrec.render.band import Band, legend_of
 from golrec.render.characters import CharacterDrawer, cell_screen
 from golrec.render.frame import Frame, Window, layers_of
-from golrec.render.glyphs import GLYPH_SETS, Screen
+from golrec.render.glyphs import GLYPH_SETS
 from golrec.render.labels import Projection
 from golrec.render.layout import Characters, Layout
 from golrec.render.look import Look
+from golrec.render.screen import Screen
 from golrec.render.shapes import Point
 from golrec.scene.camera import Camera, Exact
 from golrec.scene.options import TerminalOptions

@@ -1,51 +1,21 @@
 """Inks to characters: the one renderer behind curses, inline play, casts and ANSI files."""
 
-import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from golrec.render.look import DOT, Look
-from golrec.util.arrays import Array, Bytes, extent, reframed
+from golrec.render.screen import Screen, code_points
+from golrec.util.arrays import Bytes, extent, reframed
 from golrec.util.geometry import Box, ceil_div
-from golrec.util.text import columns
-
-FOLLOWER = 0  # stands in the second column of a double-width character
-
-# A screen holds one code a column, so a letter with its marks is given a private code.
-_FIRST_PRIVATE = 0x100000
-_PRIVATE_CODES: dict[str, str] = {}
-
-
-class Screen(NamedTuple):
-    """[row, column] arrays. A blank's foreground means nothing."""
-
-    characters: Array
-    foreground: Bytes
-    background: Bytes
-
-    def framed(self, box: Box) -> "Screen":
-        here = extent(self.characters)
-        return Screen(
-            *(reframed(a, here, box, fill) for a, fill in zip(self, (32, 0, 0), strict=True))
-        )
-
-
-def blank(width: int, rows: int) -> Screen:
-    inks = np.zeros((rows, width), np.uint8)
-    return Screen(np.full(inks.shape, 32, "<u4"), inks, inks.copy())
-
-
-def _codes(characters: str) -> Array:
-    return np.frombuffer(characters.encode("utf-32-le"), "<u4")
 
 
 def _half(inks: Bytes) -> Screen:
     top, bottom = inks[::2], inks[1::2]
     two_tone = (top != bottom) & (top != 0) & (bottom != 0)
     shapes = (top != 0) + np.uint8(2) * ((bottom != 0) & ~two_tone)
-    return Screen(_codes(" ▀▄█").take(shapes), np.where(top, top, bottom), bottom * two_tone)
+    return Screen(code_points(" ▀▄█").take(shapes), np.where(top, top, bottom), bottom * two_tone)
 
 
 def _braille(inks: Bytes) -> Screen:
@@ -62,7 +32,7 @@ def _plain(symbols: str, repeat: int = 1, dead_ink: int = 0) -> Callable[[Bytes]
     def draw(inks: Bytes) -> Screen:
         inks = inks.repeat(repeat, axis=1)
         return Screen(
-            _codes(symbols).take(inks != 0), np.where(inks, inks, np.uint8(dead_ink)), 0 * inks
+            code_points(symbols).take(inks != 0), np.where(inks, inks, np.uint8(dead_ink)), 0 * inks
         )
 
     return draw
@@ -112,49 +82,3 @@ def draw(inks: Bytes, glyphs: str, look: Look, in_color: bool) -> Screen:
         inks = (inks >= look.first_solid).view(np.uint8)
     glyph_set = GLYPH_SETS[glyphs]
     return glyph_set.draw(_padded(inks, glyph_set.across, glyph_set.down))
-
-
-def in_columns(line: str) -> str:
-    """One character for each column that the line takes. `spelled_out` undoes it."""
-    if line.isascii():
-        return line
-    letters: list[str] = []
-    for character in unicodedata.normalize("NFC", line):
-        if columns(character):
-            letters.append(character)
-        elif letters and _is_accent(character):
-            letters[-1] += character
-    return "".join(_code_of(each) + chr(FOLLOWER) * (columns(each) - 1) for each in letters)
-
-
-def _is_accent(character: str) -> bool:
-    """Other characters of no width, such as those that join emoji, widen in some terminals."""
-    is_mark = unicodedata.category(character) == "Mn"
-    return is_mark and not unicodedata.name(character).startswith("VARIATION SELECTOR")
-
-
-def _code_of(letter: str) -> str:
-    if len(letter) == 1:
-        return letter
-    return _PRIVATE_CODES.setdefault(letter, chr(_FIRST_PRIVATE + len(_PRIVATE_CODES)))
-
-
-def spelled_out(text: str) -> str:
-    letters = {ord(code): letter for letter, code in _PRIVATE_CODES.items()}
-    return text.translate(letters) if letters else text
-
-
-def text_rows(lines: Sequence[tuple[str, int]], width: int) -> Screen:
-    """Each line in its ink, cut to `width`."""
-    screen = blank(width, len(lines))
-    for row, (line, ink) in enumerate(lines):
-        cells = in_columns(line)
-        if cells[width : width + 1] == chr(FOLLOWER):
-            cells = cells[: width - 1]
-        screen.characters[row, : len(cells[:width])] = _codes(cells[:width])
-        screen.foreground[row] = ink
-    return screen
-
-
-def stacked(*screens: Screen) -> Screen:
-    return Screen(*(np.vstack(layers) for layers in zip(*screens, strict=True)))

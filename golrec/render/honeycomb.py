@@ -7,10 +7,10 @@ from math import ceil, floor
 import numpy as np
 
 from golrec.render.cell_style import CellStyle
+from golrec.render.colors import mix
 from golrec.render.frame import Frame, Layer, Window
 from golrec.render.look import Look
 from golrec.render.palette import Palette, mixed, packed, shares, unweighted
-from golrec.render.themes import mix
 from golrec.scene.camera import Camera
 from golrec.scene.hexagons import STRETCH
 from golrec.scene.timeline import Picture

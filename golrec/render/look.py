@@ -11,8 +11,10 @@ import numpy as np
 from golrec.life.prominence import by_prominence, has_own_states
 from golrec.life.rules.rule import AnyRule, Rule
 from golrec.life.world import State
+from golrec.render.colors import from_hex, mix
 from golrec.render.state_colors import on_own_background, state_colors, thinned
-from golrec.render.themes import Theme, from_hex, load_theme, mix, recolored
+from golrec.render.theme_files import load_theme
+from golrec.render.themes import Theme, recolored
 from golrec.scene.marks import Mark
 from golrec.scene.options import LookOptions
 from golrec.util.arrays import Array, Bytes

@@ -7,7 +7,7 @@ import numpy as np
 from golrec.life.world import World
 from golrec.render.frame import Window
 from golrec.render.look import Look
-from golrec.util.arrays import Bytes, reframed
+from golrec.util.arrays import Bytes, looked_up, reframed
 from golrec.util.geometry import Box
 
 _LONG_AGO = 254  # frames
@@ -20,7 +20,7 @@ def plain_inks(world: World, window: Window, look: Look) -> Bytes:
     if size > 1:
         return look.by_density(world.density(box, size), size)
     states = world.window(box)
-    return look.by_state.take(states) if len(look.inks) > 2 else states
+    return looked_up(look.by_state, states) if len(look.inks) > 2 else states
 
 
 class Painter:
@@ -46,15 +46,20 @@ class Painter:
     def paint(self, world: World, time_passed: bool) -> None:
         look, inks = self._look, plain_inks(world, self._region, self._look)
         occupied = inks >= look.first_solid
-        self._since_death = np.minimum(self._since_death + time_passed, _LONG_AGO) * ~occupied
+        self._since_death = _later(self._since_death, time_passed) * ~occupied
         if look.options.age and self._region.cells_per_dot == 1:
-            alive = look.is_live.take(inks)
-            self._age = np.clip(self._age + time_passed, 1, _LONG_AGO) * alive
-            inks = np.where(alive, look.by_age.take(self._age), inks)
-        self._inks = np.maximum(inks, look.by_death.take(self._since_death))
+            alive = looked_up(look.is_live, inks)
+            self._age = _later(self._age, time_passed)
+            self._age = (self._age + (self._age == 0)) * alive
+            inks = inks * ~alive + looked_up(look.by_age, self._age) * alive
+        self._inks = np.maximum(inks, looked_up(look.by_death, self._since_death))
 
     def inks(self, window: Window) -> Bytes:
         return reframed(self._inks, self._dots, _in_dots(window))
+
+
+def _later(frames: Bytes, time_passed: bool) -> Bytes:
+    return frames + (frames < _LONG_AGO) if time_passed else frames
 
 
 def _in_dots(window: Window) -> Box:

@@ -8,7 +8,7 @@ from math import ceil, dist
 
 import numpy as np
 
-from golrec.render.themes import mix
+from golrec.render.colors import mix
 from golrec.util.arrays import Array, Bytes, Ints
 from golrec.util.values import Color
 

@@ -7,6 +7,8 @@ from golrec.util.geometry import Box
 
 Point = tuple[float, float]
 
+_HEAD_LENGTH = 5  # strokes
+
 
 class Typeface(Protocol):
     """The measures of text, and of what goes with it."""
@@ -72,7 +74,5 @@ class Numbers(NamedTuple):
     size: int
     opacity: float
 
-
-_HEAD_LENGTH = 5  # strokes
 
 Shape = Text | Patch | Outline | Polygon | Arrow | Numbers

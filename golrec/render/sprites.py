@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from golrec.render.cell_style import CellStyle, beyond_straight, rounded_coverage
+from golrec.render.colors import mix
 from golrec.render.look import Look
 from golrec.render.palette import Palette
-from golrec.render.themes import mix
-from golrec.util.arrays import Bytes
+from golrec.util.arrays import Bytes, looked_up
 
 _EDGE_SHADES = 3
 _NARROW = 3  # pixels
@@ -56,7 +56,4 @@ def _widener(sprite_row: Bytes) -> Callable[[Bytes], Bytes]:
     if kinds == 2:
         eights = sprite_row[np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1)]
         return lambda inks: eights.take(np.packbits(inks, axis=1), axis=0)
-    table = sprite_row[:, 0].tobytes().ljust(256)
-    return lambda inks: np.stack(
-        [np.frombuffer(inks.tobytes().translate(table), np.uint8)] * size, axis=1
-    )
+    return lambda inks: np.stack([looked_up(sprite_row[:, 0], inks)] * size, axis=2)

@@ -5,7 +5,8 @@ from colorsys import hsv_to_rgb, rgb_to_hsv
 from math import dist
 
 from golrec.life.rules.rule import AnyRule
-from golrec.render.themes import Theme, mix, recolored
+from golrec.render.colors import mix
+from golrec.render.themes import Theme, recolored
 from golrec.util.values import Color
 
 _VISIBLE = 50  # the distance from the background below which a colour is lost on it

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from golrec.render.glyphs import FOLLOWER, Screen
+from golrec.render.screen import FOLLOWER, Screen
 from golrec.util.arrays import run_starts
 
 _BRIDGE = 6  # unchanged characters that are cheaper to write again than to jump over

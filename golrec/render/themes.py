@@ -1,21 +1,12 @@
-"""The built-in themes, and a user's own from a TOML file."""
+"""What a theme is, and the built-in ones."""
 
 from __future__ import annotations
 
-import os
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from golrec.scene.tables import parsed_table
-from golrec.util import values
-from golrec.util.confinement import check_readable
-from golrec.util.errors import InputError, did_you_mean
-from golrec.util.text import excerpt
-from golrec.util.toml import read_toml
+from golrec.render.colors import from_hex, mix
 from golrec.util.values import Color
 
-THEME_FILE_VERSION = 1
-_MOST_AGES = 8
 _MID_GREY = 384  # as the sum of the channels
 
 
@@ -35,11 +26,6 @@ class Theme(NamedTuple):
         return sum(self.dead) <= _MID_GREY
 
 
-def mix(start: Color, end: Color, share: float) -> Color:
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
-    return red, green, blue
-
-
 def _theme(about: str, colors: str, ages: str, show_grid: bool = True) -> Theme:
     """`colors` are dead, alive, grid, text and trail."""
     dead, alive, grid, text, trail = map(from_hex, colors.split())
@@ -47,11 +33,6 @@ def _theme(about: str, colors: str, ages: str, show_grid: bool = True) -> Theme:
     return Theme(
         about, dead, alive, grid, text, trail, tuple(map(from_hex, ages.split())), dot, show_grid
     )
-
-
-def from_hex(digits: str) -> Color:
-    red, green, blue = bytes.fromhex(digits)
-    return red, green, blue
 
 
 THEMES = {
@@ -94,51 +75,6 @@ THEMES = {
         "fde725 7ad151 22a884 2a788e",
     ),
 }
-
-
-def css(color: Color) -> str:
-    return "#" + bytes(color).hex()
-
-
-def theme_file(name: str, folder: Path = Path()) -> Path | None:
-    return None if name.lower() in THEMES else folder / name
-
-
-def load_theme(name: str) -> Theme:
-    path = theme_file(name)
-    if path is None:
-        return THEMES[name.lower()]
-    check_readable(path)
-    if not os.path.isfile(path):
-        hint = did_you_mean(path.name, THEMES) or f"; the themes are {', '.join(THEMES)}"
-        raise InputError(f"there is no theme or theme file {excerpt(name, 200)}{hint}")
-    try:
-        return _from_table(read_toml(path))
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
-
-
-def _ages(value: Any) -> tuple[Color, ...]:
-    if not isinstance(value, list) or not 2 <= len(value) <= _MOST_AGES:
-        raise ValueError(f"a list of 2 to {_MOST_AGES} colours")
-    return tuple(map(values.color, value))
-
-
-_KEYS = {
-    "version": values.whole(1),
-    "base": values.choice(list(THEMES)),
-    **dict.fromkeys(("dead", "alive", "grid", "text", "trail", "dot"), values.color),
-    "ages": _ages,
-    "show_grid": values.flag,
-}
-
-
-def _from_table(table: dict[str, Any]) -> Theme:
-    given = parsed_table(table, _KEYS, "a theme")
-    if given.pop("version", THEME_FILE_VERSION) > THEME_FILE_VERSION:
-        raise InputError("this theme file is for a newer golrec")
-    base = THEMES[given.pop("base", "dark")]
-    return recolored(base, given.get("alive"), given.get("dead"))._replace(**given)
 
 
 def recolored(theme: Theme, alive: Color | None, dead: Color | None) -> Theme:

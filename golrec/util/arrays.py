@@ -48,6 +48,12 @@ def cropped(array: Array, box: Box) -> Array:
     return array[y : y + height, x : x + width]
 
 
+def looked_up(table: Array, indices: Bytes) -> Array:
+    """`table.take(indices)` for a table of single bytes, but quicker."""
+    found = bytearray(np.ascontiguousarray(indices).data).translate(table.tobytes().ljust(256))
+    return np.frombuffer(found, table.dtype).reshape(indices.shape)
+
+
 def reframed(array: Array, source: Box, target: Box, fill: int = 0) -> Array:
     """An array that covers `source`, cropped and padded to cover `target`."""
     if source == target:

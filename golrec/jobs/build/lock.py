@@ -11,7 +11,7 @@ from golrec.formats.document import Document
 from golrec.jobs import export
 from golrec.jobs.build.manifest import Job
 from golrec.life.cells import Cells
-from golrec.render.themes import load_theme
+from golrec.render.theme_files import load_theme
 from golrec.scene.options import WORLD
 from golrec.util import files, limits
 from golrec.util.confinement import check_readable

@@ -1,0 +1,86 @@
+"""A terminal's screen as arrays, and text on it."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from golrec.util.arrays import Array, Bytes, extent, reframed
+from golrec.util.geometry import Box
+from golrec.util.text import columns
+
+FOLLOWER = 0  # stands in the second column of a double-width character
+
+# A screen holds one code a column, so a letter with its marks is given a private code.
+_FIRST_PRIVATE = 0x100000
+_PRIVATE_CODES: dict[str, str] = {}
+
+
+class Screen(NamedTuple):
+    """[row, column] arrays. A blank's foreground means nothing."""
+
+    characters: Array
+    foreground: Bytes
+    background: Bytes
+
+    def framed(self, box: Box) -> "Screen":
+        here = extent(self.characters)
+        return Screen(
+            *(reframed(a, here, box, fill) for a, fill in zip(self, (32, 0, 0), strict=True))
+        )
+
+
+def blank(width: int, rows: int) -> Screen:
+    inks = np.zeros((rows, width), np.uint8)
+    return Screen(np.full(inks.shape, 32, "<u4"), inks, inks.copy())
+
+
+def code_points(characters: str) -> Array:
+    return np.frombuffer(characters.encode("utf-32-le"), "<u4")
+
+
+def in_columns(line: str) -> str:
+    """One character for each column that the line takes. `spelled_out` undoes it."""
+    if line.isascii():
+        return line
+    letters: list[str] = []
+    for character in unicodedata.normalize("NFC", line):
+        if columns(character):
+            letters.append(character)
+        elif letters and _is_accent(character):
+            letters[-1] += character
+    return "".join(_code_of(each) + chr(FOLLOWER) * (columns(each) - 1) for each in letters)
+
+
+def _is_accent(character: str) -> bool:
+    """Other characters of no width, such as those that join emoji, widen in some terminals."""
+    is_mark = unicodedata.category(character) == "Mn"
+    return is_mark and not unicodedata.name(character).startswith("VARIATION SELECTOR")
+
+
+def _code_of(letter: str) -> str:
+    if len(letter) == 1:
+        return letter
+    return _PRIVATE_CODES.setdefault(letter, chr(_FIRST_PRIVATE + len(_PRIVATE_CODES)))
+
+
+def spelled_out(text: str) -> str:
+    letters = {ord(code): letter for letter, code in _PRIVATE_CODES.items()}
+    return text.translate(letters) if letters else text
+
+
+def lines_of_text(lines: Sequence[tuple[str, int]], width: int) -> Screen:
+    """Each line in its ink, cut to `width`."""
+    screen = blank(width, len(lines))
+    for row, (line, ink) in enumerate(lines):
+        cells = in_columns(line)
+        if cells[width : width + 1] == chr(FOLLOWER):
+            cells = cells[: width - 1]
+        screen.characters[row, : len(cells[:width])] = code_points(cells[:width])
+        screen.foreground[row] = ink
+    return screen
+
+
+def stacked(*screens: Screen) -> Screen:
+    return Screen(*(np.vstack(layers) for layers in zip(*screens, strict=True)))
