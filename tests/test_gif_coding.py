@@ -31,6 +31,7 @@ def read_by_pillow(coded, bits, count):
 
 
 @pytest.mark.parametrize("bits", range(2, 9))
+@pytest.mark.native
 def test_every_coder_gives_the_same_codes_and_they_decode(speedups, bits):
     samples = [random_runs(runs, bits, runs, 2) for runs in range(1, 600, 13)]
     samples += [random_runs(1, bits, 24_000 // bits, longest) for longest in (1, 30)]
@@ -43,6 +44,7 @@ def test_every_coder_gives_the_same_codes_and_they_decode(speedups, bits):
     assert kept != coded
 
 
+@pytest.mark.native
 def test_a_table_is_kept_after_so_many_clears(both_paths):
     pixels = random_runs(3, 7, 15_000, 1)
     ways = [both_paths(lzw.encode, pixels, 7, clears) for clears in (0, 1, 2, ALWAYS)]
@@ -51,6 +53,7 @@ def test_a_table_is_kept_after_so_many_clears(both_paths):
         assert in_c == in_python and (read_by_pillow(in_c, 7, len(pixels)) == pixels).all()
 
 
+@pytest.mark.native
 def test_the_coders_agree_at_every_length_around_a_wider_code_and_a_clear(speedups):
     noise = random_runs(2, 8, 4000, 1)
     for count in (*range(220, 265), *range(3930, 3990, 1)):
@@ -62,6 +65,7 @@ def test_the_coders_agree_at_every_length_around_a_wider_code_and_a_clear(speedu
 
 
 @pytest.mark.parametrize("clears", [ALWAYS, 0])
+@pytest.mark.native
 def test_one_run_can_fill_the_table(both_paths, clears):
     pixels = np.full(9_000_000, 3, np.uint8)
     in_c, in_python = both_paths(lzw.encode, pixels, 2, clears)
@@ -69,6 +73,7 @@ def test_one_run_can_fill_the_table(both_paths, clears):
 
 
 @pytest.mark.parametrize("fewest_runs", [1, 3])
+@pytest.mark.native
 def test_unchanged_stretches_are_hidden(either_path, fewest_runs):
     for seed in range(40):
         pixels = random_runs(seed, 2, 1 + seed, 20)
@@ -81,6 +86,7 @@ def test_unchanged_stretches_are_hidden(either_path, fewest_runs):
         assert gif_coding.hidden(pixels, under, 4, fewest_runs).tolist() == wanted
 
 
+@pytest.mark.native
 def test_a_difference_is_the_smallest_box_around_what_differs(either_path):
     random = np.random.default_rng(4)
     for count in list(range(6)) * 40:
@@ -112,6 +118,7 @@ def test_a_difference_is_the_smallest_box_around_what_differs(either_path):
         ("difference", (bytes(6), bytes(6), (2, 3), (-1, 0, 1, 1)), "not within"),
     ],
 )
+@pytest.mark.native
 def test_c_checks_what_it_is_given(speedups, function, arguments, cause):
     with pytest.raises(ValueError, match=cause):
         getattr(speedups, function)(*arguments)
@@ -164,6 +171,7 @@ def digests(pictures):
 
 
 @pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.native
 def test_both_paths_write_the_same_file_and_pillow_and_ffmpeg_show_it(both_paths, program, scene):
     in_c, in_python = both_paths(gif_of, scene)
     assert in_c == in_python

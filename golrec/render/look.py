@@ -50,7 +50,7 @@ def theme_of(options: LookOptions) -> Theme:
 
 def _theme_for(options: LookOptions, rule: AnyRule) -> Theme:
     theme = theme_of(options)
-    is_chosen = options.dead_color or options.theme != LookOptions.theme
+    is_chosen = options.dead_color or options.theme != LookOptions().theme
     return theme if is_chosen else on_own_background(theme, rule)
 
 
