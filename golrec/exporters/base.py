@@ -104,11 +104,15 @@ class Clock:
 
     def __init__(self, ticks_per_second: Fraction | int) -> None:
         self._rate = ticks_per_second
-        self._elapsed = Fraction(0)
+        self._elapsed: Fraction | int = 0  # ticks
+        self._step: tuple[Fraction, Fraction | int] = Fraction(0), 0  # in seconds, and in ticks
         self.now = 0
 
     def advance(self, seconds: Fraction) -> int:
         """Returns the ticks that pass."""
-        self._elapsed += seconds
-        before, self.now = self.now, round(self._elapsed * self._rate)
+        if seconds is not self._step[0]:  # fractions are slow, and most steps are the same
+            ticks = seconds * self._rate
+            self._step = seconds, ticks.numerator if ticks.denominator == 1 else ticks
+        self._elapsed += self._step[1]
+        before, self.now = self.now, round(self._elapsed)
         return self.now - before

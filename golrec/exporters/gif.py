@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
 
 _CODERS = 2
-_AHEAD = 3  # patches; the same with threads and without, since results decide later trials
+_AHEAD = 5  # patches; the same with threads and without, since results decide later trials
 _WORTH_A_THREAD = 2_000  # bytes a patch, in C
 _INTERLACED = 0x40
 

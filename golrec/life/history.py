@@ -113,7 +113,8 @@ class History:
             later = bisect_right(self._log, now, key=_generation)
             edits = [edit for _, edit in self._log[first:later] if now != self._edits_made_at]
             work = running.work - self._work_at_checkpoint
-            if work > self._spacing + running.population and now != self._edits_made_at:
+            is_due = work > self._spacing and work > self._spacing + running.population
+            if is_due and now != self._edits_made_at:
                 self._work_at_checkpoint = running.work
                 self._keep(running.state())
             if now == target:

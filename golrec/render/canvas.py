@@ -112,10 +112,13 @@ class Canvas:
         layers, band = self.layers(frame.moment), layout.band_shapes(frame)
         inks = frame.inks[layers[0].window]
         geometry = inks.shape, [layer[1:] for layer in layers]
-        pixels = last.pixels.copy() if last else np.zeros((self.height, self.width), np.uint8)
         dots: Box | None = extent(inks)
         if last and last.geometry == geometry and len(layers) == 1:
             dots = difference(inks, last.inks, dots)
+        if dots == extent(inks) and layout.area == layout.whole:  # all will be drawn anew
+            pixels = np.empty((self.height, self.width), np.uint8)
+        else:
+            pixels = last.pixels.copy() if last else np.zeros((self.height, self.width), np.uint8)
         changed = self._draw_cells(pixels, frame, layers, dots) if dots else None
         if layout.band_box.height and not (last and last.band == band):
             self._shapes.draw(pixels, [Patch(layout.band_box, 0), *band], layout.band_box)
