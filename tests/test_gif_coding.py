@@ -15,7 +15,7 @@ import golrec
 from golrec import native
 from golrec.exporters import gif_coding, lzw
 from golrec.exporters.lzw import ALWAYS
-from golrec.render.difference import difference
+from golrec.render.raster import Raster, difference
 from golrec.util.geometry import Box
 
 
@@ -100,6 +100,16 @@ def test_a_difference_is_the_smallest_box_around_what_differs(either_path):
         for dot in (Box(x, y, 1, 1) for x, y in zip(xs, ys, strict=True)):
             wanted = dot.union(wanted) if within.contains(dot) else wanted
         assert difference(picture, other, within) == wanted
+
+
+def test_rasters_differ_where_their_pixels_do_however_their_lines_are_numbered():
+    line_of, lines = np.array([0, 0, 1, 1, 1, 2]), np.zeros((3, 5), np.uint8)
+    other = Raster(lines.copy(), line_of)
+    other.lines[1, 2:4] = 7
+    for raster in Raster(lines, line_of), Raster(lines[:2], np.array([0, 1, 1, 1, 1, 1])):
+        assert raster.difference(other, Box(0, 0, 5, 6)) == Box(2, 2, 2, 3)
+        assert raster.difference(raster, Box(0, 0, 5, 6)) is None
+    assert other.part(Box(1, 1, 2, 3)).tolist() == [[0, 0], [0, 7], [0, 7]]
 
 
 @pytest.mark.parametrize(

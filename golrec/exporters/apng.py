@@ -7,7 +7,7 @@ from pathlib import Path
 from golrec.exporters import png
 from golrec.exporters.animation import Animation
 from golrec.exporters.base import Setup
-from golrec.util.arrays import Bytes, cropped
+from golrec.render.raster import Raster
 from golrec.util.geometry import Box
 
 
@@ -22,14 +22,14 @@ class Apng(Animation):
         control = struct.pack(">II", self._frames, self.setup.repeat)
         self.file.write(png.header(self.canvas) + png.chunk(b"acTL", control))
 
-    def write(self, pixels: Bytes, box: Box, delay: int) -> None:
+    def write(self, raster: Raster, box: Box, delay: int) -> None:
         place = box.width, box.height, box.x, box.y
         # The rectangle replaces what was there, so see-through pixels need no disposal.
         control = struct.pack(
             ">5IHHBB", next(self._sequence), *place, delay, self.ticks_per_second, 0, 0
         )
         self.file.write(png.chunk(b"fcTL", control))
-        data = png.image_data(cropped(pixels, box), self.canvas)
+        data = png.image_data(raster.part(box), self.canvas)
         if self._frames:
             self.file.write(png.chunk(b"fdAT", struct.pack(">I", next(self._sequence)) + data))
         else:

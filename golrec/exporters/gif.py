@@ -15,7 +15,7 @@ from golrec.exporters.base import Setup
 from golrec.exporters.gif_coding import Coded, code
 from golrec.exporters.gif_contest import Contest
 from golrec.exporters.gif_patches import Patch, Screen
-from golrec.util.arrays import Bytes, cropped
+from golrec.render.raster import Raster
 from golrec.util.geometry import Box
 
 if TYPE_CHECKING:
@@ -49,10 +49,10 @@ class Gif(Animation):
         loop = b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<HB", max(plays - 1, 0), 0)
         return b"GIF89a" + screen + palette + loop * (plays != 1)
 
-    def write(self, pixels: Bytes, box: Box, delay: int) -> None:
-        patch, under = self._screen.show(pixels, box, delay), self._screen.under
-        parts = cropped(pixels, patch.box), None if under is None else cropped(under, patch.box)
-        job = partial(code, *parts, self._contest.entrants(patch.changes), self._contest.keepings())
+    def write(self, raster: Raster, box: Box, delay: int) -> None:
+        patch = self._screen.show(raster, box, delay)
+        trials = self._contest.entrants(patch.changes), self._contest.keepings()
+        job = partial(code, raster, self._screen.under, patch.box, *trials)
         self._queue.append((patch, self._start(job, patch)))
         if len(self._queue) > _AHEAD:
             self._write_oldest()

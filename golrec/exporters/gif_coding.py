@@ -1,13 +1,16 @@
 """The ways to code a GIF's patch. They all show the same pixels."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from golrec import native
 from golrec.exporters import lzw
-from golrec.util.arrays import Bytes, run_lengths, run_starts
+from golrec.render.raster import Raster
+from golrec.util.arrays import Bytes, Ints, run_lengths, run_starts
+from golrec.util.geometry import Box
 
 _PASSES = slice(0, None, 8), slice(4, None, 8), slice(2, None, 4), slice(1, None, 2)
 _FULL_TABLE = 5_300  # bytes; fewer cannot have filled the table of codes
@@ -28,11 +31,13 @@ class Coded(NamedTuple):
     kept: int = 0  # bytes that were coded on the way with a kept table
 
 
-def code(pixels: Bytes, under: Bytes | None, styles: Sequence[Style], keepings: int) -> list[Coded]:
+def code(
+    raster: Raster, under: Raster | None, box: Box, styles: Sequence[Style], keepings: int
+) -> list[Coded]:
     """In each style. The best also try so many ways to keep a full table instead of clearing it."""
     if under is None:
         styles = list(dict.fromkeys(style._replace(hides=None) for style in styles))
-    tries = [_in_style(pixels, under, style) for style in styles]
+    tries = [_in_style(raster, under, box, style) for style in styles]
     promising = _PROMISING * min(len(coded.data) for _, coded in tries)
     return [
         _keeping(flat, coded, keepings) if _FULL_TABLE < len(coded.data) < promising else coded
@@ -40,13 +45,13 @@ def code(pixels: Bytes, under: Bytes | None, styles: Sequence[Style], keepings: 
     ]
 
 
-def _in_style(pixels: Bytes, under: Bytes | None, style: Style) -> tuple[Bytes, Coded]:
-    flat = _interlaced(pixels) if style.interlaced else pixels.flatten()
+def _in_style(raster: Raster, under: Raster | None, box: Box, style: Style) -> tuple[Bytes, Coded]:
+    rows = _interlaced(box.height) if style.interlaced else slice(None)
+    flat = raster.part(box, rows).ravel()
     highest, see_through = int(flat.max()), None
     if style.hides and under is not None:
         highest = see_through = highest + 1
-        under = _interlaced(under) if style.interlaced else under.ravel()
-        flat = hidden(flat, under, see_through, style.hides)
+        flat = hidden(flat, under.part(box, rows).ravel(), see_through, style.hides)
     return flat, Coded(style, see_through, highest, _data(flat, highest, lzw.ALWAYS))
 
 
@@ -60,8 +65,9 @@ def _keeping(flat: Bytes, coded: Coded, keepings: int) -> Coded:
     return coded._replace(data=min([coded.data, *kept], key=len), kept=sum(map(len, kept)))
 
 
-def _interlaced(pixels: Bytes) -> Bytes:
-    return np.concatenate([pixels[rows] for rows in _PASSES]).ravel()
+@lru_cache
+def _interlaced(height: int) -> Ints:
+    return np.concatenate([np.arange(height)[rows] for rows in _PASSES])
 
 
 def _data(pixels: Bytes, highest: int, clears: int) -> bytes:

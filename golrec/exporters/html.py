@@ -14,9 +14,8 @@ from golrec.exporters import png
 from golrec.exporters.base import Setup, ShownFrame, StreamExporter
 from golrec.exporters.html_pictures import Section
 from golrec.render.colors import css
-from golrec.render.difference import difference
 from golrec.render.look import TEXT
-from golrec.util.arrays import Bytes
+from golrec.render.raster import Raster
 
 _CONTROLS_WIDTH, _CONTROLS_HEIGHT = 300, 72  # CSS pixels; the width is the least that is roomy
 
@@ -35,29 +34,29 @@ class Html(StreamExporter):
         self._section: Section | None = None
         self._runs: list[tuple[_Step, int]] = []  # each with the number of frames in a row
         self._generation = 0
-        self._pixels: Bytes
+        self._raster: Raster
 
     def add(self, shown: ShownFrame) -> None:
         generation, is_new = shown.frame.moment.generation, self._add_picture(shown)
         step = _Step(str(generation - self._generation), int(is_new), float(shown.seconds * 1000))
         count = self._runs.pop()[1] if self._runs and self._runs[-1][0] == step else 0
         self._runs.append((step, count + 1))
-        self._generation, self._pixels = generation, shown.drawing.pixels
+        self._generation, self._raster = generation, shown.drawing.raster
 
     def _add_picture(self, shown: ShownFrame) -> bool:
         """Returns whether it differs from the one before."""
-        pixels, within = shown.drawing
+        (raster, within), pixels = shown.drawing, shown.drawing.pixels
         if self._section is None:
             self._section = Section(0, pixels, self.setup.canvas)
             self._put(_head(self.setup, self._section.whole))
             return False
-        if not (changed := difference(pixels, self._pixels, within)):
+        if not (changed := raster.difference(self._raster, within)):
             return False
         if successor := self._section.successor(pixels):
             self._put_section(self._section)
             self._section = successor
         else:
-            self._section.add(self._pixels, pixels, changed)
+            self._section.add(self._raster.pixels, pixels, changed)
         return True
 
     def finish(self) -> None:

@@ -8,7 +8,7 @@ from PIL import Image, features
 
 from golrec.exporters.animation import Animation
 from golrec.exporters.base import Setup
-from golrec.util.arrays import Bytes, cropped
+from golrec.render.raster import Raster
 from golrec.util.errors import JobError
 from golrec.util.geometry import Box
 
@@ -43,9 +43,9 @@ class Webp(Animation):
         self.file.write(_chunk(b"VP8X", flags + _triples(canvas.width - 1, canvas.height - 1)))
         self.file.write(_chunk(b"ANIM", background + struct.pack("<H", setup.repeat)))
 
-    def write(self, pixels: Bytes, box: Box, delay: int) -> None:
+    def write(self, raster: Raster, box: Box, delay: int) -> None:
         box = Box.from_edges(box.x & ~1, box.y & ~1, box.right, box.bottom)  # corners must be even
-        image = Image.fromarray(self.canvas.palette.rgb(cropped(pixels, box)))
+        image = Image.fromarray(self.canvas.palette.rgb(raster.part(box)))
         coded = io.BytesIO()
         image.save(coded, "WEBP", lossless=True, quality=50, method=2)
         place = _triples(box.x // 2, box.y // 2, box.width - 1, box.height - 1, delay)

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from golrec.render.cell_style import CellStyle
 from golrec.render.counts import count_shapes
-from golrec.render.difference import difference
 from golrec.render.frame import Frame, Layer, Window, layers_of
 from golrec.render.honeycomb import Honeycomb, slanted
 from golrec.render.layout import Layout, picture_band
 from golrec.render.look import TEXT, Look
 from golrec.render.palette import Palette
+from golrec.render.raster import Raster, difference
 from golrec.render.resampling import Resampler
 from golrec.render.shape_drawer import ShapeDrawer
 from golrec.render.shapes import Patch, Point, Shape
@@ -23,20 +24,25 @@ from golrec.scene.camera import Exact
 from golrec.scene.options import CameraOptions
 from golrec.scene.timeline import Moment, Picture
 from golrec.util import limits
-from golrec.util.arrays import Bytes, cropped, extent
+from golrec.util.arrays import Bytes, Ints, cropped, extent
 from golrec.util.font import Font
 from golrec.util.geometry import Box, union
 
 _TEXT_SHADES = 5
+_NUMBERINGS = 4  # that are kept; rasters that share one are quick to compare
 
 
 class Drawing(NamedTuple):
-    pixels: Bytes
+    raster: Raster
     changed: Box | None  # holds all that differs from the drawing before
+
+    @property
+    def pixels(self) -> Bytes:
+        return self.raster.pixels
 
 
 class _Drawn(NamedTuple):
-    pixels: Bytes  # without what lies over the cells
+    raster: Raster  # without what lies over the cells
     inks: Bytes
     geometry: object  # with the same again, only the dots whose inks differ need drawing
     band: list[Shape]
@@ -70,6 +76,8 @@ class Canvas:
         elif blends:
             self._resampler = Resampler(look, self.style, self.palette)
         self._shapes = ShapeDrawer(look, self.font, self.palette)
+        self._paper = np.zeros((self.height, self.width), np.uint8)  # only its band is used
+        self._line_of = lru_cache(_NUMBERINGS)(self._number_lines)
         self._last: _Drawn | None = None
         self._layers: tuple[object, tuple[Layer, ...]] = None, ()
 
@@ -112,43 +120,57 @@ class Canvas:
         layers, band = self.layers(frame.moment), layout.band_shapes(frame)
         inks = frame.inks[layers[0].window]
         geometry = inks.shape, [layer[1:] for layer in layers]
+        sprites = self._sprites.get(layers[0].dot) if len(layers) == 1 else None
         dots: Box | None = extent(inks)
         if last and last.geometry == geometry and len(layers) == 1:
-            dots = difference(inks, last.inks, dots)
-        if dots == extent(inks) and layout.area == layout.whole:  # all will be drawn anew
-            pixels = np.empty((self.height, self.width), np.uint8)
+            raster = Raster(last.raster.lines.copy(), last.raster.line_of)
+            dots = difference(inks, last.inks, extent(inks))
         else:
-            pixels = last.pixels.copy() if last else np.zeros((self.height, self.width), np.uint8)
-        changed = self._draw_cells(pixels, frame, layers, dots) if dots else None
-        if layout.band_box.height and not (last and last.band == band):
-            self._shapes.draw(pixels, [Patch(layout.band_box, 0), *band], layout.band_box)
-            changed = union(changed, layout.band_box)
+            line_of = self._line_of(sprites, int(layers[0].offset[1]) if sprites else 0)
+            raster = Raster(np.zeros((line_of[-1] + 1, self.width), np.uint8), line_of)
+        changed = self._draw_cells(raster, frame, layers, sprites, dots) if dots else None
+        if layout.band_box.height:
+            if not (last and last.band == band):
+                self._shapes.draw(self._paper, [Patch(layout.band_box, 0), *band], layout.band_box)
+                changed = union(changed, layout.band_box)
+            raster.lines[-layout.band_box.height :] = cropped(self._paper, layout.band_box)
         counts, marks = self.overlay(frame) if frame.counts or frame.moment.marks else ([], [])
-        self._last = _Drawn(pixels, inks, geometry, band, bool(counts or marks))
+        self._last = _Drawn(raster, inks, geometry, band, bool(counts or marks))
         if counts or marks:
-            pixels = pixels.copy()
-            self._shapes.draw(pixels, counts, layout.area)
-            self._shapes.draw(pixels, marks, layout.above_band)
+            raster = Raster(raster.part(layout.whole), self._line_of(None, 0))
+            self._shapes.draw(raster.lines, counts, layout.area)
+            self._shapes.draw(raster.lines, marks, layout.above_band)
         if last is None or last.has_overlay or counts or marks:
             changed = layout.whole
-        return Drawing(pixels, changed)
+        return Drawing(raster, changed)
+
+    def _number_lines(self, sprites: Sprites | None, hidden_rows: int) -> Ints:
+        """A Raster's `line_of`, where so many rows of the first dots are out of view."""
+        area, begins = self.layout.area, np.ones(self.height, bool)
+        if sprites:
+            rows = np.arange(hidden_rows + 1, hidden_rows + area.height)
+            begins[area.y + 1 : area.bottom] = sprites.begins_line.take(rows % sprites.size)
+        line_of: Ints = begins.cumsum() - 1
+        return line_of
 
     def _draw_cells(
-        self, pixels: Bytes, frame: Frame, layers: tuple[Layer, ...], dots: Box
+        self,
+        raster: Raster,
+        frame: Frame,
+        layers: tuple[Layer, ...],
+        sprites: Sprites | None,
+        dots: Box,
     ) -> Box | None:
         """At least these `dots`. Returns where it drew."""
         area, layer = self.layout.area, layers[0]
-        sprites = self._sprites.get(layer.dot) if len(layers) == 1 else None
         if not sprites:
-            cropped(pixels, area)[:] = self._resampler.draw(frame, layers, area.width, area.height)
+            cropped(raster.lines, area)[:] = self._resampler.draw(frame, layers, *area[2:])
             return area
         inks, (dx, dy) = cropped(frame.inks[layer.window], dots), layer.offset
         place = Box(*(edge * sprites.size for edge in dots))
         place = place.moved(area.x - int(dx), area.y - int(dy))
-        seen = place.intersection(area)
-        if seen == place:
-            sprites.draw(inks, cropped(pixels, place))
-        else:
-            sprites.draw(inks, drawn := np.empty((place.height, place.width), np.uint8))
-            cropped(pixels, seen)[:] = drawn[seen.slices_in(place)]
-        return seen if seen.area else None
+        if not (seen := place.intersection(area)).area:
+            return None
+        target, drawn = raster.in_lines(seen), sprites.draw(inks, seen.y - place.y)
+        cropped(raster.lines, target)[:] = cropped(drawn, Box(seen.x - place.x, 0, *target[2:]))
+        return seen

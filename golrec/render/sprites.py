@@ -32,19 +32,18 @@ class Sprites:
                 tones[ink, shade] = palette.index(mix(theme.dead, look.inks[ink], shade / shades))
         sprites = np.full((len(tones), size, size), line, np.uint8)
         sprites[:, :side, :side] = tones[:, levels]
-        # Rows that are the same in every sprite are made once.
-        places: dict[bytes, list[int]] = {}
-        for row in range(size):
-            places.setdefault(sprites[:, row].tobytes(), []).append(row)
-        self._rows = [(_widener(sprites[:, rows[0]].copy()), rows) for rows in places.values()]
         self.size = size
+        # Of a sprite's rows: those that differ from the one above, in any sprite.
+        self.begins_line = np.append(True, (sprites[:, 1:] != sprites[:, :-1]).any(axis=(0, 2)))
+        self._wideners = [
+            _widener(sprites[:, row].copy()) for row in np.flatnonzero(self.begins_line)
+        ]
 
-    def draw(self, inks: Bytes, pixels: Bytes) -> None:
-        by_row_of_dots = pixels.reshape(len(inks), self.size, -1)
-        for widened, places in self._rows:
-            by_row_of_dots[:, places] = widened(inks).reshape(len(inks), 1, -1)[
-                ..., : pixels.shape[1]
-            ]
+    def draw(self, inks: Bytes, skipped: int) -> Bytes:
+        """The lines of a Raster, from the one that holds the row after so many."""
+        rows = [widened(inks).reshape(len(inks), -1) for widened in self._wideners]
+        lines = np.stack(rows, axis=1).reshape(-1, rows[0].shape[1]) if len(rows) > 1 else rows[0]
+        return lines[np.count_nonzero(self.begins_line[1 : skipped + 1]) :] if skipped else lines
 
 
 def _widener(sprite_row: Bytes) -> Callable[[Bytes], Bytes]:
