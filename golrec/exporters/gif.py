@@ -34,8 +34,9 @@ class Gif(Animation):
 
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
+        transparent = self.canvas.palette.transparent
         self._coders: ThreadPoolExecutor | None = None
-        self._screen, self._contest = Screen(self.canvas.palette.transparent), Contest(setup.frames)
+        self._screen, self._contest = Screen(transparent), Contest(setup.frames, transparent)
         self._queue: deque[tuple[Patch, _Results]] = deque()
         self._highest = 0  # of the indices so far
         self._last_size = 0

@@ -21,7 +21,8 @@ _KEEPING_BUDGET = 300_000  # bytes coded with a kept table; without C, they take
 
 
 class Contest:
-    def __init__(self, frames: int | None) -> None:
+    def __init__(self, frames: int | None, transparent: bool) -> None:
+        self._styles = [style for style in _ALL if not style.hides] if transparent else _USUAL
         self._is_short = frames is not None and frames <= _SHORT
         self._is_long = frames is None or frames > _LONG
         self._patches = 0
@@ -34,7 +35,7 @@ class Contest:
         if self._is_short:
             return _ALL
         self._patches += 1
-        entries = [(_league(changes), style) for style in _USUAL]
+        entries = [(_league(changes), style) for style in self._styles]
         due = [each for each in entries if self._patches - self._tried[each] > self._rest[each]]
         for each in due:
             self._tried[each] = self._patches
