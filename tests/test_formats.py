@@ -28,6 +28,7 @@ SHARED_INPUTS = Path(__file__).parents[2] / "shared/inputs"
 PAIRS = "(1, 0)\n(2, 1)\n(0, 2)\n(1, 2)\n(2, 2)\n"
 
 GLIDERS = {
+    "a long count of nothing": "x = 3, y = 3\nbo$2bo$3o" + "9" * 30 + " !",
     "home format": PAIRS,
     "spaces": "1 0\n2 1\n0 2\n1 2\n2 2",
     "quoted with a header": '"x","y"\n"1","0"\n"2","1"\n"0","2"\n"1","2"\n"2","2"\n',

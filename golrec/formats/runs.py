@@ -27,10 +27,11 @@ def read(body: str, first_line: int, left: int = 0, top: int = 0) -> Cells:
     pieces, begin, population = [], 0, 0
     while begin < len(body):
         end = body.find("$", begin + _PIECE) + 1 or len(body)
-        packed = body[begin:end].encode("ascii", "replace").replace(b"\n", b"") + b"$"
+        packed = body[begin:end].encode("ascii", "replace").replace(b"\n", b"")
         if packed.translate(None, _SYMBOLS):
             _refuse_stray(body, begin, end, first_line)
             packed = packed.translate(None, b" \t\v\f")
+        packed = packed.rstrip(b"0123456789") + b"$"  # a count before the end counts nothing
         pieces.append(_read_rows(np.frombuffer(packed, np.uint8), population))
         begin, population = end, population + len(pieces[-1].xs)
     if not pieces:
