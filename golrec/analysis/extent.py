@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from math import ceil, floor, inf
 
 from golrec.analysis.neutral import neutral
-from golrec.analysis.survey import COMPARABLE_CELLS
+from golrec.analysis.watch import COMPARABLE_CELLS
 from golrec.life.cells import Cells
 from golrec.life.quadtree import aligned
 from golrec.life.world import State, World

@@ -26,8 +26,6 @@ from golrec.life.world import State
 from golrec.util import progress
 from golrec.util.errors import WorldTooLargeError
 
-__all__ = ["COMPARABLE_CELLS", "WORK", "Survey", "survey"]
-
 WORK = 1_200_000  # in the units of `World.work`
 
 # A pattern that outlasts the watch, and is cheap to run, is then counted only now and then.

@@ -18,7 +18,7 @@ from golrec.life import bodies, marked_life
 from golrec.life.rules.finding import split_rule
 from golrec.life.rules.rule import LIFE
 from golrec.life.world import State
-from golrec.scene.options import SPECS, WorldOptions
+from golrec.scene.options import SPECS
 from golrec.scene.pieces import Piece
 from golrec.scene.scene import Scene
 from golrec.util import limits
@@ -83,7 +83,7 @@ def _load(
     with blaming(*map(str, files[-1:])):
         if scene.place:
             parts = list(_pieces(request, (*within, *files), pieces_so_far))
-            document = _joined(parts, options, files)
+            document = _joined(parts, files)
             if any("size" in part.used for part in parts) and not options.edges:
                 options = options._replace(size=None)  # it was the soup's
             return Loaded(
@@ -155,7 +155,7 @@ def _piece(piece: Piece, scene: Scene, within: tuple[Path, ...], so_far: Iterato
     return part._replace(state=state)
 
 
-def _joined(parts: list[Loaded], options: WorldOptions, files: tuple[Path, ...]) -> Document:
+def _joined(parts: list[Loaded], files: tuple[Path, ...]) -> Document:
     states = [part.state for part in parts if part.format != "empty" or part.state.rule != LIFE]
     if difference := differing_rules(states):
         raise InputError(f"the pieces are in {difference}; set the scene's rule")

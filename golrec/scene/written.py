@@ -29,7 +29,8 @@ def settings_of(table: Mapping[str, Any], more_keys: Collection[str] = ()) -> di
             name, value = name[3:], not value
         if name not in known:
             hint = did_you_mean(name, known).replace("_", "-")
-            raise InputError(f"{excerpt(key)} is not a key{_misplaced(name) or hint}")
+            hint = f"; {_MISTAKES[name]}" if name in _MISTAKES else hint
+            raise InputError(f"{excerpt(key)} is not a key{hint}")
         if name in settings:
             raise InputError(f"{key} is given twice")
         if name == "pattern" and not isinstance(value, str):
@@ -40,10 +41,6 @@ def settings_of(table: Mapping[str, Any], more_keys: Collection[str] = ()) -> di
             raise InputError(f"{key} must be a number, without quotes")
         settings[name] = value
     return settings
-
-
-def _misplaced(name: str) -> str:
-    return f"; {_MISTAKES[name]}" if name in _MISTAKES else ""
 
 
 def scene_settings(table: Mapping[str, Any], more_keys: Collection[str] = ()) -> dict[str, Any]:
