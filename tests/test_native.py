@@ -69,6 +69,22 @@ def test_any_rule_on_any_board(both_paths, seed):
     assert in_c == in_python
 
 
+@pytest.mark.parametrize(("board", "births"), [(None, {3}), ("T130,101", {0, 3})])
+def test_indices_may_have_32_bits(either_path, monkeypatch, board, births):
+    """As numpy's have on a 32-bit machine."""
+    rule = Rule(totalistic_table(frozenset(births), frozenset({2, 3})))
+    grid = np.random.default_rng(0).random((60, 60)) < 0.4
+
+    def run():
+        cells = Cells.from_grid(grid).moved(-30, -30)
+        return all_that_shows(State(cells, rule, board and parse_board(board)), [1, 24], 0)
+
+    wanted, arange, nonzero = run(), np.arange, np.nonzero
+    monkeypatch.setattr(np, "arange", lambda *ends, dtype=np.int32: arange(*ends, dtype=dtype))
+    monkeypatch.setattr(np, "nonzero", lambda mask: np.array(nonzero(mask), np.int32))
+    assert run() == wanted
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_hashlife(both_paths, seed):
     rng = np.random.default_rng(seed)

@@ -28,7 +28,7 @@ class Cells:
     @classmethod
     def from_grid(cls, grid: Array) -> Cells:
         limits.check(int(np.count_nonzero(grid)), limits.LIVE_CELLS, "live cells")
-        ys, xs = np.nonzero(grid)
+        ys, xs = (places.astype(np.int64, copy=False) for places in np.nonzero(grid))
         return cls(xs, ys, grid[ys, xs].astype(np.uint8))
 
     @classmethod

@@ -19,6 +19,7 @@ _FIRST_TILE = np.zeros(1, np.int64)
 def step(tiles: Words, awake: Ints, walls: Words | None, rule: Rule, generations: int) -> None:
     """Run the `awake` tiles in place. No cell lives outside the `walls`."""
     if native.speedups:
+        awake = awake.astype(np.int64, copy=False)  # on a 32-bit machine, indices are narrower
         _step_in_c(
             tiles, awake, b"" if walls is None else walls, _program(rule, len(tiles)), generations
         )

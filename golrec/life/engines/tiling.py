@@ -54,7 +54,7 @@ def corners(keys: Ints, core: int = CORE) -> tuple[Ints, Ints]:
 
 def keys_covering(box: Box) -> Ints:
     whole = box.snapped(CORE)
-    rows = np.arange(whole.y // CORE, whole.bottom // CORE)
+    rows = np.arange(whole.y // CORE, whole.bottom // CORE, dtype=np.int64)
     columns = np.arange(whole.x // CORE, whole.right // CORE)
     keys: Ints = np.add.outer(rows * ROW_STEP, columns).ravel()
     return keys
@@ -78,7 +78,7 @@ def _mask(packed_keys: bytes, box: Box) -> Words:
         return np.zeros((len(keys), SIDE), np.uint64)
     lefts, tops = corners(keys)
     before, through = (
-        _LOW_BITS.take(edge + HALO - lefts, mode="clip") for edge in (box.x, box.right)
+        _LOW_BITS[(edge + HALO - lefts).clip(0, SIDE)] for edge in (box.x, box.right)
     )
     ys = (tops - HALO)[:, None] + _ROWS
     words: Words = (through ^ before)[:, None] * ((ys >= box.y) & (ys < box.bottom))
