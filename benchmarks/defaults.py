@@ -10,7 +10,7 @@ from measuring import GOLREC, HERE, PYTHON, race, timed_row, without_c
 IMPORTS = [PYTHON, "-c", "import numpy, PIL.Image, typer"]
 FIRST_RELEASE = "f9a2d82"
 # The slowest at the first release, as `tests/lifewiki.py --sweep` finds them.
-SLOWEST = ("vgun.rle", "mannaz.rle")
+SLOWEST = ("vgun.rle", "42883m.rle")
 
 
 def export(*arguments):
@@ -40,7 +40,7 @@ def release(runs):
     compileall.compile_dir("release/golrec", quiet=1)
     folder = os.environ.get("LIFEWIKI")
     slowest = [next(Path(folder).rglob(name)) for name in SLOWEST] if folder else []
-    for pattern in ("acorn", *slowest):
+    for pattern in ("gosper", "acorn", *slowest):
         command = export(pattern)
         then = ["env", "PYTHONPATH=release", PYTHON, "-m", "golrec", *command[1:]]
         ours, slower, theirs = race(min(runs, 3), [command], [without_c(command)], [then])

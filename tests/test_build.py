@@ -80,7 +80,8 @@ def test_check_names_each_fault_and_writes_nothing(cli, project, monkeypatch):
         f"img/glider-{theme}.gif: stale: the pattern changed" for theme in ("light", "dark")
     ]
     monkeypatch.setattr(export, "RENDERER_REVISION", 0)
-    assert "renderer changed" in faults()[0]
+    Path("golrec.lock").write_text(Path("golrec.lock").read_text().replace('ns": "', 'ns": "0'))
+    assert faults()[0].endswith("stale: golrec's renderer changed")
 
 
 def test_a_crlf_checkout_elsewhere_is_current(cli, project):
