@@ -42,7 +42,7 @@ def read(body: str, first_line: int, left: int = 0, top: int = 0) -> Cells:
     xs += left
     limits.check_coordinate(drops.sum(dtype=float) / 2)
     ys = np.cumsum(drops) - drops + top
-    return Cells(xs, ys.repeat(populations), states)
+    return Cells(xs, ys.repeat(populations.astype(np.intp)), states)
 
 
 def _refuse_stray(body: str, begin: int, end: int, first_line: int) -> None:
