@@ -20,7 +20,7 @@ speedups = Extension(
     "golrec.native._speedups",
     sources=sorted(glob("golrec/native/*.c")),
     depends=["golrec/native/speedups.h"],
-    extra_compile_args=["-O3"],  # which turns the loops over rows into vector instructions
+    extra_compile_args=["-O3", "-funroll-loops"],  # loops over rows become vector instructions
     py_limited_api=True,
     optional=True,  # if it does not compile, golrec installs without it
 )

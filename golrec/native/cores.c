@@ -1,4 +1,4 @@
-/* Reading the cores of tiles. life/engines/tiling.py has the layout, and the Python twins. */
+/* Reading the cores of tiles. In life/engines/, tiling.py has the layout and cores.py the twins. */
 #include "speedups.h"
 
 #define ROW_STEP ((int64_t)1 << 32)

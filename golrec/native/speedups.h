@@ -18,7 +18,7 @@
 /* Compiled for several instruction sets, of which the loader picks the machine's best. */
 #if defined(__x86_64__) && defined(__GLIBC__) && defined(__has_attribute) && !defined(BASELINE_ONLY)
 #if __has_attribute(target_clones)
-#define VECTORIZED __attribute__((target_clones("avx512f", "avx2", "default")))
+#define VECTORIZED __attribute__((target_clones("avx2", "default")))
 #define INLINE static inline __attribute__((always_inline))
 #endif
 #endif

@@ -18,25 +18,20 @@ import numpy as np
 
 from golrec.life.cells import Cells
 from golrec.life.engines import tiling
+from golrec.life.engines.tiling import ROW_STEP
 from golrec.util.arrays import Array, Bytes, Ints
 from golrec.util.geometry import Box
 
 COPY_WORK = 0.001  # for a cell that is copied or read, in the units of `World.work`
 
-_ROW_STEP = 1 << 32
 _DIRECTIONS = [(down, across) for down, across in product((-1, 0, 1), repeat=2) if down or across]
-_NEIGHBOR_STEPS = np.array([[down * _ROW_STEP + across] for down, across in _DIRECTIONS])
+_NEIGHBOR_STEPS = np.array([[down * ROW_STEP + across] for down, across in _DIRECTIONS])
 _BATCH_CELLS = 130_000  # handled at once, few enough to stay in the processor's cache
 
 
 def keys_of(cells: Cells, core: int) -> Ints:
-    keys: Ints = cells.ys // core * _ROW_STEP + cells.xs // core
+    keys: Ints = cells.ys // core * ROW_STEP + cells.xs // core
     return keys
-
-
-def _not_within(lefts: Ints, tops: Ints, side: int, box: Box) -> Array:
-    across = (lefts < box.x) | (lefts > box.right - side)
-    return across | (tops < box.y) | (tops > box.bottom - side)
 
 
 class ByteTiles:
@@ -81,13 +76,13 @@ class ByteTiles:
         return (slots[first : first + size] for first in range(0, len(slots), size))
 
     def not_within(self, box: Box) -> Ints:
-        return self.slots[_not_within(*self.corners(self.slots), self.core, box)]
+        return self.slots[tiling.not_within(*self.corners(self.slots), self.core, box)]
 
     def clipped(self, slots: Ints, squares: Bytes, box: Box) -> Bytes:
         """Blank what lies outside `box`, in squares that are centred on these tiles."""
         side = squares.shape[1]
         lefts, tops = (corner - (side - self.core) // 2 for corner in self.corners(slots))
-        for index in np.flatnonzero(_not_within(lefts, tops, side, box)).tolist():
+        for index in np.flatnonzero(tiling.not_within(lefts, tops, side, box)).tolist():
             square, whole = squares[index], Box(int(lefts[index]), int(tops[index]), side, side)
             rows, columns = whole.intersection(box).slices_in(whole)
             square[: rows.start] = square[rows.stop :] = 0

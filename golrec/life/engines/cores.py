@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from golrec import native
-from golrec.life.cells import Cells
+from golrec.life.cells import NO_CELLS, Cells
 from golrec.life.engines import tiling
 from golrec.life.engines.tiling import CORE, EVERYWHERE, HALO, ROW_STEP, SIDE, corners, distinct
 from golrec.util.arrays import Array, Bytes, Ints, Words, reframed
@@ -66,15 +66,13 @@ class Cores:
         near = tiling.overlapping(self.keys, box) if box.area else slice(0)
         return Cores(self.keys[near], self._tiles[:, near], box)
 
-    def outside(self, box: Box) -> Cores:
-        return cores_of(self.keys, self._tiles & ~tiling.mask(self.keys, box), self._box)
-
-    def merged(self, other: Cores) -> Cores:
-        keys = distinct(np.concatenate([self.keys, other.keys]))
-        tiles = np.zeros((len(self._tiles), len(keys), SIDE), np.uint64)
-        tiles[:, np.searchsorted(keys, self.keys), _CORE_ROWS] = self._words
-        tiles[:, np.searchsorted(keys, other.keys), _CORE_ROWS] |= other._words
-        return cores_of(keys, tiles)
+    def outside(self, box: Box) -> Cells:
+        near = tiling.not_within(*corners(self.keys), CORE, box).nonzero()[0]
+        if not len(near):
+            return NO_CELLS
+        keys = self.keys[near]
+        tiles = self._tiles.take(near, axis=1) & ~tiling.mask(keys, box)
+        return cores_of(keys, tiles, self._box).unpack()
 
     def population(self) -> int:
         return int(np.bitwise_count(self._occupied()).sum())

@@ -33,7 +33,9 @@ def kernel_for(table: bytes) -> Kernel:
     if counts is None:
         by_neighbors = _circuit(table)
         return lambda cells, rows: by_neighbors(_neighborhood(cells, rows))
-    by_count = _circuit(bytes(count in counts[alive] for count in range(16) for alive in (0, 1)))
+    # No count is above 8. Letting those repeat 1 to 7 spares most rules the bit for eights.
+    every_count = *range(9), *range(1, 8)
+    by_count = _circuit(bytes(count in counts[alive] for count in every_count for alive in (0, 1)))
     return lambda cells, rows: by_count(_count_bits(cells, rows))
 
 

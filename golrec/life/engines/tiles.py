@@ -87,11 +87,14 @@ class Tiles:
 
     def _exchange_halos(self) -> None:
         board, cores = self._board, self._cores
-        if board and board.kind != "P":
-            cores = self._with_ghosts(cores, board)
+        ghosts = self._ghosts(board) if board and board.kind != "P" else None
         keys = cores.reached_keys() if self._pinned is None else self._pinned
+        if ghosts and self._pinned is None:
+            keys = tiling.distinct(np.concatenate([keys, ghosts.reached_keys()]))
         self._check_size(len(keys))
         tiles = cores.with_halos(keys)
+        if ghosts:
+            tiles |= ghosts.with_halos(keys)
         self._awake = self._everyone = np.arange(len(keys))
         if self._last_input.size:
             self._awake = stepping.changed(keys, tiles, self._keys, self._last_input)
@@ -101,13 +104,12 @@ class Tiles:
         self._halos_last = self._depth
         self.work += _EXCHANGE_WORK * bool(board) + _TILE_WORK * len(keys)
 
-    def _with_ghosts(self, cores: Cores, board: Board) -> Cores:
-        inland = self._local(board.box.grown(-self._depth))
-        if not (bounds := cores.bounds()) or inland.contains(bounds):
-            return cores
-        rim = cores.outside(inland).unpack().moved(self._x, self._y)
-        ghosts = board.ghosts(rim, self._depth).moved(-self._x, -self._y)
-        return cores.merged(pack(ghosts, self._layers, self._check_size))
+    def _ghosts(self, board: Board) -> Cores | None:
+        rim = self._cores.outside(self._local(board.box.grown(-self._depth)))
+        if not rim.population:
+            return None
+        ghosts = board.ghosts(rim.moved(self._x, self._y), self._depth)
+        return pack(ghosts.moved(-self._x, -self._y), self._layers, self._check_size)
 
     def _check_size(self, tiles: int) -> None:
         if tiles * CORE**2 > self._max_cells:

@@ -66,6 +66,12 @@ def overlapping(keys: Ints, box: Box, core: int = CORE) -> Array:
     return np.flatnonzero(across & (tops > box.y - core) & (tops < box.bottom))
 
 
+def not_within(lefts: Ints, tops: Ints, side: int, box: Box) -> Array:
+    """Which of the squares at these corners reach out of `box`."""
+    across = (lefts < box.x) | (lefts > box.right - side)
+    return across | (tops < box.y) | (tops > box.bottom - side)
+
+
 def mask(keys: Ints, box: Box) -> Words:
     """[tile, row]: the bits of whole tiles that lie in `box`. It must not be changed."""
     return _mask(keys.tobytes(), box)

@@ -163,22 +163,26 @@ class _Diagram:
         if np.count_nonzero(found) < len(found):
             unknown = (found == 0).nonzero()[0]
             codes, self._misses = codes.take(unknown), self._misses + 1
-            is_due = self._misses == _MISSES_BEFORE_ALL and len(self._listed) <= _SHORT_LIST
-            wanted = np.arange(len(self._listed)) if is_due else codes
-            digits = np.unravel_index(wanted, [self._states] * len(self.places))
-            self._listed[wanted] = self._walk([digits[rank] for rank in self._ranks]) + 1
+            shape = [self._states] * len(self.places)
+            if self._misses == _MISSES_BEFORE_ALL and len(self._listed) <= _SHORT_LIST:
+                self._listed[:] = self._list(np.indices(shape, sparse=True))
+            else:
+                self._listed[codes] = self._list(np.unravel_index(codes, shape))
             found[unknown] = self._listed.take(codes)
         found -= 1
         return found
 
+    def _list(self, digits: Sequence[Array]) -> Bytes:
+        return self._walk([digits[rank] for rank in self._ranks]).ravel() + 1
+
     def _walk(self, inputs: Sequence[Array] | Array) -> Bytes:
         if self._bytes > _MOST_DIAGRAM_BYTES:
             self._forget()
-        nodes = np.zeros(len(inputs[0]), np.intp)
+        nodes = np.zeros(1, np.intp)
         for depth, states in enumerate(inputs):
-            nodes += states
+            nodes = nodes + states
             ends = self._edges.take(nodes)
-            if np.count_nonzero(ends) < len(ends):
+            if np.count_nonzero(ends) < ends.size:
                 for edge in set(nodes[ends == 0].tolist()):
                     self._learn(edge, depth)
                 ends = self._edges.take(nodes)
