@@ -85,7 +85,8 @@ static size_t encode(const uint8_t *pixels, size_t count, unsigned bits, int cle
             stem = table->pool[chain->first + run - 1], run = 0;
             continue;
         }
-        written = put(out, written, chain->length ? table->pool[chain->first + chain->length - 1] : stem, width);
+        unsigned longest = chain->length ? table->pool[chain->first + chain->length - 1] : stem;
+        written = put(out, written, longest, width);
         run -= chain->length, stem = clear;
         if (next < CODES) {
             width += next >> width;
@@ -115,7 +116,7 @@ static PyObject *lzw(PyObject *module, PyObject *arguments)
     if (!PyArg_ParseTuple(arguments, "y*ii", &pixels, &bits, &clears))
         return NULL;
     if (require(bits >= 2 && bits <= 8, "the code size must be 2 to 8")
-        && require(pixels.len > 0 && pixels.len < PY_SSIZE_T_MAX / 8, "a buffer has the wrong size")) {
+        && require(pixels.len > 0 && pixels.len < PY_SSIZE_T_MAX / 8, "no pixels, or too many")) {
         Table *table = malloc(sizeof *table + (CODES << bits) * sizeof(Chain));
         uint8_t *out = malloc(2 * pixels.len + 16); /* a pixel takes 12 bits at most */
         if ((table && out) || PyErr_NoMemory()) {
@@ -162,8 +163,8 @@ static PyObject *difference(PyObject *module, PyObject *arguments)
 {
     Py_buffer buffers[2];
     int rows, columns, x, y, width, height, left = 0, right = 0, top = 0, bottom = 0;
-    if (!PyArg_ParseTuple(arguments, "y*y*(ii)(iiii)", buffers, buffers + 1, &rows, &columns, &x, &y,
-                          &width, &height))
+    if (!PyArg_ParseTuple(arguments, "y*y*(ii)(iiii)", buffers, buffers + 1, &rows, &columns,
+                          &x, &y, &width, &height))
         return NULL;
     if (require((rows | columns | x | y | width | height) >= 0 && width <= columns - x
                 && height <= rows - y, "the box is not within the picture")
@@ -185,7 +186,9 @@ static PyObject *difference(PyObject *module, PyObject *arguments)
         Py_END_ALLOW_THREADS
     }
     PyBuffer_Release(buffers), PyBuffer_Release(buffers + 1);
-    return PyErr_Occurred() ? NULL : Py_BuildValue("iiii", x + left, top, right - left, bottom - top);
+    if (PyErr_Occurred())
+        return NULL;
+    return Py_BuildValue("iiii", x + left, top, right - left, bottom - top);
 }
 
 PyMethodDef gif_functions[] = {{"lzw", lzw, METH_VARARGS}, {"hide", hide, METH_VARARGS},
