@@ -116,7 +116,8 @@ static PyObject *lzw(PyObject *module, PyObject *arguments)
     if (!PyArg_ParseTuple(arguments, "y*ii", &pixels, &bits, &clears))
         return NULL;
     if (require(bits >= 2 && bits <= 8, "the code size must be 2 to 8")
-        && require(pixels.len > 0 && pixels.len < PY_SSIZE_T_MAX / 8, "no pixels, or too many")) {
+        && require(pixels.len > 0 && pixels.len < PY_SSIZE_T_MAX / 8,
+                   "a buffer has the wrong size")) {
         Table *table = malloc(sizeof *table + (CODES << bits) * sizeof(Chain));
         uint8_t *out = malloc(2 * pixels.len + 16); /* a pixel takes 12 bits at most */
         if ((table && out) || PyErr_NoMemory()) {
