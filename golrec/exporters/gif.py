@@ -61,7 +61,6 @@ class Gif(Animation):
     def _start(self, job: _Results, patch: Patch) -> _Results:
         if self._last_size < _WORTH_A_THREAD if native.speedups else patch.box.area < lzw.LARGE:
             results = job()  # while its pixels are in the processor's cache
-            self._last_size = len(results[0].data)
             return lambda: results
         from concurrent.futures import ThreadPoolExecutor
 
