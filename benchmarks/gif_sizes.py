@@ -1,7 +1,4 @@
-"""The sizes of golrec's GIFs, against what `gifsicle -O3` makes of them.
-
-python benchmarks/gif_sizes.py
-"""
+"""The sizes of golrec's GIFs, against what `gifsicle -O3` makes of them."""
 
 import statistics
 import subprocess
@@ -21,12 +18,16 @@ LOOKS = {
 }
 
 
+def size_and_best(path):
+    best = subprocess.run(["gifsicle", "-O3", path], capture_output=True, check=True).stdout
+    return Path(path).stat().st_size, len(best)
+
+
 def sizes(pattern, **look):
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
         path = Path(scratch, "ours.gif")
         golrec.export(pattern, path, **look)
-        best = subprocess.run(["gifsicle", "-O3", path], capture_output=True, check=True).stdout
-        return path.stat().st_size, len(best)
+        return size_and_best(path)
 
 
 def ratio(pair):
@@ -45,7 +46,7 @@ def summary(work, pairs):
     print(f"| the same: the median | | | {statistics.median(map(ratio, pairs.values())):.3f} |")
 
 
-def gif_sizes(_runs=1):
+def gif_sizes(_runs):
     """Sizes are the same in every run."""
     patterns = library.built_in()
     summary("default GIFs of the built-in patterns", {name: sizes(name) for name in patterns})
@@ -54,7 +55,3 @@ def gif_sizes(_runs=1):
         {f"{name}, {look}": sizes(name, **LOOKS[look]) for name in patterns for look in LOOKS},
     )
     row("the default `random` GIF", sizes("random"))
-
-
-if __name__ == "__main__":
-    gif_sizes()

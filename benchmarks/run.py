@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 from defaults import IMPORTS, release, startup
 from engines import engines, population_at, rules
-from gif_sizes import gif_sizes
+from gif_sizes import gif_sizes, size_and_best
 from measuring import GOLREC, HERE, PYTHON, in_terminal, once, race, row, timed_row, without_c
 from PIL import Image, ImageSequence
 from sites import sites
@@ -72,13 +72,8 @@ def script_rows(runs, work, name, size, cell, frames):
     timed_row(work, ours, "script", plain)
     timed_row("the same", ours, "script, `optimize=False`", tuned)
     timed_row("the same, without C", slower, "script", plain)
-    size_row("the same")
-
-
-def size_row(work):
-    best = subprocess.run(["gifsicle", "-O3", "ours.gif"], capture_output=True, check=True).stdout
-    size = Path("ours.gif").stat().st_size
-    row(f"{work}: size", f"{size:,} B", f"gifsicle -O3: {len(best):,} B", size / len(best))
+    ours, best = size_and_best("ours.gif")
+    row("the same: size", f"{ours:,} B", f"gifsicle -O3: {best:,} B", ours / best)
 
 
 def gifs(runs):

@@ -113,6 +113,7 @@ class History:
             later = bisect_right(self._log, now, key=_generation)
             edits = [edit for _, edit in self._log[first:later] if now != self._edits_made_at]
             work = running.work - self._work_at_checkpoint
+            # The first test spares counting the cells at every frame.
             is_due = work > self._spacing and work > self._spacing + running.population
             if is_due and now != self._edits_made_at:
                 self._work_at_checkpoint = running.work

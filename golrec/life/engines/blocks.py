@@ -14,7 +14,7 @@ import numpy as np
 
 from golrec.life.cells import Cells
 from golrec.life.rules.lookup import LookupRule
-from golrec.util.arrays import Array, Bytes, Ints, Words, bounding_box, extent, reframed
+from golrec.util.arrays import Array, Bytes, Ints, Words, bounding_box, cropped, extent, reframed
 from golrec.util.geometry import Box
 from golrec.util.numbering import Numbering
 
@@ -88,7 +88,7 @@ class Blocks:
         grid = flat[: len(flat) // width * width].reshape(-1, width)
         used = bounding_box(grid != 0) or Box(0, 0, 1, 1)
         left, top = (start - _GENERATIONS - SIDE for start in self._box[:2])
-        self._grid = grid[used.slices_in(extent(grid))]
+        self._grid = cropped(grid, used)
         self._box = Box(*(SIDE * each for each in used)).moved(left, top)
         by_cells = int(np.count_nonzero(grid)) * SIDE**2 * self._rule.work_per_cell
         self._credit += _GENERATIONS * (_FIXED_WORK + by_cells)
