@@ -1,17 +1,20 @@
 """What users stored keeps opening, and output bytes change only with the renderer's revision."""
 
 import shutil
+from fractions import Fraction
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 import oracle
 import pytest
 from decoders import live_glyphs, terminal
 
 import golrec
-from golrec.jobs.build.building import Project
+from golrec.jobs.build import lock
 from golrec.jobs.export import RENDERER_REVISION
 from golrec.render.theme_files import load_theme
+from golrec.scene.scene import parse_scene
 
 SAMPLES = Path(__file__).with_name("samples")
 
@@ -26,6 +29,7 @@ EXPORTS = {
 PINNED = {
     1: ["3d658e13a597", "169adf750787", "3b07a8d8821d", "f434cdc3cf30"],
     2: ["742333c0a3f2", "da51d73c8d0d", "7004a31c97f5", "da7ab6cfbc77"],
+    3: ["742333c0a3f2", "da51d73c8d0d", "7004a31c97f5", "da7ab6cfbc77"],
 }
 
 
@@ -65,7 +69,33 @@ def test_scenes():
     assert (pieces.population, pieces.bbox) == (12, (0, 0, 13, 13))
 
 
-def test_manifests_and_lock_files(monkeypatch):
-    shutil.copytree(SAMPLES / "v1", "project")
-    monkeypatch.setattr("golrec.jobs.export.RENDERER_REVISION", 1)
-    assert Project(Path("project"), None, False).check() == (True, ["1 output up to date"])
+@pytest.mark.parametrize("release", ["v1", "v1-revision-2"])
+def test_an_old_lock_is_brought_up_to_date(cli, release):
+    shutil.copytree(SAMPLES / release, "project")
+    before = {path: (path.read_bytes(), path.stat()) for path in Path("project").glob("*.gif")}
+    faults = cli("build", "project", "--check", status=1).stderr.splitlines()[:-1]
+    assert faults == [f"{path.name}: stale: golrec's renderer changed" for path in before]
+    cli("build", "project")
+    cli("build", "project", "--check")
+    for path, (data, status) in before.items():
+        is_untouched = (path.stat().st_ino, path.stat().st_mtime) == (
+            status.st_ino,
+            status.st_mtime,
+        )
+        assert is_untouched == (path.read_bytes() == data)
+        assert is_untouched or release == "v1"  # its GIFs were coded in another way
+
+
+def test_a_lock_of_this_revision_is_current(cli):
+    cli("build", SAMPLES / "v1-revision-3", "--check")
+
+
+def test_a_fingerprint_depends_on_keys_and_values_alone():
+    class Renamed(NamedTuple):
+        added: int = 7
+        seconds: Fraction | None = None
+        to: int | None = None
+
+    written = {"to": 4, "seconds": "1/2"}
+    (shot,) = parse_scene({"shot": [written]}).shot
+    assert lock._as_written(shot) == lock._as_written(Renamed(7, Fraction(1, 2), 4)) == written

@@ -45,12 +45,13 @@ class Scene(NamedTuple):
     def script(self) -> Script:
         return Script(self.look.caption, self.mark, self.shot)
 
-    def changed_options(self) -> dict[str, Any]:
-        """Those that differ from their defaults, by name."""
-        chosen = {
+    def settings(self) -> dict[str, Any]:
+        """Return the value of each key that differs from its default."""
+        options = {
             name: getattr(getattr(self, spec.group.lower()), name) for name, spec in SPECS.items()
         }
-        return {name: value for name, value in chosen.items() if value != SPECS[name].default}
+        changed = {name: value for name, value in options.items() if value != SPECS[name].default}
+        return changed | {name: getattr(self, name) for name in _LISTS if getattr(self, name)}
 
 
 def check_keys(given: Mapping[str, Any], allowed: Collection[str]) -> None:

@@ -72,8 +72,8 @@ class Project:
         if record is None:
             return f"stale: {self._lock_path.name} has no record of it"
         if changed := [part for part in inputs if record.inputs.get(part) != inputs[part]]:
-            if "renderer" in changed:  # revisions may count the same options differently
-                changed = [part for part in changed if part != "options"]
+            if "renderer" in changed:  # revisions may fingerprint the same settings differently
+                changed = [part for part in changed if part not in ("options", "theme")]
             return f"stale: {' and '.join(_CHANGES.get(p, f'the {p}') for p in changed)} changed"
         if record.sha256 != lock.content_hash(output):
             return "edited: its bytes are not those that were built"

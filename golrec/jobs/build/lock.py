@@ -1,9 +1,10 @@
 """The lock file: for each output, a fingerprint of what went in and a hash of what came out."""
 
 import json
+from fractions import Fraction
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from golrec.exporters import Output
 from golrec.formats import macrocell
@@ -16,10 +17,11 @@ from golrec.scene.options import WORLD
 from golrec.util import files, limits
 from golrec.util.confinement import check_readable
 from golrec.util.errors import InputError
+from golrec.util.geometry import Box
 
 LOCK_VERSION = 1
 # These reach the fingerprint through the cells, the colours and the font's bytes.
-_COUNTED_ELSEWHERE = (*WORLD, "theme", "font")
+_COUNTED_ELSEWHERE = (*WORLD, "place", "theme", "font")
 
 
 class Record(NamedTuple):
@@ -43,6 +45,22 @@ def _font_digest(path: Path) -> str:
         raise InputError(f"cannot use {path} as a font: {files.reason(error)}") from None
 
 
+def _as_written(value: Any) -> Any:
+    """Return a parsed value as a user could write it, with the keys at their defaults left out.
+
+    So a lock outlives a new option, and any renaming or reordering within golrec.
+    """
+    if isinstance(value, tuple) and hasattr(value, "_asdict") and not isinstance(value, Box):
+        defaults = getattr(value, "_field_defaults", {})
+        keys = value._asdict().items()
+        value = {key: each for key, each in keys if each != defaults.get(key)}
+    if isinstance(value, dict):
+        return {key: _as_written(each) for key, each in value.items()}
+    if isinstance(value, tuple):
+        return [*map(_as_written, value)]
+    return str(value) if isinstance(value, Fraction) else value
+
+
 def fingerprint(job: Job) -> dict[str, str]:
     state, scene = job.pattern.state, job.scene
     if isinstance(state.body, Cells):
@@ -52,22 +70,22 @@ def fingerprint(job: Job) -> dict[str, str]:
         )
     else:
         body = macrocell.write(Document("", state.body)).encode()
-    # Only what differs from the default, so that a new option leaves old locks current.
-    changed = scene.changed_options()
-    chosen = {name: str(changed[name]) for name in changed if name not in _COUNTED_ELSEWHERE}
-    chosen |= {name: str(getattr(scene, name)) for name in ("shot", "mark") if getattr(scene, name)}
+    chosen = {
+        key: value for key, value in scene.settings().items() if key not in _COUNTED_ELSEWHERE
+    }
     if job.pattern.is_drawing:
-        chosen["drawing"] = "yes"
+        chosen["drawing"] = True
     if state.max_world > limits.WORLD_CELLS:  # the director can then look further
-        chosen["max_world"] = str(state.max_world)
+        chosen["max_world"] = state.max_world
     if len(job.outputs) > 1:  # one's budget or needs may shape the others
-        chosen["outputs"] = str(sorted(output.kind for output in job.outputs))
+        chosen["outputs"] = sorted(output.kind for output in job.outputs)
     if state.rule.digest != state.rule.spelling:  # a rule file's name does not tell its content
         body += state.rule.digest.encode()
+    theme = load_theme(scene.look.theme)._replace(about="")
     return {
         "pattern": _digest(body, state.rule_text, state.generation, job.pattern.credits.name),
-        "options": _digest(sorted(chosen.items())),
-        "theme": _digest(tuple(load_theme(scene.look.theme))[1:]),
+        "options": _digest(json.dumps(_as_written(chosen), sort_keys=True)),
+        "theme": _digest(json.dumps(_as_written(theme), sort_keys=True)),
         "font": _font_digest(Path(scene.look.font)) if scene.look.font else "built-in",
         "renderer": str(export.RENDERER_REVISION),
     }
