@@ -7,7 +7,7 @@ import warnings
 from pathlib import Path
 
 import golrec
-from golrec.formats import library
+from golrec.formats import generated
 
 LOOKS = {
     "trails": {"trails": 6},
@@ -48,7 +48,7 @@ def summary(work, pairs):
 
 def gif_sizes(_runs):
     """Sizes are the same in every run."""
-    patterns = library.built_in()
+    patterns = generated.built_in()
     summary("default GIFs of the built-in patterns", {name: sizes(name) for name in patterns})
     summary(
         "with trails, shapes and themes",

@@ -227,8 +227,8 @@ def test_a_long_job_without_c_says_once_that_it_could_be_quicker(
     code = f"""
 import itertools, sys
 {"" if has_c else hide}
-from golrec.cli import main, waiting
-waiting.monotonic = itertools.count(0, {seconds_a_look}).__next__
+from golrec.cli import main, messages
+messages.monotonic = itertools.count(0, {seconds_a_look}).__next__
 main()
 """
     done = subprocess.run([sys.executable, "-c", code, *arguments.split()], capture_output=True)
@@ -239,8 +239,8 @@ main()
 @pytest.mark.parametrize(
     ("arguments", "spared"),
     [
-        ("info a.rle --start 4 --search 0 --json", "formats.grid analysis.survey director"),
-        ("export a.rle --gif a.gif", "formats.pairs exporters.webp jobs.build player"),
+        ("info a.rle --start 4 --search 0 --json", "formats.picture analysis.survey director"),
+        ("export a.rle --gif a.gif", "formats.picture exporters.webp jobs.build player"),
     ],
 )
 def test_a_command_imports_only_what_it_needs(arguments, spared, speedups):
@@ -254,4 +254,4 @@ main()
     done = subprocess.run([sys.executable, "-c", code, *arguments.split()], capture_output=True)
     imported = {name.removeprefix("golrec.") for name in done.stdout.decode().split()}
     assert done.returncode == 0 and "formats.rle" in imported
-    assert not imported & {"PIL", "rich", "charset_normalizer", *spared.split()}
+    assert not imported & {"PIL", "rich", "imageio", *spared.split()}

@@ -14,10 +14,9 @@ from oracle import GLIDER
 
 import golrec
 from golrec import formats
-from golrec.formats import runs
+from golrec.formats import rle
 from golrec.formats.document import Credits, Document
-from golrec.formats.library import built_in
-from golrec.formats.soup import soup
+from golrec.formats.generated import built_in, soup
 from golrec.life.cells import Cells
 from golrec.util import limits
 from golrec.util.errors import GolrecWarning, InputError
@@ -329,6 +328,6 @@ def test_runs_of_any_length_are_read_across_pieces(tokens, stretch, piece):
     for letter, count in tokens:
         wanted += [(x + n, y) for n in range(count)] if letter == "o" else []
         x, y = (-7, y + count) if letter == "$" else (x + count, y)
-    with mock.patch.object(runs, "_PIECE", piece):
-        cells = runs.read("".join(f"{n if n > 1 else ''}{s}" for s, n in tokens), 1, -7, 5)
+    with mock.patch.object(rle, "_PIECE", piece):
+        cells = rle.read_runs("".join(f"{n if n > 1 else ''}{s}" for s, n in tokens), 1, -7, 5)
     assert list(zip(cells.xs.tolist(), cells.ys.tolist(), strict=True)) == wanted

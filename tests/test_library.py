@@ -10,7 +10,7 @@ import oracle
 import pytest
 
 import golrec
-from golrec.formats.library import built_in
+from golrec.formats.generated import built_in
 from golrec.jobs.info import describe
 
 REQUIRED = (

@@ -14,8 +14,8 @@ import golrec
 from golrec.jobs.loading import load
 from golrec.jobs.request import request_for
 from golrec.util import limits
-from golrec.util.confinement import reading_only_within
 from golrec.util.errors import GolrecWarning
+from golrec.util.files import reading_only_within
 
 pytestmark = pytest.mark.filterwarnings("error::golrec.util.errors.GolrecWarning")
 
@@ -272,5 +272,5 @@ def test_life_imports_none_of_this(cli, monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     said = cli("convert", "glider", "a.mc").stderr
     imported = {line.rpartition(".")[2] for line in said.splitlines() if "golrec." in line}
-    rare = {"mcell", "archive", "macrocell_states", "rule_file", "larger_than_life", "byte_engine"}
+    rare = {"archive", "picture", "rule_file", "larger_than_life", "byte_engine"}
     assert "finding" in imported and not imported & rare

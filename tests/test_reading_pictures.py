@@ -8,7 +8,7 @@ from oracle import GLIDER
 from PIL import Image, ImageDraw
 
 from golrec import GolrecError, formats
-from golrec.formats.ink import cells_from_coverage
+from golrec.formats.picture import cells_from_coverage
 from golrec.util.geometry import Box
 
 CLEAR = (0, 0, 0, 0)

@@ -18,9 +18,6 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and HashLife make many objects and no cycles, so collecting often is wasted time.
     gc.set_threshold(200_000)
-    # Freeing one large block, never touched, stops glibc from giving the memory of each frame
-    # back to the system only to ask for it again.
-    bytes(30 << 20)
     messages.prepare_streams()
     try:
         sys.exit(_run())

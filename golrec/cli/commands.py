@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 import typer
 
 import golrec
-from golrec.cli.messages import answer, say
+from golrec.cli.messages import answer, long_job, say
 from golrec.cli.parameters import BareFlagsCommand, BareFlagsGroup, Command, argument, with_options
-from golrec.cli.waiting import long_job
 from golrec.scene.options import SPECS, WORLD
 from golrec.util import values
 from golrec.util.errors import InputError

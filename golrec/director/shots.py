@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from golrec.director.framing import camera_on
 from golrec.director.plan import Subject, Timing
-from golrec.director.timing import DEFAULT_FPS, FASTEST, unfreezing
+from golrec.director.timing import DEFAULT_FPS, FASTEST, coprime_step
 from golrec.life.world import State
 from golrec.scene.camera import Track
 from golrec.scene.marks import Mark, placed
@@ -15,7 +15,7 @@ from golrec.scene.options import TimeOptions
 from golrec.scene.shots import Script, Shot
 from golrec.scene.timeline import Passage
 from golrec.util import limits
-from golrec.util.errors import blaming
+from golrec.util.errors import error_context
 from golrec.util.geometry import Box, ceil_div
 
 _PAUSE = Fraction(1)  # seconds
@@ -49,15 +49,15 @@ def spans_of(
     now, step, frames = start, time.step or 1, 0
     for number, shot in enumerate(script.shots, 1):
         marks = (*throughout, *placed(shot.mark, now))
-        with blaming(f"shot {number}"):
+        with error_context(f"shot {number}"):
             if shot.to is None or shot.to == now:
                 # Its step is the last one's, so that trails stay as they were.
                 yield Span(range(now, now + 1, step), shot.seconds or _PAUSE, marks, is_pause=True)
                 continue
-            with blaming("to"):
+            with error_context("to"):
                 state.check_reachable(shot.to)
             way = abs(shot.to - now)
-            safe = unfreezing(ceil(way / (shot.seconds * FASTEST)), period) if shot.seconds else 1
+            safe = coprime_step(ceil(way / (shot.seconds * FASTEST)), period) if shot.seconds else 1
             step = shot.step or time.step or min(safe, way)
             count = ceil_div(way, step)
             limits.check(frames := frames + count, limits.FRAMES, "frames", "raise its step")

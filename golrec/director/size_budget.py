@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import ceil
 
 from golrec.director.plan import Run, Scale
-from golrec.director.timing import shows_motion, unfreezing
+from golrec.director.timing import coprime_step, shows_motion
 from golrec.scene.options import CameraOptions, TimeOptions
 from golrec.util.text import counted
 
@@ -37,7 +37,7 @@ def fewer_frames(run: Run, time: TimeOptions, excess: float, debris_period: int)
             return None
         return replace(run, timing=replace(timing, ticks=frames * timing.step))
     else:
-        step = unfreezing(least, debris_period)
+        step = coprime_step(least, debris_period)
         if step >= timing.ticks:
             return None
     thinned = replace(timing, step=step)

@@ -22,7 +22,7 @@ _LARGEST_LOOP_STEP = 1000
 _LOOP_SECONDS = (15, 15, 30)  # the longest that a loop may take at each rate but the fastest
 
 
-def unfreezing(least: int, period: int = 1) -> int:
+def coprime_step(least: int, period: int = 1) -> int:
     """A step at which blinkers, pulsars and oscillators of `period` show all their phases."""
     return next(step for step in count(max(least, 1)) if gcd(step, ASH_PERIOD * period) == 1)
 
@@ -41,7 +41,7 @@ def as_given(time: TimeOptions, period: int = 1) -> Timing | None:
         rate = rate or DEFAULT_FPS
         return _timing(time, max(1, round(duration * rate)) * (step or 1), step or 1, rate)
     if rate is None:
-        step = step or unfreezing(ceil(ticks / (duration * FASTEST)), period)
+        step = step or coprime_step(ceil(ticks / (duration * FASTEST)), period)
         return _timing(time, ticks, step, ceil_div(ticks, step) / duration)
     timing = _timing(time, ticks, step or max(1, round(ticks / (duration * rate))), rate)
     if abs(timing.frames - duration * rate) > 1:
@@ -114,7 +114,7 @@ def for_run(time: TimeOptions, generations: int, period: int, hold: int, lively:
     seconds = time.duration or _LONGEST_RUN
     fastest = time.rate or (DEFAULT_FPS if time.duration else _RATES[1])
     most = max(1, round(seconds * fastest))
-    step = time.step or unfreezing(ceil_div(generations, max(most - 1, 1)), period)
+    step = time.step or coprime_step(ceil_div(generations, max(most - 1, 1)), period)
     frames = most if time.duration else min(ceil_div(generations, step) + 1, most)
     rate = DEFAULT_FPS if frames <= seconds * DEFAULT_FPS and not lively else fastest
     ticks = (frames - 1) * step + 1

@@ -13,7 +13,7 @@ from golrec.exporters import lzw
 from golrec.exporters.animation import Animation
 from golrec.exporters.base import Setup
 from golrec.exporters.gif_coding import Coded, code
-from golrec.exporters.gif_contest import Contest
+from golrec.exporters.gif_contest import StrategyPicker
 from golrec.exporters.gif_patches import Patch, Screen
 from golrec.render.raster import Raster
 from golrec.util.geometry import Box
@@ -36,7 +36,7 @@ class Gif(Animation):
         super().__init__(path, setup)
         transparent = self.canvas.palette.transparent
         self._coders: ThreadPoolExecutor | None = None
-        self._screen, self._contest = Screen(transparent), Contest(setup.frames, transparent)
+        self._screen, self._contest = Screen(transparent), StrategyPicker(setup.frames, transparent)
         self._queue: deque[tuple[Patch, _Results]] = deque()
         self._highest = 0  # of the indices so far
         self._last_size = 0

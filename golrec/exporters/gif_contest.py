@@ -20,7 +20,7 @@ _LONGEST_REST = 12  # patches, for each megabyte begun
 _KEEPING_BUDGET = 300_000  # bytes coded with a kept table; without C, they take half a second
 
 
-class Contest:
+class StrategyPicker:
     def __init__(self, frames: int | None, transparent: bool) -> None:
         self._styles = [style for style in _ALL if not style.hides] if transparent else _USUAL
         self._is_short = frames is not None and frames <= _SHORT

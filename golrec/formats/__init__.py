@@ -1,21 +1,24 @@
 """Pattern files: telling their format by content, reading and writing. Knows no engine."""
 
 import re
-from importlib import import_module
-from types import ModuleType
 
-from golrec.formats import picture
+from golrec.formats import apgcode, lif, macrocell, mcell, rle
 from golrec.formats.decoding import decoded, normalized, unzipped
-from golrec.formats.document import Document
-from golrec.formats.surroundings import SAMPLE, with_signature_as_comments, without_markup
+from golrec.formats.document import JPEG_SIGNATURE, Document
+from golrec.formats.informal import coordinates, grid, prose, source_code
 from golrec.util.errors import InputError
 
-# The tables name modules, so that a file waits only for those that it needs.
 # These formats say what they are. The first that recognizes the text reads it.
-_DECLARED = ("macrocell", "apgcode", "rle", "mcell", "lif")
-_INFORMAL = ("literal", "grid", "pairs")
-WRITERS = {".rle": "rle", ".cells": "grid", ".lif": "lif", ".txt": "pairs", ".mc": "macrocell"}
-
+_SPECIFIED = (macrocell, apgcode, rle, mcell, lif)
+_INFORMAL = (source_code, grid, coordinates)
+WRITERS = {
+    ".rle": rle.write,
+    ".cells": grid.write,
+    ".lif": lif.write,
+    ".txt": coordinates.write,
+    ".mc": macrocell.write,
+}
+_PICTURE_SIGNATURES = (b"\x89PNG\r\n", b"GIF87a", b"GIF89a", JPEG_SIGNATURE)
 _NOT_PATTERNS = {
     r"PK\x03\x04": "a zip archive, which is read only as a file of its own",
     r"%PDF": "a PDF document, not a pattern",
@@ -28,13 +31,8 @@ _NOT_PATTERNS = {
 }
 
 
-def _module(name: str) -> ModuleType:
-    return import_module(f"golrec.formats.{name}")
-
-
 def write(document: Document, extension: str) -> str:
-    text: str = _module(WRITERS[extension]).write(document)
-    return text
+    return WRITERS[extension](document)
 
 
 def read(data: bytes, columns: int | None = None, invert: bool = False) -> Document:
@@ -56,7 +54,9 @@ def _starts_pattern(start: bytes) -> bool:
 
 def _read_file(data: bytes, columns: int | None, invert: bool) -> Document:
     data = unzipped(data)
-    if picture.recognizes(data):
+    if data.startswith(_PICTURE_SIGNATURES) or (data.startswith(b"BM") and data[6:10] == bytes(4)):
+        from golrec.formats import picture  # which imports Pillow
+
         return picture.read(data, columns, invert)
     document = read_text(decoded(data))
     refuse_scaling(columns, invert)
@@ -73,27 +73,24 @@ def read_text(text: str) -> Document:
     for signature, what in _NOT_PATTERNS.items():
         if re.match(signature, text):
             raise InputError(f"this is {what}")
-    text = without_markup(normalized(text), _holds_pattern)
-    for module in map(_module, _DECLARED):
+    text = prose.without_markup(normalized(text), _holds_pattern)
+    for module in _SPECIFIED:
         if module.recognizes(text):
-            declared: Document = module.read(text)
-            return declared
+            document: Document = module.read(text)
+            return document
     return _read_informal(text)
 
 
 def _read_informal(text: str) -> Document:
-    from golrec.formats import grid, literal, pairs, rle
-
-    if document := literal.read(text):
+    if document := source_code.read(text):
         return document
-    text = with_signature_as_comments(text, _holds_pattern)
+    text = prose.with_signature_as_comments(text, _holds_pattern)
     if grid.recognizes(text):
         return grid.read(text)
-    if "$" in text and not pairs.recognizes(text) and (quoted := rle.in_prose(text)):
+    if "$" in text and not coordinates.recognizes(text) and (quoted := rle.in_prose(text)):
         return rle.read(quoted)
-    return pairs.read(text)
+    return coordinates.read(text)
 
 
 def _holds_pattern(text: str) -> bool:
-    modules = map(_module, (*_DECLARED, *_INFORMAL))
-    return any(module.recognizes(text[:SAMPLE]) for module in modules)
+    return any(module.recognizes(text[: prose.SAMPLE]) for module in (*_SPECIFIED, *_INFORMAL))

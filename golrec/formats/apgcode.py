@@ -5,10 +5,9 @@ import re
 from golrec.formats.document import Credits, Document
 from golrec.life.cells import Cells
 from golrec.util.errors import InputError, warn
-from golrec.util.regex import regex
 from golrec.util.text import excerpt
 
-_CODE = regex(r"\s*+(x[spq])([0-9]{1,9})_([0-9a-z]++)\s*+")
+_CODE = re.compile(r"\s*+(x[spq])([0-9]{1,9})_([0-9a-z]++)\s*+")
 _STRIP = 5
 
 

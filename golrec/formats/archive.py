@@ -8,15 +8,14 @@ from pathlib import PurePosixPath
 
 from golrec.util import limits
 from golrec.util.errors import InputError, warn
-from golrec.util.regex import regex
 from golrec.util.text import excerpt
 
-_PATTERN = regex(r"(?i).*\.(rle|cells|life?|mcl?)(\.gz)?")
-_SCRIPT = regex(r"(?i).*\.(lua|py|pl)")
-_NO_PATTERN = regex(
+_PATTERN = re.compile(r"(?i).*\.(rle|cells|life?|mcl?)(\.gz)?")
+_SCRIPT = re.compile(r"(?i).*\.(lua|py|pl)")
+_NO_PATTERN = re.compile(
     r"(?i).*(readme.*|licen[cs]e(\.txt)?|\.(rule|table|tree|colors|icons|html?|md|doc|zip))"
 )
-_NOT_TEXT = regex(r"(?i).*\.(png|gif|bmp|jpe?g|gz)")
+_NOT_TEXT = re.compile(r"(?i).*\.(png|gif|bmp|jpe?g|gz)")
 _OF_OFFICE_FILES = ("[Content_Types].xml", "mimetype")
 _MOST_NAMED = 8
 # A file whose name says nothing is told by its start. Few are, so that any archive opens quickly.

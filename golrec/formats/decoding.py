@@ -4,10 +4,13 @@ import io
 import re
 from typing import IO
 
+from charset_normalizer import from_bytes
+
 from golrec.util import limits
 from golrec.util.errors import InputError
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+# The detector cannot tell UTF-16 without a byte-order mark from UTF-8, so its NULs are padding.
 _RESPELLED = {"\0": "", "\r\r\n": "\n", "\r\n": "\n", "\r": "\n", "\ufeff": "", "\xa0": " "}
 
 
@@ -31,10 +34,6 @@ def unzipped(data: bytes) -> bytes:
 
 
 def decoded(data: bytes) -> str:
-    if data.isascii():  # as nearly every pattern is; this spares importing the detector
-        return data.decode()
-    from charset_normalizer import from_bytes
-
     # A drawing is not prose: judged by how it reads, a small grid passes for Chinese. So the
     # sample is one byte, and the first encoding that fits the whole file is taken.
     matches = from_bytes(

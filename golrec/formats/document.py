@@ -13,16 +13,16 @@ from golrec.life.rules.rule import AnyRule
 from golrec.util import limits
 from golrec.util.errors import InputError, warn
 from golrec.util.geometry import Box
-from golrec.util.regex import regex
 from golrec.util.text import excerpt, plain
 
 if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
 
+JPEG_SIGNATURE = b"\xff\xd8\xff"
 # These begin with "#", but stand where a number was.
-SPREADSHEET_ERROR = regex(r"#(?:N/A|(?:VALUE|REF|NUM|NULL|DIV/0)!|NAME\?)\"?(?:[,;\t]|$)")
+SPREADSHEET_ERROR = re.compile(r"#(?:N/A|(?:VALUE|REF|NUM|NULL|DIV/0)!|NAME\?)\"?(?:[,;\t]|$)")
 _GOLLY_RANGE = Box.centered(2**32 - 1, 2**32 - 1)  # it reads positions and runs into 32 bits
-_LABELLED = regex(r"(name|author|rule|generation)\s*[:=]\s*(.*)", re.IGNORECASE)
+_LABELLED = re.compile(r"(name|author|rule|generation)\s*[:=]\s*(.*)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

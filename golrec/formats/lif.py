@@ -4,17 +4,17 @@ import re
 
 import numpy as np
 
-from golrec.formats import marks, pairs
 from golrec.formats.document import BadLine, Document, read_coordinate, warn_if_golly_wraps
-from golrec.formats.surroundings import up_to_second
+from golrec.formats.informal import coordinates
+from golrec.formats.informal.prose import up_to_second
+from golrec.formats.informal.rows import cells_drawn_in, drawn_rows
 from golrec.life.cells import Cells
 from golrec.util import limits
 from golrec.util.arrays import run_starts
 from golrec.util.errors import InputError
-from golrec.util.regex import regex
 
-_VERSION = regex(r"\s*+#\s*Life +1\.0([56])", re.IGNORECASE)
-_POSITION = regex(r"#P(?:\s+([-+]?[0-9]+)\s+([-+]?[0-9]+))?")
+_VERSION = re.compile(r"\s*+#\s*Life +1\.0([56])", re.IGNORECASE)
+_POSITION = re.compile(r"#P(?:\s+([-+]?[0-9]+)\s+([-+]?[0-9]+))?")
 _BLOCK_SIDE = 64  # the format allows 80 characters a line
 
 
@@ -33,7 +33,7 @@ def read(text: str) -> Document:
             remarks.append(f"Name: {words}" if tag == "N" and words.strip() else words)
     if version and version[1] == "6":
         # The version line becomes a header row, which keeps the line numbers true.
-        body = pairs.read(text.replace(version[0].lstrip(), "x y #", 1)).body
+        body = coordinates.read(text.replace(version[0].lstrip(), "x y #", 1)).body
         return Document("life 1.06", body, rule).with_remarks(remarks)
     return Document("life 1.05", _read_blocks(text), rule).with_remarks(remarks)
 
@@ -56,7 +56,7 @@ def _read_blocks(text: str) -> Cells:
             top += 1
     if not rows:
         raise InputError("the file holds no pattern")
-    drawn = marks.cells_drawn_in(rows)
+    drawn = cells_drawn_in(rows)
     xs, ys = drawn.xs + np.array(lefts)[drawn.ys], np.array(tops)[drawn.ys]
     return Cells.alive(xs, ys).in_reading_order()
 
@@ -74,6 +74,6 @@ def write(document: Document) -> str:
         part = cells.picked(block)
         box = part.bounds()
         lines.append(f"#P {box.x} {box.y}" if box else "#P 0 0")
-        drawn = marks.drawn_rows(part, box, "*") if box else [""]
+        drawn = drawn_rows(part, box, "*") if box else [""]
         lines += [row.rstrip(".") or "." for row in drawn]
     return "\n".join(lines) + "\n"

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from golrec.formats.document import BadLine, Document, read_generation
-from golrec.formats.surroundings import up_to_second
+from golrec.formats.informal.prose import up_to_second
+from golrec.life.cells import Cells
 from golrec.life.quadtree import LEAF_LEVEL, STRIDE, Forest, Node, square_mask, stitch
 from golrec.life.rules.rule import Rule
+from golrec.util import limits
 from golrec.util.errors import InputError, warn
-from golrec.util.regex import regex
 
 _ROWS_LEVEL = 3  # the file's own leaves are 8x8
 _DEEPEST = 200
-_BRANCH = regex(r"([0-9]{1,9})" + r"\s+([0-9]{1,12})" * 4)
+_BRANCH = re.compile(r"([0-9]{1,9})" + r"\s+([0-9]{1,12})" * 4)
 _TO_BITS, _FROM_BITS = str.maketrans(".*", "01"), str.maketrans("01", ".*")
 
 Square = Node | int  # below the size of a leaf, a square is only its bits
@@ -47,9 +50,7 @@ def read(text: str) -> Document:
                 quarters = [child and squares[child - 1][1] for child in children]
                 squares.append((level, _joined(level, quarters, forest)))
     if nodes:
-        from golrec.formats.macrocell_states import cells_of
-
-        return Document("macrocell", cells_of(nodes), rule, generation).with_remarks(remarks)
+        return Document("macrocell", _cells_of_nodes(nodes), rule, generation).with_remarks(remarks)
     root = _as_root(*squares[-1], forest) if squares else forest.empty(LEAF_LEVEL + 1)
     return Document("macrocell", root, rule, generation).with_remarks(remarks)
 
@@ -117,12 +118,11 @@ def write(document: Document) -> str:
     header += [f"#G {document.generation}"] if document.generation else []
     header += [f"#C {r}".rstrip() for r in document.remarks(with_rule=False, with_generation=False)]
     if rule and not (isinstance(rule, Rule) and rule.states == 2):
-        from golrec.formats.macrocell_states import lines_of
         from golrec.life.rules.larger_than_life import LargerThanLife
 
         if isinstance(rule, LargerThanLife):
             warn("Golly cannot read a .mc file in Larger than Life; write .rle")
-        return "\n".join([*header, *lines_of(body.cells())]) + "\n"
+        return "\n".join([*header, *_nodes_as_lines(body.cells())]) + "\n"
     root = body if isinstance(body, Node) else Forest().plant(document.live_cells(".mc"))
     lines: dict[str, int] = {}
     numbers: dict[tuple[int, Square], int] = {}
@@ -146,3 +146,54 @@ def write(document: Document) -> str:
 def _write_rows(bits: int) -> str:
     rows = (f"{bits >> y * STRIDE & 0xFF:08b}"[::-1].rstrip("0") for y in range(8))
     return "$".join(rows).translate(_FROM_BITS).rstrip("$") + "$"
+
+
+# The nodes of a macrocell file with more than two states, to and from a list of cells.
+#
+# A node is its level and its four quarters. At level 1 these are states; above it they are the
+# numbers of earlier nodes, counted from 1, with 0 for an empty one.
+
+_DEEPEST_WITH_STATES = 62  # past this a cell's place would not fit 64 bits
+_SHALLOWEST_ROOT = 3
+
+
+def _cells_of_nodes(nodes: list[tuple[int, ...]]) -> Cells:
+    """The last node is the root."""
+    populations = [0]
+    for level, *quarters in nodes:
+        populations.append(sum(populations[q] if level > 1 else q > 0 for q in quarters))
+    limits.check(populations[-1], limits.LIVE_CELLS, "cells in a multi-state macrocell file")
+    limits.check(
+        top := nodes[-1][0], _DEEPEST_WITH_STATES, "levels in a multi-state macrocell file"
+    )
+    table = np.array([(0,) * 5, *nodes], np.int32)[:, 1:]
+    occupied = np.array([population > 0 for population in populations])
+    # As in every macrocell file, the root's middle is at (0, 1).
+    squares, xs = np.array([len(nodes)]), np.array([-(1 << top - 1)], np.int64)
+    ys = xs + 1
+    for level in range(top, 0, -1):
+        quartered = table[squares]
+        parents, corners = np.nonzero(occupied[quartered] if level > 1 else quartered)
+        squares = quartered[parents, corners]
+        xs = xs[parents] + ((corners & 1) << level - 1)
+        ys = ys[parents] + ((corners >> 1) << level - 1)
+    return Cells(xs, ys, squares.astype(np.uint8))
+
+
+def _nodes_as_lines(cells: Cells) -> list[str]:
+    if not (box := cells.bounds()):
+        return []
+    farthest = max(-box.x, 1 - box.y, box.right, box.bottom - 1)
+    top = max(_SHALLOWEST_ROOT, farthest.bit_length() + 1)
+    places = np.stack([cells.xs, cells.ys - 1], axis=1) + (1 << top - 1)
+    squares = cells.states.astype(np.int64)
+    lines: list[str] = []
+    for level in range(1, top + 1):
+        corners = (places & 1) @ (1, 2)
+        places, parents = np.unique(places >> 1, axis=0, return_inverse=True)
+        quartered = np.zeros((len(places), 4), np.int64)
+        quartered[parents.ravel(), corners] = squares
+        distinct, which = np.unique(quartered, axis=0, return_inverse=True)
+        squares = which.ravel() + len(lines) + 1
+        lines += [" ".join(map(str, (level, *quarters))) for quarters in distinct.tolist()]
+    return lines

@@ -2,16 +2,15 @@
 
 import re
 
-from golrec.formats import runs
 from golrec.formats.document import BadLine, Document
-from golrec.formats.surroundings import SAMPLE, up_to_second
+from golrec.formats.informal.prose import SAMPLE, up_to_second
+from golrec.formats.rle import read_runs
 from golrec.life.cells import Cells
 from golrec.util.errors import InputError, warn
-from golrec.util.regex import regex
 from golrec.util.text import excerpt
 
 _GAMES = ("life", "generations", "larger than life")  # whose rules are spelled as Golly's are
-_BODY = regex(r"(?:[0-9.$A-X\s]|[a-j](?=[A-X]))*+")
+_BODY = re.compile(r"(?:[0-9.$A-X\s]|[a-j](?=[A-X]))*+")
 _TO_RLE = str.maketrans("abcdefghij", "pqrstuvwxy")  # the first of a high state's two letters
 
 
@@ -37,7 +36,7 @@ def read(text: str) -> Document:
         raise InputError("this MCell file has no cells: there is no #L line")
     if "DIV" in tags:
         warn("the MCell file's diversities (#DIV), such as noise, are not followed")
-    cells, rule = runs.read("\n".join(rows).translate(_TO_RLE), 1), _rule(tags)
+    cells, rule = read_runs("\n".join(rows).translate(_TO_RLE), 1), _rule(tags)
     if "GOLLY" not in tags and re.fullmatch(r"[^/,]*/[^/,]*|R\d+,C[012],.*", rule):
         cells = Cells.alive(cells.xs, cells.ys)  # with two states, the letters only tell the age
     if "BOARD" in tags and ":" not in rule:

@@ -2,53 +2,209 @@
 
 from __future__ import annotations
 
-import io
 import warnings
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
+from PIL import Image
 
-from golrec.formats.document import Document
+from golrec.formats.document import JPEG_SIGNATURE, Document
+from golrec.life.cells import Cells
 from golrec.util import limits
+from golrec.util.arrays import Array, Bytes
 from golrec.util.errors import InputError
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-_JPEG = b"\xff\xd8\xff"
+# For each EXIF orientation: whether to swap left and right, and then the turns to the left.
+_ORIENTATIONS = {2: (True, 0), 3: (False, 2), 4: (True, 2), 5: (True, 1), 6: (False, 3)}
+_ORIENTATIONS |= {7: (True, 3), 8: (False, 1)}
 _PIXELS_PER_CELL, _DETAIL = 8, 2000  # across; more of either would only cost time
-_SIGNATURES = (b"\x89PNG\r\n", b"GIF87a", b"GIF89a", _JPEG)
 
-
-def recognizes(data: bytes) -> bool:
-    return data.startswith(_SIGNATURES) or (data.startswith(b"BM") and data[6:10] == bytes(4))
+_AVERAGING = Image.Resampling.BOX
+_CUT_OUT_SHARE = 0.05  # less transparency than this is a card's rounded corners, not the ground
+_CONTRAST = 48  # tones or colours closer than this, of 255, are shading, noise or grid lines
+_SPARED_BITS = 3  # colours are compared in a table, without this many bits of each channel
+_FLOOD_TURNS = 3  # enough corners to get through the stroke of any letter
+_SMOOTH_SIDE = 64  # a smaller picture is drawn pixel by pixel; a larger may have blurred edges
+_BLUR = 3  # pixels
+_SAMPLE = 100_000  # pixels that are enough to find a typical colour
 
 
 def read(data: bytes, columns: int | None = None, invert: bool = False) -> Document:
-    from golrec.formats import ink  # which imports Pillow
-
-    image = _upright_rgba(data)
-    size = ink.scaled_size(image.size, columns)  # refuses a size past the limit before any work
+    image = Image.fromarray(_upright_rgba(data))
+    size = _scaled_size(image.size, columns)  # refuses a size past the limit before any work
     if (finest := max(size[0] * _PIXELS_PER_CELL, _DETAIL)) < image.width:
-        image = image.resize((finest, max(1, finest * size[1] // size[0])), ink.AVERAGING)
-    coverage = ink.coverage(image, lossy=data.startswith(_JPEG), is_logo=columns is not None)
-    return Document("picture", ink.cells_from_coverage(coverage, columns, invert))
+        image = image.resize((finest, max(1, finest * size[1] // size[0])), _AVERAGING)
+    coverage = _ink_coverage(
+        image, lossy=data.startswith(JPEG_SIGNATURE), is_logo=columns is not None
+    )
+    return Document("picture", cells_from_coverage(coverage, columns, invert))
 
 
-def _upright_rgba(data: bytes) -> Image:
-    from PIL import Image, ImageOps
+def _upright_rgba(data: bytes) -> Bytes:
+    """Return the pixels of the first frame, turned as its EXIF orientation says."""
+    import imageio.v3 as iio
 
+    file: Any
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data)) as image:
-            limits.check(image.width * image.height, limits.CANVAS_PIXELS, "pixels")
-            ImageOps.exif_transpose(image, in_place=True)
-            if not image.mode.startswith("I"):
-                return image.convert("RGBA")
-            deep = np.asarray(image)  # Pillow would clip 16 bits to 8
-            gray = Image.fromarray(np.array(deep / max(deep.max(), 1) * 255, np.uint8))
-            gray.putalpha(Image.fromarray(deep != image.info.get("transparency", -1)))
-            return gray.convert("RGBA")
+        with (
+            warnings.catch_warnings(action="ignore"),
+            iio.imopen(data, "r", plugin="pillow") as file,
+        ):
+            facts = file.properties(index=0)
+            limits.check(facts.shape[0] * facts.shape[1], limits.CANVAS_PIXELS, "pixels")
+            is_deep = facts.dtype.itemsize > 1  # converting would clip 16 bits to 8
+            pixels = file.read(index=0, mode=None if is_deep else "RGBA")
+            metadata = file.metadata(index=0, exclude_applied=False)
     except InputError:
         raise
     except Exception as error:  # decoders raise many types for a damaged file
-        raise InputError(f"the picture cannot be read: {error}") from None
+        raise InputError(f"the picture cannot be read: {error.__cause__ or error}") from None
+    if is_deep:
+        gray = np.array(pixels / max(pixels.max(), 1) * 255, np.uint8)
+        alpha = (pixels != metadata.get("transparency", -1)) * np.uint8(255)
+        pixels = np.dstack([gray, gray, gray, alpha])
+    # imageio's own `rotate` mirrors the wrong axis when it also converts the mode.
+    is_mirrored, turns = _ORIENTATIONS.get(metadata.get("Orientation", 1), (False, 0))
+    return np.asarray(np.rot90(pixels[:, ::-1] if is_mirrored else pixels, turns))
+
+
+def cells_from_coverage(coverage: Array, columns: int | None = None, invert: bool = False) -> Cells:
+    """Cells, `columns` across, from the share of each pixel (0 to 1) that ink covers."""
+    height, width = coverage.shape
+    size = _scaled_size((width, height), columns)
+    image = Image.fromarray(np.rint(coverage * np.float32(255)).astype(np.uint8))
+    shades = np.asarray(image.resize(size, _AVERAGING))
+    # Shrunken strokes may nowhere fill half a cell, and must not vanish for that.
+    alive = shades > (min(127, _threshold(shades)) if size[0] < width else 127)
+    return Cells.from_grid(~alive if invert else alive)
+
+
+def _scaled_size(size: tuple[int, int], columns: int | None) -> tuple[int, int]:
+    if columns is None:
+        return size
+    if columns < 1:
+        raise InputError("--columns must be at least 1")
+    rows = max(1, (2 * columns * size[1] + size[0]) // (2 * size[0]))
+    limits.check(columns * rows, limits.GRID_CELLS, "cells in the picture", "use fewer --columns")
+    return columns, rows
+
+
+def _ink_coverage(image: Image.Image, lossy: bool, is_logo: bool) -> Array:
+    """How much of each pixel of an RGBA image is ink, from 0 to 1."""
+    pixels = np.asarray(image)
+    alpha = pixels[..., 3]
+    if not alpha.any():
+        raise InputError("the picture is wholly transparent, so it holds no pattern")
+    opaque = alpha > alpha.max() // 2
+    tones = _tones(pixels, opaque)
+    shown = tones[opaque]
+    contrast = np.ptp(shown)
+    if opaque.all() and not contrast:
+        raise InputError("the picture has a single tone, so it holds no pattern")
+    split = _threshold(shown)
+    if opaque.all() or (contrast > _CONTRAST and opaque.mean() > 1 - _CUT_OUT_SHARE):
+        return _on_a_ground(pixels, tones, opaque, split, lossy, is_logo)
+    covered: Array = alpha / np.float32(alpha.max())
+    if contrast and shown[shown > split].mean() - shown[shown <= split].mean() > _CONTRAST:
+        covered[_holes(opaque, tones <= split)] = 0
+    return covered
+
+
+def _tones(pixels: Array, opaque: Array) -> Array:
+    red, green, blue = np.moveaxis(pixels[..., :3], 2, 0)
+    gray: Array = (np.uint16(77) * red + np.uint16(150) * green + np.uint16(29) * blue) >> 8
+    if np.ptp(gray[opaque]):
+        return gray.astype(np.uint8)
+    hue: Array = max((red, green, blue), key=lambda channel: np.ptp(channel[opaque]))
+    return hue  # for the colours are all of one lightness
+
+
+def _on_a_ground(
+    pixels: Array, tones: Array, opaque: Array, split: int, lossy: bool, is_logo: bool
+) -> Array:
+    """The rarer of the dark and the light is ink, and so is any third colour on the ground."""
+    dark = tones <= split
+    ink = opaque & (dark if 2 * np.count_nonzero(dark & opaque) <= opaque.sum() else ~dark)
+    ground = opaque & ~ink
+    ink_tone, ground_tone = (float(_typical(tones, part)) for part in (ink, ground))
+    ramp = np.interp(np.arange(256), sorted((ink_tone, split + 0.5, ground_tone)), (0, 0.5, 1))
+    # Tones beside the split must stay on their own side of a half when they are rounded.
+    ramp += np.where(np.arange(256) > split, 0.004, -0.004)
+    covered: Array = (ramp if ink_tone > split else 1 - ramp).clip(0, 1).astype(np.float32)[tones]
+    covered *= opaque
+    third = _pale_parts(tones, ground, ground_tone) if is_logo else np.zeros_like(ground)
+    if any(np.any(pixels[..., 0] != pixels[..., channel]) for channel in (1, 2)):  # not all grey
+        margin = ground & _beside(~opaque)
+        ground_color = _typical(pixels, margin if margin.any() else ground)
+        third |= ground & _is_third_color(pixels, ground_color, _typical(pixels, ink))
+    # Lossy compression makes up colours beside the ink.
+    if (third & ~_beside(ink, _BLUR) if lossy else third).any():
+        covered[third] = 1
+        covered[_holes(ink | third, dark)] = 0
+    return covered
+
+
+def _pale_parts(tones: Array, ground: Array, ground_tone: float) -> Array:
+    """Solid areas of a tone between ground and ink. Lines and soft edges are thinner."""
+    pale = ground & (np.abs(tones - ground_tone) > _CONTRAST)
+    parts: Array = pale & _beside(~_beside(~pale, _BLUR), 2 * _BLUR)
+    return parts
+
+
+def _typical(values: Array, where: Array) -> Array:
+    step = np.count_nonzero(where) // _SAMPLE + 1
+    rows = np.flatnonzero(where.any(axis=1))[::step]
+    median: Array = np.median(values[rows][where[rows]], axis=0)
+    return median
+
+
+def _is_third_color(pixels: Array, ground: Array, ink: Array) -> Array:
+    """Which pixels are no blend of the ground and the ink, lightness aside (JPEG blurs hues)."""
+    levels = np.arange(0, 256, 1 << _SPARED_BITS) + (1 << _SPARED_BITS) / 2
+    colors = np.stack(np.meshgrid(levels, levels, levels, indexing="ij"), -1)
+    offsets = (colors - ground[:3], ink[:3] - ground[:3])
+    hues, ink_hue = (offset - offset.mean(-1, keepdims=True) for offset in offsets)
+    blend = (hues @ ink_hue / max(ink_hue @ ink_hue, 1)).clip(0, 1)
+    far = np.linalg.norm(hues - blend[..., None] * ink_hue, axis=-1) > _CONTRAST
+    third: Array = far[tuple(pixels[..., channel] >> _SPARED_BITS for channel in range(3))]
+    return third
+
+
+def _holes(shape: Array, dark: Array) -> Array:
+    """Where one tone of a shape is enclosed by the other, like the letters on a badge."""
+    blur = _BLUR if min(shape.shape) >= _SMOOTH_SIDE else 0
+    outline = _beside(~_beside(shape) if blur else ~shape, 1 + blur)
+    parts = (shape & dark, shape & ~dark)
+    outer = np.logical_or(*(_flooded(part, outline) for part in parts))
+    # What lies within a hole in turn, like the middle of an O, is ink again.
+    holes: Array = np.logical_or(*(_flooded(p & ~outer, _beside(outer & ~p)) for p in parts))
+    return holes
+
+
+def _beside(region: Array, reach: int = 1) -> Array:
+    """`region`, and the pixels within `reach` of it or of the picture's edge."""
+    for _ in range(reach):
+        padded = np.pad(region, 1, constant_values=True)
+        region = (
+            region | padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
+        )
+    return region
+
+
+def _flooded(region: Array, seeds: Array) -> Array:
+    """The parts of `region` that hold a seed, found along rows and columns in turn."""
+    reached, region = np.pad(region & seeds, 1), np.pad(region, 1)
+    for _ in range(2 * _FLOOD_TURNS):
+        changes = np.flatnonzero(np.diff(region.ravel(), prepend=True))
+        runs = np.logical_or.reduceat(reached.ravel(), changes)
+        reached = runs.repeat(np.diff(changes, append=region.size)).reshape(region.shape).T
+        region = region.T
+    return reached[1:-1, 1:-1]
+
+
+def _threshold(tones: Array) -> int:
+    """Otsu's method: the split that leaves the two classes of tones farthest apart."""
+    counts = np.array(Image.fromarray(tones.reshape(1, -1)).histogram(), float)
+    below, moment = np.cumsum(counts), np.cumsum(counts * np.arange(256))
+    weight = below * (below[-1] - below)
+    return int(((moment[-1] * below - moment * below[-1]) ** 2 / np.maximum(weight, 1)).argmax())

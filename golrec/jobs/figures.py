@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from golrec.exporters import FORMATS, Output
-from golrec.formats.library import built_in
+from golrec.formats.generated import built_in
 from golrec.jobs.build import lock
 from golrec.jobs.build.manifest import Job
 from golrec.jobs.build.workers import render_all
@@ -26,10 +26,8 @@ from golrec.render.theme_files import theme_file
 from golrec.scene.scene import KEYS, overruled
 from golrec.scene.written import scene_settings
 from golrec.util import files, values
-from golrec.util.confinement import reading_only_within
-from golrec.util.errors import GolrecWarning, InputError, JobError, blaming
-from golrec.util.regex import regex
-from golrec.util.toml import parse_toml
+from golrec.util.errors import GolrecWarning, InputError, JobError, error_context
+from golrec.util.files import parse_toml, reading_only_within
 
 _OWN_KEYS = {"alt": values.text, "player": values.flag}
 _SITE_THEMES = ("light", "dark")
@@ -37,7 +35,7 @@ _PICTURE = "webp"  # mostly 0.3 to 0.7 times the size of the APNG
 _LIBRARY = frozenset(built_in().values())
 _PROJECT_FILES = (".git", "pyproject.toml", "mkdocs.yml", "mkdocs.yaml", "zensical.toml")
 # A line that only a scene has, be it a mistyped one. RLE has its x, y and unquoted rule.
-_SCENE_LINE = regex(
+_SCENE_LINE = re.compile(
     r"(?m)^[ \t]*(?![xyXY] *=|rule *[=:] *[^ \"'])"
     rf"([\w-]+ *=|\[\[? *(place|shot|mark)|({'|'.join(['pattern', *KEYS, *_OWN_KEYS])}): )"
 )
@@ -96,7 +94,7 @@ def _checked(table: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _defaults(site: Site) -> dict[str, Any]:
-    with blaming("the site's defaults"):
+    with error_context("the site's defaults"):
         if not isinstance(site.defaults, Mapping):
             raise InputError("they must be a table of keys and values")
         defaults = _checked(site.defaults)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from golrec import formats
-from golrec.formats.library import built_in
+from golrec.formats.generated import built_in
 from golrec.render.themes import THEMES
 
 

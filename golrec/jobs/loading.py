@@ -22,7 +22,7 @@ from golrec.scene.options import SPECS
 from golrec.scene.pieces import Piece
 from golrec.scene.scene import Scene
 from golrec.util import limits
-from golrec.util.errors import InputError, blaming, warn
+from golrec.util.errors import InputError, error_context, warn
 from golrec.util.text import counted
 
 
@@ -66,7 +66,7 @@ def load_with_marks(
 ) -> Loaded:
     pattern = _load(request, (), count(1), default_board, to_run)
     is_named = pattern.files and isinstance(request.source, str | os.PathLike)
-    with blaming(*map(str, request.files[-1:] or [request.source] * bool(is_named))):
+    with error_context(*map(str, request.files[-1:] or [request.source] * bool(is_named))):
         check_runnable(pattern.state)
     return pattern
 
@@ -80,7 +80,7 @@ def _load(
 ) -> Loaded:
     source, folder, scene, files = request
     options = scene.world
-    with blaming(*map(str, files[-1:])):
+    with error_context(*map(str, files[-1:])):
         if scene.place:
             parts = list(_pieces(request, (*within, *files), pieces_so_far))
             document = _joined(parts, files)
@@ -98,7 +98,7 @@ def _load(
         source = known.document()._replace(format="loaded") if known else source
         document, path = read_document(source, folder, options, scene.look.font)
         label = [label_of(str(source), path)] if isinstance(source, str | os.PathLike) else []
-        with blaming(*label):
+        with error_context(*label):
             state = state_of(document, options, default_board, to_run)
     if known:
         files = tuple(dict.fromkeys((*known.files, *state.rule.files)))
@@ -118,7 +118,7 @@ def _pieces(request: Request, within: tuple[Path, ...], so_far: Iterator[int]) -
         raise InputError("columns and invert belong in the [[place]] of a picture or text")
     cells = 0
     for number, piece in enumerate(scene.place, 1):
-        with blaming(f"place {number}"):
+        with error_context(f"place {number}"):
             limits.check(next(so_far), limits.PIECES, "pieces")
             part = _piece(piece, scene, within, so_far)
             if len(scene.place) > 1:

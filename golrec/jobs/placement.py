@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from golrec.formats.document import Document
-from golrec.formats.soup import soup
+from golrec.formats.generated import soup
 from golrec.life import marked_life
 from golrec.life.board import Board, parse_board
 from golrec.life.cells import Cells

@@ -13,18 +13,16 @@ from golrec import formats
 from golrec.formats import apgcode, rle
 from golrec.formats.decoding import read_bytes
 from golrec.formats.document import Credits, Document
-from golrec.formats.library import built_in
+from golrec.formats.generated import built_in, read_python_data, read_words
 from golrec.life.cells import NO_CELLS
 from golrec.scene.options import WorldOptions
-from golrec.util.confinement import check_readable, is_confined
-from golrec.util.errors import InputError, blaming, did_you_mean, warn
-from golrec.util.files import reason
-from golrec.util.regex import regex
+from golrec.util.errors import InputError, did_you_mean, error_context, warn
+from golrec.util.files import check_readable, is_confined, reason
 from golrec.util.text import excerpt
 
 _WORDS = "text:"
 _NAMED = {"random": "Random soup", "empty": "Empty"}
-_SCRIPT = regex(r"\[\[\s.*?\s\]\]")
+_SCRIPT = re.compile(r"\[\[\s.*?\s\]\]")
 
 
 def read_document(
@@ -35,11 +33,9 @@ def read_document(
         return _unscaled(source, options), None
     text = os.fspath(source) if isinstance(source, str | os.PathLike) else None
     if not isinstance(text, str):
-        from golrec.formats import python_data
-
-        return _unscaled(python_data.read(source), options), None
+        return _unscaled(read_python_data(source), options), None
     path = locate(text, folder)
-    with blaming(label_of(text, path)):
+    with error_context(label_of(text, path)):
         document = _read(text, path, options, font)
     if _SCRIPT.search(" ".join(document.credits.comments)):
         warn("the pattern has a LifeViewer script, which is not followed; a scene can do the like")
@@ -107,9 +103,7 @@ def _read(text: str, path: Path | None, options: WorldOptions, font: str | None)
     except OSError as error:
         raise InputError(f"cannot be read: {reason(error)}") from None
     if text.startswith(_WORDS):
-        from golrec.formats import words
-
-        return words.read(text.removeprefix(_WORDS), font, *scaling)
+        return read_words(text.removeprefix(_WORDS), font, *scaling)
     if text in _NAMED:
         return _unscaled(Document(text, NO_CELLS, credits=Credits(_NAMED[text])), options)
     is_rle = "\n" not in text and not apgcode.recognizes(text)

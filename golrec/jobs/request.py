@@ -11,9 +11,8 @@ from golrec.scene.pieces import Piece
 from golrec.scene.scene import KEYS, Scene, check_keys, overruled, parse_scene
 from golrec.scene.written import is_scene_file, scene_settings
 from golrec.util import limits
-from golrec.util.confinement import check_readable
-from golrec.util.errors import InputError, blaming, warn
-from golrec.util.toml import read_toml
+from golrec.util.errors import InputError, error_context, warn
+from golrec.util.files import check_readable, read_toml
 
 # A scene file may hold options for other outputs, but no output could use these if this one cannot.
 _FOR_ANY_OUTPUT = {"seed", "density", "margin"}
@@ -47,7 +46,7 @@ def request_for(
             raise InputError(f"the scene {path} includes itself")
         limits.check(len(within) + len(files), _DEEPEST, "scenes within scenes")
         files.append(path)
-        with blaming(str(path)):
+        with error_context(str(path)):
             written = scene_settings(read_toml(path))
         source, folder = written.pop("pattern", None), path.parent
         inner, inner_pieces = _anchored(written, folder)

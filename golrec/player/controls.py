@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
-from golrec.formats.library import built_in
+from golrec.formats.generated import built_in
 from golrec.life.edits import CLEAR
 from golrec.player import saving, stamps
 from golrec.player.keys import Event, Mouse, Paste

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from golrec.formats.soup import soup
+from golrec.formats.generated import soup
 from golrec.life.cells import Cells
 from golrec.life.edits import Edit
 from golrec.life.history import History

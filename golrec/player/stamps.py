@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from golrec.formats.library import built_in
+from golrec.formats.generated import built_in
 from golrec.jobs import loading
 from golrec.jobs.request import request_for
 from golrec.life.cells import Cells

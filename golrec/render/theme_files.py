@@ -5,13 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from golrec.render.themes import THEMES, Theme, recolored
-from golrec.scene.tables import parsed_table
 from golrec.util import values
-from golrec.util.confinement import check_readable
 from golrec.util.errors import InputError, did_you_mean
+from golrec.util.files import check_readable, read_toml
 from golrec.util.text import excerpt
-from golrec.util.toml import read_toml
-from golrec.util.values import Color
+from golrec.util.values import Color, parsed_table
 
 THEME_FILE_VERSION = 1
 _MOST_AGES = 8

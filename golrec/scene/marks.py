@@ -8,11 +8,10 @@ from math import ceil, floor
 from typing import Any, NamedTuple
 
 from golrec.scene.camera import Camera, Exact
-from golrec.scene.tables import numbered, parsed_table
 from golrec.util import limits, values
 from golrec.util.errors import InputError
 from golrec.util.geometry import Box
-from golrec.util.values import Color
+from golrec.util.values import Color, parsed_table, table_list
 
 Point = tuple[Exact, Exact]
 
@@ -106,4 +105,4 @@ def _parse_mark(table: Mapping[Any, Any]) -> Mark:
     return mark
 
 
-parse_marks = numbered("mark", _parse_mark, limits.MARKS)
+parse_marks = table_list("mark", _parse_mark, limits.MARKS)

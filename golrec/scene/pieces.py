@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from golrec.scene.options import SPECS
-from golrec.scene.tables import numbered, parsed_table
 from golrec.util import limits, values
 from golrec.util.errors import InputError
+from golrec.util.values import parsed_table, table_list
 
 
 class Piece(NamedTuple):
@@ -48,4 +48,4 @@ def _parse_piece(table: Mapping[Any, Any]) -> Piece:
     return Piece(**{**given, "pattern": table["pattern"]})
 
 
-parse_pieces = numbered("place", _parse_piece, limits.PIECES)
+parse_pieces = table_list("place", _parse_piece, limits.PIECES)

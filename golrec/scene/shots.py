@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from golrec.scene.marks import Mark, parse_marks
 from golrec.scene.options import SPECS
-from golrec.scene.tables import numbered, parsed_table
 from golrec.util import limits, values
 from golrec.util.errors import InputError
 from golrec.util.geometry import Box
+from golrec.util.values import parsed_table, table_list
 
 
 class Shot(NamedTuple):
@@ -57,4 +57,4 @@ def _parse_shot(table: Mapping[Any, Any]) -> Shot:
     return shot
 
 
-parse_shots = numbered("shot", _parse_shot, limits.SHOTS)
+parse_shots = table_list("shot", _parse_shot, limits.SHOTS)

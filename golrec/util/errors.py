@@ -38,7 +38,7 @@ def warn(message: str) -> None:
 
 
 @contextmanager
-def blaming(place: str = "") -> Iterator[None]:
+def error_context(place: str = "") -> Iterator[None]:
     """Puts the place before the message of any InputError."""
     try:
         yield

@@ -1,21 +1,26 @@
-"""Writing files so that they appear whole, all together, or not at all."""
+"""Files: reading only where that is allowed, and writing whole, all together, or not at all."""
 
 from __future__ import annotations
 
 import errno
 import filecmp
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
+from typing import Any
 
 from golrec.util.errors import InputError, JobError
-from golrec.util.regex import regex
+from golrec.util.text import excerpt
 
 STDOUT = Path("-")
-_FRAME_FILE = regex(r"frame-[0-9]{6}\.ansi")
+_FRAME_FILE = re.compile(r"frame-[0-9]{6}\.ansi")
+
+_root: ContextVar[Path | None] = ContextVar("root", default=None)
 
 
 def check_targets(targets: Iterable[tuple[Path, bool]], inputs: Iterable[Path] = ()) -> None:
@@ -200,3 +205,52 @@ def staging(keep_unchanged: bool = False) -> Iterator[Staging]:
 def write_text(path: Path, text: str) -> None:
     with staging() as stage:
         stage.draft(path).write_bytes(text.encode())
+
+
+@contextmanager
+def reading_only_within(folder: Path) -> Iterator[None]:
+    token = _root.set(folder.resolve())
+    try:
+        yield
+    finally:
+        _root.reset(token)
+
+
+def is_confined() -> bool:
+    return _root.get() is not None
+
+
+def lies_within(path: Path, root: Path) -> bool:
+    """Wherever its links lead, and outside .git. `root` is resolved."""
+    real = Path(os.path.realpath(path))
+    return real.is_relative_to(root) and ".git" not in map(str.lower, real.relative_to(root).parts)
+
+
+def check_readable(path: Path) -> None:
+    """Call it before looking at all, so that no message tells what lies outside."""
+    if root := _root.get():
+        if "\0" in str(path):
+            raise InputError("a file's name cannot hold a NUL character")
+        if not lies_within(path, root):
+            name = excerpt(path.name, 200)
+            raise InputError(f"{name} lies outside the project ({root}), or in .git")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise InputError("its arrays or tables are nested too deeply") from None
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return parse_toml(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"it cannot be read: {reason(error)}") from None
+    except UnicodeError:
+        raise InputError("it is not UTF-8 text, as TOML must be") from None

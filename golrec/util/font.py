@@ -14,9 +14,8 @@ from typing import Any
 import numpy as np
 
 from golrec.util.arrays import Bytes
-from golrec.util.confinement import check_readable
 from golrec.util.errors import InputError
-from golrec.util.files import reason
+from golrec.util.files import check_readable, reason
 
 _BUILT_IN = ("sans-128.pcf.gz", "10x20.pcf.gz")
 _MASTER_SIZES = (128, 20)  # pixels to the em; a bitmap font opens at its own size only

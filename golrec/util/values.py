@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 from golrec.util import limits
-from golrec.util.errors import InputError, did_you_mean
+from golrec.util.errors import InputError, did_you_mean, error_context
 from golrec.util.geometry import Box
 from golrec.util.text import excerpt, plain
 
@@ -18,6 +18,9 @@ _NUMBER = r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9
 _LONGEST_LIST = 4  # a view
 _VIEWS = ("auto", "all", "follow")
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
+
+Parsers = Mapping[str, Callable[[Any], Any]]
+Item = TypeVar("Item")
 
 
 def parsed(name: str, value: Any, parse: Callable[[Any], Any]) -> Any:
@@ -181,3 +184,34 @@ def color(value: Any) -> Color:
         hint = did_you_mean(_written(value), ImageColor.colormap)
         raise ValueError(f"a colour such as #33ff66 or navy{hint}")
     return channels[0], channels[1], channels[2]
+
+
+def unknown_key(key: Any, known: Iterable[str], owner: str) -> InputError:
+    hint = did_you_mean(str(key), known) or f"; the keys are {', '.join(known)}"
+    return InputError(f"{quoted(key)} is not a key of {owner}{hint}")
+
+
+def parsed_table(table: Mapping[Any, Any], parsers: Parsers, owner: str) -> dict[str, Any]:
+    for key in table:
+        if key not in parsers:
+            raise unknown_key(key, parsers, owner)
+    given = {key: value for key, value in table.items() if value is not None}
+    return {key: parsed(key, value, parsers[key]) for key, value in given.items()}
+
+
+def table_list(
+    name: str, parse: Callable[[Mapping[Any, Any]], Item], most: int
+) -> Callable[[Any], tuple[Item, ...]]:
+    """A parser for a list of tables, whose errors give the table's number."""
+
+    def parse_all(tables: Any) -> tuple[Item, ...]:
+        if not isinstance(tables, list | tuple) or not all(isinstance(t, Mapping) for t in tables):
+            raise ValueError(f"a list of tables; in TOML, write [[{name}]] with double brackets")
+        limits.check(len(tables), most, f"[[{name}]] tables")
+        items = []
+        for number, table in enumerate(tables, 1):
+            with error_context(f"{name} {number}"):
+                items.append(parse(table))
+        return tuple(items)
+
+    return parse_all

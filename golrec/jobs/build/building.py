@@ -10,8 +10,8 @@ from golrec.jobs.build import gallery, lock
 from golrec.jobs.build.manifest import Job, find_manifest, read_jobs
 from golrec.jobs.outputs import check_machine, inputs_of
 from golrec.util import files, progress
-from golrec.util.confinement import lies_within
 from golrec.util.errors import InputError, JobError, warn
+from golrec.util.files import lies_within
 from golrec.util.text import byte_size, counted
 
 _CHANGES = {"renderer": "golrec's renderer", "options": "an option"}

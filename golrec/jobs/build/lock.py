@@ -15,8 +15,8 @@ from golrec.life.cells import Cells
 from golrec.render.theme_files import load_theme
 from golrec.scene.options import WORLD
 from golrec.util import files, limits
-from golrec.util.confinement import check_readable
 from golrec.util.errors import InputError
+from golrec.util.files import check_readable
 from golrec.util.geometry import Box
 
 LOCK_VERSION = 1

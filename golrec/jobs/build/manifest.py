@@ -20,8 +20,8 @@ from golrec.scene.scene import KEYS, Scene, parse_scene
 from golrec.scene.written import settings_of
 from golrec.util import files, values
 from golrec.util.errors import GolrecError, InputError, did_you_mean
+from golrec.util.files import read_toml
 from golrec.util.text import excerpt, has_controls
-from golrec.util.toml import read_toml
 
 MANIFEST_VERSION = 1
 _ENTRY_KEYS = ("outputs", "themes", "alt", *FORMATS)  # besides those of a scene

@@ -16,8 +16,8 @@ from typing import TYPE_CHECKING
 from golrec.life.rules.notation import NAMED, UnknownRuleError, name_key, parse_rule
 from golrec.life.rules.rule import LIFE, AnyRule
 from golrec.util import limits
-from golrec.util.confinement import check_readable
 from golrec.util.errors import InputError
+from golrec.util.files import check_readable
 from golrec.util.text import excerpt
 
 if TYPE_CHECKING:

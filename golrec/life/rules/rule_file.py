@@ -8,7 +8,7 @@ from golrec.life.rules.lookup import LookupRule
 from golrec.life.rules.rule import Colors
 from golrec.life.rules.table import TableReader, whole_number
 from golrec.life.rules.tree import Tree
-from golrec.util.errors import InputError, blaming, warn
+from golrec.util.errors import InputError, error_context, warn
 from golrec.util.text import excerpt
 
 Lines = list[tuple[int, str]]  # each with its number; a section's first is its heading
@@ -23,9 +23,9 @@ def read_rule(name: str, text: str, sibling: Callable[[str], str] = lambda name:
         raise InputError(f"{name}.rule has neither a @TABLE nor a @TREE")
     reader = TableReader() if kind == "@TABLE" else Tree()
     for number, line in sections[kind][1:]:
-        with blaming(f"{name}.rule, line {number}"):
+        with error_context(f"{name}.rule, line {number}"):
             reader.read(line)
-    with blaming(f"{name}.rule, line {sections[kind][-1][0]}"):
+    with error_context(f"{name}.rule, line {sections[kind][-1][0]}"):
         transitions = reader.finish()
     colored_by, color_lines = name, sections.get("@COLORS", [])
     if not color_lines and "-" in name:
@@ -58,7 +58,7 @@ def _colors(name: str, lines: Lines, states: int) -> Colors:
         if not words:
             warn(f"{place}: {excerpt(line)} is no colour, and is skipped")
             continue
-        with blaming(place):
+        with error_context(place):
             if len(words) < 4:
                 raise InputError(f"write {_COLOR_LINE}")
             if len(words) not in (4, 6) or re.match(r"[\d\s,]+\d\.\d", line):

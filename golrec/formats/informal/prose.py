@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 
 from golrec.util.errors import warn
-from golrec.util.regex import regex
 
 SAMPLE = 200_000  # characters at the start of a file that decide what kind it is
 SIZE_LINES = 4  # at most: width, height, a count of cells and one of generations
@@ -13,27 +12,29 @@ _SIZE_LINE_LENGTH = 80
 _SMALLEST_PATTERN = 3  # lines; text after fewer is more likely a bad line than the next heading
 _SENTENCE_WORDS = 5  # with fewer words and no full stop, a line might be a mistyped row
 
-_SIZE_WORD = regex(
+_SIZE_WORD = re.compile(
     r"(?:\b|_)(?:size|dim(?:ension)?s?|width|height|rows?|col(?:umn)?s?|lines|count|cells|board"
     r"|grid|world|gen(?:eration)?s?|steps|iterations|num(?:ber)?|of|by|[whnm])(?=\b|_)",
     re.IGNORECASE,
 )
 _SIZE = r"(?:0|[1-9][0-9]{0,8}+)"
-_SIZE_LIST = regex(
+_SIZE_LIST = re.compile(
     rf'[\s,;:="]*+{_SIZE}(?:(?:[\s,;:="]++|(?<=\d)[xX×]|[xX×] ){{1,2}}+{_SIZE})*+[\s,;"]*+'
 )
-_HEADING = regex(r"\W*+(?:(?:name|pattern|gen(?:eration)?|step) *+[:=#\d]|(?<=^:)\w.*:)|.*:$", re.I)
+_HEADING = re.compile(
+    r"\W*+(?:(?:name|pattern|gen(?:eration)?|step) *+[:=#\d]|(?<=^:)\w.*:)|.*:$", re.I
+)
 _OPENING_TAG = r"(?i:\[(?:code|pre|tt)(?:=[^\]\n]*+)?\]|<(?:pre|code)\b[^<>\n]*+>)"
 _CLOSING_TAG = r"(?i:\[/(?:code|pre|tt)\]|</(?:pre|code)>)"
 _FENCE = r"^ {0,3}(?:```+|~~~(?!~))[\w ]*+$"
-_BLOCK = regex(
+_BLOCK = re.compile(
     rf"^[#!].*|(?:(?:{_OPENING_TAG})++|{_FENCE})((?s:.*?))(?:{_CLOSING_TAG}|{_FENCE}|\Z)", re.M
 )
-_QUOTING = regex(r"^(?:> ?)++|\[/?quote\b[^\]\n]*+\]", re.MULTILINE | re.IGNORECASE)
+_QUOTING = re.compile(r"^(?:> ?)++|\[/?quote\b[^\]\n]*+\]", re.MULTILINE | re.IGNORECASE)
 # Outside a block, these lines still speak of the pattern within it.
-_ABOUT_THE_PATTERN = regex(r"(?i)[#!]\w* *+\w|(?:name|author|rule) *+[:=]|x *+= *+\d")
+_ABOUT_THE_PATTERN = re.compile(r"(?i)[#!]\w* *+\w|(?:name|author|rule) *+[:=]|x *+= *+\d")
 _NAME = r"(?=(?:[OoXx.\d_]*+[^\W\d_OoXx]){2})"  # which no row is, even with a slip in it
-_SIGNATURE = regex(
+_SIGNATURE = re.compile(
     rf"^(?:[-_]{{2,}}+ *+\n\s*+(?=.*?{_NAME})|(?:--?|[~–—]) *+{_NAME}"
     r"|(?i:cheers|thanks?|regards|best|enjoy|posted|last edited|sent from)\b)",
     re.MULTILINE,
@@ -68,10 +69,10 @@ def with_signature_as_comments(text: str, holds_pattern: Callable[[str], bool]) 
     return text
 
 
-def up_to_second(mark: str, text: str) -> str:
-    """The first of several patterns that each open with a line like `mark`."""
-    opening = re.search(mark, text)
-    second = opening and re.compile(rf"\n[ \t]*+{mark}").search(text, opening.end())
+def up_to_second(signature: str, text: str) -> str:
+    """The first of several patterns that each open with a line like `signature`."""
+    opening = re.search(signature, text)
+    second = opening and re.compile(rf"\n[ \t]*+{signature}").search(text, opening.end())
     if not second:
         return text
     warn_of_second_pattern(line_number(text, second.end()))
@@ -107,7 +108,7 @@ def is_heading(line: str) -> bool:
     return bool(_HEADING.match(line.strip()))
 
 
-def parts_patterns(between: Sequence[str], titled: bool, lines_so_far: int) -> bool:
+def separates_patterns(between: Sequence[str], titled: bool, lines_so_far: int) -> bool:
     """Whether text between two runs of good lines opens a second pattern, and is no bad line."""
     if len(between) > 1 or is_heading(between[0]):
         return True

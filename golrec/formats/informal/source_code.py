@@ -8,35 +8,35 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from golrec.formats import grid, marks, pairs, rle
+from golrec.formats import rle
 from golrec.formats.document import BadLine, Document
-from golrec.formats.literal_settings import labels, stated_side
-from golrec.formats.pair_lines import is_order, names_axes
-from golrec.formats.surroundings import SAMPLE, line_number, warn_of_second_pattern
+from golrec.formats.informal import coordinates, grid
+from golrec.formats.informal.coordinate_lines import is_order, names_axes
+from golrec.formats.informal.prose import SAMPLE, line_number, warn_of_second_pattern
+from golrec.formats.informal.rows import as_row, bad_row, read_rows
 from golrec.util.errors import InputError, warn
-from golrec.util.regex import regex
 
 _STRING = r""""[^"\n]*+"|(?<!\w)'[^'\n]*+'"""
 _COMMENT = r"""(?:\#(?![#.]*+["'])|//).*+"""  # but not a row like ##." that lost its quote
 _ROW = rf"(?:[A-Za-z][\w .]*+)?+[(\[{{][^()\[\]{{}}]*+[)\]}}]|{_STRING}|[-+.\w]++"
-_ROWS = regex(rf"{_COMMENT}|({_ROW})")
-_VALUES = regex(
+_ROWS = re.compile(rf"{_COMMENT}|({_ROW})")
+_VALUES = re.compile(
     rf"(?:^[ \t]*+[!%]|(?<!\S){_COMMENT}).*+|{_STRING}"
     rf"|[(\[{{](?:[\s,;]*+(?:{_ROW}|{_COMMENT}))*+[\s,;]*+[)\]}}]",
     re.MULTILINE,
 )
-_HAS_VALUES = regex(r"""[(\[{]\s*+[\w .]{0,40}+[(\[{"'#/]|[:=]\s*+[\["']""")
-_KEY = regex(r"""(\w++)["'\[\]\d ]*+(?::[\w\[\], ]*+(?==))?[:=]\s*+(?:[\w.]++\(\s*+)?$""")
-_CELLS_KEY = regex(r"(?i)cell|live|grid|board|pattern|matrix|point|coord|state|world|seed|rle")
-_OTHER_KEY = regex(
+_HAS_VALUES = re.compile(r"""[(\[{]\s*+[\w .]{0,40}+[(\[{"'#/]|[:=]\s*+[\["']""")
+_KEY = re.compile(r"""(\w++)["'\[\]\d ]*+(?::[\w\[\], ]*+(?==))?[:=]\s*+(?:[\w.]++\(\s*+)?$""")
+_CELLS_KEY = re.compile(r"(?i)cell|live|grid|board|pattern|matrix|point|coord|state|world|seed|rle")
+_OTHER_KEY = re.compile(
     r"(?i)size|dim|bound|view|colou?r|palette|neighbo|direction|dead|rule|name|birth|born|stay"
 )
-_GRID_KEY = regex(r"(?i)grid|board|matrix|rows")
-_FLAG_KEY = regex(r"(?:is_?)?(?:a?live|active|on)|state|value")
-_FIELD = regex(r"""(\w++)["']?\s*+[:=]\s*+["']?([^,"']*+)""")
-_PAIR = regex(r"""[\s"']*+[-+]?\d[^\s,;]*+[\s,;]++["']?[-+]?\d[^\s,;]*+[\s,]*+""")
-_BARE_PAIR = regex(r"^[(\[]?-?\d++[, \t]++-?\d", re.MULTILINE)
-_REMARK = regex(r"^[ \t]*+(?:#|//|[!%])(.*)", re.MULTILINE)
+_GRID_KEY = re.compile(r"(?i)grid|board|matrix|rows")
+_FLAG_KEY = re.compile(r"(?:is_?)?(?:a?live|active|on)|state|value")
+_FIELD = re.compile(r"""(\w++)["']?\s*+[:=]\s*+["']?([^,"']*+)""")
+_PAIR = re.compile(r"""[\s"']*+[-+]?\d[^\s,;]*+[\s,;]++["']?[-+]?\d[^\s,;]*+[\s,]*+""")
+_BARE_PAIR = re.compile(r"^[(\[]?-?\d++[, \t]++-?\d", re.MULTILINE)
+_REMARK = re.compile(r"^[ \t]*+(?:#|//|[!%])(.*)", re.MULTILINE)
 _CLOSINGS = ")]}\"'"
 _SAMPLE_ROWS = 20
 
@@ -83,7 +83,7 @@ def read(text: str) -> Document | None:
         raise InputError(f"item {bad.number} on {where}") from None
     if len(values) > 1:
         warn_of_second_pattern(line_number(text, values[1].source.start()))
-    return document.with_remarks([*_REMARK.findall(text), *labels(around)])
+    return document.with_remarks([*_REMARK.findall(text), *_labels(around)])
 
 
 def _is_balanced(text: str) -> bool:
@@ -142,7 +142,7 @@ def _is_list(rows: list[str]) -> bool:
 
 
 def _is_matrix(rows: list[str]) -> bool:
-    sample = [marks.as_row(_inside(row)) for row in rows[:_SAMPLE_ROWS]]
+    sample = [as_row(_inside(row)) for row in rows[:_SAMPLE_ROWS]]
     return (
         not _is_list(rows)
         and 2 * sum(row is not None for row in sample) > len(sample)
@@ -157,20 +157,22 @@ def _read_value(value: _Value, above: str, around: str) -> Document:
     rows = _folded(value.rows, around) if value.is_flat else value.rows
     lines = [_inside(row) for row in rows]
     if _is_matrix(rows) or (rows[0][0] == '"' and value.is_flat):
-        drawn = [marks.as_row(line) for line in lines]
+        drawn = [as_row(line) for line in lines]
         for number, row in enumerate(rows, 1):
             if row[-1] not in _CLOSINGS:
                 raise BadLine(number, row, "is not a row")
         if None in drawn:
-            raise marks.bad_row(drawn.index(None) + 1, lines[drawn.index(None)])
+            raise bad_row(drawn.index(None) + 1, lines[drawn.index(None)])
         if not value.is_flat and rows[0][-1] in ")]}" and not _GRID_KEY.search(value.key):
             _warn_if_states([re.sub("[, ]", "", row or "") for row in drawn])
-        return grid.document_of(marks.read_rows([row or "" for row in drawn]))
+        return grid.document_of(read_rows([row or "" for row in drawn]))
     if _FIELD.search(lines[0]):
-        return pairs.read_rows(*_as_table(lines))
+        return coordinates.read_table(*_as_table(lines))
     headers = [line.lstrip("#/!% ") for line in above[-SAMPLE:].split("\n")]
     header = next(filter(is_order, headers), "")
-    return pairs.read_rows(dict(enumerate(lines, 1)), header, could_be_matrix=rows[0][0] == "[")
+    return coordinates.read_table(
+        dict(enumerate(lines, 1)), header, could_be_matrix=rows[0][0] == "["
+    )
 
 
 def _warn_if_states(rows: list[str]) -> None:
@@ -197,13 +199,13 @@ def _as_pairs(items: list[str], width: int, height: int) -> list[str]:
 def _folded(items: list[str], around: str) -> list[str]:
     """A flat list as rows: of the stated width if it holds states, and otherwise of x and y."""
     width, opening, closing = 2, "(", ")"
-    stated = stated_side("width|w|cols|columns|size", around)
-    if len(items) > 2 and marks.as_row(",".join(items)):
+    stated = _stated_side("width|w|cols|columns|size", around)
+    if len(items) > 2 and as_row(",".join(items)):
         if not stated:
             raise InputError("a flat list of 0 and 1 needs a 'width' beside it")
         width, opening, closing = stated, '"', '"'
     else:
-        items = _as_pairs(items, stated, stated_side("height|h|rows", around) or stated)
+        items = _as_pairs(items, stated, _stated_side("height|h|rows", around) or stated)
     if len(items) % width:
         raise InputError(
             f"a flat list of {len(items)} numbers does not divide into rows of {width}"
@@ -223,9 +225,54 @@ def _as_table(lines: list[str]) -> tuple[dict[int, str], str]:
     rows = {}
     for number, line in enumerate(lines, 1):
         record = dict(_FIELD.findall(line))
-        state = marks.as_row(f"{record.get(flags[0])},") if flags else "1,"
+        state = as_row(f"{record.get(flags[0])},") if flags else "1,"
         if record.keys() != set(keys) or state not in ("0,", "1,"):
             raise BadLine(number, line, "is not a cell like the first")
         if state == "1,":
             rows[number] = ",".join(record[key] for key in columns)
     return rows, ",".join(columns)
+
+
+# The values that stand beside a pattern in JSON or source code: its name, rule and size.
+
+_RULE_KEY = re.compile(r"""(?i)(?:rule|birth|born|surviv)\w{0,20}+["']?\s*+:(?!\s*+(?:null|""))""")
+_COUNTS = r"""(?i)\b(?:{})["']?\s*+[:=]\s*+([\[({{][0-8,\s]*+[\])}}]|"[0-8, ]*+"|'[0-8, ]*+')"""
+_SETTING = r"""(?i)(?<![\w.])(?:{})["']?[ \t]*+[:=][ \t]*+("[^"\n]*+"|'[^'\n]*+'|[^,}}\n]*+)"""
+
+
+def _stated_side(keys: str, around: str) -> int:
+    """A side of the board, or 0."""
+    stated = re.search(_SETTING.format(keys), around)
+    digits = re.fullmatch(r"""["'\[ ]*([1-9][0-9]{0,8})\W*""", stated[1]) if stated else None
+    return int(digits[1]) if digits else 0
+
+
+def _labels(around: str) -> Iterator[str]:
+    """The name, author and rule among the other values."""
+    for label, keys in (("Name", "name|title"), ("Author", "author")):
+        if setting := _text_of(keys, around):
+            yield f"{label}: {setting}"
+    if rule := _text_of("rule(?:s|_?string|_?set)?", around) or _rule_of_counts(around):
+        yield f"Rule: {rule}"
+    elif _RULE_KEY.search(around) or re.search(r"(?i)\brule\w{0,7}+ *+= *+[(\[{]", around):
+        warn("the file's rule is not in a notation like B3/S23 and is not read; give --rule")
+
+
+def _text_of(keys: str, around: str) -> str:
+    found = re.search(_SETTING.format(keys), around)
+    setting = found[1].strip("\"'; ").replace("\\/", "/") if found else ""
+    return "" if setting in ("null", "None") or setting.startswith(("{", "[", "(")) else setting
+
+
+def _rule_of_counts(around: str) -> str:
+    """A rule given as two lists of neighbour counts."""
+    halves = []
+    for keys in ("b|births?|born", "s|surviv(?:es?|als?)|stay_?alive"):
+        found = re.search(_COUNTS.format(keys), around)
+        if not found:
+            return ""
+        counts = re.findall("[0-8]", found[1])
+        if len(set(counts)) < len(counts):
+            return ""  # a flag for each count, perhaps
+        halves.append("".join(counts))
+    return "B{}/S{}".format(*halves)

@@ -3,29 +3,39 @@
 import re
 from collections import Counter
 from itertools import groupby, pairwise, takewhile
+from math import prod
 
-from golrec.formats import marks, surroundings
 from golrec.formats.document import BadLine, Document
-from golrec.formats.grid_lines import (
+from golrec.formats.informal.prose import (
+    SAMPLE,
+    SIZE_LINES,
+    ends_pattern,
+    separates_patterns,
+    sizes_in,
+    warn_of_second_pattern,
+)
+from golrec.formats.informal.rows import (
+    ALIVE,
+    DEAD,
     RULED,
     SAMPLE_LINES,
     Line,
+    as_row,
+    bad_row,
+    drawn_rows,
     is_comment,
     is_prose,
     lines_of,
+    read_rows,
     split,
 )
-from golrec.formats.grid_sizes import form_of, is_clearly_sizes, size_lines, sizes_in
-from golrec.formats.marks import ALIVE, as_row
-from golrec.formats.surroundings import SAMPLE, SIZE_LINES
 from golrec.life.cells import Cells
 from golrec.util import limits
-from golrec.util.errors import warn
+from golrec.util.errors import InputError, warn
 from golrec.util.geometry import Box
-from golrec.util.regex import regex
 
 _SMALLEST_BOARD = 3  # rows; lower blocks with blank lines between them are parts of one drawing
-_HAS_CELL = regex(f"[{re.escape(ALIVE)}0]")
+_HAS_CELL = re.compile(f"[{re.escape(ALIVE)}0]")
 
 
 def recognizes(text: str) -> bool:
@@ -35,7 +45,7 @@ def recognizes(text: str) -> bool:
     prose = {line for line in lines[: 10 * SAMPLE_LINES] if is_prose(line)}
     lines = [line for line in lines if line not in prose][:SAMPLE_LINES]
     # Sizes may stand above either kind, so they say nothing, unless they are all there is.
-    lines = lines[len(list(takewhile(is_clearly_sizes, lines[:SIZE_LINES]))) :] or lines
+    lines = lines[len(list(takewhile(_is_clearly_sizes, lines[:SIZE_LINES]))) :] or lines
     rows = [row for row in map(as_row, lines) if row is not None]
     drawn = [row for row in rows if not _could_be_a_pair(row)]
     if not drawn:
@@ -54,15 +64,15 @@ def recognizes(text: str) -> bool:
 
 def read(text: str) -> Document:
     lines = lines_of(text)
-    sizes = size_lines(lines)
+    sizes = _size_lines(lines)
     for line in reversed(sizes):
         del lines[line.number - 1]
     rows, remarks = _first_drawing(lines, bool(sizes))
-    stated = [size for line in sizes for size in sizes_in(line.text)]
+    stated = [size for line in sizes for size in _grid_sizes_in(line.text)]
     if not any(line.text.startswith("!") for line in lines[:SAMPLE_LINES]):
         rows = _first_board(rows, stated)
     _check_matrix([line for line in rows if (line.row or "").strip(",")], stated)
-    return document_of(marks.read_rows([line.row or "" for line in rows])).with_remarks(remarks)
+    return document_of(read_rows([line.row or "" for line in rows])).with_remarks(remarks)
 
 
 def _check_matrix(rows: list[Line], sizes: list[int]) -> None:
@@ -105,7 +115,7 @@ def _first_drawing(lines: list[Line], has_sizes: bool) -> tuple[list[Line], list
         elif is_prose(line.text):
             rows, begun = [], False
         else:
-            raise marks.bad_row(line.number, line.text)
+            raise bad_row(line.number, line.text)
     titled = has_sizes or any(line.row is None for line in lines[:start])
     end = len(lines)
     for previous, following in pairwise([*drawn, end]):
@@ -132,24 +142,24 @@ def _check_closing(lines: list[Line], last_row: Line) -> None:
     for place, line in enumerate(lines):
         if line.row is None and not is_comment(line.text):
             apart = place > 0 and not lines[place - 1].row
-            if is_prose(line.text) and surroundings.ends_pattern(line.text, apart):
+            if is_prose(line.text) and ends_pattern(line.text, apart):
                 return
-            if not (sizes_in(line.text) and not re.search("[01]", last_row.text)):
-                raise marks.bad_row(line.number, line.text)
+            if not (_grid_sizes_in(line.text) and not re.search("[01]", last_row.text)):
+                raise bad_row(line.number, line.text)
 
 
 def _opens_second_pattern(gap: list[Line], last_row: Line, titled: bool, rows_so_far: int) -> bool:
     texts = [line for line in gap if line.row is None]
     between = [line.text for line in gap if not line.row]
-    apart = "//" in between or surroundings.parts_patterns(between, titled, rows_so_far)
+    apart = "//" in between or separates_patterns(between, titled, rows_so_far)
     for line in texts:
-        is_count = sizes_in(line.text) and form_of(line) != form_of(last_row)
+        is_count = _grid_sizes_in(line.text) and _form_of(line) != _form_of(last_row)
         if not is_comment(line.text):
             if not (apart and (is_prose(line.text) or is_count)):
-                raise marks.bad_row(line.number, line.text)
+                raise bad_row(line.number, line.text)
             break
     if apart:
-        surroundings.warn_of_second_pattern(texts[0].number)
+        warn_of_second_pattern(texts[0].number)
     else:
         warn(f"the rows after line {texts[0].number} are read as more of the same pattern")
     return apart
@@ -164,7 +174,7 @@ def _first_board(rows: list[Line], sizes: list[int]) -> list[Line]:
     # A drawing that writes out its dead rows does not mean one by a blank line.
     has_dead_row = any(not set(line.row or "") & set(ALIVE) for line in boards[0])
     if has_dead_row or (len(boards[0]) in sizes[:2] and len(boards) * len(boards[0]) not in sizes):
-        surroundings.warn_of_second_pattern(boards[1][0].number)
+        warn_of_second_pattern(boards[1][0].number)
         return boards[0]
     warn(
         f"the rows from line {boards[1][0].number} are read as more of the same pattern; "
@@ -182,4 +192,83 @@ def write(document: Document) -> str:
     if document.rule != "B3/S23":
         warn(f".cells holds the rule {document.rule} only as a comment, which Golly ignores")
     lines = [f"!{remark}" for remark in document.remarks()]
-    return "\n".join(lines + marks.drawn_rows(cells, box, "O")) + "\n"
+    return "\n".join(lines + drawn_rows(cells, box, "O")) + "\n"
+
+
+# Telling the sizes and counts above a drawing from its rows.
+
+
+def _grid_sizes_in(line: str) -> list[int]:
+    return sizes_in(line, above_grid=True)
+
+
+def _is_clearly_sizes(line: str) -> bool:
+    return bool(_grid_sizes_in(line)) and (
+        as_row(line) is None or bool(re.search(r"\d\d\D+\d", line))
+    )
+
+
+def _size_lines(lines: list[Line]) -> list[Line]:
+    """The lines above the drawing that give its size or a count, even if only in 0s and 1s."""
+    content = [
+        line for line in lines if line.row or (line.row is None and _grid_sizes_in(line.text))
+    ]
+    sample = content[: 3 * SIZE_LINES]
+    forms = [_form_of(line) for line in sample]
+    # Among rows of digits, only its form tells a size from a row.
+    has_symbols = any(
+        re.search(r"[^\d\s,;]", line.row or "") and not _grid_sizes_in(line.text) for line in sample
+    )
+    usual = Counter(reversed(forms)).most_common(1)[0][0] if forms and not has_symbols else ""
+    head: list[Line] = []
+    for line, form in zip(content[:-1], forms[:SIZE_LINES], strict=False):
+        numbers = _grid_sizes_in(line.text)
+        is_exact = sorted(numbers[:2]) == sorted((len(content) - len(head) - 1, form.count("0")))
+        if not numbers or (form == usual and not is_exact):
+            break
+        head.append(line)
+    if not head:
+        return []
+    body = [line.row or "" for line in takewhile(lambda line: line.row, content[len(head) :])]
+    used, widths = set("".join(body)), set(map(_width, body))
+    while not _cannot_be_row(head[-1], used) and {_width(head[-1].row or "")} == widths:
+        body.append(head.pop().row or "")
+        if not head:
+            return []
+    is_even = len(widths) == 1 and len(body) > 1
+    fits = any(
+        n > 1 and n in (len(body), *widths) for line in head for n in _grid_sizes_in(line.text)
+    )
+    clear = [line for line in head if _cannot_be_row(line, used)]
+    if not (is_even and (clear or fits)):
+        # Rows may be ragged, but only by leaving out their last dead cells.
+        first = head[0].row or ""
+        is_odd = (is_even and "0" in used) or (first.endswith("0") and {len(first)} != widths)
+        if is_odd and not clear and max(_grid_sizes_in(head[0].text)) > 1:
+            warn(f"line {head[0].number} is read as cells; if it is a size, put ! before it")
+        head = head[: head.index(clear[-1]) + 1] if clear else []
+    stated = [size for line in head for size in _grid_sizes_in(line.text)]
+    if len(body) == 1 and len(stated) > 1 and min(stated[:2]) > 1 and {prod(stated[:2])} == widths:
+        raise InputError(f"the {stated[0]}x{stated[1]} board is on one line; give each row a line")
+    if head and not fits and "1" in used:
+        warn(f"line {head[0].number} is taken for a size or count, and not for a row of cells")
+    return head
+
+
+def _width(row: str) -> int:
+    return len(row) - row.count(" ") - row.count(",")
+
+
+def _form_of(line: Line) -> str:
+    return re.sub(r"\d", "0", " ".join(line.text.split()))
+
+
+def _cannot_be_row(line: Line, used: set[str]) -> bool:
+    """`used` holds the characters of the drawing."""
+    if line.row is None:
+        return True
+    is_large = max(_grid_sizes_in(line.text)) > 1
+    if "1" not in used and used & set(ALIVE):
+        return is_large or line.row == "1"
+    is_spaced = bool(used & set(" ,")) or not line.row.strip().isdigit()
+    return is_large and is_spaced and bool(used & set(DEAD))

@@ -1,21 +1,24 @@
-"""One line of a coordinate list: a header that names the columns, or pairs, read strictly."""
+"""The lines of a coordinate list: pairs, headers, titles, and comments that group the pairs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
 from golrec.formats.document import BadLine
+from golrec.formats.informal.prose import warn_of_second_pattern
+from golrec.life.cells import Cells
 from golrec.util import limits
 from golrec.util.errors import warn
-from golrec.util.regex import regex
+
+# One line of a coordinate list: a header that names the columns, or pairs, read strictly.
 
 NOT_A_PAIR = "is not a pair of whole numbers"
-_NUMBER = regex(r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?)(?:[eE][-+]?[0-9]{1,2})?")
-_GROUP = regex(r"[(\[{]([^()\[\]{}]*+)[)\]}]")
-_ASSIGNMENT = regex(r"^\s*+[A-Za-z_]\w*+\s*+=\s*+(?=[(\[{])")
-_WORD = regex(r"[^\W\d]{3}|[^\0-\u024f]")  # or any character of a script without spaces
-_LIKE_A_PAIR = regex(
+_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?)(?:[eE][-+]?[0-9]{1,2})?")
+_GROUP = re.compile(r"[(\[{]([^()\[\]{}]*+)[)\]}]")
+_ASSIGNMENT = re.compile(r"^\s*+[A-Za-z_]\w*+\s*+=\s*+(?=[(\[{])")
+_WORD = re.compile(r"[^\W\d]{3}|[^\0-\u024f]")  # or any character of a script without spaces
+_LIKE_A_PAIR = re.compile(
     r"""^[(\[{]                                          # opens a bracket
     | ^[-+]?[\d.]++\s*+(?:[,;\t]|\s[-+]?\d|\S++\s*+$)   # a number, then one more field
     | [(\[]\s*+-?\d++\s*+,\s*+-?\d++\s*+[)\]]            # holds a pair in brackets
@@ -27,7 +30,7 @@ _LIKE_A_PAIR = regex(
 _ACROSS = {"x", "xs", "col", "cols", "column", "columns", "c", "j"}
 _DOWN = {"y", "ys", "row", "rows", "line", "r", "i"}
 # Any other column might say which cells are alive, so it is not passed over.
-_IGNORABLE = regex(r"|id|index|idx|n|no|nr|cell|name|label|(?:remark|comment|note)s?")
+_IGNORABLE = re.compile(r"|id|index|idx|n|no|nr|cell|name|label|(?:remark|comment|note)s?")
 
 
 class Columns(NamedTuple):
@@ -111,3 +114,79 @@ def _whole(field: str) -> int | None:
         return None
     limits.check_coordinate(int(value))
     return int(value)
+
+
+# Whether the pairs under a list's comments are the parts of one pattern, or several patterns.
+
+_NAME_COMMENT = re.compile(r"\s*+name\s*+[:=]", re.IGNORECASE)
+# These are matched against a comment in lower case, with 0 for each number.
+_IN_A_SERIES = r"\b(?:pattern|gen(?:eration)?|step|frame|tick|iteration|time|t)[ :=#_]*+0"
+_SERIES = re.compile(_IN_A_SERIES)
+_OPENING = re.compile(rf"{_IN_A_SERIES}|pattern(?: \w\b| *+[:=])")
+_NUMBERED = re.compile(r"(?!\W*+(?:row|col|line|part|[xy]\b))[^0]*+0\W*+")
+_PART = re.compile(
+    r"\b(?:left|right|top|bottom|upper|lower|middle|cent(?:er|re)|rows?|col(?:umn)?s?|line|part"
+    r"|half|side|quadrant|corner|rest|[xy])\b"
+)
+_FEWEST_CELLS = 3  # of a pattern
+
+
+class _Start(NamedTuple):
+    line: int
+    cells_above: int
+
+
+class CommentedGroups:
+    """It is shown each comment that has a line to itself."""
+
+    def __init__(self) -> None:
+        self._headings: dict[str, int] = {}  # each comment's form, and the cells above its first
+        self._is_named = False
+        # Of each kind, the first that has cells above it:
+        self._numbered: _Start | None = None  # like `# glider 2`
+        self._paragraph: _Start | None = None  # under a blank line
+        self._group: _Start | None = None  # in a list whose first cells have a comment too
+        self._whole: _Start | None = None  # which does not say that it is a part
+
+    def ends_pattern(
+        self, comment: str, cells_above: int, pairs_follow: Callable[[], bool]
+    ) -> bool:
+        form = _form(comment)
+        is_repeated = self._headings.get(form, cells_above) < cells_above
+        is_renamed = cells_above and self._is_named and _NAME_COMMENT.match(comment)
+        return bool(is_renamed or (is_repeated and _SERIES.search(form) and pairs_follow()))
+
+    def add(self, comment: str, line: int, cells_above: int, after_blank: bool) -> None:
+        form, here = _form(comment), _Start(line, cells_above)
+        is_repeated = self._headings.setdefault(form, cells_above) < cells_above
+        self._is_named |= bool(_NAME_COMMENT.match(comment))
+        if not cells_above:
+            return
+        if (is_repeated and _NUMBERED.fullmatch(form)) or _OPENING.match(form):
+            self._numbered = self._numbered or here
+        if after_blank:
+            self._paragraph = self._paragraph or here
+        if next(iter(self._headings.values())) == 0:
+            self._group = self._group or here
+        if cells_above >= _FEWEST_CELLS and re.search(r"\w", form) and not _PART.search(form):
+            self._whole = self._whole or here
+
+    def first_pattern(self, cells: Cells) -> Cells:
+        """Groups are the parts of one pattern, unless they share cells."""
+        for line, start in filter(None, (self._numbered, self._paragraph, self._group)):
+            first = cells.picked(slice(start))
+            if cells.picked(slice(start, None)).among(first).any():
+                warn_of_second_pattern(line)
+                return first
+        for doubt, fewest in ((self._numbered, 1), (self._whole, _FEWEST_CELLS)):
+            if doubt and cells.population - doubt.cells_above >= fewest:
+                warn(
+                    f"the cells after line {doubt.line} are read as more of the same pattern; "
+                    "if they are a second one, save it in a file of its own"
+                )
+                break
+        return cells
+
+
+def _form(comment: str) -> str:
+    return re.sub(r"\d+", "0", comment.strip().lower())

@@ -7,33 +7,38 @@ from itertools import chain
 
 import numpy as np
 
-from golrec.formats import surroundings
 from golrec.formats.document import SPREADSHEET_ERROR, BadLine, Document
-from golrec.formats.pair_groups import Groups
-from golrec.formats.pair_lines import (
+from golrec.formats.informal.coordinate_lines import (
     NOT_A_PAIR,
     Columns,
+    CommentedGroups,
     is_order,
     is_title,
     names_axes,
     read_header,
     read_line,
 )
-from golrec.formats.surroundings import SAMPLE, SIZE_LINES, sizes_in
+from golrec.formats.informal.prose import (
+    SAMPLE,
+    SIZE_LINES,
+    ends_pattern,
+    separates_patterns,
+    sizes_in,
+    warn_of_second_pattern,
+)
 from golrec.life.cells import Cells
 from golrec.util import limits
 from golrec.util.errors import InputError, warn
-from golrec.util.regex import regex
 from golrec.util.text import excerpt
 
 _RESPELLED = str.maketrans("−–—“”‘’，（）", "---\"\"'',()")
-_COMMENT = regex(r"(?:#|//|^\s*+[!%])(.*)")
+_COMMENT = re.compile(r"(?:#|//|^\s*+[!%])(.*)")
 _WHOLE = r" *+-?[0-9]{1,18}+"
 _PAIR = rf"{_WHOLE}(?: *+[,;\t]| ){_WHOLE} *+"
-_PLAIN_LINES = regex(rf"(?:(?: *+\({_PAIR}\),?|{_PAIR})\n++)++")
+_PLAIN_LINES = re.compile(rf"(?:(?: *+\({_PAIR}\),?|{_PAIR})\n++)++")
 _PUNCTUATION = str.maketrans("(),;", "    ")
-_PAIR_LINE = regex(r"^[ \t\"]*+[(\[]?-?\d++[,; \t\"]++-?\d++[^a-z\n]*+$", re.MULTILINE)
-_LABELLED_PAIR = regex(
+_PAIR_LINE = re.compile(r"^[ \t\"]*+[(\[]?-?\d++[,; \t\"]++-?\d++[^a-z\n]*+$", re.MULTILINE)
+_LABELLED_PAIR = re.compile(
     r'^[ \t"]*+([-*](?= )|[^\W\d][^\d\s(\[#",;:=-]{0,30}+)[ \t",;:=]*?'
     r'(?="?[(\[]? *+-?\d[\d.eE+]*+[,; \t"]++-?\d[\d.eE+]*+[^\w\n]*+$)',
     re.MULTILINE,
@@ -51,7 +56,7 @@ def read(text: str) -> Document:
     return _List(text + "\n").read()
 
 
-def read_rows(rows: dict[int, str], header: str, could_be_matrix: bool = False) -> Document:
+def read_table(rows: dict[int, str], header: str, could_be_matrix: bool = False) -> Document:
     """Rows, by their numbers, that must each be a cell."""
     table = _List("")
     table.columns = read_header(header, 1) or table.columns
@@ -88,7 +93,7 @@ class _List:
         self._size_lines = self._find_size_lines()
         self._sizes = [size for line in self._size_lines.values() for size in sizes_in(line)]
         self._first: tuple[int, str] = (0, "")  # the number and text of the first pair's line
-        self._groups = Groups()
+        self._groups = CommentedGroups()
         self._xs, self._ys = array("q"), array("q")
 
     def read(self) -> Document:
@@ -169,7 +174,7 @@ class _List:
 
     def _take_comment(self, comment: str, end: int, number: int, after_blank: bool) -> None:
         if self._groups.ends_pattern(comment, len(self._xs), lambda: recognizes(self._after(end))):
-            surroundings.warn_of_second_pattern(number)
+            warn_of_second_pattern(number)
             self._ended = True
             return
         self._remarks.append(comment)
@@ -194,10 +199,10 @@ class _List:
             self._remarks += [
                 _COMMENT.sub(r"\1", text) for text in (line, *rest.split("\n")) if text
             ]
-            return is_counted or surroundings.ends_pattern(line, after_blank)
+            return is_counted or ends_pattern(line, after_blank)
         between = [""] * after_blank + [line]
-        if is_counted or surroundings.parts_patterns(between, bool(self._titles), len(self._xs)):
-            surroundings.warn_of_second_pattern(number)
+        if is_counted or separates_patterns(between, bool(self._titles), len(self._xs)):
+            warn_of_second_pattern(number)
             return True
         return False
 

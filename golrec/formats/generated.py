@@ -1,0 +1,137 @@
+"""Patterns that come from no user's file: the built-in ones, soups, words and Python's data."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from golrec.formats.document import Credits, Document
+from golrec.life.cells import NO_CELLS, Cells
+from golrec.util import limits, values
+from golrec.util.arrays import Array, bounding_box, cropped
+from golrec.util.errors import InputError, warn
+from golrec.util.font import Font, line_height
+from golrec.util.geometry import Box
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+
+_PIECE = 1 << 18  # numbers drawn at once; all of a large soup's would take a gigabyte
+_BUCKET_BITS = 12
+
+_CELLS_TO_THE_EM = 48  # strokes are then about five cells thick, and dissolve into lively chaos
+_OVERSAMPLING, _LARGEST_SIZE = 4, 512
+
+
+def built_in() -> dict[str, Path]:
+    """By name, in alphabetical order."""
+    packaged = _PACKAGE / "patterns"
+    folder = packaged if packaged.is_dir() else _PACKAGE.parent / "patterns"
+    return dict(sorted((path.stem, path) for path in folder.glob("*.*")))
+
+
+def soup(box: Box, density: float, seed: int) -> Cells:
+    """Exactly that share of the cells in `box`, rounded."""
+    limits.check(box.area, limits.GRID_CELLS, f"cells in a {box.width:,}x{box.height:,} soup")
+    count = round(box.area * density)
+    limits.check(count, limits.LIVE_CELLS, "live cells")
+    grid = _lowest_draws(box.area, count, seed).reshape(box.height, box.width)
+    cells = Cells.from_grid(grid)
+    cells.xs[:] += box.x  # in place, for a copy would double the memory
+    cells.ys[:] += box.y
+    return cells
+
+
+def _lowest_draws(total: int, count: int, seed: int) -> Array:
+    """Which of `total` random numbers are the `count` lowest.
+
+    The numbers are counted into buckets by size. Then they are drawn again: the low buckets are
+    taken whole, and only the bucket in which `count` is reached is kept and sorted.
+    """
+    sizes = np.zeros(1 << _BUCKET_BITS, np.int64)
+    for _, _, buckets in _pieces(total, seed):
+        sizes += np.bincount(buckets, minlength=len(sizes))
+    last = int(np.searchsorted(np.cumsum(sizes), count))
+    chosen = np.zeros(total, bool)
+    undecided: list[tuple[int, int]] = []
+    for start, draws, buckets in _pieces(total, seed):
+        chosen[start : start + _PIECE] = buckets < last
+        places = np.flatnonzero(buckets == last)
+        undecided += zip(draws[places].tolist(), (start + places).tolist(), strict=True)
+    chosen[[place for _, place in sorted(undecided)[: count - sizes[:last].sum()]]] = True
+    return chosen
+
+
+def _pieces(total: int, seed: int) -> Iterator[tuple[int, Array, Array]]:
+    # numpy promises a stable stream from a bit generator, but not from Generator's methods.
+    generator = np.random.PCG64(seed)
+    for start in range(0, total, _PIECE):
+        draws = generator.random_raw(min(_PIECE, total - start))
+        yield start, draws, (draws >> (64 - _BUCKET_BITS)).view(np.int64)
+
+
+def read_words(words: str, font_file: str | None, columns: int | None, invert: bool) -> Document:
+    from golrec.formats.picture import cells_from_coverage  # which imports Pillow
+
+    lines = [line.strip() for line in values.lines(words).split("\n")]
+    limits.check(len(words), limits.TEXT_CHARACTERS, "characters of text")
+    font = Font(font_file)
+    font.check("".join(lines))
+    ems = max(font.width(line, _LARGEST_SIZE) for line in lines) / _LARGEST_SIZE
+    wanted = columns / max(ems, 1) if columns else _CELLS_TO_THE_EM
+    size = round(min(max(wanted, _CELLS_TO_THE_EM) * _OVERSAMPLING, _LARGEST_SIZE))
+    width, height = max(font.width(line, size) for line in lines) + 2 * size + 2, line_height(size)
+    limits.check(
+        width * height * len(lines), limits.GRID_CELLS, "pixels of text", "use fewer words"
+    )
+    page = np.zeros((len(lines), height, width), np.uint8)
+    for row, line in zip(page, lines, strict=True):
+        coverage = font.coverage(line, size)
+        left = (width - coverage.shape[1]) // 2
+        row[:, left : left + coverage.shape[1]] = coverage
+    sheet = page.reshape(-1, width)
+    if (box := bounding_box(sheet > 127)) is None:
+        raise InputError("there are no words after text:")
+    # Dead letters need live cells around them.
+    box = box.grown(size // 4) if invert else box
+    inked = cropped(np.pad(sheet, size), box.moved(size, size))
+    columns = columns or max(1, round(box.width / _OVERSAMPLING))
+    cells = cells_from_coverage(inked / np.float32(255), columns, invert)
+    return Document("text", cells, credits=Credits(" ".join(filter(None, lines))))
+
+
+def read_python_data(data: object) -> Document:
+    if isinstance(data, np.ndarray):
+        return _from_array(data)
+    if isinstance(data, list | tuple | set | frozenset):
+        return _from_lists(list(data))
+    kinds = "text, a path, a list of cells or a 2-D array"
+    raise InputError(f"a pattern is {kinds}, not {type(data).__name__}")
+
+
+def _from_array(array: Array) -> Document:
+    if array.ndim != 2 or array.dtype.kind not in "biuf":
+        raise InputError(f"an array must be 2-D and numeric, not {array.ndim}-D of {array.dtype}")
+    if not ((array >= 0) & (array <= 255) & (array == np.floor(array))).all():
+        raise InputError("an array must hold whole states from 0 to 255; try `array != 0`")
+    return Document("array", Cells.from_grid(array))
+
+
+def _from_lists(rows: list[Any]) -> Document:
+    """Pairs in tuples are cells, and lists are the rows of a grid, unless they cannot be."""
+    if not rows:
+        return Document("cells", NO_CELLS)
+    try:
+        array = np.array(rows)
+    except (ValueError, TypeError):
+        raise InputError("the cells must all be pairs, or the rows all of one length") from None
+    if array.ndim != 2 or array.shape[1] != 2 or array.dtype.kind == "b":
+        return _from_array(array)
+    if array.dtype.kind not in "iuf" or not (np.isfinite(array) & (array == np.floor(array))).all():
+        raise InputError("a cell is two whole numbers within ±10^18")
+    if not all(isinstance(row, tuple) for row in rows) and np.isin(array, (0, 1)).all():
+        if len(np.unique(array, axis=0)) == len(array):
+            warn("these lists are read as the rows of a grid; for cells, give (x, y) tuples")
+        return _from_array(array)
+    limits.check_coordinate(max(-int(array.min()), int(array.max())))
+    return Document("cells", Cells.alive(*array.T).in_reading_order())
