@@ -45,7 +45,7 @@ def with_golrec(glyphs, frames):
 
 def with_addch(window, frames):
     """It has golrec's engine, so only the drawing differs. Two cells share each character."""
-    world, board = World(soup(parse_scene({})).state), Box.centered(SIZE[0], 2 * SIZE[1])
+    world, board = World(soup(parse_scene({}))), Box.centered(SIZE[0], 2 * SIZE[1])
     began = time.perf_counter()
     for _ in range(frames):
         cells = world.window(board).tolist()

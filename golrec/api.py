@@ -13,14 +13,12 @@ from typing import TYPE_CHECKING, Any
 from golrec.jobs import export as exporting
 from golrec.jobs import loading
 from golrec.jobs.arranging import differing_rules, reoriented
-from golrec.jobs.loading import Loaded
 from golrec.jobs.outputs import take_outputs
-from golrec.jobs.placement import marks_within
 from golrec.jobs.report import Report
 from golrec.jobs.request import request_for
 from golrec.jobs.unused import note_unused
-from golrec.life import bodies, marked_life
-from golrec.life.world import State
+from golrec.life import bodies, lifehistory
+from golrec.life import pattern as inner
 from golrec.scene.options import WORLD
 from golrec.scene.pieces import parse_flip, parse_turn
 from golrec.scene.scene import Scene, check_keys
@@ -38,15 +36,15 @@ _FOR_PATTERNS = (*WORLD, "font", "place")
 class Pattern:
     """A pattern at one generation. It never changes; get one from `load`."""
 
-    def __init__(self, loaded: Loaded) -> None:
-        if not isinstance(loaded, Loaded):
+    def __init__(self, pattern: inner.Pattern) -> None:
+        if not isinstance(pattern, inner.Pattern):
             raise InputError("make a Pattern with golrec.load(...), which takes cells too")
-        self._loaded = loaded
+        self._pattern = pattern
 
     @cached_property
-    def _live(self) -> State:
-        """LifeHistory's marks go along with a pattern, but are none of its cells."""
-        return marked_life.as_life(self._loaded.state)
+    def _live(self) -> inner.Pattern:
+        """The pattern without its annotations, which go along with it but are none of its cells."""
+        return lifehistory.as_life(self._pattern)
 
     @property
     def _body(self) -> bodies.Body:
@@ -70,7 +68,7 @@ class Pattern:
 
     @property
     def generation(self) -> int:
-        return self._loaded.state.generation
+        return self._pattern.generation
 
     def cells(self) -> list[tuple[int, int]]:
         """The (x, y) of each cell that is not dead, row by row."""
@@ -85,38 +83,36 @@ class Pattern:
     def advance(self, generations: int = 1) -> Pattern:
         """A new pattern, that many generations later."""
         generation = self.generation + values.required("generations", generations, values.whole(0))
-        state = marked_life.advanced(self._loaded.state, generation)
-        return Pattern(self._loaded._replace(state=state))
+        return Pattern(lifehistory.advanced(self._pattern, generation))
 
     def turn(self, degrees: int) -> Pattern:
         """Clockwise by 90, 180 or 270. The bounding box keeps its top-left corner."""
         degrees = values.required("degrees", degrees, parse_turn)
-        return self._with(reoriented(self._loaded.state, turn=degrees).body)
+        return self._with(reoriented(self._pattern, turn=degrees).body)
 
     def flip(self, axis: str) -> Pattern:
         """Within the bounding box: "x" swaps left and right, and "y" top and bottom."""
         axis = values.required("axis", axis, parse_flip)
-        return self._with(reoriented(self._loaded.state, flip=axis).body)
+        return self._with(reoriented(self._pattern, flip=axis).body)
 
     def move(self, dx: int, dy: int) -> Pattern:
         distance = values.whole(-2 * limits.COORDINATE, 2 * limits.COORDINATE)
         dx, dy = values.required("dx", dx, distance), values.required("dy", dy, distance)
-        return self._with(bodies.moved(self._loaded.state.body, dx, dy))
+        return self._with(bodies.moved(self._pattern.body, dx, dy))
 
     def __or__(self, other: Pattern) -> Pattern:
         """The cells of both, at this one's generation."""
         if not isinstance(other, Pattern):
             return NotImplemented
-        states = [self._loaded.state, other._loaded.state]
-        if difference := differing_rules(states):
+        patterns = [self._pattern, other._pattern]
+        if difference := differing_rules(patterns):
             raise InputError(
                 f"the patterns are in {difference}; "
                 "give one the other's with golrec.load(pattern, rule=...)"
             )
-        body, rule, _ = marked_life.joined(states)
-        both = self._loaded._replace(state=replace(states[0], body=body, rule=rule))
-        is_drawing = both.is_drawing or other._loaded.is_drawing
-        return Pattern(both._replace(credits=type(both.credits)(), is_drawing=is_drawing))
+        body, rule, _ = lifehistory.joined(patterns)
+        both = replace(self._pattern, body=body, rule=rule, credits=inner.Credits())
+        return Pattern(replace(both, is_drawing=both.is_drawing or other._pattern.is_drawing))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):
@@ -131,19 +127,21 @@ class Pattern:
         """In the format that the extension names, as `golrec convert` would."""
         from golrec.jobs.convert import save
 
-        save(self._loaded, Path(values.required("path", path, values.path)))
+        save(self._pattern, Path(values.required("path", path, values.path)))
 
     def _with(self, body: bodies.Body) -> Pattern:
-        state = replace(self._loaded.state, body=body)
-        if state.board:
-            if (box := state.live_body.bounds()) and not state.board.box.contains(box):
-                raise InputError(f"the pattern would not lie within its board, :{state.board}")
-            if marked_life.has_marks(state):
-                state = replace(state, body=marks_within(body.cells(), state.board))
-        return Pattern(self._loaded._replace(state=state))
+        pattern = replace(self._pattern, body=body)
+        if pattern.board:
+            if (box := pattern.live_body.bounds()) and not pattern.board.box.contains(box):
+                raise InputError(f"the pattern would not lie within its board, :{pattern.board}")
+            if pattern.rule.has_annotations:
+                pattern = replace(
+                    pattern, body=lifehistory.within_board(body.cells(), pattern.board)
+                )
+        return Pattern(pattern)
 
     def __repr__(self) -> str:
-        name = f" {self._loaded.credits.name!r}" if self._loaded.credits.name else ""
+        name = f" {self._pattern.credits.name!r}" if self._pattern.credits.name else ""
         counts = f"generation {self.generation}, population {self.population}"
         return f"<Pattern{name}: {self.rule}, {counts}>"
 
@@ -160,7 +158,7 @@ AnyPattern = Pattern | str | os.PathLike[str] | Array | Collection[Any]
 def load(pattern: AnyPattern, **world: Any) -> Pattern:
     """Load any PATTERN of the command line, a list of (x, y) cells, or a grid of states."""
     request = request_for(*_unwrapped(pattern, world), _FOR_PATTERNS)
-    loaded = loading.load_with_marks(request)
+    loaded = loading.load_keeping_history(request)
     note_unused(request.scene, loaded, None)
     return Pattern(loaded)
 
@@ -198,7 +196,7 @@ def animate(pattern: AnyPattern, *, player: bool = False, **options: Any) -> Ani
     return animation_of(*_prepare(pattern, options), player)
 
 
-def _prepare(pattern: AnyPattern, given: Mapping[str, Any]) -> tuple[Loaded, Scene]:
+def _prepare(pattern: AnyPattern, given: Mapping[str, Any]) -> tuple[inner.Pattern, Scene]:
     request = request_for(*_unwrapped(pattern, given))
     return loading.load(request, to_run=True), request.scene
 
@@ -208,7 +206,7 @@ def _unwrapped(pattern: Any, given: Mapping[str, Any]) -> tuple[Any, dict[str, A
     options = dict(given)
     if isinstance(pieces := options.get("place"), list | tuple):
         options["place"] = [
-            {**piece, "pattern": piece["pattern"]._loaded}
+            {**piece, "pattern": piece["pattern"]._pattern}
             if isinstance(piece, Mapping) and isinstance(piece.get("pattern"), Pattern)
             else piece
             for piece in pieces
@@ -217,5 +215,5 @@ def _unwrapped(pattern: Any, given: Mapping[str, Any]) -> tuple[Any, dict[str, A
         return pattern, options
     for name in ("engine", "max_world"):
         if options.get(name) is None:
-            options[name] = getattr(pattern._loaded.state, name)
-    return pattern._loaded, options
+            options[name] = getattr(pattern._pattern, name)
+    return pattern._pattern, options

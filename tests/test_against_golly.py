@@ -11,7 +11,8 @@ import pytest
 import golrec
 from golrec.jobs.convert import convert
 from golrec.life.rules.larger_than_life import LargerThanLife
-from golrec.life.rules.rule import Rule
+from golrec.life.rules.lifelike import LifeLike
+from golrec.life.world import run_to
 
 LETTERS = ["", "ce", "ceaikn", "ceaiknjqry", "ceaiknjqrytwz", "ceaiknjqry", "ceaikn", "ce", ""]
 BOARDS = (
@@ -126,7 +127,7 @@ def golly_patterns(bgolly):
 
 
 def algorithm_for(rule, path):
-    if not isinstance(rule, Rule):
+    if not isinstance(rule, LifeLike):
         return "Larger than Life" if isinstance(rule, LargerThanLife) else "RuleLoader"
     return (
         "Generations" if rule.states > 2 else "HashLife" if ".mc" in path.suffixes else "QuickLife"
@@ -141,7 +142,7 @@ def test_gollys_own_patterns_load_correctly_or_are_refused(program):
         if path.stat().st_size > 40_000:
             continue  # these would take most of the time
         try:
-            state = golrec.load(path)._loaded.state
+            state = golrec.load(path)._pattern
         except golrec.GolrecError as error:
             assert re.search("not supported|zip archive holds|a script|has B0", str(error))
             continue
@@ -152,7 +153,9 @@ def test_gollys_own_patterns_load_correctly_or_are_refused(program):
         command = [bgolly, "-a", algorithm_for(state.rule, path), "-s", f"{folder.parent}/Rules/"]
         command += ["-i", "8", "-m", str(end), path]
         said = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-        assert state.at(end).body.population == int(said.split()[-1].replace(",", "")), path.name
+        assert run_to(state, end).body.population == int(said.split()[-1].replace(",", "")), (
+            path.name
+        )
         loaded += 1
     assert loaded > 250
 

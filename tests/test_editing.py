@@ -13,8 +13,9 @@ import golrec
 from golrec import formats
 from golrec.life import history
 from golrec.life.cells import Cells
-from golrec.life.edits import CLEAR, Edit
-from golrec.life.world import State, World
+from golrec.life.history import CLEAR, Edit
+from golrec.life.pattern import Pattern
+from golrec.life.world import World
 from golrec.player import controls, saving
 from golrec.player.help import KEYS
 from golrec.player.keys import Paste
@@ -57,7 +58,7 @@ def test_history_matches_a_naive_log(engine, seed, monkeypatch):
     monkeypatch.setattr(history, "_WORK_BETWEEN", 50)
     monkeypatch.setattr(history, "_MOST_CHECKPOINTS", 4)
     chance, view = random.Random(seed), Box(-16, -16, 32, 32)
-    past = history.History(State(Cells.alive(*zip(*oracle.GLIDER, strict=True)), engine=engine))
+    past = history.History(Pattern(Cells.alive(*zip(*oracle.GLIDER, strict=True)), engine=engine))
     log, undoable, now = [], [], 0
     for _ in range(80):
         action = chance.choices(["edit", "seek", "undo", "clear", "drop"], [10, 8, 5, 1, 1])[0]
@@ -84,7 +85,7 @@ def test_history_matches_a_naive_log(engine, seed, monkeypatch):
             for changes in (changes for when, changes in log if when == generation):
                 wanted = {s for s in {*wanted, *changes} if changes.get(s, 1)} if changes else set()
         world, reference = past.world, Cells.alive(*np.array(list(wanted)).reshape(-1, 2).T)
-        assert as_set(world.state().body.cells()) == wanted
+        assert as_set(world.pattern().body.cells()) == wanted
         assert (world.population, world.bounds()) == (len(wanted), reference.bounds())
         grid = reference.to_grid(view)
         assert (world.window(view) == grid).all()
@@ -233,7 +234,7 @@ def test_edits_to_a_large_pattern_never_take_it_apart(monkeypatch):
     monkeypatch.setattr("golrec.player.session.MOST_SURVEYED", 0)
     before = cells(session)
     with monkeypatch.context() as patch:
-        patch.delattr(World, "state")
+        patch.delattr(World, "pattern")
         press(session, "e")
         drag(session, (3, 3), (70, 20))
         press(session, "xsgosper\r\r")

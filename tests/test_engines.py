@@ -10,9 +10,9 @@ import golrec
 from golrec.life.board import Board
 from golrec.life.cells import Cells
 from golrec.life.engines import hashlife
-from golrec.life.rules.notation import parse_rule
-from golrec.life.rules.rule import Rule
-from golrec.life.world import State, World
+from golrec.life.pattern import Pattern
+from golrec.life.rules.lifelike import LifeLike, parse_rule
+from golrec.life.world import World, run_to
 from golrec.util import progress
 from golrec.util.geometry import Box
 
@@ -22,13 +22,13 @@ offsets = st.integers(-70, 70)
 strides = st.lists(st.integers(0, 11), min_size=1, max_size=3)
 
 
-def state_of(cells, births=(3,), survivals=(2, 3), **rest):
+def pattern_of(cells, births=(3,), survivals=(2, 3), **rest):
     rule = parse_rule(f"B{''.join(map(str, births))}/S{''.join(map(str, survivals))}")
-    return State(Cells.alive([x for x, _ in cells], [y for _, y in cells]), rule, **rest)
+    return Pattern(Cells.alive([x for x, _ in cells], [y for _, y in cells]), rule, **rest)
 
 
 def cells_of(world):
-    cells = world.state().body.cells()
+    cells = world.pattern().body.cells()
     return set(zip(cells.xs.tolist(), cells.ys.tolist(), strict=True))
 
 
@@ -39,13 +39,13 @@ def cells_of(world):
 def test_the_plane_agrees_with_the_oracle(engine, blob, gx, gy, x, y, births, survivals, strides):
     cells = oracle.moved(blob | oracle.moved(blob, gx, gy), x, y)
     rule = {"births": births - {0}, "survivals": survivals}
-    world = World(state_of(cells, **rule, engine=engine))
+    world = World(pattern_of(cells, **rule, engine=engine))
     for stride in strides:
         world.advance(stride)
         cells = oracle.after(cells, stride, **rule)
         assert cells_of(world) == cells
         assert world.population == len(cells)
-        assert world.bounds() == state_of(cells).body.bounds()
+        assert world.bounds() == pattern_of(cells).body.bounds()
     view = Box(x - 3, y + 2, 60, 51)
     window = world.window(view)
     assert {(view.x + c, view.y + r) for r, c in np.argwhere(window)} == oracle.within(cells, view)
@@ -69,7 +69,7 @@ sides = st.sampled_from([1, 2, 3, 5, 7, 8, 9, 17, 47, 49, 51])
 def test_boards_agree_with_the_oracle(width, height, edges, random, births, survivals, strides):
     cells = {cell for cell in sorted(oracle.board_cells(width, height)) if random.random() < 0.4}
     board = Board("P" if edges == "dead" else "T", width, height)
-    world = World(state_of(cells, births, survivals, board=board))
+    world = World(pattern_of(cells, births, survivals, board=board))
     for stride in strides:
         world.advance(stride)
         rule = {"births": births, "survivals": survivals, "edges": edges, "size": (width, height)}
@@ -82,15 +82,19 @@ def test_boards_agree_with_the_oracle(width, height, edges, random, births, surv
 def test_the_engines_agree_on_any_table(blob, bits, generations):
     table = np.unpackbits(np.frombuffer(bits, np.uint8))
     table[0] = 0
-    state = replace(state_of(blob), rule=Rule(table.tobytes()))
-    tiled, hashed = (replace(state, engine=name).at(generations) for name in ("tiles", "hashlife"))
+    state = replace(pattern_of(blob), rule=LifeLike(table.tobytes()))
+    tiled, hashed = (
+        run_to(replace(state, engine=name), generations) for name in ("tiles", "hashlife")
+    )
     assert tiled.body.cells().same_as(hashed.body.cells())
 
 
 @settings(max_examples=20)
 @given(blobs, st.integers(100, 3000))
 def test_the_engines_agree_over_long_runs_in_which_tiles_sleep(blob, generations):
-    tiled, hashed = (state_of(blob, engine=name).at(generations) for name in ("tiles", "hashlife"))
+    tiled, hashed = (
+        run_to(pattern_of(blob, engine=name), generations) for name in ("tiles", "hashlife")
+    )
     assert tiled.body.cells().same_as(hashed.body.cells())
 
 
@@ -114,7 +118,7 @@ def test_a_glider_is_exact_beyond_64_bits():
 
 def test_distance_costs_no_work():
     def work(distance):
-        world = World(state_of(oracle.GLIDER | oracle.moved(oracle.GLIDER, distance, distance)))
+        world = World(pattern_of(oracle.GLIDER | oracle.moved(oracle.GLIDER, distance, distance)))
         world.advance(60)
         return world.work
 
@@ -123,17 +127,17 @@ def test_distance_costs_no_work():
 
 def test_a_soup_stays_on_tiles_and_a_gun_does_not():
     engines = set()
-    soup = World(golrec.load("random", size="400x400", edges="infinite")._loaded.state)
+    soup = World(golrec.load("random", size="400x400", edges="infinite")._pattern)
     with progress.watching(lambda _: engines.add(soup.engine_name)):
         soup.advance(2000)
-    gun = World(golrec.load("gosper")._loaded.state)
+    gun = World(golrec.load("gosper")._pattern)
     gun.advance(10**6)
     assert (engines, gun.engine_name) == ({"tiles"}, "hashlife")
 
 
 def test_a_small_cache_changes_no_result(monkeypatch):
     monkeypatch.setattr(hashlife, "CACHE_NODES", 2000)
-    state = golrec.load("acorn")._loaded.state
+    state = golrec.load("acorn")._pattern
     engine = hashlife.HashLife(state.body, state.rule, 0, 10**8)
     engine.advance(5206)
     assert engine.population == 633

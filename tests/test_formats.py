@@ -15,9 +15,10 @@ from oracle import GLIDER
 import golrec
 from golrec import formats
 from golrec.formats import rle
-from golrec.formats.document import Credits, Document
+from golrec.formats.document import Document
 from golrec.formats.generated import built_in, soup
 from golrec.life.cells import Cells
+from golrec.life.pattern import Credits
 from golrec.util import limits
 from golrec.util.errors import GolrecWarning, InputError
 from golrec.util.geometry import Box

@@ -9,14 +9,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 from test_against_golly import golly_patterns
+from worlds import rule_named
 
 from golrec.formats import rle
 from golrec.life.board import parse_board
 from golrec.life.cells import Cells
 from golrec.life.engines import byte_engine
+from golrec.life.pattern import Pattern
 from golrec.life.rules.finding import find_rule
-from golrec.life.rules.rule import Rule
-from golrec.life.world import State
+from golrec.life.rules.lifelike import LifeLike
+from golrec.life.world import run_to
 from golrec.util.geometry import Box
 
 BOARDS = (
@@ -71,8 +73,8 @@ def assert_agrees(bgolly, rule, board, grid, generations, rules="./"):
         + "!\n"
     )
     wanted, spelled = by_golly(bgolly, "in.rle", generations, rules)
-    state = State(Cells.from_grid(grid).moved(*corner), rule, parse_board(board or "P0,0"))
-    assert state.at(generations).body.placed_at(0, 0).same_as(wanted), state.rule_text
+    state = Pattern(Cells.from_grid(grid).moved(*corner), rule, parse_board(board or "P0,0"))
+    assert run_to(state, generations).body.placed_at(0, 0).same_as(wanted), state.rule_text
     assert spelled.partition(":")[0] == rule.spelling
     return wanted.population
 
@@ -156,7 +158,7 @@ def test_a_wide_range(bgolly, shape):
 @pytest.mark.parametrize("board", ["", "T24,24", "K24*,24"])
 @pytest.mark.parametrize("name", ["WireWorld", "LifeHistory"])
 def test_built_in_rules(bgolly, name, board):
-    rng, rule = random.Random(name + board), find_rule(name, marks=True)
+    rng, rule = random.Random(name + board), rule_named(name)
     rules = f"{golly_patterns(bgolly).parent}/Rules/"
     for generations in (1, 2, 30):
         grid = soup(rng, [*range(rule.states), *range(4), 0, 0], 24, 24)
@@ -170,12 +172,12 @@ def gollys_own(bgolly, most_bytes):
             continue
         document = rle.read(text_of(path))
         name, _, suffix = document.rule.partition(":")
-        if isinstance(rule := find_rule(name or "Life", marks=True), Rule):
+        if isinstance(rule := rule_named(name or "Life"), LifeLike):
             continue
         board, body = parse_board(suffix) if suffix else None, document.body
         if board and document.declared_size:
             body = body.moved(*Box.centered(*document.declared_size)[:2])
-        yield path, State(body, rule, board, document.generation)
+        yield path, Pattern(body, rule, board, document.generation)
 
 
 @pytest.mark.filterwarnings("ignore::golrec.util.errors.GolrecWarning")
@@ -185,4 +187,4 @@ def test_gollys_smaller_patterns(bgolly):
     for path, state in patterns:
         rules, end = f"{golly_patterns(bgolly).parent}/Rules/", state.generation + 100
         wanted, _ = by_golly(bgolly, path, end, rules)
-        assert state.at(end).body.placed_at(0, 0).same_as(wanted), path.name
+        assert run_to(state, end).body.placed_at(0, 0).same_as(wanted), path.name

@@ -17,12 +17,13 @@ import golrec
 from golrec import native
 from golrec.life.board import parse_board
 from golrec.life.cells import Cells
+from golrec.life.engines.blocks import Numbering
+from golrec.life.pattern import Pattern
 from golrec.life.rules import lookup
 from golrec.life.rules.finding import find_rule
-from golrec.life.rules.rule import LIFE, Rule, totalistic_table
-from golrec.life.world import State, World
+from golrec.life.rules.lifelike import LIFE, LifeLike, totalistic_table
+from golrec.life.world import World
 from golrec.util.geometry import Box
-from golrec.util.numbering import Numbering
 
 pytestmark = pytest.mark.native
 
@@ -33,7 +34,7 @@ def random_rule(rng, may_fill):
     any_table = rng.random(512) < rng.random()
     tables = [LIFE.table, totalistic_table(*counts), bytes(copied.tolist()), any_table.tobytes()]
     table = tables[rng.integers(4)]
-    return Rule(table if may_fill else b"\0" + table[1:], int(rng.choice([2, 2, 3, 6, 256])))
+    return LifeLike(table if may_fill else b"\0" + table[1:], int(rng.choice([2, 2, 3, 6, 256])))
 
 
 def random_cells(rng, states, board):
@@ -49,7 +50,7 @@ def all_that_shows(state, strides, seed):
     home = state.body.bounds() or Box(0, 0, 1, 1)
     for stride in strides:
         world.advance(stride)
-        cells, zoom = world.state().body.cells().in_reading_order(), int(rng.choice([2, 7, 70]))
+        cells, zoom = world.pattern().body.cells().in_reading_order(), int(rng.choice([2, 7, 70]))
         box = Box(*rng.integers(-60, 60, 2).tolist(), 2 * zoom, 3 * zoom).moved(*home.center)
         arrays = cells.xs, cells.ys, cells.states, world.window(box), world.density(box, zoom)
         seen += [world.population, world.bounds(), world.work, *(each.tolist() for each in arrays)]
@@ -62,7 +63,7 @@ def test_any_rule_on_any_board(both_paths, seed):
     rng = np.random.default_rng(seed)
     board = parse_board(rng.choice([*BOARDS.split(), "T130,101", "P97,140"])) if seed % 3 else None
     rule = random_rule(rng, may_fill=bool(board and board.finite))
-    state = State(random_cells(rng, rule.states, board), rule, board)
+    state = Pattern(random_cells(rng, rule.states, board), rule, board)
     in_c, in_python = both_paths(
         all_that_shows, state, [0, 1, 7, 0, 24, *rng.integers(9, size=2)], seed
     )
@@ -72,12 +73,12 @@ def test_any_rule_on_any_board(both_paths, seed):
 @pytest.mark.parametrize(("board", "births"), [(None, {3}), ("T130,101", {0, 3})])
 def test_indices_may_have_32_bits(either_path, monkeypatch, board, births):
     """As numpy's have on a 32-bit machine."""
-    rule = Rule(totalistic_table(frozenset(births), frozenset({2, 3})))
+    rule = LifeLike(totalistic_table(frozenset(births), frozenset({2, 3})))
     grid = np.random.default_rng(0).random((60, 60)) < 0.4
 
     def run():
         cells = Cells.from_grid(grid).moved(-30, -30)
-        return all_that_shows(State(cells, rule, board and parse_board(board)), [1, 24], 0)
+        return all_that_shows(Pattern(cells, rule, board and parse_board(board)), [1, 24], 0)
 
     wanted, arange, nonzero = run(), np.arange, np.nonzero
     monkeypatch.setattr(np, "arange", lambda *ends, dtype=np.int32: arange(*ends, dtype=dtype))
@@ -88,8 +89,8 @@ def test_indices_may_have_32_bits(either_path, monkeypatch, board, births):
 @pytest.mark.parametrize("seed", range(12))
 def test_hashlife(both_paths, seed):
     rng = np.random.default_rng(seed)
-    rule = Rule(random_rule(rng, may_fill=False).table)
-    state = State(random_cells(rng, 2, None), rule, engine="hashlife")
+    rule = LifeLike(random_rule(rng, may_fill=False).table)
+    state = Pattern(random_cells(rng, 2, None), rule, engine="hashlife")
     in_c, in_python = both_paths(all_that_shows, state, [1, 38], seed)
     assert in_c == in_python
 
@@ -100,7 +101,7 @@ def test_rule_files(both_paths, seed):
     neighborhood, size = [("Moore", 8), ("vonNeumann", 4), ("hexagonal", 6)][seed % 3]
     rule, used = random_table(random.Random(seed), neighborhood, size, "none")
     cells = random_cells(rng, len(used), None)
-    state = State(Cells(cells.xs, cells.ys, np.uint8(used)[cells.states]), rule)
+    state = Pattern(Cells(cells.xs, cells.ys, np.uint8(used)[cells.states]), rule)
 
     def run():
         lookup._diagram.cache_clear()
@@ -154,8 +155,8 @@ def calls(speedups, monkeypatch):
     monkeypatch.setattr(native, "speedups", SimpleNamespace(**{name: spy(name) for name in names}))
     golrec.export("random", "a.gif", size="60x50", ticks=40)
     cells = random_cells(np.random.default_rng(1), 3, None).placed_at(-20, -20)
-    all_that_shows(State(cells, find_rule("WireWorld")), [70], 0)
-    all_that_shows(State(cells, find_rule("Star Wars"), parse_board("P300,300")), [20], 0)
+    all_that_shows(Pattern(cells, find_rule("WireWorld")), [70], 0)
+    all_that_shows(Pattern(cells, find_rule("Star Wars"), parse_board("P300,300")), [20], 0)
     assert sorted(found) == names
     return found
 

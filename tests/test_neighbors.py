@@ -7,8 +7,9 @@ import pytest
 from golrec.life.board import parse_board
 from golrec.life.cells import Cells
 from golrec.life.neighbors import live_neighbors, next_states
-from golrec.life.rules.notation import parse_rule
-from golrec.life.world import State, World
+from golrec.life.pattern import Pattern
+from golrec.life.rules.lifelike import parse_rule
+from golrec.life.world import World
 from golrec.util.geometry import Box
 
 BOARDS = (
@@ -20,7 +21,7 @@ BOXES = [Box(-12, -10, 24, 20), Box(-7, -5, 5, 4), Box(2, 1, 9, 9), Box(40, 40, 
 def soup(rule, board):
     board = parse_board(board)
     cells = Cells.from_grid(np.random.default_rng(1).random((16, 16)) < 0.4).moved(-8, -8)
-    return World(State(cells.within(board.box) if board else cells, parse_rule(rule), board))
+    return World(Pattern(cells.within(board.box) if board else cells, parse_rule(rule), board))
 
 
 def places(grid, box):
@@ -55,6 +56,6 @@ def test_next_states_are_those_that_come(rule, board):
     [("B3/S23", "111 101 111"), ("B2/S34H", "110 101 011"), ("B1/S1V", "010 101 010")],
 )
 def test_neighbors_are_the_rules_own(rule, picture):
-    world = World(State(Cells.alive([0], [0]), parse_rule(rule)))
+    world = World(Pattern(Cells.alive([0], [0]), parse_rule(rule)))
     counts = live_neighbors(world, Box(-1, -1, 3, 3))
     assert " ".join("".join(map(str, row)) for row in counts) == picture

@@ -12,8 +12,7 @@ import pytest
 
 from golrec.life.rules import finding
 from golrec.life.rules.finding import find_rule, rule_from_file
-from golrec.life.rules.notation import parse_rule
-from golrec.life.rules.rule import LIFE
+from golrec.life.rules.lifelike import LIFE, parse_rule
 from golrec.life.rules.rule_file import read_rule
 from golrec.util.errors import InputError
 

@@ -36,7 +36,7 @@ def press(session, text):
 
 
 def cells(session):
-    body = session.history.world.state().body.cells()
+    body = session.history.world.pattern().body.cells()
     return set(zip(body.xs.tolist(), body.ys.tolist(), strict=True))
 
 

@@ -15,7 +15,8 @@ import golrec
 from golrec.jobs import loading
 from golrec.jobs.request import request_for
 from golrec.life.cells import NO_CELLS
-from golrec.life.world import State, World
+from golrec.life.pattern import Pattern
+from golrec.life.world import World
 from golrec.player.advice import export_advice
 from golrec.player.session import Session
 from golrec.render.ansi import color_numbers
@@ -207,7 +208,7 @@ def test_labels_keep_their_letters_and_their_columns():
 @pytest.mark.parametrize("count", [8, 16, 256])
 def test_fates_differ_in_every_theme_with_few_colours(count):
     for theme in THEMES:
-        look = Look(LookOptions(theme=theme, fates=True), State(NO_CELLS))
+        look = Look(LookOptions(theme=theme, fates=True), Pattern(NO_CELLS))
         numbers = color_numbers(look, count)
         assert len({numbers[ink] for ink in (0, look.alive, look.dies, look.born)}) == 4
 

@@ -8,8 +8,8 @@ from golrec.analysis.machines import is_machine
 from golrec.analysis.settling import settled
 from golrec.analysis.watch import COMPARABLE_CELLS, Concluded, Watch
 from golrec.life.cells import Cells
-from golrec.life.prominence import has_own_states
-from golrec.life.world import State
+from golrec.life.pattern import Pattern
+from golrec.life.world import run_to
 from golrec.util.geometry import Box, ceil_div
 
 # A file drawn with a spark too many or too few is still that oscillator or ship.
@@ -34,7 +34,7 @@ class CycleTest:
 
     def check(self, watch: Watch) -> None:
         age, population = watch.age, watch.populations[-1]
-        if not population and not watch.state.rule.births_from_nothing:
+        if not population and not watch.pattern.rule.births_from_nothing:
             died = replace(settled(age, 1, None, escapes=False), dies=True)
             raise Concluded(died if age else Findings(Kind.EMPTY))
         if alike := [each for each in self._snapshots if each.cells.population == population]:
@@ -55,12 +55,12 @@ class CycleTest:
 
 def _shift_since(earlier: _Snapshot, bounds: Box, watch: Watch) -> Shift | None:
     """How far the earlier generation has moved, if the present one is a copy of it."""
-    board, dx, dy = watch.state.board, bounds.x - earlier.bounds.x, bounds.y - earlier.bounds.y
+    board, dx, dy = watch.pattern.board, bounds.x - earlier.bounds.x, bounds.y - earlier.bounds.y
     if bounds[2:] != earlier.bounds[2:] or (board and (dx * board.width or dy * board.height)):
         return None
     prints = watch.home_fingerprints
     # A circuit never changes its population or its bounds, and comparing its cells is slow.
-    if has_own_states(watch.state.rule) and not (dx or dy) and prints[earlier.age] != prints[-1]:
+    if watch.pattern.rule.has_own_states and not (dx or dy) and prints[earlier.age] != prints[-1]:
         return None
     return (dx, dy) if earlier.cells.moved(dx, dy).same_as(watch.cells()) else None
 
@@ -72,20 +72,20 @@ def _cycle(watch: Watch, since: int, shift: Shift) -> Findings:
     if not since:
         return Findings(kind, period, shift)
     onset = _onset(watch, since, period, shift)
-    is_nearly_exact = period > 1 and _differs_by_sparks(watch.state, onset, period, shift)
-    if is_nearly_exact or (not moves and is_machine(watch.state, period, onset)):
+    is_nearly_exact = period > 1 and _differs_by_sparks(watch.pattern, onset, period, shift)
+    if is_nearly_exact or (not moves and is_machine(watch.pattern, period, onset)):
         return Findings(kind, period, shift, onset=onset)
     return settled(onset, period, None if moves else watch.world.bounds(), escapes=moves)
 
 
-def _differs_by_sparks(state: State, onset: int, period: int, shift: Shift) -> bool:
+def _differs_by_sparks(pattern: Pattern, onset: int, period: int, shift: Shift) -> bool:
     # A circuit keeps its cells, however long its wires take to fill with signals.
-    too_late = onset > max(period, _SPARK_LIFETIME) and not has_own_states(state.rule)
-    if too_late or state.body.population > COMPARABLE_CELLS:
+    too_late = onset > max(period, _SPARK_LIFETIME) and not pattern.rule.has_own_states
+    if too_late or pattern.body.population > COMPARABLE_CELLS:
         return False
     laps = ceil_div(onset, period)
-    first = state.body.cells().moved(laps * shift[0], laps * shift[1])
-    later = state.at(state.generation + laps * period).body.cells()
+    first = pattern.body.cells().moved(laps * shift[0], laps * shift[1])
+    later = run_to(pattern, pattern.generation + laps * period).body.cells()
     kept = int(first.among(later).sum())
     return kept >= _SHARE_WITHOUT_SPARKS * max(first.population, later.population)
 
@@ -95,12 +95,16 @@ def _onset(watch: Watch, latest: int, period: int, shift: Shift) -> int:
     earliest, counts = latest, watch.populations
     while earliest and counts[earliest - 1] == counts[earliest - 1 + period]:
         earliest -= 1
-    state, probe = watch.state, earliest
+    pattern, probe = watch.pattern, earliest
     while earliest < latest:
-        now = state.at(watch.state.generation + probe)
-        if now.body.cells().moved(*shift).same_as(now.at(now.generation + period).body.cells()):
+        now = run_to(pattern, watch.pattern.generation + probe)
+        if (
+            now.body.cells()
+            .moved(*shift)
+            .same_as(run_to(now, now.generation + period).body.cells())
+        ):
             latest = probe
         else:
-            state, earliest = now, probe + 1
+            pattern, earliest = now, probe + 1
         probe = (earliest + latest) // 2
     return latest

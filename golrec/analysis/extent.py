@@ -6,8 +6,9 @@ from math import ceil, floor, inf
 from golrec.analysis.neutral import neutral
 from golrec.analysis.watch import COMPARABLE_CELLS
 from golrec.life.cells import Cells
+from golrec.life.pattern import Pattern
 from golrec.life.quadtree import aligned
-from golrec.life.world import State, World
+from golrec.life.world import World
 from golrec.scene.camera import Track
 from golrec.util import progress
 from golrec.util.geometry import Box, ceil_div, union
@@ -31,11 +32,11 @@ class Extent:
 
 
 def measure_extent(
-    state: State, ticks: int, step: int, drift: Track | None = None, work: float = inf
+    pattern: Pattern, ticks: int, step: int, drift: Track | None = None, work: float = inf
 ) -> Extent:
     """With a `drift`, `everything` is as it is seen from a point that moves along it."""
-    world, extent = World(neutral(state) if work < inf else state, ticks), Extent()
-    first, frames = state.body.bounds(), ceil_div(ticks, step)
+    world, extent = World(neutral(pattern) if work < inf else pattern, ticks), Extent()
+    first, frames = pattern.body.bounds(), ceil_div(ticks, step)
     gap = ceil_div(_SHIPS_LEAVE, step)
     every = max(gap, ceil_div(frames, _MOST_SAMPLES))
     reach_every = ceil_div(frames, _MOST_REACHES)
@@ -61,7 +62,7 @@ def measure_extent(
                 extent.action, earlier = union(extent.action, bounds), None
                 extent.samples.append((world.generation, bounds))
                 continue
-            cells = world.state().body.cells()
+            cells = world.pattern().body.cells()
             if earlier and frame % every == gap % every:
                 _note_action(extent, world.generation, cells, cells.picked(cells.among(earlier)))
             earlier = cells if frame % every == 0 else None
@@ -70,9 +71,9 @@ def measure_extent(
     return extent
 
 
-def densest_cell(state: State) -> tuple[int, int]:
+def densest_cell(pattern: Pattern) -> tuple[int, int]:
     """The middle of the most crowded spot."""
-    world, box = World(neutral(state)), state.body.bounds() or Box(0, 0, 1, 1)
+    world, box = World(neutral(pattern)), pattern.body.bounds() or Box(0, 0, 1, 1)
     while True:
         size = max(_SPOT, 1 << (box.side // _SPOTS_ACROSS).bit_length())
         box = aligned(box, size)

@@ -4,8 +4,8 @@ from golrec.analysis.findings import CYCLIC, GLIDER_PACE, SETTLING, Findings, Ki
 from golrec.analysis.neutral import neutral
 from golrec.analysis.recurrence import Recurrence, next_checkpoint, periodic_tail
 from golrec.analysis.survey import WORK, survey
-from golrec.life.prominence import ranks_of
-from golrec.life.world import State, World
+from golrec.life.pattern import Pattern
+from golrec.life.world import World, run_to
 from golrec.scene.camera import Track
 from golrec.util import progress
 from golrec.util.arrays import Bytes
@@ -23,18 +23,18 @@ class NoLoopError(JobError):
 
 
 def find_loop(
-    state: State, track: Track, cells_per_dot: int, findings: Findings, calm_from: int
+    pattern: Pattern, track: Track, cells_per_dot: int, findings: Findings, calm_from: int
 ) -> Recurrence:
     """Its onset is a generation. The pattern is known to be in upheaval until `calm_from`."""
-    world, view = World(neutral(state)), track.at(state.generation).box
+    world, view = World(neutral(pattern)), track.at(pattern.generation).box
     is_gun = findings.kind == Kind.GUN
     # Repeating for a while proves little if a ship is still on its way in. A gun's only leave.
-    journey = view.side if is_gun else GLIDER_PACE * view.union(state.body.bounds()).side
+    journey = view.side if is_gun else GLIDER_PACE * view.union(pattern.body.bounds()).side
     least = max(
         _SHORTEST_WAIT + min(journey, _LONGEST_WAIT), findings.period or findings.final_period
     )
     budget = _GUN_WORK if is_gun else WORK
-    ranks, wait = ranks_of(state), _least_wait(state, track, findings)
+    ranks, wait = pattern.state_ranks(), _least_wait(pattern, track, findings)
     series: list[int] = []
     with progress.task("Looking for the loop", budget, lambda: int(world.work)):
         # It stops early where, at the cost so far, the wait alone would pass the budget.
@@ -51,7 +51,7 @@ def find_loop(
             tail = periodic_tail(series, _LAPS, least) if is_calm else None
             if tail is None:
                 continue
-            onset = state.generation + tail.onset
+            onset = pattern.generation + tail.onset
             if (
                 world.density(track.at(world.generation).box, cells_per_dot).any()
                 or tail.period > 1
@@ -63,22 +63,22 @@ def find_loop(
 
 
 def goes_on_repeating(
-    state: State, nearer: State, lap: range, track: Track, cells_per_dot: int
+    pattern: Pattern, nearer: Pattern, lap: range, track: Track, cells_per_dot: int
 ) -> bool:
     """For a `lap` that happens to repeat: whether the cells in the view do, and for good.
 
-    `nearer` is the same pattern as `state`, at any generation up to the lap's first.
+    `nearer` is the same pattern as `pattern`, at any generation up to the lap's first.
     """
     span = len(lap) * lap.step
-    if cells_per_dot > 1 and _changes_in_full_view(nearer.at(lap.start), span, track):
+    if cells_per_dot > 1 and _changes_in_full_view(run_to(nearer, lap.start), span, track):
         return False
-    findings = survey(state, work=_CONFIRMING_WORK)
-    calm_from = state.generation + findings.onset
+    findings = survey(pattern, work=_CONFIRMING_WORK)
+    calm_from = pattern.generation + findings.onset
     if findings.kind in CYCLIC and findings.period and span % findings.period == 0:
         follows = track.at(lap.start + span).box != track.at(lap.start).box
         if follows == any(findings.velocity or ()):
             return lap.start >= calm_from
-    origin = state if findings.kind == Kind.GUN else nearer
+    origin = pattern if findings.kind == Kind.GUN else nearer
     try:
         loop = find_loop(origin, track, cells_per_dot, findings, calm_from)
     except NoLoopError:
@@ -86,26 +86,26 @@ def goes_on_repeating(
     return loop.onset <= lap.start and span % loop.period == 0
 
 
-def _changes_in_full_view(first: State, span: int, track: Track) -> bool:
+def _changes_in_full_view(first: Pattern, span: int, track: Track) -> bool:
     """Dots of many cells hide a change that the whole pattern's bounds or population show."""
     view, before = track.at(first.generation).box, first.body.bounds()
     if track.moves or not (before and view.contains(before)):
         return False
-    later = first.at(first.generation + span).body
+    later = run_to(first, first.generation + span).body
     after = later.bounds()
     is_same = (before, first.body.population) == (after, later.population)
     return not is_same and view.union(after) == view
 
 
-def _least_wait(state: State, track: Track, findings: Findings) -> int:
+def _least_wait(pattern: Pattern, track: Track, findings: Findings) -> int:
     """Generations. What grows or travels cannot repeat in a view before it has reached an edge."""
     travels = findings.kind == Kind.SPACESHIP or (findings.kind in SETTLING and findings.escapes)
     endless = findings.grows or findings.kind == Kind.GUN or (travels and not track.moves)
-    view, cells = track.at(state.generation).box, state.body.bounds()
+    view, cells = track.at(pattern.generation).box, pattern.body.bounds()
     if not (endless and cells):
         return 0
     gaps = cells.x - view.x, cells.y - view.y, view.right - cells.right, view.bottom - cells.bottom
-    speed_of_light = state.rule.reach * (2 if track.moves else 1)  # an edge may come to meet it
+    speed_of_light = pattern.rule.reach * (2 if track.moves else 1)  # an edge may come to meet it
     return max(0, min(gaps)) // speed_of_light
 
 

@@ -12,7 +12,8 @@ from golrec.analysis.findings import Findings, Kind
 from golrec.analysis.recurrence import Recurrence, periodic_tail
 from golrec.analysis.watch import COMPARABLE_CELLS, PHASE_MARGIN, Watch
 from golrec.life.cells import Cells
-from golrec.life.world import State
+from golrec.life.pattern import Pattern
+from golrec.life.world import run_to
 from golrec.util.geometry import Box, ceil_div
 
 _ASH_RETURNS = 12  # generations after which common ash is in place again, and no common ship is
@@ -22,14 +23,17 @@ _RUNNING_PER_CHANGED = 2  # cells; this allows for sparks, a ship out of step, a
 _STEADY_PERIODS = 2  # enough to suggest a period, which the cells then confirm
 
 
-def is_machine(state: State, period: int, onset: int, home: Box | None = None) -> bool:
+def is_machine(pattern: Pattern, period: int, onset: int, home: Box | None = None) -> bool:
     """For a pattern that repeats from `onset`: wholly, or else in `home`, while ships escape."""
-    if _ASH_RETURNS % period == 0 or not _FEWEST_CELLS <= state.body.population <= COMPARABLE_CELLS:
+    if (
+        _ASH_RETURNS % period == 0
+        or not _FEWEST_CELLS <= pattern.body.population <= COMPARABLE_CELLS
+    ):
         return False
-    in_phase = state.at(state.generation + ceil_div(onset, period) * period)
-    first, loop = state.body.cells(), in_phase.body.cells()
+    in_phase = run_to(pattern, pattern.generation + ceil_div(onset, period) * period)
+    first, loop = pattern.body.cells(), in_phase.body.cells()
     lost = first.without(loop)
-    has_strays = home and _flies_away_untouched(replace(state, body=lost), in_phase)
+    has_strays = home and _flies_away_untouched(replace(pattern, body=lost), in_phase)
     loop = loop.within(home) if home else loop
     moving = loop.without(_cells_after(in_phase, _ASH_RETURNS))
     new_ships = moving.without(first).population
@@ -50,10 +54,10 @@ def stopped_gun(watch: Watch, calm: Recurrence) -> Findings | None:
     if steady is None:
         return None
     onset = max(steady.onset, calm.onset)
-    if not is_machine(watch.state, steady.period, onset, watch.home):
+    if not is_machine(watch.pattern, steady.period, onset, watch.home):
         return None
     # Streams may meet away from home, with a longer period that only the population shows.
-    now, longest = watch.world.state(), lcm(steady.period, calm.period)
+    now, longest = watch.world.pattern(), lcm(steady.period, calm.period)
     cells = now.body.cells()
     # A train of escaping ships takes less than its age to leave the cells that it covers.
     much_later = _cells_after(now, ceil_div(watch.age, longest) * longest)
@@ -65,12 +69,12 @@ def stopped_gun(watch: Watch, calm: Recurrence) -> Findings | None:
     return None
 
 
-def _flies_away_untouched(part: State, whole_later: State) -> bool:
+def _flies_away_untouched(part: Pattern, whole_later: Pattern) -> bool:
     """Whether `part`, run by itself, does not grow and ends up just where it does in company."""
-    alone = part.at(whole_later.generation).body.cells()
+    alone = run_to(part, whole_later.generation).body.cells()
     is_in_whole = bool(alone.among(whole_later.body.cells()).all())
     return 0 < alone.population <= part.body.population and is_in_whole
 
 
-def _cells_after(state: State, generations: int) -> Cells:
-    return state.at(state.generation + generations).body.cells()
+def _cells_after(pattern: Pattern, generations: int) -> Cells:
+    return run_to(pattern, pattern.generation + generations).body.cells()

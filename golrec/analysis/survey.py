@@ -20,9 +20,8 @@ from golrec.analysis.puffers import check_puffer
 from golrec.analysis.recurrence import next_checkpoint
 from golrec.analysis.settling import calm_population, check_settled
 from golrec.analysis.watch import COMPARABLE_CELLS, Concluded, OutOfBudgetError, Steps, Watch
-from golrec.life.marked_life import simplest
-from golrec.life.prominence import has_own_states
-from golrec.life.world import State
+from golrec.life.lifehistory import simplest
+from golrec.life.pattern import Pattern
 from golrec.util import progress
 from golrec.util.errors import WorldTooLargeError
 
@@ -40,8 +39,8 @@ _TREND_PARTS, _TREND_RISE = 4, 1.1
 _LEAST_TREND_AGE, _LEAST_TREND_COUNTS = 32, 9  # a shorter series shows nothing
 
 
-def survey(state: State, generations: float = math.inf, work: float = WORK) -> Findings:
-    search = Survey(state, generations, work)
+def survey(pattern: Pattern, generations: float = math.inf, work: float = WORK) -> Findings:
+    search = Survey(pattern, generations, work)
     with progress.task("Looking ahead", 100, search.percent):
         for _ in search.steps():
             pass
@@ -49,22 +48,22 @@ def survey(state: State, generations: float = math.inf, work: float = WORK) -> F
 
 
 class Survey:
-    def __init__(self, state: State, generations: float = math.inf, work: float = WORK) -> None:
+    def __init__(self, pattern: Pattern, generations: float = math.inf, work: float = WORK) -> None:
         self.findings: Findings | None = None
-        self._state = neutral(simplest(state))
+        self._pattern = neutral(simplest(pattern))
         self._most_generations, self._most_work = generations, work
         self._cycles, self._guns = CycleTest(), GunTest()
         self._watch: Watch | None = None  # made by the first step, as a large world takes time
-        self._on_finite_board = bool(state.board and state.board.finite)
+        self._on_finite_board = bool(pattern.board and pattern.board.finite)
         # The tests for guns, puffers and ash go by where cells are, and not by their states.
-        self._has_own_states = has_own_states(self._state.rule)
+        self._has_own_states = self._pattern.rule.has_own_states
         # A trend means nothing on a board, or over the few generations that a user allowed.
         self._may_guess = generations == math.inf and not self._on_finite_board
 
     @property
     def population(self) -> int:
         """Of the generation that the search has reached."""
-        return self._watch.populations[-1] if self._watch else self._state.body.population
+        return self._watch.populations[-1] if self._watch else self._pattern.body.population
 
     def percent(self) -> int:
         spent, age = (self._watch.spent, self._watch.age) if self._watch else (0, 0)
@@ -74,7 +73,7 @@ class Survey:
         """Yields often, and ends with `findings` set."""
         try:
             self._watch = Watch(
-                self._state, self._most_generations, self._most_work, self._cycles.check
+                self._pattern, self._most_generations, self._most_work, self._cycles.check
             )
             found = yield from self._search(self._watch)
         except Concluded as conclusion:
@@ -114,14 +113,14 @@ class Survey:
     def _skim(self, watch: Watch) -> Steps[list[int]]:
         """Run on far faster by counting only now and then. If it calms down, go back and watch."""
         world, counts = watch.world, watch.populations[watch.age % _SKIM_INTERVAL :: _SKIM_INTERVAL]
-        recent = deque([world.state()], maxlen=_CALM_COUNTS + 1)
+        recent = deque([world.pattern()], maxlen=_CALM_COUNTS + 1)
         while world.work < _SKIM_WORK * self._most_work and world.population < COMPARABLE_CELLS:
             watch.spent = world.work / _SKIM_WORK
             for _ in range(_SKIM_INTERVAL // _SKIM_STRIDE):
                 world.advance(_SKIM_STRIDE)
                 yield
             counts.append(world.population)
-            recent.append(world.state())
+            recent.append(world.pattern())
             if len(set(counts[-_CALM_COUNTS:])) == 1:
                 watch.skip_to(recent[0])
                 yield from self._test_each_generation(watch)
@@ -133,7 +132,7 @@ def _with_reach(found: Findings, watch: Watch) -> Findings:
     """Add how far the search went, and how fast the pattern spread meanwhile."""
     if watch.age <= 0 or not (bounds := watch.world.bounds()):
         return found
-    age = watch.world.generation - watch.state.generation
+    age = watch.world.generation - watch.pattern.generation
     return replace(found, searched=age, spread=(bounds.side - watch.first_bounds.side) / age)
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from golrec.analysis.neutral import neutral
 from golrec.analysis.survey import WORK
-from golrec.life.prominence import ranks_of
-from golrec.life.world import State, World
+from golrec.life.pattern import Pattern
+from golrec.life.world import World
 from golrec.util import progress
 from golrec.util.arrays import Array
 from golrec.util.errors import WorldTooLargeError
@@ -20,11 +20,11 @@ _MANY_DOTS = 100
 _LONG_WAY = 256  # generations in which a few dots, being ships, have moved far enough instead
 
 
-def first_visible_change(state: State, view: Box, cells_per_dot: int, least: int) -> int | None:
+def first_visible_change(pattern: Pattern, view: Box, cells_per_dot: int, least: int) -> int | None:
     """Generations, a power of two from about `least` up; or None if the work ran out."""
     generations = 1 << max(least, 2).bit_length() - 1
-    world, reached = World(neutral(state), _LONGEST), 0
-    ranks = ranks_of(state)
+    world, reached = World(neutral(pattern), _LONGEST), 0
+    ranks = pattern.state_ranks()
 
     def dots() -> Array:
         if ranks is None:

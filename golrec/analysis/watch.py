@@ -7,7 +7,8 @@ from typing import TypeVar
 
 from golrec.analysis.findings import Findings
 from golrec.life.cells import Cells
-from golrec.life.world import State, World
+from golrec.life.pattern import Pattern
+from golrec.life.world import World
 from golrec.util.geometry import Box
 
 COMPARABLE_CELLS = 2_000_000  # larger patterns are not taken out of their engine
@@ -30,11 +31,11 @@ class Concluded(Exception):
 
 class Watch:
     def __init__(
-        self, state: State, generations: float, work: float, check: Callable[[Watch], None]
+        self, pattern: Pattern, generations: float, work: float, check: Callable[[Watch], None]
     ) -> None:
         """`check` is called at each generation that is measured."""
-        self.state, self.world = state, World(state)
-        self.first_bounds = state.body.bounds() or Box(0, 0, 0, 0)
+        self.pattern, self.world = pattern, World(pattern)
+        self.first_bounds = pattern.body.bounds() or Box(0, 0, 0, 0)
         self.home = self.first_bounds.grown(PHASE_MARGIN)
         self.populations: list[int] = []  # by age
         self.home_fingerprints: list[int] = []
@@ -60,9 +61,9 @@ class Watch:
             self.measure()
             yield
 
-    def skip_to(self, later: State) -> None:
+    def skip_to(self, later: Pattern) -> None:
         """Go on from a later generation, with a fresh budget."""
-        skipped = later.generation - self.state.generation - self.age
+        skipped = later.generation - self.pattern.generation - self.age
         unseen = range(-skipped, 0)  # numbers that repeat nothing
         self.populations += unseen
         self.home_fingerprints += unseen
@@ -71,7 +72,7 @@ class Watch:
     def cells(self) -> Cells:
         if self.world.population > COMPARABLE_CELLS:
             raise OutOfBudgetError
-        return self.world.state().body.cells()
+        return self.world.pattern().body.cells()
 
     def cells_lost_in(self, generations: int) -> Steps[Cells]:
         """Run on, and give the present cells that are then not in place."""

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from golrec.director import editing, framing, shots, timing
 from golrec.director.plan import Framing, Needs, Subject, Timing
-from golrec.life.world import State
+from golrec.life.pattern import Pattern
 from golrec.scene.options import CameraOptions, TimeOptions
 from golrec.scene.shots import Script
 from golrec.util import limits
@@ -14,7 +14,7 @@ from golrec.util.geometry import Box
 
 @dataclass(frozen=True, eq=False)
 class Constraints:
-    state: State
+    pattern: Pattern
     time_as_asked: TimeOptions
     camera_as_asked: CameraOptions
     script: Script
@@ -24,10 +24,10 @@ class Constraints:
 
     def check(self) -> None:
         """Refuse what cannot be done."""
-        self.state.check_reachable(self.start)
+        self.pattern.check_reachable(self.start)
         if (timing := self.timing) and not self.spans:
             self.check_frames(editing.frames_shown(timing.frames, self.time))
-            self.state.check_reachable(self.start + (timing.frames - 1) * timing.step)
+            self.pattern.check_reachable(self.start + (timing.frames - 1) * timing.step)
         if self.fixed_view:
             self.framed(Subject(self.fixed_view))
 
@@ -44,12 +44,12 @@ class Constraints:
 
     @property
     def start(self) -> int:
-        return self.state.generation if self.time.start is None else self.time.start
+        return self.pattern.generation if self.time.start is None else self.time.start
 
     @cached_property
     def spans(self) -> list[shots.Span]:
         """One for each shot."""
-        return list(shots.spans_of(self.script, self.state, self.start, self.time, self.period))
+        return list(shots.spans_of(self.script, self.pattern, self.start, self.time, self.period))
 
     @cached_property
     def timing(self) -> Timing | None:
@@ -91,7 +91,7 @@ class Constraints:
 
     def cells_of(self, view: str | Box) -> Box | None:
         """None for a view that leaves something to choose."""
-        board = self.state.board
+        board = self.pattern.board
         if isinstance(view, Box):
             return view
         if board and board.finite and view != "follow":
@@ -115,4 +115,4 @@ class Constraints:
 
     def framed(self, subject: Subject) -> Framing:
         is_fixed = bool(self.fixed_view)
-        return framing.framed(subject, self.camera, self.state.board, is_fixed, self.needs)
+        return framing.framed(subject, self.camera, self.pattern.board, is_fixed, self.needs)

@@ -10,6 +10,7 @@ from golrec.director.constraints import Constraints
 from golrec.director.growth import zooming_out
 from golrec.director.plan import Plan, Run
 from golrec.director.runs import RunChooser
+from golrec.life.world import run_to
 from golrec.scene.marks import placed
 from golrec.scene.timeline import Passage, Picture, Timeline
 
@@ -41,19 +42,21 @@ class Director:
 
     def _planned(self, run: Run, plays: int | None = None) -> Plan:
         given, found = self._chooser.given, self._chooser.found
-        time, born = given.time_as_asked, given.state.generation
+        time, born = given.time_as_asked, given.pattern.generation
         given.check_frames(1 if given.spans else run.timing.frames)
-        given.state.check_reachable(run.generations[-1])
+        given.pattern.check_reachable(run.generations[-1])
         passages, pixels = self._passages_of_shots(run) if given.spans else self._passages(run)
         rests = editing.rests(passages, time)
         passages = editing.edited(passages, time, run.timing.hold, given.needs.motion or time.loop)
         earliest = editing.earliest_generation(passages, born, given.needs.memory)
-        state = (self._chooser.opening if earliest >= given.start else given.state).at(earliest)
+        pattern = run_to(
+            self._chooser.opening if earliest >= given.start else given.pattern, earliest
+        )
         picture = Picture(
             *pixels,
             rests,
             glides=any(passage.leaving for passage in passages),
-            crowded=state.body.population > max(rest.box.area for rest in rests) // _CROWDED,
+            crowded=pattern.body.population > max(rest.box.area for rest in rests) // _CROWDED,
             captions=given.script.captions,
         )
         timeline = Timeline(tuple(passages), picture)
@@ -65,7 +68,7 @@ class Director:
             )
         glanced = given.timing and not found.kind  # too short a search to speak of
         words = "" if glanced else found.words(born)
-        return Plan(timeline, run, state, plays, found, words)
+        return Plan(timeline, run, pattern, plays, found, words)
 
     def _passages(self, run: Run) -> tuple[list[Passage], tuple[int, int]]:
         """Forward and without holds; and the pixels that they fill."""
@@ -90,15 +93,15 @@ def _findings(given: Constraints) -> Findings:
     if not given.needs_findings:
         return Findings()
     if given.timing and not given.time.loop:
-        return survey(given.state, max(_GLANCE, given.timing.ticks), _GLANCE_WORK)
-    return survey(given.state)
+        return survey(given.pattern, max(_GLANCE, given.timing.ticks), _GLANCE_WORK)
+    return survey(given.pattern)
 
 
 def _with_period(given: Constraints, found: Findings) -> Constraints:
     """A step that golrec chooses must not freeze the pattern. A shot's own gets a note."""
     if not (given.forces_a_step or any(span.timing.step > 1 for span in given.spans)):
         return given
-    found = found if given.needs_findings else survey(given.state, *_FOR_A_PERIOD)
+    found = found if given.needs_findings else survey(given.pattern, *_FOR_A_PERIOD)
     given = replace(given, period=found.period or found.final_period)
     for number, span in enumerate(given.spans, 1):
         if found.kind == Kind.OSCILLATOR and len(span.generations) > 1:

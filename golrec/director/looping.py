@@ -9,7 +9,8 @@ from golrec.analysis.recurrence import Recurrence
 from golrec.director import timing
 from golrec.director.constraints import Constraints
 from golrec.director.plan import Framing, Run, Timing
-from golrec.life.world import State
+from golrec.life.pattern import Pattern
+from golrec.life.world import run_to
 from golrec.util.geometry import Box, ceil_div
 
 _BLINKERS_PERIOD = 2
@@ -19,7 +20,7 @@ class Looping(NamedTuple):
     given: Constraints
     found: Findings
 
-    def run(self, framing: Framing, opening: State, as_set: Timing | None) -> Run:
+    def run(self, framing: Framing, opening: Pattern, as_set: Timing | None) -> Run:
         """Raises NoLoopError, with the reason, if there is none or it is better not shown."""
         loop = self._recurrence(framing, opening)
         chosen = as_set or timing.for_loop(self.given.time, loop.period)
@@ -47,22 +48,22 @@ class Looping(NamedTuple):
 
     def _with_history(self, loop: Recurrence) -> Recurrence:
         """Annotations may take one more period than the live cells do."""
-        if not self.given.state.rule.live_states:
+        if not self.given.pattern.rule.has_annotations:
             return loop
-        first = self.given.state.at(loop.onset)
-        later = first.at(loop.onset + loop.period)
+        first = run_to(self.given.pattern, loop.onset)
+        later = run_to(first, loop.onset + loop.period)
         is_complete = first.body.cells().same_as(later.body.cells())
         return loop if is_complete else loop._replace(onset=later.generation)
 
-    def _recurrence(self, framing: Framing, opening: State) -> Recurrence:
+    def _recurrence(self, framing: Framing, opening: Pattern) -> Recurrence:
         given, found, own_view = self.given, self.found, isinstance(self.given.view, Box)
-        calm_from = given.state.generation + found.onset
+        calm_from = given.pattern.generation + found.onset
         escapes = found.kind not in CYCLIC or any(found.velocity or ())
         if given.view == "all" and not given.fixed_view and escapes:
             raise NoLoopError(
                 "--view all must keep growing to hold this pattern; give a fixed view"
             )
-        leaves_history = given.state.rule.live_states and escapes
+        leaves_history = given.pattern.rule.has_annotations and escapes
         if found.kind in CYCLIC and not (own_view or leaves_history):
             return self._with_history(Recurrence(calm_from, found.period or 1))
         settled = found.kind in SETTLING and opening.generation >= calm_from
@@ -71,7 +72,7 @@ class Looping(NamedTuple):
             raise NoLoopError("the pattern is better shown from its start")
         # A gun's loop is the same however late it is joined, and is cheaper to find early.
         early = given.time.start is None or (found.kind == Kind.GUN and not own_view)
-        origin = given.state if early or given.needs.memory else opening
+        origin = given.pattern if early or given.needs.memory else opening
         loop = find_loop(origin, framing.track, framing.scale.cells_per_dot, found, calm_from)
         if not expected and loop.period <= _BLINKERS_PERIOD:
             raise NoLoopError("only ash is left in the view")

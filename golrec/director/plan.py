@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from golrec.analysis.findings import Findings
 from golrec.analysis.recurrence import Recurrence
-from golrec.life.world import State
+from golrec.life.pattern import Pattern
 from golrec.scene.camera import Camera, Track
 from golrec.scene.hexagons import in_reach
 from golrec.scene.timeline import Timeline
@@ -110,7 +110,7 @@ class Run:
 class Plan:
     timeline: Timeline
     run: Run  # the choices behind it
-    state: State  # the pattern at the first generation that leaves its mark on a frame
+    pattern: Pattern  # the pattern at the first generation that leaves its mark on a frame
     plays: int  # in formats that cannot loop by themselves
     findings: Findings  # blank if the director had no need to look
     subject: str  # those in words

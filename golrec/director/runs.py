@@ -16,8 +16,8 @@ from golrec.director.looping import Looping
 from golrec.director.plan import Run, Subject, Timing
 from golrec.director.subjects import NOWHERE, SubjectFinder
 from golrec.director.visible_motion import with_visible_motion
-from golrec.life.prominence import has_own_states
-from golrec.life.world import State
+from golrec.life.pattern import Pattern
+from golrec.life.world import run_to
 from golrec.scene.hexagons import room_for
 from golrec.scene.marks import Mark, placed
 from golrec.util.geometry import Box
@@ -47,15 +47,15 @@ class RunChooser:
         subject = self._subject_of(view, span)
         return subject._replace(box=room_for(subject.box)) if self.given.needs.hexagons else subject
 
-    def _at(self, generation: int) -> State:
-        state = self.given.state
+    def _at(self, generation: int) -> Pattern:
+        pattern = self.given.pattern
         if not self.given.needs_findings:
-            return state.at(generation)
+            return run_to(pattern, generation)
         # What is measured from here on is bounded by work, which depends on the form of the cells.
-        return replace(replace(state, engine="auto").at(generation), engine=state.engine)
+        return replace(run_to(replace(pattern, engine="auto"), generation), engine=pattern.engine)
 
     def _finder(self, marks: tuple[Mark, ...]) -> SubjectFinder:
-        return SubjectFinder(self.given.state, self.found, self.given.camera.margin, marks)
+        return SubjectFinder(self.given.pattern, self.found, self.given.camera.margin, marks)
 
     def _single_run(self) -> Run:
         given, opening = self.given, self.opening
@@ -98,16 +98,16 @@ class RunChooser:
         return Run(given.start, chosen, framing, growth=growth if given.needs.motion else None)
 
     def _usual_timing(self) -> Timing:
-        given, found, rule = self.given, self.found, self.given.state.rule
+        given, found, rule = self.given, self.found, self.given.pattern.rule
         length = length_of_run(
             found,
             given.time,
             given.fixed_view or given.view,
-            given.start - given.state.generation,
+            given.start - given.pattern.generation,
             self.opening.body.bounds() or NOWHERE,
             given.needs.memory,
         )
-        if has_own_states(rule) and not rule.live_states:
+        if rule.has_own_states and not rule.has_annotations:
             length = for_own_states(length, found, given.time)
         return timing.for_run(given.time, *length, lively=given.may_zoom and found.grows)
 
@@ -127,7 +127,7 @@ class RunChooser:
         first = span.first_and_last[0]
         opening = self.opening if first == given.start else self._at(first)
         finder = self._finder(span.marks)
-        if given.is_drawing and view == "auto" and first == given.state.generation:
+        if given.is_drawing and view == "auto" and first == given.pattern.generation:
             return finder.at_first(opening)
         return (
             finder.steady(str(view), opening)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from golrec.director.framing import camera_on
 from golrec.director.plan import Subject, Timing
 from golrec.director.timing import DEFAULT_FPS, FASTEST, coprime_step
-from golrec.life.world import State
+from golrec.life.pattern import Pattern
 from golrec.scene.camera import Track
 from golrec.scene.marks import Mark, placed
 from golrec.scene.options import TimeOptions
@@ -42,7 +42,7 @@ class Span(NamedTuple):
 
 
 def spans_of(
-    script: Script, state: State, start: int, time: TimeOptions, period: int
+    script: Script, pattern: Pattern, start: int, time: TimeOptions, period: int
 ) -> Iterator[Span]:
     """A step that is chosen here shares no factor with the `period`."""
     throughout = placed(script.marks, start)
@@ -55,7 +55,7 @@ def spans_of(
                 yield Span(range(now, now + 1, step), shot.seconds or _PAUSE, marks, is_pause=True)
                 continue
             with error_context("to"):
-                state.check_reachable(shot.to)
+                pattern.check_reachable(shot.to)
             way = abs(shot.to - now)
             safe = coprime_step(ceil(way / (shot.seconds * FASTEST)), period) if shot.seconds else 1
             step = shot.step or time.step or min(safe, way)

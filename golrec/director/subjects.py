@@ -10,8 +10,8 @@ from golrec.analysis.findings import CYCLIC, MOVING, SETTLING, Findings, Kind
 from golrec.analysis.gun_extent import measure_gun
 from golrec.director.framing import with_margin
 from golrec.director.plan import NO_DRIFT, Growth, Subject, Timing
-from golrec.life.marked_life import simplest
-from golrec.life.world import State
+from golrec.life.lifehistory import simplest
+from golrec.life.pattern import Pattern
 from golrec.scene.camera import Camera, Track, Waypoint
 from golrec.scene.marks import Mark
 from golrec.util.geometry import Box
@@ -36,18 +36,18 @@ class SubjectFinder:
     """For the views auto, all and follow. A subject has its margin, and its marks."""
 
     def __init__(
-        self, state: State, found: Findings, margin: int | None, marks: Sequence[Mark]
+        self, pattern: Pattern, found: Findings, margin: int | None, marks: Sequence[Mark]
     ) -> None:
         self._found, self._margin = found, margin
         self._marks = [mark for mark in marks if mark.cells]
-        self._state = simplest(state)
-        self._annotated = None if self._state is state else state.body.bounds()
+        self._pattern = simplest(pattern)
+        self._annotated = None if self._pattern is pattern else pattern.body.bounds()
 
-    def steady(self, view: str, opening: State) -> Subject | None:
+    def steady(self, view: str, opening: Pattern) -> Subject | None:
         """The subject, where it does not depend on how long the run is."""
-        state, found = self._state, self._found
+        pattern, found = self._pattern, self._found
         if found.kind == Kind.GUN and view != "all":
-            cells, limit = measure_gun(state, found)
+            cells, limit = measure_gun(pattern, found)
             box = with_margin(cells, self._margin)
             return self._with_marks(
                 Subject(box.intersection(limit) if self._margin is None else box)
@@ -61,7 +61,7 @@ class SubjectFinder:
         if any(found.velocity):
             drift = Track.drifting(drift.at(0), opening.generation, found.velocity, found.period)
         if found.kind in CYCLIC:
-            warming = max(0, state.generation + found.onset - opening.generation)
+            warming = max(0, pattern.generation + found.onset - opening.generation)
             opening = simplest(opening) if drift.moves else opening
             seen = measure_extent(opening, warming + found.period, 1, drift)
             widens = drift.moves or bool(self._marks)
@@ -71,7 +71,7 @@ class SubjectFinder:
         return None
 
     def of_run(
-        self, view: str, opening: State, timing: Timing, work: float
+        self, view: str, opening: Pattern, timing: Timing, work: float
     ) -> tuple[Subject, Timing, Growth | None]:
         """With the timing cut short if it takes more than the `work`."""
         # Given a drift, it measures only bounds, and spares the comparing of cells.
@@ -92,7 +92,7 @@ class SubjectFinder:
             growth = Growth(reach, densest_cell(opening))
         return self._finished(Subject(box or NOWHERE)), timing, growth
 
-    def at_first(self, opening: State) -> Subject:
+    def at_first(self, opening: Pattern) -> Subject:
         """A drawing is often long and low, so its margin follows its shorter side."""
         box = opening.body.bounds() or NOWHERE
         margin = _AROUND_DRAWING + min(box[2:]) // 10 if self._margin is None else self._margin
@@ -114,8 +114,8 @@ class SubjectFinder:
 
     def _front_and_wake(self, drift: Track) -> Box:
         """What a camera that moves with a puffer should hold."""
-        x, y, *_ = drift.at(self._state.generation)
-        front = self._state.body.bounds() or NOWHERE
+        x, y, *_ = drift.at(self._pattern.generation)
+        front = self._pattern.body.bounds() or NOWHERE
         front = front.moved(-int(x), -int(y)).grown(_AROUND_FOLLOWED_FRONT)
         vx, vy = self._found.velocity or (0, 0)
         speed = max(abs(vx), abs(vy))
@@ -123,18 +123,23 @@ class SubjectFinder:
 
     def _action(self, seen: Extent, end: int) -> Box | None:
         """Where things happen in a run that stops before the generation `end`."""
-        state, found, everything, action = self._state, self._found, seen.everything, seen.action
+        pattern, found, everything, action = (
+            self._pattern,
+            self._found,
+            seen.everything,
+            seen.action,
+        )
         if found.kind in (Kind.SPACESHIP, Kind.RAKE) or not (
             everything and action and found.escapes
         ):
             return everything
-        if found.kind in SETTLING and not found.debris and state.rule.reach > 1:
+        if found.kind in SETTLING and not found.debris and pattern.rule.reach > 1:
             return everything  # only ships are left, and they are gone in a few frames
         if found.kind == Kind.PUFFER and found.velocity and found.period:
-            front = (state.body.bounds() or action).grown(_AROUND_FRONT)
-            flight = Track.drifting(front, state.generation, found.velocity, found.period)
+            front = (pattern.body.bounds() or action).grown(_AROUND_FRONT)
+            flight = Track.drifting(front, pattern.generation, found.velocity, found.period)
             action = action.union(flight.at(end).box)
-        if found.kind in SETTLING and end > state.generation + found.onset:
+        if found.kind in SETTLING and end > pattern.generation + found.onset:
             action = action.grown(_AROUND_DEBRIS).union(found.debris)
         else:
             action = action.grown(_AHEAD_OF_ACTION)
@@ -145,7 +150,7 @@ class SubjectFinder:
         return everything if near.contains(everything) else action.intersection(everything)
 
 
-def _followed(opening: State, seen: Extent) -> Subject:
+def _followed(opening: Pattern, seen: Extent) -> Subject:
     """Drifts with the action, from where that is in the first frame, and never loses any of it."""
     first, bounds = seen.samples[0][1], opening.body.bounds()
     if bounds and seen.action and bounds.intersection(seen.action).area:

@@ -6,7 +6,7 @@ from golrec.analysis.extent import densest_cell
 from golrec.analysis.findings import GLIDER_PACE
 from golrec.analysis.visible_change import first_visible_change
 from golrec.director.plan import Run
-from golrec.life.world import State
+from golrec.life.pattern import Pattern
 from golrec.scene.options import TimeOptions
 from golrec.util.errors import warn
 from golrec.util.geometry import Box, ceil_div
@@ -16,7 +16,7 @@ _FRAMES = 32  # in a run whose step was raised
 _CLOSEUP = 320, 200  # cells
 
 
-def with_visible_motion(run: Run, opening: State, time: TimeOptions) -> Run:
+def with_visible_motion(run: Run, opening: Pattern, time: TimeOptions) -> Run:
     view, size, timing = run.framing.view, run.framing.scale.cells_per_dot, run.timing
     if size == 1 or timing.ticks >= GLIDER_PACE * _NOTICEABLE * size or time.ticks or time.step:
         return run

@@ -2,8 +2,9 @@
 
 import re
 
-from golrec.formats.document import Credits, Document
+from golrec.formats.document import Document
 from golrec.life.cells import Cells
+from golrec.life.pattern import Credits
 from golrec.util.errors import InputError, warn
 from golrec.util.text import excerpt
 

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from golrec.life.cells import Cells
+from golrec.life.pattern import Credits, Pattern
 from golrec.life.quadtree import Node
-from golrec.life.rules.rule import AnyRule
+from golrec.life.rules.rule import Rule
 from golrec.util import limits
 from golrec.util.errors import InputError, warn
 from golrec.util.geometry import Box
-from golrec.util.text import excerpt, plain
+from golrec.util.text import excerpt
 
 if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
@@ -25,20 +25,6 @@ _GOLLY_RANGE = Box.centered(2**32 - 1, 2**32 - 1)  # it reads positions and runs
 _LABELLED = re.compile(r"(name|author|rule|generation)\s*[:=]\s*(.*)", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Credits:
-    """Text about a pattern. It holds no control characters."""
-
-    name: str = ""
-    author: str = ""
-    comments: tuple[str, ...] = ()
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "name", plain(self.name).strip())
-        object.__setattr__(self, "author", plain(self.author).strip())
-        object.__setattr__(self, "comments", tuple(plain(c).strip() for c in self.comments))
-
-
 class Document(NamedTuple):
     format: str
     body: Cells | Node
@@ -47,10 +33,16 @@ class Document(NamedTuple):
     credits: Credits = Credits()
     declared_size: tuple[int, int] | None = None  # set where the file states no position
     rule_folders: tuple[Traversable, ...] = ()  # where a file for its rule may lie
-    known_rule: AnyRule | None = None  # what `rule` stands for, if it has been looked up
+    known_rule: Rule | None = None  # what `rule` stands for, if it has been looked up
+
+    @classmethod
+    def of(cls, pattern: Pattern) -> Document:
+        """Return what a file of this pattern would say."""
+        document = cls(pattern.format, pattern.body, pattern.rule_text, pattern.generation)
+        return document._replace(credits=pattern.credits, known_rule=pattern.rule)
 
     def with_remarks(self, remarks: Iterable[str]) -> Document:
-        """Take in comment lines, among them those like `Name: Glider` and `Rule: B36/S23`."""
+        """Take in comment lines, among them those like `Name: Glider` and `LifeLike: B36/S23`."""
         labelled: dict[str, str] = {}
         comments = []
         for remark in remarks:

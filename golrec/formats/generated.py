@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from golrec.formats.document import Credits, Document
+from golrec.formats.document import Document
 from golrec.life.cells import NO_CELLS, Cells
+from golrec.life.pattern import Credits
 from golrec.util import limits, values
 from golrec.util.arrays import Array, bounding_box, cropped
 from golrec.util.errors import InputError, warn

@@ -9,7 +9,7 @@ from golrec.formats.document import BadLine, Document, read_generation
 from golrec.formats.informal.prose import up_to_second
 from golrec.life.cells import Cells
 from golrec.life.quadtree import LEAF_LEVEL, STRIDE, Forest, Node, square_mask, stitch
-from golrec.life.rules.rule import Rule
+from golrec.life.rules.lifelike import LifeLike
 from golrec.util import limits
 from golrec.util.errors import InputError, warn
 
@@ -117,7 +117,7 @@ def write(document: Document) -> str:
     header = ["[M2] (golrec)", f"#R {document.rule}"]
     header += [f"#G {document.generation}"] if document.generation else []
     header += [f"#C {r}".rstrip() for r in document.remarks(with_rule=False, with_generation=False)]
-    if rule and not (isinstance(rule, Rule) and rule.states == 2):
+    if rule and not (isinstance(rule, LifeLike) and rule.states == 2):
         from golrec.life.rules.larger_than_life import LargerThanLife
 
         if isinstance(rule, LargerThanLife):

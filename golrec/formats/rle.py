@@ -7,7 +7,6 @@ import numpy as np
 
 from golrec.formats.document import (
     BadLine,
-    Credits,
     Document,
     read_coordinate,
     read_generation,
@@ -16,6 +15,7 @@ from golrec.formats.document import (
 from golrec.formats.informal import grid
 from golrec.formats.informal.prose import line_number, warn_of_second_pattern
 from golrec.life.cells import NO_CELLS, Cells
+from golrec.life.pattern import Credits
 from golrec.util import limits
 from golrec.util.arrays import Array, Bytes, Ints, run_lengths
 from golrec.util.errors import InputError, warn

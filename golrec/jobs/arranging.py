@@ -3,31 +3,31 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from golrec.life import bodies, marked_life
-from golrec.life.world import State
+from golrec.life import bodies, lifehistory
+from golrec.life.pattern import Pattern
 from golrec.util.errors import warn
 
 
-def reoriented(state: State, flip: str | None = None, turn: int | None = None) -> State:
+def reoriented(pattern: Pattern, flip: str | None = None, turn: int | None = None) -> Pattern:
     """Flipped and then turned. The live cells' bounds keep their top-left corner."""
-    if state.rule.hexagonal and bool(flip) != bool((turn or 0) % 180):
+    if pattern.rule.hexagonal and bool(flip) != bool((turn or 0) % 180):
         warn(
             "this is no symmetry of hexagons, so the pattern will behave differently; "
             "turn by 180, or flip and turn by 90"
         )
-    cells = bodies.expanded(state.body)
+    cells = bodies.expanded(pattern.body)
     cells = cells.flipped(flip) if flip else cells
     cells = cells.turned(turn) if turn else cells
-    before, after = (each.live_body.bounds() for each in (state, replace(state, body=cells)))
+    before, after = (each.live_body.bounds() for each in (pattern, replace(pattern, body=cells)))
     if before and after:
         cells = cells.moved(before.x - after.x, before.y - after.y)
-    return replace(state, body=cells)
+    return replace(pattern, body=cells)
 
 
-def differing_rules(states: Sequence[State]) -> str:
+def differing_rules(patterns: Sequence[Pattern]) -> str:
     """In words; or nothing, if the states can be joined."""
-    plain = [*map(marked_life.as_life, states)]
-    rules = {(state.rule, state.board): state.rule_text for state in plain}
+    plain = [*map(lifehistory.as_life, patterns)]
+    rules = {(pattern.rule, pattern.board): pattern.rule_text for pattern in plain}
     if len(rules) < 2:
         return ""
     names = [*dict.fromkeys(rules.values())]

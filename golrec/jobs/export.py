@@ -13,12 +13,13 @@ from golrec.exporters import Output
 from golrec.exporters.base import Setup
 from golrec.exporters.group import exporting
 from golrec.jobs.frame_log import FrameLog
-from golrec.jobs.loading import Loaded
 from golrec.jobs.notes import notes_on, notes_on_marks
 from golrec.jobs.outputs import check_machine, check_outputs, set_up
 from golrec.jobs.report import Report, report_of
 from golrec.jobs.unused import note_unused
 from golrec.life.history import History
+from golrec.life.pattern import Pattern
+from golrec.life.world import run_to
 from golrec.render.frame_source import FrameSource
 from golrec.render.layout import picture_band
 from golrec.render.look import CROWDED, SPARSE, Look, memory_of
@@ -41,8 +42,8 @@ class _OverBudgetError(Exception):
         self.output, self.size, self.budget = output, size, budget
 
 
-def director_for(pattern: Loaded, scene: Scene, outputs: Sequence[Output]) -> Director:
-    script, font, look = scene.script, Font(scene.look.font), Look(scene.look, pattern.state)
+def director_for(pattern: Pattern, scene: Scene, outputs: Sequence[Output]) -> Director:
+    script, font, look = scene.script, Font(scene.look.font), Look(scene.look, pattern)
 
     def band(width: int) -> int:
         return picture_band(look, font, script.captions, scene.camera, (width, 0))[0].height
@@ -57,12 +58,12 @@ def director_for(pattern: Loaded, scene: Scene, outputs: Sequence[Output]) -> Di
         hexagons=in_pixels and look.hexagons,
     )
     return Director(
-        Constraints(pattern.state, scene.time, scene.camera, script, needs, pattern.is_drawing)
+        Constraints(pattern, scene.time, scene.camera, script, needs, pattern.is_drawing)
     )
 
 
 def export(
-    pattern: Loaded, outputs: Sequence[Output], scene: Scene, keep_unchanged: bool = False
+    pattern: Pattern, outputs: Sequence[Output], scene: Scene, keep_unchanged: bool = False
 ) -> tuple[Report, Plan]:
     """With `keep_unchanged`, a file that already has the right bytes is not touched."""
     if not outputs:
@@ -98,7 +99,7 @@ def export(
     return report, plan
 
 
-def frames(pattern: Loaded, scene: Scene) -> Iterator[Bytes]:
+def frames(pattern: Pattern, scene: Scene) -> Iterator[Bytes]:
     outputs = [Output("svg", Path())]  # stands for pictures that move at any rate
     note_unused(scene, pattern, outputs)
     for name in sorted(scene.given & {"max_size", "repeat", "hold", "hold_first"}):
@@ -118,11 +119,11 @@ def _budgets(outputs: Sequence[Output], scene: Scene) -> dict[Output, int]:
     return {out: out.format.usual_budget for out in outputs if chosen and out.format.usual_budget}
 
 
-def _setup(pattern: Loaded, scene: Scene, plan: Plan, outputs: Sequence[Output]) -> Setup:
+def _setup(pattern: Pattern, scene: Scene, plan: Plan, outputs: Sequence[Output]) -> Setup:
     timeline, picture = plan.timeline, plan.timeline.picture
     zooms_out = any(picture.scale(camera) < 1 for camera in picture.rests)
     faintest = (CROWDED if picture.crowded else SPARSE) if zooms_out else None
-    look = Look(scene.look, pattern.state, faintest, marks=scene.script.all_marks)
+    look = Look(scene.look, pattern, faintest, marks=scene.script.all_marks)
     return set_up(pattern.title, scene, look, picture, outputs, timeline.even_rate, timeline.frames)
 
 
@@ -130,12 +131,12 @@ def _frame_source(plan: Plan, setup: Setup) -> FrameSource:
     timeline, moves = plan.timeline, plan.timeline.camera_moves
     # A camera that moves on finds the trails of its new place by going back for them.
     goes_back = timeline.goes_back or (moves and memory_of(setup.look.options) > 0)
-    history = History(plan.state, plan.run.generations[-1], goes_back)
+    history = History(plan.pattern, plan.run.generations[-1], goes_back)
     return FrameSource(history, setup.look, setup.windows, moves)
 
 
 def _write(
-    pattern: Loaded,
+    pattern: Pattern,
     scene: Scene,
     plan: Plan,
     outputs: Sequence[Output],
@@ -159,7 +160,7 @@ def _write(
         _check_budgets(stage, budgets, 1)
         if not log.shows_life:
             _refuse_blank(pattern, plan)
-        loops = log.is_seamless(source, plan, pattern.state, scene)
+        loops = log.is_seamless(source, plan, pattern, scene)
         if scene.time.loop and not loops:
             raise JobError("--loop cannot be met: the picture does not go on repeating")
         sizes = {path: files.size_of(draft) for path, draft in stage.drafts.items()}
@@ -174,12 +175,12 @@ def _check_budgets(stage: files.Staging, budgets: dict[Output, int], share_done:
             raise _OverBudgetError(output, size / share_done, budget)
 
 
-def _refuse_blank(pattern: Loaded, plan: Plan) -> None:
-    if not pattern.state.body.population and not pattern.is_soup:
+def _refuse_blank(pattern: Pattern, plan: Plan) -> None:
+    if not pattern.body.population and not pattern.is_soup:
         warn("the pattern is empty, so the picture is blank")
         return
     first = plan.timeline.opening.generation
     reason = f"nothing is alive at generation {first}"
-    if bounds := plan.state.at(first).body.bounds():
+    if bounds := run_to(plan.pattern, first).body.bounds():
         reason = "no live cell comes into the view; try --view {},{},{},{}".format(*bounds.grown(2))
     raise InputError(f"the animation would be blank: {reason}")

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from golrec.analysis.loops import goes_on_repeating
 from golrec.director.plan import Plan
-from golrec.life.world import State
+from golrec.life.pattern import Pattern
 from golrec.render.frame import Frame
 from golrec.render.frame_source import FrameSource
 from golrec.render.look import memory_of
@@ -31,7 +31,7 @@ class FrameLog:
             if not (mark.box or mark.arrow) or (mark.cells or view).intersection(view).area:
                 self.marks_seen.add(mark._replace(since=0, shift=(0, 0)))
 
-    def is_seamless(self, source: FrameSource, plan: Plan, state: State, scene: Scene) -> bool:
+    def is_seamless(self, source: FrameSource, plan: Plan, pattern: Pattern, scene: Scene) -> bool:
         run, timeline = plan.run, plan.timeline
         if timeline.holds or (timeline.frames == 1 and not (run.loop and run.timing.frames == 1)):
             return False
@@ -45,14 +45,14 @@ class FrameLog:
         too_coarse_to_tell = scene.camera.view == "all" and size > 1  # that it is still growing
         return bool(run.loop) or (
             not too_coarse_to_tell
-            and goes_on_repeating(state, plan.state, run.generations, run.framing.track, size)
+            and goes_on_repeating(pattern, plan.pattern, run.generations, run.framing.track, size)
         )
 
     def _comes_round(self, source: FrameSource, plan: Plan) -> bool:
         """Whether the last shot goes to the cells with which the first began."""
         last = plan.timeline.passages[-1]
         goal = last.moment(last.frames)._replace(marks=plan.timeline.opening.marks)
-        reachable = goal.generation >= plan.state.generation
+        reachable = goal.generation >= plan.pattern.generation
         return reachable and _digest(source.frame(goal)) == self._digests[0]
 
     def _repeats(self, source: FrameSource, plan: Plan, scene: Scene) -> bool:

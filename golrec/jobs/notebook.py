@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from golrec.exporters import Output
 from golrec.exporters.html import embedded
 from golrec.jobs.export import export
-from golrec.jobs.loading import Loaded
+from golrec.life.pattern import Pattern
 from golrec.scene.scene import Scene
 
 
@@ -25,7 +25,7 @@ class Animation:
         return self._markup
 
 
-def animation_of(pattern: Loaded, scene: Scene, player: bool) -> Animation:
+def animation_of(pattern: Pattern, scene: Scene, player: bool) -> Animation:
     kind = "html" if player else "gif"
     with TemporaryDirectory() as folder:
         path = Path(folder, f"animation.{kind}")

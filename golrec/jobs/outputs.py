@@ -9,7 +9,7 @@ from typing import Any
 from golrec.exporters import FORMATS, Output
 from golrec.exporters.base import Setup
 from golrec.exporters.group import exporter_class
-from golrec.jobs.loading import Loaded
+from golrec.life.pattern import Pattern
 from golrec.render.canvas import Canvas
 from golrec.render.console import Console
 from golrec.render.glyphs import GLYPH_SETS
@@ -40,16 +40,16 @@ def _path(value: Any, what: str) -> Path:
     return Path(values.required(what, value, values.path))
 
 
-def inputs_of(pattern: Loaded, look: LookOptions) -> list[Path]:
+def inputs_of(pattern: Pattern, look: LookOptions) -> list[Path]:
     font = Path(look.font) if look.font else None
     return [path for path in (*pattern.files, theme_file(look.theme), font) if path]
 
 
-def check_outputs(pattern: Loaded, outputs: Sequence[Output], scene: Scene) -> None:
+def check_outputs(pattern: Pattern, outputs: Sequence[Output], scene: Scene) -> None:
     """Everything that can be found wrong with them before any work is done, on any machine."""
     options, terminal, script = scene.look, scene.terminal, scene.script
     files.check_targets([(out.path, out.is_folder) for out in outputs], inputs_of(pattern, options))
-    look = Look(options, pattern.state)
+    look = Look(options, pattern)
     for output in outputs:
         exporter_class(output).check(look)
     in_pixels = [output.format.in_pixels for output in outputs]

@@ -4,15 +4,15 @@ from pathlib import Path
 
 from golrec.formats.document import Document
 from golrec.formats.generated import soup
-from golrec.life import marked_life
+from golrec.life import lifehistory
 from golrec.life.board import Board, parse_board
 from golrec.life.cells import Cells
 from golrec.life.engines.tiling import CORE
+from golrec.life.pattern import Pattern
 from golrec.life.quadtree import Node
 from golrec.life.rules.finding import find_rule, is_rule_file, rule_from_file, split_rule
-from golrec.life.rules.notation import name_key
-from golrec.life.rules.rule import AnyRule, Rule
-from golrec.life.world import State
+from golrec.life.rules.lifelike import LifeLike
+from golrec.life.rules.rule import Rule
 from golrec.scene.options import WorldOptions
 from golrec.util import limits
 from golrec.util.errors import InputError, WorldTooLargeError, warn
@@ -23,14 +23,14 @@ _ROOM = 8  # cells added to a side of a default board that the pattern would not
 _FILLS_A_TILE = 8  # cells on average; a soup that dense leaves next to no tile empty
 
 
-def state_of(
+def pattern_of(
     document: Document, options: WorldOptions, default_board: tuple[int, int], to_run: bool = False
-) -> State:
+) -> Pattern:
     own_rule, _, own_suffix = document.rule.partition(":")
     given_rule, given_suffix = split_rule(options.rule or "")
     rule = _rule_for(document, own_rule, given_rule)
-    whole = _fit_states(document.body, rule, name_key(own_rule) == "lifehistory")
-    body = marked_life.live_part(whole) if rule.live_states else whole  # this decides the place
+    whole = _fit_states(document.body, rule, lifehistory.is_named(own_rule))
+    body = lifehistory.live_part(whole) if rule.has_annotations else whole  # this decides the place
     own_board = parse_board(own_suffix) if own_suffix else None
     if given_suffix and (options.edges or options.size):
         raise InputError("give the board in --rule, or with --edges and --size, not both")
@@ -54,39 +54,36 @@ def state_of(
         body = _kept_in_place(body, board)
     else:
         body = _placed(body, document.declared_size, own_board, board, options.no_center)
-    if rule.live_states and whole.population:
+    if rule.has_annotations and whole.population:
         placed = body.bounds()
         shift = (placed.x - unplaced.x, placed.y - unplaced.y) if placed and unplaced else (0, 0)
-        body = marks_within(whole.cells().moved(*shift), board)
-    return State(body, rule, board, document.generation, options.engine, options.max_world)
+        body = lifehistory.within_board(whole.cells().moved(*shift), board)
+    how_to_run = options.engine, options.max_world
+    return Pattern(
+        body, rule, board, document.generation, *how_to_run, document.format, document.credits
+    )
 
 
-def _rule_for(document: Document, own: str, given: str) -> AnyRule:
+def _rule_for(document: Document, own: str, given: str) -> Rule:
     folders, known = (*document.rule_folders, Path()), document.known_rule
     if is_rule_file(given):
         return rule_from_file(Path(given), folders)
     if known and given in ("", known.spelling):
         return known
-    # A quadtree has no marks, and may have far too many cells to be given any.
-    return find_rule(given or own or "Life", folders, marks=isinstance(document.body, Cells))
+    # A quadtree has no annotations, and may have far too many cells to be given any.
+    if lifehistory.is_named(given or own) and isinstance(document.body, Cells):
+        return lifehistory.rule()
+    return find_rule(given or own or "Life", folders)
 
 
-def _fit_states(body: Cells | Node, rule: AnyRule, has_marks: bool) -> Cells | Node:
+def _fit_states(body: Cells | Node, rule: Rule, is_annotated: bool) -> Cells | Node:
     if isinstance(body, Node) or not body.population:
         return body
-    if has_marks and not rule.live_states:
-        return marked_life.unmarked(body)
+    if is_annotated and not rule.has_annotations:
+        return lifehistory.live_part_to_run(body)
     if (top := int(body.states.max())) >= rule.states:
         raise InputError(f"it has cells in state {top}, but the rule has {rule.states} states")
     return body
-
-
-def marks_within(cells: Cells, board: Board | None) -> Cells:
-    """Only live cells must fit a board."""
-    kept = cells.within(board.box) if board else cells
-    if lost := cells.population - kept.population:
-        warn(f"{lost:,} of LifeHistory's dead cells lie outside the board, and are left out")
-    return kept
 
 
 def _roomy(bounds: Box | None, default: tuple[int, int], no_center: bool) -> tuple[int, int]:
@@ -150,14 +147,14 @@ def _placed(
     return body.cells().moved(*shift) if any(shift) else body
 
 
-def check_runnable(state: State) -> None:
-    if state.rule.births_from_nothing and not (state.board and state.board.finite):
-        cause = "has B0" if isinstance(state.rule, Rule) else "gives birth in empty space"
+def check_runnable(pattern: Pattern) -> None:
+    if pattern.rule.births_from_nothing and not (pattern.board and pattern.board.finite):
+        cause = "has B0" if isinstance(pattern.rule, LifeLike) else "gives birth in empty space"
         raise InputError(
-            f"{state.rule_text} {cause}, which would fill an infinite world at once; "
+            f"{pattern.rule_text} {cause}, which would fill an infinite world at once; "
             "it needs a bounded board: add --edges wrap"
         )
-    if state.engine == "hashlife" and not marked_life.as_life(state).suits_hashlife:
+    if pattern.engine == "hashlife" and not lifehistory.as_life(pattern).suits_hashlife:
         raise InputError(
             "--engine hashlife runs only two-state rules on the infinite plane, "
             "and neither rule files nor Larger than Life"

@@ -12,9 +12,10 @@ from typing import Any
 from golrec import formats
 from golrec.formats import apgcode, rle
 from golrec.formats.decoding import read_bytes
-from golrec.formats.document import Credits, Document
+from golrec.formats.document import Document
 from golrec.formats.generated import built_in, read_python_data, read_words
 from golrec.life.cells import NO_CELLS
+from golrec.life.pattern import Credits
 from golrec.scene.options import WorldOptions
 from golrec.util.errors import InputError, did_you_mean, error_context, warn
 from golrec.util.files import check_readable, is_confined, reason

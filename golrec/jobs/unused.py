@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from golrec.exporters import Output
-from golrec.jobs.loading import Loaded
+from golrec.life.pattern import Pattern
 from golrec.scene.options import flag_of, names_in
 from golrec.scene.scene import Scene
 from golrec.util.errors import warn
@@ -16,7 +16,7 @@ _FOR_SOUPS = ("density", "seed")
 
 
 def note_unused(
-    scene: Scene, pattern: Loaded, outputs: Sequence[Output] | None, on_screen: bool = False
+    scene: Scene, pattern: Pattern, outputs: Sequence[Output] | None, on_screen: bool = False
 ) -> None:
     """Without `outputs`, the job draws nothing. `on_screen`, it draws in a terminal too."""
     for names, reason in _unusable(scene, pattern, outputs, on_screen):
@@ -26,11 +26,13 @@ def note_unused(
 
 
 def _unusable(
-    scene: Scene, pattern: Loaded, outputs: Sequence[Output] | None, on_screen: bool
+    scene: Scene, pattern: Pattern, outputs: Sequence[Output] | None, on_screen: bool
 ) -> Iterator[tuple[Collection[str], str]]:
-    if "seed" not in pattern.used:
+    if "seed" not in pattern.options_used:
         yield _FOR_SOUPS[: 1 if on_screen else 2], "on any pattern but random"
-    if "font" not in pattern.used and not any(out.format.in_pixels for out in outputs or ()):
+    if "font" not in pattern.options_used and not any(
+        out.format.in_pixels for out in outputs or ()
+    ):
         yield ["font"], "without a picture or text:WORDS"
     if outputs is None:
         return
@@ -41,7 +43,7 @@ def _unusable(
         yield names_in("Terminal"), "on pictures"
     elif scene.terminal.colors == "none" and not any(format.in_pixels for format in formats):
         yield _FOR_COLORS, "with --colors none"
-    if 1 in pattern.state.rule.colors and not pattern.state.rule.live_states:
+    if 1 in pattern.rule.colors and not pattern.rule.has_annotations:
         yield ["theme"], "on the colours that the rule gives its states; see --alive-color"
     if not any(output.kind == "cast" for output in outputs):
         yield ["cast_version"], "without a cast"

@@ -29,8 +29,8 @@ class Board(NamedTuple):
     def __str__(self) -> str:
         if self.kind == "S":
             return f"S{self.width}"
-        mark = ("*" if self.kind == "K" else "") + (f"{self.shift:+}" if self.shift else "")
-        across, down = ("", mark) if self.on_sides else (mark, "")
+        joining = ("*" if self.kind == "K" else "") + (f"{self.shift:+}" if self.shift else "")
+        across, down = ("", joining) if self.on_sides else (joining, "")
         return f"{self.kind}{self.width}{across},{self.height}{down}"
 
     @property

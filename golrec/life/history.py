@@ -1,14 +1,146 @@
-"""A world that can go back: checkpoints, and a log of edits to make again on the way forward."""
+"""A world that can go back, and be edited by hand: checkpoints, and a log of edits."""
+
+from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from math import inf
 from operator import itemgetter
+from typing import NamedTuple
 
-from golrec.life.cells import Cells
-from golrec.life.edits import Edit, combined, edited_state, overlaid
-from golrec.life.world import State, World
+import numpy as np
+
+from golrec.life.cells import NO_CELLS, Cells
+from golrec.life.pattern import Pattern
+from golrec.life.quadtree import Forest, Node
+from golrec.life.world import World
+from golrec.util.arrays import Array, Bytes, Ints
+from golrec.util.geometry import Box
+
+# Changes made by hand, at a cost that follows the change and not the size of the pattern.
+
+# An edit that is larger or more scattered than this is quicker to make by rebuilding the world.
+_MOST_OVERLAID = 100_000  # cells
+_MOST_WINDOWS, _WINDOW_MARGIN = 32, 200  # to look up the cells that it covers
+
+
+class Edit(NamedTuple):
+    """The cells are made when needed, so that a log of edits stays small. State 0 erases."""
+
+    make_cells: Callable[[], Cells]
+    clears_first: bool = False
+
+
+CLEAR = Edit(lambda: NO_CELLS, clears_first=True)
+
+
+def _combined(edits: Sequence[Edit]) -> Edit:
+    """One edit that does what these do in turn."""
+    if len(edits) == 1:
+        return edits[0]
+    first = max((at for at, edit in enumerate(edits) if edit.clears_first), default=0)
+    cells = Cells.joined([edit.make_cells() for edit in reversed(edits[first:])])
+    return Edit(cells.in_reading_order, edits[first].clears_first)
+
+
+def _edited_pattern(pattern: Pattern, edit: Edit) -> Pattern:
+    body, cells = NO_CELLS if edit.clears_first else pattern.body, edit.make_cells()
+    if isinstance(body, Node) and body.quarters:
+        return replace(pattern, body=_edited_tree(body, cells))
+    drawn = cells.picked(cells.states != 0)
+    return replace(pattern, body=Cells.joined([body.cells().without(cells), drawn]))
+
+
+def _overlaid(world: World, cells: Cells) -> World:
+    """To look at, not to run. `world` stays as it is, and must not run while this is in use."""
+    covered = _states_at(world, cells)
+    if covered is None:
+        return World(_edited_pattern(world.pattern(), Edit(cells.cells)))
+    return _OverlaidWorld(world, cells, (cells.states != 0).astype(np.int64) - (covered != 0))
+
+
+def _states_at(world: World, cells: Cells) -> Bytes | None:
+    """None if there is no quick way to tell."""
+    if cells.population > _MOST_OVERLAID:
+        return None
+    states, unknown = np.zeros(cells.population, np.uint8), np.ones(cells.population, bool)
+    for _ in range(_MOST_WINDOWS):
+        rest = cells.picked(unknown)
+        if not (bounds := rest.bounds()):
+            return states
+        box = Box(int(rest.xs[0]), int(rest.ys[0]), 1, 1).grown(_WINDOW_MARGIN).intersection(bounds)
+        inside = cells.among(rest.within(box))
+        states[inside] = world.window(box)[cells.picked(inside).dots(box, 1)]
+        unknown &= ~inside
+    return None
+
+
+class _OverlaidWorld(World):
+    """Shares another world's engine, and corrects its answers for the edited cells."""
+
+    _overlay = _born = _died = NO_CELLS
+
+    def __init__(self, world: World, cells: Cells, growth: Ints) -> None:
+        """`growth` is what each of the cells adds to the population: 1, 0 or -1."""
+        vars(self).update(vars(world))
+        self._overlay = Cells.joined([self._overlay.without(cells), cells])
+        born, died = cells.picked(growth > 0), cells.picked(growth < 0)
+        self._born, self._died = (
+            Cells.joined([self._born.without(died), born.without(self._died)]),
+            Cells.joined([self._died.without(born), died.without(self._born)]),
+        )
+
+    @property
+    def population(self) -> int:
+        return super().population + self._born.population - self._died.population
+
+    def bounds(self) -> Box | None:
+        box = super().bounds()
+        if box and self._died.within(box.grown(-1)).population < self._died.population:
+            return self.pattern().body.bounds()  # an edge may have moved in
+        return box.union(self._born.bounds()) if box else self._born.bounds()
+
+    def window(self, box: Box) -> Bytes:
+        states, seen = super().window(box).copy(), self._overlay.within(box)
+        states[seen.dots(box, 1)] = seen.states
+        return states
+
+    def density(self, box: Box, zoom: int) -> Array:
+        counts = super().density(box, zoom).copy()
+        np.add.at(counts, self._born.within(box).dots(box, zoom), 1)
+        np.add.at(counts, self._died.within(box).dots(box, zoom), -1)
+        return counts
+
+    def _cells_in(self, box: Box) -> Cells:
+        return Cells.joined(
+            [super()._cells_in(box).without(self._overlay), self._overlay.within(box)]
+        )
+
+    def pattern(self) -> Pattern:
+        return _edited_pattern(super().pattern(), Edit(lambda: self._overlay))
+
+
+def _edited_tree(root: Node, cells: Cells) -> Node:
+    """Only the nodes on the way to the cells are made anew."""
+    forest = Forest()
+
+    def merged(node: Node, covered: Node, drawn: Node) -> Node:
+        if not covered.population:
+            return node
+        if not node.quarters:
+            return forest.leaf(node.bits & ~covered.bits | drawn.bits)
+        return forest.join(*map(merged, node.quarters, covered.quarters, drawn.quarters))
+
+    trees = [root, forest.plant(cells), forest.plant(cells.picked(cells.states != 0))]
+    level = max(tree.level for tree in trees)
+    while any(tree.level < level for tree in trees):
+        trees = [forest.doubled(tree) if tree.level < level else tree for tree in trees]
+    return merged(*trees)
+
+
+# A world that can go back: checkpoints, and a log of edits to make again on the way forward.
 
 _MOST_CHECKPOINTS = 48
 _MOST_CELLS = 4_000_000  # in all checkpoints but the first and the last
@@ -27,7 +159,7 @@ class History:
 
     world: World
 
-    def __init__(self, origin: State, horizon: int = 0, goes_back: bool = True) -> None:
+    def __init__(self, origin: Pattern, horizon: int = 0, goes_back: bool = True) -> None:
         """`horizon` is the last generation wanted, if known. Unless it `goes_back`, going back
         starts again from the origin, and going forward takes no snapshots."""
         self.origin, self._horizon = origin, horizon
@@ -67,8 +199,8 @@ class History:
 
     def _edited_world(self, world: World, edit: Edit) -> World:
         if edit.clears_first:  # what was there need not be read
-            return World(edited_state(replace(self.origin, generation=world.generation), edit))
-        return overlaid(world, edit.make_cells())
+            return World(_edited_pattern(replace(self.origin, generation=world.generation), edit))
+        return _overlaid(world, edit.make_cells())
 
     def drop_edits(self) -> None:
         """It can be undone. A `seek` must follow."""
@@ -96,10 +228,10 @@ class History:
             self._restore(self._checkpoints[-1])
         self.world = self._running
 
-    def _restore(self, state: State, is_edited: bool = False) -> None:
-        self._running = World(state, max(0, self._horizon - state.generation))
+    def _restore(self, pattern: Pattern, is_edited: bool = False) -> None:
+        self._running = World(pattern, max(0, self._horizon - pattern.generation))
         self.world = self._running
-        self._edits_made_at = state.generation if is_edited else None
+        self._edits_made_at = pattern.generation if is_edited else None
         self._work_at_checkpoint = 0.0
 
     def seek(self, target: int) -> None:
@@ -117,28 +249,28 @@ class History:
             is_due = work > self._spacing and work > self._spacing + running.population
             if is_due and now != self._edits_made_at:
                 self._work_at_checkpoint = running.work
-                self._keep(running.state())
+                self._keep(running.pattern())
             if now == target:
                 if edits and self.world is running:
-                    self.world = self._edited_world(running, combined(edits))
+                    self.world = self._edited_world(running, _combined(edits))
                 return
             if edits:
-                self._keep(state := running.state())
-                self._restore(edited_state(state, combined(edits)), is_edited=True)
+                self._keep(pattern := running.pattern())
+                self._restore(_edited_pattern(pattern, _combined(edits)), is_edited=True)
             stops = [target, *map(_generation, self._log[later : later + 1])]
             if target - now > _LONG_JUMP and self._spacing < inf:
                 stops.append(target - _RUN_UP)
             self.world = self._running
             self._running.advance(min(stops) - now)
 
-    def _keep(self, state: State) -> None:
-        by_generation = {kept.generation: kept for kept in (*self._checkpoints, state)}
+    def _keep(self, pattern: Pattern) -> None:
+        by_generation = {kept.generation: kept for kept in (*self._checkpoints, pattern)}
         kept = [by_generation[generation] for generation in sorted(by_generation)]
         while len(kept) > _MOST_CHECKPOINTS or sum(map(_weight, kept[1:-1])) > _MOST_CELLS:
             # Drop the one whose neighbours are closest for their distance from the present.
             def loss(place: int) -> float:
                 gap = kept[place + 1].generation - kept[place - 1].generation
-                return gap / (abs(state.generation - kept[place].generation) + 1)
+                return gap / (abs(pattern.generation - kept[place].generation) + 1)
 
             del kept[min(range(1, len(kept) - 1), key=loss)]
         self._checkpoints = kept
@@ -161,5 +293,5 @@ class RewindingHistory(History):
         super().seek(target)
 
 
-def _weight(state: State) -> int:
-    return state.body.population if isinstance(state.body, Cells) else _TREE_CELLS
+def _weight(pattern: Pattern) -> int:
+    return pattern.body.population if isinstance(pattern.body, Cells) else _TREE_CELLS

@@ -5,8 +5,8 @@ from itertools import product
 import numpy as np
 
 from golrec.life.rules.larger_than_life import LargerThanLife
+from golrec.life.rules.lifelike import LifeLike
 from golrec.life.rules.lookup import LookupRule
-from golrec.life.rules.rule import Rule
 from golrec.life.world import World
 from golrec.util.arrays import Array, Bytes, Ints, reframed
 from golrec.util.geometry import Box
@@ -18,7 +18,7 @@ def next_states(world: World, box: Box) -> Bytes:
     grid = _with_surroundings(world, box, rule.reach)
     if isinstance(rule, LargerThanLife | LookupRule):
         return _on_board(world, box, rule.stepped(grid)[box.slices_in(outer)])
-    assert isinstance(rule, Rule)
+    assert isinstance(rule, LifeLike)
     blocks = sum(view.astype(np.intp) << bit for bit, view in _views(grid == 1))
     alive, now = np.frombuffer(rule.table, np.uint8)[blocks], grid[1:-1, 1:-1].astype(np.intp)
     older = (now + (now > 0)) % rule.states
@@ -32,10 +32,10 @@ def live_neighbors(world: World, box: Box) -> Array:
     than Life with M1, the cell itself.
     """
     rule, outer = world.rule, box.grown(world.rule.reach)
-    alive = np.isin(_with_surroundings(world, box, rule.reach), rule.live_states or 1)
+    alive = np.isin(_with_surroundings(world, box, rule.reach), rule.live_states)
     if isinstance(rule, LargerThanLife):
         return _on_board(world, box, rule.counts(alive)[box.slices_in(outer)].astype(np.int64))
-    assert isinstance(rule, Rule | LookupRule)
+    assert isinstance(rule, LifeLike | LookupRule)
     neighbors = rule.neighbors
     counts = np.sum([view for bit, view in _views(alive) if neighbors >> bit & 1], axis=0)
     return _on_board(world, box, counts)

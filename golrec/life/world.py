@@ -3,81 +3,29 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 import numpy as np
 
 from golrec.life.board import Board
 from golrec.life.cells import Cells
-from golrec.life.engines import tiles
+from golrec.life.engines import Engine, tiles
 from golrec.life.engines.hashlife import HashLife, OutOfWorkError
 from golrec.life.engines.tiles import Tiles
+from golrec.life.pattern import Pattern
 from golrec.life.quadtree import Node
-from golrec.life.rules.rule import LIFE, AnyRule, Rule
+from golrec.life.rules.lifelike import LifeLike
+from golrec.life.rules.rule import Rule
 from golrec.util import limits, progress
 from golrec.util.arrays import Array, Bytes
 from golrec.util.errors import InputError, WorldTooLargeError
 from golrec.util.geometry import Box
-
-if TYPE_CHECKING:
-    from golrec.life.engines.byte_engine import ByteEngine
 
 _SMALL_TREE = 2_000_000  # cells; a larger tree is not expanded unless HashLife fails at it
 _SHORTEST_JUMP = 64
 _FIRST_STRETCH = 50_000  # work on tiles before HashLife is first thought of
 _MOST_ON_TRUST = 3_000_000
 _MOVING_WORK = 60  # for each tile carried from one engine to the other
-
-
-@dataclass(frozen=True, eq=False)
-class State:
-    body: Cells | Node
-    rule: AnyRule = LIFE
-    board: Board | None = None
-    generation: int = 0
-    engine: str = "auto"
-    max_world: int = limits.WORLD_CELLS
-
-    def __post_init__(self) -> None:
-        board, reach = self.board, self.rule.reach
-        if board and reach > 1 and min(board.box.width, board.box.height) < 2 * reach:
-            raise InputError(
-                f"the board :{board} is too small for a rule of range {reach}: "
-                f"a side must be at least {2 * reach} cells"
-            )
-
-    @property
-    def live_body(self) -> Cells | Node:
-        """The body without the cells that only annotate it."""
-        if self.rule.live_states is None:
-            return self.body
-        cells = self.body.cells()
-        return cells.picked(np.isin(cells.states, self.rule.live_states))
-
-    @property
-    def rule_text(self) -> str:
-        return self.rule.spelling + (f":{self.board}" if self.board else "")
-
-    @property
-    def suits_hashlife(self) -> bool:
-        return isinstance(self.rule, Rule) and self.rule.states == 2 and self.board is None
-
-    def check_reachable(self, generation: int | None) -> None:
-        limits.check(generation or 0, limits.GENERATION, "generations")
-        if generation is not None and generation < self.generation:
-            raise InputError(
-                f"the pattern is at generation {self.generation:,}, "
-                f"and cannot run backwards to {generation:,}"
-            )
-
-    def at(self, generation: int) -> State:
-        self.check_reachable(generation)
-        if generation == self.generation:
-            return self
-        world = World(self)
-        world.jump_to(generation)
-        return world.state()
 
 
 class World:
@@ -90,38 +38,40 @@ class World:
     a soup loses little to the trials, and a short run has none.
     """
 
-    def __init__(self, state: State, horizon: int = 0) -> None:
+    def __init__(self, pattern: Pattern, horizon: int = 0) -> None:
         """`horizon` is how many generations it is expected to run, if that is known."""
-        self._origin, self._horizon = state, state.generation + horizon
+        self._origin, self._horizon = pattern, pattern.generation + horizon
         self._hashlife: HashLife | None = None
         self._retired_work = 0.0
         self._next_trial = float(_FIRST_STRETCH)
         self._tiles_per_cell = 0.0
         self._credit = math.inf  # the work at which HashLife will be dropped
-        self._free_to_switch = state.engine == "auto" and state.suits_hashlife
-        self._engine = self._first_engine(state)
+        self._free_to_switch = pattern.engine == "auto" and pattern.suits_hashlife
+        self._engine = self._first_engine(pattern)
 
-    def _first_engine(self, state: State) -> Tiles | HashLife | ByteEngine:
-        if not isinstance(state.rule, Rule):
+    def _first_engine(self, pattern: Pattern) -> Engine:
+        if not isinstance(pattern.rule, LifeLike):
             from golrec.life.engines.byte_engine import ByteEngine
 
-            cells = state.body.cells()
-            return ByteEngine(cells, state.rule, state.board, state.generation, state.max_world)
+            cells = pattern.body.cells()
+            return ByteEngine(
+                cells, pattern.rule, pattern.board, pattern.generation, pattern.max_world
+            )
         if self._free_to_switch:
-            small = isinstance(state.body, Cells) or state.body.population <= _SMALL_TREE
-            if small and (tiled := self._try_tiles(state.body, state.generation)):
+            small = isinstance(pattern.body, Cells) or pattern.body.population <= _SMALL_TREE
+            if small and (tiled := self._try_tiles(pattern.body, pattern.generation)):
                 return tiled
-        elif state.engine != "hashlife":
-            return self._tiles(state.body, state.generation)
-        self._hashlife = self._new_hashlife(state.body, state.generation)
+        elif pattern.engine != "hashlife":
+            return self._tiles(pattern.body, pattern.generation)
+        self._hashlife = self._new_hashlife(pattern.body, pattern.generation)
         return self._hashlife
 
     def _new_hashlife(self, body: Cells | Node, generation: int) -> HashLife:
-        assert isinstance(self.rule, Rule)
+        assert isinstance(self.rule, LifeLike)
         return HashLife(body, self.rule, generation, self._origin.max_world)
 
     def _tiles(self, body: Cells | Node, generation: int) -> Tiles:
-        assert isinstance(self.rule, Rule)
+        assert isinstance(self.rule, LifeLike)
         return Tiles(body.cells(), self.rule, self.board, generation, self._origin.max_world)
 
     def _try_tiles(self, body: Cells | Node, generation: int) -> Tiles | None:
@@ -133,7 +83,7 @@ class World:
             return None
 
     @property
-    def rule(self) -> AnyRule:
+    def rule(self) -> Rule:
         return self._origin.rule
 
     @property
@@ -152,8 +102,6 @@ class World:
     @property
     def live_population(self) -> int:
         """The population without the cells that only annotate it."""
-        if isinstance(self._engine, Tiles | HashLife):
-            return self.population
         return self._engine.live_population
 
     @property
@@ -186,15 +134,13 @@ class World:
         return dots.reshape(box.height // zoom, -1)
 
     def _cells_in(self, box: Box) -> Cells:
-        if isinstance(self._engine, Tiles | HashLife):
-            return self._engine.snapshot().cells().within(box)
         return self._engine.cells_in(box)
 
     def fingerprint(self, box: Box) -> int:
         """Equal for equal cells in the same box, while this world is stepped one by one."""
         return self._engine.fingerprint(box)
 
-    def state(self) -> State:
+    def pattern(self) -> Pattern:
         return replace(self._origin, body=self._engine.snapshot(), generation=self.generation)
 
     def jump_to(self, generation: int) -> None:
@@ -221,16 +167,15 @@ class World:
     def _advance_skipping_cycles(self, target: int) -> None:
         """HashLife cannot help here, but a world that has come round again need not run on."""
         engine, everywhere = self._engine, Box.centered(0, 0).grown(4 * limits.COORDINATE)
-        if not isinstance(engine, Tiles | HashLife):
-            engine.leap(target - engine.generation)
-        marked_at, mark, patience = engine.generation, None, _SHORTEST_JUMP
+        engine.skip_ahead(target - engine.generation)
+        checked_at, earlier, patience = engine.generation, None, _SHORTEST_JUMP
         while target - engine.generation > _SHORTEST_JUMP:
             engine.advance(_SHORTEST_JUMP)
-            since, fingerprint = engine.generation - marked_at, engine.fingerprint(everywhere)
-            if fingerprint == mark:
+            since, fingerprint = engine.generation - checked_at, engine.fingerprint(everywhere)
+            if fingerprint == earlier:
                 engine.generation += (target - engine.generation) // since * since
             elif since >= patience:
-                marked_at, mark, patience = engine.generation, fingerprint, 2 * patience
+                checked_at, earlier, patience = engine.generation, fingerprint, 2 * patience
         engine.advance(target - engine.generation)
 
     def _stretch_on_tiles(self, engine: Tiles, target: int) -> None:
@@ -268,3 +213,13 @@ class World:
         else:
             tile_count = self._tiles_per_cell * engine.population
             self._credit += covered * tiles.work_per_generation(tile_count)
+
+
+def run_to(pattern: Pattern, generation: int) -> Pattern:
+    """Return the pattern at a later generation."""
+    pattern.check_reachable(generation)
+    if generation == pattern.generation:
+        return pattern
+    world = World(pattern)
+    world.jump_to(generation)
+    return world.pattern()

@@ -20,9 +20,9 @@ def export_advice(
     source: str, given: Mapping[str, Any], session: Session, room: tuple[int, int]
 ) -> list[str]:
     """Nothing, if edits or a pipe had a part in it. `room` is the size of a default soup."""
-    scene, board = session.scene, session.pattern.state.board
+    scene, board = session.scene, session.pattern.board
     settings = {name: given.get(name) for name in _CARRIED_OVER}
-    if "seed" in session.pattern.used:
+    if "seed" in session.pattern.options_used:
         settings["seed"] = scene.world.seed
     if session.pattern.is_soup and ":" not in (scene.world.rule or ""):
         settings["size"] = "{}x{}".format(*(scene.world.size or room))

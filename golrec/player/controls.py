@@ -5,8 +5,9 @@ from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
+from golrec.formats.document import Document
 from golrec.formats.generated import built_in
-from golrec.life.edits import CLEAR
+from golrec.life.history import CLEAR
 from golrec.player import saving, stamps
 from golrec.player.keys import Event, Mouse, Paste
 from golrec.player.prompts import Prompt
@@ -71,7 +72,7 @@ def _paste(session: Session, paste: Paste) -> None:
     if paste.too_large:
         raise InputError(f"The paste is past the limit of {limits.FILE_BYTES:,} bytes")
     if not session.prompt:
-        _pick_up(session, stamps.from_text(paste.text, session.pattern.state))
+        _pick_up(session, stamps.from_text(paste.text, session.pattern))
     elif session.prompt.one_key:
         _key(session, paste.text.strip())
     else:
@@ -167,7 +168,7 @@ def _ask_stamp(session: Session) -> None:
 
     def pick(name: str) -> None:
         if name.strip():
-            _pick_up(session, stamps.from_name(name, session.pattern.state))
+            _pick_up(session, stamps.from_name(name, session.pattern))
         elif last:
             _pick_up(session, last)
 
@@ -199,8 +200,7 @@ def _ask_file_name(session: Session) -> None:
     def save(path: Path, consent: str) -> None:
         if consent not in ("y", "Y"):
             raise InputError("Not saved")
-        present = pattern._replace(state=history.world.state())
-        session.saving = saving.Saving(present.document(), path)
+        session.saving = saving.Saving(Document.of(history.world.pattern()), path)
         session.check_saving()
 
     session.prompt = Prompt(f"Save as [{usual}]: ", name)

@@ -8,8 +8,7 @@ import numpy as np
 
 from golrec.formats.generated import soup
 from golrec.life.cells import Cells
-from golrec.life.edits import Edit
-from golrec.life.history import History
+from golrec.life.history import Edit, History
 from golrec.player.stamps import Stamp
 from golrec.player.viewport import Viewport
 from golrec.util import limits

@@ -2,7 +2,7 @@
 
 from golrec.life.board import Board
 from golrec.life.cells import NO_CELLS
-from golrec.life.world import State
+from golrec.life.pattern import Pattern
 from golrec.player import panel
 from golrec.player.captions import Captions
 from golrec.render.glyphs import GLYPH_SETS
@@ -17,7 +17,7 @@ def layout_of(
 ) -> tuple[tuple[int, int], int]:
     """The columns and rows for cells, and the rows for text. Inline takes only what it needs."""
     rows = max(rows - inline, 1)
-    look = Look(scene.look._replace(shape=None), State(NO_CELLS))  # for its legend alone
+    look = Look(scene.look._replace(shape=None), Pattern(NO_CELLS))  # for its legend alone
     caption_rows = Captions(scene, look, columns, in_color).rows_within(rows)
     text_rows = panel.text_row_count(scene.look.status, rows) + caption_rows
     rows -= text_rows

@@ -89,7 +89,7 @@ def _status(session: Session, width: int, unicode: bool, in_color: bool) -> str:
         (_sparkline(session.populations, unicode), 6),
         ("paused" if session.paused else pace, 2 if session.paused else 4),
         (_hidden(session, in_color), 2),
-        (session.pattern.state.rule_text, 5),
+        (session.pattern.rule_text, 5),
         (f"1:{zoom}" if zoom > 1 else "", 3),
         (f"seed {session.scene.world.seed}" if is_soup else "", 3),
         (kind.replace("generation ", ""), 7),

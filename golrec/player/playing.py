@@ -63,9 +63,9 @@ def play(
             f"golrec export {shlex.quote(source)} --gif out.gif"
         )
     display = display or InlineDisplay(terminal, colors)
-    board_layout = partial(layout, None if is_staged else pattern.state.board)
+    board_layout = partial(layout, None if is_staged else pattern.board)
     session = Session(pattern, scene, board_layout(*tty.size())[0], outputs)
-    if (board := pattern.state.board) and board.finite and session.viewport.zoom > 1:
+    if (board := pattern.board) and board.finite and session.viewport.zoom > 1:
         warn(f"the {board.width}x{board.height} board is zoomed out to fit this terminal")
     loop = Loop(session, terminal, display, board_layout, unicode)
     with terminal.listening(), ExitStack() as recording:

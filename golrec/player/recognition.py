@@ -3,14 +3,14 @@
 from collections.abc import Callable
 
 from golrec.analysis.survey import Survey
-from golrec.life.world import State
+from golrec.life.pattern import Pattern
 
 MOST_SURVEYED = 200_000  # cells; one generation of more could hold up a frame
 
 
 class Recognition:
-    def __init__(self, state: State) -> None:
-        self._survey, self._first = Survey(state), state.generation
+    def __init__(self, pattern: Pattern) -> None:
+        self._survey, self._first = Survey(pattern), pattern.generation
         self._steps = self._survey.steps()
 
     def work_until(self, must_stop: Callable[[], bool]) -> bool:

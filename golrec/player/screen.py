@@ -121,7 +121,7 @@ class SessionScreen:
         session, viewport = self._session, self._session.viewport
         times = viewport.magnification
         screen = cell_screen(inks, counts, viewport.glyphs, session.look, self._in_color, times)
-        board = session.pattern.state.board
+        board = session.pattern.board
         if board and not board.box.contains(viewport.box()):
             self._mark_off_board(screen, board.box, stamped)
         return screen

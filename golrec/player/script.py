@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from golrec.exporters import Output
-from golrec.jobs.loading import Loaded
+from golrec.life.pattern import Pattern
 from golrec.player.pace import SCREEN_RATE
 from golrec.scene.scene import Scene
 from golrec.scene.timeline import Moment, Timeline
@@ -19,7 +19,7 @@ class ScriptedFrame(NamedTuple):
     passage: int  # counted from 1
 
 
-def timeline_of(pattern: Loaded, scene: Scene) -> Timeline | None:
+def timeline_of(pattern: Pattern, scene: Scene) -> Timeline | None:
     """None for a run that simply goes forward."""
     if not scene.shot and scene.time.direction == "forward":
         return None

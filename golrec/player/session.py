@@ -11,9 +11,8 @@ from functools import reduce
 from typing import Any
 
 from golrec.exporters import Output
-from golrec.jobs.loading import Loaded
-from golrec.life.edits import Edit
-from golrec.life.history import RewindingHistory
+from golrec.life.history import Edit, RewindingHistory
+from golrec.life.pattern import Pattern
 from golrec.player.editor import Editor
 from golrec.player.pace import Pace
 from golrec.player.prompts import Prompt
@@ -35,18 +34,17 @@ RECENT_FRAMES = 10  # whose populations the status line charts
 class Session:
     def __init__(
         self,
-        pattern: Loaded,
+        pattern: Pattern,
         scene: Scene,
         size: tuple[int, int],
         outputs: Sequence[Output] = (),
     ) -> None:
         self.pattern, self.scene, self.outputs = pattern, scene, outputs
-        state = pattern.state
-        self.history = RewindingHistory(state)
-        self.first = state.generation if scene.time.start is None else scene.time.start
-        state.check_reachable(self.first)
+        self.history = RewindingHistory(pattern)
+        self.first = pattern.generation if scene.time.start is None else scene.time.start
+        pattern.check_reachable(self.first)
         self.viewport = Viewport(scene.terminal.glyphs, size)
-        self._looks = looks_of(scene, state)
+        self._looks = looks_of(scene, pattern)
         self.pace = Pace(scene.time)
 
         self.finished = self.ran_out = self.showing_help = False
@@ -60,13 +58,13 @@ class Session:
         self.notes: list[str] = []  # warnings, shown after the message
         self.populations: deque[int] = deque(maxlen=RECENT_FRAMES)
         self.changes = 0  # edits and restarts so far
-        self.recognition: Recognition | None = Recognition(state)  # None while it would be stale
+        self.recognition: Recognition | None = Recognition(pattern)  # None while it would be stale
         self._opened = False  # the view has been set on the first generation
         self._on_first_frame = True
         self.timeline = timeline_of(pattern, scene)
         self.scripted: ScriptedFrame | None = None  # None once the keys are in control
         # With a length, the run must still end by itself.
-        is_blank = not (state.body.population or self.pace.ticks or self.timeline)
+        is_blank = not (pattern.body.population or self.pace.ticks or self.timeline)
         self._opens_for_drawing = self.paused = is_blank
         self._start_script()
         self._frame_opening()
@@ -119,7 +117,7 @@ class Session:
         if self.scripted:
             self._show(self.scripted.moment.camera)
             return
-        view, board = self.scene.camera.view, self.pattern.state.board
+        view, board = self.scene.camera.view, self.pattern.board
         whole = board.box if board and board.finite else None
         marked = reduce(union, (m.cells for m in self.scene.mark), self.history.world.bounds())
         subject = view if isinstance(view, Box) else whole or marked
@@ -209,7 +207,7 @@ class Session:
             self.target = self.generation
 
     def go(self, generation: int) -> None:
-        earliest = self.pattern.state.generation
+        earliest = self.pattern.generation
         self.target, self.jumping, self._on_first_frame = max(generation, earliest), True, False
         if generation < earliest:
             self.message = f"The pattern begins at generation {earliest}"
@@ -222,7 +220,7 @@ class Session:
 
     def restart(self) -> None:
         if self.changes:
-            self.recognition = Recognition(self.pattern.state)
+            self.recognition = Recognition(self.pattern)
         self.history.drop_edits()
         self.populations.clear()
         self.changes += 1
@@ -249,7 +247,7 @@ class Session:
     def _recognize_anew(self) -> None:
         world = self.history.world
         if not (self.recognition or self.history.edits_ahead or world.population > MOST_SURVEYED):
-            self.recognition = Recognition(world.state())
+            self.recognition = Recognition(world.pattern())
 
     def next_theme(self) -> None:
         self._looks.rotate(-1)

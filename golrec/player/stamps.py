@@ -8,8 +8,7 @@ from golrec.formats.generated import built_in
 from golrec.jobs import loading
 from golrec.jobs.request import request_for
 from golrec.life.cells import Cells
-from golrec.life.rules.notation import spell_rule
-from golrec.life.world import State
+from golrec.life.pattern import Pattern
 from golrec.util import limits
 from golrec.util.errors import InputError, did_you_mean, warn
 from golrec.util.geometry import Box
@@ -37,7 +36,7 @@ class Stamp:
         return replace(self, cells=self.cells.flipped(axis))
 
 
-def from_text(text: str, world: State) -> Stamp:
+def from_text(text: str, world: Pattern) -> Stamp:
     if not text.strip():
         raise InputError("The paste is empty")
     try:
@@ -48,7 +47,7 @@ def from_text(text: str, world: State) -> Stamp:
     return _stamp(pattern, world)
 
 
-def from_name(name: str, world: State) -> Stamp:
+def from_name(name: str, world: Pattern) -> Stamp:
     library = built_in()
     if name not in library:
         hint = did_you_mean(name, library)
@@ -56,8 +55,8 @@ def from_name(name: str, world: State) -> Stamp:
     return _stamp(loading.load(request_for(library[name], {})), world)
 
 
-def _stamp(pattern: loading.Loaded, world: State) -> Stamp:
-    body, rule, here = pattern.state.body, pattern.state.rule, spell_rule(world.rule)
+def _stamp(pattern: Pattern, world: Pattern) -> Stamp:
+    body, rule, here = pattern.body, pattern.rule, world.rule.spelling
     limits.check(body.population, _MOST_CELLS, "cells in a stamp", "open it with golrec play")
     cells = body.cells()
     if not (box := cells.bounds()):
@@ -73,5 +72,5 @@ def _stamp(pattern: loading.Loaded, world: State) -> Stamp:
             f"the {board.width}x{board.height} board"
         )
     if rule != world.rule:
-        warn(f"This is a {spell_rule(rule)} pattern, but here it will run in {here}")
+        warn(f"This is a {rule.spelling} pattern, but here it will run in {here}")
     return Stamp(pattern.credits.name or "Stamp", cells.placed_at(0, 0))

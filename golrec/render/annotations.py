@@ -25,7 +25,7 @@ def annotated(world: World, moment: Moment, inks: dict[Window, Bytes], look: Loo
 
 
 def _alive(world: World, states: Bytes) -> Array:
-    return np.isin(states, world.rule.live_states or 1)
+    return np.isin(states, world.rule.live_states)
 
 
 def _with_fates(inks: Bytes, world: World, box: Box, look: Look) -> Bytes:

@@ -8,9 +8,9 @@ from math import dist
 
 import numpy as np
 
-from golrec.life.prominence import by_prominence, has_own_states
-from golrec.life.rules.rule import AnyRule, Rule
-from golrec.life.world import State
+from golrec.life.pattern import Pattern
+from golrec.life.rules.lifelike import LifeLike
+from golrec.life.rules.rule import Rule
 from golrec.render.colors import from_hex, mix
 from golrec.render.state_colors import on_own_background, state_colors, thinned
 from golrec.render.theme_files import load_theme
@@ -48,13 +48,13 @@ def theme_of(options: LookOptions) -> Theme:
     return recolored(load_theme(options.theme), options.alive_color, options.dead_color)
 
 
-def _theme_for(options: LookOptions, rule: AnyRule) -> Theme:
+def _theme_for(options: LookOptions, rule: Rule) -> Theme:
     theme = theme_of(options)
     is_chosen = options.dead_color or options.theme != LookOptions().theme
     return theme if is_chosen else on_own_background(theme, rule)
 
 
-def _shape_for(options: LookOptions, rule: AnyRule) -> str:
+def _shape_for(options: LookOptions, rule: Rule) -> str:
     if options.shape == "hexagon" and not rule.hexagonal:
         raise InputError(
             f"--shape hexagon needs a hexagonal rule, such as B2/S34H, and not {rule.spelling}"
@@ -72,7 +72,7 @@ class Look:
     def __init__(
         self,
         options: LookOptions,
-        pattern: State,
+        pattern: Pattern,
         faintest: float | None = None,
         theme: Theme | None = None,
         marks: Iterable[Mark] = (),
@@ -82,14 +82,14 @@ class Look:
         self.theme = theme = theme or _theme_for(options, rule)
         if theme.alive == theme.dead and not options.transparent:
             raise InputError("live and dead cells have the same colour; nothing would show")
-        self.shape, self.has_own_states = _shape_for(options, rule), has_own_states(rule)
+        self.shape, self.has_own_states = _shape_for(options, rule), rule.has_own_states
         self.hexagons = self.shape == "hexagon"
         self._states = {1: theme.alive}
         if self.has_own_states or rule.colors:
             self._states = state_colors(rule, theme, options.alive_color)
-        live, mark_colors = rule.live_states or (1,), dict.fromkeys(mark.color for mark in marks)
-        ranked = by_prominence(pattern) if self.has_own_states else []
-        annotations = [state for state in ranked if rule.live_states and state not in live]
+        live, mark_colors = rule.live_states, dict.fromkeys(mark.color for mark in marks)
+        ranked = pattern.states_by_prominence() if self.has_own_states else []
+        annotations = [state for state in ranked if rule.has_annotations and state not in live]
 
         # This and the other tables are indexed by a byte: a state, an ink, or a number of frames.
         self.by_state, self.inks = np.zeros(256, np.uint8), [theme.dead]
@@ -103,7 +103,7 @@ class Look:
         if ranked:
             self._add_states(ranked[len(annotations) :], room)
         else:
-            most = _MOST_DYING_INKS if isinstance(rule, Rule) else room - _DENSITY_INKS - 1
+            most = _MOST_DYING_INKS if isinstance(rule, LifeLike) else room - _DENSITY_INKS - 1
             self._add_dying(rule.states - 2, most)
         self._first_density = len(self.inks)
         if not ranked:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from colorsys import hsv_to_rgb, rgb_to_hsv
 from math import dist
 
-from golrec.life.rules.rule import AnyRule
+from golrec.life.rules.rule import Rule
 from golrec.render.colors import mix
 from golrec.render.themes import Theme, recolored
 from golrec.util.values import Color
@@ -20,7 +20,7 @@ _TONES = ((0.85, 0.8), (0.9, 0.5), (0.45, 0.85)), ((0.65, 0.95), (0.7, 0.6), (0.
 _HUES_A_TONE = 5
 
 
-def on_own_background(theme: Theme, rule: AnyRule) -> Theme:
+def on_own_background(theme: Theme, rule: Rule) -> Theme:
     """With the colour of the rule's state 0, if the theme's hides a state and that hides none."""
     own = [color for state, color in rule.colors.items() if state]
     ground = rule.colors.get(0, theme.dead)
@@ -28,12 +28,12 @@ def on_own_background(theme: Theme, rule: AnyRule) -> Theme:
     return recolored(theme, None, ground) if hidden == [True, False] else theme
 
 
-def state_colors(rule: AnyRule, theme: Theme, alive: Color | None) -> dict[int, Color]:
+def state_colors(rule: Rule, theme: Theme, alive: Color | None) -> dict[int, Color]:
     """For all states but 0. `alive` is the user's colour for state 1, which stays as it is."""
     states = range(1, rule.states)
     colors = {state: rule.colors.get(state) or _from_theme(state, theme) for state in states}
-    if live := rule.live_states:  # it is Life, with annotations
-        alive = alive or theme.alive
+    if rule.has_annotations:
+        alive, live = alive or theme.alive, rule.live_states
         for state in () if theme.is_dark else states:
             base, share = (theme.alive, _MARKED_TINT) if state in live else (theme.dead, _TINT)
             colors[state] = mix(base, colors[state], share)

@@ -62,28 +62,28 @@ def _as_written(value: Any) -> Any:
 
 
 def fingerprint(job: Job) -> dict[str, str]:
-    state, scene = job.pattern.state, job.scene
-    if isinstance(state.body, Cells):
-        cells = state.body.in_reading_order()
+    pattern, scene = job.pattern, job.scene
+    if isinstance(pattern.body, Cells):
+        cells = pattern.body.in_reading_order()
         body = b"".join(
             array.astype("<i8").tobytes() for array in (cells.xs, cells.ys, cells.states)
         )
     else:
-        body = macrocell.write(Document("", state.body)).encode()
+        body = macrocell.write(Document("", pattern.body)).encode()
     chosen = {
         key: value for key, value in scene.settings().items() if key not in _COUNTED_ELSEWHERE
     }
     if job.pattern.is_drawing:
         chosen["drawing"] = True
-    if state.max_world > limits.WORLD_CELLS:  # the director can then look further
-        chosen["max_world"] = state.max_world
+    if pattern.max_world > limits.WORLD_CELLS:  # the director can then look further
+        chosen["max_world"] = pattern.max_world
     if len(job.outputs) > 1:  # one's budget or needs may shape the others
         chosen["outputs"] = sorted(output.kind for output in job.outputs)
-    if state.rule.digest != state.rule.spelling:  # a rule file's name does not tell its content
-        body += state.rule.digest.encode()
+    if pattern.rule.digest != pattern.rule.spelling:  # a rule file's name does not tell its content
+        body += pattern.rule.digest.encode()
     theme = load_theme(scene.look.theme)._replace(about="")
     return {
-        "pattern": _digest(body, state.rule_text, state.generation, job.pattern.credits.name),
+        "pattern": _digest(body, pattern.rule_text, pattern.generation, job.pattern.credits.name),
         "options": _digest(json.dumps(_as_written(chosen), sort_keys=True)),
         "theme": _digest(json.dumps(_as_written(theme), sort_keys=True)),
         "font": _font_digest(Path(scene.look.font)) if scene.look.font else "built-in",

@@ -12,10 +12,11 @@ from typing import Any
 
 from golrec.exporters import FORMATS, Output
 from golrec.jobs.export import director_for
-from golrec.jobs.loading import Loaded, load
+from golrec.jobs.loading import load
 from golrec.jobs.outputs import check_outputs, take_outputs
 from golrec.jobs.reading import is_literal, stem_of
 from golrec.jobs.request import request_for
+from golrec.life.pattern import Pattern
 from golrec.scene.scene import KEYS, Scene, parse_scene
 from golrec.scene.written import settings_of
 from golrec.util import files, values
@@ -33,7 +34,7 @@ class Job:
 
     label: str
     subject: object  # the same for jobs that differ only in their theme
-    pattern: Loaded
+    pattern: Pattern
     scene: Scene
     outputs: tuple[Output, ...]
     alt: str

@@ -36,10 +36,10 @@ def _render(number: int, job: Job) -> Result:
             _, plan = export(job.pattern, job.outputs, job.scene, keep_unchanged=True)
     except (GolrecError, MemoryError) as error:
         return Result(number, error=str(error) or "out of memory")
-    state = job.pattern.state
-    found = plan.findings if plan.findings.searched else survey(state, *_GLANCE)
-    kind = f"{found.words(state.generation)}; " if found.kind else ""
-    about = f"{kind}{counted(state.body.population, 'cell')} in the rule {state.rule_text}"
+    pattern = job.pattern
+    found = plan.findings if plan.findings.searched else survey(pattern, *_GLANCE)
+    kind = f"{found.words(pattern.generation)}; " if found.kind else ""
+    about = f"{kind}{counted(pattern.body.population, 'cell')} in the rule {pattern.rule_text}"
     return Result(number, about, notes=tuple(str(note.message) for note in notes))
 
 

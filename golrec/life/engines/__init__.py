@@ -1,1 +1,50 @@
-"""The ways to run a rule. `World` chooses among them."""
+"""The ways to run a rule, and what they all offer. `World` chooses among them."""
+
+from typing import Protocol
+
+from golrec.life.bodies import Body
+from golrec.life.cells import Cells
+from golrec.util.arrays import Array, Bytes
+from golrec.util.geometry import Box
+
+
+class Engine(Protocol):
+    """A running pattern. For one rule, all engines give the same cells, and differ only in cost."""
+
+    generation: int
+    work: float  # spent so far, in the units of `World.work`
+
+    def advance(self, generations: int) -> None:
+        """Run on. It calls `progress.pulse` often, each time at a whole generation."""
+
+    @property
+    def population(self) -> int:
+        """The cells in any state but dead, as Golly counts."""
+
+    @property
+    def live_population(self) -> int:
+        """The population without the cells that only annotate it."""
+        return self.population
+
+    def bounds(self) -> Box | None:
+        """Return the smallest box that holds every cell, or None if there is none."""
+
+    def snapshot(self) -> Body:
+        """Return all the cells, in a form that stays as it is when the engine runs on."""
+
+    def cells_in(self, box: Box) -> Cells:
+        """Return the cells that lie in `box`."""
+        return self.snapshot().cells().within(box)
+
+    def window(self, box: Box) -> Bytes:
+        """Return the state of each cell in `box`, as [row, column]."""
+
+    def density(self, box: Box, zoom: int) -> Array:
+        """Return the population of each `zoom` x `zoom` square of `box`, which they must fill."""
+
+    def fingerprint(self, box: Box) -> int:
+        """Return a number that is equal whenever this engine has equal cells in `box`."""
+
+    def skip_ahead(self, generations: int) -> None:
+        """Advance by as much of this as a shortcut can, which may be nothing."""
+        return

@@ -12,11 +12,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from golrec import native
 from golrec.life.cells import Cells
 from golrec.life.rules.lookup import LookupRule
 from golrec.util.arrays import Array, Bytes, Ints, Words, bounding_box, cropped, extent, reframed
 from golrec.util.geometry import Box
-from golrec.util.numbering import Numbering
 
 SIDE, HALF = 8, 4
 MOST_CELLS = 16_000_000  # in the bounding box, all of which the grid covers
@@ -29,6 +29,9 @@ _BATCH = 256  # squares worked out at once, few enough to stay in the processor'
 # In the units of `World.work`: a step, a look-up, and numbering a block.
 _FIXED_WORK, _LOOKUP_WORK, _NUMBERING_WORK = 30, 0.01, 1
 _WORK_ON_TRUST = 200_000  # beyond what stepping every cell would take
+
+_RECENT_BITS = 20
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class _TooVariedError(Exception):
@@ -56,14 +59,14 @@ class Blocks:
         are new `cells`, it yields their age."""
         try:
             self._load(states, box)
-            age, marked_at, mark = 0, 0, (self._box, self._grid)
+            age, checked_at, earlier = 0, 0, (self._box, self._grid)
             while age + _GENERATIONS <= generations and self.pays and self._box.area <= most_cells:
                 self._advance()
                 age += _GENERATIONS
-                if self._box == mark[0] and np.array_equal(self._grid, mark[1]):
-                    age += (generations - age) // (age - marked_at) * (age - marked_at)
-                elif age >= 2 * marked_at:
-                    marked_at, mark = age, (self._box, self._grid)
+                if self._box == earlier[0] and np.array_equal(self._grid, earlier[1]):
+                    age += (generations - age) // (age - checked_at) * (age - checked_at)
+                elif age >= 2 * checked_at:
+                    checked_at, earlier = age, (self._box, self._grid)
                 yield age
         except _TooVariedError:
             self._credit = 0
@@ -126,4 +129,44 @@ class Blocks:
         if self._blocks.count > _MOST_BLOCKS:
             raise _TooVariedError
         self.work += _NUMBERING_WORK * len(blocks)
+        return numbers
+
+
+class Numbering:
+    """Numbers go up in the order in which items are first seen. The blank item has 0."""
+
+    def __init__(self, words: int) -> None:
+        self.count = 1
+        self.items = np.zeros((1, words), np.uint64)  # by number, with room to spare
+        self._numbers = {bytes(8 * words): 0}
+        self._recent = np.zeros(1 << _RECENT_BITS, np.int64)  # numbers, by a hash of their item
+        self._slots = np.zeros(0, np.uint32)  # the C module's hash table
+
+    def numbers(self, items: Words) -> Ints:
+        """For items as [item, word]."""
+        if (most := self.count + len(items)) > len(self.items):
+            roomy = np.empty((2 * most, items.shape[1]), np.uint64)
+            roomy[: self.count], self.items = self.items[: self.count], roomy
+        if native.speedups:
+            if 2 * most > len(self._slots):
+                self._slots = np.zeros(1 << (4 * most).bit_length(), np.uint32)
+                self._number_in_c(self.items[: self.count], known=0)
+            return self._number_in_c(items, self.count)
+        if items.shape[1] > 1:
+            return self._number_one_by_one(items)
+        places = (items.ravel() * _MIXER >> 64 - _RECENT_BITS).view(np.int64)
+        numbers = self._recent.take(places)
+        missed = (self.items.take(numbers) != items.ravel()).nonzero()[0]
+        numbers[missed] = self._recent[places[missed]] = self._number_one_by_one(items[missed])
+        return numbers
+
+    def _number_in_c(self, items: Words, known: int) -> Ints:
+        numbers, words = np.empty(len(items), np.int64), items.shape[1]
+        self.count = native.speedups.number(self._slots, self.items, known, items, words, numbers)
+        return numbers
+
+    def _number_one_by_one(self, items: Words) -> Ints:
+        known, keys = self._numbers, items.ravel().view(f"V{8 * items.shape[1]}").tolist()
+        numbers = np.array([known.setdefault(key, len(known)) for key in keys], np.int64)
+        self.items[numbers], self.count = items, len(known)
         return numbers

@@ -11,14 +11,13 @@ import numpy as np
 
 from golrec.life.board import Board
 from golrec.life.cells import Cells
-from golrec.life.engines import blocks, tiling
+from golrec.life.engines import Engine, blocks, tiling
 from golrec.life.engines.blocks import Blocks
-from golrec.life.engines.byte_reader import ByteReader
-from golrec.life.engines.byte_tiles import COPY_WORK, ByteTiles, keys_of
+from golrec.life.engines.byte_tiles import COPY_WORK, ByteReader, ByteTiles, keys_of
 from golrec.life.engines.tiles import can_address
 from golrec.life.rules.larger_than_life import LargerThanLife
 from golrec.life.rules.lookup import LookupRule
-from golrec.life.rules.rule import AnyRule
+from golrec.life.rules.rule import Rule
 from golrec.util import progress
 from golrec.util.arrays import Array, Bytes, Ints, run_starts
 from golrec.util.errors import JobError, WorldTooLargeError
@@ -34,9 +33,9 @@ _CELLS_PER_LISTED = 30  # a listed change costs as much as stepping this many ce
 _FIXED_WORK, _EXCHANGE_WORK = 30, 250  # of a generation and an exchange, as in `World.work`
 
 
-class ByteEngine:
+class ByteEngine(Engine):
     def __init__(
-        self, cells: Cells, rule: AnyRule, board: Board | None, generation: int, max_cells: int
+        self, cells: Cells, rule: Rule, board: Board | None, generation: int, max_cells: int
     ) -> None:
         assert isinstance(rule, LookupRule | LargerThanLife)
         self.generation, self.work = generation, 0.0
@@ -68,7 +67,7 @@ class ByteEngine:
             ys, xs = np.mgrid[whole.y : whole.bottom : core, whole.x : whole.right : core]
             tiles.add(keys_of(Cells.alive(xs.ravel(), ys.ravel()), core))
         tiles.states[tiles.places(local)] = local.states
-        self._reader = ByteReader(tiles, self._inside, rule.live_states, self._spend)
+        self._reader = ByteReader(tiles, self._inside, rule, self._spend)
         self._stepped_at = self._exchanged_at = 0  # on the tiles' clock
         self._halos_last = 0  # for so many more generations
         self._changed: Ints | None = None  # cells, while they are few
@@ -91,7 +90,7 @@ class ByteEngine:
             self._blocks_are_ahead = False
         return self._reader
 
-    def leap(self, generations: int) -> None:
+    def skip_ahead(self, generations: int) -> None:
         """Advance by as much of this as `Blocks` can do well, which may be nothing."""
         if self._board or not isinstance(self._rule, LookupRule):
             return

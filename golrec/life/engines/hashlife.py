@@ -13,7 +13,8 @@ from collections import defaultdict
 import numpy as np
 
 from golrec.life.cells import Cells
-from golrec.life.engines.stepping import stepped_square
+from golrec.life.engines import Engine
+from golrec.life.engines.tiles import stepped_square
 from golrec.life.quadtree import (
     LEAF,
     LEAF_LEVEL,
@@ -24,7 +25,7 @@ from golrec.life.quadtree import (
     square_mask,
     stitch,
 )
-from golrec.life.rules.rule import Rule
+from golrec.life.rules.lifelike import LifeLike
 from golrec.util import progress
 from golrec.util.arrays import Array, Bytes
 from golrec.util.errors import WorldTooLargeError
@@ -43,8 +44,8 @@ class OutOfWorkError(Exception):
     """A leap reached its work limit. The engine is as before, but for what it learned."""
 
 
-class HashLife:
-    def __init__(self, body: Cells | Node, rule: Rule, generation: int, max_cells: int) -> None:
+class HashLife(Engine):
+    def __init__(self, body: Cells | Node, rule: LifeLike, generation: int, max_cells: int) -> None:
         self.work = 0.0
         self._work_limit = math.inf
         self._rule = rule

@@ -5,14 +5,18 @@ See `tiling` for the data layout.
 
 from __future__ import annotations
 
+from functools import cache
+
 import numpy as np
 
+from golrec import native
 from golrec.life.board import Board
 from golrec.life.cells import Cells
-from golrec.life.engines import stepping, tiling
+from golrec.life.engines import Engine, tiling
 from golrec.life.engines.cores import Cores, cores_of, pack
+from golrec.life.engines.kernel import kernel_for, next_layers, program_for
 from golrec.life.engines.tiling import CORE, EVERYWHERE, HALO, SIDE
-from golrec.life.rules.rule import Rule
+from golrec.life.rules.lifelike import LIFE, LifeLike
 from golrec.util import limits, progress
 from golrec.util.arrays import Array, Bytes, Ints, Words
 from golrec.util.errors import JobError, WorldTooLargeError
@@ -32,9 +36,9 @@ def can_address(bounds: Box | None) -> bool:
     return bounds is None or (bounds.side < tiling.REACH and whole.contains(bounds))
 
 
-class Tiles:
+class Tiles(Engine):
     def __init__(
-        self, cells: Cells, rule: Rule, board: Board | None, generation: int, max_cells: int
+        self, cells: Cells, rule: LifeLike, board: Board | None, generation: int, max_cells: int
     ) -> None:
         self.generation = generation
         self.work = 0.0
@@ -77,7 +81,7 @@ class Tiles:
             count = min(generations, self._halos_last)
             # A tile that gets the same input as last time will give the same core again.
             awake = self._awake if count == self._depth else self._everyone
-            stepping.step(self._tiles, awake, self._walls, self._rule, count)
+            _step_tiles(self._tiles, awake, self._walls, self._rule, count)
             self.work += count * work_per_generation(len(awake))
             self._cores = cores_of(self._keys, self._tiles, self._inside)
             self._halos_last -= count
@@ -97,7 +101,7 @@ class Tiles:
             tiles |= ghosts.with_halos(keys)
         self._awake = self._everyone = np.arange(len(keys))
         if self._last_input.size:
-            self._awake = stepping.changed(keys, tiles, self._keys, self._last_input)
+            self._awake = _changed_tiles(keys, tiles, self._keys, self._last_input)
         if board and board.kind == "P":
             self._walls = tiling.mask(keys, self._inside)
         self._keys, self._tiles, self._last_input = keys, tiles, tiles.copy()
@@ -137,3 +141,88 @@ class Tiles:
 
     def fingerprint(self, box: Box) -> int:
         return self._cores.within(self._local(box)).fingerprint()
+
+
+# Running tiles for a few generations, with numpy or with the C module.
+
+_BATCH = 256  # tiles stepped at once: the kernel's temporaries then stay in the processor's cache
+_WORTH_A_THREAD = 40_000  # tiles times generations
+_FIRST_TILE = np.zeros(1, np.int64)
+
+
+def _step_tiles(
+    tiles: Words, awake: Ints, walls: Words | None, rule: LifeLike, generations: int
+) -> None:
+    """Run the `awake` tiles in place. No cell lives outside the `walls`."""
+    if native.speedups:
+        awake = awake.astype(np.int64, copy=False)  # on a 32-bit machine, indices are narrower
+        _step_in_c(
+            tiles, awake, b"" if walls is None else walls, _program(rule, len(tiles)), generations
+        )
+        return
+    for first in range(0, len(awake), _BATCH):
+        batch = awake[first : first + _BATCH]
+        some = tiles.take(batch, axis=1)
+        flat = some.reshape(len(tiles), -1)
+        layers, inside = list(flat), None if walls is None else walls[batch].ravel()
+        # Each generation loses a word at both ends, which is only halo.
+        for lost in range(1, generations + 1):
+            layers = next_layers(rule, layers, _rows_of_words)
+            if inside is not None:
+                layers[0] = layers[0] & inside[lost:-lost]
+        for target, layer in zip(flat, layers, strict=True):
+            target[generations:-generations] = layer
+        tiles[:, batch] = some
+
+
+def _rows_of_words(words: Words) -> tuple[Words, Words, Words]:
+    return words[:-2], words[1:-1], words[2:]
+
+
+def _step_in_c(
+    tiles: Words, awake: Ints, walls: Words | bytes, program: Array | bytes, generations: int
+) -> None:
+    def run(some: Ints) -> None:
+        native.speedups.step(tiles, len(tiles), some, walls, program, generations)
+
+    if len(awake) * generations < _WORTH_A_THREAD:
+        run(awake)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as other_core:
+        half = other_core.submit(run, awake[: len(awake) // 2])
+        run(awake[len(awake) // 2 :])
+        half.result()
+
+
+def stepped_square(bits: int, rule: LifeLike, generations: int) -> int:
+    """For one two-state tile as an integer. Each generation spoils a cell more at every edge."""
+    if native.speedups:
+        tile = bytearray(bits.to_bytes(SIDE * 8, "little"))
+        native.speedups.step(tile, 1, _FIRST_TILE, b"", _program(rule, 1), generations)
+        return int.from_bytes(tile, "little")
+    kernel = kernel_for(rule.table)
+    for _ in range(generations):
+        bits = kernel(bits, _rows_of_integer) >> SIDE  # without the spoiled row, it stays short
+    return bits << generations * SIDE
+
+
+def _rows_of_integer(bits: int) -> tuple[int, int, int]:
+    return bits << SIDE, bits, bits >> SIDE
+
+
+@cache
+def _program(rule: LifeLike, layers: int) -> Array | bytes:
+    if rule == LIFE:  # which is written out in C
+        return b""
+    return program_for(rule, layers)
+
+
+def _changed_tiles(keys: Ints, tiles: Words, old_keys: Ints, old_tiles: Words) -> Ints:
+    """The tiles that differ from the old ones of the same keys. A missing one is blank."""
+    if native.speedups:
+        found = np.empty(len(keys), np.int64)
+        return found[: native.speedups.changed(keys, tiles, old_keys, old_tiles, len(tiles), found)]
+    before = tiling.with_blank(old_tiles)[:, tiling.find(old_keys, keys)]
+    return np.flatnonzero((tiles != before).any(axis=(0, 2)))

@@ -10,11 +10,12 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from golrec.life.rules.notation import NAMED, UnknownRuleError, name_key, parse_rule
-from golrec.life.rules.rule import LIFE, AnyRule
+from golrec.life.rules.lifelike import LIFE, NAMED, UnknownRuleError, name_key, parse_rule
+from golrec.life.rules.rule import Rule
 from golrec.util import limits
 from golrec.util.errors import InputError
 from golrec.util.files import check_readable
@@ -23,11 +24,43 @@ from golrec.util.text import excerpt
 if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
 
+    from golrec.life.rules.lookup import LookupRule
+
 _LONGEST_NAME = 200  # characters; a file's name cannot be much longer
 _NOT_SUPPORTED = {
     r"jvn29|nobili32|hutton32": "one of von Neumann's rules, which Golly runs without a rule file",
     r"w\d+": "one of Wolfram's one-dimensional rules",
 }
+
+
+def neighbor_variables(letter: str, states: str) -> str:
+    """A variable stands for one state throughout a line, so each neighbour needs its own."""
+    return "\n".join(f"var {letter}{place}={{{states}}}" for place in range(1, 9))
+
+
+_WIREWORLD = f"""
+@TABLE
+n_states:4
+neighborhood:Moore
+symmetries:permute
+{neighbor_variables("x", "0,1,2,3")}
+{neighbor_variables("q", "0,2,3")}
+1, x1,x2,x3,x4,x5,x6,x7,x8, 2  # an electron's head becomes its tail,
+2, x1,x2,x3,x4,x5,x6,x7,x8, 3  # and the tail becomes wire
+3,  1,x2,q3,q4,q5,q6,q7,q8, 1  # wire beside one or two heads becomes a head
+@COLORS
+1  70 150 255
+2 235  70  60
+3 205 150  40
+"""
+
+
+@cache
+def built_in_table(name: str, text: str) -> LookupRule:
+    """Return the rule of a table that is part of golrec."""
+    from golrec.life.rules.rule_file import read_rule
+
+    return read_rule(name, text)
 
 
 def split_rule(text: str) -> tuple[str, str]:
@@ -54,17 +87,12 @@ def anchored_rule(text: str, folder: Path) -> str:
     return f"{name}:{board}" if board else name
 
 
-def find_rule(text: str, folders: Sequence[Traversable] = (), marks: bool = False) -> AnyRule:
+def find_rule(text: str, folders: Sequence[Traversable] = ()) -> Rule:
     """A rule without its board suffix. A name is looked for in `folders`, which may lie in a zip
     archive, then among the built-in rules, then where Golly is installed.
 
-    LifeHistory is plain Life, unless its `marks` are wanted.
     """
     name, key = text.strip(), name_key(text)
-    if key == "lifehistory" and marks:
-        from golrec.life.rules.built_in import life_history
-
-        return life_history()
     if re.match(r"r?\d+,", key):
         from golrec.life.rules.larger_than_life import parse_larger_than_life
 
@@ -77,16 +105,14 @@ def find_rule(text: str, folders: Sequence[Traversable] = (), marks: bool = Fals
         own_file = key in NAMED and spelled != LIFE and _first_file(name, folders)
         return _read(own_file, folders) if own_file else spelled
     if key == "wireworld" and not _first_file(name, folders):
-        from golrec.life.rules.built_in import wireworld
-
-        return wireworld()
+        return built_in_table("WireWorld", _WIREWORLD)
     everywhere = [*folders, *golly_folders()]
     if file := _first_file(name, everywhere):
         return _read(file, everywhere)
     raise _missing(name, everywhere) if isinstance(refusal, UnknownRuleError) else refusal
 
 
-def rule_from_file(path: Path, folders: Sequence[Traversable] = ()) -> AnyRule:
+def rule_from_file(path: Path, folders: Sequence[Traversable] = ()) -> Rule:
     """The rule is named after its file, so that a pattern which is saved with it finds it again."""
     if path.parent not in golly_folders():
         check_readable(path)
@@ -125,7 +151,7 @@ def _may_read(file: Traversable, folder: Traversable) -> bool:
     return True
 
 
-def _read(file: Traversable, folders: Sequence[Traversable]) -> AnyRule:
+def _read(file: Traversable, folders: Sequence[Traversable]) -> Rule:
     from golrec.life.rules.rule_file import read_rule
 
     files = [file]

@@ -28,8 +28,8 @@ class LargerThanLife:
     births: range
     shape: str  # M is a square, N a diamond and C a disc
 
-    hexagonal = False
-    live_states = None
+    live_states = (1,)
+    hexagonal = has_own_states = has_annotations = False
     files = ()
 
     @property

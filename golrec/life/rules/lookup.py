@@ -43,7 +43,8 @@ class LookupRule:
     digest: str
     transitions: Transitions = field(compare=False, repr=False)
     colors: Colors = field(compare=False, repr=False)
-    live_states: tuple[int, ...] | None = None
+    live_states: tuple[int, ...] = (1,)
+    has_annotations: bool = False
     files: tuple[Path, ...] = field(default=(), compare=False, repr=False)
 
     reach = 1
@@ -51,6 +52,10 @@ class LookupRule:
     @property
     def states(self) -> int:
         return self.transitions.states
+
+    @property
+    def has_own_states(self) -> bool:
+        return self.states > 2
 
     @property
     def births_from_nothing(self) -> bool:

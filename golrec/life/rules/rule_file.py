@@ -2,12 +2,17 @@
 
 import hashlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
+from itertools import product
+from math import prod
+from operator import or_
+
+import numpy as np
 
 from golrec.life.rules.lookup import LookupRule
-from golrec.life.rules.rule import Colors
-from golrec.life.rules.table import TableReader, whole_number
-from golrec.life.rules.tree import Tree
+from golrec.life.rules.rule import CENTER, NE, NW, SE, SW, Colors, E, N, S, W
+from golrec.util import limits
 from golrec.util.errors import InputError, error_context, warn
 from golrec.util.text import excerpt
 
@@ -65,10 +70,10 @@ def _colors(name: str, lines: Lines, states: int) -> Colors:
                 read = " ".join(words[: 6 if len(words) > 6 else 4])
                 warn(f"{place} is read as {read}; write {_COLOR_LINE}")
             channels = words[:6] if len(words) >= 6 else words[1:4] * 2
-            levels = [whole_number(word, "a colour's level", 0, 255) for word in channels]
+            levels = [_whole_number(word, "a colour's level", 0, 255) for word in channels]
             painted = range(1, states)
             if len(words) < 6:
-                state = whole_number(words[0], "a state", 0, 999_999_999)
+                state = _whole_number(words[0], "a state", 0, 999_999_999)
                 painted = range(state, min(state + 1, states))
         for rank, state in enumerate(painted):
             share = rank / max(1, len(painted) - 1)
@@ -78,3 +83,285 @@ def _colors(name: str, lines: Lines, states: int) -> Colors:
             )
             colors[state] = red, green, blue
     return colors
+
+
+# A @TABLE: a list of transitions, of which the first that matches is taken.
+
+MOST_TRANSITIONS = 200_000  # a line counts once for each value of its repeated variables
+
+_RINGS = {
+    "vonNeumann": (N, E, S, W),
+    "Moore": (N, NE, E, SE, S, SW, W, NW),
+    "hexagonal": (N, E, SE, S, W, NW),
+    "oneDimensional": (W, E),
+}
+_SYMMETRIES = {
+    "vonNeumann": "rotate4 rotate4reflect reflect_horizontal",
+    "Moore": "rotate4 rotate8 rotate4reflect rotate8reflect reflect_horizontal",
+    "hexagonal": "rotate2 rotate3 rotate6 rotate6reflect",
+    "oneDimensional": "reflect",
+}
+_TABLE_SETTINGS = ("n_states", "neighborhood", "symmetries")
+
+Row = tuple[int, ...]  # for each input, the states that match, as bits
+
+
+class Table:
+    """A node is the set of transitions that can still match, as bits, the first lowest."""
+
+    root = -1
+
+    def __init__(
+        self, states: int, ring: tuple[int, ...], rows: list[Row], outputs: list[int], symmetry: str
+    ) -> None:
+        self.states, self.inputs = states, (CENTER, *ring)
+        self.ground_is_fixed = not any(
+            row[0] & 1 and output for row, output in zip(rows, outputs, strict=True)
+        )
+        # A cell that matches nothing else keeps its state.
+        self.rows = rows + [(1 << s, *[(1 << states) - 1] * len(ring)) for s in range(states)]
+        self.outputs = [*outputs, *range(states)]
+        self._arrange(_orders(len(ring), symmetry))
+
+    def _arrange(self, orders: list[list[int]]) -> None:
+        numbers: dict[int, int] = {}
+        entries = np.array(
+            [[numbers.setdefault(entry, len(numbers)) for entry in row] for row in self.rows],
+            np.int32,
+        )
+        packed = b"".join(entry.to_bytes(32, "little") for entry in numbers)
+        bits = np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little")
+        self._holds = bits.reshape(-1, 256).T  # [state, entry]
+        self._entries = entries[:, orders].reshape(-1, len(self.inputs)).T  # [input, transition]
+        self._copies = len(orders)
+        self._columns: dict[tuple[int, int], int] = {}
+
+    def matching(self, depth: int, state: int) -> int:
+        """The transitions that allow this state at this input."""
+        if (depth, state) not in self._columns:
+            bits = np.packbits(self._holds[state][self._entries[depth]], bitorder="little")
+            self._columns[depth, state] = int.from_bytes(bits.tobytes(), "little")
+        return self._columns[depth, state]
+
+    def follow(self, node: int, depth: int, state: int) -> int:
+        node &= self.matching(depth, state)
+        return node if depth < len(self.inputs) - 1 else self.outputs[_first(node) // self._copies]
+
+
+class PermutingTable:
+    """Neighbours in any order. A node is the cell's state and its neighbours' so far, sorted, so
+    the 40,320 orders of a transition are never listed."""
+
+    root: tuple[int, ...] = ()
+
+    def __init__(self, table: Table) -> None:
+        self.states, self.inputs = table.states, table.inputs
+        self.ground_is_fixed = table.ground_is_fixed
+        self._table = table
+        # States that no transition tells apart lead to the same node.
+        entries = {entry for row in table.rows for entry in row[1:]}
+        first: dict[bytes, int] = {}
+        self._stand_ins = [
+            first.setdefault(bytes(entry >> state & 1 for entry in entries), state)
+            for state in range(self.states)
+        ]
+
+    def follow(self, node: tuple[int, ...], depth: int, state: int) -> tuple[int, ...] | int:
+        if not depth:
+            return (state,)
+        center, around = node[0], sorted((*node[1:], self._stand_ins[state]))
+        if depth < len(self.inputs) - 1:
+            return (center, *around)
+        table, present = self._table, set(around)
+        hopeful = table.matching(0, center)
+        for place in range(1, len(self.inputs)):
+            hopeful &= reduce(or_, (table.matching(place, each) for each in present))
+        while not _can_pair(table.rows[_first(hopeful)][1:], around):
+            hopeful &= hopeful - 1
+        return table.outputs[_first(hopeful)]
+
+
+def _first(bits: int) -> int:
+    return (bits & -bits).bit_length() - 1
+
+
+def _can_pair(entries: Row, states: Sequence[int]) -> bool:
+    """Whether each entry can have a neighbour of its own, by augmenting paths."""
+    owners: dict[int, int] = {}
+
+    def serve(entry: int, tried: set[int]) -> bool:
+        for place, state in enumerate(states):
+            if entry >> state & 1 and place not in tried:
+                tried.add(place)
+                if place not in owners or serve(owners[place], tried):
+                    owners[place] = entry
+                    return True
+        return False
+
+    return all(serve(entry, set()) for entry in entries)
+
+
+def _orders(size: int, symmetry: str) -> list[list[int]]:
+    """Each way to lay a transition on the cell and its ring of neighbours."""
+    if symmetry == "reflect":
+        symmetry = "rotate2"  # of a ring of two
+    turns = int(symmetry[6]) if symmetry.startswith("rotate") else 1
+    return [
+        [0, *(1 + (sense * place + turn) % size for place in range(size))]
+        for sense in ((1, -1) if "reflect" in symmetry else (1,))
+        for turn in range(0, size, size // turns)
+    ]
+
+
+class TableReader:
+    def __init__(self) -> None:
+        self._settings: dict[str, str] = {}
+        self._variables: dict[str, list[int]] = {}
+        self._rows: list[Row] = []
+        self._outputs: list[int] = []
+
+    def read(self, line: str) -> None:
+        key, colon, value = (part.strip() for part in line.partition(":"))
+        if colon:
+            self._set(key, value)
+            return
+        self._check_settings()
+        if line.split()[0] == "var":
+            words = re.findall(r"[^\s={,}]+", line)
+            if len(words) < 3:
+                raise InputError("write a variable as var a={0,1}")
+            values = (state for word in words[2:] for state in self._values(word))
+            self._variables[words[1]] = list(dict.fromkeys(values))
+        else:
+            self._add_transition(line)
+
+    def finish(self) -> Table | PermutingTable:
+        self._check_settings()
+        symmetry = self._settings["symmetries"]
+        table = Table(self._states, self._ring, self._rows, self._outputs, symmetry)
+        return PermutingTable(table) if symmetry == "permute" else table
+
+    def _set(self, key: str, value: str) -> None:
+        if key not in _TABLE_SETTINGS:
+            raise InputError(f"{excerpt(key)} is none of {', '.join(_TABLE_SETTINGS)}")
+        if self._settings.setdefault(key, value) != value:
+            raise InputError(f"{key} is given twice")
+        if key == "n_states":
+            self._states = _whole_number(value, "n_states", 2, 256)
+        elif key == "neighborhood":
+            self._ring = _RINGS[_one_of(value, "neighborhood", _RINGS)]
+        if {"neighborhood", "symmetries"} <= self._settings.keys():
+            known = ["none", *_SYMMETRIES[self._settings["neighborhood"]].split(), "permute"]
+            _one_of(self._settings["symmetries"], "symmetries", known)
+
+    def _check_settings(self) -> None:
+        if missing := [key for key in _TABLE_SETTINGS if key not in self._settings]:
+            raise InputError(f"the table must begin by giving {' and '.join(missing)}")
+
+    def _values(self, word: str) -> list[int]:
+        if word in self._variables:
+            return self._variables[word]
+        if not word.isdigit():
+            raise InputError(f"{excerpt(word)} is neither a state nor a variable defined above")
+        return [_whole_number(word, "a state", 0, self._states - 1)]
+
+    def _add_transition(self, line: str) -> None:
+        words, wanted = re.findall(r"[^\s,]+", line), len(self._ring) + 2
+        if len(words) < wanted and self._states <= 10 and "".join(words).isdigit():
+            words = list("".join(words))
+        if len(words) != wanted:
+            raise InputError(f"a transition has {wanted} entries here, not {len(words)}")
+        values = {word: self._values(word) for word in words}
+        *inputs, output = words
+        if len(values[output]) > 1 and output not in inputs:
+            raise InputError(f"the output {excerpt(output)} must also be among the inputs")
+        # Where two values match at once, Golly's order decides: the first name varies fastest.
+        bound = sorted({w for w in words if words.count(w) > 1} | {output}, reverse=True)
+        limits.check(
+            len(self._rows) + prod(len(values[word]) for word in bound),
+            MOST_TRANSITIONS,
+            "transitions",
+            "a line counts once for each value of a variable that it repeats",
+        )
+        entries = {word: sum(1 << state for state in states) for word, states in values.items()}
+        for choice in product(*(values[word] for word in bound)):
+            entries.update((word, 1 << state) for word, state in zip(bound, choice, strict=True))
+            self._rows.append(tuple(entries[word] for word in inputs))
+            self._outputs.append(_first(entries[output]))
+
+
+def _one_of(value: str, what: str, known: Iterable[str]) -> str:
+    if value not in known:
+        raise InputError(f"{what} must be one of {', '.join(known)}, not {excerpt(value)}")
+    return value
+
+
+def _whole_number(word: str, what: str, least: int, most: int) -> int:
+    if not (re.fullmatch("[0-9]{1,9}", word) and least <= int(word) <= most):
+        raise InputError(f"{what} must be {least} to {most:,}, not {excerpt(word)}")
+    return int(word)
+
+
+# A @TREE: a decision diagram written out, a node a line, the root last.
+
+_TREE_INPUTS = {4: (N, W, E, S, CENTER), 8: (NW, NE, SW, SE, N, W, E, S, CENTER)}
+_TREE_SETTINGS = {"num_states": (2, 256), "num_neighbors": (4, 8), "num_nodes": (1, 100_000_000)}
+
+
+class Tree:
+    """It reads its own lines. A node is its number."""
+
+    states: int
+    inputs: tuple[int, ...]
+    root: int
+    ground_is_fixed = True
+
+    def __init__(self) -> None:
+        self._settings: dict[str, int] = {}
+        self._depths: list[int] = []
+        self._children: list[list[int]] = []
+
+    def follow(self, node: int, depth: int, state: int) -> int:
+        return self._children[node][state]
+
+    def read(self, line: str) -> None:
+        key, equals, value = (part.strip() for part in line.partition("="))
+        if not equals:
+            self._add_node(line.split())
+        elif key not in _TREE_SETTINGS or key in self._settings:
+            raise InputError(f"give {', '.join(_TREE_SETTINGS)} once each, not {excerpt(key)}")
+        elif key == "num_neighbors" and value not in ("4", "8"):
+            raise InputError(f"num_neighbors must be 4 or 8, not {excerpt(value)}")
+        else:
+            self._settings[key] = _whole_number(value, key, *_TREE_SETTINGS[key])
+
+    def finish(self) -> "Tree":
+        self._take_settings()
+        if (count := len(self._depths)) != self._settings["num_nodes"]:
+            raise InputError(f"the tree has {count:,} nodes, not {self._settings['num_nodes']:,}")
+        if self._depths[-1] != len(self.inputs):
+            raise InputError(f"the last node must be the root, of depth {len(self.inputs)}")
+        self.root = count - 1
+        return self
+
+    def _take_settings(self) -> None:
+        if missing := [key for key in _TREE_SETTINGS if key not in self._settings]:
+            raise InputError(f"the tree must begin by giving {' and '.join(missing)}")
+        self.states = self._settings["num_states"]
+        self.inputs = _TREE_INPUTS[self._settings["num_neighbors"]]
+
+    def _add_node(self, words: list[str]) -> None:
+        self._take_settings()
+        if len(words) != self.states + 1:
+            raise InputError(f"a node has {self.states + 1} numbers here, not {len(words)}")
+        depth = _whole_number(words[0], "a node's depth", 1, len(self.inputs))
+        what, count = ("a state", self.states) if depth == 1 else ("a child", len(self._depths))
+        numbers = {
+            word: _whole_number(word, what, 0, count - 1) for word in dict.fromkeys(words[1:])
+        }
+        if depth > 1 and any(self._depths[child] != depth - 1 for child in numbers.values()):
+            raise InputError(f"a node of depth {depth} must have children of depth {depth - 1}")
+        self._depths.append(depth)
+        self._children.append([numbers[word] for word in words[1:]])
+        if depth == 1 and self._children[-1][0]:
+            self.ground_is_fixed = False

@@ -1,19 +1,24 @@
-"""Reading every spelling of a rule, and writing the one that Golly writes."""
+"""The kind of rule that Life is, and every way to spell one."""
 
 import base64
 import re
+from dataclasses import dataclass
 from functools import cache
 
-from golrec.life.rules import hensel
 from golrec.life.rules.rule import (
     CENTER,
     HEXAGONAL,
     MOORE,
+    NE,
+    NW,
+    SE,
+    SW,
     VON_NEUMANN,
-    AnyRule,
-    Rule,
-    totalistic_counts,
-    totalistic_table,
+    Colors,
+    E,
+    N,
+    S,
+    W,
 )
 from golrec.util.errors import InputError
 from golrec.util.text import excerpt
@@ -83,8 +88,79 @@ _SPELLINGS = (
 )
 
 
+Counts = frozenset[int]
+
+
+@dataclass(frozen=True)
+class LifeLike:
+    """A rule that is a table of 3x3 neighbourhoods: Life-like, isotropic, MAP or Generations."""
+
+    table: bytes
+    states: int = 2  # above 2, a cell that does not survive counts up through the dying states
+
+    reach = 1
+    live_states = (1,)
+    has_own_states = has_annotations = False
+    files = ()
+
+    @property
+    def births_from_nothing(self) -> bool:
+        return bool(self.table[0])
+
+    @property
+    def spelling(self) -> str:
+        return _spell(self)
+
+    @property
+    def digest(self) -> str:
+        return self.spelling
+
+    @property
+    def hexagonal(self) -> bool:
+        return self.neighbors == HEXAGONAL
+
+    @property
+    def colors(self) -> Colors:
+        return {}
+
+    @property
+    def neighbors(self) -> int:
+        """Moore's, unless the rule is spelled with V or H or is a MAP that looks at no more."""
+        if totalistic_counts(self.table):
+            return MOORE
+        return next(
+            neighbors
+            for neighbors in (VON_NEUMANN, HEXAGONAL, MOORE)
+            if all(self.table[b] == self.table[b & (neighbors | CENTER)] for b in range(512))
+        )
+
+
+def totalistic_table(births: Counts, survivals: Counts, neighbors: int = MOORE) -> bytes:
+    return bytes(
+        (block & neighbors).bit_count() in (survivals if block & CENTER else births)
+        for block in range(512)
+    )
+
+
+@cache
+def totalistic_counts(table: bytes, neighbors: int = MOORE) -> tuple[Counts, Counts] | None:
+    """The birth and survival counts, if the table depends on nothing else."""
+    births, survivals = (
+        frozenset(
+            (block & neighbors).bit_count()
+            for block in range(512)
+            if table[block] and block & CENTER == center
+        )
+        for center in (0, CENTER)
+    )
+    return (births, survivals) if totalistic_table(births, survivals, neighbors) == table else None
+
+
+LIFE = LifeLike(totalistic_table(frozenset({3}), frozenset({2, 3})))
+
+
 class UnknownRuleError(InputError):
-    """The text is no spelling of a `Rule`, not even a faulty one."""
+    """The text is no spelling of a `LifeLike`, not even a faulty one."""
 
 
 def name_key(text: str) -> str:
@@ -92,7 +168,7 @@ def name_key(text: str) -> str:
 
 
 @cache
-def parse_rule(text: str) -> Rule:
+def parse_rule(text: str) -> LifeLike:
     """A rule without its board suffix."""
     compact = "".join(NAMED.get(name_key(text), text).split())
     if compact[:3].upper() == "MAP":
@@ -104,7 +180,7 @@ def parse_rule(text: str) -> Rule:
     for spelling in _SPELLINGS:
         if parts := re.fullmatch(spelling, spelled, re.ASCII):
             table = _table(parts["b"], parts["s"], _SUFFIXES[suffix], text)
-            return Rule(table, _state_count(parts["states"], text))
+            return LifeLike(table, _state_count(parts["states"], text))
     raise UnknownRuleError(f"{excerpt(text)} is no notation of a rule, such as B3/S23")
 
 
@@ -135,7 +211,7 @@ def _table(births: str, survivals: str, neighbors: int, text: str) -> bytes:
 def _blocks(conditions: str, text: str) -> set[int]:
     blocks: set[int] = set()
     for digit, letters in re.findall(r"(\d)(\D*)", conditions):
-        shapes = hensel.shapes(int(digit))
+        shapes = _hensel_shapes(int(digit))
         named = set(letters.removeprefix("-"))
         if unknown := named - set(shapes):
             raise InputError(
@@ -146,7 +222,7 @@ def _blocks(conditions: str, text: str) -> set[int]:
     return blocks
 
 
-def _parse_map(text: str) -> Rule:
+def _parse_map(text: str) -> LifeLike:
     # "/" is a base64 digit too, so the length decides where the state count begins.
     for length, neighbors in _MAP_NEIGHBORS.items():
         spelling = rf"...([A-Za-z0-9+/]{{{length}}})(?:==)?(?:/([0-9]{{1,3}}))?"
@@ -155,15 +231,13 @@ def _parse_map(text: str) -> Rule:
             seen = neighbors | CENTER
             outcomes = dict(zip((b for b in range(512) if b & seen == b), bits, strict=True))
             table = bytes(outcomes[block & seen] == "1" for block in range(512))
-            return Rule(table, _state_count(parts[2], text))
+            return LifeLike(table, _state_count(parts[2], text))
     raise InputError(f"the MAP rule {excerpt(text)} needs 86, 22 or 6 base64 digits")
 
 
 @cache
-def spell_rule(rule: AnyRule) -> str:
-    """The same text for equal rules, however they were spelled."""
-    if not isinstance(rule, Rule):
-        return rule.spelling
+def _spell(rule: LifeLike) -> str:
+    """Return the rule as Golly writes it, however it was spelled."""
     states = f"/{rule.states}" if rule.states > 2 else ""
     spelled = _spell_conditions(rule.table)
     if spelled is None:
@@ -186,7 +260,7 @@ def _spell_conditions(table: bytes) -> tuple[str, str, str] | None:
 def _spell_letters(table: bytes, center: int) -> str:
     text = ""
     for count in range(9):
-        shapes = hensel.shapes(count)
+        shapes = _hensel_shapes(count)
         present = [letter for letter, blocks in shapes.items() if table[min(blocks) | center]]
         absent = [letter for letter in shapes if letter not in present]
         if present and not absent:
@@ -194,3 +268,59 @@ def _spell_letters(table: bytes, center: int) -> str:
         elif present:
             text += str(count) + min("".join(present), "-" + "".join(absent), key=len)
     return text
+
+
+# Hensel's letters: the shapes that a count of neighbours can take, up to symmetry.
+
+_CLOCKWISE = (N, NE, E, SE, S, SW, W, NW)
+
+# One example of each shape. Five to seven neighbours are the complements of three to one.
+_EXAMPLES: dict[int, dict[str, int]] = {
+    0: {"": 0},
+    1: {"c": NW, "e": N},
+    2: {"a": NW | N, "c": NW | NE, "e": N | W, "i": W | E, "k": NW | E, "n": NE | SW},
+    3: {
+        "a": NW | N | W,
+        "c": NW | NE | SW,
+        "e": N | W | E,
+        "i": NW | N | NE,
+        "j": N | NE | W,
+        "k": N | E | SW,
+        "n": NW | NE | W,
+        "q": N | NE | SW,
+        "r": NW | W | E,
+        "y": NW | E | SW,
+    },
+    4: {
+        "a": NW | N | NE | W,
+        "c": NW | NE | SW | SE,
+        "e": N | W | E | S,
+        "i": NW | NE | W | E,
+        "j": N | W | E | SW,
+        "k": NW | N | E | SW,
+        "n": NW | N | NE | SW,
+        "q": N | NE | E | SW,
+        "r": NW | N | W | E,
+        "t": NW | W | E | SW,
+        "w": N | NE | W | SW,
+        "y": NW | NE | E | SW,
+        "z": NE | W | E | SW,
+    },
+}
+
+
+def _symmetries(example: int) -> frozenset[int]:
+    places = [place for place, bit in enumerate(_CLOCKWISE) if example & bit]
+    return frozenset(
+        sum(_CLOCKWISE[(mirror * place + turn) % 8] for place in places)
+        for turn in (0, 2, 4, 6)
+        for mirror in (1, -1)
+    )
+
+
+@cache
+def _hensel_shapes(count: int) -> dict[str, frozenset[int]]:
+    """For each letter that may follow `count`, the neighbourhoods that it stands for."""
+    flip = MOORE if count > 4 else 0
+    examples = _EXAMPLES[min(count, 8 - count)]
+    return {letter: _symmetries(example ^ flip) for letter, example in examples.items()}

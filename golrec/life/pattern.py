@@ -1,0 +1,103 @@
+"""A pattern: cells in a rule, at one generation. It is plain data; a `World` runs it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from golrec.life.board import Board
+from golrec.life.bodies import Body
+from golrec.life.rules.lifelike import LIFE, LifeLike
+from golrec.life.rules.rule import Rule
+from golrec.util import limits
+from golrec.util.arrays import Bytes
+from golrec.util.errors import InputError
+from golrec.util.text import plain
+
+
+@dataclass(frozen=True)
+class Credits:
+    """Text about a pattern, which holds no control characters."""
+
+    name: str = ""
+    author: str = ""
+    comments: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", plain(self.name).strip())
+        object.__setattr__(self, "author", plain(self.author).strip())
+        object.__setattr__(self, "comments", tuple(plain(c).strip() for c in self.comments))
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    """Cells in a rule at one generation, with how they are to be run and where they came from."""
+
+    body: Body
+    rule: Rule = LIFE
+    board: Board | None = None
+    generation: int = 0
+    engine: str = "auto"
+    max_world: int = limits.WORLD_CELLS
+    format: str = ""
+    credits: Credits = field(default_factory=Credits)
+    files: tuple[Path, ...] = ()  # all that were read for it; the one that was named is first
+    is_drawing: bool = False  # it is words or a scaled picture, whose shape is what matters
+    options_used: frozenset[str] = frozenset()  # of those that only some patterns have a use for
+
+    def __post_init__(self) -> None:
+        board, reach = self.board, self.rule.reach
+        if board and reach > 1 and min(board.box.width, board.box.height) < 2 * reach:
+            raise InputError(
+                f"the board :{board} is too small for a rule of range {reach}: "
+                f"a side must be at least {2 * reach} cells"
+            )
+
+    @property
+    def live_body(self) -> Body:
+        """The body without the cells that only annotate it."""
+        if not self.rule.has_annotations:
+            return self.body
+        cells = self.body.cells()
+        return cells.picked(np.isin(cells.states, self.rule.live_states))
+
+    @property
+    def rule_text(self) -> str:
+        return self.rule.spelling + (f":{self.board}" if self.board else "")
+
+    @property
+    def suits_hashlife(self) -> bool:
+        return isinstance(self.rule, LifeLike) and self.rule.states == 2 and self.board is None
+
+    def check_reachable(self, generation: int | None) -> None:
+        limits.check(generation or 0, limits.GENERATION, "generations")
+        if generation is not None and generation < self.generation:
+            raise InputError(
+                f"the pattern is at generation {self.generation:,}, "
+                f"and cannot run backwards to {generation:,}"
+            )
+
+    @property
+    def title(self) -> str:
+        return self.credits.name or self.rule_text
+
+    @property
+    def is_soup(self) -> bool:
+        return self.format == "random"
+
+    def states_by_prominence(self) -> list[int]:
+        """Return all states but 0, the most prominent last, for where cells share a dot.
+
+        Rare states are prominent, as a signal is rarer than its wire. Annotations are the least.
+        """
+        rule, states = self.rule, range(1, self.rule.states)
+        if rule.has_annotations:
+            return sorted(states, key=lambda state: (state in rule.live_states, state))
+        counts = np.bincount(self.body.cells().states, minlength=rule.states).tolist()
+        return sorted(states, key=lambda state: (counts[state], state), reverse=True)
+
+    def state_ranks(self) -> Bytes | None:
+        """Return each state's place in that order, if the rule has states of its own."""
+        if not self.rule.has_own_states:
+            return None
+        return np.argsort([0, *self.states_by_prominence()]).astype(np.uint8)
