@@ -10,7 +10,7 @@ import sys
 import time
 from pathlib import Path
 
-from golrec.jobs import loading
+from golrec.jobs.load import load_pattern
 from golrec.jobs.request import request_for
 from golrec.life.world import World
 from golrec.player import fullscreen, terminal
@@ -24,7 +24,7 @@ SIZE = 200, 48  # and two rows of text
 
 
 def soup(options):
-    return loading.load(
+    return load_pattern(
         request_for("random", {}), GLYPH_SETS[options.terminal.glyphs].dots_in(*SIZE)
     )
 

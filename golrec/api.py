@@ -11,8 +11,7 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from golrec.jobs import export as exporting
-from golrec.jobs import loading
-from golrec.jobs.arranging import differing_rules, reoriented
+from golrec.jobs.load import differing_rules, load_keeping_history, load_pattern, reoriented
 from golrec.jobs.outputs import take_outputs
 from golrec.jobs.report import Report
 from golrec.jobs.request import request_for
@@ -20,8 +19,7 @@ from golrec.jobs.unused import note_unused
 from golrec.life import bodies, lifehistory
 from golrec.life import pattern as inner
 from golrec.scene.options import WORLD
-from golrec.scene.pieces import parse_flip, parse_turn
-from golrec.scene.scene import Scene, check_keys
+from golrec.scene.scene import Scene, check_keys, parse_flip, parse_turn
 from golrec.util import limits, values
 from golrec.util.arrays import Array, Bytes
 from golrec.util.errors import GolrecError, InputError
@@ -158,7 +156,7 @@ AnyPattern = Pattern | str | os.PathLike[str] | Array | Collection[Any]
 def load(pattern: AnyPattern, **world: Any) -> Pattern:
     """Load any PATTERN of the command line, a list of (x, y) cells, or a grid of states."""
     request = request_for(*_unwrapped(pattern, world), _FOR_PATTERNS)
-    loaded = loading.load_keeping_history(request)
+    loaded = load_keeping_history(request)
     note_unused(request.scene, loaded, None)
     return Pattern(loaded)
 
@@ -198,7 +196,7 @@ def animate(pattern: AnyPattern, *, player: bool = False, **options: Any) -> Ani
 
 def _prepare(pattern: AnyPattern, given: Mapping[str, Any]) -> tuple[inner.Pattern, Scene]:
     request = request_for(*_unwrapped(pattern, given))
-    return loading.load(request, to_run=True), request.scene
+    return load_pattern(request, to_run=True), request.scene
 
 
 def _unwrapped(pattern: Any, given: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:

@@ -17,7 +17,7 @@ LAYERS = [
     "render",
     "exporters",
     "jobs",
-    "player",
+    "build player",
     "api cli ext __init__ __main__",
 ]
 RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}

@@ -11,8 +11,8 @@ import markdown
 import pytest
 
 import golrec
+from golrec.build.project import Project
 from golrec.jobs import export
-from golrec.jobs.build.building import Project
 
 MANIFEST = """
 [defaults]

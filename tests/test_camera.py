@@ -102,7 +102,7 @@ def test_where_nothing_would_show_the_step_is_raised(monkeypatch):
     apart = golrec.load("glider").turn(180) | golrec.load("glider").move(10**6, 10**6)
     assert golrec.export(apart, "a.gif", theme="mono").step > 10_000
     assert len({picture.tobytes() for picture, _ in decode("a.gif")}) > 1
-    monkeypatch.setattr("golrec.analysis.visible_change._BUDGET", 1)
+    monkeypatch.setattr("golrec.analysis.extent._MOTION_WORK", 1)
     with pytest.warns(UserWarning, match=r"--step \d+ --ticks \d+, or .* --view"):
         golrec.export(apart, "a.gif")
 

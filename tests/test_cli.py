@@ -240,7 +240,7 @@ main()
     ("arguments", "spared"),
     [
         ("info a.rle --start 4 --search 0 --json", "formats.picture analysis.survey director"),
-        ("export a.rle --gif a.gif", "formats.picture exporters.webp jobs.build player"),
+        ("export a.rle --gif a.gif", "formats.picture exporters.webp build player"),
     ],
 )
 def test_a_command_imports_only_what_it_needs(arguments, spared, speedups):

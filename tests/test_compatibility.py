@@ -11,7 +11,7 @@ import pytest
 from decoders import live_glyphs, terminal
 
 import golrec
-from golrec.jobs.build import lock
+from golrec.build import lock
 from golrec.jobs.export import RENDERER_REVISION
 from golrec.render.theme_files import load_theme
 from golrec.scene.scene import parse_scene

@@ -17,9 +17,9 @@ from golrec.life.history import CLEAR, Edit
 from golrec.life.pattern import Pattern
 from golrec.life.world import World
 from golrec.player import controls, saving
-from golrec.player.help import KEYS
 from golrec.player.keys import Paste
 from golrec.player.screen import SessionScreen
+from golrec.player.status import KEYS
 from golrec.render.glyphs import GLYPH_SETS
 from golrec.render.look import CURSOR
 from golrec.util.geometry import Box
@@ -231,7 +231,7 @@ def test_a_paste_into_a_prompt_is_typed_text():
 
 def test_edits_to_a_large_pattern_never_take_it_apart(monkeypatch):
     session = start("random", edges="infinite", seed=1, density=0.5)
-    monkeypatch.setattr("golrec.player.session.MOST_SURVEYED", 0)
+    monkeypatch.setattr("golrec.player.session._MOST_SURVEYED", 0)
     before = cells(session)
     with monkeypatch.context() as patch:
         patch.delattr(World, "pattern")

@@ -15,7 +15,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 import golrec
-from golrec.jobs import figures
+from golrec.ext import animations
 
 GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!"
 FENCE = "```golrec\nblinker\n```"
@@ -177,9 +177,9 @@ def test_an_option_without_effect_is_noted_also_from_the_cache(caplog):
 
 
 def test_the_cache_renders_only_what_changed(monkeypatch):
-    rendered, render_all = [], figures.render_all
+    rendered, render_all = [], animations.render_all
     monkeypatch.setattr(
-        figures, "render_all", lambda jobs, workers: rendered.extend(jobs) or render_all(jobs, 1)
+        animations, "render_all", lambda jobs, workers: rendered.extend(jobs) or render_all(jobs, 1)
     )
     Path("a.rle").write_text(GLIDER)
     first = fence("a.rle", theme="mono")

@@ -13,8 +13,8 @@ from PIL import Image
 
 import golrec
 from golrec import native
-from golrec.exporters import gif_coding, lzw
-from golrec.exporters.lzw import ALWAYS
+from golrec.exporters import gif_compression
+from golrec.exporters.gif_compression import ALWAYS
 from golrec.render.raster import Raster, difference
 from golrec.util.geometry import Box
 
@@ -37,8 +37,12 @@ def test_every_coder_gives_the_same_codes_and_they_decode(speedups, bits):
     samples += [random_runs(1, bits, 24_000 // bits, longest) for longest in (1, 30)]
     for pixels in samples:
         coded, kept = (speedups.lzw(pixels, bits, clears) for clears in (ALWAYS, 0))
-        assert coded == lzw._in_python(pixels, bits, ALWAYS) == lzw._through_a_file(pixels, bits)
-        assert kept == lzw._in_python(pixels, bits, 0)
+        assert (
+            coded
+            == gif_compression._in_python(pixels, bits, ALWAYS)
+            == gif_compression._through_a_file(pixels, bits)
+        )
+        assert kept == gif_compression._in_python(pixels, bits, 0)
         for each in coded, kept:
             assert (read_by_pillow(each, bits, len(pixels)) == pixels).all()
     assert kept != coded
@@ -47,7 +51,9 @@ def test_every_coder_gives_the_same_codes_and_they_decode(speedups, bits):
 @pytest.mark.native
 def test_a_table_is_kept_after_so_many_clears(both_paths):
     pixels = random_runs(3, 7, 15_000, 1)
-    ways = [both_paths(lzw.encode, pixels, 7, clears) for clears in (0, 1, 2, ALWAYS)]
+    ways = [
+        both_paths(gif_compression.lzw_encode, pixels, 7, clears) for clears in (0, 1, 2, ALWAYS)
+    ]
     assert len(set(ways)) == 4
     for in_c, in_python in ways:
         assert in_c == in_python and (read_by_pillow(in_c, 7, len(pixels)) == pixels).all()
@@ -58,8 +64,8 @@ def test_the_coders_agree_at_every_length_around_a_wider_code_and_a_clear(speedu
     noise = random_runs(2, 8, 4000, 1)
     for count in (*range(220, 265), *range(3930, 3990, 1)):
         pixels = noise[:count]
-        assert speedups.lzw(pixels, 8, ALWAYS) == lzw._through_tobytes(pixels, 8)
-        assert speedups.lzw(pixels, 8, ALWAYS) == lzw._in_python(pixels, 8, ALWAYS)
+        assert speedups.lzw(pixels, 8, ALWAYS) == gif_compression._through_tobytes(pixels, 8)
+        assert speedups.lzw(pixels, 8, ALWAYS) == gif_compression._in_python(pixels, 8, ALWAYS)
     assert len(speedups.lzw(noise[:3930], 8, ALWAYS)) == len(speedups.lzw(noise[:3930], 8, 0))
     assert speedups.lzw(pixels, 8, ALWAYS) != speedups.lzw(pixels, 8, 0)
 
@@ -68,7 +74,7 @@ def test_the_coders_agree_at_every_length_around_a_wider_code_and_a_clear(speedu
 @pytest.mark.native
 def test_one_run_can_fill_the_table(both_paths, clears):
     pixels = np.full(9_000_000, 3, np.uint8)
-    in_c, in_python = both_paths(lzw.encode, pixels, 2, clears)
+    in_c, in_python = both_paths(gif_compression.lzw_encode, pixels, 2, clears)
     assert in_c == in_python and (read_by_pillow(in_c, 2, len(pixels)) == 3).all()
 
 
@@ -83,7 +89,7 @@ def test_unchanged_stretches_are_hidden(either_path, fewest_runs):
             stretch = [pixel for pixel, _ in pairs]
             hides = same and len(list(groupby(stretch))) >= fewest_runs
             wanted += [4] * len(stretch) if hides else stretch
-        assert gif_coding.hidden(pixels, under, 4, fewest_runs).tolist() == wanted
+        assert gif_compression.hidden(pixels, under, 4, fewest_runs).tolist() == wanted
 
 
 @pytest.mark.native
@@ -240,10 +246,10 @@ def test_gifsicle_cannot_make_it_smaller(program, scene, most, told):
 @pytest.fixture
 def without_c(monkeypatch):
     monkeypatch.setattr(native, "speedups", None)
-    monkeypatch.setattr(lzw, "LARGE", 1)
-    lzw._pillow_coder.cache_clear()
+    monkeypatch.setattr(gif_compression, "LARGE", 1)
+    gif_compression._pillow_coder.cache_clear()
     yield
-    lzw._pillow_coder.cache_clear()
+    gif_compression._pillow_coder.cache_clear()
 
 
 def _without_files(real):
@@ -263,12 +269,16 @@ def _with_wide_codes(real):
 
 @pytest.mark.parametrize(
     ("change", "coder"),
-    [(_without_files, lzw._through_tobytes), (_with_wide_codes, None), (lambda _: None, None)],
+    [
+        (_without_files, gif_compression._through_tobytes),
+        (_with_wide_codes, None),
+        (lambda _: None, None),
+    ],
 )
 def test_a_changed_pillow_changes_no_byte(without_c, monkeypatch, change, coder):
     wanted = gif_of("many colours")
-    assert lzw._pillow_coder(True) is lzw._through_a_file
-    lzw._pillow_coder.cache_clear()
+    assert gif_compression._pillow_coder(True) is gif_compression._through_a_file
+    gif_compression._pillow_coder.cache_clear()
     monkeypatch.setattr(Image, "_getencoder", change(Image._getencoder))
     assert gif_of("many colours") == wanted
-    assert lzw._pillow_coder(True) is coder
+    assert gif_compression._pillow_coder(True) is coder

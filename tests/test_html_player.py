@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 import golrec
-from golrec.exporters import html_pictures
+from golrec.exporters import html
 from golrec.exporters.html import embedded
 
 PAUSED = {"reduced_motion": "reduce"}
@@ -115,7 +115,7 @@ def image_of(data):
     ids=lambda options: options["pattern"],
 )
 def test_every_frame_has_golrecs_pixels_in_any_order(player, options, monkeypatch):
-    monkeypatch.setattr(html_pictures, "_LONGEST", 1000)  # so that there are several sections
+    monkeypatch.setattr(html, "_LONGEST", 1000)  # so that there are several sections
     page, frames = player(**options), list(golrec.frames(**options))
     assert page.get_by_role("slider").get_attribute("max") == str(len(frames) - 1)
     assert len(frames) == 1 or page.locator("[data-first]").count() > 1
@@ -126,7 +126,7 @@ def test_every_frame_has_golrecs_pixels_in_any_order(player, options, monkeypatc
 
 
 def test_a_scrub_that_outruns_unpacking_ends_on_its_last_frame(player, monkeypatch):
-    monkeypatch.setattr(html_pictures, "_LONGEST", 500)
+    monkeypatch.setattr(html, "_LONGEST", 500)
     options = {"pattern": "acorn", "ticks": 24, "step": 1, "cell": 3}
     page = player(**options)
     page.get_by_role("slider").evaluate(

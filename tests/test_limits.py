@@ -7,7 +7,7 @@ import golrec
 
 @pytest.fixture
 def nothing_runs(monkeypatch):
-    for name in ("life.world.World.__init__", "jobs.placement.soup"):
+    for name in ("life.world.World.__init__", "jobs.board.soup"):
         monkeypatch.setattr(f"golrec.{name}", lambda *_: pytest.fail("work was begun"))
 
 

@@ -11,7 +11,7 @@ import pytest
 from test_against_golly import by_golly, states_of
 
 import golrec
-from golrec.jobs.loading import load
+from golrec.jobs.load import load_pattern
 from golrec.jobs.request import request_for
 from golrec.util import limits
 from golrec.util.errors import GolrecWarning
@@ -88,7 +88,7 @@ def test_a_scene_finds_its_rule_from_its_own_folder(rule, pattern):
     write({"in/East.rule": EAST, "East.rule": WEST, "dot.rle": "o!"})
     write({"in/a.toml": f'rule = "{rule}"\n{pattern}'})
     assert trail(golrec.load("in/a.toml")) == [[2, 2, 1]]
-    assert Path("in/East.rule").resolve() in load(request_for("in/a.toml", {})).files
+    assert Path("in/East.rule").resolve() in load_pattern(request_for("in/a.toml", {})).files
 
 
 def test_the_lock_covers_a_rules_content(cli):

@@ -6,10 +6,10 @@ import oracle
 import pytest
 
 import golrec
-from golrec.jobs import loading
+from golrec.jobs.load import load_pattern
 from golrec.jobs.request import request_for
 from golrec.life import history
-from golrec.player import controls, keys, panel
+from golrec.player import controls, keys, status
 from golrec.player.keys import Mouse
 from golrec.player.screen import SessionScreen
 from golrec.player.session import Session
@@ -19,7 +19,7 @@ from golrec.util import progress
 
 def start(name, size=(80, 22), **given):
     options = parse_scene(given)
-    session = Session(loading.load(request_for(name, given)), options, size)
+    session = Session(load_pattern(request_for(name, given)), options, size)
     session.work()
     return session
 
@@ -192,7 +192,7 @@ def test_the_status_line_shortens():
 @pytest.mark.parametrize("size", [(1, 1), (2, 1), (5, 2), (20, 4), (80, 8), (200, 48)])
 def test_every_mode_fills_a_window_of_any_size(size):
     session = start("gosper", size, caption="A gun")
-    text_rows = panel.text_row_count(None, size[1] + 2) + (size[1] >= 6)
+    text_rows = status.text_row_count(None, size[1] + 2) + (size[1] >= 6)
     for typed in ["t", "?", "?e", "]]]", "s", "gos\r", "w", "\x1b[[[[[[", "f"]:
         press(session, typed)
         screen = SessionScreen(session, in_color=False, unicode=False).draw(text_rows)

@@ -12,12 +12,12 @@ from decoders import ansi_frames, live_glyphs, terminal
 from test_session import cells, lines, press
 
 import golrec
-from golrec.jobs import loading
+from golrec.jobs.load import load_pattern
 from golrec.jobs.request import request_for
 from golrec.life.cells import NO_CELLS
 from golrec.life.pattern import Pattern
 from golrec.life.world import World
-from golrec.player.advice import export_advice
+from golrec.player.app import export_advice
 from golrec.player.session import Session
 from golrec.render.ansi import color_numbers
 from golrec.render.look import Look
@@ -34,7 +34,7 @@ LESSON = {"view": [-10, -6, 32, 18], "shot": SHOTS}
 
 def start(name="glider", size=(80, 20), **given):
     request = request_for(name, given)
-    session = Session(loading.load(request), request.scene, size)
+    session = Session(load_pattern(request), request.scene, size)
     session.work()
     return session
 

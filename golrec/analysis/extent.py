@@ -1,16 +1,23 @@
 """Running through some generations to see where their cells are."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from math import ceil, floor, inf
+from typing import NamedTuple
 
-from golrec.analysis.neutral import neutral
-from golrec.analysis.watch import COMPARABLE_CELLS
+import numpy as np
+
+from golrec.analysis.findings import GLIDER_PACE, Findings
+from golrec.analysis.survey import WORK
+from golrec.analysis.watch import COMPARABLE_CELLS, neutral
 from golrec.life.cells import Cells
 from golrec.life.pattern import Pattern
 from golrec.life.quadtree import aligned
 from golrec.life.world import World
 from golrec.scene.camera import Track
 from golrec.util import progress
+from golrec.util.arrays import Array
+from golrec.util.errors import WorldTooLargeError
 from golrec.util.geometry import Box, ceil_div, union
 
 # After this many generations no common ship overlaps its earlier self, while debris does
@@ -101,3 +108,81 @@ def _note_action(extent: Extent, generation: int, cells: Cells, staying: Cells) 
         extent.share_of_action = cells.within(extent.action).population / cells.population
     if where := staying.bounds() or cells.bounds():
         extent.samples.append((generation, where))
+
+
+# Where a gun's machine and its stream lie.
+
+_WAITS = (2, 6, 10, 14)  # generations; no ship covers a cell after each of them
+_SPARK_REACH = 8  # cells by which a working machine may pass the bounds of its file
+_MOVING_PARTS = 6  # cells, and an eighth of its side, by which it passes its fixed parts
+_SHORT_STREAM, _LONG_STREAM = 20, 32  # cells that hold one ship, and a few
+_PHASES = 16  # looked at in one period
+
+
+class GunExtent(NamedTuple):
+    cells: Box  # the machine, and its stream for a few ships' length
+    limit: Box  # where that stream was cut
+
+
+def measure_gun(pattern: Pattern, found: Findings) -> GunExtent:
+    world, period = World(neutral(pattern)), found.period or 1
+    world.advance(found.onset)
+    home = found.debris or _machine(world, pattern.body.bounds() or Box(0, 0, 1, 1))
+    three_ships = max(_SHORT_STREAM, 3 * period // GLIDER_PACE)
+    reach = min(three_ships, max(_LONG_STREAM, home.side // 2))
+    limit = home.grown(max(reach, home.side // 8))
+    world.advance(GLIDER_PACE * limit.side)
+    seen = None
+    for _ in range(0, period, stride := ceil_div(period, _PHASES)):
+        seen = union(seen, world.pattern().body.cells().within(limit).bounds())
+        world.advance(stride)
+    return GunExtent(seen or home, limit)
+
+
+def _machine(running: World, whole: Box) -> Box:
+    """The pattern's bounds, unless most of them is a long stream or the makings of the gun."""
+    fixed = running.pattern().body.cells().within(whole.grown(_SPARK_REACH))
+    for wait in _WAITS:
+        running.advance(wait)
+        fixed = fixed.picked(fixed.among(running.pattern().body.cells()))
+    parts = fixed.bounds()
+    machine = parts and parts.grown(_MOVING_PARTS + parts.side // 8)
+    return machine if machine and 2 * machine.side < whole.side else whole
+
+
+# How long a pattern must run for a change to show, when many cells share a dot.
+
+_MOTION_WORK = 2 * WORK
+_LONGEST_WAIT = 1 << 40  # generations
+_CHANGED_SHARE = 0.05  # of the occupied dots, that must have filled or emptied
+_MANY_DOTS = 100
+_LONG_WAY = 256  # generations in which a few dots, being ships, have moved far enough instead
+
+
+def first_visible_change(pattern: Pattern, view: Box, cells_per_dot: int, least: int) -> int | None:
+    """Generations, a power of two from about `least` up; or None if the work ran out."""
+    generations = 1 << max(least, 2).bit_length() - 1
+    world, reached = World(neutral(pattern), _LONGEST_WAIT), 0
+    ranks = pattern.state_ranks()
+
+    def dots() -> Array:
+        if ranks is None:
+            return world.density(view, cells_per_dot) > 0
+        return world.highest(view, cells_per_dot, ranks)
+
+    first = dots()
+    # Signals catch the eye by their colour, however few they are among the wires.
+    enough = _CHANGED_SHARE * np.count_nonzero(first) if ranks is None else 0
+    with (
+        progress.task("Looking for motion", _MOTION_WORK, lambda: int(world.work)),
+        suppress(WorldTooLargeError),
+    ):
+        # The next doubling may cost as much again as all before it.
+        while 2 * world.work < _MOTION_WORK and generations <= _LONGEST_WAIT:
+            world.advance(generations - reached)
+            reached, generations = generations, 2 * generations
+            changed = np.count_nonzero(first != dots())
+            striking = changed >= _MANY_DOTS or reached >= _LONG_WAY * cells_per_dot
+            if striking and changed > enough:
+                return reached
+    return None

@@ -7,6 +7,8 @@ from math import gcd
 from golrec.util.geometry import Box
 from golrec.util.text import counted
 
+BLINKER_PERIOD = 2
+SLOWEST_ASH = 15  # the pentadecathlon's period; what is slower is a machine
 ASH_PERIOD = 6  # blinkers and pulsars together
 GLIDER_PACE = 4  # generations a cell
 

@@ -1,9 +1,8 @@
 """Finding from when, and with what period, the cells in a view repeat."""
 
 from golrec.analysis.findings import CYCLIC, GLIDER_PACE, SETTLING, Findings, Kind
-from golrec.analysis.neutral import neutral
-from golrec.analysis.recurrence import Recurrence, next_checkpoint, periodic_tail
 from golrec.analysis.survey import WORK, survey
+from golrec.analysis.watch import Recurrence, neutral, next_checkpoint, periodic_tail
 from golrec.life.pattern import Pattern
 from golrec.life.world import World, run_to
 from golrec.scene.camera import Track

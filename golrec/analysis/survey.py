@@ -12,14 +12,23 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
-from golrec.analysis.cycles import CycleTest
+from golrec.analysis.classify import (
+    CycleTest,
+    GunTest,
+    calm_population,
+    check_puffer,
+    check_settled,
+)
 from golrec.analysis.findings import Findings, Kind
-from golrec.analysis.guns import GunTest
-from golrec.analysis.neutral import neutral
-from golrec.analysis.puffers import check_puffer
-from golrec.analysis.recurrence import next_checkpoint
-from golrec.analysis.settling import calm_population, check_settled
-from golrec.analysis.watch import COMPARABLE_CELLS, Concluded, OutOfBudgetError, Steps, Watch
+from golrec.analysis.watch import (
+    COMPARABLE_CELLS,
+    Concluded,
+    OutOfBudgetError,
+    Steps,
+    Watch,
+    neutral,
+    next_checkpoint,
+)
 from golrec.life.lifehistory import simplest
 from golrec.life.pattern import Pattern
 from golrec.util import progress

@@ -1,14 +1,16 @@
-"""A run of a pattern that is measured at every generation, within a budget."""
+"""Watching a pattern run, within a budget of work, and finding where what is seen repeats."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator
-from typing import TypeVar
+from collections.abc import Callable, Generator, Hashable, Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
 from golrec.analysis.findings import Findings
 from golrec.life.cells import Cells
 from golrec.life.pattern import Pattern
 from golrec.life.world import World
+from golrec.util import limits
 from golrec.util.geometry import Box
 
 COMPARABLE_CELLS = 2_000_000  # larger patterns are not taken out of their engine
@@ -16,6 +18,10 @@ PHASE_MARGIN = 8  # cells by which a machine's other phases may pass the bounds 
 
 Result = TypeVar("Result")
 Steps = Generator[None, None, Result]  # yields often, so that its caller can do other things
+
+# Looking at a series at growing intervals keeps the total cost linear.
+_SHORTEST_INTERVAL = 16
+_LENGTH_PER_INTERVAL = 6
 
 
 class OutOfBudgetError(Exception):
@@ -86,3 +92,40 @@ class Watch:
             return False
         now, before, earlier = (self.populations[self.age - laps * period] for laps in (0, 1, 2))
         return now > before > earlier
+
+
+class Recurrence(NamedTuple):
+    onset: int
+    period: int
+
+
+def periodic_tail(series: Sequence[Hashable], repeats: int, least: int) -> Recurrence | None:
+    """The longest ending that is `repeats` periods long and has recurred for `least` items.
+
+    This is Knuth, Morris and Pratt's table of borders, over the series read backwards.
+    """
+    backwards = series[::-1]
+    borders = [0] * len(backwards)
+    found, border = None, 0
+    for last in range(1, len(backwards)):
+        while border and backwards[last] != backwards[border]:
+            border = borders[border - 1]
+        border += backwards[last] == backwards[border]
+        borders[last] = border
+        period = last + 1 - border
+        if border >= least and last + 1 >= repeats * period:
+            found = Recurrence(len(backwards) - last - 1, period)
+    return found
+
+
+def next_checkpoint(length: int) -> int:
+    """The length at which a growing series is next worth looking at."""
+    return length + max(_SHORTEST_INTERVAL, length // _LENGTH_PER_INTERVAL)
+
+
+def neutral(pattern: Pattern) -> Pattern:
+    """The same pattern, to be run the same way whatever was asked of the recording.
+
+    Searches are bounded by counted work, which differs by engine, and end at the world's limit.
+    """
+    return replace(pattern, engine="auto", max_world=max(pattern.max_world, limits.WORLD_CELLS))

@@ -107,7 +107,7 @@ def play(
 ) -> None:
     """Show a pattern live, and record it if outputs are named. ? lists the keys."""
     from golrec.jobs.outputs import take_outputs
-    from golrec.player.playing import play
+    from golrec.player.app import play
 
     outputs = take_outputs(given.pop("output") or [], given)
     farewell, status = play(pattern, outputs, given, inline)
@@ -186,7 +186,7 @@ def list_built_ins(
     themes: bool = typer.Option(False, "--themes", help="List the themes instead."),
 ) -> None:
     """List the built-in patterns."""
-    from golrec.jobs.listing import pattern_list, theme_list
+    from golrec.jobs.info import pattern_list, theme_list
 
     answer(theme_list() if themes else pattern_list())
 
@@ -206,7 +206,7 @@ def build(
     as_hook: bool = typer.Option(False, "--as-hook", hidden=True),
 ) -> None:
     """Bring every animation of a project up to date."""
-    from golrec.jobs.build.building import Project
+    from golrec.build.project import Project
 
     if check and force:
         raise InputError("give --check or --force, not both")

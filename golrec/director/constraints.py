@@ -1,13 +1,13 @@
 """What the user has set, and all that follows from it without running the pattern."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from golrec.director import editing, framing, shots, timing
 from golrec.director.plan import Framing, Needs, Subject, Timing
 from golrec.life.pattern import Pattern
 from golrec.scene.options import CameraOptions, TimeOptions
-from golrec.scene.shots import Script
+from golrec.scene.scene import Script
 from golrec.util import limits
 from golrec.util.geometry import Box
 
@@ -76,7 +76,7 @@ class Constraints:
         is_wide = isinstance(view, Box) and framing.WIDTH < view.side <= limits.TERMINAL_SIDE
         has_scale = camera.cell or camera.width or camera.height
         return (
-            camera._replace(cell=1) if is_wide and not (has_scale or self.needs.pixels) else camera
+            replace(camera, cell=1) if is_wide and not (has_scale or self.needs.pixels) else camera
         )
 
     @property

@@ -11,7 +11,7 @@ from golrec.director.growth import zooming_out
 from golrec.director.plan import Plan, Run
 from golrec.director.runs import RunChooser
 from golrec.life.world import run_to
-from golrec.scene.marks import placed
+from golrec.scene.marks import first_shown_at
 from golrec.scene.timeline import Passage, Picture, Timeline
 
 _REPLAY_SECONDS = 10  # for which a cast or a video repeats a short loop
@@ -73,7 +73,7 @@ class Director:
     def _passages(self, run: Run) -> tuple[list[Passage], tuple[int, int]]:
         """Forward and without holds; and the pixels that they fill."""
         given, script = self._given, self._given.script
-        marks = placed(script.marks, given.start)
+        marks = first_shown_at(script.marks, given.start)
         seconds = 1 / editing.rate(run.timing, given.time_as_asked)
         track = run.framing.drift.holding(run.framing.camera)
         whole = Passage(run.generations, seconds, track, caption=script.caption, marks=marks)

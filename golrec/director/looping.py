@@ -3,17 +3,15 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from golrec.analysis.findings import CYCLIC, SETTLING, Findings, Kind
+from golrec.analysis.findings import BLINKER_PERIOD, CYCLIC, SETTLING, Findings, Kind
 from golrec.analysis.loops import NoLoopError, find_loop
-from golrec.analysis.recurrence import Recurrence
+from golrec.analysis.watch import Recurrence
 from golrec.director import timing
 from golrec.director.constraints import Constraints
 from golrec.director.plan import Framing, Run, Timing
 from golrec.life.pattern import Pattern
 from golrec.life.world import run_to
 from golrec.util.geometry import Box, ceil_div
-
-_BLINKERS_PERIOD = 2
 
 
 class Looping(NamedTuple):
@@ -74,6 +72,6 @@ class Looping(NamedTuple):
         early = given.time.start is None or (found.kind == Kind.GUN and not own_view)
         origin = given.pattern if early or given.needs.memory else opening
         loop = find_loop(origin, framing.track, framing.scale.cells_per_dot, found, calm_from)
-        if not expected and loop.period <= _BLINKERS_PERIOD:
+        if not expected and loop.period <= BLINKER_PERIOD:
             raise NoLoopError("only ash is left in the view")
         return loop

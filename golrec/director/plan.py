@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from golrec.analysis.findings import Findings
-from golrec.analysis.recurrence import Recurrence
+from golrec.analysis.watch import Recurrence
 from golrec.life.pattern import Pattern
 from golrec.scene.camera import Camera, Track
 from golrec.scene.hexagons import in_reach

@@ -19,7 +19,7 @@ from golrec.director.visible_motion import with_visible_motion
 from golrec.life.pattern import Pattern
 from golrec.life.world import run_to
 from golrec.scene.hexagons import room_for
-from golrec.scene.marks import Mark, placed
+from golrec.scene.marks import Mark, first_shown_at
 from golrec.util.geometry import Box
 
 _FRAMING_WORK = 2 * WORK  # a run is cut short where it would take more
@@ -29,7 +29,7 @@ class RunChooser:
     def __init__(self, given: Constraints, found: Findings) -> None:
         self.given, self.found = given, found
         self._looping = Looping(given, found)
-        self._subjects = self._finder(placed(given.script.marks, given.start))
+        self._subjects = self._finder(first_shown_at(given.script.marks, given.start))
         self.opening = self._at(given.start)
 
     def run(self) -> Run:

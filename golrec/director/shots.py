@@ -10,9 +10,9 @@ from golrec.director.plan import Subject, Timing
 from golrec.director.timing import DEFAULT_FPS, FASTEST, coprime_step
 from golrec.life.pattern import Pattern
 from golrec.scene.camera import Track
-from golrec.scene.marks import Mark, placed
+from golrec.scene.marks import Mark, first_shown_at
 from golrec.scene.options import TimeOptions
-from golrec.scene.shots import Script, Shot
+from golrec.scene.scene import Script, Shot
 from golrec.scene.timeline import Passage
 from golrec.util import limits
 from golrec.util.errors import error_context
@@ -45,10 +45,10 @@ def spans_of(
     script: Script, pattern: Pattern, start: int, time: TimeOptions, period: int
 ) -> Iterator[Span]:
     """A step that is chosen here shares no factor with the `period`."""
-    throughout = placed(script.marks, start)
+    throughout = first_shown_at(script.marks, start)
     now, step, frames = start, time.step or 1, 0
     for number, shot in enumerate(script.shots, 1):
-        marks = (*throughout, *placed(shot.mark, now))
+        marks = (*throughout, *first_shown_at(shot.mark, now))
         with error_context(f"shot {number}"):
             if shot.to is None or shot.to == now:
                 # Its step is the last one's, so that trails stay as they were.

@@ -5,9 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
-from golrec.analysis.extent import Extent, densest_cell, measure_extent
-from golrec.analysis.findings import CYCLIC, MOVING, SETTLING, Findings, Kind
-from golrec.analysis.gun_extent import measure_gun
+from golrec.analysis.extent import Extent, densest_cell, measure_extent, measure_gun
+from golrec.analysis.findings import CYCLIC, MOVING, SETTLING, SLOWEST_ASH, Findings, Kind
 from golrec.director.framing import with_margin
 from golrec.director.plan import NO_DRIFT, Growth, Subject, Timing
 from golrec.life.lifehistory import simplest
@@ -29,7 +28,6 @@ _AROUND_MARKS = 2  # and a tenth of the subject's side, for labels
 # The share of the cells that the action must hold, for the rest to be left out of the picture.
 _MOST_OF_IT, _MOST_OF_GROWTH = 0.75, 0.95
 _WAYPOINTS = 8  # of a following camera: few, so that it drifts calmly
-_SLOWEST_ASH = 15  # the pentadecathlon's period; what is slower is a machine
 
 
 class SubjectFinder:
@@ -52,7 +50,7 @@ class SubjectFinder:
             return self._with_marks(
                 Subject(box.intersection(limit) if self._margin is None else box)
             )
-        machine = found.kind == Kind.CONSTELLATION and found.final_period > _SLOWEST_ASH
+        machine = found.kind == Kind.CONSTELLATION and found.final_period > SLOWEST_ASH
         if machine and found.debris and view == "auto":  # stray ships are leaving it
             return self._finished(Subject(found.debris.grown(_AROUND_MACHINE)))
         if not (found.period and found.velocity) or (view == "all" and any(found.velocity)):

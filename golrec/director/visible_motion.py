@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from golrec.analysis.extent import densest_cell
+from golrec.analysis.extent import densest_cell, first_visible_change
 from golrec.analysis.findings import GLIDER_PACE
-from golrec.analysis.visible_change import first_visible_change
 from golrec.director.plan import Run
 from golrec.life.pattern import Pattern
 from golrec.scene.options import TimeOptions

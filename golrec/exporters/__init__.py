@@ -46,13 +46,13 @@ FORMATS = {
     "ansi_dir": _terminal(
         "ansi.AnsiFolder", "", "A folder with an ANSI file for each frame."
     )._replace(is_folder=True),
-    "apng": _image("apng.Apng", ".apng", "Animated PNG.", 2),
+    "apng": _image("png.Apng", ".apng", "Animated PNG.", 2),
     "webp": _image("webp.Webp", ".webp", "Lossless animated WebP.", 1),
     "mp4": Format("video.Mp4", ".mp4", "H.264 video (needs ffmpeg).", needs_replays=True),
     "webm": Format("video.Webm", ".webm", "VP9 video (needs ffmpeg).", needs_replays=True),
     "svg": Format("svg.Svg", ".svg", "Animated SVG.", is_text=True, loops=True, on_a_page=3),
     "html": Format("html.Html", ".html", "A web page with a player.", is_text=True, loops=True),
-    "png": Format("still.Still", ".png", "The first frame.", is_still=True, on_a_page=4),
+    "png": Format("png.Still", ".png", "The first frame.", is_still=True, on_a_page=4),
     "sheet": Format("sheet.Sheet", "", "A labelled contact sheet, as PNG.", on_a_page=5),
 }
 

@@ -1,25 +1,29 @@
 """GIF, as a stream: one global palette, and for each picture a patch over what the screen holds."""
 
+from __future__ import annotations
+
 import shutil
 import struct
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from golrec import native
-from golrec.exporters import lzw
-from golrec.exporters.animation import Animation
-from golrec.exporters.base import Setup
-from golrec.exporters.gif_coding import Coded, code
-from golrec.exporters.gif_contest import StrategyPicker
-from golrec.exporters.gif_patches import Patch, Screen
+from golrec.exporters.base import NO_CHANGE, Animation, Setup
+from golrec.exporters.gif_compression import LARGE, Coded, StrategyPicker, code_patch
 from golrec.render.raster import Raster
+from golrec.util.arrays import bounding_box
 from golrec.util.geometry import Box
 
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
+
 
 _CODERS = 2
 _AHEAD = 5  # patches; the same with threads and without, since results decide later trials
@@ -36,8 +40,11 @@ class Gif(Animation):
         super().__init__(path, setup)
         transparent = self.canvas.palette.transparent
         self._coders: ThreadPoolExecutor | None = None
-        self._screen, self._contest = Screen(transparent), StrategyPicker(setup.frames, transparent)
-        self._queue: deque[tuple[Patch, _Results]] = deque()
+        self._screen, self._picker = (
+            _DecoderScreen(transparent),
+            StrategyPicker(setup.frames, transparent),
+        )
+        self._queue: deque[tuple[_Patch, _Results]] = deque()
         self._highest = 0  # of the indices so far
         self._last_size = 0
         self._head_size = self.file.write(self._head(len(self.canvas.palette.colors)))
@@ -52,14 +59,14 @@ class Gif(Animation):
 
     def write(self, raster: Raster, box: Box, delay: int) -> None:
         patch = self._screen.show(raster, box, delay)
-        trials = self._contest.entrants(patch.changes), self._contest.keepings()
-        job = partial(code, raster, self._screen.under, patch.box, *trials)
+        trials = self._picker.styles_to_try(patch.changes), self._picker.table_tries()
+        job = partial(code_patch, raster, self._screen.under, patch.box, *trials)
         self._queue.append((patch, self._start(job, patch)))
         if len(self._queue) > _AHEAD:
             self._write_oldest()
 
-    def _start(self, job: _Results, patch: Patch) -> _Results:
-        if self._last_size < _WORTH_A_THREAD if native.speedups else patch.box.area < lzw.LARGE:
+    def _start(self, job: _Results, patch: _Patch) -> _Results:
+        if self._last_size < _WORTH_A_THREAD if native.speedups else patch.box.area < LARGE:
             results = job()  # while its pixels are in the processor's cache
             return lambda: results
         from concurrent.futures import ThreadPoolExecutor
@@ -69,7 +76,7 @@ class Gif(Animation):
 
     def _write_oldest(self) -> None:
         patch, job = self._queue.popleft()
-        style, see_through, highest, data, _ = self._contest.winner(patch.changes, job())
+        style, see_through, highest, data, _ = self._picker.winner(patch.changes, job())
         self._highest = max(self._highest, highest)
         if self.canvas.palette.transparent:
             see_through = 0
@@ -99,3 +106,59 @@ class Gif(Animation):
         if self._coders:
             self._coders.shutdown(cancel_futures=True)
         super().close()
+
+
+# A GIF's patches: which rectangle of a picture to store, and what lies under it on the screen.
+
+_WORTH_UNDOING = 0.95  # of the pixels that would otherwise change
+_SAMPLE = 20_000  # pixels that are compared to tell
+
+
+class _Disposal(IntEnum):
+    """What happens to a patch when its time is up."""
+
+    KEEP, CLEAR, UNDO = 1, 2, 3
+
+
+@dataclass
+class _Patch:
+    box: Box
+    delay: int
+    changes: int = 0  # pixels, roughly
+    disposal: _Disposal = _Disposal.KEEP  # the next patch may still change it
+
+
+class _DecoderScreen:
+    """Follows what a decoder shows."""
+
+    def __init__(self, transparent: bool) -> None:
+        self.under: Raster | None = None  # the picture beneath the last patch, unless it is blank
+        self._transparent = transparent
+        self._last: tuple[Raster, _Patch] | None = None
+
+    def show(self, raster: Raster, changed: Box, delay: int) -> _Patch:
+        patch = _Patch(changed, delay)
+        if self._transparent:
+            # Nothing can be painted see-through, so each picture is cleared and the next is whole.
+            patch.box = (bounding_box(raster.pixels) or NO_CHANGE) if self._last else changed
+            patch.disposal = _Disposal.CLEAR
+        elif self._last:
+            self._choose_under(raster, patch, *self._last)
+        self._last = raster, patch
+        return patch
+
+    def _choose_under(self, raster: Raster, patch: _Patch, before: Raster, last: _Patch) -> None:
+        """Among blinkers, a picture is more like the one under the last patch, which is undone."""
+        both = patch.box.union(last.box)
+        step = 1 + both.area // _SAMPLE
+        sample = raster.part(both, rows := slice(None, None, step))
+
+        def changes_over(under: Raster) -> int:
+            return step * int(np.count_nonzero(sample != under.part(both, rows)))
+
+        under, patch.changes = self.under, changes_over(before)
+        if under is not None and (fewer := changes_over(under)) < _WORTH_UNDOING * patch.changes:
+            last.disposal = _Disposal.UNDO
+            patch.box, patch.changes = raster.difference(under, both) or NO_CHANGE, fewer
+        else:
+            self.under = before

@@ -1,13 +1,17 @@
-"""The parts of a palette PNG, at the lowest bit depth that holds the palette."""
+"""PNG and animated PNG, with a palette and at the lowest bit depth that holds it."""
 
 import struct
 import zlib
+from itertools import count
+from pathlib import Path
 
 import numpy as np
 
+from golrec.exporters.base import Animation, Setup, ShownFrame, StreamExporter
 from golrec.render.canvas import Canvas
+from golrec.render.raster import Raster
 from golrec.util.arrays import Bytes, extent, reframed
-from golrec.util.geometry import ceil_div
+from golrec.util.geometry import Box, ceil_div
 
 _NO_FILTER, _UP_FILTER = 0, 2
 
@@ -55,3 +59,43 @@ def image_data(pixels: Bytes, canvas: Canvas) -> bytes:
     lines[repeats] = 0
     lines[repeats, 0] = _UP_FILTER
     return zlib.compress(lines.tobytes(), 7)
+
+
+class Still(StreamExporter):
+    def add(self, shown: ShownFrame) -> None:
+        if not self.file.tell():
+            canvas = self.setup.canvas
+            data = chunk(b"IDAT", image_data(shown.drawing.pixels, canvas))
+            self.file.write(header(canvas) + data + END)
+
+
+class Apng(Animation):
+    def __init__(self, path: Path, setup: Setup) -> None:
+        super().__init__(path, setup)
+        self._frames = 0
+        self._sequence = count()
+        self._write_head()
+
+    def _write_head(self) -> None:
+        control = struct.pack(">II", self._frames, self.setup.repeat)
+        self.file.write(header(self.canvas) + chunk(b"acTL", control))
+
+    def write(self, raster: Raster, box: Box, delay: int) -> None:
+        place = box.width, box.height, box.x, box.y
+        # The rectangle replaces what was there, so see-through pixels need no disposal.
+        control = struct.pack(
+            ">5IHHBB", next(self._sequence), *place, delay, self.ticks_per_second, 0, 0
+        )
+        self.file.write(chunk(b"fcTL", control))
+        data = image_data(raster.part(box), self.canvas)
+        if self._frames:
+            self.file.write(chunk(b"fdAT", struct.pack(">I", next(self._sequence)) + data))
+        else:
+            self.file.write(chunk(b"IDAT", data))
+        self._frames += 1
+
+    def finish(self) -> None:
+        super().finish()
+        self.file.write(END)
+        self.file.seek(0)
+        self._write_head()  # now that the frames are counted

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from PIL import Image, features
 
-from golrec.exporters.animation import Animation
-from golrec.exporters.base import Setup
+from golrec.exporters.base import Animation, Setup
 from golrec.render.raster import Raster
 from golrec.util.errors import JobError
 from golrec.util.geometry import Box

@@ -8,17 +8,108 @@ import logging
 import os
 import re
 import sys
+from collections.abc import Iterator
 from html import escape
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from markdown import Extension, Markdown
 from markdown.postprocessors import Postprocessor
 from markdown.preprocessors import Preprocessor
 
 from golrec.ext import STYLESHEET
-from golrec.ext.fences import Fence, fences_in
-from golrec.ext.pages import notes_on_watching, page_of
 from golrec.util.errors import GolrecError, InputError
+
+# Finding golrec's fences in Markdown, as Python-Markdown and SuperFences find theirs.
+
+_OPENING = re.compile(
+    r"(?P<margin>[ \t>]*(?:(?:[-*+]|\d+\.) +)?)(?P<delimiter>`{3,}(?=[^`]*$)|~{3,}) *(?P<label>.*)"
+)
+_OUR_LABEL = re.compile(r"(?:golrec|\{ *\.golrec(?: *\})?)(?![\w-])(.*)")
+
+
+class _Fence(NamedTuple):
+    start: int  # the number of its first line, from 0
+    end: int  # and of the line after its last
+    margin: str  # what comes before it in a list, an admonition or a quotation
+    source: str  # all of it, without the margin
+    body: str
+    fault: str  # what is wrong with the fence itself
+
+
+def _fences_in(lines: list[str]) -> Iterator[_Fence]:
+    """Those that are quoted within another fence are left out."""
+    end = 0
+    for start, line in enumerate(lines):
+        if start < end or not (opening := _OPENING.match(line)):
+            continue
+        margin, delimiter, label = opening.groups()
+        body = _body(lines[start + 1 :], margin, delimiter)
+        end = start + (1 if body is None else len(body) + 2)
+        if not (ours := _OUR_LABEL.match(label)):
+            continue
+        source, fault = [line[len(margin) :]], ""
+        if body is None:
+            fault = f"it is not closed by a {delimiter} that is indented as it is"
+        else:
+            source += [*body, delimiter]
+        if ours[1].strip():
+            fault = "nothing may follow golrec on its first line; put it inside the fence"
+        yield _Fence(start, end, margin, "\n".join(source), "\n".join(body or ()), fault)
+
+
+def _body(lines: list[str], margin: str, delimiter: str) -> list[str] | None:
+    """The lines before the closing delimiter, without the margin; None if it is never closed."""
+    indent = re.sub(r"[^>]", " ", margin.expandtabs(4))
+    body: list[str] = []
+    for line in lines:
+        line = re.sub(r"^[ \t>]+", lambda found: found[0].expandtabs(4), line) if indent else line
+        if not (line.startswith(indent) or indent.startswith(line.rstrip())):
+            break
+        if line[len(indent) :].rstrip() == delimiter:
+            return body
+        body.append(line[len(indent) :])
+    return None
+
+
+# Which page Python-Markdown is converting, and the ways of the site generator that asked.
+
+
+class _Page(NamedTuple):
+    name: str
+    folder: Path
+    home: Path  # the folder of the site's configuration
+    note_level: int = logging.WARNING  # the lowest that is shown and fails no build
+    stops_at_faults: bool = False
+    watched: set[Path] | None = None  # where only changes to these files are noticed
+
+
+def _page_of(md: Markdown) -> _Page:
+    """Markdown knows nothing of files, but each generator leaves a processor there that does."""
+    if "relpath" in md.treeprocessors:
+        mkdocs = md.treeprocessors["relpath"]
+        file, config = mkdocs.file, mkdocs.config
+        path = Path(config.docs_dir, file.src_uri) if file.generated_by else Path(file.abs_src_path)
+        home = Path(config.config_file_path or "").parent
+        return _Page(file.src_uri, path.parent, home, logging.INFO)
+    if "rendering_context" in md.preprocessors:
+        zensical = md.preprocessors["rendering_context"]
+        name, home = zensical.page.path, Path(zensical.config["root_dir"])
+        # Zensical counts no warnings of extensions, and would keep the faulty page in its cache.
+        stops = "serve" not in sys.argv
+        watched = {Path(path) for path, _ in zensical.config.get("watched_files", ())}
+        folder = (home / zensical.config["docs_dir"] / name).parent
+        return _Page(name, folder, home, stops_at_faults=stops, watched=watched)
+    return _Page("", Path.cwd(), Path.cwd())
+
+
+def _notes_on_watching(page: _Page, inputs: list[Path]) -> Iterator[str]:
+    for path in inputs:
+        if page.watched is not None and path.resolve() not in page.watched:
+            yield f"Zensical will miss changes to {path.name}; list its folder under watch"
+
+
+# The extension itself.
 
 _AFTER_SNIPPETS = 31.5  # and ahead of every step of SuperFences
 _AFTER_RAW_HTML = 5
@@ -27,47 +118,55 @@ _CACHE = ".cache/golrec"
 _log = logging.getLogger("mkdocs.extensions.golrec")
 
 
-class _Marker(Preprocessor):
+class _FenceHider(Preprocessor):
     def __init__(self, md: Markdown) -> None:
         super().__init__(md)
         self.word = f"golrec{os.urandom(8).hex()}x"
-        self.fences: list[Fence] = []
+        self.fences: list[_Fence] = []
 
     def run(self, lines: list[str]) -> list[str]:
         lines = [line.removesuffix("\r") for line in lines]
-        self.fences = list(fences_in(lines))
+        self.fences = list(_fences_in(lines))
         for number, fence in reversed(list(enumerate(self.fences))):
-            marked = f"{fence.margin}{self.word}{number}x"
-            lines[fence.start : fence.end] = [marked] if fence.margin else ["", marked, ""]
+            placeholder = f"{fence.margin}{self.word}{number}x"
+            lines[fence.start : fence.end] = (
+                [placeholder] if fence.margin else ["", placeholder, ""]
+            )
         return lines
 
 
-class _Renderer(Postprocessor):
-    def __init__(self, md: Markdown, marker: _Marker, defaults: dict[str, Any]) -> None:
+class _FenceRenderer(Postprocessor):
+    def __init__(self, md: Markdown, hider: _FenceHider, defaults: dict[str, Any]) -> None:
         super().__init__(md)
-        self._marker, self._defaults = marker, defaults
+        self._hider, self._defaults = hider, defaults
 
     def run(self, text: str) -> str:
-        word, fences = self._marker.word, self._marker.fences
+        word, fences = self._hider.word, self._hider.fences
         if word not in text:
             return text
-        marked = re.compile(rf"{word}(\d+)x")
+        placeholder = re.compile(rf"{word}(\d+)x")
 
         def as_code(quoted: re.Match[str]) -> str:
-            return marked.sub(lambda found: escape(fences[int(found[1])].source), quoted[0])
+            return placeholder.sub(lambda found: escape(fences[int(found[1])].source), quoted[0])
 
         text = re.sub(r"(?s)<pre\b.*?</pre>|<!--.*?-->", as_code, text)
-        parts = marked.split(re.sub(rf"<p>({marked.pattern})</p>", r"\1", text))
+        parts = placeholder.split(re.sub(rf"<p>({placeholder.pattern})</p>", r"\1", text))
         for count, place in enumerate(range(1, len(parts), 2), 1):
             parts[place] = self._html(fences[int(parts[place])], count)
         return "".join(parts)
 
-    def _html(self, fence: Fence, number: int) -> str:
+    def _html(self, fence: _Fence, number: int) -> str:
         # Imported here, so that a site without fences does not wait for numpy.
-        from golrec.ext.markup import data_uri, html_of
-        from golrec.jobs.figures import Site, figure_of, project_of, settings_in
+        from golrec.ext.animations import (
+            Site,
+            animation_for,
+            data_uri,
+            html_of,
+            project_of,
+            settings_in,
+        )
 
-        page = page_of(self.md)
+        page = _page_of(self.md)
         project = project_of(page.home)
         site = Site(page.home.resolve(), project, project / _CACHE, self._defaults)
         place = f"{page.name}: golrec fence {number}".removeprefix(": ")
@@ -76,7 +175,7 @@ class _Renderer(Postprocessor):
         try:
             if fence.fault:
                 raise InputError(fence.fault)
-            figure = figure_of(settings_in(fence.body), page.folder, site)
+            animation = animation_for(settings_in(fence.body), page.folder, site)
         except GolrecError as error:
             if page.stops_at_faults:
                 sys.tracebacklimit = 0  # it ends here, and would print two tracebacks
@@ -84,9 +183,9 @@ class _Renderer(Postprocessor):
             _log.warning("%s: %s", place, error)
             markup = f'<div class="golrec"><b>golrec: {escape(str(error))}</b></div>'
         else:
-            for note in (*figure.notes, *notes_on_watching(page, figure.inputs)):
+            for note in (*animation.notes, *_notes_on_watching(page, animation.inputs)):
                 _log.log(page.note_level, "%s: %s", place, note)
-            markup = html_of(figure)
+            markup = html_of(animation)
         return sheet * (number == 1) + markup
 
 
@@ -96,6 +195,8 @@ class GolrecExtension(Extension):
         self._defaults = defaults
 
     def extendMarkdown(self, md: Markdown) -> None:
-        marker = _Marker(md)
-        md.preprocessors.register(marker, "golrec", _AFTER_SNIPPETS)
-        md.postprocessors.register(_Renderer(md, marker, self._defaults), "golrec", _AFTER_RAW_HTML)
+        hider = _FenceHider(md)
+        md.preprocessors.register(hider, "golrec", _AFTER_SNIPPETS)
+        md.postprocessors.register(
+            _FenceRenderer(md, hider, self._defaults), "golrec", _AFTER_RAW_HTML
+        )

@@ -14,9 +14,15 @@ from sphinx.util.docutils import SphinxDirective
 
 import golrec
 from golrec.ext import STYLESHEET
-from golrec.ext.markup import html_of
+from golrec.ext.animations import (
+    PageAnimation,
+    Site,
+    animation_for,
+    html_of,
+    project_of,
+    settings_in,
+)
 from golrec.jobs.export import RENDERER_REVISION
-from golrec.jobs.figures import Figure, Site, figure_of, project_of, settings_in
 from golrec.scene.options import SPECS
 from golrec.util.errors import GolrecError, InputError
 
@@ -50,19 +56,21 @@ class GolrecDirective(SphinxDirective):
         cache = Path(env.doctreedir).resolve() / "golrec"
         site = Site(home, project_of(home), cache, self.config.golrec_defaults)
         try:
-            figure = figure_of(self._settings(), Path(env.doc2path(env.docname)).parent, site)
+            animation = animation_for(
+                self._settings(), Path(env.doc2path(env.docname)).parent, site
+            )
         except GolrecError as error:
             _log.warning("golrec: %s", error, location=self.get_location())
             env.note_reread()  # or the next strict build would pass
             return [nodes.paragraph("", "", nodes.strong(text=f"golrec: {error}"))]
-        for note in figure.notes:
+        for note in animation.notes:
             _log.info("golrec: %s", note, location=self.get_location())
             env.note_reread()  # it may tell of a missing file, which cannot be watched
-        for path in figure.inputs:
+        for path in animation.inputs:
             env.note_dependency(str(path))
-        still = nodes.paragraph("", "", self._image(figure.variants[0].still, figure))
+        still = nodes.paragraph("", "", self._image(animation.variants[0].still, animation))
         return [
-            addnodes.only("", self._animation(figure), expr=_IN_A_BROWSER),
+            addnodes.only("", self._animation(animation), expr=_IN_A_BROWSER),
             addnodes.only("", still, expr=f"not ({_IN_A_BROWSER})"),
         ]
 
@@ -80,23 +88,23 @@ class GolrecDirective(SphinxDirective):
             raise InputError(f"{twice[0].replace('_', '-')} is given twice")
         return dict(pairs)
 
-    def _animation(self, figure: Figure) -> Any:
-        if figure.is_player:
-            return nodes.raw("", html_of(figure), format="html")
+    def _animation(self, animation: PageAnimation) -> Any:
+        if animation.is_player:
+            return nodes.raw("", html_of(animation), format="html")
         box = nodes.container(classes=["golrec"])
-        for variant in figure.variants:
-            image = self._image(variant.path, figure)
-            image["height"] = str(figure.size[1])
+        for variant in animation.variants:
+            image = self._image(variant.path, animation)
+            image["height"] = str(animation.size[1])
             if variant.scheme:
                 image["classes"].append(f"golrec-{variant.scheme}")
                 image["loading"] = "lazy"  # the hidden one is then never fetched
             box += image
         return box
 
-    def _image(self, path: Path, figure: Figure) -> Any:
+    def _image(self, path: Path, animation: PageAnimation) -> Any:
         uri = "/" + Path(os.path.relpath(path, self.env.srcdir)).as_posix()
-        width = str(figure.size[0])
-        image = nodes.image(uri=uri, alt=figure.alt, width=width, classes=["no-scaled-link"])
+        width = str(animation.size[0])
+        image = nodes.image(uri=uri, alt=animation.alt, width=width, classes=["no-scaled-link"])
         self.set_source_info(image)
         return image
 

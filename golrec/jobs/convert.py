@@ -7,7 +7,7 @@ from typing import Any
 
 from golrec import formats
 from golrec.formats.document import Document
-from golrec.jobs.loading import load_keeping_history
+from golrec.jobs.load import load_keeping_history
 from golrec.jobs.request import request_for
 from golrec.jobs.unused import note_unused
 from golrec.life import lifehistory

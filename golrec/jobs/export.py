@@ -10,8 +10,7 @@ from golrec.director.director import Director
 from golrec.director.plan import Needs, Plan
 from golrec.director.size_budget import sacrifices
 from golrec.exporters import Output
-from golrec.exporters.base import Setup
-from golrec.exporters.group import exporting
+from golrec.exporters.base import Setup, exporting
 from golrec.jobs.frame_log import FrameLog
 from golrec.jobs.notes import notes_on, notes_on_marks
 from golrec.jobs.outputs import check_machine, check_outputs, set_up
@@ -22,7 +21,7 @@ from golrec.life.pattern import Pattern
 from golrec.life.world import run_to
 from golrec.render.frame_source import FrameSource
 from golrec.render.layout import picture_band
-from golrec.render.look import CROWDED, SPARSE, Look, memory_of
+from golrec.render.look import CROWDED, SPARSE, Look
 from golrec.scene.options import flag_of
 from golrec.scene.scene import Scene
 from golrec.util import files, progress
@@ -50,7 +49,7 @@ def director_for(pattern: Pattern, scene: Scene, outputs: Sequence[Output]) -> D
 
     in_pixels = any(output.format.in_pixels for output in outputs)
     needs = Needs(
-        memory=memory_of(scene.look),
+        memory=scene.look.trail_frames,
         pixels=in_pixels,
         motion=not all(output.format.is_still for output in outputs),
         replays=any(output.format.needs_replays for output in outputs),
@@ -130,7 +129,7 @@ def _setup(pattern: Pattern, scene: Scene, plan: Plan, outputs: Sequence[Output]
 def _frame_source(plan: Plan, setup: Setup) -> FrameSource:
     timeline, moves = plan.timeline, plan.timeline.camera_moves
     # A camera that moves on finds the trails of its new place by going back for them.
-    goes_back = timeline.goes_back or (moves and memory_of(setup.look.options) > 0)
+    goes_back = timeline.goes_back or (moves and setup.look.options.trail_frames > 0)
     history = History(plan.pattern, plan.run.generations[-1], goes_back)
     return FrameSource(history, setup.look, setup.windows, moves)
 

@@ -8,7 +8,6 @@ from golrec.director.plan import Plan
 from golrec.life.pattern import Pattern
 from golrec.render.frame import Frame
 from golrec.render.frame_source import FrameSource
-from golrec.render.look import memory_of
 from golrec.scene.marks import Mark
 from golrec.scene.scene import Scene
 from golrec.util.errors import WorldTooLargeError
@@ -61,7 +60,7 @@ class FrameLog:
         digests = self._digests[:: passage.numbers.step]
         further = _FURTHER_LAPS * count
         if plan.run.loop:  # the cells are known to repeat, but trails and ages may not
-            further = min(further, memory_of(scene.look) + _FRAMES_PAST_MEMORY)
+            further = min(further, scene.look.trail_frames + _FRAMES_PAST_MEMORY)
         with suppress(WorldTooLargeError):
             return all(
                 _digest(source.frame(passage.moment(count + number))) == digests[number % count]

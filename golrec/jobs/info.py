@@ -1,15 +1,25 @@
-"""What a pattern is, as data and in words."""
+"""What a pattern is, as data and in words; and the lists of what is built in."""
 
 import math
+import sys
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from golrec import formats
 from golrec.analysis.findings import Findings
+from golrec.formats.generated import built_in
 from golrec.jobs.convert import load_at_start
 from golrec.life.lifehistory import as_life
 from golrec.life.pattern import Pattern
+from golrec.life.quadtree import aligned
+from golrec.life.world import World
+from golrec.render.glyphs import GLYPH_SETS
+from golrec.render.themes import THEMES
+from golrec.util.geometry import Box, ceil_div
 
 _MOST_COMMENTS = 40
+
+_THUMBNAIL_SIZE = 64, 16  # columns and rows
 
 
 class Description(NamedTuple):
@@ -32,7 +42,7 @@ class Description(NamedTuple):
             "velocity": self.findings.velocity,
         }
 
-    def text(self, with_preview: bool) -> str:
+    def text(self, with_thumbnail: bool) -> str:
         pattern, credits = self.pattern, self.pattern.credits
         box = pattern.body.bounds()
         rows = [
@@ -51,10 +61,8 @@ class Description(NamedTuple):
             comments[_MOST_COMMENTS:] = ["(and more: --json has them all)"]
         rows += [("" if number else "Comments", line) for number, line in enumerate(comments)]
         lines = [f"{label:<12}{value}" for label, value in rows if value]
-        if with_preview and box:
-            from golrec.jobs.preview import preview
-
-            lines += ["", *preview(pattern, box)]
+        if with_thumbnail and box:
+            lines += ["", *_thumbnail(pattern, box)]
         return "\n".join(lines)
 
 
@@ -66,3 +74,38 @@ def describe(source: Any, given: Mapping[str, Any], search: int | None) -> Descr
 
         findings = survey(pattern) if search is None else survey(pattern, search, math.inf)
     return Description(as_life(pattern), findings)
+
+
+def _thumbnail(pattern: Pattern, box: Box) -> list[str]:
+    for name in ("half", "braille") if "utf" in sys.stdout.encoding.lower() else ("ascii",):
+        glyphs = GLYPH_SETS[name]
+        across, down = glyphs.dots_in(*_THUMBNAIL_SIZE)
+        zoom = max(ceil_div(box.width, across), ceil_div(box.height, down))
+        if zoom == 1:
+            break
+    zoom = 1 << (zoom - 1).bit_length()
+    view = aligned(box, zoom)
+    view = view._replace(
+        width=ceil_div(view.width, 2 * zoom) * 2 * zoom,
+        height=ceil_div(view.height, 4 * zoom) * 4 * zoom,
+    )
+    dots = (World(pattern).density(view, zoom) > 0).view("u1")
+    rows = ["".join(map(chr, row)).rstrip() for row in glyphs.draw(dots).characters.tolist()]
+    return "\n".join(rows).rstrip().split("\n")
+
+
+def pattern_list() -> str:
+    rows = {}
+    for name, path in built_in().items():
+        credits = formats.read_text(path.read_text(encoding="utf-8")).credits
+        rows[name] = credits.comments[0] + (f" ({credits.author})" if credits.author else "")
+    return _two_columns(rows)
+
+
+def theme_list() -> str:
+    return _two_columns({name: theme.about for name, theme in THEMES.items()})
+
+
+def _two_columns(rows: Mapping[str, str]) -> str:
+    width = max(map(len, rows)) + 2
+    return "\n".join(f"{name:<{width}}{words}" for name, words in rows.items())

@@ -1,4 +1,4 @@
-"""Where an export's outputs are not quite what their options suggest."""
+"""Notes on options that a job has no use for, or that its outputs do not quite meet."""
 
 from collections.abc import Iterator, Sequence
 

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from golrec.exporters import FORMATS, Output
-from golrec.exporters.base import Setup
-from golrec.exporters.group import exporter_class
+from golrec.exporters.base import Setup, exporter_class
 from golrec.life.pattern import Pattern
 from golrec.render.canvas import Canvas
 from golrec.render.console import Console

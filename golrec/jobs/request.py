@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 
 from golrec.life.rules.finding import anchored_rule
 from golrec.render.theme_files import theme_file
-from golrec.scene.pieces import Piece
-from golrec.scene.scene import KEYS, Scene, check_keys, overruled, parse_scene
-from golrec.scene.written import is_scene_file, scene_settings
+from golrec.scene.files import is_scene_file, scene_settings
+from golrec.scene.scene import KEYS, Piece, Scene, check_keys, overruled, parse_scene
 from golrec.util import limits
 from golrec.util.errors import InputError, error_context, warn
 from golrec.util.files import check_readable, read_toml

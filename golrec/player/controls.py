@@ -8,11 +8,10 @@ from pathlib import Path
 from golrec.formats.document import Document
 from golrec.formats.generated import built_in
 from golrec.life.history import CLEAR
-from golrec.player import saving, stamps
-from golrec.player.keys import Event, Mouse, Paste
-from golrec.player.prompts import Prompt
+from golrec.player import saving
+from golrec.player.editor import Stamp, stamp_from_name, stamp_from_text
+from golrec.player.keys import Event, Mouse, Paste, Prompt
 from golrec.player.session import Session
-from golrec.player.stamps import Stamp
 from golrec.util import limits, values
 from golrec.util.errors import GolrecError, InputError
 
@@ -72,7 +71,7 @@ def _paste(session: Session, paste: Paste) -> None:
     if paste.too_large:
         raise InputError(f"The paste is past the limit of {limits.FILE_BYTES:,} bytes")
     if not session.prompt:
-        _pick_up(session, stamps.from_text(paste.text, session.pattern))
+        _pick_up(session, stamp_from_text(paste.text, session.pattern))
     elif session.prompt.one_key:
         _key(session, paste.text.strip())
     else:
@@ -168,7 +167,7 @@ def _ask_stamp(session: Session) -> None:
 
     def pick(name: str) -> None:
         if name.strip():
-            _pick_up(session, stamps.from_name(name, session.pattern))
+            _pick_up(session, stamp_from_name(name, session.pattern))
         elif last:
             _pick_up(session, last)
 

@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from copy import copy
+from dataclasses import replace
 from fractions import Fraction
 
 from golrec.exporters import Output
-from golrec.exporters.base import Setup
-from golrec.exporters.group import ExporterGroup
+from golrec.exporters.base import ExporterGroup, Setup
 from golrec.jobs.outputs import set_up
-from golrec.player.frames import SessionFrames
-from golrec.player.session import Session
-from golrec.player.viewport import Viewport
+from golrec.player.session import Session, SessionFrames
+from golrec.player.view import Viewport
 from golrec.render.console import terminal_band
 from golrec.render.frame import Frame
 from golrec.render.glyphs import GLYPH_SETS
@@ -38,15 +37,15 @@ def recording_setup(session: Session, outputs: Sequence[Output]) -> Setup:
     # A scene's own --cell and --width are those of its view, and not of a whole terminal's.
     asked = scene.camera
     if scene.shot and not scene.given & {"cell", "width"}:
-        asked = asked._replace(cell=None, width=None)
+        asked = replace(asked, cell=None, width=None)
     dot = asked.cell or (max(1, asked.width // across) if asked.width else dot)
     zoomed, cameras = copy(viewport), [viewport.camera(_used_size(viewport))]
     for zoomed.level in range(-_MAGNIFIED_LEVELS if session.timeline else 0, _LEVELS):
         cameras.append(zoomed.camera(_used_size(viewport)))
     picture = Picture(across * dot, down * dot, tuple(cameras), captions=captions)
     band = terminal_band(session.look, columns, captions, scene.terminal.colors != "none")
-    terminal = scene.terminal._replace(term=(columns, rows + band.height))
-    scene = scene._replace(terminal=terminal, camera=asked._replace(height=None))
+    terminal = replace(scene.terminal, term=(columns, rows + band.height))
+    scene = scene._replace(terminal=terminal, camera=replace(asked, height=None))
     fps = max(session.pace.fps, _SLOWEST_VIDEO)
     title, ladder = session.pattern.title, viewport.ladder
     return set_up(title, scene, session.look, picture, outputs, fps, ladder=ladder)

@@ -4,12 +4,10 @@ from itertools import product
 
 import numpy as np
 
-from golrec.player import panel
 from golrec.player.captions import Captions
-from golrec.player.frames import SessionFrames
-from golrec.player.help import help_lines
-from golrec.player.session import Session
-from golrec.player.stamps import Stamp
+from golrec.player.editor import Stamp
+from golrec.player.session import Session, SessionFrames
+from golrec.player.status import STATUS_LINES, help_lines, status_lines
 from golrec.render import glyphs
 from golrec.render.characters import CharacterDrawer, cell_screen, enlarged
 from golrec.render.console import projection
@@ -41,11 +39,11 @@ class SessionScreen:
         width, rows = session.viewport.size
         if session.showing_help:
             return lines_of_text(help_lines(width, rows + text_rows), width)
-        own_rows = 0 if session.scene.look.status is False else min(text_rows, panel.LINES)
+        own_rows = 0 if session.scene.look.status is False else min(text_rows, STATUS_LINES)
         shape = rows + text_rows - own_rows, width
         if not busy or self._picture is None or self._picture.characters.shape != shape:
             self._picture = self._draw_picture(text_rows - own_rows)
-        lines = panel.lines(session, width, own_rows, self._unicode, self._in_color)
+        lines = status_lines(session, width, own_rows, self._unicode, self._in_color)
         words = lines_of_text(lines[-rows - text_rows :], width)
         picture = self._picture.framed(Box(0, 0, width, rows + text_rows - len(words.characters)))
         screen = stacked(picture, words)

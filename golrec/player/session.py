@@ -4,24 +4,26 @@ from __future__ import annotations
 
 import warnings
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
+from golrec.analysis.survey import Survey
 from golrec.exporters import Output
 from golrec.life.history import Edit, RewindingHistory
 from golrec.life.pattern import Pattern
 from golrec.player.editor import Editor
-from golrec.player.pace import Pace
-from golrec.player.prompts import Prompt
-from golrec.player.recognition import MOST_SURVEYED, Recognition
+from golrec.player.keys import Prompt
+from golrec.player.pace import Pace, ScriptedFrame, ending, scripted_frames, timeline_of
 from golrec.player.saving import Saving
-from golrec.player.script import ScriptedFrame, ending, scripted_frames, timeline_of
-from golrec.player.themes import looks_of
-from golrec.player.viewport import Viewport
-from golrec.render.look import Look
+from golrec.player.view import Viewport
+from golrec.render.frame import Frame
+from golrec.render.frame_source import FrameSource, Windows
+from golrec.render.look import SPARSE, Look
+from golrec.render.themes import THEMES
 from golrec.scene.camera import Camera
 from golrec.scene.scene import Scene
 from golrec.scene.timeline import Moment, Timeline
@@ -29,6 +31,8 @@ from golrec.util.errors import GolrecError, GolrecWarning
 from golrec.util.geometry import Box, union
 
 RECENT_FRAMES = 10  # whose populations the status line charts
+
+_MOST_SURVEYED = 200_000  # cells; one generation of more could hold up a frame
 
 
 class Session:
@@ -44,7 +48,7 @@ class Session:
         self.first = pattern.generation if scene.time.start is None else scene.time.start
         pattern.check_reachable(self.first)
         self.viewport = Viewport(scene.terminal.glyphs, size)
-        self._looks = looks_of(scene, pattern)
+        self._looks = _themes_of(scene, pattern)
         self.pace = Pace(scene.time)
 
         self.finished = self.ran_out = self.showing_help = False
@@ -246,7 +250,7 @@ class Session:
 
     def _recognize_anew(self) -> None:
         world = self.history.world
-        if not (self.recognition or self.history.edits_ahead or world.population > MOST_SURVEYED):
+        if not (self.recognition or self.history.edits_ahead or world.population > _MOST_SURVEYED):
             self.recognition = Recognition(world.pattern())
 
     def next_theme(self) -> None:
@@ -259,3 +263,47 @@ class Session:
             return False
         self.message, self.saving = self.saving.outcome(), None
         return True
+
+
+class SessionFrames:
+    """Trails and ages last only while time runs forward."""
+
+    def __init__(self, session: Session, windows: Windows) -> None:
+        self._session, self._generation = session, session.generation
+        self._source = FrameSource(session.history, session.look, windows, camera_moves=True)
+
+    def frame(self, camera: Camera) -> Frame:
+        session = self._session
+        if session.jumping and session.generation != self._generation:
+            self._source.forget()
+        self._generation = session.generation
+        return self._source.frame(session.moment(camera))
+
+
+class Recognition:
+    def __init__(self, pattern: Pattern) -> None:
+        self._survey, self._first = Survey(pattern), pattern.generation
+        self._steps = self._survey.steps()
+
+    def work_until(self, must_stop: Callable[[], bool]) -> bool:
+        """Whether it has just ended."""
+        if self._survey.findings or self._survey.population > _MOST_SURVEYED:
+            return False
+        return not any(must_stop() for _ in self._steps)
+
+    def words(self, generation: int) -> str:
+        """Nothing before the generation that was surveyed, when the cells may have been others."""
+        found = self._survey.findings
+        return (
+            found.words(self._first) if found and found.kind and generation >= self._first else ""
+        )
+
+
+def _themes_of(scene: Scene, pattern: Pattern) -> deque[tuple[str, Look]]:
+    """Each with its theme's name."""
+    # A recording has the terminal's view, whose corners slanted rows would lose.
+    options = replace(scene.look, shape=scene.look.shape or "square")
+    look = partial(Look, options, pattern, SPARSE, marks=scene.script.all_marks)
+    own = look()
+    others = [(name, look(theme=theme)) for name, theme in THEMES.items() if theme != own.theme]
+    return deque([(scene.look.theme, own), *others])

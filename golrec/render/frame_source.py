@@ -6,7 +6,7 @@ from fractions import Fraction
 from golrec.life.history import History
 from golrec.render.annotations import annotated
 from golrec.render.frame import Frame, Window
-from golrec.render.look import Look, memory_of
+from golrec.render.look import Look
 from golrec.render.painter import Painter, plain_inks
 from golrec.scene.timeline import Moment, Passage, Timeline
 from golrec.util.arrays import Bytes
@@ -20,7 +20,7 @@ Windows = Callable[[Moment], Iterable[Window]]
 class FrameSource:
     def __init__(self, history: History, look: Look, windows: Windows, camera_moves: bool) -> None:
         self._history, self._look, self._windows = history, look, windows
-        self._memory, self._camera_moves = memory_of(look.options), camera_moves
+        self._memory, self._camera_moves = look.options.trail_frames, camera_moves
         self._painters: list[Painter] = []
         self._painted = history.origin.generation
 

@@ -16,13 +16,13 @@ from golrec.render.state_colors import on_own_background, state_colors, thinned
 from golrec.render.theme_files import load_theme
 from golrec.render.themes import Theme, recolored
 from golrec.scene.marks import Mark
-from golrec.scene.options import LookOptions
+from golrec.scene.options import OLDEST_AGE, LookOptions
 from golrec.util.arrays import Array, Bytes
 from golrec.util.errors import InputError
 from golrec.util.values import Color
 
 _MOST_TRAIL_INKS, _MOST_DYING_INKS, _DENSITY_INKS = 12, 32, 6
-_AGE_STEPS = (1, 2, 3, 4, 6, 9, 14, 20)  # frames alive at which each ink begins
+_AGE_STEPS = (1, 2, 3, 4, 6, 9, 14, OLDEST_AGE)  # frames alive at which each ink begins
 # The faintest shade when zoomed out, as a share of the way to a live cell's colour. Among few
 # cells a lone glider must stand out; among many, the range is needed to show how many.
 SPARSE, CROWDED = 0.65, 0.3
@@ -39,18 +39,13 @@ _LIGHT = 140  # the luma above which dark text reads better
 _BYTES = np.arange(256)
 
 
-def memory_of(options: LookOptions) -> int:
-    """How many earlier frames leave their mark on a frame."""
-    return max(options.trails, _AGE_STEPS[-1] if options.age else 0)
-
-
 def theme_of(options: LookOptions) -> Theme:
     return recolored(load_theme(options.theme), options.alive_color, options.dead_color)
 
 
 def _theme_for(options: LookOptions, rule: Rule) -> Theme:
     theme = theme_of(options)
-    is_chosen = options.dead_color or options.theme != LookOptions().theme
+    is_chosen = options.dead_color or options.theme != LookOptions.theme
     return theme if is_chosen else on_own_background(theme, rule)
 
 

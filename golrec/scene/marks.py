@@ -58,7 +58,7 @@ class Mark(NamedTuple):
         return box.moved(*map(floor, self.shift)).union(box.moved(*map(ceil, self.shift)))
 
 
-def placed(marks: Iterable[Mark], generation: int) -> tuple[Mark, ...]:
+def first_shown_at(marks: Iterable[Mark], generation: int) -> tuple[Mark, ...]:
     """Marks that first show at that generation."""
     return tuple(mark._replace(since=generation) for mark in marks)
 
@@ -84,7 +84,7 @@ def _moves(value: Any) -> tuple[int, ...]:
     return moves
 
 
-_KEYS = {
+_MARK_KEYS = {
     "text": _text,
     "box": values.box,
     "arrow": _arrow,
@@ -95,7 +95,7 @@ _KEYS = {
 
 
 def _parse_mark(table: Mapping[Any, Any]) -> Mark:
-    mark = Mark(**parsed_table(table, _KEYS, "a mark"))
+    mark = Mark(**parsed_table(table, _MARK_KEYS, "a mark"))
     if not (mark.text or mark.box or mark.arrow):
         raise InputError("it has no text, box or arrow, so there is nothing to show")
     if mark.at and not mark.text:

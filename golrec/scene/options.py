@@ -5,43 +5,30 @@ the director or the theme then decides.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from golrec.util import limits, values
 from golrec.util.geometry import Box
 from golrec.util.values import Color
 
+OLDEST_AGE = 20  # frames; --age gives older cells the same colour
+
 
 class Spec(NamedTuple):
+    """How an option is checked, and how help presents it."""
+
     parse: Callable[[Any], Any]
     metavar: str  # empty for a flag
     help: str
     default: Any
-    group: str = ""
-
-
-Options = TypeVar("Options")
-GROUPS: dict[str, Any] = {}  # by title
-SPECS: dict[str, Spec] = {}
-
-
-def _group(title: str) -> Callable[[Options], Options]:
-    """Moves the Spec of each field into SPECS, and leaves its default in its place."""
-
-    def register(options: Any) -> Any:
-        specs = options._field_defaults
-        GROUPS[title] = options
-        SPECS.update({name: spec._replace(group=title) for name, spec in specs.items()})
-        options.__new__.__defaults__ = tuple(spec.default for spec in specs.values())
-        return options
-
-    return register
+    group: str
 
 
 def _option(parse: Callable[[Any], Any], metavar: str, help: str, default: Any = None) -> Any:
-    return Spec(parse, metavar, help, default)
+    return field(default=default, metadata={"parse": parse, "metavar": metavar, "help": help})
 
 
 def _one_of(choices: str, help: str, default: str | None = None) -> Any:
@@ -52,8 +39,8 @@ def _flag(help: str, default: bool | None = False) -> Any:
     return _option(values.flag, "", help, default)
 
 
-@_group("World")
-class WorldOptions(NamedTuple):
+@dataclass(frozen=True)
+class WorldOptions:
     rule: str | None = _option(
         values.text, "RULE", "B36/S23, WireWorld, a .rule file... Default: the file's, or Life."
     )
@@ -85,8 +72,8 @@ class WorldOptions(NamedTuple):
     )
 
 
-@_group("Time")
-class TimeOptions(NamedTuple):
+@dataclass(frozen=True)
+class TimeOptions:
     start: int | None = _option(values.whole(0), "G", "The first generation shown.")
     ticks: int | None = _option(values.whole(1), "N", "Show generations G to G+N-1.")
     step: int | None = _option(values.whole(1), "K", "Generations a frame.")
@@ -113,8 +100,8 @@ class TimeOptions(NamedTuple):
         return 1000 / self.update_rate_ms if self.update_rate_ms else self.fps
 
 
-@_group("Camera")
-class CameraOptions(NamedTuple):
+@dataclass(frozen=True)
+class CameraOptions:
     view: str | Box = _option(
         values.view, "auto|all|follow|X,Y,W,H", "The cells in the picture.", "auto"
     )
@@ -130,8 +117,8 @@ class CameraOptions(NamedTuple):
     )
 
 
-@_group("Look")
-class LookOptions(NamedTuple):
+@dataclass(frozen=True)
+class LookOptions:
     theme: str = _option(
         values.path, "NAME|FILE", "See golrec list --themes. Default: dark.", "dark"
     )
@@ -154,9 +141,14 @@ class LookOptions(NamedTuple):
         values.path, "FILE", "A font for text in pictures, and for text:WORDS."
     )
 
+    @property
+    def trail_frames(self) -> int:
+        """How many earlier frames show in a frame, as trails or as ages."""
+        return max(self.trails, OLDEST_AGE if self.age else 0)
 
-@_group("Terminal")
-class TerminalOptions(NamedTuple):
+
+@dataclass(frozen=True)
+class TerminalOptions:
     glyphs: str = _one_of(
         "half|block|braille|dots|ascii", "The characters that draw cells.", "half"
     )
@@ -168,10 +160,25 @@ class TerminalOptions(NamedTuple):
     )
 
 
-@_group("Outputs")
-class OutputOptions(NamedTuple):
+@dataclass(frozen=True)
+class OutputOptions:
     cast_version: str = _one_of("2|3", "The asciicast version. Default: 2.", "2")
     max_size: int | None = _option(values.amount, "BYTES", "A budget for each file, such as 2MB.")
+
+
+GROUPS: dict[str, Any] = {
+    "World": WorldOptions,
+    "Time": TimeOptions,
+    "Camera": CameraOptions,
+    "Look": LookOptions,
+    "Terminal": TerminalOptions,
+    "Outputs": OutputOptions,
+}
+SPECS = {
+    option.name: Spec(**option.metadata, default=option.default, group=title)
+    for title, group in GROUPS.items()
+    for option in fields(group)
+}
 
 
 @cache

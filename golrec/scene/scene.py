@@ -1,6 +1,11 @@
-"""One animation as the user asked for it, from whichever door it came."""
+"""One animation as the user asked for it: its options, pieces and shots, checked."""
+
+from __future__ import annotations
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from golrec.scene.marks import Mark, parse_marks
@@ -16,17 +21,106 @@ from golrec.scene.options import (
     flag_of,
     names_in,
 )
-from golrec.scene.pieces import Piece, parse_pieces
-from golrec.scene.shots import Script, Shot, parse_shots
 from golrec.util import limits, values
 from golrec.util.errors import InputError, did_you_mean
+from golrec.util.geometry import Box
 from golrec.util.text import excerpt
-
-_LISTS = {"place": parse_pieces, "shot": parse_shots, "mark": parse_marks}
-KEYS = (*SPECS, *_LISTS)
+from golrec.util.values import parsed_table, table_list
 
 _EXCLUSIVE = (("fps", "update_rate_ms"), ("cell", "width"), ("cell", "height"))
 _SET_BY_SHOTS = ("ticks", "duration", "direction")
+
+
+class Shot(NamedTuple):
+    to: int | None = None
+    seconds: Fraction | None = None
+    step: int | None = None
+    view: str | Box | None = None
+    cut: bool = False
+    caption: str | None = None
+    mark: tuple[Mark, ...] = ()
+
+
+class Script(NamedTuple):
+    """What a scene says and points at, and when."""
+
+    caption: str = ""
+    marks: tuple[Mark, ...] = ()
+    shots: tuple[Shot, ...] = ()
+
+    @property
+    def captions(self) -> tuple[str, ...]:
+        own = (self.caption if shot.caption is None else shot.caption for shot in self.shots)
+        return tuple(dict.fromkeys(own)) or (self.caption,)
+
+    @property
+    def all_marks(self) -> tuple[Mark, ...]:
+        return (*self.marks, *(mark for shot in self.shots for mark in shot.mark))
+
+
+_SHOT_KEYS = {
+    "to": values.whole(0),
+    "seconds": values.number("0.001", 3600),
+    **{name: SPECS[name].parse for name in ("step", "view", "caption")},
+    "cut": values.flag,
+    "mark": parse_marks,
+}
+
+
+def _parse_shot(table: Mapping[Any, Any]) -> Shot:
+    shot = Shot(**parsed_table(table, _SHOT_KEYS, "a shot"))
+    if shot.step and shot.to is None:
+        raise InputError("step needs a generation to go to; add to")
+    if shot.cut and shot.view is None:
+        raise InputError("cut needs a view to cut to")
+    return shot
+
+
+parse_shots = table_list("shot", _parse_shot, limits.SHOTS)
+
+
+class Piece(NamedTuple):
+    pattern: Any
+    columns: int | None = None
+    invert: bool = False
+    phase: int = 0
+    flip: str | None = None
+    turn: int = 0
+    at: tuple[int, int] | None = None
+    folder: Path = Path()  # where a relative `pattern` starts from
+
+
+def parse_turn(value: Any) -> int:
+    with suppress(ValueError):
+        if (degrees := values.whole(-360, 360)(value)) % 90 == 0:
+            return degrees % 360
+    raise ValueError("90, 180 or 270 degrees")
+
+
+parse_flip = values.choice(("x", "y"))
+
+_PIECE_KEYS = {
+    "pattern": lambda source: source,  # loading knows all that it may be
+    **{name: SPECS[name].parse for name in ("columns", "invert")},
+    "phase": values.whole(0),
+    "flip": parse_flip,
+    "turn": parse_turn,
+    "at": values.coordinates("x, y"),
+}
+
+
+def _parse_piece(table: Mapping[Any, Any]) -> Piece:
+    given = parsed_table(table, _PIECE_KEYS, "a piece")
+    if "pattern" not in given:
+        raise InputError("it has no pattern")
+    return Piece(**{**given, "pattern": table["pattern"]})
+
+
+parse_pieces = table_list("place", _parse_piece, limits.PIECES)
+
+
+_LISTS = {"place": parse_pieces, "shot": parse_shots, "mark": parse_marks}
+KEYS = (*SPECS, *_LISTS)
 
 
 class Scene(NamedTuple):

@@ -6,19 +6,18 @@ import glob
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from golrec.exporters import FORMATS, Output
 from golrec.jobs.export import director_for
-from golrec.jobs.loading import load
+from golrec.jobs.load import is_literal, load_pattern, stem_of
 from golrec.jobs.outputs import check_outputs, take_outputs
-from golrec.jobs.reading import is_literal, stem_of
 from golrec.jobs.request import request_for
 from golrec.life.pattern import Pattern
+from golrec.scene.files import settings_of
 from golrec.scene.scene import KEYS, Scene, parse_scene
-from golrec.scene.written import settings_of
 from golrec.util import files, values
 from golrec.util.errors import GolrecError, InputError, did_you_mean
 from golrec.util.files import read_toml
@@ -144,7 +143,7 @@ def _expand(
         pattern = None
         for theme in themes:
             request = request_for(source, {**entry, "theme": theme}, KEYS, folder, defaults)
-            pattern, scene = pattern or load(request, to_run=True), request.scene
+            pattern, scene = pattern or load_pattern(request, to_run=True), request.scene
             named = (
                 source
                 and pattern.files
@@ -159,7 +158,7 @@ def _expand(
             check_outputs(pattern, outputs, scene)
             director_for(pattern, scene, outputs)
             unthemed = scene._replace(
-                look=scene.look._replace(theme=""), place=(), given=frozenset()
+                look=replace(scene.look, theme=""), place=(), given=frozenset()
             )
             subject = source or label, unthemed
             yield Job(label, subject, pattern, scene, outputs, own.get("alt", ""))

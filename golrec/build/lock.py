@@ -6,11 +6,11 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from golrec.build.manifest import Job
 from golrec.exporters import Output
 from golrec.formats import macrocell
 from golrec.formats.document import Document
 from golrec.jobs import export
-from golrec.jobs.build.manifest import Job
 from golrec.life.cells import Cells
 from golrec.render.theme_files import load_theme
 from golrec.scene.options import WORLD

@@ -1,25 +1,52 @@
-"""The player's words: the status line, and hints or a message above it."""
+"""The player's words: the status line, hints or a message above it, and the list of keys."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from golrec.player.session import RECENT_FRAMES, Session
 from golrec.render.glyphs import GLYPH_SETS
 from golrec.render.look import HINT, TEXT
 from golrec.util.text import columns, plain, wrapped
 
-LINES = 2  # the hints and the status
+STATUS_LINES = 2  # the hints and the status
 _ROOMY = 8  # rows from which the hints get a line of their own
 _LONGEST_NAME = 20  # characters of a stamp's, in the hints
 _BARS = "▁▂▃▄▅▆▇█", "_.-~^"
 
 Line = tuple[str, int]
 
+KEYS = (
+    ("q", "quit"),
+    ("space", "pause"),
+    ("n b", "step, step back"),
+    ("+ -", "faster, slower"),
+    ("g", "go to a generation"),
+    ("r", "restart"),
+    ("arrows", "pan (or hjkl, drag)"),
+    ("[ ]", "zoom out, in (or wheel)"),
+    ("f", "fit and follow"),
+    ("e", "edit; space or drag draws"),
+    ("x", "sprinkle cells"),
+    ("s", "stamp by name (or paste one)"),
+    ("o O", "turn the stamp right, left"),
+    ("m M", "mirror it across, down"),
+    ("enter", "place it (or click)"),
+    ("c", "clear"),
+    ("u", "undo"),
+    ("w", "save as RLE"),
+    ("t", "next theme"),
+    ("esc", "cancel"),
+)
+_SECOND_COLUMN = 38
+
 
 def text_row_count(status: bool | None, rows: int) -> int:
     return ((rows >= _ROOMY) + (rows > 1)) * (status is not False)
 
 
-def lines(session: Session, width: int, count: int, unicode: bool, in_color: bool) -> list[Line]:
+def status_lines(
+    session: Session, width: int, count: int, unicode: bool, in_color: bool
+) -> list[Line]:
     """Up to `count` lines for the bottom, or more while a question or a message needs them."""
     usual = [(_hints(session, width), HINT), (_status(session, width, unicode, in_color), TEXT)]
     usual = usual[-count:] if count else []
@@ -129,3 +156,23 @@ def _sparkline(populations: Sequence[int], unicode: bool) -> str:
     least, span = min(recent), max(max(recent) - min(recent), 1)
     chart = "".join(bars[(n - least) * (len(bars) - 1) // span] for n in recent)
     return chart.rjust(RECENT_FRAMES, bars[0])
+
+
+def help_lines(width: int, rows: int) -> list[Line]:
+    """In one column if there is room, else two, else as densely as can be."""
+    entries = [f"{key:>7}  {action}" for key, action in KEYS]
+    half = (len(entries) + 1) // 2
+    rows_of_two = zip_longest(entries[:half], entries[half:], fillvalue="")
+    pairs = [left.ljust(_SECOND_COLUMN) + right for left, right in rows_of_two]
+    terse = " ".join(
+        f"{key.replace(' ', '')}:{action.split()[0].strip(',;')}" for key, action in KEYS
+    )
+    terse = terse.replace("arrows:pan ", "").replace(" esc:cancel", "")  # these need no telling
+    for layout in (entries, pairs, wrapped(terse, width)):
+        widest = max(map(len, layout))
+        if len(layout) <= rows and widest <= width:
+            break
+    padded = [""] * ((rows - len(layout)) // 2) + [
+        " " * ((width - widest) // 2) + line for line in layout
+    ]
+    return [(line, TEXT) for line in [*padded, *[""] * rows][:rows]]

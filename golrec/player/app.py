@@ -5,24 +5,29 @@ import shlex
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from golrec.exporters import Output
-from golrec.exporters.group import exporting
-from golrec.jobs import loading
+from golrec.exporters.base import exporting
+from golrec.jobs.board import DEFAULT_BOARD
+from golrec.jobs.load import load_pattern
 from golrec.jobs.outputs import check_machine, check_outputs
-from golrec.jobs.placement import DEFAULT_BOARD
 from golrec.jobs.request import request_for
 from golrec.jobs.unused import note_unused
+from golrec.life.board import Board
+from golrec.life.cells import NO_CELLS
+from golrec.life.pattern import Pattern
 from golrec.player import terminal as tty
-from golrec.player.advice import export_advice
-from golrec.player.inline import InlineDisplay
-from golrec.player.layout import layout_of
-from golrec.player.loop import Display, Loop
+from golrec.player.captions import Captions
+from golrec.player.loop import Display, InlineDisplay, Loop
 from golrec.player.recorder import Recorder, recording_setup
 from golrec.player.session import Session
+from golrec.player.status import text_row_count
 from golrec.render.glyphs import GLYPH_SETS
+from golrec.render.look import Look
+from golrec.scene.options import SPECS, flag_of
 from golrec.scene.scene import Scene
 from golrec.util import files
 from golrec.util.errors import GolrecError, InputError, warn
@@ -38,11 +43,11 @@ def play(
     is_staged = bool(scene.shot or scene.mark)  # for certain cells, so a soup is the export's
     if scene.world.seed is None:
         seed = 0 if is_staged else int.from_bytes(os.urandom(4)) % 100_000
-        scene = scene._replace(world=scene.world._replace(seed=seed))
+        scene = scene._replace(world=replace(scene.world, seed=seed))
     if not unicode:
         if given.get("glyphs") not in (None, "ascii"):
             warn("this locale is not UTF-8, so cells are drawn with --glyphs ascii")
-        scene = scene._replace(terminal=scene.terminal._replace(glyphs="ascii"))
+        scene = scene._replace(terminal=replace(scene.terminal, glyphs="ascii"))
     terminal = tty.Terminal()
     display = (
         None if inline or not sys.stdout.isatty() else _fullscreen(terminal, scene.terminal.colors)
@@ -50,10 +55,10 @@ def play(
     colors = tty.color_depth(scene.terminal.colors)
     in_color = display.in_color if display else colors != "none"
     scene = _with_room_in_cells(scene, in_color)
-    layout = partial(layout_of, scene, display is None, in_color)
+    layout = partial(_layout_of, scene, display is None, in_color)
     room = GLYPH_SETS[scene.terminal.glyphs].dots_in(*layout(None, *tty.size())[0])
     room = DEFAULT_BOARD if is_staged else room
-    pattern = loading.load(request._replace(scene=scene), room, to_run=True)
+    pattern = load_pattern(request._replace(scene=scene), room, to_run=True)
     check_outputs(pattern, outputs, scene)
     check_machine(outputs)
     note_unused(scene, pattern, outputs, on_screen=True)
@@ -98,7 +103,7 @@ def _with_room_in_cells(scene: Scene, in_color: bool) -> Scene:
     if "glyphs" in scene.given:
         flag = "--counts" if scene.look.counts else "--fates without colours"
         raise InputError(f"{flag} needs a character for each cell: --glyphs block, dots or ascii")
-    return scene._replace(terminal=scene.terminal._replace(glyphs="block"))
+    return scene._replace(terminal=replace(scene.terminal, glyphs="block"))
 
 
 def _finish_saving(session: Session) -> tuple[list[str], int]:
@@ -120,3 +125,78 @@ def _fullscreen(terminal: tty.Terminal, wanted: str) -> Display | None:
     return fullscreen.CursesDisplay(
         terminal, fullscreen.known_colors(colors) if wanted == "auto" else colors
     )
+
+
+# How the terminal is shared between the cells and the text.
+
+_INLINE_ROWS, _INLINE_COLUMNS = 24, 49
+
+
+def _layout_of(
+    scene: Scene, inline: bool, in_color: bool, board: Board | None, columns: int, rows: int
+) -> tuple[tuple[int, int], int]:
+    """The columns and rows for cells, and the rows for text. Inline takes only what it needs."""
+    rows = max(rows - inline, 1)
+    look = Look(replace(scene.look, shape=None), Pattern(NO_CELLS))  # for its legend alone
+    caption_rows = Captions(scene, look, columns, in_color).rows_within(rows)
+    text_rows = text_row_count(scene.look.status, rows) + caption_rows
+    rows -= text_rows
+    if inline and board and board.finite:
+        needed = GLYPH_SETS[scene.terminal.glyphs].size_for(board.width, board.height)
+        if needed[0] <= columns and needed[1] <= rows:
+            rows = needed[1]
+            columns = columns if caption_rows else min(columns, max(needed[0], _INLINE_COLUMNS))
+    elif inline:
+        rows = min(rows, _INLINE_ROWS)
+    return (columns, rows), text_rows
+
+
+# The `golrec export` command that gives what the player last showed.
+
+# The rest are the terminal's own, or are set below from the state of the session.
+_CARRIED_OVER = [
+    name
+    for name, spec in SPECS.items()
+    if spec.group in ("World", "Look") or name in ("step", "fps", "update_rate_ms", "cell", "width")
+]
+_FOR_SHOTS = ("start", "view", "margin", "hold", "hold_first")
+
+
+def export_advice(
+    source: str, given: Mapping[str, Any], session: Session, room: tuple[int, int]
+) -> list[str]:
+    """Nothing, if edits or a pipe had a part in it. `room` is the size of a default soup."""
+    scene, board = session.scene, session.pattern.board
+    settings = {name: given.get(name) for name in _CARRIED_OVER}
+    if "seed" in session.pattern.options_used:
+        settings["seed"] = scene.world.seed
+    if session.pattern.is_soup and ":" not in (scene.world.rule or ""):
+        settings["size"] = "{}x{}".format(*(scene.world.size or room))
+    if board and board.finite and given.get("edges"):
+        settings["size"] = f"{board.width}x{board.height}"
+    if session.theme_name != scene.look.theme:
+        settings |= {"alive_color": None, "dead_color": None, "theme": session.theme_name}
+    if scene.shot:  # they set the view and the length
+        settings |= {name: given.get(name) for name in _FOR_SHOTS}
+        return ["To export this scene:", _command(source, settings)]
+    view = session.viewport.box().intersection(board.box) if board else session.viewport.box()
+    bounds = session.history.world.bounds()
+    if source == "-" or session.history.edited or not (bounds and bounds.intersection(view).area):
+        return []
+    settings |= {
+        "view": ",".join(map(str, view)),
+        "start": session.generation,
+        "ticks": 100 * (scene.time.step or 1),
+        "cell": given.get("cell") if session.viewport.zoom == 1 else None,
+    }
+    return ["To export this view:", _command(source, settings)]
+
+
+def _command(source: str, settings: Mapping[str, Any]) -> str:
+    words = ["golrec", "export", source]
+    for name, value in settings.items():
+        if value is False and name in ("grid", "status"):
+            words.append(f"--no-{name}")
+        elif value is not None and value is not False:
+            words += [flag_of(name)] if value is True else [flag_of(name), str(value)]
+    return shlex.join([*words, "--gif", "out.gif"])

@@ -5,9 +5,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from golrec.build import gallery, lock
+from golrec.build.manifest import Job, find_manifest, read_jobs
 from golrec.exporters import Output
-from golrec.jobs.build import gallery, lock
-from golrec.jobs.build.manifest import Job, find_manifest, read_jobs
 from golrec.jobs.outputs import check_machine, inputs_of
 from golrec.util import files, progress
 from golrec.util.errors import InputError, JobError, warn
@@ -46,7 +46,7 @@ class Project:
         targets = [(output.path, output.is_folder) for output in self._outputs]
         own = [(path, False) for path in (self._lock_path, page) if path]
         files.check_targets([*targets, *own], [manifest, *inputs])
-        if page and page.is_file() and gallery.MARK.encode() not in page.read_bytes()[:200]:
+        if page and page.is_file() and gallery.SIGNATURE.encode() not in page.read_bytes()[:200]:
             raise InputError(f"{page} is not a gallery that golrec made; remove it or name another")
         self._records = lock.read_lock(self._lock_path)
         self._inputs: dict[Output, dict[str, str]] = {}
@@ -135,7 +135,7 @@ class Project:
     def _render(
         self, due: list[Job], workers: int | None, faulty: set[Output], states: dict[Output, str]
     ) -> list[str]:
-        from golrec.jobs.build.workers import render_all
+        from golrec.build.workers import render_all
 
         failures, done = [], 0
         with (

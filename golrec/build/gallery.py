@@ -9,13 +9,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
+from golrec.build.manifest import Job
 from golrec.exporters import Output
-from golrec.jobs.build.manifest import Job
 from golrec.render.look import theme_of
 from golrec.util.errors import warn
 from golrec.util.text import plain
 
-MARK = "<!-- Made by golrec build. Changes belong in the manifest. -->"
+SIGNATURE = "<!-- Made by golrec build. Changes belong in the manifest. -->"
 
 
 def _as_text(text: str) -> str:
@@ -39,7 +39,7 @@ def gallery(page: Path, jobs: Sequence[Job], about: Callable[[Output], str]) -> 
         name = _as_text(output.path.name)
         return name if output.is_folder else f"[{name}]({link(output)})"  # sites have no folders
 
-    lines = [MARK, "", "# Gallery"]
+    lines = [SIGNATURE, "", "# Gallery"]
     groups: dict[object, list[Job]] = {}
     for job in jobs:
         groups.setdefault(job.subject, []).append(job)

@@ -1,4 +1,4 @@
-"""An animation that is written in a docs page: from its text to files in a cache."""
+"""An animation that is written in a docs page: from its text to files in a cache, and to HTML."""
 
 import json
 import os
@@ -6,25 +6,28 @@ import re
 import struct
 import threading
 import warnings
+from base64 import b64encode
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from golrec.build import lock
+from golrec.build.manifest import Job
+from golrec.build.workers import render_all
 from golrec.exporters import FORMATS, Output
+from golrec.exporters.html import embedded
 from golrec.formats.generated import built_in
-from golrec.jobs.build import lock
-from golrec.jobs.build.manifest import Job
-from golrec.jobs.build.workers import render_all
-from golrec.jobs.loading import load
+from golrec.jobs.load import load_pattern
 from golrec.jobs.outputs import inputs_of
 from golrec.jobs.request import request_for
 from golrec.life.rules.finding import anchored_rule
 from golrec.render.look import theme_of
 from golrec.render.theme_files import theme_file
+from golrec.scene.files import scene_settings
 from golrec.scene.scene import KEYS, overruled
-from golrec.scene.written import scene_settings
 from golrec.util import files, values
 from golrec.util.errors import GolrecWarning, InputError, JobError, error_context
 from golrec.util.files import parse_toml, reading_only_within
@@ -49,14 +52,14 @@ class Site(NamedTuple):
     defaults: Mapping[str, Any]
 
 
-class Variant(NamedTuple):
+class SchemeVariant(NamedTuple):
     scheme: str  # "light" or "dark"; empty if it serves both
     path: Path  # of the picture, or of the player's page
     still: Path
 
 
-class Figure(NamedTuple):
-    variants: list[Variant]
+class PageAnimation(NamedTuple):
+    variants: list[SchemeVariant]
     is_player: bool
     size: tuple[int, int]
     alt: str
@@ -109,7 +112,7 @@ def _defaults(site: Site) -> dict[str, Any]:
     return defaults
 
 
-def figure_of(settings: Mapping[str, Any], folder: Path, site: Site) -> Figure:
+def animation_for(settings: Mapping[str, Any], folder: Path, site: Site) -> PageAnimation:
     """Renders what is not in the cache. Paths in `settings` start from `folder`."""
     given, defaults = dict(settings), _defaults(site)
     alt, is_player = (
@@ -130,8 +133,8 @@ def figure_of(settings: Mapping[str, Any], folder: Path, site: Site) -> Figure:
         records = [_rendered(job) for job in jobs.values()]
     first, about = next(iter(jobs.values())), records[0]["about"]
     notes = [str(note.message) for note in caught if note.category is GolrecWarning]
-    return Figure(
-        [Variant(scheme, *(out.path for out in job.outputs)) for scheme, job in jobs.items()],
+    return PageAnimation(
+        [SchemeVariant(scheme, *(out.path for out in job.outputs)) for scheme, job in jobs.items()],
         bool(is_player),
         struct.unpack_from(">II", first.outputs[1].path.read_bytes(), 16),  # from the PNG's header
         _described(first, about) if alt is None else alt,
@@ -152,7 +155,7 @@ def _jobs(given: dict[str, Any], defaults: dict[str, Any], folder: Path) -> dict
     if light.theme == dark.theme or light.dead_color:  # the author has chosen the background
         suits = "dark" if theme_of(light).is_dark else "light"
         requests = {"": requests[suits]}
-    pattern = load(next(iter(requests.values())), to_run=True)
+    pattern = load_pattern(next(iter(requests.values())), to_run=True)
     return {key: Job("", None, pattern, each.scene, (), "") for key, each in requests.items()}
 
 
@@ -190,3 +193,27 @@ def _described(job: Job, about: str) -> str:
     return values.text(
         ". ".join([f"{job.pattern.credits.name or 'A pattern'}: {about}", *captions])
     )
+
+
+def data_uri(media_type: str, data: bytes) -> str:
+    return f"data:{media_type};base64,{b64encode(data).decode()}"
+
+
+def html_of(animation: PageAnimation) -> str:
+    return f'<div class="golrec">{"".join(_shown(animation, v) for v in animation.variants)}</div>'
+
+
+def _shown(animation: PageAnimation, variant: SchemeVariant) -> str:
+    if animation.is_player:
+        markup = embedded(variant.path.read_text(encoding="utf-8"), animation.alt)
+    else:
+        # Only data URIs survive every build of every site generator.
+        source, (width, height) = data_uri("image/webp", variant.path.read_bytes()), animation.size
+        markup = (
+            f'<img alt="{escape(animation.alt)}" width="{width}" height="{height}" src="{source}">'
+        )
+    if not variant.scheme:
+        return markup
+    # Hidden in place too, for where the stylesheet does not reach, such as a feed.
+    hidden = ' style="display: none"' * (variant.scheme == "dark")
+    return f'<div class="golrec-{variant.scheme}"{hidden}>{markup}</div>'

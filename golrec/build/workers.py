@@ -11,7 +11,7 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from golrec.analysis.survey import survey
-from golrec.jobs.build.manifest import Job
+from golrec.build.manifest import Job
 from golrec.jobs.export import export
 from golrec.util import progress
 from golrec.util.errors import GolrecError, GolrecWarning

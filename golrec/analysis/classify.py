@@ -1,0 +1,318 @@
+"""The tests that tell what kind a pattern is. One that is sure raises `Concluded`."""
+
+from dataclasses import replace
+from itertools import pairwise, product
+from math import lcm
+from typing import NamedTuple
+
+from golrec.analysis.findings import BLINKER_PERIOD, GLIDER_PACE, SLOWEST_ASH, Findings, Kind
+from golrec.analysis.watch import (
+    COMPARABLE_CELLS,
+    PHASE_MARGIN,
+    Concluded,
+    Recurrence,
+    Steps,
+    Watch,
+    periodic_tail,
+)
+from golrec.life.cells import Cells
+from golrec.life.pattern import Pattern
+from golrec.life.world import run_to
+from golrec.util.geometry import Box, ceil_div
+
+# Recognising a pattern that dies, or whose cells all recur, in place or moved.
+
+# A file drawn with a spark too many or too few is still that oscillator or ship.
+_SPARK_LIFETIME = 8  # generations, or one period if that is longer
+_SHARE_WITHOUT_SPARKS = 0.9
+_WIDEST_COMPARABLE = 1 << 60  # cells; coordinates must fit 64 bits
+
+Shift = tuple[int, int]
+
+
+class _Snapshot(NamedTuple):
+    age: int
+    bounds: Box
+    cells: Cells
+
+
+class CycleTest:
+    """Compares each generation with the first and a recent one, as in Brent's search."""
+
+    def __init__(self) -> None:
+        self._snapshots: list[_Snapshot] = []
+
+    def check(self, watch: Watch) -> None:
+        age, population = watch.age, watch.populations[-1]
+        if not population and not watch.pattern.rule.births_from_nothing:
+            died = replace(_settled(age, 1, None, escapes=False), dies=True)
+            raise Concluded(died if age else Findings(Kind.EMPTY))
+        if alike := [each for each in self._snapshots if each.cells.population == population]:
+            bounds = watch.world.bounds() or watch.first_bounds
+            for earlier in alike:
+                if shift := _shift_since(earlier, bounds, watch):
+                    raise Concluded(_cycle(watch, earlier.age, shift))
+        if age.bit_count() <= 1:
+            self.remember(watch)
+
+    def remember(self, watch: Watch) -> None:
+        """Make the present generation the recent one."""
+        if watch.world.population <= COMPARABLE_CELLS:
+            bounds = watch.world.bounds() or watch.first_bounds
+            if bounds.side < _WIDEST_COMPARABLE:
+                self._snapshots[1:] = [_Snapshot(watch.age, bounds, watch.cells())]
+
+
+def _shift_since(earlier: _Snapshot, bounds: Box, watch: Watch) -> Shift | None:
+    """How far the earlier generation has moved, if the present one is a copy of it."""
+    board, dx, dy = watch.pattern.board, bounds.x - earlier.bounds.x, bounds.y - earlier.bounds.y
+    if bounds[2:] != earlier.bounds[2:] or (board and (dx * board.width or dy * board.height)):
+        return None
+    prints = watch.home_fingerprints
+    # A circuit never changes its population or its bounds, and comparing its cells is slow.
+    if watch.pattern.rule.has_own_states and not (dx or dy) and prints[earlier.age] != prints[-1]:
+        return None
+    return (dx, dy) if earlier.cells.moved(dx, dy).same_as(watch.cells()) else None
+
+
+def _cycle(watch: Watch, since: int, shift: Shift) -> Findings:
+    """The present generation is a copy of the one at the age `since`."""
+    period, moves = watch.age - since, shift != (0, 0)
+    kind = Kind.SPACESHIP if moves else Kind.OSCILLATOR if period > 1 else Kind.STILL_LIFE
+    if not since:
+        return Findings(kind, period, shift)
+    onset = _onset(watch, since, period, shift)
+    is_nearly_exact = period > 1 and _differs_by_sparks(watch.pattern, onset, period, shift)
+    if is_nearly_exact or (not moves and _is_machine(watch.pattern, period, onset)):
+        return Findings(kind, period, shift, onset=onset)
+    return _settled(onset, period, None if moves else watch.world.bounds(), escapes=moves)
+
+
+def _differs_by_sparks(pattern: Pattern, onset: int, period: int, shift: Shift) -> bool:
+    # A circuit keeps its cells, however long its wires take to fill with signals.
+    too_late = onset > max(period, _SPARK_LIFETIME) and not pattern.rule.has_own_states
+    if too_late or pattern.body.population > COMPARABLE_CELLS:
+        return False
+    laps = ceil_div(onset, period)
+    first = pattern.body.cells().moved(laps * shift[0], laps * shift[1])
+    later = run_to(pattern, pattern.generation + laps * period).body.cells()
+    kept = int(first.among(later).sum())
+    return kept >= _SHARE_WITHOUT_SPARKS * max(first.population, later.population)
+
+
+def _onset(watch: Watch, latest: int, period: int, shift: Shift) -> int:
+    """The first generation that returns, by bisection: no sooner than its population does."""
+    earliest, counts = latest, watch.populations
+    while earliest and counts[earliest - 1] == counts[earliest - 1 + period]:
+        earliest -= 1
+    pattern, probe = watch.pattern, earliest
+    while earliest < latest:
+        now = run_to(pattern, watch.pattern.generation + probe)
+        if (
+            now.body.cells()
+            .moved(*shift)
+            .same_as(run_to(now, now.generation + period).body.cells())
+        ):
+            latest = probe
+        else:
+            pattern, earliest = now, probe + 1
+        probe = (earliest + latest) // 2
+    return latest
+
+
+# Recognising a gun: a period later, all of it and its stream is in place, and there is more.
+
+# The place where the pattern began must repeat for long enough to be crossed at half the speed
+# of light, unless a long stream makes that too costly.
+_STEADY_PERIODS = 3
+_LEAST_STEADY, _STEADY_PER_CELL, _MOST_STEADY = 64, 2, 1500  # generations
+_SHORTEST_PERIOD = 3  # anything quicker is ash
+# A gun's file may hold a few ships that are not part of its stream. They may yet hit it,
+# so such a gun is watched for longer.
+_STRAY_CELLS, _CELLS_PER_FURTHER_STRAY = 15, 20
+_TRIAL_GENERATIONS, _TRIAL_PERIODS = 2000, 8
+
+
+class GunTest:
+    def __init__(self) -> None:
+        self.likely: Findings | None = None  # a gun, but for some stray ships
+
+    def check(self, watch: Watch) -> Steps[None]:
+        least = min(_LEAST_STEADY + _STEADY_PER_CELL * watch.first_bounds.side, _MOST_STEADY)
+        home = periodic_tail(watch.home_fingerprints, _STEADY_PERIODS, least)
+        if not home or home.period < _SHORTEST_PERIOD or not watch.grew_in_last_two(home.period):
+            self.likely = None
+            return
+        lost = yield from watch.cells_lost_in(home.period)
+        gun = Findings(Kind.GUN, home.period, onset=home.onset)
+        if not lost.population:
+            raise Concluded(gun)
+        most_strays = _STRAY_CELLS + watch.populations[0] // _CELLS_PER_FURTHER_STRAY
+        if lost.population <= most_strays and not lost.within(watch.home).population:
+            if self.likely and watch.age > _TRIAL_GENERATIONS + _TRIAL_PERIODS * home.period:
+                raise Concluded(gun)
+            self.likely = gun
+
+
+# Recognising a puffer or a rake: a period later, whatever is not in place has moved as one.
+
+_LEAST_STEADY_GROWTH, _LEAST_STEADY_HOME = 256, 64  # generations
+# The population's period is longer than the engine's if the ash has one of its own, and shorter
+# if the engine passes through its mirror image. A ship's short period may hide more than that.
+_MIRROR_IMAGES = 2
+_SHIP_PERIOD, _MOST_HIDDEN_PERIODS = 4, 24
+_CELLS_PER_MOVING_CELL = 3  # of the first generation; if fewer move, they are not the engine
+_SHARE_MOVING_AS_ONE = 0.85  # the rest is the trail, still burning
+
+
+def check_puffer(watch: Watch) -> Steps[None]:
+    changes = [after - before for before, after in pairwise(watch.populations)]
+    steady = periodic_tail(changes, _STEADY_PERIODS, _LEAST_STEADY_GROWTH)
+    if steady is None or not watch.grew_in_last_two(steady.period):
+        return
+    home = periodic_tail(watch.home_fingerprints, _STEADY_PERIODS, _LEAST_STEADY_HOME)
+    if home and home.period > SLOWEST_ASH and home.period != steady.period:
+        return  # a machine has stayed behind
+    before, old_bounds, began = watch.cells(), watch.world.bounds(), watch.age
+    for period in _engine_periods(steady.period):
+        yield from watch.run(began + period - watch.age)
+        after, new_bounds = watch.cells(), watch.world.bounds()
+        lost = before.without(after)
+        if not (old_bounds and new_bounds and _could_be_engine(lost.population, watch)):
+            continue
+        for shift in _edge_shifts(old_bounds, new_bounds):
+            if lost.moved(*shift).among(after).sum() >= _SHARE_MOVING_AS_ONE * lost.population:
+                kind = yield from _puffer_or_rake(watch, lcm(period, steady.period, BLINKER_PERIOD))
+                if kind:
+                    raise Concluded(Findings(kind, period, shift))
+                return
+
+
+def _engine_periods(growth_period: int) -> list[int]:
+    laps = _MOST_HIDDEN_PERIODS if growth_period <= _SHIP_PERIOD else _MIRROR_IMAGES
+    longest = laps * growth_period
+    return [period for period in range(1, longest + 1) if longest % period == 0]
+
+
+def _could_be_engine(moving_cells: int, watch: Watch) -> bool:
+    return _CELLS_PER_MOVING_CELL * moving_cells >= watch.populations[0]
+
+
+def _puffer_or_rake(watch: Watch, period: int) -> Steps[Kind | None]:
+    """A rake's ships add to what moves; a puffer's ash does not."""
+    moving = yield from watch.cells_lost_in(period)
+    moving_later = yield from watch.cells_lost_in(period)
+    if not _could_be_engine(moving.population, watch):
+        return None  # it was only a gun's stream, which a whole period puts back
+    return Kind.RAKE if moving_later.population > moving.population else Kind.PUFFER
+
+
+def _edge_shifts(old: Box, new: Box) -> list[tuple[int, int]]:
+    """The moves that the edges of a growing pattern suggest for its front."""
+    across = sorted({0, new.x - old.x, new.right - old.right})
+    down = sorted({0, new.y - old.y, new.bottom - old.bottom})
+    return [(dx, dy) for dx, dy in product(across, down) if dx or dy]
+
+
+# Recognising a pattern that has become debris, and ships that fly away from it.
+
+_METHUSELAH_AGE = 100  # generations that a pattern must last to earn the name
+_CALM_PERIODS = 4  # of the population
+_LEAST_CALM = 64  # generations, besides the time that a glider takes to cross the pattern
+_WAITS = (60, 120, 180)  # generations, roughly; no ship covers a cell after each of them
+
+
+def calm_population(watch: Watch) -> Recurrence | None:
+    """Since when the population has been periodic, if that is long enough to mean something."""
+    least = _LEAST_CALM + GLIDER_PACE * watch.first_bounds.side
+    return periodic_tail(watch.populations, _CALM_PERIODS, least)
+
+
+def check_settled(watch: Watch, calm: Recurrence) -> Steps[None]:
+    staying = watch.cells()
+    for wait in _WAITS:  # ships leave their cells; oscillators come back to them
+        yield from watch.run(calm.period * max(1, wait // calm.period))
+        staying = staying.picked(staying.among(watch.cells()))
+    debris = staying.bounds()
+    # A slow ship may still be crossing the debris towards something.
+    yield from watch.run(calm.onset + GLIDER_PACE * (debris.side if debris else 0) - watch.age)
+    tail = watch.populations[calm.onset :]
+    if tail[calm.period :] == tail[: -calm.period]:
+        gun = _stopped_gun(watch, calm)
+        raise Concluded(gun or _settled(calm.onset, calm.period, debris, escapes=True))
+
+
+def _settled(onset: int, period: int, debris: Box | None, escapes: bool) -> Findings:
+    lasting = Kind.METHUSELAH if onset >= _METHUSELAH_AGE else Kind.TRANSIENT
+    kind = lasting if onset else Kind.CONSTELLATION
+    return Findings(kind, onset=onset, final_period=period, escapes=escapes, debris=debris)
+
+
+# Telling a machine that warms up from a pattern that burns down.
+#
+# Both end by repeating. But a machine runs from the first generation: its cells are already where
+# the loop will have them, and the warm-up only fills its streams of ships. A methuselah, a
+# synthesis or a collision uses up the cells that it began with, and leaves ash.
+
+_ASH_RETURNS = 12  # generations after which common ash is in place again, and no common ship is
+_FEWEST_CELLS = 20  # fewer may be in place by chance, or be the seed of an oscillator
+_SMALLEST_STREAM = 5  # cells: one glider
+_RUNNING_PER_CHANGED = 2  # cells; this allows for sparks, a ship out of step, and a little ash
+_SUGGESTIVE_PERIODS = 2  # enough to suggest a period, which the cells then confirm
+
+
+def _is_machine(pattern: Pattern, period: int, onset: int, home: Box | None = None) -> bool:
+    """For a pattern that repeats from `onset`: wholly, or else in `home`, while ships escape."""
+    if (
+        _ASH_RETURNS % period == 0
+        or not _FEWEST_CELLS <= pattern.body.population <= COMPARABLE_CELLS
+    ):
+        return False
+    in_phase = run_to(pattern, pattern.generation + ceil_div(onset, period) * period)
+    first, loop = pattern.body.cells(), in_phase.body.cells()
+    lost = first.without(loop)
+    has_strays = home and _flies_away_untouched(replace(pattern, body=lost), in_phase)
+    loop = loop.within(home) if home else loop
+    moving = loop.without(_cells_after(in_phase, _ASH_RETURNS))
+    new_ships = moving.without(first).population
+    new_ash = loop.without(first).population - new_ships
+    already_running = moving.population - new_ships
+    changed = new_ash + (0 if has_strays else lost.population)
+    # Otherwise the point of the pattern is a ship that hits the machine, or passes by it.
+    only_fills_up = new_ships >= _SMALLEST_STREAM + changed or not (home or lost.population)
+    return only_fills_up and already_running > _RUNNING_PER_CHANGED * changed
+
+
+def _stopped_gun(watch: Watch, calm: Recurrence) -> Findings | None:
+    """For a pattern that has settled: a gun, if it is a machine whose first ships got away.
+
+    It is no oscillator, as the pattern never recurs as a whole.
+    """
+    steady = periodic_tail(watch.home_fingerprints, _SUGGESTIVE_PERIODS, _ASH_RETURNS)
+    if steady is None:
+        return None
+    onset = max(steady.onset, calm.onset)
+    if not _is_machine(watch.pattern, steady.period, onset, watch.home):
+        return None
+    # Streams may meet away from home, with a longer period that only the population shows.
+    now, longest = watch.world.pattern(), lcm(steady.period, calm.period)
+    cells = now.body.cells()
+    # A train of escaping ships takes less than its age to leave the cells that it covers.
+    much_later = _cells_after(now, ceil_div(watch.age, longest) * longest)
+    machine = cells.picked(cells.among(much_later)).bounds()
+    whole = watch.home.union(machine and machine.grown(PHASE_MARGIN))
+    for period in (steady.period, longest):
+        if cells.within(whole).same_as(_cells_after(now, period).within(whole)):
+            return Findings(Kind.GUN, period, onset=onset, debris=machine)
+    return None
+
+
+def _flies_away_untouched(part: Pattern, whole_later: Pattern) -> bool:
+    """Whether `part`, run by itself, does not grow and ends up just where it does in company."""
+    alone = run_to(part, whole_later.generation).body.cells()
+    is_in_whole = bool(alone.among(whole_later.body.cells()).all())
+    return 0 < alone.population <= part.body.population and is_in_whole
+
+
+def _cells_after(pattern: Pattern, generations: int) -> Cells:
+    return run_to(pattern, pattern.generation + generations).body.cells()
