@@ -16,7 +16,7 @@ from golrec.life.world import World
 from golrec.player import fullscreen, terminal
 from golrec.player.screen import SessionScreen
 from golrec.player.session import Session
-from golrec.render.glyphs import GLYPH_SETS
+from golrec.render.text.glyphs import GLYPH_SETS
 from golrec.scene.scene import parse_scene
 from golrec.util.geometry import Box
 
@@ -38,7 +38,7 @@ def with_golrec(glyphs, frames):
         began = time.perf_counter()
         for _ in range(frames):
             session.work()
-            display.show(scene.draw(2), session.look)
+            display.show(scene.draw(2), session.colormap)
             session.tick()
         return time.perf_counter() - began
 

@@ -6,10 +6,12 @@ import os
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
+from html import escape
 from pathlib import Path
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from golrec.exporters import Output
 from golrec.jobs import export as exporting
 from golrec.jobs.load import differing_rules, load_keeping_history, load_pattern, reoriented
 from golrec.jobs.outputs import take_outputs
@@ -24,9 +26,6 @@ from golrec.util import limits, values
 from golrec.util.arrays import Array, Bytes
 from golrec.util.errors import GolrecError, InputError
 from golrec.util.geometry import Box
-
-if TYPE_CHECKING:
-    from golrec.jobs.notebook import Animation
 
 _FOR_PATTERNS = (*WORLD, "font", "place")
 
@@ -188,10 +187,8 @@ def frames(pattern: AnyPattern, **options: Any) -> Iterator[Bytes]:
 
 def animate(pattern: AnyPattern, *, player: bool = False, **options: Any) -> Animation:
     """What `export` would put in a GIF, or else in the HTML `player`, for a notebook to show."""
-    from golrec.jobs.notebook import animation_of
-
     player = bool(values.parsed("player", player, values.flag))
-    return animation_of(*_prepare(pattern, options), player)
+    return _animation_of(*_prepare(pattern, options), player)
 
 
 def _prepare(pattern: AnyPattern, given: Mapping[str, Any]) -> tuple[inner.Pattern, Scene]:
@@ -215,3 +212,34 @@ def _unwrapped(pattern: Any, given: Mapping[str, Any]) -> tuple[Any, dict[str, A
         if options.get(name) is None:
             options[name] = getattr(pattern._pattern, name)
     return pattern._pattern, options
+
+
+class Animation:
+    """A GIF or a player that a notebook shows."""
+
+    def __init__(self, markup: str, description: str) -> None:
+        self._markup, self._description = markup, description
+
+    def __repr__(self) -> str:
+        return f"<Animation: {self._description}>"
+
+    def _repr_html_(self) -> str:
+        return self._markup
+
+
+def _animation_of(pattern: inner.Pattern, scene: Scene, player: bool) -> Animation:
+    from base64 import b64encode
+    from tempfile import TemporaryDirectory
+
+    from golrec.exporters.html import embedded
+
+    kind = "html" if player else "gif"
+    with TemporaryDirectory() as folder:
+        path = Path(folder, f"animation.{kind}")
+        report, _ = exporting.export(pattern, [Output(kind, path)], scene)
+        data = path.read_bytes()
+    description = f"{pattern.credits.name or 'Life'} ({report.summary})"
+    if player:
+        return Animation(embedded(data.decode(), description), description)
+    source = f"data:image/gif;base64,{b64encode(data).decode()}"
+    return Animation(f'<img alt="{escape(description)}" src="{source}">', description)

@@ -13,7 +13,7 @@ from decoders import live_glyphs, terminal
 import golrec
 from golrec.build import lock
 from golrec.jobs.export import RENDERER_REVISION
-from golrec.render.theme_files import load_theme
+from golrec.render.themes import load_theme
 from golrec.scene.scene import parse_scene
 
 SAMPLES = Path(__file__).with_name("samples")

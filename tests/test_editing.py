@@ -20,8 +20,8 @@ from golrec.player import controls, saving
 from golrec.player.keys import Paste
 from golrec.player.screen import SessionScreen
 from golrec.player.status import KEYS
-from golrec.render.glyphs import GLYPH_SETS
-from golrec.render.look import CURSOR
+from golrec.render.colormap import CURSOR
+from golrec.render.text.glyphs import GLYPH_SETS
 from golrec.util.geometry import Box
 
 EMPTY = "x=0,y=0\n!"

@@ -15,7 +15,7 @@ import golrec
 from golrec import native
 from golrec.exporters import gif_compression
 from golrec.exporters.gif_compression import ALWAYS
-from golrec.render.raster import Raster, difference
+from golrec.render.pixels.raster import Raster, difference
 from golrec.util.geometry import Box
 
 

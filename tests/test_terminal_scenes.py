@@ -19,8 +19,8 @@ from golrec.life.pattern import Pattern
 from golrec.life.world import World
 from golrec.player.app import export_advice
 from golrec.player.session import Session
-from golrec.render.ansi import color_numbers
-from golrec.render.look import Look
+from golrec.render.colormap import Colormap
+from golrec.render.text.ansi import color_numbers
 from golrec.render.themes import THEMES
 from golrec.scene.options import LookOptions
 
@@ -79,7 +79,7 @@ def test_shots_run_on_time_and_hand_over_at_the_last_to():
     session, shown = start(**LESSON), Counter()
     assert lines(session, 4)[20:22] == ["One", "Two"] and "Ship" in "".join(lines(session, 4))
     for seconds in run(session):
-        shown[session.scripted.passage, session.generation] += seconds
+        shown[session.scripted.segment, session.generation] += seconds
         assert seen(session) == oracle.after(oracle.GLIDER, session.generation)
     forward = {(2, generation): Fraction(1, 10) for generation in range(8)}
     assert shown == {(1, 0): 2, **forward, (3, 8): 1, (3, 6): 1, (3, 4): 1}
@@ -208,7 +208,7 @@ def test_labels_keep_their_letters_and_their_columns():
 @pytest.mark.parametrize("count", [8, 16, 256])
 def test_fates_differ_in_every_theme_with_few_colours(count):
     for theme in THEMES:
-        look = Look(LookOptions(theme=theme, fates=True), Pattern(NO_CELLS))
+        look = Colormap(LookOptions(theme=theme, fates=True), Pattern(NO_CELLS))
         numbers = color_numbers(look, count)
         assert len({numbers[ink] for ink in (0, look.alive, look.dies, look.born)}) == 4
 

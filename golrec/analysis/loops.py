@@ -1,5 +1,7 @@
 """Finding from when, and with what period, the cells in a view repeat."""
 
+import numpy as np
+
 from golrec.analysis.findings import CYCLIC, GLIDER_PACE, SETTLING, Findings, Kind
 from golrec.analysis.survey import WORK, survey
 from golrec.analysis.watch import Recurrence, neutral, next_checkpoint, periodic_tail
@@ -7,8 +9,9 @@ from golrec.life.pattern import Pattern
 from golrec.life.world import World, run_to
 from golrec.scene.camera import Track
 from golrec.util import progress
-from golrec.util.arrays import Bytes
+from golrec.util.arrays import Array, Bytes
 from golrec.util.errors import JobError, WorldTooLargeError
+from golrec.util.geometry import Box
 
 _SHORTEST_WAIT, _LONGEST_WAIT = 64, 2000  # generations for which a loop must have held
 _LAPS = 3
@@ -108,15 +111,18 @@ def _least_wait(pattern: Pattern, track: Track, findings: Findings) -> int:
     return max(0, min(gaps)) // speed_of_light
 
 
+def dots_in(world: World, box: Box, cells_per_dot: int, ranks: Bytes | None) -> Array:
+    """Return what each dot of a view shows: a state, a density, or the highest of the `ranks`."""
+    if cells_per_dot == 1:
+        return world.window(box)
+    if ranks is None:
+        return world.density(box, cells_per_dot).astype(np.int64)
+    return world.highest(box, cells_per_dot, ranks)
+
+
 def _fingerprint(world: World, track: Track, cells_per_dot: int, ranks: Bytes | None) -> int:
     camera = track.at(world.generation)
-    box = camera.box
     if not track.moves:
-        return world.fingerprint(box)
-    if cells_per_dot == 1:
-        dots = world.window(box.grown(1))
-    elif ranks is None:
-        dots = world.density(box, cells_per_dot)
-    else:
-        dots = world.highest(box, cells_per_dot, ranks)
-    return hash((dots.astype(int).tobytes(), camera.x % 1, camera.y % 1))
+        return world.fingerprint(camera.box)
+    dots = dots_in(world, camera.box.grown(cells_per_dot == 1), cells_per_dot, ranks)
+    return hash((dots.tobytes(), camera.x % 1, camera.y % 1))

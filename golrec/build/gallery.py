@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from golrec.build.manifest import Job
 from golrec.exporters import Output
-from golrec.render.look import theme_of
+from golrec.render.colormap import theme_of
 from golrec.util.errors import warn
 from golrec.util.text import plain
 

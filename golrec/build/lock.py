@@ -12,7 +12,7 @@ from golrec.formats import macrocell
 from golrec.formats.document import Document
 from golrec.jobs import export
 from golrec.life.cells import Cells
-from golrec.render.theme_files import load_theme
+from golrec.render.themes import load_theme
 from golrec.scene.options import WORLD
 from golrec.util import files, limits
 from golrec.util.errors import InputError

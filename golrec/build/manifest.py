@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from golrec.exporters import FORMATS, Output
-from golrec.jobs.export import director_for
 from golrec.jobs.load import is_literal, load_pattern, stem_of
-from golrec.jobs.outputs import check_outputs, take_outputs
+from golrec.jobs.outputs import check_outputs, constraints_for, take_outputs
 from golrec.jobs.request import request_for
 from golrec.life.pattern import Pattern
 from golrec.scene.files import settings_of
@@ -156,7 +155,7 @@ def _expand(
             }
             outputs = tuple(Output(kind, folder / _filled(path, words)) for kind, path in templates)
             check_outputs(pattern, outputs, scene)
-            director_for(pattern, scene, outputs)
+            constraints_for(pattern, scene, outputs).check()
             unthemed = scene._replace(
                 look=replace(scene.look, theme=""), place=(), given=frozenset()
             )

@@ -33,11 +33,11 @@ def _render(number: int, job: Job) -> Result:
     try:
         with warnings.catch_warnings(record=True) as notes:
             warnings.simplefilter("always", GolrecWarning)
-            _, plan = export(job.pattern, job.outputs, job.scene, keep_unchanged=True)
+            _, found = export(job.pattern, job.outputs, job.scene, keep_unchanged=True)
     except (GolrecError, MemoryError) as error:
         return Result(number, error=str(error) or "out of memory")
     pattern = job.pattern
-    found = plan.findings if plan.findings.searched else survey(pattern, *_GLANCE)
+    found = found if found.searched else survey(pattern, *_GLANCE)
     kind = f"{found.words(pattern.generation)}; " if found.kind else ""
     about = f"{kind}{counted(pattern.body.population, 'cell')} in the rule {pattern.rule_text}"
     return Result(number, about, notes=tuple(str(note.message) for note in notes))

@@ -3,11 +3,14 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from golrec.director import editing, framing, shots, timing
+from golrec.director import framing
 from golrec.director.plan import Framing, Needs, Subject, Timing
+from golrec.director.segments import frames_both_ways, one_way, overall, segments_of_shots
+from golrec.director.timing import timing_as_given
 from golrec.life.pattern import Pattern
 from golrec.scene.options import CameraOptions, TimeOptions
-from golrec.scene.scene import Script
+from golrec.scene.scene import Scene
+from golrec.scene.timeline import Segment
 from golrec.util import limits
 from golrec.util.geometry import Box
 
@@ -15,24 +18,21 @@ from golrec.util.geometry import Box
 @dataclass(frozen=True, eq=False)
 class Constraints:
     pattern: Pattern
-    time_as_asked: TimeOptions
-    camera_as_asked: CameraOptions
-    script: Script
+    scene: Scene
     needs: Needs
-    is_drawing: bool  # such as a word, which is shown for its shape and not its fate
     period: int = 1  # of the pattern, once it is known; a chosen step shares no factor with it
 
     def check(self) -> None:
         """Refuse what cannot be done."""
         self.pattern.check_reachable(self.start)
-        if (timing := self.timing) and not self.spans:
-            self.check_frames(editing.frames_shown(timing.frames, self.time))
+        if (timing := self.timing) and not self.shots:
+            self.check_frames(frames_both_ways(timing.frames, self.time))
             self.pattern.check_reachable(self.start + (timing.frames - 1) * timing.step)
         if self.fixed_view:
             self.framed(Subject(self.fixed_view))
 
     def check_frames(self, frames: int) -> None:
-        mend = "shorten the shots' glides" if self.spans else "show fewer --ticks, or raise --step"
+        mend = "shorten the shots' glides" if self.shots else "show fewer --ticks, or raise --step"
         limits.check(frames, limits.FRAMES, "frames", mend)
         if self.needs.replays:
             mend = "a cast or a video holds every play, so lower --repeat"
@@ -40,39 +40,45 @@ class Constraints:
 
     @cached_property
     def time(self) -> TimeOptions:
-        return editing.one_way(self.time_as_asked)
+        return one_way(self.scene.time)
 
     @property
     def start(self) -> int:
         return self.pattern.generation if self.time.start is None else self.time.start
 
+    @property
+    def trail_frames(self) -> int:
+        return self.scene.look.trail_frames
+
     @cached_property
-    def spans(self) -> list[shots.Span]:
-        """One for each shot."""
-        return list(shots.spans_of(self.script, self.pattern, self.start, self.time, self.period))
+    def shots(self) -> list[Segment]:
+        """A segment for each shot, with no camera yet."""
+        return list(segments_of_shots(self.scene, self.pattern, self.start, self.period))
 
     @cached_property
     def timing(self) -> Timing | None:
         """None unless the length is set."""
         time = self.time
-        if self.spans:
-            return shots.overall(self.spans).timing
-        return None if time.loop and not time.ticks else timing.as_given(time, self.period)
+        if self.shots:
+            return Timing.of(overall(self.shots))
+        return None if time.loop and not time.ticks else timing_as_given(time, self.period)
 
     @property
     def forces_a_step(self) -> bool:
         """Whether golrec must choose one, to fit the generations into the seconds."""
         if self.time.step:
             return False
-        if self.spans:
-            pairs = zip(self.script.shots, self.spans, strict=True)
-            return any(span.timing.step > 1 and not shot.step for shot, span in pairs)
+        if self.shots:
+            pairs = zip(self.scene.shot, self.shots, strict=True)
+            return any(
+                abs(segment.generations.step) > 1 and not shot.step for shot, segment in pairs
+            )
         return bool(self.timing and self.timing.step > 1 and not self.time.rate)
 
     @cached_property
     def camera(self) -> CameraOptions:
         """A terminal can show a view cell for cell, though a picture of it would be zoomed out."""
-        camera, view = self.camera_as_asked, self.camera_as_asked.view
+        camera, view = self.scene.camera, self.scene.camera.view
         is_wide = isinstance(view, Box) and framing.WIDTH < view.side <= limits.TERMINAL_SIDE
         has_scale = camera.cell or camera.width or camera.height
         return (
@@ -82,7 +88,7 @@ class Constraints:
     @property
     def view(self) -> str | Box:
         """The opening view."""
-        first = self.script.shots[0].view if self.script.shots else None
+        first = self.scene.shot[0].view if self.scene.shot else None
         return first if first and self.camera.view == "auto" else self.camera.view
 
     @property
@@ -106,10 +112,10 @@ class Constraints:
     @cached_property
     def needs_findings(self) -> bool:
         """Whether anything is left open that depends on what the pattern is."""
-        views = [self.view, *(shot.view for shot in self.script.shots if shot.view)]
+        views = [self.view, *(shot.view for shot in self.scene.shot if shot.view)]
         open_view = any(view != "all" and not self.cells_of(view) for view in views)
-        seeks_loop = self.time.loop and not self.spans
-        if self.is_drawing and all(view == "auto" for view in views) and not seeks_loop:
+        seeks_loop = self.time.loop and not self.shots
+        if self.pattern.is_drawing and all(view == "auto" for view in views) and not seeks_loop:
             return False
         return seeks_loop or open_view or not self.timing
 

@@ -1,6 +1,5 @@
 """From the cells that must be seen to a view and a scale."""
 
-from collections.abc import Callable
 from fractions import Fraction
 from math import ceil, floor, inf
 
@@ -8,7 +7,6 @@ from golrec.director.plan import Framing, Needs, Scale, Subject
 from golrec.life.board import Board
 from golrec.life.quadtree import aligned
 from golrec.scene.camera import Camera
-from golrec.scene.hexagons import room_for
 from golrec.scene.options import CameraOptions
 from golrec.util import limits
 from golrec.util.errors import InputError
@@ -45,10 +43,10 @@ def framed(
         whole = board.box
         across, down = whole if board.width else needed, whole if board.height else needed
         needed = needed if board.finite else Box(across.x, down.y, across.width, down.height)
-    needed = room_for(needed) if needs.hexagons else needed
+    needed = needs.lattice.room_for(needed)
     room, view = None, needed
     if options.height:
-        scale, room = _in_height(needed, options.width, options.height, needs.band)
+        scale, room = _in_height(needed, options.width, options.height, needs)
         if not is_set:
             view = needed.resized(*(ceil_div(side, scale[0]) * scale[1] for side in room))
     else:
@@ -68,23 +66,23 @@ def framed(
     if options.width and not room:
         width = min(width, options.width // pixels)  # lining up adds a dot
     view = Box(view.x, view.y, width * cells, height * cells)
-    return Framing(view, scale, subject.drift, room, needs.hexagons)
+    return Framing(view, scale, subject.drift, room, needs.lattice)
 
 
 def _in_height(
-    needed: Box, width: int | None, height: int, band: Callable[[int], int]
+    needed: Box, width: int | None, height: int, needs: Needs
 ) -> tuple[Scale, tuple[int, int]]:
     """The scale and the room. Without a `width`, more lines of text make a narrower picture."""
-    text = band(width or limits.CANVAS_SIDE)
+    text = needs.band_height(width or limits.CANVAS_SIDE)
     while text < height:
         most = Fraction(height - text, needed.height)
         scale = _whole(min(most, Fraction(width, needed.width)) if width else most)
         across = width or ceil_div(needed.width, scale.cells_per_dot) * scale.pixels_per_dot
         limits.check_canvas(across, height)
-        if band(across) <= text:
-            return scale, (across, height - band(across))
-        text = band(across)
-    raise InputError(f"--height {height} leaves no room for the cells above {text} pixels of text")
+        if needs.band_height(across) <= text:
+            return scale, (across, height - needs.band_height(across))
+        text = needs.band_height(across)
+    raise InputError(f"--height {height} leaves no room for the cells above its text")
 
 
 def _scale(needed: Box, options: CameraOptions, exact: bool, widens: bool) -> Scale:

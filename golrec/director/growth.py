@@ -12,10 +12,9 @@ from operator import gt
 from typing import NamedTuple
 
 from golrec.director.framing import LARGEST_CELL, camera_on, with_margin
-from golrec.director.plan import Framing, Growth, Run
-from golrec.scene import hexagons
+from golrec.director.plan import Framing, Growth, Plan
 from golrec.scene.camera import Camera, Track
-from golrec.scene.timeline import Passage
+from golrec.scene.timeline import Segment
 from golrec.util.geometry import Box
 
 _GLIDE = Fraction(3, 5)  # seconds
@@ -37,15 +36,15 @@ def not_too_thin(view: Box) -> Box:
     return view.resized(*(max(side, view.side // _FLATTEST) for side in view[2:]))
 
 
-def zooming_out(whole: Passage, run: Run, growth: Growth) -> list[Passage]:
+def zooming_out(whole: Segment, plan: Plan, growth: Growth) -> list[Segment]:
     """`whole` in parts, of which the last has its camera."""
-    frames, final = len(whole.generations), whole.track.at(run.start)
+    frames, final = len(whole.generations), whole.track.at(plan.start)
     glide = max(2, round(_GLIDE / whole.seconds))  # frames
-    spread = _Spread(growth, whole.generations, run.framing)
+    spread = _Spread(growth, whole.generations, plan.framing)
     camera, is_closeup = spread.opening(glide // 2)
     if final.width < _WORTH_A_GLIDE * camera.width or frames < 4 * glide:
         return [whole]
-    passages: list[Passage] = []
+    segments: list[Segment] = []
     arrived = 0  # the frame since which the camera has been at rest
     while camera != final:
         # From a close-up, there is nothing to wait for, and a long way to go.
@@ -57,17 +56,17 @@ def zooming_out(whole: Passage, run: Run, growth: Growth) -> list[Passage]:
         goal = spread.camera_at(max(spread.last_frame_within_stride(camera), rested))
         is_last = rested >= frames or goal.width <= camera.width
         goal = final if is_last or final.width < _WORTH_A_GLIDE * goal.width else goal
-        passages += _part(whole, arrived, begins, camera), _part(whole, begins, ends, goal, camera)
+        segments += _part(whole, arrived, begins, camera), _part(whole, begins, ends, goal, camera)
         camera, arrived, is_closeup = goal, ends, False
-    passages.append(_part(whole, arrived, frames, final))
-    return [passage for passage in passages if passage.generations]
+    segments.append(_part(whole, arrived, frames, final))
+    return [segment for segment in segments if segment.generations]
 
 
 def _part(
-    whole: Passage, first: int, end: int, camera: Camera, leaving: Camera | None = None
-) -> Passage:
+    whole: Segment, first: int, end: int, camera: Camera, previous_camera: Camera | None = None
+) -> Segment:
     part = replace(whole, generations=whole.generations[first:end], track=Track.still(camera))
-    return replace(part, leaving=leaving and Track.still(leaving))
+    return replace(part, previous_camera=previous_camera and Track.still(previous_camera))
 
 
 class _Spread(NamedTuple):
@@ -91,8 +90,7 @@ class _Spread(NamedTuple):
         return camera_on(self._with_room(box).union(least), pixels, always_crisp=True)
 
     def first_frame_outside(self, camera: Camera) -> int:
-        shows = hexagons.shows if self.framing.hexagons else Box.contains
-        return self._first_frame(lambda box: not shows(camera.box, box))
+        return self._first_frame(lambda box: not self.framing.lattice.shows(camera.box, box))
 
     def last_frame_within_stride(self, camera: Camera) -> int:
         widest = [int(side * _STRIDE) for side in camera[2:]]
@@ -108,4 +106,4 @@ class _Spread(NamedTuple):
         return reach[min(sample, len(reach) - 1)][1]
 
     def _with_room(self, box: Box) -> Box:
-        return hexagons.room_for(with_margin(box)) if self.framing.hexagons else with_margin(box)
+        return self.framing.lattice.room_for(with_margin(box))

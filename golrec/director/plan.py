@@ -2,38 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from golrec.analysis.findings import Findings
 from golrec.analysis.watch import Recurrence
-from golrec.life.pattern import Pattern
-from golrec.scene.camera import Camera, Track
-from golrec.scene.hexagons import in_reach
-from golrec.scene.timeline import Timeline
+from golrec.scene.camera import NO_TRACK, Camera, Track
+from golrec.scene.lattice import Lattice
+from golrec.scene.timeline import Segment
 from golrec.util.geometry import Box, ceil_div
-
-NO_DRIFT = Track.still(Box(0, 0, 0, 0))
 
 
 class Needs(NamedTuple):
-    """What the look and the outputs ask of a plan."""
+    """What the outputs ask of a plan."""
 
-    memory: int  # earlier frames that show in a frame, as trails or ages
     pixels: bool  # there is an output besides those for terminals
     motion: bool  # there is an output besides stills
     replays: bool  # there is an output that holds every play
-    band: Callable[[int], int]  # the pixels that text takes of a set height, at some width
-    hexagons: bool = False  # pictures slant their rows, and so need a wider view
+    lattice: Lattice = Lattice.SQUARE  # of its pictures
+    # The pixels that text takes of a set height: each width from which that changes, and how many.
+    band_heights: tuple[tuple[int, int], ...] = ((0, 0),)
+
+    def band_height(self, width: int) -> int:
+        return next(height for least, height in reversed(self.band_heights) if least <= width)
 
 
 class Subject(NamedTuple):
     """The cells that must be seen, relative to a point that may drift."""
 
     box: Box
-    drift: Track = NO_DRIFT
+    drift: Track = NO_TRACK
     widens: bool = True  # to a picture of the usual width, or else it keeps its own shape
 
 
@@ -45,9 +43,9 @@ class Scale(NamedTuple):
 class Framing(NamedTuple):
     view: Box
     scale: Scale
-    drift: Track = NO_DRIFT
+    drift: Track = NO_TRACK
     room: tuple[int, int] | None = None  # pixels that a set height leaves for the cells
-    hexagons: bool = False
+    lattice: Lattice = Lattice.SQUARE
 
     @property
     def pixels(self) -> tuple[int, int]:
@@ -68,8 +66,7 @@ class Framing(NamedTuple):
     @property
     def track(self) -> Track:
         """Of the cells that frames are made from, which must repeat for a loop."""
-        camera, size = self.camera, self.scale.cells_per_dot
-        return self.drift.holding(in_reach(camera, size) if self.hexagons else camera)
+        return self.drift.holding(self.lattice.cells_drawn(self.camera, self.scale.cells_per_dot))
 
 
 @dataclass(frozen=True)
@@ -78,6 +75,11 @@ class Timing:
     step: int
     fps: Fraction
     hold: Fraction = Fraction(0)
+
+    @classmethod
+    def of(cls, segment: Segment) -> Timing:
+        first, last = segment.first_and_last
+        return cls(last - first + 1, abs(segment.generations.step), 1 / segment.seconds)
 
     @property
     def frames(self) -> int:
@@ -92,7 +94,7 @@ class Growth(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Run:
+class Plan:
     """The generations from first to last, and the widest framing of them or the opening shot's."""
 
     start: int
@@ -100,17 +102,8 @@ class Run:
     framing: Framing
     loop: Recurrence | None = None  # what it is meant to show whole periods of
     growth: Growth | None = None
+    plays: int = 0  # where an earlier plan has settled that
 
     @property
     def generations(self) -> range:
         return range(self.start, self.start + self.timing.ticks, self.timing.step)
-
-
-@dataclass(frozen=True, eq=False)
-class Plan:
-    timeline: Timeline
-    run: Run  # the choices behind it
-    pattern: Pattern  # the pattern at the first generation that leaves its mark on a frame
-    plays: int  # in formats that cannot loop by themselves
-    findings: Findings  # blank if the director had no need to look
-    subject: str  # those in words

@@ -8,10 +8,10 @@ from functools import reduce
 from golrec.analysis.extent import Extent, densest_cell, measure_extent, measure_gun
 from golrec.analysis.findings import CYCLIC, MOVING, SETTLING, SLOWEST_ASH, Findings, Kind
 from golrec.director.framing import with_margin
-from golrec.director.plan import NO_DRIFT, Growth, Subject, Timing
+from golrec.director.plan import Growth, Subject, Timing
 from golrec.life.lifehistory import simplest
 from golrec.life.pattern import Pattern
-from golrec.scene.camera import Camera, Track, Waypoint
+from golrec.scene.camera import NO_TRACK, Camera, Track, Waypoint
 from golrec.scene.marks import Mark
 from golrec.util.geometry import Box
 
@@ -55,7 +55,7 @@ class SubjectFinder:
             return self._finished(Subject(found.debris.grown(_AROUND_MACHINE)))
         if not (found.period and found.velocity) or (view == "all" and any(found.velocity)):
             return None
-        drift = NO_DRIFT
+        drift = NO_TRACK
         if any(found.velocity):
             drift = Track.drifting(drift.at(0), opening.generation, found.velocity, found.period)
         if found.kind in CYCLIC:
@@ -73,7 +73,7 @@ class SubjectFinder:
     ) -> tuple[Subject, Timing, Growth | None]:
         """With the timing cut short if it takes more than the `work`."""
         # Given a drift, it measures only bounds, and spares the comparing of cells.
-        opening, drift = (opening, NO_DRIFT) if view == "all" else (simplest(opening), None)
+        opening, drift = (opening, NO_TRACK) if view == "all" else (simplest(opening), None)
         seen = measure_extent(opening, timing.ticks, timing.step, drift, work)
         if seen.frames < timing.frames:
             timing = replace(timing, ticks=(seen.frames - 1) * timing.step + 1)

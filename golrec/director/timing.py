@@ -3,13 +3,14 @@
 from fractions import Fraction
 from itertools import count
 from math import ceil, gcd, lcm
+from typing import NamedTuple
 
-from golrec.analysis.findings import ASH_PERIOD
+from golrec.analysis.findings import ASH_PERIOD, CYCLIC, SETTLING, Findings, Kind
 from golrec.analysis.loops import NoLoopError
 from golrec.director.plan import Timing
 from golrec.scene.options import TimeOptions
 from golrec.util.errors import InputError, warn
-from golrec.util.geometry import ceil_div
+from golrec.util.geometry import Box, ceil_div
 
 DEFAULT_FPS = Fraction(10)
 _FEWEST_PHASES = 3  # of a loop that is thinned out
@@ -32,7 +33,7 @@ def note_if_frozen(chosen: Timing, period: int, name: str = "--step") -> None:
         warn(f"{name} {chosen.step} is a multiple of the period, so the picture stands still")
 
 
-def as_given(time: TimeOptions, period: int = 1) -> Timing | None:
+def timing_as_given(time: TimeOptions, period: int = 1) -> Timing | None:
     """The timing, if the user has set the length."""
     ticks, step, rate, duration = time.ticks, time.step, time.rate, time.duration
     if duration is None:
@@ -57,11 +58,11 @@ def as_given(time: TimeOptions, period: int = 1) -> Timing | None:
     return timing
 
 
-def for_loop(time: TimeOptions, period: int) -> Timing:
+def timing_for_loop(time: TimeOptions, period: int) -> Timing:
     """Whole periods."""
     step = time.step or _loop_step(period)
     lap = lcm(period, step)
-    if time.ticks and (timing := as_given(time)):
+    if time.ticks and (timing := timing_as_given(time)):
         if (timing.frames * timing.step) % period:
             raise InputError(
                 f"--loop cannot be met: the picture repeats every {period:,} generations, "
@@ -106,7 +107,9 @@ def _loop_step(period: int) -> int:
     return min(short_enough, key=lambda step: (step % 3 == 0, step), default=1)
 
 
-def for_run(time: TimeOptions, generations: int, period: int, hold: int, lively: bool) -> Timing:
+def timing_for_length(
+    time: TimeOptions, generations: int, period: int, hold: int, lively: bool
+) -> Timing:
     """`generations` and the one after them, within about half a minute.
 
     A `lively` run takes the faster rate however short it is.
@@ -123,3 +126,78 @@ def for_run(time: TimeOptions, generations: int, period: int, hold: int, lively:
 
 def _timing(time: TimeOptions, ticks: int, step: int, rate: Fraction, hold: int = 0) -> Timing:
     return Timing(ticks, step, rate, Fraction(hold) if time.hold is None else time.hold)
+
+
+# How long a run must be to show what a pattern does, when it does not loop.
+
+_HOLD, _HOLD_ON_NOTHING = 2, 1  # seconds
+_READABLE_GROWTH, _READABLE_STREAM = 280, 120  # cells across; a rake's stream is only a line
+_SHORTEST_FLIGHT = 24  # cells
+
+# In generations:
+_SHORTEST, _USUAL, _LONGEST = 60, 100, 2800  # for a pattern that does not settle
+_UNSKIPPED = 500  # few enough to show every one
+_LONGEST_CRAWL = 12_000  # for what is still readable after so many
+_SHORTEST_TAIL, _LONGEST_TAIL = 12, 200  # after it has settled, to show that it has
+_TAIL_PARTS = 16  # or one part in so many of the run
+_FAREWELL = 24  # more where only ships are left, to watch them go
+
+
+class Length(NamedTuple):
+    generations: int
+    period: int  # with which a step must share no factor
+    hold: int = 0  # seconds
+
+
+DISSOLVING = Length(generations=60, period=1, hold=1)  # a drawing, until it cannot be made out
+
+
+def length_for_kind(
+    found: Findings,
+    time: TimeOptions,
+    view: str | Box,
+    elapsed: int,
+    bounds: Box,
+    trail_frames: int,
+) -> Length:
+    """The run begins `elapsed` generations after the surveyed one, with the pattern in `bounds`."""
+    period, speed = found.period or 1, max(map(abs, found.velocity or (0, 0)))
+    if found.kind in SETTLING:
+        hold = _HOLD_ON_NOTHING if found.dies else _HOLD
+        return Length(_until_settled(found, elapsed), found.final_period, hold)
+    if found.kind in CYCLIC and not speed:
+        ticks = ceil_div(found.onset + trail_frames * (time.step or 1) + 1, period) * period
+        return Length(ticks - 1, period)
+    if found.kind == Kind.SPACESHIP:
+        in_view = isinstance(view, Box) and view.union(bounds).side
+        way = in_view or max(_SHORTEST_FLIGHT, 2 * bounds.side)
+        return Length(min(ceil_div(way * period, speed), _LONGEST), period)
+    length, spread = max(found.searched, _USUAL), speed / period or found.spread
+    if found.kind == Kind.GUN and view != "all":
+        length = found.onset + 2 * period + _USUAL
+    elif found.kind and spread > 0:
+        readable = _READABLE_STREAM if found.kind == Kind.RAKE else _READABLE_GROWTH
+        growth = max(readable - bounds.side, bounds.side)
+        length = max(ceil(growth / spread), 2 * period, _SHORTEST)
+    return Length(max(min(length, _LONGEST), _USUAL * (time.step or 0)), period, _HOLD)
+
+
+def length_for_own_states(usual: Length, found: Findings, time: TimeOptions) -> Length:
+    """A circuit's signals move a cell a generation, and a turmite's drawing grows very slowly."""
+    if time.step or found.kind not in (None, Kind.GROWTH):
+        return usual
+    if not found.spread:
+        return usual._replace(generations=min(usual.generations, _UNSKIPPED))
+    if found.spread * _LONGEST_CRAWL <= _READABLE_GROWTH:
+        return usual._replace(
+            generations=max(usual.generations, min(found.searched, _LONGEST_CRAWL))
+        )
+    return usual
+
+
+def _until_settled(found: Findings, elapsed: int) -> int:
+    left, tail = max(0, found.onset - elapsed), 0
+    if not found.dies:
+        tail = max(_SHORTEST_TAIL, left // _TAIL_PARTS, min(2 * found.final_period, _LONGEST_TAIL))
+        tail += _FAREWELL * (found.debris is None)
+    return left + tail if left else max(_SHORTEST, tail)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from golrec.exporters.base import Clock, Exporter, Setup, ShownFrame, StreamExporter
-from golrec.render.ansi import CLEAR, HOME
+from golrec.render.text.ansi import CLEAR, HOME
 
 FORMAT, VERSION = "golrec-ansi", 1
 RECORD_BEGIN, RECORD_END = "\x1b]7770;", "\x07"
@@ -19,8 +19,8 @@ def _record(**fields: Any) -> str:
 
 
 def _header(setup: Setup) -> str:
-    console = setup.console
-    return _record(format=FORMAT, version=VERSION, cols=console.columns, rows=console.rows)
+    figure = setup.text_figure
+    return _record(format=FORMAT, version=VERSION, cols=figure.width, rows=figure.height)
 
 
 def _frame(shown: ShownFrame, clock: Clock) -> str:

@@ -13,13 +13,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from golrec.exporters import BROWSER_RATE, Output
-from golrec.render.ansi import AnsiWriter
-from golrec.render.canvas import Canvas, Drawing
-from golrec.render.console import Console
-from golrec.render.frame import Frame, Window
-from golrec.render.look import Look
-from golrec.render.raster import Raster
-from golrec.render.screen import Screen
+from golrec.render.colormap import Colormap
+from golrec.render.figure import CellLayer, Figure, Frames
+from golrec.render.frames import Frame, Window
+from golrec.render.pixels.canvas import Drawing, PixelCanvas
+from golrec.render.pixels.cells import PixelCells
+from golrec.render.pixels.raster import Raster
+from golrec.render.text.ansi import AnsiWriter
+from golrec.render.text.canvas import TextCanvas
+from golrec.render.text.cells import GlyphCells
+from golrec.render.text.screen import Screen
+from golrec.scene.scene import Scene
 from golrec.scene.timeline import Moment
 from golrec.util.files import Staging
 from golrec.util.geometry import Box, union
@@ -30,53 +34,69 @@ _LONGEST_DELAY = 65_535  # ticks, in a 16-bit field
 
 @dataclass(frozen=True)
 class Setup:
-    """What is known before the first frame. Only those renderers exist that an output needs."""
+    """All that is known before the first frame. Only the figures exist that an output needs."""
 
     title: str
-    look: Look
-    for_pictures: Canvas | None
-    for_terminals: Console | None
+    scene: Scene
+    captions: tuple[str, ...]
     fps: Fraction  # an even rate that can carry every frame
-    frames: int | None  # not known while recording
-    repeat: int
-    colors: str
-    cast_version: str
+    in_pixels: Figure[PixelCells] | None
+    in_characters: Figure[GlyphCells] | None
 
     @property
-    def canvas(self) -> Canvas:
-        assert self.for_pictures
-        return self.for_pictures
+    def figure(self) -> Figure[PixelCells]:
+        assert self.in_pixels
+        return self.in_pixels
 
     @property
-    def console(self) -> Console:
-        assert self.for_terminals
-        return self.for_terminals
+    def text_figure(self) -> Figure[GlyphCells]:
+        assert self.in_characters
+        return self.in_characters
+
+    @cached_property
+    def canvas(self) -> PixelCanvas:
+        return PixelCanvas(self.figure)
+
+    @cached_property
+    def text_canvas(self) -> TextCanvas:
+        return TextCanvas(self.text_figure, self.scene.terminal)
 
     @cached_property
     def writer(self) -> AnsiWriter:
+        colors = self.scene.terminal.colors
         # A recording must not depend on the terminal in which it is made.
-        return AnsiWriter(self.look, "truecolor" if self.colors == "auto" else self.colors)
+        return AnsiWriter(self.text_figure.colormaps, "truecolor" if colors == "auto" else colors)
 
-    def windows(self, moment: Moment) -> list[Window]:
-        renderers = self.for_pictures, self.for_terminals
-        return [window for each in renderers if each for window in each.windows(moment)]
+    def cell_layers(self, number: int) -> list[CellLayer]:
+        """Return the layers that show a panel's cells, one in each figure."""
+        figures = self.in_pixels, self.in_characters
+        return [figure.cell_layers[number] for figure in figures if figure]
+
+    def windows(self, number: int, moment: Moment) -> list[Window]:
+        """Return the windows that a panel's frame must hold, for all outputs."""
+        return [window for layer in self.cell_layers(number) for window in layer.windows(moment)]
 
 
 @dataclass
 class ShownFrame:
     """A frame and its time, drawn at most once for all the exporters that want it."""
 
-    frame: Frame
+    frames: Frames
     seconds: Fraction
     setup: Setup
 
+    @property
+    def frame(self) -> Frame:
+        """The first panel's, whose generation and population stand for the figure's."""
+        return self.frames[0]
+
     @cached_property
     def drawing(self) -> Drawing:
-        return self.setup.canvas.draw(self.frame)
+        return self.setup.canvas.draw(self.frames)
 
     @cached_property
     def screen(self) -> Screen:
-        return self.setup.console.draw(self.frame)
+        return self.setup.text_canvas.draw(self.frames)
 
 
 class Exporter(ABC):
@@ -84,7 +104,7 @@ class Exporter(ABC):
         self.path, self.setup = path, setup
 
     @classmethod  # noqa: B027 (most formats can do anything)
-    def check(cls, look: Look) -> None:
+    def check(cls, colormap: Colormap) -> None:
         """Refuse what the format cannot do, before any work starts."""
 
     @classmethod  # noqa: B027
@@ -139,8 +159,8 @@ class ExporterGroup:
     def __init__(self, setup: Setup, exporters: dict[Output, Exporter]) -> None:
         self.setup, self._exporters = setup, exporters
 
-    def add(self, frame: Frame, seconds: Fraction, replay: bool = False) -> None:
-        shown = ShownFrame(frame, seconds, self.setup)
+    def add(self, frames: Frames, seconds: Fraction, replay: bool = False) -> None:
+        shown = ShownFrame(frames, seconds, self.setup)
         for output, exporter in self._exporters.items():
             if not replay or output.format.needs_replays:
                 exporter.add(shown)
@@ -187,7 +207,7 @@ class Animation(StreamExporter):
         raster, begins = shown.drawing.raster, self._clock.now
         self._clock.advance(shown.seconds)
         self._last, self._unheld = raster, union(self._unheld, shown.drawing.changed)
-        changed: Box | None = self.canvas.layout.whole
+        changed: Box | None = self.canvas.figure.box
         if self._held:
             begins = max(begins, self._held[-1].begins + self._shortest)
             changed = raster.difference(self._held[-1].raster, self._unheld)
@@ -205,7 +225,7 @@ class Animation(StreamExporter):
         if self._written is not None and end - held[-1].begins < self._shortest:
             changed = held.pop().changed.union(changed)
         final, before = held[-1], held[-2].raster if len(held) > 1 else self._written
-        if self._last and before and self._last.difference(before, self.canvas.layout.whole):
+        if self._last and before and self._last.difference(before, self.canvas.figure.box):
             held[-1] = _HeldPicture(self._last, final.changed.union(changed), final.begins)
         end = max(end, final.begins + self._shortest)
         while self._held:

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from golrec.exporters.base import Clock, Setup, ShownFrame, StreamExporter
-from golrec.render import ansi
-from golrec.render.colors import css
-from golrec.render.screen import Screen
+from golrec.render.text import ansi
+from golrec.render.text.screen import Screen
+from golrec.render.themes import css
 
 # agg refuses a theme that has no palette. These are xterm's colours.
 _PALETTE = (
@@ -20,25 +20,25 @@ _MICROSECONDS = 1_000_000
 class Cast(StreamExporter):
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
-        self._console = console = setup.console
-        self._in_intervals = setup.cast_version == "3"
+        self._figure = figure = setup.text_figure
+        self._in_intervals = setup.scene.outputs.cast_version == "3"
         self._clock = Clock(_MICROSECONDS)
         self._last_event = 0
         self._shown: Screen | None = None
-        colors = setup.look.theme
+        colors = figure.colormap.theme
         theme = {
             "fg": css(colors.alive),
             "bg": css(colors.dead),
             "palette": _PALETTE,
         }
         if self._in_intervals:
-            terminal = {"cols": console.columns, "rows": console.rows, "theme": theme}
+            terminal = {"cols": figure.width, "rows": figure.height, "theme": theme}
             header = {"version": 3, "term": terminal}
         else:
             header = {
                 "version": 2,
-                "width": console.columns,
-                "height": console.rows,
+                "width": figure.width,
+                "height": figure.height,
                 "theme": theme,
             }
         self._line({**header, "title": setup.title})
@@ -62,4 +62,4 @@ class Cast(StreamExporter):
 
     def finish(self) -> None:
         # This event gives the last frame its time. A newline here would scroll the picture.
-        self._event(f"\x1b[{self._console.rows};{self._console.columns}H{ansi.SHOW_CURSOR}")
+        self._event(f"\x1b[{self._figure.height};{self._figure.width}H{ansi.SHOW_CURSOR}")

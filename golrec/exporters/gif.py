@@ -17,7 +17,7 @@ import numpy as np
 from golrec import native
 from golrec.exporters.base import NO_CHANGE, Animation, Setup
 from golrec.exporters.gif_compression import LARGE, Coded, StrategyPicker, code_patch
-from golrec.render.raster import Raster
+from golrec.render.pixels.raster import Raster
 from golrec.util.arrays import bounding_box
 from golrec.util.geometry import Box
 
@@ -42,7 +42,7 @@ class Gif(Animation):
         self._coders: ThreadPoolExecutor | None = None
         self._screen, self._picker = (
             _DecoderScreen(transparent),
-            StrategyPicker(setup.frames, transparent),
+            StrategyPicker(setup.figure.timeline.frames or None, transparent),
         )
         self._queue: deque[tuple[_Patch, _Results]] = deque()
         self._highest = 0  # of the indices so far
@@ -50,8 +50,14 @@ class Gif(Animation):
         self._head_size = self.file.write(self._head(len(self.canvas.palette.colors)))
 
     def _head(self, highest: int) -> bytes:
-        canvas, plays, bits = self.canvas, self.setup.repeat, max(1, highest.bit_length())
-        screen = struct.pack("<HHBBB", canvas.width, canvas.height, 0xF0 | bits - 1, 0, 0)
+        canvas, plays, bits = (
+            self.canvas,
+            self.setup.scene.time.repeat,
+            max(1, highest.bit_length()),
+        )
+        screen = struct.pack(
+            "<HHBBB", canvas.figure.width, canvas.figure.height, 0xF0 | bits - 1, 0, 0
+        )
         palette = b"".join(map(bytes, canvas.palette.colors[: 1 << bits])).ljust(3 << bits, b"\0")
         # The field counts the plays after the first.
         loop = b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<HB", max(plays - 1, 0), 0)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from golrec import native
-from golrec.render.raster import Raster
+from golrec.render.pixels.raster import Raster
 from golrec.util.arrays import Bytes, Ints, run_lengths, run_starts
 from golrec.util.geometry import Box
 

@@ -17,10 +17,10 @@ import numpy as np
 
 from golrec.exporters import png
 from golrec.exporters.base import Setup, ShownFrame, StreamExporter
-from golrec.render.canvas import Canvas
-from golrec.render.colors import css
-from golrec.render.look import TEXT
-from golrec.render.raster import Raster
+from golrec.render.colormap import TEXT
+from golrec.render.pixels.canvas import PixelCanvas
+from golrec.render.pixels.raster import Raster
+from golrec.render.themes import css
 from golrec.util.arrays import Bytes, extent
 from golrec.util.geometry import Box, ceil_div
 
@@ -70,7 +70,9 @@ class Html(StreamExporter):
         if self._section:
             self._put_section(self._section)
         runs = _base64(zlib.compress(json.dumps(self._runs).encode()))
-        self._put(f'<script type="text/plain" data-plays="{self.setup.repeat}">{runs}</script>')
+        self._put(
+            f'<script type="text/plain" data-plays="{self.setup.scene.time.repeat}">{runs}</script>'
+        )
         self._put(f'<script type="module">\n{_source("js")}</script>')
 
     def _put_section(self, section: _Section) -> None:
@@ -83,21 +85,21 @@ class Html(StreamExporter):
 
 
 def _head(setup: Setup, first_picture: bytes) -> str:
-    canvas, look = setup.canvas, setup.look
+    canvas, colormap = setup.canvas, setup.figure.colormap
     style = Template(_source("css")).substitute(
-        width=canvas.width,
+        width=canvas.figure.width,
         controls_width=_CONTROLS_WIDTH,
         controls_height=_CONTROLS_HEIGHT,
-        dead=css(look.theme.dead),
-        alive=css(look.theme.alive),
-        text=css(look.colors[TEXT]),
-        backdrop="none" if canvas.palette.transparent else css(look.theme.dead),
+        dead=css(colormap.theme.dead),
+        alive=css(colormap.theme.alive),
+        text=css(colormap.colors[TEXT]),
+        backdrop="none" if canvas.palette.transparent else css(colormap.theme.dead),
     )
     return Template(_source("html")).substitute(
         title=escape(setup.title),
-        captions=escape("\n".join(filter(None, canvas.picture.captions))),
-        width=canvas.width,
-        height=canvas.height,
+        captions=escape("\n".join(filter(None, setup.captions))),
+        width=canvas.figure.width,
+        height=canvas.figure.height,
         style=style,
         still=_base64(png.header(canvas) + png.chunk(b"IDAT", first_picture) + png.END),
     )
@@ -149,7 +151,7 @@ _APNG_FRAME = 54  # bytes of chunks, which a patch does without
 
 
 class _Section:
-    def __init__(self, first: int, pixels: Bytes, canvas: Canvas) -> None:
+    def __init__(self, first: int, pixels: Bytes, canvas: PixelCanvas) -> None:
         self.first, self._canvas = first, canvas  # the number of its first picture
         self.whole = png.image_data(pixels, canvas)
         self._compressor, self._patches = zlib.compressobj(7), bytearray()
@@ -180,7 +182,7 @@ class _Section:
         return bytes(self._patches) + self._compressor.flush()
 
 
-def _patch(before: Bytes, pixels: Bytes, changed: Box, canvas: Canvas) -> bytes:
+def _patch(before: Bytes, pixels: Bytes, changed: Box, canvas: PixelCanvas) -> bytes:
     per_byte = 8 // png.depth_of(canvas)
     left, right = changed.x // per_byte, ceil_div(changed.x + changed.width, per_byte)
     where = changed.slices_in(extent(pixels))[0], slice(left * per_byte, right * per_byte)

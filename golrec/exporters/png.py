@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from golrec.exporters.base import Animation, Setup, ShownFrame, StreamExporter
-from golrec.render.canvas import Canvas
-from golrec.render.raster import Raster
+from golrec.render.pixels.canvas import PixelCanvas
+from golrec.render.pixels.raster import Raster
 from golrec.util.arrays import Bytes, extent, reframed
 from golrec.util.geometry import Box, ceil_div
 
@@ -23,18 +23,20 @@ def chunk(kind: bytes, data: bytes) -> bytes:
 END = chunk(b"IEND", b"")
 
 
-def depth_of(canvas: Canvas) -> int:
+def depth_of(canvas: PixelCanvas) -> int:
     return next(depth for depth in (1, 2, 4, 8) if len(canvas.palette.colors) <= 1 << depth)
 
 
-def header(canvas: Canvas) -> bytes:
-    size = struct.pack(">IIBBBBB", canvas.width, canvas.height, depth_of(canvas), 3, 0, 0, 0)
+def header(canvas: PixelCanvas) -> bytes:
+    size = struct.pack(
+        ">IIBBBBB", canvas.figure.width, canvas.figure.height, depth_of(canvas), 3, 0, 0, 0
+    )
     palette = chunk(b"PLTE", b"".join(map(bytes, canvas.palette.colors)))
     see_through = chunk(b"tRNS", b"\0") if canvas.palette.transparent else b""
     return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", size) + palette + see_through
 
 
-def packed_rows(pixels: Bytes, canvas: Canvas) -> Bytes:
+def packed_rows(pixels: Bytes, canvas: PixelCanvas) -> Bytes:
     depth = depth_of(canvas)
     if depth == 1:
         packed = np.packbits(pixels, axis=1)
@@ -49,7 +51,7 @@ def packed_rows(pixels: Bytes, canvas: Canvas) -> Bytes:
     return packed
 
 
-def image_data(pixels: Bytes, canvas: Canvas) -> bytes:
+def image_data(pixels: Bytes, canvas: PixelCanvas) -> bytes:
     packed = packed_rows(pixels, canvas)
     # A row that repeats the one above becomes zeros; filtering any other only adds noise.
     # The HTML player reads these rows itself, and knows no other filter.
@@ -77,7 +79,7 @@ class Apng(Animation):
         self._write_head()
 
     def _write_head(self) -> None:
-        control = struct.pack(">II", self._frames, self.setup.repeat)
+        control = struct.pack(">II", self._frames, self.setup.scene.time.repeat)
         self.file.write(header(self.canvas) + chunk(b"acTL", control))
 
     def write(self, raster: Raster, box: Box, delay: int) -> None:

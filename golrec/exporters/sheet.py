@@ -1,4 +1,4 @@
-"""A contact sheet: evenly spaced frames, each with its generation and population."""
+"""A contact sheet: a figure of evenly spaced frames, each with its generation and population."""
 
 from math import ceil, sqrt
 from pathlib import Path
@@ -7,23 +7,59 @@ from PIL import Image
 
 from golrec.exporters.base import Exporter, Setup, ShownFrame
 from golrec.render.band import status_texts
-from golrec.render.colors import mix
-from golrec.util.geometry import ceil_div
+from golrec.render.colormap import TEXT, Colormap
+from golrec.render.figure import Compositor, Figure, FixedShapes, Frames, Layer, ShapeLayer
+from golrec.render.frames import Frame
+from golrec.render.layout import Slots
+from golrec.render.shapes import PixelTypeface, Shape, Text
+from golrec.render.themes import mix
+from golrec.util.font import Font
+from golrec.util.geometry import Box, ceil_div
 
 _PICTURES = 12
 _WIDEST = 420  # pixels; a larger frame is reduced by a whole factor
-_LABEL_WIDTH, _LABEL_HEIGHT = 200, 20
+_LABEL_WIDTH, _LABEL_HEIGHT = 200, 26
 _GAP = 12
 _TEXT_SIZE = 14
 
 
+class _Thumbnail(Layer):
+    """A frame that has been drawn already, and reduced."""
+
+    def __init__(self, box: Box, colormap: Colormap, number: int, picture: Image.Image) -> None:
+        super().__init__(box, colormap, number)
+        self.picture = picture
+
+
+class _TrueColorCanvas(Compositor[_Thumbnail, Image.Image]):
+    """Draws thumbnails and their labels. Reduced frames have too many colours for a palette."""
+
+    def _begin(self, frames: Frames) -> None:
+        theme, mode = self.figure.colormap.theme, self.figure.cell_layers[0].picture.mode
+        self._image = Image.new(mode, self.figure.box[2:], mix(theme.dead, theme.text, 0.16))
+
+    def _add_cells(self, layer: _Thumbnail, frame: Frame) -> None:
+        self._image.paste(layer.picture, layer.box[:2])
+
+    def _add_shapes(self, layer: ShapeLayer, shapes: list[Shape]) -> None:
+        for x, y, words, index, size in (shape for shape in shapes if isinstance(shape, Text)):
+            coverage = layer.typeface.font.coverage(words, size)[:, : size + layer.box.right - x]
+            self._image.paste(
+                layer.colormap.colors[index], (x - size, y), Image.fromarray(coverage)
+            )
+
+    def _finish(self) -> Image.Image:
+        return self._image
+
+
 class Sheet(Exporter):
+    """Keeps a few of the frames, and lays them out at the end."""
+
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
-        self._font = setup.canvas.font
-        self._kept: list[tuple[Image.Image, tuple[str, ...]]] = []
+        self._kept: list[tuple[Image.Image, Frame]] = []
         self._seen, self._stride = 0, 1
-        total = setup.frames
+        total = setup.figure.timeline.frames
         self._wanted = total and {
             round(n * (total - 1) / (_PICTURES - 1)) for n in range(_PICTURES)
         }
@@ -34,34 +70,30 @@ class Sheet(Exporter):
         if not is_wanted:
             return
         picture = Image.fromarray(self.setup.canvas.palette.rgb(shown.drawing.pixels))
-        picture = picture.reduce(ceil_div(max(picture.size), _WIDEST))
-        self._kept.append(
-            (picture, status_texts(shown.frame.moment.generation, shown.frame.population))
-        )
+        self._kept.append((picture.reduce(ceil_div(max(picture.size), _WIDEST)), shown.frame))
         if len(self._kept) > _PICTURES:  # a recording, whose length nobody knows yet
             self._kept, self._stride = self._kept[::2], 2 * self._stride
 
     def finish(self) -> None:
-        theme, first = self.setup.look.theme, self._kept[0][0]
+        frames = [frame for _, frame in self._kept]
+        _TrueColorCanvas(self._figure()).draw(frames).save(self.path, "PNG")
+
+    def _figure(self) -> Figure[_Thumbnail]:
+        colormap, (width, height) = self.setup.figure.colormap, self._kept[0][0].size
+        face, width = PixelTypeface(Font(colormap.look.font), _TEXT_SIZE), max(width, _LABEL_WIDTH)
         across = ceil(sqrt(len(self._kept)))
-        slot = max(first.width, _LABEL_WIDTH)
-        pitch = slot + _GAP, first.height + _LABEL_HEIGHT + _GAP + _GAP // 2
-        size = across * pitch[0] + _GAP, ceil_div(len(self._kept), across) * pitch[1] + _GAP
-        sheet = Image.new(first.mode, size, mix(theme.dead, theme.text, 0.16))
+        slots = Slots(across, ceil_div(len(self._kept), across), (_GAP, _GAP))
+        room = Box(_GAP, _GAP, *slots.total((width, height + _LABEL_HEIGHT)))
+        texts = (status_texts(frame.moment.generation, frame.population) for _, frame in self._kept)
         # One wording for all, so that the labels match.
-        wording = next(
-            (
-                n
-                for n in range(3)
-                if all(self._font.width(t[n], _TEXT_SIZE) <= slot for _, t in self._kept)
-            ),
-            3,
-        )
-        for number, (picture, texts) in enumerate(self._kept):
-            left, top = _GAP + number % across * pitch[0], _GAP + number // across * pitch[1]
-            sheet.paste(picture, (left, top))
-            label = Image.fromarray(
-                self._font.coverage(texts[wording], _TEXT_SIZE)[:, : _TEXT_SIZE + slot]
+        wordings = list(zip(*texts, strict=True))
+        labels = next((w for w in wordings if max(map(face.width, w)) <= width), wordings[-1])
+        layers: list[_Thumbnail | ShapeLayer] = []
+        for number, ((picture, _), words) in enumerate(zip(self._kept, labels, strict=True)):
+            box = slots.box((number % across, number // across), room)
+            label = Text(box.x, box.y + height + _GAP // 3, words, TEXT, face.size)
+            layers += (
+                _Thumbnail(box, colormap, number, picture),
+                FixedShapes(box, colormap, face, [label]),
             )
-            sheet.paste(theme.text, (left - _TEXT_SIZE, top + picture.height + _GAP // 3), label)
-        sheet.save(self.path, "PNG")
+        return Figure(room.right + _GAP, room.bottom + _GAP, colormap, tuple(layers))

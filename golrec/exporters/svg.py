@@ -5,29 +5,29 @@ from html import escape
 from pathlib import Path
 
 from golrec.exporters.base import Clock, Setup, ShownFrame, StreamExporter
-from golrec.exporters.svg_markup import Markup
-from golrec.render.colors import css
+from golrec.render.pixels.vectors import SvgCanvas
+from golrec.render.themes import css
 
 
 class Svg(StreamExporter):
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
-        canvas = setup.canvas
-        self._markup, self._height = Markup(canvas), canvas.height
+        figure = setup.figure
+        self._canvas, self._height = SvgCanvas(figure), figure.height
         self._clock = Clock(1000)
         self._begins = array("q")
         self._last = ""
-        size = f'width="{canvas.width}" height="{canvas.height}"'
+        size = f'width="{figure.width}" height="{figure.height}"'
         self._put(
-            f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {canvas.width} '
-            f'{canvas.height}" role="img">'
+            f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {figure.width} '
+            f'{figure.height}" role="img">'
         )
         self._put(f"<title>{escape(setup.title)}</title>")
-        if captions := "\n".join(filter(None, canvas.picture.captions)):
+        if captions := "\n".join(filter(None, setup.captions)):
             self._put(f"<desc>{escape(captions)}</desc>")
-        self._put(f"<defs>{self._markup.definitions()}</defs>")
-        if not canvas.palette.transparent:
-            self._put(f'<rect {size} fill="{css(setup.look.theme.dead)}"/>')
+        self._put(f"<defs>{self._canvas.definitions()}</defs>")
+        if not figure.colormap.look.transparent:
+            self._put(f'<rect {size} fill="{css(figure.colormap.theme.dead)}"/>')
         # The inner <svg> hides the other frames even where the page gives the picture more room.
         self._put(f'<svg {size}><g id="reel" fill="none">')
 
@@ -35,7 +35,7 @@ class Svg(StreamExporter):
         self.file.write(line.encode() + b"\n")
 
     def add(self, shown: ShownFrame) -> None:
-        markup = self._markup.frame(shown.frame)
+        markup = self._canvas.draw(shown.frames)
         if markup != self._last:
             self._put(
                 f'<g transform="translate(0 {len(self._begins) * self._height})">{markup}</g>'
@@ -47,7 +47,7 @@ class Svg(StreamExporter):
     def finish(self) -> None:
         self._put("</g></svg>")
         if len(self._begins) > 1:
-            total, plays = max(self._clock.now, 1), self.setup.repeat or "infinite"
+            total, plays = max(self._clock.now, 1), self.setup.scene.time.repeat or "infinite"
             self._put(f"<style>#reel{{animation:reel {total}ms step-end {plays} forwards}}")
             self._put("@media (prefers-reduced-motion:reduce){#reel{animation:none}}")
             self._put("@keyframes reel{")

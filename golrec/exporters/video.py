@@ -13,7 +13,7 @@ from math import ceil
 from pathlib import Path
 
 from golrec.exporters.base import Clock, Exporter, Setup, ShownFrame
-from golrec.render.look import Look
+from golrec.render.colormap import Colormap
 from golrec.util.arrays import extent, reframed
 from golrec.util.errors import InputError, JobError
 from golrec.util.files import is_closed_pipe
@@ -64,7 +64,9 @@ class Video(Exporter):
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
         canvas = setup.canvas
-        self._box = Box(0, 0, canvas.width, canvas.height).snapped(2)  # as 4:2:0 demands
+        self._box = Box(0, 0, canvas.figure.width, canvas.figure.height).snapped(
+            2
+        )  # as 4:2:0 demands
         self._clock = Clock(setup.fps)
         self._palette = b"".join(
             bytes([*color[::-1], 255 if index or not canvas.palette.transparent else 0])
@@ -123,8 +125,8 @@ class Mp4(Video):
     settings = "-crf 18 -preset fast -tune animation -movflags +faststart -f mp4"
 
     @classmethod
-    def check(cls, look: Look) -> None:
-        if look.options.transparent:
+    def check(cls, colormap: Colormap) -> None:
+        if colormap.look.transparent:
             raise InputError("MP4 cannot be --transparent; WebM, WebP, APNG, GIF and SVG can")
 
 

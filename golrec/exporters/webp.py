@@ -7,7 +7,7 @@ from pathlib import Path
 from PIL import Image, features
 
 from golrec.exporters.base import Animation, Setup
-from golrec.render.raster import Raster
+from golrec.render.pixels.raster import Raster
 from golrec.util.errors import JobError
 from golrec.util.geometry import Box
 
@@ -39,8 +39,10 @@ class Webp(Animation):
             [*canvas.palette.colors[0][::-1], 0 if canvas.palette.transparent else 255]
         )
         self.file.write(b"RIFF\0\0\0\0WEBP")
-        self.file.write(_chunk(b"VP8X", flags + _triples(canvas.width - 1, canvas.height - 1)))
-        self.file.write(_chunk(b"ANIM", background + struct.pack("<H", setup.repeat)))
+        self.file.write(
+            _chunk(b"VP8X", flags + _triples(canvas.figure.width - 1, canvas.figure.height - 1))
+        )
+        self.file.write(_chunk(b"ANIM", background + struct.pack("<H", setup.scene.time.repeat)))
 
     def write(self, raster: Raster, box: Box, delay: int) -> None:
         box = Box.from_edges(box.x & ~1, box.y & ~1, box.right, box.bottom)  # corners must be even

@@ -24,8 +24,8 @@ from golrec.jobs.load import load_pattern
 from golrec.jobs.outputs import inputs_of
 from golrec.jobs.request import request_for
 from golrec.life.rules.finding import anchored_rule
-from golrec.render.look import theme_of
-from golrec.render.theme_files import theme_file
+from golrec.render.colormap import theme_of
+from golrec.render.themes import theme_file
 from golrec.scene.files import scene_settings
 from golrec.scene.scene import KEYS, overruled
 from golrec.util import files, values
@@ -189,7 +189,7 @@ def _rendered(job: Job) -> dict[str, Any]:
 
 
 def _described(job: Job, about: str) -> str:
-    captions = dict.fromkeys(text.rstrip(".") for text in job.scene.script.captions if text)
+    captions = dict.fromkeys(text.rstrip(".") for text in job.scene.captions if text)
     return values.text(
         ". ".join([f"{job.pattern.credits.name or 'A pattern'}: {about}", *captions])
     )

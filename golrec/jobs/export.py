@@ -1,114 +1,137 @@
-"""The wiring of an export: pattern, plan, frames, files."""
+"""An export from end to end: the director's plan, its panels, their figure, frames, and files."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
-from golrec.director.constraints import Constraints
+from golrec.analysis.findings import Findings
+from golrec.director.adjustments import sacrifices
 from golrec.director.director import Director
-from golrec.director.plan import Needs, Plan
-from golrec.director.size_budget import sacrifices
+from golrec.director.loops import is_seamless
+from golrec.director.plan import Plan
 from golrec.exporters import Output
 from golrec.exporters.base import Setup, exporting
-from golrec.jobs.frame_log import FrameLog
-from golrec.jobs.notes import notes_on, notes_on_marks
-from golrec.jobs.outputs import check_machine, check_outputs, set_up
-from golrec.jobs.report import Report, report_of
+from golrec.jobs.outputs import check_machine, check_outputs, constraints_for, set_up
+from golrec.jobs.report import Report, notes_on, report_of
 from golrec.jobs.unused import note_unused
-from golrec.life.history import History
 from golrec.life.pattern import Pattern
 from golrec.life.world import run_to
-from golrec.render.frame_source import FrameSource
-from golrec.render.layout import picture_band
-from golrec.render.look import CROWDED, SPARSE, Look
+from golrec.render.figure import Frames
+from golrec.render.frames import FrameSource
 from golrec.scene.options import flag_of
 from golrec.scene.scene import Scene
+from golrec.scene.timeline import Panel
 from golrec.util import files, progress
 from golrec.util.arrays import Bytes
 from golrec.util.errors import InputError, JobError, warn
-from golrec.util.font import Font
 from golrec.util.text import byte_size
 
 # Raise this with any change that alters an output's bytes: `golrec build` then renders anew.
 RENDERER_REVISION = 3
+
 _WEIGH_EVERY = 64  # frames
 _HEADROOM = 1.05  # a smaller plan aims this far below its budget
 
 
 class _OverBudgetError(Exception):
+    """An output has passed its budget of bytes, and would come to about `size`."""
+
     def __init__(self, output: Output, size: float, budget: int) -> None:
         self.output, self.size, self.budget = output, size, budget
 
 
-def director_for(pattern: Pattern, scene: Scene, outputs: Sequence[Output]) -> Director:
-    script, font, look = scene.script, Font(scene.look.font), Look(scene.look, pattern)
-
-    def band(width: int) -> int:
-        return picture_band(look, font, script.captions, scene.camera, (width, 0))[0].height
-
-    in_pixels = any(output.format.in_pixels for output in outputs)
-    needs = Needs(
-        memory=scene.look.trail_frames,
-        pixels=in_pixels,
-        motion=not all(output.format.is_still for output in outputs),
-        replays=any(output.format.needs_replays for output in outputs),
-        band=band if in_pixels else lambda _: 0,
-        hexagons=in_pixels and look.hexagons,
-    )
-    return Director(
-        Constraints(pattern, scene.time, scene.camera, script, needs, pattern.is_drawing)
-    )
-
-
 def export(
     pattern: Pattern, outputs: Sequence[Output], scene: Scene, keep_unchanged: bool = False
-) -> tuple[Report, Plan]:
-    """With `keep_unchanged`, a file that already has the right bytes is not touched."""
+) -> tuple[Report, Findings]:
+    """Write all the outputs from one run. With `keep_unchanged`, no equal file is touched."""
     if not outputs:
         raise InputError("name at least one output, such as --gif out.gif")
     check_outputs(pattern, outputs, scene)
     check_machine(outputs)
     note_unused(scene, pattern, outputs)
-    director = director_for(pattern, scene, outputs)
+    director = Director(constraints_for(pattern, scene, outputs))
     wanted = plan = director.plan()
     budgets, budget = _budgets(outputs, scene), 0
-    while True:
+    while True:  # again only for a file that is too large
+        panel = director.panel(plan)
+        setup = set_up([panel], scene, outputs)
+        loops = is_seamless(director.given, plan, panel)
+        if scene.time.loop and not loops:
+            raise JobError("--loop cannot be met: the picture does not go on repeating")
         try:
-            with files.staging(keep_unchanged) as stage:
-                report, notes = _write(pattern, scene, plan, outputs, budgets, stage)
+            sizes = write_frames([panel], setup, outputs, budgets, keep_unchanged)
             break
         except _OverBudgetError as over:
-            budget, excess = over.budget, _HEADROOM * over.size / over.budget
-            if smaller := director.smaller_plan(plan, excess, over.output.format.in_pixels):
-                plan = smaller
-            elif scene.outputs.max_size:
-                raise JobError(
-                    f"{over.output.path} cannot be made smaller than about "
-                    f"{byte_size(int(over.size))} with these options, and --max-size is "
-                    f"{byte_size(budget)}; narrow the --view, or leave --cell, --width "
-                    "and --step to golrec"
-                ) from None
-            else:
-                budgets = {}
-    for note in notes:
+            budget, plan = over.budget, replace(plan, plays=panel.timeline.plays)
+            plan, budgets = _smaller(director, plan, over, budgets)
+    for note in notes_on(scene, plan, panel, setup, outputs):
         warn(note)
-    if plan is not wanted:
-        warn(f"to stay within {byte_size(budget)}, gave up {sacrifices(wanted.run, plan.run)}")
-    return report, plan
+    if sacrificed := sacrifices(wanted, plan):
+        warn(f"to stay within {byte_size(budget)}, gave up {sacrificed}")
+    return report_of(plan, panel, director.description, loops, sizes), director.findings
+
+
+def write_frames(
+    panels: Sequence[Panel],
+    setup: Setup,
+    outputs: Sequence[Output],
+    budgets: Mapping[Output, int],
+    keep_unchanged: bool = False,
+) -> dict[Path, int]:
+    """Push each frame to all the exporters, publish their files, and return the bytes of each."""
+    timeline, done, shows_life = panels[0].timeline, 0, False
+    plays = timeline.plays if any(output.format.needs_replays for output in outputs) else 1
+    sources, count = _frame_sources(panels, setup), timeline.frames
+    with (
+        files.staging(keep_unchanged) as stage,
+        progress.task("Rendering", plays * count, lambda: done),
+    ):
+        with exporting(outputs, setup, stage) as exporters:
+            for play in range(plays):
+                for frames, seconds in _frames_of(panels, sources):
+                    exporters.add(frames, seconds, replay=play > 0)
+                    shows_life = shows_life or any(frame.shows_life for frame in frames)
+                    done += 1
+                    if done % _WEIGH_EVERY == 0 and done < count:
+                        _check_budgets(stage, budgets, done / count)
+                    progress.pulse()
+        _check_budgets(stage, budgets, 1)
+        if not shows_life:
+            _refuse_blank(panels[0])
+        return {path: files.size_of(draft) for path, draft in stage.drafts.items()}
 
 
 def frames(pattern: Pattern, scene: Scene) -> Iterator[Bytes]:
+    """Return the frames of an export as arrays of colours, each made when it is asked for."""
     outputs = [Output("svg", Path())]  # stands for pictures that move at any rate
     note_unused(scene, pattern, outputs)
     for name in sorted(scene.given & {"max_size", "repeat", "hold", "hold_first"}):
         warn(f"{flag_of(name)} has no effect on bare frames, which have no size in bytes or times")
-    plan = director_for(pattern, scene, outputs).plan()
-    setup = _setup(pattern, scene, plan, outputs)
-    for note in notes_on(scene, plan, setup, outputs):
+    director = Director(constraints_for(pattern, scene, outputs))
+    panel = director.panel(plan := director.plan())
+    setup = set_up([panel], scene, outputs)
+    for note in notes_on(scene, plan, panel, setup, outputs):
         warn(note)
-    canvas, made = setup.canvas, _frame_source(plan, setup).frames(plan.timeline)
-    return (canvas.palette.rgb(canvas.draw(frame).pixels) for frame, _ in made)
+    canvas, made = setup.canvas, _frames_of([panel], _frame_sources([panel], setup))
+    return (canvas.palette.rgb(canvas.draw(frames).pixels) for frames, _ in made)
+
+
+def _frame_sources(panels: Sequence[Panel], setup: Setup) -> list[FrameSource]:
+    return [
+        FrameSource.of(panel, setup.cell_layers(n)[0].colormap, partial(setup.windows, n))
+        for n, panel in enumerate(panels)
+    ]
+
+
+def _frames_of(
+    panels: Sequence[Panel], sources: Sequence[FrameSource]
+) -> Iterator[tuple[Frames, Fraction]]:
+    """Yield a frame of each panel at a time, with the seconds for which they show."""
+    runs = (source.frames(panel.timeline) for panel, source in zip(panels, sources, strict=True))
+    for shown in zip(*runs, strict=True):
+        yield [frame for frame, _ in shown], shown[0][1]
 
 
 def _budgets(outputs: Sequence[Output], scene: Scene) -> dict[Output, int]:
@@ -118,68 +141,34 @@ def _budgets(outputs: Sequence[Output], scene: Scene) -> dict[Output, int]:
     return {out: out.format.usual_budget for out in outputs if chosen and out.format.usual_budget}
 
 
-def _setup(pattern: Pattern, scene: Scene, plan: Plan, outputs: Sequence[Output]) -> Setup:
-    timeline, picture = plan.timeline, plan.timeline.picture
-    zooms_out = any(picture.scale(camera) < 1 for camera in picture.rests)
-    faintest = (CROWDED if picture.crowded else SPARSE) if zooms_out else None
-    look = Look(scene.look, pattern, faintest, marks=scene.script.all_marks)
-    return set_up(pattern.title, scene, look, picture, outputs, timeline.even_rate, timeline.frames)
-
-
-def _frame_source(plan: Plan, setup: Setup) -> FrameSource:
-    timeline, moves = plan.timeline, plan.timeline.camera_moves
-    # A camera that moves on finds the trails of its new place by going back for them.
-    goes_back = timeline.goes_back or (moves and setup.look.options.trail_frames > 0)
-    history = History(plan.pattern, plan.run.generations[-1], goes_back)
-    return FrameSource(history, setup.look, setup.windows, moves)
-
-
-def _write(
-    pattern: Pattern,
-    scene: Scene,
-    plan: Plan,
-    outputs: Sequence[Output],
-    budgets: dict[Output, int],
-    stage: files.Staging,
-) -> tuple[Report, list[str]]:
-    setup = _setup(pattern, scene, plan, outputs)
-    source, log, count, done = _frame_source(plan, setup), FrameLog(), plan.timeline.frames, 0
-    plays = plan.plays if any(output.format.needs_replays for output in outputs) else 1
-    with progress.task("Rendering", plays * count, lambda: done):
-        with exporting(outputs, setup, stage) as exporters:
-            for play in range(plays):
-                for frame, seconds in source.frames(plan.timeline):
-                    exporters.add(frame, seconds, replay=play > 0)
-                    if not play:
-                        log.add(frame)
-                    done += 1
-                    if done % _WEIGH_EVERY == 0 and done < count:
-                        _check_budgets(stage, budgets, done / count)
-                    progress.pulse()
-        _check_budgets(stage, budgets, 1)
-        if not log.shows_life:
-            _refuse_blank(pattern, plan)
-        loops = log.is_seamless(source, plan, pattern, scene)
-        if scene.time.loop and not loops:
-            raise JobError("--loop cannot be met: the picture does not go on repeating")
-        sizes = {path: files.size_of(draft) for path, draft in stage.drafts.items()}
-    notes = list(notes_on(scene, plan, setup, outputs))
-    notes += notes_on_marks(scene, log.marks_seen) if count > 1 or not scene.shot else ()
-    return report_of(plan, loops, sizes), notes
-
-
-def _check_budgets(stage: files.Staging, budgets: dict[Output, int], share_done: float) -> None:
+def _check_budgets(stage: files.Staging, budgets: Mapping[Output, int], share_done: float) -> None:
     for output, budget in budgets.items():
         if (size := files.size_of(stage.drafts[output.path])) > budget:
             raise _OverBudgetError(output, size / share_done, budget)
 
 
-def _refuse_blank(pattern: Pattern, plan: Plan) -> None:
-    if not pattern.body.population and not pattern.is_soup:
+def _smaller(
+    director: Director, plan: Plan, over: _OverBudgetError, budgets: dict[Output, int]
+) -> tuple[Plan, dict[Output, int]]:
+    """Return a smaller plan; or the same without budgets, if those were only golrec's own."""
+    excess = _HEADROOM * over.size / over.budget
+    if smaller := director.smaller_plan(plan, excess, over.output.format.in_pixels):
+        return smaller, budgets
+    if not director.given.scene.outputs.max_size:
+        return plan, {}
+    raise JobError(
+        f"{over.output.path} cannot be made smaller than about {byte_size(int(over.size))} with "
+        f"these options, and --max-size is {byte_size(over.budget)}; narrow the --view, or leave "
+        "--cell, --width and --step to golrec"
+    )
+
+
+def _refuse_blank(panel: Panel) -> None:
+    if not panel.pattern.body.population and not panel.pattern.is_soup:
         warn("the pattern is empty, so the picture is blank")
         return
-    first = plan.timeline.opening.generation
+    first = panel.timeline.opening.generation
     reason = f"nothing is alive at generation {first}"
-    if bounds := run_to(plan.pattern, first).body.bounds():
+    if bounds := run_to(panel.origin, first).body.bounds():
         reason = "no live cell comes into the view; try --view {},{},{},{}".format(*bounds.grown(2))
     raise InputError(f"the animation would be blank: {reason}")

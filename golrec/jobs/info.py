@@ -13,7 +13,6 @@ from golrec.life.lifehistory import as_life
 from golrec.life.pattern import Pattern
 from golrec.life.quadtree import aligned
 from golrec.life.world import World
-from golrec.render.glyphs import GLYPH_SETS
 from golrec.render.themes import THEMES
 from golrec.util.geometry import Box, ceil_div
 
@@ -77,6 +76,8 @@ def describe(source: Any, given: Mapping[str, Any], search: int | None) -> Descr
 
 
 def _thumbnail(pattern: Pattern, box: Box) -> list[str]:
+    from golrec.render.text.glyphs import GLYPH_SETS
+
     for name in ("half", "braille") if "utf" in sys.stdout.encoding.lower() else ("ascii",):
         glyphs = GLYPH_SETS[name]
         across, down = glyphs.dots_in(*_THUMBNAIL_SIZE)

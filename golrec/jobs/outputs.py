@@ -2,25 +2,25 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from golrec.director.constraints import Constraints
+from golrec.director.plan import Needs
 from golrec.exporters import FORMATS, Output
 from golrec.exporters.base import Setup, exporter_class
 from golrec.life.pattern import Pattern
-from golrec.render.canvas import Canvas
-from golrec.render.console import Console
-from golrec.render.glyphs import GLYPH_SETS
-from golrec.render.look import Look
-from golrec.render.theme_files import theme_file
+from golrec.render.colormap import Colormap, colormap_of
+from golrec.render.layout import band_heights, pixel_figure, text_figure
+from golrec.render.text.glyphs import GLYPH_SETS
+from golrec.render.themes import theme_file
+from golrec.scene.lattice import Lattice
 from golrec.scene.options import LookOptions, flag_of
 from golrec.scene.scene import Scene
-from golrec.scene.timeline import Picture
+from golrec.scene.timeline import Panel
 from golrec.util import files, values
 from golrec.util.errors import InputError
 from golrec.util.font import Font
-from golrec.util.geometry import Box
 
 
 def take_outputs(by_extension: Iterable[Any], options: dict[str, Any]) -> list[Output]:
@@ -46,21 +46,22 @@ def inputs_of(pattern: Pattern, look: LookOptions) -> list[Path]:
 
 def check_outputs(pattern: Pattern, outputs: Sequence[Output], scene: Scene) -> None:
     """Everything that can be found wrong with them before any work is done, on any machine."""
-    options, terminal, script = scene.look, scene.terminal, scene.script
-    files.check_targets([(out.path, out.is_folder) for out in outputs], inputs_of(pattern, options))
-    look = Look(options, pattern)
+    look, terminal = scene.look, scene.terminal
+    files.check_targets([(out.path, out.is_folder) for out in outputs], inputs_of(pattern, look))
+    colormap = Colormap(look, pattern)
+    Lattice.of(look.shape, pattern.rule)
     for output in outputs:
-        exporter_class(output).check(look)
+        exporter_class(output).check(colormap)
     in_pixels = [output.format.in_pixels for output in outputs]
-    words = "".join([*script.captions, *(mark.text for mark in script.all_marks)])
-    Font(options.font).check(words * any(in_pixels))
-    in_characters = options.counts or (options.fates and terminal.colors == "none")
+    words = "".join([*scene.captions, *(mark.text for mark in scene.all_marks)])
+    Font(look.font).check(words * any(in_pixels))
+    in_characters = look.counts or (look.fates and terminal.colors == "none")
     if (
         in_characters
         and not all(in_pixels)
         and not GLYPH_SETS[terminal.glyphs].has_characters_for_cells
     ):
-        flag = "--counts" if options.counts else "--fates without colours"
+        flag = "--counts" if look.counts else "--fates without colours"
         raise InputError(f"{flag} needs a character for each cell: --glyphs block, dots or ascii")
 
 
@@ -69,22 +70,31 @@ def check_machine(outputs: Iterable[Output]) -> None:
         exporter.check_machine()
 
 
-def set_up(
-    title: str,
-    scene: Scene,
-    look: Look,
-    picture: Picture,
-    outputs: Sequence[Output],
-    fps: Fraction,
-    frames: int | None = None,
-    ladder: Sequence[str] = (),
-) -> Setup:
-    in_pixels, canvas, console = [output.format.in_pixels for output in outputs], None, None
-    if any(in_pixels):
-        canvas = Canvas(look, picture, scene.camera)
-    if not all(in_pixels):
-        view = scene.camera.view if isinstance(scene.camera.view, Box) else None
-        only_view = view if canvas and look.hexagons and not scene.shot else None
-        console = Console(look, picture, scene.terminal, bool(view), ladder, only_view)
-    repeat, colors, version = scene.time.repeat, scene.terminal.colors, scene.outputs.cast_version
-    return Setup(title, look, canvas, console, fps, frames, repeat, colors, version)
+def constraints_for(pattern: Pattern, scene: Scene, outputs: Sequence[Output]) -> Constraints:
+    """Return what a scene and its outputs leave to the director."""
+    formats, lattice = [out.format for out in outputs], Lattice.of(scene.look.shape, pattern.rule)
+    needs = Needs(
+        pixels=any(format.in_pixels for format in formats),
+        motion=not all(format.is_still for format in formats),
+        replays=any(format.needs_replays for format in formats),
+    )
+    if needs.pixels:
+        needs = needs._replace(lattice=lattice)
+    if needs.pixels and scene.camera.height:
+        heights = band_heights(Colormap(scene.look, pattern), scene.captions, scene.camera)
+        needs = needs._replace(band_heights=heights)
+    return Constraints(pattern, scene, needs)
+
+
+def set_up(panels: Sequence[Panel], scene: Scene, outputs: Sequence[Output]) -> Setup:
+    """Lay the panels out as the figures that the outputs need."""
+    colormaps, captions = [*map(colormap_of, panels)], scene.captions
+    in_pixels = [output.format.in_pixels for output in outputs]
+    return Setup(
+        panels[0].pattern.title,
+        scene,
+        captions,
+        panels[0].timeline.even_rate,
+        pixel_figure(panels, colormaps, captions, scene.camera) if any(in_pixels) else None,
+        None if all(in_pixels) else text_figure(panels, colormaps, captions, scene.terminal),
+    )

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from golrec.life.rules.finding import anchored_rule
-from golrec.render.theme_files import theme_file
+from golrec.render.themes import theme_file
 from golrec.scene.files import is_scene_file, scene_settings
 from golrec.scene.scene import KEYS, Piece, Scene, check_keys, overruled, parse_scene
 from golrec.util import limits

@@ -20,13 +20,13 @@ from golrec.life.board import Board
 from golrec.life.cells import NO_CELLS
 from golrec.life.pattern import Pattern
 from golrec.player import terminal as tty
-from golrec.player.captions import Captions
 from golrec.player.loop import Display, InlineDisplay, Loop
 from golrec.player.recorder import Recorder, recording_setup
+from golrec.player.screen import Captions
 from golrec.player.session import Session
 from golrec.player.status import text_row_count
-from golrec.render.glyphs import GLYPH_SETS
-from golrec.render.look import Look
+from golrec.render.colormap import Colormap
+from golrec.render.text.glyphs import GLYPH_SETS
 from golrec.scene.options import SPECS, flag_of
 from golrec.scene.scene import Scene
 from golrec.util import files
@@ -137,8 +137,8 @@ def _layout_of(
 ) -> tuple[tuple[int, int], int]:
     """The columns and rows for cells, and the rows for text. Inline takes only what it needs."""
     rows = max(rows - inline, 1)
-    look = Look(replace(scene.look, shape=None), Pattern(NO_CELLS))  # for its legend alone
-    caption_rows = Captions(scene, look, columns, in_color).rows_within(rows)
+    colormap = Colormap(scene.look, Pattern(NO_CELLS))  # for its legend alone
+    caption_rows = Captions(scene, colormap, columns, in_color).rows_within(rows)
     text_rows = text_row_count(scene.look.status, rows) + caption_rows
     rows -= text_rows
     if inline and board and board.finite:

@@ -8,9 +8,9 @@ import curses
 from contextlib import suppress
 
 from golrec.player.terminal import Terminal
-from golrec.render.ansi import CLEAR, HOME, AnsiWriter
-from golrec.render.look import Look
-from golrec.render.screen import Screen
+from golrec.render.colormap import Colormap
+from golrec.render.text.ansi import CLEAR, HOME, AnsiWriter
+from golrec.render.text.screen import Screen
 
 _MOUSE_ON, _MOUSE_OFF = "\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l"
 _HOVER_ON, _HOVER_OFF = "\x1b[?1003h", "\x1b[?1003l\x1b[?1002h"  # one mode replaces the other
@@ -39,7 +39,7 @@ class CursesDisplay:
         self._terminal, self._colors = terminal, colors
         self._has_mouse = bool(curses.tigetstr("kmous"))
         self._hovering = False
-        self._look: Look | None = None
+        self._colormap: Colormap | None = None
         self._shown: Screen | None = None
 
     def enter(self) -> None:
@@ -63,12 +63,12 @@ class CursesDisplay:
         with suppress(curses.error):
             curses.resize_term(rows, columns)
         self._terminal.write(CLEAR)
-        self._look = None
+        self._colormap = None
 
-    def show(self, screen: Screen, look: Look) -> None:
-        if look is self._look and self._shown:
+    def show(self, screen: Screen, colormap: Colormap) -> None:
+        if colormap is self._colormap and self._shown:
             self._terminal.write(self._writer.changes(screen, self._shown))
         else:
-            self._writer: AnsiWriter = AnsiWriter(look, self._colors)
+            self._writer: AnsiWriter = AnsiWriter([colormap], self._colors)
             self._terminal.write(HOME + self._writer.whole(screen))
-        self._shown, self._look = screen, look
+        self._shown, self._colormap = screen, colormap

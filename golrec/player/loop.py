@@ -11,9 +11,9 @@ from golrec.player.recorder import Recorder
 from golrec.player.screen import SessionScreen
 from golrec.player.session import Session
 from golrec.player.terminal import ERASE_BELOW, Terminal
-from golrec.render.ansi import HIDE_CURSOR, SHOW_CURSOR, AnsiWriter, cursor_up
-from golrec.render.look import Look
-from golrec.render.screen import Screen
+from golrec.render.colormap import Colormap
+from golrec.render.text.ansi import HIDE_CURSOR, SHOW_CURSOR, AnsiWriter, cursor_up
+from golrec.render.text.screen import Screen
 from golrec.util import progress
 
 _PATIENCE = 0.04  # seconds of work before keys are looked at
@@ -33,7 +33,7 @@ class Display(tty.Surface, Protocol):
     def report_hovering(self, wanted: bool) -> None:
         """Whether the mouse should also report moves with no button held."""
 
-    def show(self, screen: Screen, look: Look) -> None: ...
+    def show(self, screen: Screen, colormap: Colormap) -> None: ...
 
 
 class _Interrupted(Exception):
@@ -95,7 +95,7 @@ class Loop:
 
     def _draw(self, busy: bool) -> None:
         self._display.report_hovering(bool(self._session.editor.stamp))
-        self._display.show(self._screen.draw(self._text_rows, busy), self._session.look)
+        self._display.show(self._screen.draw(self._text_rows, busy), self._session.colormap)
 
     def _work(self, keys_waiting_since: float | None = None) -> None:
         drawn = time.monotonic()
@@ -161,7 +161,7 @@ class InlineDisplay:
     def __init__(self, terminal: Terminal, colors: str) -> None:
         self.in_color = colors != "none"
         self._terminal, self._colors = terminal, colors
-        self._look: Look | None = None
+        self._colormap: Colormap | None = None
         self._shown: Screen | None = None
 
     def enter(self) -> None:
@@ -176,18 +176,22 @@ class InlineDisplay:
         """The mouse is left to the terminal."""
 
     def resize(self, columns: int, rows: int) -> None:
-        self._look = None
+        self._colormap = None
 
-    def show(self, screen: Screen, look: Look) -> None:
+    def show(self, screen: Screen, colormap: Colormap) -> None:
         shown = self._shown
-        if look is self._look and shown and shown.characters.shape == screen.characters.shape:
+        if (
+            colormap is self._colormap
+            and shown
+            and shown.characters.shape == screen.characters.shape
+        ):
             if changes := self._writer.changes(screen, shown, relative=True):
                 self._write(_SAVE_CURSOR + changes + _RESTORE_CURSOR)
         else:
-            self._writer: AnsiWriter = AnsiWriter(look, self._colors)
+            self._writer: AnsiWriter = AnsiWriter([colormap], self._colors)
             back = "\r" + cursor_up(len(screen.characters) - 1)
             self._write(ERASE_BELOW + self._writer.whole(screen) + back)
-        self._shown, self._look = screen, look
+        self._shown, self._colormap = screen, colormap
 
     def _write(self, text: str) -> None:
         self._terminal.write(_WRAP_OFF + text + _WRAP_ON)

@@ -6,8 +6,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
-from golrec.director.timing import DEFAULT_FPS, as_given
+from golrec.director.director import Director
+from golrec.director.timing import DEFAULT_FPS, timing_as_given
 from golrec.exporters import Output
+from golrec.jobs.outputs import constraints_for
 from golrec.life.pattern import Pattern
 from golrec.scene.options import TimeOptions
 from golrec.scene.scene import Scene
@@ -19,7 +21,7 @@ _SLOWEST, _FASTEST = Fraction(1, 4), 10**15  # steps a second
 
 class Pace:
     def __init__(self, time: TimeOptions) -> None:
-        length = as_given(time)
+        length = timing_as_given(time)
         self.ticks = length.ticks if length else None  # after which the run ends by itself
         self.step = length.step if length else time.step or 1
         self._rate = length.fps if length else time.rate or DEFAULT_FPS  # steps a second
@@ -53,37 +55,36 @@ class ScriptedFrame(NamedTuple):
     number: int
     moment: Moment
     seconds: Fraction
-    passage: int  # counted from 1
+    segment: int  # counted from 1
 
 
 def timeline_of(pattern: Pattern, scene: Scene) -> Timeline | None:
     """None for a run that simply goes forward."""
     if not scene.shot and scene.time.direction == "forward":
         return None
-    from golrec.jobs.export import director_for
-
     # A run of a set length ends by itself, and the player holds its last frame then.
     hold = None if scene.time.ticks or scene.time.duration else scene.time.hold
     scene = scene._replace(time=replace(scene.time, loop=False, hold=hold or Fraction(0)))
-    return director_for(pattern, scene, [Output("ansi", Path())]).plan().timeline
+    director = Director(constraints_for(pattern, scene, [Output("ansi", Path())]))
+    return director.panel(director.plan()).timeline
 
 
 def scripted_frames(timeline: Timeline) -> Iterator[ScriptedFrame]:
     """Frames that come faster than a screen can show them give their time to the next."""
     number, owed = 0, Fraction(0)
-    for place, passage in enumerate(timeline.passages, 1):
-        for count, (moment, seconds) in enumerate(passage, 1):
+    for place, segment in enumerate(timeline.segments, 1):
+        for count, (moment, seconds) in enumerate(segment, 1):
             number, owed = number + 1, owed + seconds
-            if owed * SCREEN_RATE >= 1 or count in (1, passage.frames):
+            if owed * SCREEN_RATE >= 1 or count in (1, segment.frames):
                 yield ScriptedFrame(number, moment, owed, place)
                 owed = Fraction(0)
 
 
 def ending(timeline: Timeline, scene: Scene) -> Moment:
     """Shots end on their `to`, which is just after their last frame."""
-    passage = timeline.passages[-1]
-    last = passage.moment(passage.numbers[-1])
-    if not scene.shot or passage.is_pause:
+    segment = timeline.segments[-1]
+    last = segment.moment(segment.numbers[-1])
+    if not scene.shot or segment.is_pause:
         return last
-    generation = passage.generations.stop
-    return last._replace(generation=generation, camera=passage.track.at(generation))
+    generation = segment.generations.stop
+    return last._replace(generation=generation, camera=segment.track.at(generation))

@@ -4,22 +4,44 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from golrec.exporters import Output
 from golrec.exporters.base import ExporterGroup, Setup
-from golrec.jobs.outputs import set_up
 from golrec.player.session import Session, SessionFrames
-from golrec.player.view import Viewport
-from golrec.render.console import terminal_band
-from golrec.render.frame import Frame
-from golrec.render.glyphs import GLYPH_SETS
-from golrec.scene.timeline import Picture
+from golrec.player.view import Viewport, glyph_ladder
+from golrec.render.frames import Frame, Window
+from golrec.render.layout import pixel_figure, text_band, text_figure
+from golrec.render.text.cells import FittedCells, GlyphGrid
+from golrec.render.text.glyphs import GLYPH_SETS
+from golrec.scene.camera import Camera
+from golrec.scene.lattice import Lattice
+from golrec.scene.timeline import Panel
+from golrec.util.geometry import Box, ceil_div
 
 _COLUMN_PIXELS = 8
 _LEVELS = 12  # of the viewport's zoom, by when a cell is smaller than a pixel
 _MAGNIFIED_LEVELS = 3  # below those, by when a cell has room for all that it can show
 _SLOWEST_VIDEO = Fraction(30)  # frames a second
 _SHORTEST_FRAME, _LONGEST_PAUSE = Fraction(1, 1000), Fraction(1)
+
+
+class _ZoomingCells(FittedCells):
+    """A recording's cells. As on the player's screen, a wider camera gets a finer glyph set."""
+
+    @property
+    def is_centered(self) -> bool:
+        return bool(self._panel.marks or not self._panel.is_view_set)
+
+    def _fitted(self, camera: Camera) -> GlyphGrid:
+        for name in glyph_ladder(self._glyph_name):
+            room = GLYPH_SETS[name].dots_in(*self.box[2:])
+            if (size := max(map(ceil_div, camera.box[2:], room))) <= 1:
+                break
+        box, times = camera.box, max(1, room[1] // camera.height)
+        if times > 1:
+            box = Box(box.x, box.y, *(ceil_div(n, times) for n in room))
+        return GlyphGrid(Window(box, max(size, 1)), name, 1, times)
 
 
 def _used_size(viewport: Viewport) -> tuple[int, int]:
@@ -30,7 +52,7 @@ def _used_size(viewport: Viewport) -> tuple[int, int]:
 def recording_setup(session: Session, outputs: Sequence[Output]) -> Setup:
     scene, viewport = session.scene, session.viewport
     columns, rows = viewport.size
-    captions = scene.look.caption, *scene.script.captions
+    captions = scene.look.caption, *scene.captions
     glyph_set = GLYPH_SETS[viewport.glyphs]
     across, down = glyph_set.dots_in(columns, rows)
     dot = _COLUMN_PIXELS * glyph_set.columns // glyph_set.across
@@ -42,13 +64,30 @@ def recording_setup(session: Session, outputs: Sequence[Output]) -> Setup:
     zoomed, cameras = copy(viewport), [viewport.camera(_used_size(viewport))]
     for zoomed.level in range(-_MAGNIFIED_LEVELS if session.timeline else 0, _LEVELS):
         cameras.append(zoomed.camera(_used_size(viewport)))
-    picture = Picture(across * dot, down * dot, tuple(cameras), captions=captions)
-    band = terminal_band(session.look, columns, captions, scene.terminal.colors != "none")
+    pattern, colormap = session.pattern, session.colormap
+    look, size = colormap.look, (across * dot, down * dot)
+    lattice = Lattice.of(look.shape, pattern.rule)
+    panel = Panel(
+        pattern,
+        pattern,
+        look,
+        *size,
+        tuple(cameras),
+        marks=scene.all_marks,
+        lattice=lattice,
+        is_view_set=isinstance(scene.camera.view, Box),
+    )
+    band = text_band(colormap, columns, captions, scene.terminal.colors != "none")
     terminal = replace(scene.terminal, term=(columns, rows + band.height))
-    scene = scene._replace(terminal=terminal, camera=replace(asked, height=None))
-    fps = max(session.pace.fps, _SLOWEST_VIDEO)
-    title, ladder = session.pattern.title, viewport.ladder
-    return set_up(title, scene, session.look, picture, outputs, fps, ladder=ladder)
+    shown, in_pixels = ([panel], [colormap], captions), [out.format.in_pixels for out in outputs]
+    return Setup(
+        pattern.title,
+        scene,
+        captions,
+        max(session.pace.fps, _SLOWEST_VIDEO),
+        pixel_figure(*shown, replace(asked, height=None)) if any(in_pixels) else None,
+        None if all(in_pixels) else text_figure(*shown, terminal, _ZoomingCells),
+    )
 
 
 class Recorder:
@@ -57,7 +96,7 @@ class Recorder:
     def __init__(self, session: Session, exporters: ExporterGroup) -> None:
         self._session, self._exporters = session, exporters
         self._size = _used_size(session.viewport)
-        self._frames = SessionFrames(session, exporters.setup.windows)
+        self._frames = SessionFrames(session, partial(exporters.setup.windows, 0))
         self._held: Frame | None = None
         self._held_since, self._interval = 0.0, Fraction(0)
         self._subject: object = None
@@ -81,5 +120,5 @@ class Recorder:
         seconds = min(max(shown, _SHORTEST_FRAME), max(_LONGEST_PAUSE, self._interval))
         if last:
             seconds = max(seconds, self._interval) + (self._session.scene.time.hold or 0)
-        self._exporters.add(self._held, seconds)
+        self._exporters.add([self._held], seconds)
         self._held = None

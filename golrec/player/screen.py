@@ -4,19 +4,22 @@ from itertools import product
 
 import numpy as np
 
-from golrec.player.captions import Captions
 from golrec.player.editor import Stamp
 from golrec.player.session import Session, SessionFrames
 from golrec.player.status import STATUS_LINES, help_lines, status_lines
-from golrec.render import glyphs
-from golrec.render.characters import CharacterDrawer, cell_screen, enlarged
-from golrec.render.console import projection
-from golrec.render.frame import Frame
-from golrec.render.glyphs import GLYPH_SETS
-from golrec.render.labels import mark_shapes
-from golrec.render.layout import Characters
-from golrec.render.look import CURSOR, CURSOR_ON_LIFE, OFF_BOARD, TEXT
-from golrec.render.screen import FOLLOWER, Screen, lines_of_text, stacked
+from golrec.render.band import Band, legend_of
+from golrec.render.colormap import CURSOR, CURSOR_ON_LIFE, OFF_BOARD, TEXT, Colormap
+from golrec.render.figure import Figure, FixedShapes, ShapeLayer
+from golrec.render.frames import Frame
+from golrec.render.labels import MarksLayer
+from golrec.render.shapes import Shape, Typeface
+from golrec.render.text.canvas import TextCanvas
+from golrec.render.text.cells import GlyphCells, GlyphGrid
+from golrec.render.text.glyphs import GLYPH_SETS, enlarged, pooled
+from golrec.render.text.screen import FOLLOWER, Screen, lines_of_text, stacked
+from golrec.scene.camera import Camera
+from golrec.scene.options import TerminalOptions
+from golrec.scene.scene import Scene
 from golrec.util.arrays import Array, Bytes, extent
 from golrec.util.geometry import Box
 
@@ -24,12 +27,15 @@ from golrec.util.geometry import Box
 _STAMP_CHARACTERS = {"half": " ',:", "block": " o", "dots": " o", "ascii": " o"}
 _STAMP_CORNERS = "┌┐└┘", "++++"
 
+_CAPTION_FROM, _LEGEND_FROM = 8, 12  # rows of the terminal
+_MOST_OF_THE_ROWS = 3  # they take at most one part in so many
+
 
 class SessionScreen:
     def __init__(self, session: Session, in_color: bool, unicode: bool) -> None:
         self._session, self._in_color, self._unicode = session, in_color, unicode
         viewport = session.viewport
-        self._frames = SessionFrames(session, lambda _: [viewport.layout.window])
+        self._frames = SessionFrames(session, lambda _: [viewport.grid.window])
         self._picture: Screen | None = None
         self._captions: Captions | None = None
 
@@ -53,78 +59,91 @@ class SessionScreen:
         return screen
 
     def _draw_picture(self, caption_rows: int) -> Screen:
-        """The cells, their marks and the caption."""
-        session, viewport, look = self._session, self._session.viewport, self._session.look
-        frame, area = self._frames.frame(viewport.camera()), Box(0, 0, *viewport.size)
-        screen = self._draw_cells(frame).framed(area)
-        drawer = CharacterDrawer(look, self._in_color, viewport.glyphs != "ascii")
-        if marks := frame.moment.marks:
-            project = projection(viewport.layout)
-            drawer.draw(screen, mark_shapes(marks, project, area, Characters(), look))
-        if not caption_rows:
-            return screen
-        if not (self._captions and self._captions.width == area.width):
-            self._captions = Captions(session.scene, look, area.width, self._in_color)
-        return stacked(screen, self._captions.draw(frame, caption_rows, drawer))
+        """Draw the figure of the cells, their marks and the caption."""
+        session, viewport, colormap = self._session, self._session.viewport, self._session.colormap
+        frame, (width, rows) = self._frames.frame(viewport.camera()), viewport.size
+        cells = _ViewportCells(session, self._in_color, self._unicode)
+        layers: list[GlyphCells | ShapeLayer] = [cells, MarksLayer(cells.box, cells, Typeface())]
+        if caption_rows:
+            if not (self._captions and self._captions.width == width):
+                self._captions = Captions(session.scene, colormap, width, self._in_color)
+            box, shapes = Box(0, rows, width, caption_rows), self._captions.shapes(frame, rows)
+            layers.append(FixedShapes(box, colormap, Typeface(), shapes))
+        figure = Figure(width, rows + caption_rows, colormap, tuple(layers))
+        terminal = TerminalOptions(viewport.glyphs, "auto" if self._in_color else "none")
+        return TextCanvas(figure, terminal).draw([frame])
 
-    def _draw_cells(self, frame: Frame) -> Screen:
+
+class _ViewportCells(GlyphCells):
+    """The cells in the player's viewport, with the cursor, a stamp and the edges of a board."""
+
+    def __init__(self, session: Session, in_color: bool, unicode: bool) -> None:
+        super().__init__(Box(0, 0, *session.viewport.size), session.colormap, 0, in_color)
+        self._session, self._unicode = session, unicode
+
+    def grid(self, camera: Camera) -> GlyphGrid:
+        return self._session.viewport.grid
+
+    def screen(self, frame: Frame) -> Screen:
+        return self._with_cursor(frame).framed(self.box)
+
+    def _with_cursor(self, frame: Frame) -> Screen:
         session, viewport = self._session, self._session.viewport
         box, cursor = viewport.box(), session.editor.cursor
-        (inks,), counts = frame.inks.values(), next(iter(frame.counts.values()), None)
+        (dots,), counts = frame.color_indices.values(), next(iter(frame.counts.values()), None)
         if session.editor.stamp:
-            return self._with_stamp(inks, counts, session.editor.stamp)
+            return self._with_stamp(dots, counts, session.editor.stamp)
         if not (cursor and box.contains(Box(*cursor, 1, 1))):
-            return self._glyphs(inks, counts)
+            return self._on_board(dots, counts)
         place = cursor[1] - box.y, cursor[0] - box.x
-        alive = inks[place] >= session.look.first_solid
+        alive = dots[place] >= session.colormap.first_solid
         if self._in_color and viewport.glyphs in ("half", "block"):
-            inks = inks.copy()
-            inks[place] = CURSOR_ON_LIFE if alive else CURSOR
-            return self._glyphs(inks, counts)
-        screen = self._glyphs(inks, counts)
+            dots = dots.copy()
+            dots[place] = CURSOR_ON_LIFE if alive else CURSOR
+            return self._on_board(dots, counts)
+        screen = self._on_board(dots, counts)
         column, row = viewport.character_at(*cursor)
         screen.characters[row, column] = ord("@" if alive else "+")
         screen.background[row, column] *= counts is None  # a count's ground would drown it
         screen.foreground[row, column] = TEXT
         return screen
 
-    def _with_stamp(self, inks: Bytes, counts: Array | None, stamp: Stamp) -> Screen:
+    def _with_stamp(self, dots: Bytes, counts: Array | None, stamp: Stamp) -> Screen:
         viewport, glyph_set = self._session.viewport, GLYPH_SETS[self._session.viewport.glyphs]
-        seen, held = viewport.box().moved(-stamp.box.x, -stamp.box.y), np.zeros_like(inks)
+        seen, held = viewport.box().moved(-stamp.box.x, -stamp.box.y), np.zeros_like(dots)
         held[stamp.cells.within(seen).dots(seen, viewport.zoom)] = 1
-        alive = inks >= self._session.look.first_solid
-        inks = np.where(held, np.where(alive, CURSOR_ON_LIFE, CURSOR), inks).astype(np.uint8)
+        alive = dots >= self._session.colormap.first_solid
+        dots = np.where(held, np.where(alive, CURSOR_ON_LIFE, CURSOR), dots).astype(np.uint8)
         held = enlarged(held, viewport.magnification)
-        shapes = glyphs.pooled(held, glyph_set.across, glyph_set.down).repeat(glyph_set.columns, 1)
-        screen = self._glyphs(inks, counts, shapes != 0)
+        shapes = pooled(held, glyph_set.across, glyph_set.down).repeat(glyph_set.columns, 1)
+        screen = self._on_board(dots, counts, shapes != 0)
         if self._in_color:
             return screen
         if viewport.glyphs == "half":
             shapes = held[::2] + 2 * held[1::2]
         for shape, character in enumerate(_STAMP_CHARACTERS.get(viewport.glyphs, "")[1:], 1):
             screen.characters[shapes == shape] = ord(character)
-        self._mark_corners(screen, stamp.box)
+        self._draw_corners(screen, stamp.box)
         return screen
 
-    def _mark_corners(self, screen: Screen, box: Box) -> None:
+    def _draw_corners(self, screen: Screen, box: Box) -> None:
         viewport, (rows, width) = self._session.viewport, screen.characters.shape
         held = viewport.characters_of(box)
         corners = product((held.y - 1, held.bottom), (held.x - 1, held.right))
-        for (row, column), mark in zip(corners, _STAMP_CORNERS[not self._unicode], strict=True):
+        for (row, column), corner in zip(corners, _STAMP_CORNERS[not self._unicode], strict=True):
             if 0 <= row < rows and 0 <= column < width:
-                screen.characters[row, column] = ord(mark)
+                screen.characters[row, column] = ord(corner)
 
-    def _glyphs(self, inks: Bytes, counts: Array | None, stamped: Array | None = None) -> Screen:
+    def _on_board(self, dots: Bytes, counts: Array | None, stamped: Array | None = None) -> Screen:
         """The characters that are `stamped` show even off the board."""
         session, viewport = self._session, self._session.viewport
-        times = viewport.magnification
-        screen = cell_screen(inks, counts, viewport.glyphs, session.look, self._in_color, times)
+        screen = self._glyphs(dots, counts, viewport.grid)
         board = session.pattern.board
         if board and not board.box.contains(viewport.box()):
-            self._mark_off_board(screen, board.box, stamped)
+            self._shade_off_board(screen, board.box, stamped)
         return screen
 
-    def _mark_off_board(self, screen: Screen, board: Box, stamped: Array | None) -> None:
+    def _shade_off_board(self, screen: Screen, board: Box, stamped: Array | None) -> None:
         """Beyond the edges there are no dead cells either, but a shade that shows the board."""
         viewport = self._session.viewport
         outside = np.ones(screen.characters.shape, bool)
@@ -134,3 +153,25 @@ class SessionScreen:
         screen.characters[outside if stamped is None else outside & ~stamped] = ord(" ")
         if viewport.glyphs != "dots":
             screen.background[outside] = OFF_BOARD
+
+
+class Captions:
+    """It has room for every caption of the scene, so that the cells keep their place."""
+
+    def __init__(self, scene: Scene, colormap: Colormap, width: int, in_color: bool) -> None:
+        faces, self.width = (Typeface(), Typeface()), width
+        legend = legend_of(colormap, in_color) if scene.look.status is not False else []
+        self._captions = Band(faces, width, (scene.look.caption, *scene.captions), False)
+        self._legend = Band(faces, width, (), bool(legend), legend)
+        # The player has a status line of its own, so a row with only the band's is left out.
+        self._legend_rows = self._legend.height - (self._legend.height > 1)
+
+    def rows_within(self, rows: int) -> int:
+        most, both = rows // _MOST_OF_THE_ROWS, self._captions.height + self._legend_rows
+        if rows >= _LEGEND_FROM and both <= most:
+            return both
+        return min(self._captions.height, most) if rows >= _CAPTION_FROM else 0
+
+    def shapes(self, frame: Frame, top: int) -> list[Shape]:
+        legend_top = top + self._captions.height + self._legend_rows - self._legend.height
+        return [*self._captions.shapes(frame, 0, top), *self._legend.legend_shapes(0, legend_top)]

@@ -20,9 +20,8 @@ from golrec.player.keys import Prompt
 from golrec.player.pace import Pace, ScriptedFrame, ending, scripted_frames, timeline_of
 from golrec.player.saving import Saving
 from golrec.player.view import Viewport
-from golrec.render.frame import Frame
-from golrec.render.frame_source import FrameSource, Windows
-from golrec.render.look import SPARSE, Look
+from golrec.render.colormap import SPARSE, Colormap
+from golrec.render.frames import Frame, FrameSource, Windows
 from golrec.render.themes import THEMES
 from golrec.scene.camera import Camera
 from golrec.scene.scene import Scene
@@ -48,7 +47,7 @@ class Session:
         self.first = pattern.generation if scene.time.start is None else scene.time.start
         pattern.check_reachable(self.first)
         self.viewport = Viewport(scene.terminal.glyphs, size)
-        self._looks = _themes_of(scene, pattern)
+        self._themes = _themes_of(scene, pattern)
         self.pace = Pace(scene.time)
 
         self.finished = self.ran_out = self.showing_help = False
@@ -74,12 +73,12 @@ class Session:
         self._frame_opening()
 
     @property
-    def look(self) -> Look:
-        return self._looks[0][1]
+    def colormap(self) -> Colormap:
+        return self._themes[0][1]
 
     @property
     def theme_name(self) -> str:
-        return self._looks[0][0]
+        return self._themes[0][0]
 
     @property
     def generation(self) -> int:
@@ -254,7 +253,7 @@ class Session:
             self.recognition = Recognition(world.pattern())
 
     def next_theme(self) -> None:
-        self._looks.rotate(-1)
+        self._themes.rotate(-1)
         self.message = f"Theme: {self.theme_name}" + " (not in the recording)" * bool(self.outputs)
 
     def check_saving(self) -> bool:
@@ -270,7 +269,7 @@ class SessionFrames:
 
     def __init__(self, session: Session, windows: Windows) -> None:
         self._session, self._generation = session, session.generation
-        self._source = FrameSource(session.history, session.look, windows, camera_moves=True)
+        self._source = FrameSource(session.history, session.colormap, windows, camera_moves=True)
 
     def frame(self, camera: Camera) -> Frame:
         session = self._session
@@ -299,11 +298,11 @@ class Recognition:
         )
 
 
-def _themes_of(scene: Scene, pattern: Pattern) -> deque[tuple[str, Look]]:
+def _themes_of(scene: Scene, pattern: Pattern) -> deque[tuple[str, Colormap]]:
     """Each with its theme's name."""
     # A recording has the terminal's view, whose corners slanted rows would lose.
     options = replace(scene.look, shape=scene.look.shape or "square")
-    look = partial(Look, options, pattern, SPARSE, marks=scene.script.all_marks)
-    own = look()
-    others = [(name, look(theme=theme)) for name, theme in THEMES.items() if theme != own.theme]
+    colormap = partial(Colormap, options, pattern, SPARSE, marks=scene.all_marks)
+    own = colormap()
+    others = [(name, colormap(theme=theme)) for name, theme in THEMES.items() if theme != own.theme]
     return deque([(scene.look.theme, own), *others])

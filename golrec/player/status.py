@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from golrec.player.session import RECENT_FRAMES, Session
-from golrec.render.glyphs import GLYPH_SETS
-from golrec.render.look import HINT, TEXT
+from golrec.render.colormap import HINT, TEXT
+from golrec.render.text.glyphs import GLYPH_SETS
 from golrec.util.text import columns, plain, wrapped
 
 STATUS_LINES = 2  # the hints and the status
@@ -111,7 +111,7 @@ def _status(session: Session, width: int, unicode: bool, in_color: bool) -> str:
     pace = f"{round(speed):,}/s" if speed >= 100 else f"{float(speed):.3g}/s"
     if scripted := session.scripted:
         shots = len(session.scene.shot)
-        pace = f"shot {scripted.passage}/{shots}" if shots else session.scene.time.direction
+        pace = f"shot {scripted.segment}/{shots}" if shots else session.scene.time.direction
     facts = [
         (_sparkline(session.populations, unicode), 6),
         ("paused" if session.paused else pace, 2 if session.paused else 4),

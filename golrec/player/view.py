@@ -5,9 +5,9 @@ from math import floor
 from operator import gt
 
 from golrec.life.quadtree import LEAF
-from golrec.render.console import Fit, magnification
-from golrec.render.frame import Window
-from golrec.render.glyphs import GLYPH_SETS
+from golrec.render.frames import Window
+from golrec.render.text.cells import GlyphGrid, magnification
+from golrec.render.text.glyphs import GLYPH_SETS
 from golrec.scene.camera import Camera
 from golrec.util.geometry import Box, ceil_div
 
@@ -19,10 +19,15 @@ _SHRUNK = 6  # times that a followed pattern fits in the view, when that zooms i
 _SPECK = 4  # times that a subject fits in a dot, when zooming out further is no use
 
 
+def glyph_ladder(glyphs: str) -> tuple[str, ...]:
+    """Return the glyph sets that zooming goes through, from the coarsest to the finest."""
+    return _SQUARE_GLYPHS if glyphs in _SQUARE_GLYPHS else (glyphs,)
+
+
 class Viewport:
     def __init__(self, glyphs: str, size: tuple[int, int]) -> None:
         """`size` is in columns and rows."""
-        self.ladder = _SQUARE_GLYPHS if glyphs in _SQUARE_GLYPHS else (glyphs,)
+        self.ladder = glyph_ladder(glyphs)
         self.level = self._usual_level = self.ladder.index(glyphs)
         self._closest = 0  # level; a scene may go below 0, where cells are magnified
         self.size = size
@@ -44,8 +49,8 @@ class Viewport:
         return max(1, 1 - self.level)
 
     @property
-    def layout(self) -> Fit:
-        return Fit(Window(self.box(), self.zoom), self.glyphs, 1, self.magnification)
+    def grid(self) -> GlyphGrid:
+        return GlyphGrid(Window(self.box(), self.zoom), self.glyphs, 1, self.magnification)
 
     def box(self, size: tuple[int, int] | None = None) -> Box:
         """What is seen in the window, or in one of another `size`."""

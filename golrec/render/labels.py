@@ -1,18 +1,16 @@
 """Marks as shapes: each label beside what it names, inside the picture, and clear of the rest."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from math import ceil, floor
 from typing import NamedTuple
 
-from golrec.render.look import Look
+from golrec.render.figure import CellLayer, Frames, ShapeLayer
 from golrec.render.shapes import Arrow, Outline, Patch, Point, Polygon, Shape, Text, Typeface
-from golrec.scene.camera import Exact
-from golrec.scene.hexagons import OVERHANG
+from golrec.scene.camera import Camera
 from golrec.scene.marks import Mark
 from golrec.util.geometry import Box
 from golrec.util.text import wrapped
-
-Projection = Callable[[Exact, Exact], Point]  # from the world to the picture
 
 _NARROWER = (1, 2, 4)  # a label may wrap to this part of the picture's width, to fit beside a box
 _SPOTS = 12  # along an arrow
@@ -24,54 +22,57 @@ class _Label(NamedTuple):
     lines: list[str]
 
 
-def mark_shapes(
-    marks: Sequence[Mark], project: Projection, area: Box, face: Typeface, look: Look
-) -> list[Shape]:
-    """A mark whose box or arrow is wholly out of the picture shows no label."""
-    outlines = [_outline(mark, project) for mark in marks]
-    taken = [box.grown(face.stroke) for box in outlines if box and not box.contains(area)]
-    lines: list[Shape] = []
-    labels: list[Shape] = []
-    for mark, box in zip(marks, outlines, strict=True):
-        ink, arrow, reach = look.of_marks[mark.color], None, box
-        if corners := _slanted_corners(mark, project):
-            lines.append(Polygon(corners, ink, face.stroke))
-        elif box:
-            near = box.intersection(area.grown(2 * face.stroke))
-            lines += [Outline(near, ink, face.stroke)] if near.area else []
-        if mark.arrow:
-            tail, tip = (project(*mark.middle_of(*end)) for end in (mark.arrow[:2], mark.arrow[2:]))
-            arrow = Arrow(tail, tip, ink, face.stroke)
-            lines.append(arrow)
-            taken += _along(arrow)
-            reach = _spot(tail).union(_spot(tip)).union(box)
-        if mark.text and (reach is None or reach.intersection(area).area):
-            at = _spot(project(*mark.middle_of(*mark.at))) if mark.at else None
-            own = box.grown(face.stroke) if box else None
-            label = _best_label(mark.text, at, arrow, own, taken, area, face)
-            taken.append(label.box)
-            labels += _label_shapes(label, ink, look.readable_on(ink), face)
-    return [*lines, *labels]
+class MarksLayer(ShapeLayer):
+    """A panel's marks. One whose box or arrow is wholly out of the picture shows no label."""
 
+    def __init__(self, box: Box, cells: CellLayer, typeface: Typeface) -> None:
+        super().__init__(box, cells.colormap, typeface, cells.number)
+        self._cells = cells
 
-def _outline(mark: Mark, project: Projection) -> Box | None:
-    if not (cells := mark.outline):
-        return None
-    ends = project(cells.x, cells.y), project(cells.x + cells.width, cells.y + cells.height)
-    xs, ys = zip(*(_slanted_corners(mark, project) or ends), strict=True)
-    left, top = (floor(min(edges) + _SLACK) for edges in (xs, ys))
-    right, bottom = (ceil(max(edges) - _SLACK) for edges in (xs, ys))
-    return Box(left, top, max(right - left, 1), max(bottom - top, 1))
+    def shapes(self, frames: Frames) -> list[Shape]:
+        moment, area, face = frames[self.number].moment, self.box, self.typeface
+        marks, project = moment.marks, partial(self._cells.project, moment.camera)
+        outlines = [self._outline(mark, moment.camera) for mark in marks]
+        taken = [box.grown(face.stroke) for box in outlines if box and not box.contains(area)]
+        lines: list[Shape] = []
+        labels: list[Shape] = []
+        for mark, box in zip(marks, outlines, strict=True):
+            color_index, arrow, reach = self.colormap.by_mark[mark.color], None, box
+            if mark.outline and (
+                corners := self._cells.polygon_around(moment.camera, mark.outline)
+            ):
+                lines.append(Polygon(corners, color_index, face.stroke))
+            elif box:
+                near = box.intersection(area.grown(2 * face.stroke))
+                lines += [Outline(near, color_index, face.stroke)] if near.area else []
+            if mark.arrow:
+                tail, tip = (
+                    project(*mark.middle_of(*end)) for end in (mark.arrow[:2], mark.arrow[2:])
+                )
+                arrow = Arrow(tail, tip, color_index, face.stroke)
+                lines.append(arrow)
+                taken += _along(arrow)
+                reach = _spot(tail).union(_spot(tip)).union(box)
+            if mark.text and (reach is None or reach.intersection(area).area):
+                at = _spot(project(*mark.middle_of(*mark.at))) if mark.at else None
+                own = box.grown(face.stroke) if box else None
+                label = _best_label(mark.text, at, arrow, own, taken, area, face)
+                taken.append(label.box)
+                labels += _label_shapes(
+                    label, color_index, self.colormap.readable_on(color_index), face
+                )
+        return [*lines, *labels]
 
-
-def _slanted_corners(mark: Mark, project: Projection) -> tuple[Point, ...]:
-    """Among hexagons, a box of cells is a parallelogram."""
-    if not (cells := mark.outline):
-        return ()
-    left, right = cells.x - OVERHANG, cells.x + cells.width + OVERHANG
-    top, bottom = cells.y - OVERHANG, cells.y + cells.height + OVERHANG
-    corners = tuple(map(project, (left, right, right, left), (top, top, bottom, bottom)))
-    return corners if corners[0][0] != corners[-1][0] else ()
+    def _outline(self, mark: Mark, camera: Camera) -> Box | None:
+        """Return the box of the figure that a mark's cells lie in."""
+        if not (cells := mark.outline):
+            return None
+        ends = (cells.x, cells.y), (cells.x + cells.width, cells.y + cells.height)
+        corners = self._cells.polygon_around(camera, cells)
+        xs, ys = zip(*corners or (self._cells.project(camera, *end) for end in ends), strict=True)
+        left, top = (floor(min(edges) + _SLACK) for edges in (xs, ys))
+        right, bottom = (ceil(max(edges) - _SLACK) for edges in (xs, ys))
+        return Box(left, top, max(right - left, 1), max(bottom - top, 1))
 
 
 def _spot(point: Point) -> Box:
@@ -151,9 +152,11 @@ def _within(box: Box, area: Box) -> Box:
     return box._replace(x=max(x, area.x), y=max(y, area.y))
 
 
-def _label_shapes(label: _Label, ink: int, text_ink: int, face: Typeface) -> Iterator[Shape]:
+def _label_shapes(
+    label: _Label, color_index: int, text_index: int, face: Typeface
+) -> Iterator[Shape]:
     box = label.box
-    yield Patch(box, ink, face.label_padding[0] // 2)
+    yield Patch(box, color_index, face.label_padding[0] // 2)
     for row, words in enumerate(label.lines):
         x, y = (box.width - face.width(words)) // 2, face.label_padding[1] + row * face.line_height
-        yield Text(box.x + x, box.y + y, words, text_ink, face.size)
+        yield Text(box.x + x, box.y + y, words, text_index, face.size)

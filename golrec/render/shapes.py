@@ -1,59 +1,77 @@
 """What is drawn over and below the cells, in pixels or in characters. Colours are inks."""
 
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from golrec.util.arrays import Ints
+from golrec.util.font import Font, line_height
 from golrec.util.geometry import Box
+from golrec.util.text import columns
 
 Point = tuple[float, float]
 
 _HEAD_LENGTH = 5  # strokes
+ARROW_HALO = 1.5  # pixels of background around an arrow, which keep it clear of the cells
+DIGIT_MIDDLE = 0.636  # ems from the top of a line
 
 
-class Typeface(Protocol):
-    """The measures of text, and of what goes with it."""
+class Typeface:
+    """The measures of text, and of what goes with it. As it stands, those of a terminal."""
 
-    size: int
-    line_height: int
-    padding: int  # around the band
-    label_padding: tuple[int, int]
-    stroke: int  # the thickness of a line
-    gap: int  # between a label and what it names
-    swatch: tuple[int, int]  # a legend's patch of colour
+    font = Font()
+    size = 0
+    line_height = 1
+    padding = 0  # around a band
+    label_padding = 1, 0
+    stroke = 1  # the thickness of a line
+    gap = 0  # between a label and what it names
+    swatch = 1, 1  # a legend's patch of colour
 
-    def width(self, text: str) -> int: ...
+    def width(self, text: str) -> int:
+        return columns(text)
+
+
+class PixelTypeface(Typeface):
+    """The measures of a picture's text, in one font at one size."""
+
+    def __init__(self, font: Font, size: int) -> None:
+        self.font, self.size, self.line_height = font, size, line_height(size)
+        self.padding, self.gap, self.stroke = size // 2, size // 4, max(2, round(size / 7))
+        self.label_padding, self.swatch = (size // 2, size // 10), (3 * size // 4,) * 2
+
+    def width(self, text: str) -> int:
+        return self.font.width(text, self.size)
 
 
 class Text(NamedTuple):
     x: int
     y: int  # the top of its line
     words: str
-    ink: int
+    color_index: int
     size: int
 
 
 class Patch(NamedTuple):
     box: Box
-    ink: int
+    color_index: int
     radius: int = 0
 
 
 class Outline(NamedTuple):
     box: Box  # it is drawn just outside this
-    ink: int
+    color_index: int
     stroke: int
 
 
 class Polygon(NamedTuple):
     corners: tuple[Point, ...]  # clockwise, and convex; it is drawn just outside them
-    ink: int
+    color_index: int
     stroke: int
 
 
 class Arrow(NamedTuple):
     tail: Point
     tip: Point
-    ink: int
+    color_index: int
     stroke: int
 
     def head(self) -> tuple[Point, float]:
@@ -70,7 +88,7 @@ class Numbers(NamedTuple):
     xs: Ints
     ys: Ints
     words: str
-    ink: int
+    color_index: int
     size: int
     opacity: float
 

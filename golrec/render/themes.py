@@ -1,13 +1,35 @@
-"""What a theme is, and the built-in ones."""
+"""Themes: the built-in ones, a user's own from a TOML file, and mixing single colours."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from golrec.render.colors import from_hex, mix
-from golrec.util.values import Color
+from golrec.util import values
+from golrec.util.errors import InputError, did_you_mean
+from golrec.util.files import check_readable, read_toml
+from golrec.util.text import excerpt
+from golrec.util.values import Color, parsed_table
 
 _MID_GREY = 384  # as the sum of the channels
+
+THEME_FILE_VERSION = 1
+_MOST_AGES = 8
+
+
+def mix(start: Color, end: Color, share: float) -> Color:
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
+    return red, green, blue
+
+
+def from_hex(digits: str) -> Color:
+    red, green, blue = bytes.fromhex(digits)
+    return red, green, blue
+
+
+def css(color: Color) -> str:
+    return "#" + bytes(color).hex()
 
 
 class Theme(NamedTuple):
@@ -87,3 +109,44 @@ def recolored(theme: Theme, alive: Color | None, dead: Color | None) -> Theme:
         theme = theme._replace(grid=mix(dead, text, 0.1), text=text, dot=mix(dead, text, 0.45))
     ages = alive, mix(alive, ground, 0.55)
     return theme._replace(alive=alive, dead=ground, trail=mix(ground, alive, 0.4), ages=ages)
+
+
+def theme_file(name: str, folder: Path = Path()) -> Path | None:
+    return None if name.lower() in THEMES else folder / name
+
+
+def load_theme(name: str) -> Theme:
+    path = theme_file(name)
+    if path is None:
+        return THEMES[name.lower()]
+    check_readable(path)
+    if not os.path.isfile(path):
+        hint = did_you_mean(path.name, THEMES) or f"; the themes are {', '.join(THEMES)}"
+        raise InputError(f"there is no theme or theme file {excerpt(name, 200)}{hint}")
+    try:
+        return _from_table(read_toml(path))
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def _ages(value: Any) -> tuple[Color, ...]:
+    if not isinstance(value, list) or not 2 <= len(value) <= _MOST_AGES:
+        raise ValueError(f"a list of 2 to {_MOST_AGES} colours")
+    return tuple(map(values.color, value))
+
+
+_FILE_KEYS = {
+    "version": values.whole(1),
+    "base": values.choice(list(THEMES)),
+    **dict.fromkeys(("dead", "alive", "grid", "text", "trail", "dot"), values.color),
+    "ages": _ages,
+    "show_grid": values.flag,
+}
+
+
+def _from_table(table: dict[str, Any]) -> Theme:
+    given = parsed_table(table, _FILE_KEYS, "a theme")
+    if given.pop("version", THEME_FILE_VERSION) > THEME_FILE_VERSION:
+        raise InputError("this theme file is for a newer golrec")
+    base = THEMES[given.pop("base", "dark")]
+    return recolored(base, given.get("alive"), given.get("dead"))._replace(**given)

@@ -88,3 +88,6 @@ class Track(NamedTuple):
         return Track(
             tuple(stop._replace(camera=around.moved(*stop.camera[:2])) for stop in self.waypoints)
         )
+
+
+NO_TRACK = Track.still(Box(0, 0, 0, 0))  # a point that stays at the origin

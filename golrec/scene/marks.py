@@ -13,7 +13,7 @@ from golrec.util.errors import InputError
 from golrec.util.geometry import Box
 from golrec.util.values import Color, parsed_table, table_list
 
-Point = tuple[Exact, Exact]
+_Point = tuple[Exact, Exact]
 
 
 class Mark(NamedTuple):
@@ -24,7 +24,7 @@ class Mark(NamedTuple):
     color: Color | None = None
     moves: tuple[int, int, int] | None = None
     since: int = 0  # the generation at which it is where it says
-    shift: Point = (0, 0)  # how far it has moved from there
+    shift: _Point = (0, 0)  # how far it has moved from there
 
     def at_generation(self, generation: Exact) -> Mark:
         if not self.moves:
@@ -33,7 +33,7 @@ class Mark(NamedTuple):
         laps = Fraction(generation - self.since, period)
         return self._replace(shift=(dx * laps, dy * laps))
 
-    def middle_of(self, x: int, y: int) -> Point:
+    def middle_of(self, x: int, y: int) -> _Point:
         return x + self.shift[0] + Fraction(1, 2), y + self.shift[1] + Fraction(1, 2)
 
     @property

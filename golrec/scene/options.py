@@ -14,7 +14,7 @@ from golrec.util import limits, values
 from golrec.util.geometry import Box
 from golrec.util.values import Color
 
-OLDEST_AGE = 20  # frames; --age gives older cells the same colour
+AGE_STEPS = (1, 2, 3, 4, 6, 9, 14, 20)  # frames alive at which each colour of --age begins
 
 
 class Spec(NamedTuple):
@@ -144,7 +144,7 @@ class LookOptions:
     @property
     def trail_frames(self) -> int:
         """How many earlier frames show in a frame, as trails or as ages."""
-        return max(self.trails, OLDEST_AGE if self.age else 0)
+        return max(self.trails, AGE_STEPS[-1] if self.age else 0)
 
 
 @dataclass(frozen=True)

@@ -41,23 +41,6 @@ class Shot(NamedTuple):
     mark: tuple[Mark, ...] = ()
 
 
-class Script(NamedTuple):
-    """What a scene says and points at, and when."""
-
-    caption: str = ""
-    marks: tuple[Mark, ...] = ()
-    shots: tuple[Shot, ...] = ()
-
-    @property
-    def captions(self) -> tuple[str, ...]:
-        own = (self.caption if shot.caption is None else shot.caption for shot in self.shots)
-        return tuple(dict.fromkeys(own)) or (self.caption,)
-
-    @property
-    def all_marks(self) -> tuple[Mark, ...]:
-        return (*self.marks, *(mark for shot in self.shots for mark in shot.mark))
-
-
 _SHOT_KEYS = {
     "to": values.whole(0),
     "seconds": values.number("0.001", 3600),
@@ -136,8 +119,15 @@ class Scene(NamedTuple):
     given: frozenset[str] = frozenset()  # keys named for this job
 
     @property
-    def script(self) -> Script:
-        return Script(self.look.caption, self.mark, self.shot)
+    def captions(self) -> tuple[str, ...]:
+        """Every caption that shows at some time."""
+        usual = self.look.caption
+        own = (usual if shot.caption is None else shot.caption for shot in self.shot)
+        return tuple(dict.fromkeys(own)) or (usual,)
+
+    @property
+    def all_marks(self) -> tuple[Mark, ...]:
+        return (*self.mark, *(mark for shot in self.shot for mark in shot.mark))
 
     def settings(self) -> dict[str, Any]:
         """Return the value of each key that differs from its default."""
@@ -184,7 +174,7 @@ def parse_scene(given: Mapping[str, Any]) -> Scene:
         for group, options in GROUPS.items()
     }
     scene = Scene(**groups, **{name: parsed.get(name, ()) for name in _LISTS}, given=named)
-    colors = {mark.color for mark in scene.script.all_marks}
+    colors = {mark.color for mark in scene.all_marks}
     limits.check(len(colors), limits.MARK_COLORS, "colours of marks")
     return scene
 

@@ -1,17 +1,20 @@
-"""An animation with every choice made: Moments, and exactly how long each shows."""
+"""An animation with every choice made: panels, the moments that they show, and for how long."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from math import ceil, lcm
 from typing import NamedTuple
 
-from golrec.scene.camera import Camera, Track, eased
+from golrec.life.pattern import Pattern
+from golrec.scene.camera import NO_TRACK, Camera, Track, eased
+from golrec.scene.lattice import Lattice
 from golrec.scene.marks import Mark
-from golrec.util.geometry import ceil_div
+from golrec.scene.options import LookOptions
+from golrec.util.geometry import Box, ceil_div
 
 _GLIDE_RATE = 30  # frames a second while the camera moves faster than the generations pass
 _FLUENT = Fraction(1, 10)  # seconds a generation at which a following camera needs no more frames
@@ -31,57 +34,70 @@ class Moment(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Passage:
-    """Generations that pass at one pace. A single one is a pause, and falling ones go back."""
+class Segment:
+    """A stretch of an animation in which generations pass at one pace.
+
+    In a pause there is only one, and where time goes back they fall.
+    """
 
     generations: range
     seconds: Fraction  # for each generation
-    track: Track
-    leaving: Track | None = None  # the camera glides from this track to its own
+    track: Track = NO_TRACK
+    previous_camera: Track | None = None  # the camera glides from this track to its own
     smooth: bool = False  # the camera moves between generations too
     caption: str = ""
     marks: tuple[Mark, ...] = ()
-    picked: range | None = None  # which of its frames show, in what order; by default all
+    frames_shown: range | None = None  # which of its frames show, in what order; by default all
     hold_first: Fraction = _NO_TIME
     hold_last: Fraction = _NO_TIME
     is_pause: bool = False
 
     @cached_property
-    def _frames_a_generation(self) -> int:
+    def frames_per_generation(self) -> int:
         lags = self.track.moves and not self.is_pause and self.seconds > _FLUENT
-        moves = self.leaving or lags
+        moves = self.previous_camera or lags
         return max(1, round(self.seconds * _GLIDE_RATE)) if self.smooth and moves else 1
 
     @cached_property
     def _all_frames(self) -> int:
         span = self.generations
-        return ceil_div(span.stop - span.start, span.step) * self._frames_a_generation
+        return ceil_div(span.stop - span.start, span.step) * self.frames_per_generation
 
     @property
     def frame_seconds(self) -> Fraction:
-        return self.seconds / self._frames_a_generation
+        return self.seconds / self.frames_per_generation
 
     @property
     def frames(self) -> int:
-        return self._all_frames if self.picked is None else len(self.picked)
+        return self._all_frames if self.frames_shown is None else len(self.frames_shown)
 
     @property
     def numbers(self) -> range:
-        return range(self._all_frames) if self.picked is None else self.picked
+        return range(self._all_frames) if self.frames_shown is None else self.frames_shown
 
     @property
     def goes_back(self) -> bool:
         return self.generations.step * self.numbers.step < 0
 
+    @property
+    def first_and_last(self) -> tuple[int, int]:
+        """Its earliest and its latest generation."""
+        ends = self.generations[0], self.generations[-1]
+        return min(ends), max(ends)
+
     def moment(self, number: int) -> Moment:
-        """Past the last frame, it is what would follow."""
-        first, parts, last = self.generations.start, self._frames_a_generation, self._all_frames - 1
+        """Return the moment that frame `number` shows; past the end, the one that would follow."""
+        first, parts, last = (
+            self.generations.start,
+            self.frames_per_generation,
+            self._all_frames - 1,
+        )
         step = 0 if self.is_pause else self.generations.step
         generation = first + number // parts * step
         now = first + Fraction(number, parts) * step if parts > 1 else generation
         camera = self.track.at(now)
-        if self.leaving and number < last:
-            camera = self.leaving.at(now).toward(camera, eased(Fraction(number, last)))
+        if self.previous_camera and number < last:
+            camera = self.previous_camera.at(now).toward(camera, eased(Fraction(number, last)))
         marks = tuple(mark.at_generation(now) for mark in self.marks)
         return Moment(generation, camera, abs(self.generations.step), self.caption, marks)
 
@@ -95,54 +111,37 @@ class Passage:
             )
 
 
-class Picture(NamedTuple):
-    """What a renderer must know before the first frame."""
-
-    width: int  # pixels that the camera's rectangle fills
-    height: int
-    rests: tuple[Camera, ...]  # where the camera stops; the opening first
-    glides: bool = False  # from one of those to another, through every size between
-    crowded: bool = False  # where cells share a pixel, many do
-    captions: tuple[str, ...] = ()
-
-    def scale(self, camera: Camera) -> Fraction:
-        """Pixels a cell."""
-        return Fraction(self.width, camera.width)
-
-
 class Timeline(NamedTuple):
-    passages: tuple[Passage, ...]
-    picture: Picture
+    """The segments of an animation, in the order in which they show."""
+
+    segments: tuple[Segment, ...] = ()
+    plays: int = 1  # in formats that cannot loop by themselves
 
     @property
     def frames(self) -> int:
-        return sum(passage.frames for passage in self.passages)
+        return sum(segment.frames for segment in self.segments)
 
     @property
     def seconds(self) -> Fraction:
-        times = (p.frames * p.frame_seconds + p.hold_first + p.hold_last for p in self.passages)
+        times = (p.frames * p.frame_seconds + p.hold_first + p.hold_last for p in self.segments)
         return sum(times, _NO_TIME)
 
     @property
     def holds(self) -> list[Fraction]:
-        return [hold for p in self.passages for hold in (p.hold_first, p.hold_last) if hold]
-
-    @property
-    def camera_moves(self) -> bool:
-        return len(self.picture.rests) > 1 or any(p.track.moves for p in self.passages)
+        return [hold for p in self.segments for hold in (p.hold_first, p.hold_last) if hold]
 
     @property
     def goes_back(self) -> bool:
-        return any(passage.goes_back for passage in self.passages)
+        return any(segment.goes_back for segment in self.segments)
 
     @property
     def opening(self) -> Moment:
-        return self.passages[0].moment(self.passages[0].numbers[0])
+        return self.segments[0].moment(self.segments[0].numbers[0])
 
     @property
     def even_rate(self) -> Fraction:
         """Frames a second, for a format that cannot vary them."""
-        rates = {1 / passage.frame_seconds for passage in self.passages}
+        rates = {1 / segment.frame_seconds for segment in self.segments}
         if len(rates) > 1:
             common = lcm(*(rate.numerator for rate in rates))
             if common > 2 * _GLIDE_RATE:
@@ -153,3 +152,40 @@ class Timeline(NamedTuple):
         if any(abs(round(hold * rate) / rate - hold) > _TIMELY for hold in self.holds):
             return rate * ceil(1 / (2 * _TIMELY * rate))
         return rate
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """One world in a picture: its pattern, how it looks, and where its camera is at each time."""
+
+    pattern: Pattern  # as it was loaded
+    origin: Pattern  # the same, at the first generation that shows in a frame or in its trails
+    look: LookOptions
+    width: int  # pixels that the camera's rectangle fills
+    height: int
+    camera_stops: tuple[Camera, ...]  # the opening first
+    timeline: Timeline = field(default_factory=Timeline)  # empty while the player records
+    marks: tuple[Mark, ...] = ()  # all that ever show
+    lattice: Lattice = Lattice.SQUARE
+    is_crowded: bool = False  # where cells share a pixel, many do
+    is_view_set: bool = False  # by the user, so a terminal has its first cell in the corner
+    terminal_view: Box | None = None  # in place of a camera that was widened for the lattice
+    slot: tuple[int, int] = (0, 0)  # its column and row among the panels of a figure
+
+    def scale(self, camera: Camera) -> Fraction:
+        """Return the pixels a cell, as seen by this camera."""
+        return Fraction(self.width, camera.width)
+
+    @cached_property
+    def scales(self) -> list[Fraction]:
+        """The pixels a cell at each of the camera's stops."""
+        return [*map(self.scale, self.camera_stops)]
+
+    @cached_property
+    def glides(self) -> bool:
+        """Whether the camera goes from one stop to another through every size between."""
+        return any(segment.previous_camera for segment in self.timeline.segments)
+
+    @property
+    def camera_moves(self) -> bool:
+        return len(self.camera_stops) > 1 or any(s.track.moves for s in self.timeline.segments)

@@ -8,7 +8,7 @@ from golrec.player import keys
 from golrec.player import terminal as tty
 from golrec.player.replay.recordings import START, Bookmark, Recording, open_recording
 from golrec.player.replay.seeking import Index
-from golrec.render.ansi import HIDE_CURSOR, HOME, RESET, SHOW_CURSOR
+from golrec.render.text.ansi import HIDE_CURSOR, HOME, RESET, SHOW_CURSOR
 from golrec.util import values
 from golrec.util.errors import warn
 

@@ -12,7 +12,7 @@ from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from golrec.player.replay.recordings import START, Bookmark, Cue, Recording
-from golrec.render.ansi import CLEAR, HIDE_CURSOR, HOME, RESET, SHOW_CURSOR
+from golrec.render.text.ansi import CLEAR, HIDE_CURSOR, HOME, RESET, SHOW_CURSOR
 from golrec.util import limits
 from golrec.util.text import columns
 

@@ -31,6 +31,10 @@ class Raster:
         top, last = self.line_of.item(box.y), self.line_of.item(box.bottom - 1)
         return Box(box.x, top, box.width, last + 1 - top)
 
+    def put(self, box: Box, lines: Bytes) -> None:
+        """Overwrite a box, given as its lines."""
+        cropped(self.lines, self.in_lines(box))[:] = lines
+
     def difference(self, other: Raster, within: Box | None) -> Box | None:
         """The smallest box that holds all that differs, where nothing does but `within`."""
         if within is None or self.line_of is not other.line_of:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from golrec.util.arrays import Array, Bytes, extent, reframed
+from golrec.util.arrays import Array, extent, reframed
 from golrec.util.geometry import Box
 from golrec.util.text import columns
 
+COLORMAP_SIZE = 256  # a screen's colours are those of its figure's colormaps, end to end
 FOLLOWER = 0  # stands in the second column of a double-width character
 
 # A screen holds one code a column, so a letter with its marks is given a private code.
@@ -21,8 +22,8 @@ class Screen(NamedTuple):
     """[row, column] arrays. A blank's foreground means nothing."""
 
     characters: Array
-    foreground: Bytes
-    background: Bytes
+    foreground: Array
+    background: Array
 
     def framed(self, box: Box) -> "Screen":
         here = extent(self.characters)
@@ -32,8 +33,8 @@ class Screen(NamedTuple):
 
 
 def blank(width: int, rows: int) -> Screen:
-    inks = np.zeros((rows, width), np.uint8)
-    return Screen(np.full(inks.shape, 32, "<u4"), inks, inks.copy())
+    color_indices = np.zeros((rows, width), np.uint16)
+    return Screen(np.full(color_indices.shape, 32, "<u4"), color_indices, color_indices.copy())
 
 
 def code_points(characters: str) -> Array:
@@ -73,12 +74,12 @@ def spelled_out(text: str) -> str:
 def lines_of_text(lines: Sequence[tuple[str, int]], width: int) -> Screen:
     """Each line in its ink, cut to `width`."""
     screen = blank(width, len(lines))
-    for row, (line, ink) in enumerate(lines):
+    for row, (line, color_index) in enumerate(lines):
         cells = in_columns(line)
         if cells[width : width + 1] == chr(FOLLOWER):
             cells = cells[: width - 1]
         screen.characters[row, : len(cells[:width])] = code_points(cells[:width])
-        screen.foreground[row] = ink
+        screen.foreground[row] = color_index
     return screen
 
 

@@ -6,35 +6,43 @@ from math import ceil, floor
 
 import numpy as np
 
-from golrec.render.cell_style import beyond_straight, rounded_coverage
-from golrec.render.look import Look
-from golrec.render.palette import Palette, shares
-from golrec.render.shapes import Arrow, Numbers, Outline, Patch, Polygon, Shape, Text
+from golrec.render.figure import ShapeLayer
+from golrec.render.pixels.cells import beyond_straight, rounded_coverage
+from golrec.render.pixels.palette import Palette, shares
+from golrec.render.shapes import (
+    ARROW_HALO,
+    DIGIT_MIDDLE,
+    Arrow,
+    Numbers,
+    Outline,
+    Patch,
+    Polygon,
+    Shape,
+    Text,
+)
 from golrec.util.arrays import Array, Bytes, cropped, extent
-from golrec.util.font import Font
 from golrec.util.geometry import Box
-
-HALO = 1.5  # pixels of background around an arrow, which keep it clear of the cells
-DIGIT_MIDDLE = 0.636  # ems from the top of a line
 
 
 class ShapeDrawer:
-    def __init__(self, look: Look, font: Font, palette: Palette) -> None:
-        self._colors, self._font, self._palette = look.colors, font, palette
+    """Draws a layer's shapes over pixels, in place."""
 
-    def draw(self, pixels: Bytes, shapes: Iterable[Shape], clip: Box) -> None:
-        self._pixels, self._clip = pixels, clip
+    def __init__(self, layer: ShapeLayer, palette: Palette, pixels: Bytes) -> None:
+        self._colors, self._font = layer.colormap.colors, layer.typeface.font
+        self._palette, self._pixels, self._clip = palette, pixels, layer.box
+
+    def draw(self, shapes: Iterable[Shape]) -> None:
         for shape in shapes:
             match shape:
-                case Text(x, y, words, ink, size):
-                    self._lay(self._font.coverage(words, size) / 255, x - size, y, ink)
-                case Patch(box, ink, 0):
-                    self._fill(box, ink)
-                case Patch(box, ink, radius):
-                    self._lay(_rounded(box, radius), box.x, box.y, ink)
-                case Outline(box, ink, stroke):
+                case Text(x, y, words, color_index, size):
+                    self._lay(self._font.coverage(words, size) / 255, x - size, y, color_index)
+                case Patch(box, color_index, 0):
+                    self._fill(box, color_index)
+                case Patch(box, color_index, radius):
+                    self._lay(_rounded(box, radius), box.x, box.y, color_index)
+                case Outline(box, color_index, stroke):
                     for side in _sides(box, stroke):
-                        self._fill(side, ink)
+                        self._fill(side, color_index)
                 case Polygon():
                     self._polygon(shape)
                 case Arrow():
@@ -42,19 +50,21 @@ class ShapeDrawer:
                 case Numbers():
                     self._numbers(shape)
 
-    def _fill(self, box: Box, ink: int) -> None:
+    def _fill(self, box: Box, color_index: int) -> None:
         if (seen := box.intersection(self._clip)).area:
-            color = self._palette.index(self._colors[ink])
+            color = self._palette.index(self._colors[color_index])
             cropped(self._pixels, seen)[:] = color
 
-    def _lay(self, coverage: Array, x: int, y: int, ink: int) -> None:
+    def _lay(self, coverage: Array, x: int, y: int, color_index: int) -> None:
         place = extent(coverage).moved(x, y)
         if (seen := place.intersection(self._clip)).area:
             under = cropped(self._pixels, seen)
-            self._palette.blend(under, self._colors[ink], shares(coverage[seen.slices_in(place)]))
+            self._palette.blend(
+                under, self._colors[color_index], shares(coverage[seen.slices_in(place)])
+            )
 
     def _polygon(self, polygon: Polygon) -> None:
-        (corners, ink, stroke), (xs, ys) = polygon, zip(*polygon.corners, strict=True)
+        (corners, color_index, stroke), (xs, ys) = polygon, zip(*polygon.corners, strict=True)
         box = Box.from_edges(floor(min(xs)), floor(min(ys)), ceil(max(xs)), ceil(max(ys)))
         box = box.grown(2 * stroke).intersection(self._clip)
         if not box.area:
@@ -65,7 +75,7 @@ class ShapeDrawer:
             dx, dy = x1 - x0, y1 - y0
             beyond = np.add.outer((y0 - down) * dx, (across - x0) * dy)
             outside = np.maximum(outside, beyond / max(np.sqrt(dx * dx + dy * dy), 1e-9))
-        self._lay(0.5 + np.minimum(outside, stroke - outside), box.x, box.y, ink)
+        self._lay(0.5 + np.minimum(outside, stroke - outside), box.x, box.y, color_index)
 
     def _arrow(self, arrow: Arrow) -> None:
         (left, right), (top, bottom) = map(sorted, zip(arrow.tail, arrow.tip, strict=True))
@@ -74,8 +84,8 @@ class ShapeDrawer:
         if box.area:
             outside = _distance_to(arrow, box)
             if not self._palette.transparent:
-                self._lay(0.5 + HALO - outside, box.x, box.y, 0)
-            self._lay(0.5 - outside, box.x, box.y, arrow.ink)
+                self._lay(0.5 + ARROW_HALO - outside, box.x, box.y, 0)
+            self._lay(0.5 - outside, box.x, box.y, arrow.color_index)
 
     def _numbers(self, numbers: Numbers) -> None:
         size, clip = numbers.size, self._clip
@@ -87,7 +97,7 @@ class ShapeDrawer:
         weights = np.broadcast_to(shares(coverage[rows, columns] * numbers.opacity / 255), xs.shape)
         seen = (xs >= clip.x) & (xs < clip.right) & (ys >= clip.y) & (ys < clip.bottom)
         under = self._pixels[ys[seen], xs[seen]]
-        self._palette.blend(under, self._colors[numbers.ink], weights[seen])
+        self._palette.blend(under, self._colors[numbers.color_index], weights[seen])
         self._pixels[ys[seen], xs[seen]] = under
 
 

@@ -8,7 +8,7 @@ from math import ceil, dist
 
 import numpy as np
 
-from golrec.render.colors import mix
+from golrec.render.themes import mix
 from golrec.util.arrays import Array, Bytes, Ints
 from golrec.util.values import Color
 
@@ -60,6 +60,10 @@ class Palette:
         if color in self.colors[first:]:
             return self.colors.index(color, first)
         return min(range(first, len(self.colors)), key=lambda at: dist(self.colors[at], color))
+
+    def ground(self, color: Color) -> int:
+        """Return the index for a panel's background."""
+        return 0 if self.transparent else self.index(color)
 
     def add_ramp(self, start: Color, end: Color, steps: int | None = None) -> None:
         """Shades for the soft edges between two colours, unless there are such already."""

@@ -1,0 +1,123 @@
+"""Segments from a scene's shots, and in the order asked for: forward, reversed, or bouncing."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from math import ceil
+
+from golrec.director.plan import Timing
+from golrec.director.timing import DEFAULT_FPS, FASTEST, coprime_step
+from golrec.life.pattern import Pattern
+from golrec.scene.camera import Camera
+from golrec.scene.marks import first_shown_at
+from golrec.scene.options import TimeOptions
+from golrec.scene.scene import Scene, Shot
+from golrec.scene.timeline import Segment
+from golrec.util import limits
+from golrec.util.errors import error_context
+from golrec.util.geometry import ceil_div
+
+_PAUSE = Fraction(1)  # seconds
+_FASTEST_ALLOWED = 1000  # frames a second, as with --fps
+
+
+def segments_of_shots(scene: Scene, pattern: Pattern, start: int, period: int) -> Iterator[Segment]:
+    """Yield a segment for each shot. A step that is chosen shares no factor with the `period`."""
+    throughout, time = first_shown_at(scene.mark, start), scene.time
+    now, step, frames = start, time.step or 1, 0
+    for number, shot in enumerate(scene.shot, 1):
+        marks = (*throughout, *first_shown_at(shot.mark, now))
+        caption = scene.look.caption if shot.caption is None else shot.caption
+        segment = partial(Segment, smooth=True, caption=caption, marks=marks)
+        with error_context(f"shot {number}"):
+            if shot.to is None or shot.to == now:
+                # Its step is the last one's, so that trails stay as they were.
+                yield segment(range(now, now + 1, step), shot.seconds or _PAUSE, is_pause=True)
+                continue
+            with error_context("to"):
+                pattern.check_reachable(shot.to)
+            way = abs(shot.to - now)
+            safe = coprime_step(ceil(way / (shot.seconds * FASTEST)), period) if shot.seconds else 1
+            step = shot.step or time.step or min(safe, way)
+            count = ceil_div(way, step)
+            limits.check(frames := frames + count, limits.FRAMES, "frames", "raise its step")
+            seconds = shot.seconds / count if shot.seconds else 1 / (time.rate or DEFAULT_FPS)
+            limits.check(ceil(1 / seconds), _FASTEST_ALLOWED, "frames a second", "raise its step")
+            yield segment(range(now, shot.to, step if shot.to > now else -step), seconds)
+            now = shot.to
+
+
+def overall(segments: Sequence[Segment]) -> Segment:
+    """From the earliest generation of any shot to the latest, in no more frames than they have."""
+    first = min(segment.first_and_last[0] for segment in segments)
+    last = max(segment.first_and_last[1] for segment in segments)
+    frames = sum(len(segment.generations) for segment in segments)
+    marks = tuple(dict.fromkeys(mark for segment in segments for mark in segment.marks))
+    step = max(1, ceil_div(last - first, frames))
+    return Segment(range(first, last + step, step), segments[0].seconds, marks=marks)
+
+
+def in_view_from(shots: Sequence[Shot], segments: Sequence[Segment], first: int) -> Segment:
+    """What a shot's view must suit, since it stays until another shot has one."""
+    later = (number for number in range(first + 1, len(shots)) if shots[number].view is not None)
+    return overall(segments[first : next(later, None)])
+
+
+def one_way(time: TimeOptions) -> TimeOptions:
+    """The options for the way there. A bounce is a loop, whatever it shows."""
+    if time.direction != "bounce":
+        return time
+    duration = time.duration and time.duration / 2
+    if duration and (time.rate or not time.ticks):
+        duration += 1 / (time.rate or DEFAULT_FPS)  # its two ends are shown only once
+    return replace(time, duration=duration, loop=False, hold=time.hold or Fraction(0))
+
+
+def frames_both_ways(one_way: int, time: TimeOptions) -> int:
+    return max(one_way, 2 * one_way - 2) if time.direction == "bounce" else one_way
+
+
+def frame_rate(timing: Timing, time: TimeOptions) -> Fraction:
+    if time.direction == "bounce" and time.duration and not time.rate:
+        return frames_both_ways(timing.frames, time) / time.duration
+    return timing.fps
+
+
+def camera_stops(segments: Sequence[Segment], time: TimeOptions) -> tuple[Camera, ...]:
+    """Where the camera stops, the opening first."""
+    tracks = (
+        track.at(segment.generations.start)
+        for segment in segments
+        for track in (segment.previous_camera, segment.track)
+        if track
+    )
+    cameras = list(dict.fromkeys(tracks))
+    return tuple(cameras[::-1] if time.direction == "reverse" else cameras)
+
+
+def in_order(
+    forward: Sequence[Segment], time: TimeOptions, hold: Fraction, moving: bool
+) -> list[Segment]:
+    """Unless it is `moving`, only the first frame is left. A bounce holds where it turns."""
+    back = [_picking(segment, slice(None, None, -1)) for segment in reversed(forward)]
+    there = back if time.direction == "reverse" else list(forward)
+    if not moving:
+        return [_picking(there[0], slice(1))]
+    there[0] = replace(there[0], hold_first=time.hold_first or Fraction(0))
+    there[-1] = replace(there[-1], hold_last=hold)
+    if time.direction != "bounce":
+        return there
+    back[0] = _picking(back[0], slice(1, None))
+    back[-1] = _picking(back[-1], slice(-1))
+    return [*there, *(segment for segment in back if segment.frames)]
+
+
+def _picking(segment: Segment, frames: slice) -> Segment:
+    return replace(segment, frames_shown=segment.numbers[frames])
+
+
+def earliest_generation(segments: Sequence[Segment], born: int, trail_frames: int) -> int:
+    """The first that leaves its mark on a frame, if `trail_frames` earlier frames show in each."""
+    ends = [segment.moment(segment.numbers[end]) for segment in segments for end in (0, -1)]
+    return min(now - min(trail_frames, (now - born) // step) * step for now, _, step, *_ in ends)

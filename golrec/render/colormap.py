@@ -1,0 +1,267 @@
+"""How cells appear: the theme and Look options resolved into a numbered list of inks."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from colorsys import hsv_to_rgb, rgb_to_hsv
+from functools import cached_property
+from math import dist
+
+import numpy as np
+
+from golrec.life.pattern import Pattern
+from golrec.life.rules.lifelike import LifeLike
+from golrec.life.rules.rule import Rule
+from golrec.render.themes import Theme, from_hex, load_theme, mix, recolored
+from golrec.scene.marks import Mark
+from golrec.scene.options import AGE_STEPS, LookOptions
+from golrec.scene.timeline import Panel
+from golrec.util.arrays import Array, Bytes
+from golrec.util.errors import InputError
+from golrec.util.values import Color
+
+_MOST_TRAIL_SHADES, _MOST_DYING_SHADES, _DENSITY_SHADES = 12, 32, 6
+# The faintest shade when zoomed out, as a share of the way to a live cell's colour. Among few
+# cells a lone glider must stand out; among many, the range is needed to show how many.
+SPARSE, CROWDED = 0.65, 0.3
+
+# Colours that are not cells, numbered after any ink there could be.
+ON_LIGHT, ON_DARK, OFF_BOARD, CURSOR, CURSOR_ON_LIFE, DOT, TEXT, HINT = range(248, 256)
+
+# For a dark theme and for a light one, by preference: the first unlike the cells is taken.
+_ABOUT_TO_DIE = ("ff6b6b c77dff", "e5484d f5a623")
+_ABOUT_TO_BE_BORN = ("2f6fd0 8a5a12", "8fdcaa a9c9f5")
+_MARK = ("ffc53d ff7ac6 7ee8c7", "d9480f 7048e8 0b7285")
+_UNLIKE = 110  # the distance between two colours
+_LIGHT = 140  # the luma above which dark text reads better
+_BYTES = np.arange(256)
+
+
+def theme_of(look: LookOptions) -> Theme:
+    return recolored(load_theme(look.theme), look.alive_color, look.dead_color)
+
+
+def _theme_for(look: LookOptions, rule: Rule) -> Theme:
+    theme = theme_of(look)
+    is_chosen = look.dead_color or look.theme != LookOptions.theme
+    return theme if is_chosen else _on_own_background(theme, rule)
+
+
+class Colormap:
+    """Inks rise in importance: dead, annotations, trails, births, dying states or a table's own
+    states, densities, live cells, marks.
+
+    So where several cells share a character or a dot, the highest ink is the one to show.
+    """
+
+    def __init__(
+        self,
+        look: LookOptions,
+        pattern: Pattern,
+        faintest: float | None = None,
+        theme: Theme | None = None,
+        marks: Iterable[Mark] = (),
+    ) -> None:
+        """Only with a `faintest` shade can it show several cells a dot."""
+        self.look, rule = look, pattern.rule
+        self.theme = theme = theme or _theme_for(look, rule)
+        if theme.alive == theme.dead and not look.transparent:
+            raise InputError("live and dead cells have the same colour; nothing would show")
+        self.has_own_states = rule.has_own_states
+        self._states = {1: theme.alive}
+        if self.has_own_states or rule.colors:
+            self._states = _state_colors(rule, theme, look.alive_color)
+        live, mark_colors = rule.live_states, dict.fromkeys(mark.color for mark in marks)
+        ranked = pattern.states_by_prominence() if self.has_own_states else []
+        annotations = [state for state in ranked if rule.has_annotations and state not in live]
+
+        # This and the other tables are indexed by a byte: a state, an ink, or a number of frames.
+        self.by_state, self.cell_colors = np.zeros(256, np.uint8), [theme.dead]
+        self.by_state[annotations] = [self._add(self._states[state]) for state in annotations]
+        strongest = 0.6 if rule.states == 2 or annotations else 0.35  # not to be taken for a cell
+        self.by_death = self._add_trails(self.cell_colors[1 if annotations else 0], strongest)
+        self.born = self._add(self._unlike_cells(_ABOUT_TO_BE_BORN)) if look.fates else 0
+        self.first_solid = len(self.cell_colors)
+        ages = _ramp(theme.ages[::-1], len(AGE_STEPS)) if look.age else []
+        room = ON_LIGHT - len(self.cell_colors) - len(ages) - look.fates - len(mark_colors)
+        if ranked:
+            self._add_states(ranked[len(annotations) :], room)
+        else:
+            most = _MOST_DYING_SHADES if isinstance(rule, LifeLike) else room - _DENSITY_SHADES - 1
+            self._add_dying(rule.states - 2, most)
+        self._first_density = len(self.cell_colors)
+        if not ranked:
+            shades = np.linspace(faintest or 0, 1, _DENSITY_SHADES if faintest else 0)
+            self.cell_colors += [
+                mix(theme.dead, self._states[1], share) for share in shades.tolist()
+            ]
+            self.by_state[1] = len(self.cell_colors) if ages else self._add(self._states[1])
+        self.alive = int(self.by_state[1])
+        self.is_live = np.isin(_BYTES, self.by_state[list(live)]) | (self._first_density <= _BYTES)
+        self.ages = [self._add(color) for color in ages][::-1]  # from young to old
+        self.by_age = (len(self.cell_colors) - np.searchsorted(AGE_STEPS, _BYTES, "right")).astype(
+            np.uint8
+        )
+        self.dies = self._add(self._unlike_cells(_ABOUT_TO_DIE)) if look.fates else 0
+        usual = self._unlike_cells(_MARK)
+        self.by_mark = {color: self._add(color or usual) for color in mark_colors}
+
+    def _add_trails(self, ground: Color, strongest: float) -> Bytes:
+        """Returns the inks by frames since death."""
+        frames = self.look.trails
+        shades = min(frames, _MOST_TRAIL_SHADES)
+        fades = (strongest * ((n + 1) / shades) ** 1.3 for n in range(shades))
+        self.cell_colors += [mix(ground, self.theme.trail, share) for share in fades]
+        by_death = np.zeros(256, np.uint8)
+        by_death[1 : 1 + frames] = self._from_last(shades, frames)
+        return by_death
+
+    def _from_last(self, shades: int, stages: int) -> Array:
+        """The last so many `shades`, backwards, shared out among the `stages` of fading."""
+        shared: Array = len(self.cell_colors) - 1 - np.arange(stages) * shades // max(stages, 1)
+        return shared
+
+    def _add_states(self, states: list[int], room: int) -> None:
+        """If there are more than fit, some share the ink that is most like them."""
+        colors = [self._states[state] for state in states]
+        kept, first = _thinned(colors, max(room, 1)), len(self.cell_colors)
+        self.cell_colors += kept
+        for place, (state, color) in enumerate(zip(states, colors, strict=True)):
+            nearest = min(range(len(kept)), key=lambda at: (dist(kept[at], color), at != place))
+            self.by_state[state] = first + nearest
+
+    def _add_dying(self, states: int, most: int) -> None:
+        theme, shades = self.theme, min(states, max(most, 1))
+        fading = (
+            mix(theme.dead, theme.trail, 0.4),
+            theme.trail,
+            mix(theme.trail, theme.alive, 0.35),
+        )
+        self.cell_colors += _ramp(fading, shades)
+        self.by_state[2 : 2 + states] = self._from_last(shades, states)
+
+    def _add(self, color: Color) -> int:
+        self.cell_colors.append(color)
+        return len(self.cell_colors) - 1
+
+    def _unlike_cells(self, choices: tuple[str, str]) -> Color:
+        colors = [from_hex(digits) for digits in choices[not self.theme.is_dark].split()]
+        cells = self.theme.dead, *self._states.values()
+        return max(colors, key=lambda color: min(_UNLIKE, *(dist(color, cell) for cell in cells)))
+
+    @cached_property
+    def colors(self) -> dict[int, Color]:
+        """Of the inks, and of all else that is drawn."""
+        theme = self.theme
+        return {
+            **dict(enumerate(self.cell_colors)),
+            ON_LIGHT: (16, 18, 24),
+            ON_DARK: (255, 255, 255),
+            OFF_BOARD: mix(theme.dead, theme.dot, 0.2),
+            CURSOR: (200, 60, 60),
+            CURSOR_ON_LIFE: (255, 170, 0),
+            DOT: theme.dot,
+            TEXT: theme.text,
+            HINT: theme.dot,
+        }
+
+    def readable_on(self, color_index: int) -> int:
+        if not color_index:
+            return TEXT
+        red, green, blue = self.cell_colors[color_index]
+        return ON_LIGHT if 0.3 * red + 0.59 * green + 0.11 * blue > _LIGHT else ON_DARK
+
+    def by_density(self, counts: Array, zoom: int) -> Bytes:
+        """A square root spreads out the low densities that Life has; a third full is full."""
+        thresholds = [zoom**2 / 3 * (n / _DENSITY_SHADES) ** 2 for n in range(1, _DENSITY_SHADES)]
+        occupied, color_indices = np.flatnonzero(counts != 0), np.zeros(counts.shape, np.uint8)
+        shades = np.searchsorted(np.maximum(thresholds, 1), counts.ravel()[occupied])
+        color_indices.ravel()[occupied] = self._first_density + shades
+        return color_indices
+
+
+def colormap_of(panel: Panel) -> Colormap:
+    """Return a panel's colormap, with shades of density if its camera ever needs them."""
+    faintest = (CROWDED if panel.is_crowded else SPARSE) if min(panel.scales) < 1 else None
+    return Colormap(panel.look, panel.pattern, faintest, marks=panel.marks)
+
+
+def _ramp(stops: tuple[Color, ...], count: int) -> list[Color]:
+    """`count` colours through `stops`; a single one is from the middle."""
+    places = np.linspace(0, len(stops) - 1, count).tolist() if count != 1 else [len(stops) // 2]
+    legs = [min(int(place), len(stops) - 2) for place in places]
+    return [mix(stops[leg], stops[leg + 1], p - leg) for leg, p in zip(legs, places, strict=True)]
+
+
+# A colour for each state of a rule table: the rule's own, or else one that suits the theme.
+
+_VISIBLE = 50  # the distance from the background below which a colour is lost on it
+_APART = 70  # the distance from the other states that a changed colour tries for
+_CHANGES, _CHANGES_TRIED = 10, 7  # steps on the way to white or black
+_TINT = 0.35  # of an annotation on a light theme, where at full strength it would pass for a cell
+_MARKED_TINT = 0.6  # of a marked live cell there, which would be fainter than the annotations
+_GOLDEN_TURN = 0.381966  # of the circle of hues: each next one is far from all before it
+# Saturation and value on a light theme and on a dark one, each for a few hues in a row.
+_TONES = ((0.85, 0.8), (0.9, 0.5), (0.45, 0.85)), ((0.65, 0.95), (0.7, 0.6), (0.3, 1.0))
+_HUES_A_TONE = 5
+
+
+def _on_own_background(theme: Theme, rule: Rule) -> Theme:
+    """With the colour of the rule's state 0, if the theme's hides a state and that hides none."""
+    own = [color for state, color in rule.colors.items() if state]
+    ground = rule.colors.get(0, theme.dead)
+    hidden = [any(dist(color, each) < _VISIBLE for color in own) for each in (theme.dead, ground)]
+    return recolored(theme, None, ground) if hidden == [True, False] else theme
+
+
+def _state_colors(rule: Rule, theme: Theme, alive: Color | None) -> dict[int, Color]:
+    """For all states but 0. `alive` is the user's colour for state 1, which stays as it is."""
+    states = range(1, rule.states)
+    colors = {state: rule.colors.get(state) or _from_theme(state, theme) for state in states}
+    if rule.has_annotations:
+        alive, live = alive or theme.alive, rule.live_states
+        for state in () if theme.is_dark else states:
+            base, share = (theme.alive, _MARKED_TINT) if state in live else (theme.dead, _TINT)
+            colors[state] = mix(base, colors[state], share)
+    if alive:
+        colors[1] = alive
+    for state in states[bool(alive) :]:
+        color = colors[state]
+        if dist(color, theme.dead) < _VISIBLE or (alive and dist(color, alive) < _VISIBLE):
+            colors[state] = _changed(color, theme, [colors[s] for s in states if s != state])
+    return colors
+
+
+def _from_theme(state: int, theme: Theme) -> Color:
+    if state == 1:
+        return theme.alive
+    tones = _TONES[theme.is_dark]
+    hue = (rgb_to_hsv(*theme.alive)[0] + (state - 1) * _GOLDEN_TURN) % 1
+    levels = hsv_to_rgb(hue, *tones[(state - 1) // _HUES_A_TONE % len(tones)])
+    red, green, blue = (round(255 * level) for level in levels)
+    return red, green, blue
+
+
+def _changed(color: Color, theme: Theme, others: Collection[Color]) -> Color:
+    """Lighter or darker, by the least that sets it apart from the background and the others."""
+    goals = ((255, 255, 255), (0, 0, 0))[:: 1 if theme.is_dark else -1]
+    steps = range(1, _CHANGES_TRIED + 1)
+    tried = (mix(color, goal, step / _CHANGES) for step in steps for goal in goals)
+    return max(
+        tried,
+        key=lambda each: (
+            min(dist(each, theme.dead), _APART),
+            min([_APART, *(dist(each, other) for other in others)]),
+        ),
+    )
+
+
+def _thinned(colors: Sequence[Color], most: int) -> list[Color]:
+    """In their order, without those that are most like an earlier one."""
+    if len(colors) <= most:
+        return list(colors)
+    unlike = [
+        min(dist(color, other) for other in colors[:at]) for at, color in enumerate(colors) if at
+    ]
+    kept = sorted(range(1, len(colors)), key=lambda at: -unlike[at - 1])[: most - 1]
+    return [colors[at] for at in (0, *sorted(kept))]

@@ -1,0 +1,125 @@
+"""A figure, which is layers at fixed places, and the compositor that draws them.
+
+Places are in pixels for a picture, and in characters for a terminal.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from golrec.render.colormap import Colormap
+from golrec.render.frames import Frame, Window
+from golrec.render.shapes import Point, Shape, Typeface
+from golrec.scene.camera import Camera, Exact
+from golrec.scene.timeline import Moment, Timeline
+from golrec.util.geometry import Box
+
+Frames = Sequence[Frame]  # what each panel shows at one time
+
+
+class Layer:
+    """A part of a figure, which draws within its box and in one colormap."""
+
+    def __init__(self, box: Box, colormap: Colormap, number: int = 0) -> None:
+        self.box, self.colormap = box, colormap
+        self.number = number  # of the panel whose frames it shows
+
+
+class CellLayer(Layer, ABC):
+    """The cells of one panel, as its camera sees them."""
+
+    @abstractmethod
+    def windows(self, moment: Moment) -> list[Window]:
+        """Return the windows that a frame must hold, for this layer to show it."""
+
+    @abstractmethod
+    def project(self, camera: Camera, x: Exact, y: Exact) -> Point:
+        """Return the place in the figure of a point of the world."""
+
+    def polygon_around(self, camera: Camera, cells: Camera) -> tuple[Point, ...]:
+        """Return the corners of a rectangle of cells, if that is no rectangle in the figure."""
+        return ()
+
+
+class ShapeLayer(Layer, ABC):
+    """Text, lines and patches within a box, such as a caption or a panel's marks."""
+
+    is_opaque = False  # it fills its box with the background; or else it may lie over cells
+
+    def __init__(self, box: Box, colormap: Colormap, typeface: Typeface, number: int = 0) -> None:
+        super().__init__(box, colormap, number)
+        self.typeface = typeface
+
+    @abstractmethod
+    def shapes(self, frames: Frames) -> list[Shape]: ...
+
+
+class FixedShapes(ShapeLayer):
+    """Shapes that are the same in every frame."""
+
+    def __init__(
+        self, box: Box, colormap: Colormap, typeface: Typeface, shapes: Iterable[Shape]
+    ) -> None:
+        super().__init__(box, colormap, typeface)
+        self._shapes = list(shapes)
+
+    def shapes(self, frames: Frames) -> list[Shape]:
+        return self._shapes
+
+
+AnyCells = TypeVar("AnyCells", bound=Layer)
+Drawn = TypeVar("Drawn")
+
+
+@dataclass(frozen=True)
+class Figure(Generic[AnyCells]):
+    """A picture: its size, its layers from the bottom up, and when its frames show."""
+
+    width: int
+    height: int
+    colormap: Colormap  # of its background, and of the text that is no panel's
+    layers: tuple[AnyCells | ShapeLayer, ...]
+    timeline: Timeline = field(default_factory=Timeline)  # the first panel's; all keep its time
+
+    @property
+    def box(self) -> Box:
+        return Box(0, 0, self.width, self.height)
+
+    @cached_property
+    def cell_layers(self) -> list[AnyCells]:
+        return [layer for layer in self.layers if not isinstance(layer, ShapeLayer)]
+
+    @cached_property
+    def colormaps(self) -> list[Colormap]:
+        """Its own and those of its layers, each once."""
+        return list(dict.fromkeys([self.colormap, *(layer.colormap for layer in self.layers)]))
+
+
+class Compositor(ABC, Generic[AnyCells, Drawn]):
+    """Draws a figure layer by layer. A subclass is a canvas of pixels, vectors or glyphs."""
+
+    def __init__(self, figure: Figure[AnyCells]) -> None:
+        self.figure = figure
+
+    def draw(self, frames: Frames) -> Drawn:
+        self._begin(frames)
+        for layer in self.figure.layers:
+            if isinstance(layer, ShapeLayer):
+                self._add_shapes(layer, layer.shapes(frames))
+            else:
+                self._add_cells(layer, frames[layer.number])
+        return self._finish()
+
+    @abstractmethod
+    def _begin(self, frames: Frames) -> None: ...
+
+    @abstractmethod
+    def _add_cells(self, layer: AnyCells, frame: Frame) -> None: ...
+
+    @abstractmethod
+    def _add_shapes(self, layer: ShapeLayer, shapes: list[Shape]) -> None: ...
+
+    @abstractmethod
+    def _finish(self) -> Drawn: ...

@@ -1,0 +1,1 @@
+"""Figures whose places are in pixels, drawn as rasters or as vectors."""

@@ -1,0 +1,125 @@
+"""A figure as pixels: indices into one palette. Only what has changed is drawn again."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from golrec.render.colormap import Colormap
+from golrec.render.figure import Compositor, Figure, Frames, ShapeLayer
+from golrec.render.frames import Frame
+from golrec.render.pixels.cells import PixelCells
+from golrec.render.pixels.palette import Palette
+from golrec.render.pixels.raster import Raster, difference
+from golrec.render.pixels.shapes import ShapeDrawer
+from golrec.render.shapes import Patch, Shape
+from golrec.util.arrays import Bytes, Ints, cropped, extent
+from golrec.util.geometry import Box, union
+
+_TEXT_SHADES = 5
+_NUMBERINGS = 4  # of lines that are kept; rasters that share one are quick to compare
+
+
+class Drawing(NamedTuple):
+    raster: Raster
+    changed: Box | None  # holds all that differs from the drawing before
+
+    @property
+    def pixels(self) -> Bytes:
+        return self.raster.pixels
+
+
+class PixelCanvas(Compositor[PixelCells, Drawing]):
+    """Draws a figure's frames, one after another, as rasters."""
+
+    def __init__(self, figure: Figure[PixelCells]) -> None:
+        super().__init__(figure)
+        self.palette = Palette(figure.colormap.theme.dead, figure.colormap.look.transparent)
+        self._shape_layers = [layer for layer in figure.layers if isinstance(layer, ShapeLayer)]
+        for layer in figure.cell_layers:
+            # Where they are many, solid colours come first: they matter more than any soft edge.
+            if layer.colormap.has_own_states or len(figure.cell_layers) > 1:
+                self._add_colors_of_cells(layer)
+        for colormap in figure.colormaps:
+            self._add_colors_of_shapes(colormap)
+        self._painters = {layer: layer.painter(self.palette) for layer in figure.cell_layers}
+        self._line_of = lru_cache(_NUMBERINGS)(self._number_lines)
+        self._paper = np.zeros((figure.height, figure.width), np.uint8)  # with the opaque layers
+        self._raster: Raster  # the last, without what lies over the cells
+        self._is_first, self._had_overlays = True, False
+        self._last_cells: dict[PixelCells, tuple[object, Bytes]] = {}
+        self._last_shapes: dict[ShapeLayer, list[Shape]] = {}
+
+    def _add_colors_of_cells(self, layer: PixelCells) -> None:
+        theme = layer.colormap.theme
+        self.palette.ground(theme.dead)
+        for color in (*layer.colormap.cell_colors[1:], *[theme.grid] * layer.style.has_grid):
+            self.palette.index(color)
+
+    def _add_colors_of_shapes(self, colormap: Colormap) -> None:
+        marks, cells = colormap.by_mark.values(), range(len(colormap.cell_colors))
+        written_on = [*marks, *(cells if colormap.look.counts else ())]
+        if any(layer.is_opaque and layer.colormap is colormap for layer in self._shape_layers):
+            written_on.append(0)
+        pairs = [(index, colormap.readable_on(index)) for index in written_on]
+        pairs += [(index, 0) for index in marks]
+        for index in (index for pair in pairs for index in pair):
+            self.palette.index(colormap.colors[index])
+        for under, over in pairs:
+            self.palette.add_ramp(colormap.colors[under], colormap.colors[over], _TEXT_SHADES)
+
+    def _number_lines(self, starts_of_cells: tuple[bytes, ...] | None) -> Ints:
+        """Return a raster's `line_of`. Without the cells' line starts, no rows are shared."""
+        begins = np.full(self.figure.height + 1, starts_of_cells is None)
+        for cells, starts in zip(self._painters, starts_of_cells or (), strict=False):
+            begins[cells.box.y : cells.box.bottom] |= np.frombuffer(starts, bool)
+            begins[[0, cells.box.y, cells.box.bottom]] = True
+        for layer in self._shape_layers:
+            begins[layer.box.y : layer.box.bottom + 1] |= layer.is_opaque
+        line_of: Ints = begins[:-1].cumsum() - 1
+        return line_of
+
+    def _begin(self, frames: Frames) -> None:
+        starts = (
+            painter.line_starts(layer.grids(frames[layer.number].moment.camera))
+            for layer, painter in self._painters.items()
+        )
+        line_of = self._line_of(tuple(starts))
+        self._is_blank = self._is_first or line_of is not self._raster.line_of
+        if self._is_blank:
+            self._raster = Raster(np.zeros((line_of[-1] + 1, self.figure.width), np.uint8), line_of)
+        else:
+            self._raster = Raster(self._raster.lines.copy(), line_of)
+        self._changed: Box | None = None
+        self._overlays: list[tuple[ShapeLayer, list[Shape]]] = []
+
+    def _add_cells(self, layer: PixelCells, frame: Frame) -> None:
+        grids = layer.grids(frame.moment.camera)
+        indices, geometry = frame.color_indices[grids[0].window], [g.geometry for g in grids]
+        dots: Box | None = extent(indices)
+        if not self._is_blank and len(grids) == 1 and self._last_cells[layer][0] == geometry:
+            dots = difference(indices, self._last_cells[layer][1], extent(indices))
+        self._last_cells[layer] = geometry, indices
+        if dots:
+            drawn = self._painters[layer].paint(self._raster, frame, grids, dots)
+            self._changed = union(self._changed, drawn)
+
+    def _add_shapes(self, layer: ShapeLayer, shapes: list[Shape]) -> None:
+        if not layer.is_opaque:
+            self._overlays += [(layer, shapes)] if shapes else []
+            return
+        if is_new := self._last_shapes.get(layer) != shapes:
+            ShapeDrawer(layer, self.palette, self._paper).draw([Patch(layer.box, 0), *shapes])
+            self._last_shapes[layer], self._changed = shapes, layer.box.union(self._changed)
+        if is_new or self._is_blank:
+            self._raster.put(layer.box, cropped(self._paper, layer.box))
+
+    def _finish(self) -> Drawing:
+        raster, whole = self._raster, self.figure.box
+        if self._overlays:
+            raster = Raster(raster.part(whole), self._line_of(None))
+            for layer, shapes in self._overlays:
+                ShapeDrawer(layer, self.palette, raster.lines).draw(shapes)
+        changed = whole if self._is_first or self._had_overlays or self._overlays else self._changed
+        self._is_first, self._had_overlays = False, bool(self._overlays)
+        return Drawing(raster, changed)

@@ -1,0 +1,244 @@
+"""Cells on a square lattice, as pixels."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from golrec.render.colormap import Colormap
+from golrec.render.frames import Frame
+from golrec.render.pixels.cells import (
+    CellPainter,
+    CellStyle,
+    CellVectors,
+    DotGrid,
+    PixelCells,
+    beyond_straight,
+    rounded_coverage,
+)
+from golrec.render.pixels.palette import (
+    SHARE_BITS,
+    WHOLE,
+    Palette,
+    mixed,
+    packed,
+    shares,
+    unweighted,
+)
+from golrec.render.pixels.raster import Raster
+from golrec.render.pixels.vectors import SquareVectors
+from golrec.render.themes import mix
+from golrec.scene.camera import Exact
+from golrec.util.arrays import Array, Bytes, Ints, cropped, looked_up, run_lengths
+from golrec.util.geometry import Box
+
+
+class SquareCells(PixelCells):
+    """A panel's cells as squares, which may be rounded."""
+
+    def painter(self, palette: Palette) -> CellPainter:
+        return _SquarePainter(self, palette)
+
+    def vectors(self) -> CellVectors:
+        return SquareVectors(self)
+
+
+class _SquarePainter:
+    """Draws with sprites where a dot is a whole number of pixels, and otherwise by resampling."""
+
+    def __init__(self, layer: SquareCells, palette: Palette) -> None:
+        self._box, colormap, style = layer.box, layer.colormap, layer.style
+        dots = dict.fromkeys(max(scale, Fraction(1)) for scale in layer.panel.scales)
+        self._sprites: dict[Exact, _Sprites] = {
+            dot: _Sprites(colormap, style, palette, int(dot)) for dot in dots if dot % 1 == 0
+        }
+        if layer.blends:
+            self._resampler = _Resampler(colormap, style, palette)
+
+    def _sprites_for(self, grids: Sequence[DotGrid]) -> _Sprites | None:
+        return self._sprites.get(grids[0].dot) if len(grids) == 1 else None
+
+    def line_starts(self, grids: Sequence[DotGrid]) -> bytes:
+        if not (sprites := self._sprites_for(grids)):
+            return b"\1" * self._box.height
+        hidden, height = int(grids[0].offset[1]), self._box.height
+        return (sprites.begins_line.tobytes() * (height // sprites.size + 2))[hidden:][:height]
+
+    def paint(
+        self, raster: Raster, frame: Frame, grids: Sequence[DotGrid], dots: Box
+    ) -> Box | None:
+        box, (dx, dy) = self._box, grids[0].offset
+        if not (sprites := self._sprites_for(grids)):
+            raster.put(box, self._resampler.draw(frame, grids, box.width, box.height))
+            return box
+        place = Box(*(edge * sprites.size for edge in dots)).moved(box.x - int(dx), box.y - int(dy))
+        if not (seen := place.intersection(box)).area:
+            return None
+        lines = sprites.draw(cropped(frame.color_indices[grids[0].window], dots))
+        lines, target = lines[:, seen.x - place.x :][:, : seen.width], raster.in_lines(seen)
+        first, last = (sprites.line_at(row - place.y) for row in (seen.y, seen.bottom - 1))
+        if last + 1 - first == target.height:
+            raster.put(seen, lines[first : last + 1])
+        else:  # a layer beside this one has split some of its lines
+            rows = raster.line_of.searchsorted(np.arange(target.y, target.bottom)) - place.y
+            raster.put(seen, lines[[*map(sprites.line_at, rows.tolist())]])
+        return seen
+
+
+# Inks to pixels at a whole number of pixels a dot: every cell of an ink is the same picture.
+
+_EDGE_SHADES = 3
+_NARROW = 3  # pixels
+
+
+class _Sprites:
+    def __init__(self, colormap: Colormap, style: CellStyle, palette: Palette, size: int) -> None:
+        theme, side = colormap.theme, size - int(style.gap(size))
+        coverage = np.ones((side, side))
+        if radius := side * style.corner_share(size):
+            beyond = beyond_straight(np.arange(side) + 0.5, side, radius)
+            coverage = rounded_coverage(beyond, beyond, radius)
+        shades = 1 if palette.transparent else _EDGE_SHADES  # a soft edge needs a known background
+        levels = np.rint(coverage * shades).astype(np.uint8)
+        used = sorted(set(levels.ravel().tolist()) - {0}, reverse=True)
+        ground = palette.ground(theme.dead)
+        tones = np.full((len(colormap.cell_colors), shades + 1), ground, np.uint8)
+        # The likeliest colours come first, so that a GIF can do without the rest.
+        line = palette.index(theme.grid) if style.has_grid and side < size else ground
+        for color_index in (colormap.alive, *range(len(colormap.cell_colors) - 1, 0, -1)):
+            for shade in used:
+                tones[color_index, shade] = palette.index(
+                    mix(theme.dead, colormap.cell_colors[color_index], shade / shades)
+                )
+        sprites = np.full((len(tones), size, size), line, np.uint8)
+        sprites[:, :side, :side] = tones[:, levels]
+        self.size = size
+        # Of a sprite's rows: those that differ from the one above, in any sprite.
+        self.begins_line = np.append(True, (sprites[:, 1:] != sprites[:, :-1]).any(axis=(0, 2)))
+        self._line_of: list[int] = (self.begins_line.cumsum() - 1).tolist()
+        self._wideners = [
+            _widener(sprites[:, row].copy()) for row in np.flatnonzero(self.begins_line)
+        ]
+
+    def line_at(self, row: int) -> int:
+        """Return which of the drawn lines a row of pixels is."""
+        dots, within = divmod(row, self.size)
+        return dots * len(self._wideners) + self._line_of[within]
+
+    def draw(self, color_indices: Bytes) -> Bytes:
+        """Return the pixels of some dots as lines: rows that repeat come once."""
+        rows = [widen(color_indices).reshape(len(color_indices), -1) for widen in self._wideners]
+        return np.stack(rows, axis=1).reshape(-1, rows[0].shape[1]) if len(rows) > 1 else rows[0]
+
+
+def _widener(sprite_row: Bytes) -> Callable[[Bytes], Bytes]:
+    """Gives each ink's pixels, from a row as [ink, column]. numpy is slow to copy a few bytes at a
+    time, so narrow cells go eight at a time, or else a column at a time."""
+    kinds, size = sprite_row.shape
+    if size > _NARROW or (kinds > 2 and (sprite_row != sprite_row[:, :1]).any()):
+        return lambda color_indices: sprite_row.take(color_indices, axis=0)
+    if kinds == 2:
+        eights = sprite_row[np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1)]
+        return lambda color_indices: eights.take(np.packbits(color_indices, axis=1), axis=0)
+    return lambda color_indices: np.stack(
+        [looked_up(sprite_row[:, 0], color_indices)] * size, axis=2
+    )
+
+
+# Inks to pixels at any scale: a pixel is the average of all that it covers.
+#
+# So an edge that lies between two pixels shades them both, and nothing jumps as the camera moves.
+
+_GRID_SHADES = 12  # all its lines change shade at once, so a coarse step would flicker
+
+
+class _Axis(NamedTuple):
+    """For each row or column of pixels, as [tap, pixel]: the dots that it covers, and how much."""
+
+    dots: Ints
+    weights: Ints
+    beyond: Array  # [pixel]: how far into a cell's rounded corner
+
+
+class _Resampler:
+    def __init__(self, colormap: Colormap, style: CellStyle, palette: Palette) -> None:
+        self._style, self._palette, theme = style, palette, colormap.theme
+        self._packed_colors = np.array(
+            [packed(color_index) for color_index in colormap.cell_colors]
+        )
+        line = theme.grid if style.has_grid else theme.dead
+        self._line = packed(line)
+        palette.ground(theme.dead)
+        for color in (*colormap.cell_colors[1:], *[line] * style.has_grid):
+            palette.index(color)
+        if not palette.transparent:  # a soft edge needs a known background
+            palette.add_ramp(theme.dead, line, _GRID_SHADES)
+            for color in reversed(colormap.cell_colors):
+                palette.add_ramp(theme.dead, color)
+
+    def draw(self, frame: Frame, grids: Sequence[DotGrid], width: int, height: int) -> Bytes:
+        if len(grids) > 1:
+            fine, coarse = (self._colors(frame, grid, width, height)[0] for grid in grids)
+            return self._palette.nearest(mixed(fine, coarse, shares(float(grids[1].weight))))
+        colors, heights, widths = self._colors(frame, grids[0], width, height, merge=True)
+        return self._palette.nearest(colors).repeat(widths, axis=1).repeat(heights, axis=0)
+
+    def _colors(
+        self, frame: Frame, grid: DotGrid, width: int, height: int, merge: bool = False
+    ) -> tuple[Ints, Ints, Ints]:
+        """With `merge`, equal rows and columns come once, and with the number of each."""
+        color_indices, dot = frame.color_indices[grid.window], float(grid.dot)
+        scale = Fraction(grid.dot, grid.window.cells_per_dot)
+        side = dot - self._style.gap(scale)
+        radius = side * self._style.corner_share(scale)
+        across, widths = _axis(width, float(grid.offset[0]), dot, side, radius, merge)
+        down, heights = _axis(height, float(grid.offset[1]), dot, side, radius, merge)
+        rows = sum(
+            self._packed_colors.take(color_indices.take(dots, axis=1, mode="clip")) * weights
+            for dots, weights in zip(across.dots, across.weights, strict=True)
+        )
+        sums = sum(
+            np.take(rows, dots, axis=0, mode="clip") * weights[:, None]
+            for dots, weights in zip(down.dots, down.weights, strict=True)
+        )
+        if side == dot and not radius:
+            return unweighted(np.asarray(sums), 2 * SHARE_BITS), heights, widths
+        body = np.multiply.outer(down.weights.sum(axis=0), across.weights.sum(axis=0))
+        gaps = (WHOLE**2 - body) * self._line
+        colors = unweighted(sums + gaps, 2 * SHARE_BITS)
+        if radius:
+            round_body = rounded_coverage(down.beyond, across.beyond, radius) * WHOLE**2
+            in_corner = np.multiply.outer(down.beyond, across.beyond) > 0
+            kept = np.where(in_corner, round_body / np.maximum(body, 1), 1)
+            colors = mixed(
+                unweighted(body * self._packed_colors[0] + gaps, 2 * SHARE_BITS),
+                colors,
+                shares(kept),
+            )
+        return colors, heights, widths
+
+
+def _axis(
+    pixels: int, offset: float, dot: float, side: float, radius: float, merge: bool
+) -> tuple[_Axis, Ints]:
+    """`side` is what a dot's gap leaves of it."""
+    count = int((pixels + offset) / dot) + 4
+    starts = np.rint((np.arange(count) * dot - offset) * WHOLE).astype(np.int64)
+    ends = starts[1:] - round((dot - side) * WHOLE)
+    edges = np.arange(pixels) * WHOLE
+    taps = np.arange(2 if dot >= 1 else 3)[:, None]
+    dots = np.searchsorted(starts, edges, "right") - 1 + taps
+    overlaps = np.minimum(edges + WHOLE, ends[dots]) - np.maximum(edges, starts[dots])
+    weights = np.maximum(overlaps, 0)
+    beyond = np.zeros(pixels)
+    if radius:
+        own = starts[dots[0] + weights.argmax(axis=0)]
+        beyond = beyond_straight((edges - own) / WHOLE + 0.5, side, radius)
+    differs = np.ones(pixels, bool)
+    if merge:
+        differs[1:] = np.diff(np.vstack([dots, weights, beyond])).any(axis=0)
+    kept = np.flatnonzero(differs)
+    return _Axis(dots[:, kept], weights[:, kept], beyond[kept]), run_lengths(kept, pixels)

@@ -1,0 +1,213 @@
+"""A figure as SVG elements."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from html import escape
+from math import hypot
+
+import numpy as np
+
+from golrec.render.figure import Compositor, Figure, Frames, ShapeLayer
+from golrec.render.frames import Frame
+from golrec.render.pixels.cells import DotGrid, PixelCells
+from golrec.render.shapes import (
+    ARROW_HALO,
+    DIGIT_MIDDLE,
+    Arrow,
+    Numbers,
+    Outline,
+    Patch,
+    Polygon,
+    Shape,
+    Text,
+)
+from golrec.render.themes import css
+from golrec.scene.camera import Exact
+from golrec.util.arrays import Array, Bytes, run_lengths, run_starts
+from golrec.util.geometry import Box
+
+_FONTS = "Inter,Roboto,Helvetica,Arial,sans-serif"
+_TRACING = 3  # a user's font is traced at this many times its size, since a reader may not have it
+
+
+def svg_runs(mask: Array, slide: int = 0) -> str:
+    """Path data with a line along each run of set elements. Each row may `slide` to the left."""
+    width = mask.shape[1] + 1
+    flat = np.pad(mask, ((0, 0), (0, 1))).ravel()
+    starts = run_starts(flat)
+    lengths = run_lengths(starts, len(flat))[flat[starts] != 0]
+    ys, xs = np.divmod(starts[flat[starts] != 0], width)
+    xs -= slide * ys
+    moves = (xs - np.append(0, xs + lengths)[:-1]).tolist(), np.diff(ys, prepend=0).tolist()
+    return "M0 .5" + "".join(
+        f"m{x} {y}h{n}" for x, y, n in zip(*moves, lengths.tolist(), strict=True)
+    )
+
+
+def svg_pattern(name: str, shape: str) -> str:
+    return (
+        f'<pattern id="{name}" width="1" height="1" patternUnits="userSpaceOnUse">'
+        f"<{shape}/></pattern>"
+    )
+
+
+def svg_number(value: Exact | float) -> str:
+    return f"{float(value):.7g}"
+
+
+def _place(box: Box) -> str:
+    return 'x="{}" y="{}" width="{}" height="{}"'.format(*box)
+
+
+class SvgCanvas(Compositor[PixelCells, str]):
+    """Draws a figure as SVG elements."""
+
+    def __init__(self, figure: Figure[PixelCells]) -> None:
+        super().__init__(figure)
+        self._vectors = {layer: layer.vectors() for layer in figure.cell_layers}
+
+    def definitions(self) -> str:
+        """Return what must stand once in the file, for its frames to refer to."""
+        return "".join(vectors.definitions() for vectors in self._vectors.values())
+
+    def _begin(self, frames: Frames) -> None:
+        self._parts: list[str] = []
+
+    def _add_cells(self, layer: PixelCells, frame: Frame) -> None:
+        ground, own = self.figure.colormap, layer.colormap.theme.dead
+        if own != ground.theme.dead and not ground.look.transparent:
+            self._parts.append(f'<rect {_place(layer.box)} fill="{css(own)}"/>')
+        self._parts.append(self._vectors[layer].markup(frame))
+
+    def _add_shapes(self, layer: ShapeLayer, shapes: list[Shape]) -> None:
+        box = layer.box
+        shapes = [Patch(box, 0), *shapes] if layer.is_opaque else shapes
+        if markup := "".join(part for shape in shapes for part in self._shape(shape, layer)):
+            self._parts.append(
+                f'<svg {_place(box)} viewBox="{" ".join(map(str, box))}" font-family="{_FONTS}" '
+                f'font-weight="500">{markup}</svg>'
+            )
+
+    def _finish(self) -> str:
+        return "".join(self._parts)
+
+    def _shape(self, shape: Shape, layer: ShapeLayer) -> Iterator[str]:
+        color = css(layer.colormap.colors[shape.color_index])
+        match shape:
+            case Text():
+                yield self._text(shape, color, layer)
+            case Patch(box, _, radius):
+                yield f'<rect {_place(box)} rx="{radius}" fill="{color}"/>'
+            case Outline(box, _, stroke):
+                corner = f"{box.x - stroke / 2:g} {box.y - stroke / 2:g}"
+                way = f"h{box.width + stroke}v{box.height + stroke}h{-box.width - stroke}z"
+                yield f'<path stroke="{color}" stroke-width="{stroke}" d="M{corner}{way}"/>'
+            case Polygon(corners, _, stroke):
+                way = "L".join(" ".join(map(svg_number, corner)) for corner in corners)
+                yield f'<path stroke="{color}" stroke-width="{stroke}" d="M{way}z"/>'
+            case Arrow():
+                if not self.figure.colormap.look.transparent:
+                    yield _arrow(shape, css(layer.colormap.colors[0]), 2 * ARROW_HALO)
+                yield _arrow(shape, color, 0)
+            case Numbers(xs, ys, words, _, size, opacity):
+                yield f'<g fill="{color}" opacity="{opacity:.2g}" font-size="{size}" '
+                yield 'text-anchor="middle">'
+                for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
+                    yield f'<text x="{x}" y="{y + round(size * (1 - DIGIT_MIDDLE))}">{words}</text>'
+                yield "</g>"
+
+    def _text(self, text: Text, color: str, layer: ShapeLayer) -> str:
+        x, y, words, _, size = text
+        font = layer.typeface.font
+        if layer.colormap.look.font:
+            traced = svg_runs(font.coverage(words, size * _TRACING) > 127)
+            place = f"translate({x - size} {y})scale({1 / _TRACING:.5g})"
+            name = f'aria-label="{escape(words)}"'
+            return f'<path {name} stroke="{color}" transform="{place}" d="{traced}"/>'
+        # Whatever font the reader has, the text keeps the width that it was laid out with.
+        width = f'textLength="{font.width(words, size)}" lengthAdjust="spacingAndGlyphs"'
+        place = f'x="{x}" y="{y + size}" font-size="{size}" xml:space="preserve"'
+        return f'<text {place} fill="{color}" {width}>{escape(words)}</text>'
+
+
+class SquareVectors:
+    """A layer's cells as SVG. A run of them is one stroke, painted with a pattern if shaped."""
+
+    def __init__(self, layer: PixelCells) -> None:
+        self._layer, self._style, self._colormap = layer, layer.style, layer.colormap
+        sizes = {max(scale, Fraction(1)) for scale in layer.panel.scales}
+        suffix = f"p{layer.number}" if layer.number else ""
+        shaped = enumerate(sorted(filter(self._is_shaped, sizes)))
+        self._names = {size: f"{number}{suffix}" for number, size in shaped}  # of their patterns
+
+    def _is_shaped(self, size: Fraction) -> bool:
+        return bool(self._style.corner_share(size))
+
+    def definitions(self) -> str:
+        return "".join(self._patterns(size, name) for size, name in self._names.items())
+
+    def _patterns(self, size: Fraction, name: str) -> str:
+        side = float((size - self._style.gap(size)) / size)
+        radius = side * self._style.corner_share(size)
+        shape = f'rect width="{side:.4g}" height="{side:.4g}" rx="{radius:.4g}"'
+        return self._in_each_color(shape, name)
+
+    def _in_each_color(self, shape: str, name: str) -> str:
+        return "".join(
+            svg_pattern(f"ink{name}-{index}", f'{shape} fill="{css(color)}"')
+            for index, color in enumerate(self._colormap.cell_colors[1:], 1)
+        )
+
+    def markup(self, frame: Frame) -> str:
+        grid = max(self._layer.grids(frame.moment.camera), key=lambda grid: grid.weight)
+        size, name, box = Fraction(grid.dot, grid.window.cells_per_dot), None, self._layer.box
+        if self._names and self._is_shaped(size):
+            name = self._names[min(self._names, key=lambda known: abs(known - size))]
+        cells = self._cells(frame.color_indices[grid.window], grid, name)
+        edges = ' shape-rendering="crispEdges"' if name is None and grid.dot % 1 == 0 else ""
+        dx, dy = map(svg_number, grid.offset)
+        return (
+            f'<svg {_place(box)} viewBox="{dx} {dy} {box.width} {box.height}"{edges}>{cells}</svg>'
+        )
+
+    def _cells(self, color_indices: Bytes, grid: DotGrid, name: str | None) -> str:
+        cells = (
+            f'<g transform="scale({svg_number(grid.dot)})">{self._strokes(color_indices, name)}</g>'
+        )
+        return cells + self._grid(color_indices, Fraction(grid.dot, grid.window.cells_per_dot))
+
+    def _strokes(self, color_indices: Bytes, name: str | None, slide: int = 0) -> str:
+        paths = []
+        for index in (np.flatnonzero(np.bincount(color_indices.ravel())[1:]) + 1).tolist():
+            paint = (
+                css(self._colormap.colors[index]) if name is None else f"url(#ink{name}-{index})"
+            )
+            paths.append(f'<path stroke="{paint}" d="{svg_runs(color_indices == index, slide)}"/>')
+        return "".join(paths)
+
+    def _grid(self, color_indices: Bytes, size: Fraction) -> str:
+        """Two lines as wide as the picture, dashed into the grid's lines."""
+        if not (self._style.has_grid and (gap := self._style.gap(size))):
+            return ""
+        height, width = (side * size for side in color_indices.shape)
+        body, color = svg_number(size - gap), css(self._colormap.theme.grid)
+        line = f'<path stroke="{color}" stroke-dasharray="{svg_number(gap)} {body}"'
+        return (
+            f'{line} stroke-width="{svg_number(2 * height)}" d="M{body} 0H{svg_number(width)}"/>'
+            f'{line} stroke-width="{svg_number(2 * width)}" d="M0 {body}V{svg_number(height)}"/>'
+        )
+
+
+def _arrow(arrow: Arrow, color: str, wider: float) -> str:
+    (x, y), half = arrow.head()
+    dx, dy = arrow.tip[0] - x, arrow.tip[1] - y
+    across, down = (part * half / (hypot(dx, dy) or 1) for part in (dy, -dx))
+    tail, base, *head = (
+        " ".join(map(svg_number, point))
+        for point in (arrow.tail, (x, y), arrow.tip, (x + across, y + down), (x - across, y - down))
+    )
+    return (
+        f'<g stroke="{color}" stroke-linecap="round" stroke-linejoin="round">'
+        f'<path stroke-width="{arrow.stroke + wider:g}" d="M{tail}L{base}"/>'
+        f'<path stroke-width="{wider:g}" fill="{color}" d="M{"L".join(head)}z"/></g>'
+    )

@@ -1,0 +1,1 @@
+"""Figures whose places are in characters, drawn as glyphs for terminals."""

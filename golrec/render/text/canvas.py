@@ -1,0 +1,140 @@
+"""A figure as the characters of a screen."""
+
+from collections.abc import Iterable
+from math import atan2, floor, tau
+from typing import NamedTuple
+
+import numpy as np
+
+from golrec.render.figure import Compositor, Figure, Frames, ShapeLayer
+from golrec.render.frames import Frame
+from golrec.render.shapes import Arrow, Outline, Patch, Shape, Text
+from golrec.render.text.cells import GlyphCells
+from golrec.render.text.glyphs import BORN, DIES
+from golrec.render.text.screen import COLORMAP_SIZE, FOLLOWER, Screen, blank, in_columns
+from golrec.scene.options import TerminalOptions
+from golrec.util.arrays import cropped, extent
+from golrec.util.geometry import Box
+
+
+class _Symbols(NamedTuple):
+    lines: str  # across, down, falling, rising, and any other slope
+    corners: str
+    heads: str  # clockwise from the right
+    swatch: str
+
+
+_UNICODE = _Symbols("─│╲╱·", "┌┐└┘", "→↘↓↙←↖↑↗", "█")
+_ASCII = _Symbols("-|\\/.", "++++", ">v<^", "#")
+
+
+class TextCanvas(Compositor[GlyphCells, Screen]):
+    """Draws a figure as the screen of a terminal."""
+
+    def __init__(self, figure: Figure[GlyphCells], terminal: TerminalOptions) -> None:
+        super().__init__(figure)
+        self._terminal = terminal
+        self._first_colors = {each: COLORMAP_SIZE * n for n, each in enumerate(figure.colormaps)}
+
+    def _begin(self, frames: Frames) -> None:
+        self._screen = blank(self.figure.width, self.figure.height)
+
+    def _add_cells(self, layer: GlyphCells, frame: Frame) -> None:
+        first_color = np.uint16(self._first_colors[layer.colormap])
+        characters, *colors = layer.screen(frame)
+        cropped(self._screen.characters, layer.box)[:] = characters
+        for own, target in zip(colors, self._screen[1:], strict=True):
+            np.add(own, first_color, out=cropped(target, layer.box))
+
+    def _add_shapes(self, layer: ShapeLayer, shapes: list[Shape]) -> None:
+        first_color = self._first_colors[layer.colormap]
+        if layer.is_opaque:
+            cropped(self._screen.background, layer.box)[:] = first_color
+        _CharacterDrawer(layer, self._screen, first_color, self._terminal).draw(shapes)
+
+    def _finish(self) -> Screen:
+        return self._screen
+
+
+class _CharacterDrawer:
+    """Draws a layer's shapes onto a screen, in place."""
+
+    def __init__(
+        self, layer: ShapeLayer, screen: Screen, first_color: int, terminal: TerminalOptions
+    ) -> None:
+        self._colormap, self._clip, self._screen = layer.colormap, layer.box, screen
+        self._first_color, self._in_color = first_color, terminal.colors != "none"
+        self._symbols = _ASCII if terminal.glyphs == "ascii" else _UNICODE
+
+    def draw(self, shapes: Iterable[Shape]) -> None:
+        for shape in shapes:
+            match shape:
+                case Text():
+                    self._text(shape)
+                case Patch(box, color_index) if color_index in self._colormap.by_mark.values():
+                    self._fill(box, " ", color_index, color_index)
+                case Patch(box, color_index):
+                    plain = {self._colormap.dies: DIES, self._colormap.born: BORN}
+                    symbol = None if self._in_color else plain.get(color_index)
+                    self._fill(box, symbol or self._symbols.swatch, color_index)
+                case Outline():
+                    self._outline(shape)
+                case Arrow():
+                    self._arrow(shape)
+
+    def _fill(self, box: Box, character: str, color_index: int, ground: int = 0) -> None:
+        if (seen := box.intersection(self._clip)).area:
+            where = self._vacated(seen)
+            self._screen.characters[where] = ord(character)
+            self._screen.foreground[where] = self._first_color + color_index
+            self._screen.background[where] = self._first_color + ground
+
+    def _text(self, text: Text) -> None:
+        codes = [*map(ord, in_columns(text.words))]
+        if (seen := Box(text.x, text.y, len(codes), 1).intersection(self._clip)).area:
+            first, end = seen.x - text.x, seen.right - text.x
+            if codes[first] == FOLLOWER:
+                codes[first] = ord(" ")
+            if codes[end : end + 1] == [FOLLOWER]:
+                codes[end - 1] = ord(" ")
+            where = self._vacated(seen)
+            self._screen.characters[where] = codes[first:end]
+            self._screen.foreground[where] = self._first_color + text.color_index
+
+    def _vacated(self, box: Box) -> tuple[slice, slice]:
+        """Half a wide character, left beside the box, would push the rest of its row aside."""
+        rows = self._screen.characters[box.y : box.bottom]
+        rows[rows[:, box.x] == FOLLOWER, box.x - 1] = ord(" ")
+        after = rows[:, box.right : box.right + 1]
+        after[after == FOLLOWER] = ord(" ")
+        return box.slices_in(extent(self._screen.characters))
+
+    def _outline(self, outline: Outline) -> None:
+        box = outline.box.grown(1)
+        left, top, right, bottom = box.x, box.y, box.right - 1, box.bottom - 1
+        for y in (top, bottom):
+            self._fill(Box(left, y, box.width, 1), self._symbols.lines[0], outline.color_index)
+        for x in (left, right):
+            self._fill(Box(x, top, 1, box.height), self._symbols.lines[1], outline.color_index)
+        corners = ((x, y) for y in (top, bottom) for x in (left, right))
+        for corner, symbol in zip(corners, self._symbols.corners, strict=True):
+            self._fill(Box(*corner, 1, 1), symbol, outline.color_index)
+
+    def _arrow(self, arrow: Arrow) -> None:
+        """Its head stops a character short, so that the cell which it points at stays in sight."""
+        (x0, y0), (x1, y1) = (map(floor, end) for end in (arrow.tail, arrow.tip))
+        dx, dy, clip, heads = x1 - x0, y1 - y0, self._clip, self._symbols.heads
+        length = max(abs(dx), abs(dy), 1)
+        line = 0 if not dy else 1 if not dx else 2 + (dx * dy < 0) if abs(dx) == abs(dy) else 4
+        # A character is twice as high as it is wide.
+        head = heads[round(atan2(2 * dy, dx) / tau * len(heads)) % len(heads)]
+        # Only the steps that can be on the screen are taken; a close view makes very many.
+        start, way, edges = (x0, dx, (clip.x, clip.right))
+        if abs(dy) > abs(dx):
+            start, way, edges = y0, dy, (clip.y, clip.bottom)
+        near, far = sorted(edge - start if way >= 0 else start - edge for edge in edges)
+        for step in range(max(near, 0), min(far + 1, length)):
+            place = Box(x0 + round(step * dx / length), y0 + round(step * dy / length), 1, 1)
+            self._fill(
+                place, head if step == length - 1 else self._symbols.lines[line], arrow.color_index
+            )

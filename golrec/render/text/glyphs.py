@@ -1,0 +1,142 @@
+"""The glyph sets, which draw dots as characters in curses, inline play, casts and ANSI files."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from golrec.render.colormap import DOT, Colormap
+from golrec.render.frames import NO_COUNT
+from golrec.render.text.screen import Screen, code_points
+from golrec.util.arrays import Array, Bytes, extent, reframed
+from golrec.util.geometry import Box, ceil_div
+
+_GAP_FROM = 3  # times its usual size, from which a counted cell stands apart from the next
+DIES, BORN = "x+"  # where there are no colours
+
+
+def _half(color_indices: Bytes) -> Screen:
+    top, bottom = color_indices[::2], color_indices[1::2]
+    two_tone = (top != bottom) & (top != 0) & (bottom != 0)
+    shapes = (top != 0) + np.uint8(2) * ((bottom != 0) & ~two_tone)
+    return Screen(code_points(" ▀▄█").take(shapes), np.where(top, top, bottom), bottom * two_tone)
+
+
+def _braille(color_indices: Bytes) -> Screen:
+    dots = np.zeros((color_indices.shape[0] // 4, color_indices.shape[1] // 2), "<u4")
+    for bit, (row, column) in enumerate(
+        ((0, 0), (1, 0), (2, 0), (0, 1), (1, 1), (2, 1), (3, 0), (3, 1))
+    ):
+        dots |= (color_indices[row::4, column::2] != 0) * np.uint32(1 << bit)
+    strongest = pooled(color_indices, 2, 4)
+    return Screen(np.where(dots, dots + 0x2800, 32).astype("<u4"), strongest, 0 * strongest)
+
+
+def _plain(symbols: str, repeat: int = 1, dead_index: int = 0) -> Callable[[Bytes], Screen]:
+    def draw(color_indices: Bytes) -> Screen:
+        color_indices = color_indices.repeat(repeat, axis=1)
+        return Screen(
+            code_points(symbols).take(color_indices != 0),
+            np.where(color_indices, color_indices, np.uint8(dead_index)),
+            0 * color_indices,
+        )
+
+    return draw
+
+
+class GlyphSet(NamedTuple):
+    across: int  # dots in a glyph
+    down: int
+    columns: int  # that a glyph takes
+    draw: Callable[[Bytes], Screen]
+
+    @property
+    def has_characters_for_cells(self) -> bool:
+        return self.across == self.down == 1
+
+    def dots_in(self, columns: int, rows: int) -> tuple[int, int]:
+        return max(1, columns // self.columns) * self.across, rows * self.down
+
+    def size_for(self, width: int, height: int) -> tuple[int, int]:
+        return ceil_div(width, self.across) * self.columns, ceil_div(height, self.down)
+
+
+GLYPH_SETS = {
+    "half": GlyphSet(1, 2, 1, _half),
+    "block": GlyphSet(1, 1, 2, _plain(" █", repeat=2)),
+    "braille": GlyphSet(2, 4, 1, _braille),
+    "dots": GlyphSet(1, 1, 1, _plain("◌◼", dead_index=DOT)),
+    "ascii": GlyphSet(1, 1, 1, _plain(" #")),
+}
+
+
+def _padded(color_indices: Bytes, across: int, down: int) -> Bytes:
+    rows, width = color_indices.shape
+    whole = Box(0, 0, ceil_div(width, across) * across, ceil_div(rows, down) * down)
+    return reframed(color_indices, extent(color_indices), whole)
+
+
+def pooled(color_indices: Bytes, across: int, down: int) -> Bytes:
+    """The strongest ink of each group of dots."""
+    color_indices = _padded(color_indices, across, down)
+    rows: Bytes = color_indices.reshape(-1, down, color_indices.shape[1]).max(axis=1)
+    return np.maximum.reduce([rows[:, column::across] for column in range(across)])  # type: ignore[no-any-return]
+
+
+def _as_glyphs(color_indices: Bytes, glyphs: str, colormap: Colormap, in_color: bool) -> Screen:
+    if not in_color:  # a trail would pass for a live cell
+        color_indices = (color_indices >= colormap.first_solid).view(np.uint8)
+    glyph_set = GLYPH_SETS[glyphs]
+    return glyph_set.draw(_padded(color_indices, glyph_set.across, glyph_set.down))
+
+
+def cell_screen(
+    color_indices: Bytes,
+    counts: Array | None,
+    name: str,
+    colormap: Colormap,
+    in_color: bool,
+    times: int = 1,
+) -> Screen:
+    """Cells as glyphs, each so many `times` its usual size, with their counts and fates where
+    each has characters of its own."""
+    small, color_indices = color_indices, enlarged(color_indices, times)
+    if counts is not None:
+        side = times - (times >= _GAP_FROM)
+        known = np.where(small < len(colormap.cell_colors), counts, NO_COUNT)  # none under a cursor
+        counts = np.full(color_indices.shape, NO_COUNT)
+        counts[side // 2 :: times, (side - 1) // 2 :: times] = known
+        if side < times:
+            color_indices[side::times] = color_indices[:, side::times] = 0
+    screen, glyph_set = _as_glyphs(color_indices, name, colormap, in_color), GLYPH_SETS[name]
+    if not glyph_set.has_characters_for_cells:
+        return screen
+    span = glyph_set.columns
+    first, last = screen.characters[:, ::span], screen.characters[:, span - 1 :: span]
+    if colormap.look.fates and not in_color:
+        for part in (first, last):
+            part[color_indices == colormap.dies], part[color_indices == colormap.born] = (
+                ord(DIES),
+                ord(BORN),
+            )
+    if counts is not None:
+        counted = counts != NO_COUNT
+        if in_color:
+            readable = np.array(
+                [
+                    colormap.readable_on(color_index)
+                    for color_index in range(len(colormap.cell_colors))
+                ],
+                np.uint8,
+            )
+            wide, where = color_indices.repeat(span, axis=1), counted.repeat(span, axis=1)
+            screen.background[where], screen.foreground[where] = wide[where], readable[wide[where]]
+            first[counted] = ord(" ")
+        first[counts > 9] = ord("0") + counts[counts > 9] // 10 % 10
+        last[counted] = ord("0") + counts[counted] % 10
+        last[counts >= 10**span] = ord("*")
+    return screen
+
+
+def enlarged(dots: Bytes, times: int) -> Bytes:
+    return dots.repeat(times, axis=0).repeat(times, axis=1) if times > 1 else dots
