@@ -21,7 +21,7 @@ def __getattr__(name: str) -> object:
 
 
 def makeExtension(**defaults: object) -> object:
-    """What Python-Markdown calls for `markdown_extensions: [golrec]`."""
+    """Return what Python-Markdown calls for `markdown_extensions: [golrec]`."""
     from golrec.ext.markdown import GolrecExtension
 
     return GolrecExtension(**defaults)

@@ -54,13 +54,13 @@ class Pattern:
 
     @property
     def bbox(self) -> tuple[int, int, int, int] | None:
-        """(x, y, width, height), or None if nothing lives."""
+        """The bounding box as (x, y, width, height), or None if nothing lives."""
         box = self._body.bounds()
         return box and (box.x, box.y, box.width, box.height)
 
     @property
     def rule(self) -> str:
-        """As Golly spells it, with the board if there is one."""
+        """The rule as Golly spells it, with the board if there is one."""
         return self._live.rule_text
 
     @property
@@ -68,27 +68,27 @@ class Pattern:
         return self._pattern.generation
 
     def cells(self) -> list[tuple[int, int]]:
-        """The (x, y) of each cell that is not dead, row by row."""
+        """Return the (x, y) of each cell that is not dead, row by row."""
         cells = self._body.cells().in_reading_order()
         return list(zip(cells.xs.tolist(), cells.ys.tolist(), strict=True))
 
     def to_array(self, view: tuple[int, int, int, int] | None = None) -> Bytes:
-        """The states within `view`, (x, y, width, height), or else `bbox`; indexed [y, x]."""
+        """Return the states within `view`, (x, y, width, height), or `bbox`, as [y, x]."""
         box = values.parsed("view", view, values.box) or self._body.bounds()
         return bodies.grid(self._body, box or Box(0, 0, 0, 0))
 
     def advance(self, generations: int = 1) -> Pattern:
-        """A new pattern, that many generations later."""
+        """Return a new pattern, that many generations later."""
         generation = self.generation + values.required("generations", generations, values.whole(0))
         return Pattern(lifehistory.advanced(self._pattern, generation))
 
     def turn(self, degrees: int) -> Pattern:
-        """Clockwise by 90, 180 or 270. The bounding box keeps its top-left corner."""
+        """Return it turned clockwise by 90, 180 or 270. The bounding box keeps its corner."""
         degrees = values.required("degrees", degrees, parse_turn)
         return self._with(reoriented(self._pattern, turn=degrees).body)
 
     def flip(self, axis: str) -> Pattern:
-        """Within the bounding box: "x" swaps left and right, and "y" top and bottom."""
+        """Return it mirrored in its bounding box: "x" swaps left and right, "y" top and bottom."""
         axis = values.required("axis", axis, parse_flip)
         return self._with(reoriented(self._pattern, flip=axis).body)
 
@@ -98,7 +98,7 @@ class Pattern:
         return self._with(bodies.moved(self._pattern.body, dx, dy))
 
     def __or__(self, other: Pattern) -> Pattern:
-        """The cells of both, at this one's generation."""
+        """Return the cells of both, at this one's generation."""
         if not isinstance(other, Pattern):
             return NotImplemented
         patterns = [self._pattern, other._pattern]
@@ -121,7 +121,7 @@ class Pattern:
         return hash((self.rule, bodies.digest(self._body)))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """In the format that the extension names, as `golrec convert` would."""
+        """Write it in the format that the extension names, as `golrec convert` would."""
         from golrec.jobs.convert import save
 
         save(self._pattern, Path(values.required("path", path, values.path)))
@@ -161,7 +161,7 @@ def load(pattern: AnyPattern, **world: Any) -> Pattern:
 
 
 def info(pattern: AnyPattern, search: int | None = None, **world: Any) -> SimpleNamespace:
-    """The fields of `golrec info --json`, as attributes."""
+    """Return the fields of `golrec info --json`, as attributes."""
     from golrec.jobs.info import describe
 
     check_keys(world, (*_FOR_PATTERNS, "start"))
@@ -181,12 +181,14 @@ def export(pattern: AnyPattern, *outputs: str | os.PathLike[str], **options: Any
 
 
 def frames(pattern: AnyPattern, **options: Any) -> Iterator[Bytes]:
-    """The frames of an export, one RGB array at a time (RGBA with `transparent`)."""
+    """Return the frames of an export, one RGB array at a time (RGBA with `transparent`)."""
     return exporting.frames(*_prepare(pattern, options))
 
 
 def animate(pattern: AnyPattern, *, player: bool = False, **options: Any) -> Animation:
-    """What `export` would put in a GIF, or else in the HTML `player`, for a notebook to show."""
+    """Return what `export` would put in a GIF, or else in the HTML `player`, for a notebook to
+    show.
+    """
     player = bool(values.parsed("player", player, values.flag))
     return _animation_of(*_prepare(pattern, options), player)
 
@@ -197,7 +199,10 @@ def _prepare(pattern: AnyPattern, given: Mapping[str, Any]) -> tuple[inner.Patte
 
 
 def _unwrapped(pattern: Any, given: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
-    """With each Pattern as what it holds. It keeps its engine and limit unless they are given."""
+    """Return the arguments, with each Pattern as what it holds.
+
+    It keeps its engine and its limit unless they are given.
+    """
     options = dict(given)
     if isinstance(pieces := options.get("place"), list | tuple):
         options["place"] = [

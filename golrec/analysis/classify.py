@@ -31,13 +31,18 @@ Shift = tuple[int, int]
 
 
 class _Snapshot(NamedTuple):
+    """The cells of an earlier generation, kept to compare with."""
+
     age: int
     bounds: Box
     cells: Cells
 
 
 class CycleTest:
-    """Compares each generation with the first and a recent one, as in Brent's search."""
+    """The test for a pattern that recurs as a whole.
+
+    It compares each generation with the first and with a recent one, as in Brent's search.
+    """
 
     def __init__(self) -> None:
         self._snapshots: list[_Snapshot] = []
@@ -64,7 +69,7 @@ class CycleTest:
 
 
 def _shift_since(earlier: _Snapshot, bounds: Box, watch: Watch) -> Shift | None:
-    """How far the earlier generation has moved, if the present one is a copy of it."""
+    """Return how far the earlier generation has moved, if the present one is a copy of it."""
     board, dx, dy = watch.pattern.board, bounds.x - earlier.bounds.x, bounds.y - earlier.bounds.y
     if bounds[2:] != earlier.bounds[2:] or (board and (dx * board.width or dy * board.height)):
         return None
@@ -76,7 +81,7 @@ def _shift_since(earlier: _Snapshot, bounds: Box, watch: Watch) -> Shift | None:
 
 
 def _cycle(watch: Watch, since: int, shift: Shift) -> Findings:
-    """The present generation is a copy of the one at the age `since`."""
+    """Return the findings, given that the present generation copies the one at the age `since`."""
     period, moves = watch.age - since, shift != (0, 0)
     kind = Kind.SPACESHIP if moves else Kind.OSCILLATOR if period > 1 else Kind.STILL_LIFE
     if not since:
@@ -101,7 +106,7 @@ def _differs_by_sparks(pattern: Pattern, onset: int, period: int, shift: Shift) 
 
 
 def _onset(watch: Watch, latest: int, period: int, shift: Shift) -> int:
-    """The first generation that returns, by bisection: no sooner than its population does."""
+    """Return the first generation that returns, by bisection: no sooner than its population."""
     earliest, counts = latest, watch.populations
     while earliest and counts[earliest - 1] == counts[earliest - 1 + period]:
         earliest -= 1
@@ -134,6 +139,8 @@ _TRIAL_GENERATIONS, _TRIAL_PERIODS = 2000, 8
 
 
 class GunTest:
+    """The test for a gun, which remembers a likely one between checks."""
+
     def __init__(self) -> None:
         self.likely: Findings | None = None  # a gun, but for some stray ships
 
@@ -199,7 +206,7 @@ def _could_be_engine(moving_cells: int, watch: Watch) -> bool:
 
 
 def _puffer_or_rake(watch: Watch, period: int) -> Steps[Kind | None]:
-    """A rake's ships add to what moves; a puffer's ash does not."""
+    """Tell a puffer from a rake: a rake's ships add to what moves, and ash does not."""
     moving = yield from watch.cells_lost_in(period)
     moving_later = yield from watch.cells_lost_in(period)
     if not _could_be_engine(moving.population, watch):
@@ -208,7 +215,7 @@ def _puffer_or_rake(watch: Watch, period: int) -> Steps[Kind | None]:
 
 
 def _edge_shifts(old: Box, new: Box) -> list[tuple[int, int]]:
-    """The moves that the edges of a growing pattern suggest for its front."""
+    """Return the moves that the edges of a growing pattern suggest for its front."""
     across = sorted({0, new.x - old.x, new.right - old.right})
     down = sorted({0, new.y - old.y, new.bottom - old.bottom})
     return [(dx, dy) for dx, dy in product(across, down) if dx or dy]
@@ -223,7 +230,7 @@ _WAITS = (60, 120, 180)  # generations, roughly; no ship covers a cell after eac
 
 
 def calm_population(watch: Watch) -> Recurrence | None:
-    """Since when the population has been periodic, if that is long enough to mean something."""
+    """Return since when the population has been periodic, if that is long enough to count."""
     least = _LEAST_CALM + GLIDER_PACE * watch.first_bounds.side
     return periodic_tail(watch.populations, _CALM_PERIODS, least)
 
@@ -262,7 +269,10 @@ _SUGGESTIVE_PERIODS = 2  # enough to suggest a period, which the cells then conf
 
 
 def _is_machine(pattern: Pattern, period: int, onset: int, home: Box | None = None) -> bool:
-    """For a pattern that repeats from `onset`: wholly, or else in `home`, while ships escape."""
+    """Whether a pattern is a machine that has warmed up by `onset`.
+
+    From then on it repeats: wholly, or else in `home`, while ships escape.
+    """
     if (
         _ASH_RETURNS % period == 0
         or not _FEWEST_CELLS <= pattern.body.population <= COMPARABLE_CELLS
@@ -284,7 +294,7 @@ def _is_machine(pattern: Pattern, period: int, onset: int, home: Box | None = No
 
 
 def _stopped_gun(watch: Watch, calm: Recurrence) -> Findings | None:
-    """For a pattern that has settled: a gun, if it is a machine whose first ships got away.
+    """Return a gun's findings, if a settled pattern is a machine whose first ships got away.
 
     It is no oscillator, as the pattern never recurs as a whole.
     """

@@ -30,6 +30,8 @@ _FARTHEST_COMPARABLE = 1 << 58  # coordinates whose differences still fit in 64 
 
 @dataclass
 class Extent:
+    """Where a pattern's cells were in the generations that were measured."""
+
     frames: int = 0  # fewer than were asked for, if the work ran out
     everything: Box | None = None
     action: Box | None = None
@@ -41,7 +43,10 @@ class Extent:
 def measure_extent(
     pattern: Pattern, ticks: int, step: int, drift: Track | None = None, work: float = inf
 ) -> Extent:
-    """With a `drift`, `everything` is as it is seen from a point that moves along it."""
+    """Run a pattern, and return where its cells were.
+
+    With a `drift`, `everything` is as it is seen from a point that moves along it.
+    """
     world, extent = World(neutral(pattern) if work < inf else pattern, ticks), Extent()
     first, frames = pattern.body.bounds(), ceil_div(ticks, step)
     gap = ceil_div(_SHIPS_LEAVE, step)
@@ -79,7 +84,7 @@ def measure_extent(
 
 
 def densest_cell(pattern: Pattern) -> tuple[int, int]:
-    """The middle of the most crowded spot."""
+    """Return the middle of the most crowded spot."""
     world, box = World(neutral(pattern)), pattern.body.bounds() or Box(0, 0, 1, 1)
     while True:
         size = max(_SPOT, 1 << (box.side // _SPOTS_ACROSS).bit_length())
@@ -91,7 +96,7 @@ def densest_cell(pattern: Pattern) -> tuple[int, int]:
 
 
 def _with_arrivals(action: Box, first: Box, later: Box) -> Box:
-    """Out to each edge of the first frame, except those that are already on their way out."""
+    """Return the action, grown to each edge of the first frame that is not on its way out."""
     return action.union(
         Box.from_edges(
             first.x if later.x >= first.x else action.x,
@@ -120,6 +125,8 @@ _PHASES = 16  # looked at in one period
 
 
 class GunExtent(NamedTuple):
+    """Where a gun lies, with the start of its stream."""
+
     cells: Box  # the machine, and its stream for a few ships' length
     limit: Box  # where that stream was cut
 
@@ -140,7 +147,7 @@ def measure_gun(pattern: Pattern, found: Findings) -> GunExtent:
 
 
 def _machine(running: World, whole: Box) -> Box:
-    """The pattern's bounds, unless most of them is a long stream or the makings of the gun."""
+    """Return the pattern's bounds, unless they are mostly a stream or the gun's makings."""
     fixed = running.pattern().body.cells().within(whole.grown(_SPARK_REACH))
     for wait in _WAITS:
         running.advance(wait)
@@ -160,7 +167,10 @@ _LONG_WAY = 256  # generations in which a few dots, being ships, have moved far 
 
 
 def first_visible_change(pattern: Pattern, view: Box, cells_per_dot: int, least: int) -> int | None:
-    """Generations, a power of two from about `least` up; or None if the work ran out."""
+    """Return the generations after which the view has visibly changed.
+
+    They are a power of two from about `least` up; or None if the work ran out.
+    """
     generations = 1 << max(least, 2).bit_length() - 1
     world, reached = World(neutral(pattern), _LONGEST_WAIT), 0
     ranks = pattern.state_ranks()

@@ -14,7 +14,7 @@ GLIDER_PACE = 4  # generations a cell
 
 
 class Kind(StrEnum):
-    """docs/patterns.md gives the evidence for each."""
+    """A kind of pattern. docs/patterns.md gives the evidence for each."""
 
     EMPTY = "empty"
     STILL_LIFE = "still life"
@@ -36,6 +36,8 @@ MOVING = (Kind.SPACESHIP, Kind.PUFFER, Kind.RAKE)
 
 @dataclass(frozen=True)
 class Findings:
+    """What a survey found out about a pattern."""
+
     kind: Kind | None = None
     period: int | None = None
     velocity: tuple[int, int] | None = None  # cells a period
@@ -52,7 +54,7 @@ class Findings:
         return self.kind in (Kind.PUFFER, Kind.RAKE, Kind.GROWTH)
 
     def words(self, generation: int = 0) -> str:
-        """`generation` is that of the pattern which was surveyed."""
+        """Return them in words. `generation` is that of the pattern which was surveyed."""
         when = f"generation {generation + self.onset}"
         if self.kind is None:
             return (

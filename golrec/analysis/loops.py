@@ -20,6 +20,8 @@ _CONFIRMING_WORK = WORK / 3
 
 
 class NoLoopError(JobError):
+    """A view does not repeat, or is better not shown as a loop."""
+
     def __init__(self, reason: str) -> None:
         super().__init__(f"--loop cannot be met: {reason}")
 
@@ -27,7 +29,10 @@ class NoLoopError(JobError):
 def find_loop(
     pattern: Pattern, track: Track, cells_per_dot: int, findings: Findings, calm_from: int
 ) -> Recurrence:
-    """Its onset is a generation. The pattern is known to be in upheaval until `calm_from`."""
+    """Return from which generation, and with what period, the cells in a view repeat.
+
+    The pattern is known to be in upheaval until `calm_from`.
+    """
     world, view = World(neutral(pattern)), track.at(pattern.generation).box
     is_gun = findings.kind == Kind.GUN
     # Repeating for a while proves little if a ship is still on its way in. A gun's only leave.
@@ -67,9 +72,9 @@ def find_loop(
 def goes_on_repeating(
     pattern: Pattern, nearer: Pattern, lap: range, track: Track, cells_per_dot: int
 ) -> bool:
-    """For a `lap` that happens to repeat: whether the cells in the view do, and for good.
+    """Whether the cells in a view repeat for good, after a `lap` that ends as it began.
 
-    `nearer` is the same pattern as `pattern`, at any generation up to the lap's first.
+    `nearer` is the same as `pattern`, at any generation up to the lap's first.
     """
     span = len(lap) * lap.step
     if cells_per_dot > 1 and _changes_in_full_view(run_to(nearer, lap.start), span, track):
@@ -89,7 +94,7 @@ def goes_on_repeating(
 
 
 def _changes_in_full_view(first: Pattern, span: int, track: Track) -> bool:
-    """Dots of many cells hide a change that the whole pattern's bounds or population show."""
+    """Whether the pattern's bounds or population show a change that coarse dots hide."""
     view, before = track.at(first.generation).box, first.body.bounds()
     if track.moves or not (before and view.contains(before)):
         return False
@@ -100,7 +105,7 @@ def _changes_in_full_view(first: Pattern, span: int, track: Track) -> bool:
 
 
 def _least_wait(pattern: Pattern, track: Track, findings: Findings) -> int:
-    """Generations. What grows or travels cannot repeat in a view before it has reached an edge."""
+    """Return the generations before a view can repeat: what travels must first reach an edge."""
     travels = findings.kind == Kind.SPACESHIP or (findings.kind in SETTLING and findings.escapes)
     endless = findings.grows or findings.kind == Kind.GUN or (travels and not track.moves)
     view, cells = track.at(pattern.generation).box, pattern.body.bounds()

@@ -57,6 +57,8 @@ def survey(pattern: Pattern, generations: float = math.inf, work: float = WORK) 
 
 
 class Survey:
+    """A search for what a pattern is, which can be run a little at a time."""
+
     def __init__(self, pattern: Pattern, generations: float = math.inf, work: float = WORK) -> None:
         self.findings: Findings | None = None
         self._pattern = neutral(simplest(pattern))
@@ -71,7 +73,7 @@ class Survey:
 
     @property
     def population(self) -> int:
-        """Of the generation that the search has reached."""
+        """The population of the generation that the search has reached."""
         return self._watch.populations[-1] if self._watch else self._pattern.body.population
 
     def percent(self) -> int:
@@ -79,7 +81,7 @@ class Survey:
         return int(100 * max(spent / self._most_work, age / self._most_generations))
 
     def steps(self) -> Iterator[None]:
-        """Yields often, and ends with `findings` set."""
+        """Yield often, and end with `findings` set."""
         try:
             self._watch = Watch(
                 self._pattern, self._most_generations, self._most_work, self._cycles.check
@@ -94,7 +96,7 @@ class Survey:
         self.findings = _with_reach(found, self._watch) if self._watch else found
 
     def _search(self, watch: Watch) -> Steps[Findings]:
-        """The best guess, unless a test concludes first."""
+        """Return the best guess, unless a test concludes first."""
         watch.measure()
         yield from self._test_each_generation(watch)
         trend = _trend(watch.populations) if watch.age >= _LEAST_TREND_AGE else None

@@ -25,17 +25,19 @@ _LENGTH_PER_INTERVAL = 6
 
 
 class OutOfBudgetError(Exception):
-    pass
+    """A search has used up its generations or its work."""
 
 
 class Concluded(Exception):
-    """Ends the search from however deep within a test."""
+    """A test is sure of its findings, and ends the search from however deep within it."""
 
     def __init__(self, findings: Findings) -> None:
         self.findings = findings
 
 
 class Watch:
+    """A run of a pattern that is measured at every generation, within a budget."""
+
     def __init__(
         self, pattern: Pattern, generations: float, work: float, check: Callable[[Watch], None]
     ) -> None:
@@ -50,7 +52,7 @@ class Watch:
 
     @property
     def age(self) -> int:
-        """Generations from the first to the last one measured."""
+        """The generations from the first to the last one measured."""
         return len(self.populations) - 1
 
     def measure(self) -> None:
@@ -95,12 +97,14 @@ class Watch:
 
 
 class Recurrence(NamedTuple):
+    """From when a series repeats, and with what period."""
+
     onset: int
     period: int
 
 
 def periodic_tail(series: Sequence[Hashable], repeats: int, least: int) -> Recurrence | None:
-    """The longest ending that is `repeats` periods long and has recurred for `least` items.
+    """Return the longest ending that is `repeats` periods long and has recurred for `least` items.
 
     This is Knuth, Morris and Pratt's table of borders, over the series read backwards.
     """
@@ -119,12 +123,12 @@ def periodic_tail(series: Sequence[Hashable], repeats: int, least: int) -> Recur
 
 
 def next_checkpoint(length: int) -> int:
-    """The length at which a growing series is next worth looking at."""
+    """Return the length at which a growing series is next worth looking at."""
     return length + max(_SHORTEST_INTERVAL, length // _LENGTH_PER_INTERVAL)
 
 
 def neutral(pattern: Pattern) -> Pattern:
-    """The same pattern, to be run the same way whatever was asked of the recording.
+    """Return the same pattern, to be run the same way whatever was asked of the recording.
 
     Searches are bounded by counted work, which differs by engine, and end at the world's limit.
     """

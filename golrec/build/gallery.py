@@ -19,7 +19,7 @@ SIGNATURE = "<!-- Made by golrec build. Changes belong in the manifest. -->"
 
 
 def _as_text(text: str) -> str:
-    """Character references mean the same in Markdown and in HTML, and are never markup."""
+    """Return text with character references, which neither Markdown nor HTML takes for markup."""
     return re.sub(
         r"[^\w ,;:.'/()-]|_|:(?! )|(?<=www)\.", lambda found: f"&#{ord(found[0])};", plain(text)
     )

@@ -25,6 +25,8 @@ _COUNTED_ELSEWHERE = (*WORLD, "place", "theme", "font")
 
 
 class Record(NamedTuple):
+    """What a lock file says of one output."""
+
     inputs: dict[str, str]  # in parts, so that a check can say which changed
     sha256: str
     about: str  # the pattern in words, for the gallery
@@ -92,7 +94,7 @@ def fingerprint(job: Job) -> dict[str, str]:
 
 
 def name_for(job: Job) -> str:
-    """The whole fingerprint as one word."""
+    """Return the whole fingerprint as one word."""
     return _digest(sorted(fingerprint(job).items()))
 
 
@@ -107,7 +109,7 @@ def content_hash(output: Output) -> str:
 
 
 def read_lock(path: Path) -> dict[str, Record]:
-    """Empty if the file is missing, damaged or of an unknown version: all is then built anew."""
+    """Return the records by output. A missing, damaged or unknown file has none."""
     try:
         lock = json.loads(path.read_bytes())
         records = {name: Record(**record) for name, record in lock["outputs"].items()}
@@ -120,7 +122,7 @@ def read_lock(path: Path) -> dict[str, Record]:
 
 
 def lock_text(records: dict[str, Record]) -> str:
-    """An output a line, so that git can merge two branches' changes."""
+    """Return a lock file with an output a line, so that git can merge two branches' changes."""
     lines = (
         f"{json.dumps(name)}: {json.dumps(records[name]._asdict())}" for name in sorted(records)
     )

@@ -28,7 +28,7 @@ _ENTRY_KEYS = ("outputs", "themes", "alt", *FORMATS)  # besides those of a scene
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """One pattern in one theme."""
+    """One export that a manifest asks for: a pattern in one theme."""
 
     label: str
     subject: object  # the same for jobs that differ only in their theme
@@ -50,7 +50,7 @@ def find_manifest(given: Path | None) -> Path:
 
 
 def read_jobs(path: Path) -> list[Job]:
-    """Raises one error that lists every fault."""
+    """Return a manifest's jobs, or raise one error that lists every fault."""
     try:
         defaults, entries = _read_tables(path)
     except InputError as error:

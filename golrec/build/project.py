@@ -18,12 +18,14 @@ _CHANGES = {"renderer": "golrec's renderer", "options": "an option"}
 
 
 class Outcome(NamedTuple):
+    """Whether a build or a check went well, and what to tell the user."""
+
     ok: bool
     lines: list[str]
 
 
 class Project:
-    """Making one checks all of the manifest, and writes nothing."""
+    """A manifest with its outputs and its lock. Making one checks it all, and writes nothing."""
 
     def __init__(self, manifest: Path | None, page: Path | None, allow_outside: bool) -> None:
         manifest = find_manifest(manifest)
@@ -65,7 +67,7 @@ class Project:
         return Path(os.path.relpath(output.path, self._folder)).as_posix()
 
     def _fault(self, output: Output) -> str:
-        """Why an output is not current, or nothing if it is."""
+        """Return why an output is not current, or nothing if it is."""
         record, inputs = self._records.get(self._name(output)), self._inputs[output]
         if not output.path.exists():
             return "missing"
@@ -80,7 +82,7 @@ class Project:
         return ""
 
     def _orphans(self) -> list[str]:
-        """Recorded outputs that are no longer in the manifest, and still exist."""
+        """Return the recorded outputs that are no longer in the manifest, and still exist."""
         listed = set(map(self._name, self._outputs))
         return [n for n in self._records if n not in listed and os.path.lexists(self._folder / n)]
 
@@ -123,7 +125,7 @@ class Project:
         return Outcome(not failures, [*self._table(states), *self._orphan_lines(), *failures])
 
     def untracked(self) -> list[str]:
-        """What a build has made that git would leave out of a commit, unless it ignores it."""
+        """Return what a build has made that git neither tracks nor ignores."""
         import subprocess
 
         made = [*(output.path for output in self._outputs), self._lock_path, self._page]

@@ -23,6 +23,8 @@ _GLANCE = 512, 100_000  # generations and work, for a description that the direc
 
 
 class Result(NamedTuple):
+    """What came of rendering one job."""
+
     number: int  # of the job
     about: str = ""
     error: str = ""
@@ -49,7 +51,7 @@ def _exit(number: int, _frame: FrameType | None) -> None:
 
 
 def _serve(jobs: Sequence[Job], connection: Any) -> None:
-    """Until the parent sends None or dies. Leaving by an exception removes the job's drafts."""
+    """Render jobs until the parent sends None or dies. An exception removes the job's drafts."""
     from multiprocessing import parent_process
     from multiprocessing.connection import wait
 
@@ -70,7 +72,7 @@ def _serve(jobs: Sequence[Job], connection: Any) -> None:
 
 
 def render_all(jobs: Sequence[Job], workers: int | None) -> Generator[Result, None, None]:
-    """Results as they come. Closing the iterator stops whatever is still running."""
+    """Yield the jobs' results as they come. Closing the iterator stops what is still running."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     workers = min(workers or cores or 1, len(jobs))
     if workers <= 1:

@@ -55,7 +55,7 @@ def _run() -> int:
 
 
 def _stream_failed(error: OSError) -> int:
-    """Says why, unless a pipe's reader has merely had enough, and gives the exit status."""
+    """Say why, unless a pipe's reader has merely had enough, and return the exit status."""
     if usage_status := getattr(error.__context__, "exit_code", 0):
         status = int(usage_status)  # it was a usage error that could not be shown
     elif is_closed_pipe(error):
@@ -71,5 +71,5 @@ def _stream_failed(error: OSError) -> int:
 
 
 def _exit_cleanly(number: int, _frame: FrameType | None) -> None:
-    """Python would otherwise die without removing its drafts."""
+    """Exit by an exception, or Python would die without removing its drafts."""
     sys.exit(128 + number)

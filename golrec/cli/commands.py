@@ -37,6 +37,8 @@ def _json_flag() -> Any:
 
 
 class _Listed(NamedTuple):
+    """A command, with what its help and its options are made from."""
+
     run: Command
     examples: tuple[str, ...]
     options: Collection[str]  # those that its `**given` stands for
@@ -49,7 +51,7 @@ _COMMANDS: dict[str, _Listed] = {}
 def _command(
     *examples: str, options: Collection[str] = (), outputs: bool = False
 ) -> Callable[[Command], None]:
-    """The examples begin with its name."""
+    """Register a command. The examples begin with its name."""
 
     def register(run: Command) -> None:
         _COMMANDS[examples[0].split()[0]] = _Listed(run, examples, options, outputs)
@@ -58,7 +60,7 @@ def _command(
 
 
 def app_for(arguments: Sequence[str]) -> typer.Typer:
-    """With only the command that they name, if they do: typer is slow to build each."""
+    """Return the app, with only the command that is named: typer is slow to build each."""
     app = typer.Typer(
         help=_ABOUT,
         epilog=_examples("play gosper.txt", "export gosper.txt --gif out.gif", "list"),

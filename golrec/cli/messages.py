@@ -20,7 +20,7 @@ _ADVICE = (
 
 
 def prepare_streams() -> None:
-    """Fills the place of a closed stream, or the next file opened would take it.
+    """Fill the place of a closed stream, or the next file opened would take it.
 
     Messages may go nowhere, but an answer must fail, so stdout's stand-in cannot be written to.
     """
@@ -47,7 +47,7 @@ def answer(text: str) -> None:
 
 
 def silence(stream: TextIO) -> None:
-    """Or Python would fail again, and loudly, on flushing it at exit."""
+    """Send a stream nowhere, or Python would fail again, and loudly, on flushing it at exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 

@@ -25,15 +25,15 @@ class _BareFlags:
 
 
 class BareFlagsCommand(_BareFlags, TyperCommand):
-    pass
+    """A command whose help gives no type for a flag."""
 
 
 class BareFlagsGroup(_BareFlags, TyperGroup):
-    pass
+    """A group of commands whose help gives no type for a flag."""
 
 
 def argument(metavar: str, default: Any = ...) -> Any:
-    """The command's own help describes it, since typer's table would give its Python type."""
+    """Return an argument that is left out of typer's table, which would give its Python type."""
     return typer.Argument(default, metavar=metavar, hidden=True)
 
 
@@ -82,7 +82,7 @@ def _outputs() -> list[inspect.Parameter]:
 
 
 def with_options(command: Command, names: Iterable[str], outputs: bool) -> Command:
-    """The command with these options in place of its `**given`, for typer to see."""
+    """Return the command with these options in place of its `**given`, for typer to see."""
     own = [p for p in inspect.signature(command).parameters.values() if p.kind != p.VAR_KEYWORD]
     parameters = [*own, *(_outputs() if outputs else []), *map(_option, names)]
 

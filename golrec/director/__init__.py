@@ -1,1 +1,1 @@
-"""A scene and the analysis of its pattern in, a complete Timeline out."""
+"""A scene and the analysis of its pattern in, panels with complete timelines out."""

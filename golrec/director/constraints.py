@@ -17,6 +17,8 @@ from golrec.util.geometry import Box
 
 @dataclass(frozen=True, eq=False)
 class Constraints:
+    """A scene and the needs of its outputs, with all that follows from them alone."""
+
     pattern: Pattern
     scene: Scene
     needs: Needs
@@ -57,7 +59,7 @@ class Constraints:
 
     @cached_property
     def timing(self) -> Timing | None:
-        """None unless the length is set."""
+        """The timing, if the user has set the length."""
         time = self.time
         if self.shots:
             return Timing.of(overall(self.shots))
@@ -96,7 +98,7 @@ class Constraints:
         return self.cells_of(self.view)
 
     def cells_of(self, view: str | Box) -> Box | None:
-        """None for a view that leaves something to choose."""
+        """Return the cells of a view, or None if it leaves something to choose."""
         board = self.pattern.board
         if isinstance(view, Box):
             return view

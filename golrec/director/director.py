@@ -46,7 +46,10 @@ _CROWDED = 30  # a view with a live cell in so many
 
 
 class Director:
-    """Chooses what a scene leaves open for one pattern. Making one surveys that, if it must."""
+    """The maker of all choices that a scene leaves open for one pattern.
+
+    Making one surveys the pattern, if any choice depends on what it is.
+    """
 
     def __init__(self, given: Constraints) -> None:
         given.check()

@@ -37,7 +37,10 @@ def framed(
     is_set: bool,
     needs: Needs,
 ) -> Framing:
-    """Unless it `is_set`, the view grows to fill a picture of the asked or the usual size."""
+    """Return the view and the scale for a subject.
+
+    Unless it `is_set`, the view grows to fill a picture of the asked or the usual size.
+    """
     needed = subject.box
     if board and not is_set:  # a strip or a tube, shown from edge to edge
         whole = board.box
@@ -72,7 +75,10 @@ def framed(
 def _in_height(
     needed: Box, width: int | None, height: int, needs: Needs
 ) -> tuple[Scale, tuple[int, int]]:
-    """The scale and the room. Without a `width`, more lines of text make a narrower picture."""
+    """Return the scale and the room.
+
+    Without a `width`, more lines of text make a narrower picture.
+    """
     text = needs.band_height(width or limits.CANVAS_SIDE)
     while text < height:
         most = Fraction(height - text, needed.height)
@@ -107,7 +113,7 @@ def _scale(needed: Box, options: CameraOptions, exact: bool, widens: bool) -> Sc
 
 
 def _whole(most: Fraction) -> Scale:
-    """The largest crisp scale of at `most` so many pixels a cell."""
+    """Return the largest crisp scale of at `most` so many pixels a cell."""
     if most >= 1:
         return Scale(floor(most))
     cells = ceil(1 / most)
@@ -115,12 +121,12 @@ def _whole(most: Fraction) -> Scale:
 
 
 def _square(cells_per_dot: int) -> int:
-    """The side of the quadtree's squares that such a dot is made of, a few each way."""
+    """Return the side of the quadtree's squares that such a dot is made of, a few each way."""
     return 1 << max(0, cells_per_dot.bit_length() - _FINEST_UNALIGNED.bit_length() + 1)
 
 
 def camera_on(view: Box, pixels: tuple[int, int], always_crisp: bool = False) -> Camera:
-    """It has the view in its middle, as large as fits; or a little less, to be crisp."""
+    """Return a camera with the view in its middle, as large as fits or a crisp bit less."""
     most = min(map(Fraction, pixels, view[2:]))
     scale = Fraction(*_whole(most))
     if 1 in most.as_integer_ratio() or (scale < _WORTH_CRISPNESS * most and not always_crisp):

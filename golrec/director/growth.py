@@ -26,7 +26,7 @@ _LEGIBLE, _CLOSEUP = 2, 4  # pixels a cell: the least to begin with, and those o
 
 
 def too_thin_from(growth: Growth) -> int | None:
-    """The generation by which a narrow trail is so long that more would only make it a line."""
+    """Return the generation by which a narrow trail is so long that more would be only a line."""
     enough = max(_SHORTEST_TRAIL, 2 * growth.reach[0][1].side)
     thin = (when for when, box in growth.reach if box.side > max(enough, _THINNEST * min(box[2:])))
     return next(thin, None)
@@ -37,7 +37,7 @@ def not_too_thin(view: Box) -> Box:
 
 
 def zooming_out(whole: Segment, plan: Plan, growth: Growth) -> list[Segment]:
-    """`whole` in parts, of which the last has its camera."""
+    """Return a segment in parts that zoom out, of which the last has its camera."""
     frames, final = len(whole.generations), whole.track.at(plan.start)
     glide = max(2, round(_GLIDE / whole.seconds))  # frames
     spread = _Spread(growth, whole.generations, plan.framing)
@@ -77,7 +77,9 @@ class _Spread(NamedTuple):
     framing: Framing
 
     def opening(self, frame: int) -> tuple[Camera, bool]:
-        """The first camera, and whether it is a close-up because the whole would be illegible."""
+        """Return the first camera, and whether it is a close-up because the whole would be
+        illegible.
+        """
         camera, pixels = self.camera_at(frame), self.framing.pixels
         if camera.width * _LEGIBLE <= pixels[0]:
             return camera, False

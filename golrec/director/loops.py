@@ -27,11 +27,13 @@ _FIRST_JUMP = 64  # generations
 
 
 class LoopChooser(NamedTuple):
+    """The part of the director that finds a loop and its first generation."""
+
     given: Constraints
     found: Findings
 
     def plan(self, framing: Framing, opening: Pattern, as_set: Timing | None) -> Plan:
-        """Raises NoLoopError, with the reason, if there is none or it is better not shown."""
+        """Return a plan of whole periods, or raise NoLoopError with the reason."""
         loop = self._recurrence(framing, opening)
         chosen = as_set or timing_for_loop(self.given.time, loop.period)
         note_if_frozen(chosen, loop.period)
@@ -39,7 +41,7 @@ class LoopChooser(NamedTuple):
         return Plan(self._start(loop, chosen.step), chosen, framing, loop if whole else None)
 
     def restarted(self, plan: Plan) -> Plan | None:
-        """After a change of step: trails that reach further back may need a later start."""
+        """Return a plan whose step has changed, with a later start if its trails need one."""
         try:
             return (
                 replace(plan, start=self._start(plan.loop, plan.timing.step)) if plan.loop else plan
@@ -59,7 +61,7 @@ class LoopChooser(NamedTuple):
         return start
 
     def _with_history(self, loop: Recurrence) -> Recurrence:
-        """Annotations may take one more period than the live cells do."""
+        """Return the loop, a period later if its annotations are not yet complete."""
         if not self.given.pattern.rule.has_annotations:
             return loop
         first = run_to(self.given.pattern, loop.onset)

@@ -36,11 +36,15 @@ class Subject(NamedTuple):
 
 
 class Scale(NamedTuple):
+    """How large cells are in a picture. One of the two numbers is 1."""
+
     pixels_per_dot: int
     cells_per_dot: int = 1  # along its side
 
 
 class Framing(NamedTuple):
+    """The cells that a picture shows, their scale, and how the view drifts."""
+
     view: Box
     scale: Scale
     drift: Track = NO_TRACK
@@ -58,19 +62,21 @@ class Framing(NamedTuple):
 
     @property
     def camera(self) -> Camera:
-        """Relative to the drift."""
+        """The camera, relative to the drift."""
         pixels, cells = self.scale
         width, height = (Fraction(side * cells, pixels) for side in self.pixels)
         return Camera(self.view.x, self.view.y, width, height)
 
     @property
     def track(self) -> Track:
-        """Of the cells that frames are made from, which must repeat for a loop."""
+        """The way of the cells that frames are made from, which must repeat for a loop."""
         return self.drift.holding(self.lattice.cells_drawn(self.camera, self.scale.cells_per_dot))
 
 
 @dataclass(frozen=True)
 class Timing:
+    """How many generations are shown, how far apart and how fast."""
+
     ticks: int
     step: int
     fps: Fraction
@@ -95,7 +101,7 @@ class Growth(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    """The generations from first to last, and the widest framing of them or the opening shot's."""
+    """The director's choices for a pattern: the generations, and the widest or opening framing."""
 
     start: int
     timing: Timing

@@ -49,7 +49,7 @@ def segments_of_shots(scene: Scene, pattern: Pattern, start: int, period: int) -
 
 
 def overall(segments: Sequence[Segment]) -> Segment:
-    """From the earliest generation of any shot to the latest, in no more frames than they have."""
+    """Return one segment that spans the generations of all, in no more frames than they have."""
     first = min(segment.first_and_last[0] for segment in segments)
     last = max(segment.first_and_last[1] for segment in segments)
     frames = sum(len(segment.generations) for segment in segments)
@@ -59,13 +59,13 @@ def overall(segments: Sequence[Segment]) -> Segment:
 
 
 def in_view_from(shots: Sequence[Shot], segments: Sequence[Segment], first: int) -> Segment:
-    """What a shot's view must suit, since it stays until another shot has one."""
+    """Return what a shot's view must suit, since it stays until another shot has one."""
     later = (number for number in range(first + 1, len(shots)) if shots[number].view is not None)
     return overall(segments[first : next(later, None)])
 
 
 def one_way(time: TimeOptions) -> TimeOptions:
-    """The options for the way there. A bounce is a loop, whatever it shows."""
+    """Return the options for the way there. A bounce is a loop, whatever it shows."""
     if time.direction != "bounce":
         return time
     duration = time.duration and time.duration / 2
@@ -85,7 +85,7 @@ def frame_rate(timing: Timing, time: TimeOptions) -> Fraction:
 
 
 def camera_stops(segments: Sequence[Segment], time: TimeOptions) -> tuple[Camera, ...]:
-    """Where the camera stops, the opening first."""
+    """Return where the camera stops, the opening first."""
     tracks = (
         track.at(segment.generations.start)
         for segment in segments
@@ -99,7 +99,10 @@ def camera_stops(segments: Sequence[Segment], time: TimeOptions) -> tuple[Camera
 def in_order(
     forward: Sequence[Segment], time: TimeOptions, hold: Fraction, moving: bool
 ) -> list[Segment]:
-    """Unless it is `moving`, only the first frame is left. A bounce holds where it turns."""
+    """Return the segments in the direction asked for, with their holds.
+
+    Unless it is `moving`, only the first frame is left. A bounce holds where it turns.
+    """
     back = [_picking(segment, slice(None, None, -1)) for segment in reversed(forward)]
     there = back if time.direction == "reverse" else list(forward)
     if not moving:
@@ -118,6 +121,6 @@ def _picking(segment: Segment, frames: slice) -> Segment:
 
 
 def earliest_generation(segments: Sequence[Segment], born: int, trail_frames: int) -> int:
-    """The first that leaves its mark on a frame, if `trail_frames` earlier frames show in each."""
+    """Return the first generation that shows in a frame, or in its trails."""
     ends = [segment.moment(segment.numbers[end]) for segment in segments for end in (0, -1)]
     return min(now - min(trail_frames, (now - born) // step) * step for now, _, step, *_ in ends)

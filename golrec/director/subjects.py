@@ -31,7 +31,10 @@ _WAYPOINTS = 8  # of a following camera: few, so that it drifts calmly
 
 
 class SubjectFinder:
-    """For the views auto, all and follow. A subject has its margin, and its marks."""
+    """The part of the director that finds the cells for the views auto, all and follow.
+
+    A subject has its margin, and its marks.
+    """
 
     def __init__(
         self, pattern: Pattern, found: Findings, margin: int | None, marks: Sequence[Mark]
@@ -42,7 +45,7 @@ class SubjectFinder:
         self._annotated = None if self._pattern is pattern else pattern.body.bounds()
 
     def steady(self, view: str, opening: Pattern) -> Subject | None:
-        """The subject, where it does not depend on how long the run is."""
+        """Return the subject, where it does not depend on how long the run is."""
         pattern, found = self._pattern, self._found
         if found.kind == Kind.GUN and view != "all":
             cells, limit = measure_gun(pattern, found)
@@ -71,7 +74,10 @@ class SubjectFinder:
     def of_run(
         self, view: str, opening: Pattern, timing: Timing, work: float
     ) -> tuple[Subject, Timing, Growth | None]:
-        """With the timing cut short if it takes more than the `work`."""
+        """Return the subject of a whole run, its timing, and its growth if it has any.
+
+        The timing is cut short if measuring takes more than the `work`.
+        """
         # Given a drift, it measures only bounds, and spares the comparing of cells.
         opening, drift = (opening, NO_TRACK) if view == "all" else (simplest(opening), None)
         seen = measure_extent(opening, timing.ticks, timing.step, drift, work)
@@ -91,7 +97,7 @@ class SubjectFinder:
         return self._finished(Subject(box or NOWHERE)), timing, growth
 
     def at_first(self, opening: Pattern) -> Subject:
-        """A drawing is often long and low, so its margin follows its shorter side."""
+        """Return a drawing's first shape, with a margin that follows its shorter side."""
         box = opening.body.bounds() or NOWHERE
         margin = _AROUND_DRAWING + min(box[2:]) // 10 if self._margin is None else self._margin
         return self._with_marks(Subject(box.grown(margin)))
@@ -111,7 +117,7 @@ class SubjectFinder:
         return subject._replace(box=box)
 
     def _front_and_wake(self, drift: Track) -> Box:
-        """What a camera that moves with a puffer should hold."""
+        """Return what a camera that moves with a puffer should hold."""
         x, y, *_ = drift.at(self._pattern.generation)
         front = self._pattern.body.bounds() or NOWHERE
         front = front.moved(-int(x), -int(y)).grown(_AROUND_FOLLOWED_FRONT)
@@ -120,7 +126,7 @@ class SubjectFinder:
         return front.union(front.moved(-_WAKE * vx // speed, -_WAKE * vy // speed))
 
     def _action(self, seen: Extent, end: int) -> Box | None:
-        """Where things happen in a run that stops before the generation `end`."""
+        """Return where things happen in a run that stops before the generation `end`."""
         pattern, found, everything, action = (
             self._pattern,
             self._found,
@@ -149,7 +155,7 @@ class SubjectFinder:
 
 
 def _followed(opening: Pattern, seen: Extent) -> Subject:
-    """Drifts with the action, from where that is in the first frame, and never loses any of it."""
+    """Return a subject that drifts with the action, and never loses any of it."""
     first, bounds = seen.samples[0][1], opening.body.bounds()
     if bounds and seen.action and bounds.intersection(seen.action).area:
         first = bounds.intersection(seen.action)

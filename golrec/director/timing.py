@@ -24,7 +24,7 @@ _LOOP_SECONDS = (15, 15, 30)  # the longest that a loop may take at each rate bu
 
 
 def coprime_step(least: int, period: int = 1) -> int:
-    """A step at which blinkers, pulsars and oscillators of `period` show all their phases."""
+    """Return a step at which blinkers, pulsars and oscillators of `period` show every phase."""
     return next(step for step in count(max(least, 1)) if gcd(step, ASH_PERIOD * period) == 1)
 
 
@@ -34,7 +34,7 @@ def note_if_frozen(chosen: Timing, period: int, name: str = "--step") -> None:
 
 
 def timing_as_given(time: TimeOptions, period: int = 1) -> Timing | None:
-    """The timing, if the user has set the length."""
+    """Return the timing, if the user has set the length."""
     ticks, step, rate, duration = time.ticks, time.step, time.rate, time.duration
     if duration is None:
         return _timing(time, ticks, step or 1, rate or DEFAULT_FPS) if ticks else None
@@ -59,7 +59,7 @@ def timing_as_given(time: TimeOptions, period: int = 1) -> Timing | None:
 
 
 def timing_for_loop(time: TimeOptions, period: int) -> Timing:
-    """Whole periods."""
+    """Return a timing of whole periods."""
     step = time.step or _loop_step(period)
     lap = lcm(period, step)
     if time.ticks and (timing := timing_as_given(time)):
@@ -101,7 +101,7 @@ def shows_motion(step: int, period: int) -> bool:
 
 
 def _loop_step(period: int) -> int:
-    """A divisor, for the loop to close; an odd one, for blinkers to blink."""
+    """Return a step that divides the period, and is odd, for blinkers to blink."""
     divisors = [step for step in range(1, min(period, _LARGEST_LOOP_STEP), 2) if period % step == 0]
     short_enough = [step for step in divisors if period // step <= _LONGEST_LOOP]
     return min(short_enough, key=lambda step: (step % 3 == 0, step), default=1)
@@ -110,7 +110,7 @@ def _loop_step(period: int) -> int:
 def timing_for_length(
     time: TimeOptions, generations: int, period: int, hold: int, lively: bool
 ) -> Timing:
-    """`generations` and the one after them, within about half a minute.
+    """Return a timing for `generations` and the one after, within about half a minute.
 
     A `lively` run takes the faster rate however short it is.
     """
@@ -144,6 +144,8 @@ _FAREWELL = 24  # more where only ships are left, to watch them go
 
 
 class Length(NamedTuple):
+    """How long a run must be."""
+
     generations: int
     period: int  # with which a step must share no factor
     hold: int = 0  # seconds
@@ -160,7 +162,10 @@ def length_for_kind(
     bounds: Box,
     trail_frames: int,
 ) -> Length:
-    """The run begins `elapsed` generations after the surveyed one, with the pattern in `bounds`."""
+    """Return how long a run must be to show what this kind of pattern does.
+
+    The run begins `elapsed` generations after the surveyed one, with the pattern in `bounds`.
+    """
     period, speed = found.period or 1, max(map(abs, found.velocity or (0, 0)))
     if found.kind in SETTLING:
         hold = _HOLD_ON_NOTHING if found.dies else _HOLD
@@ -183,7 +188,7 @@ def length_for_kind(
 
 
 def length_for_own_states(usual: Length, found: Findings, time: TimeOptions) -> Length:
-    """A circuit's signals move a cell a generation, and a turmite's drawing grows very slowly."""
+    """Return the length for a rule table: circuits are quick, and turmites very slow."""
     if time.step or found.kind not in (None, Kind.GROWTH):
         return usual
     if not found.spread:

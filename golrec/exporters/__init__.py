@@ -13,6 +13,8 @@ BROWSER_RATE = 50  # frames a second; browsers show a delay of 10 ms or less as 
 
 
 class Format(NamedTuple):
+    """An output format, and what it can do."""
+
     exporter: str  # "module.Class"
     extension: str
     help: str
@@ -58,6 +60,8 @@ FORMATS = {
 
 
 class Output(NamedTuple):
+    """A file or a folder to write, and its format."""
+
     kind: str
     path: Path
 

@@ -34,6 +34,8 @@ def _frame(shown: ShownFrame, clock: Clock) -> str:
 
 
 class AnsiFile(StreamExporter):
+    """The exporter of all frames to one ANSI-frame file."""
+
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
         self._clock = Clock(1000)
@@ -47,6 +49,8 @@ class AnsiFile(StreamExporter):
 
 
 class AnsiFolder(Exporter):
+    """The exporter of each frame to an ANSI-frame file of its own."""
+
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
         self._clock = Clock(1000)

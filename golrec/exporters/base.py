@@ -100,6 +100,8 @@ class ShownFrame:
 
 
 class Exporter(ABC):
+    """The writer of one output. It is given each frame in turn, and decides nothing."""
+
     def __init__(self, path: Path, setup: Setup) -> None:
         self.path, self.setup = path, setup
 
@@ -122,6 +124,8 @@ class Exporter(ABC):
 
 
 class StreamExporter(Exporter):
+    """An exporter that writes one file as the frames come."""
+
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
         self.file = path.open("wb")
@@ -131,7 +135,7 @@ class StreamExporter(Exporter):
 
 
 class Clock:
-    """Rounds the running total and not each delay, so that no error builds up."""
+    """A count of whole ticks. It rounds the running total, so that no error builds up."""
 
     def __init__(self, ticks_per_second: Fraction | int) -> None:
         self._rate = ticks_per_second
@@ -140,7 +144,7 @@ class Clock:
         self.now = 0
 
     def advance(self, seconds: Fraction) -> int:
-        """Returns the ticks that pass."""
+        """Return the ticks that pass."""
         if seconds is not self._step[0]:  # fractions are slow, and most steps are the same
             ticks = seconds * self._rate
             self._step = seconds, ticks.numerator if ticks.denominator == 1 else ticks
@@ -156,6 +160,8 @@ def exporter_class(output: Output) -> type[Exporter]:
 
 
 class ExporterGroup:
+    """The exporters of one run, which are fed together."""
+
     def __init__(self, setup: Setup, exporters: dict[Output, Exporter]) -> None:
         self.setup, self._exporters = setup, exporters
 
@@ -168,7 +174,7 @@ class ExporterGroup:
 
 @contextmanager
 def exporting(outputs: Sequence[Output], setup: Setup, stage: Staging) -> Iterator[ExporterGroup]:
-    """The files are completed if the block ends well."""
+    """Open an exporter on a draft of each output, and complete them if the block ends well."""
     exporters = {}
     with ExitStack() as cleanup:
         for output in outputs:
@@ -181,12 +187,16 @@ def exporting(outputs: Sequence[Output], setup: Setup, stage: Staging) -> Iterat
 
 
 class _HeldPicture(NamedTuple):
+    """A picture that is not yet written, since its delay is not yet known."""
+
     raster: Raster
     changed: Box
     begins: int
 
 
-class Animation(StreamExporter):
+class AnimatedImage(StreamExporter):
+    """An exporter that merges equal frames, caps the rate, and finds what has changed."""
+
     ticks_per_second = 1000
 
     def __init__(self, path: Path, setup: Setup) -> None:
@@ -201,7 +211,7 @@ class Animation(StreamExporter):
 
     @abstractmethod
     def write(self, raster: Raster, box: Box, delay: int) -> None:
-        """`box` holds all that differs from the picture before."""
+        """Write a picture. `box` holds all that differs from the one before."""
 
     def add(self, shown: ShownFrame) -> None:
         raster, begins = shown.drawing.raster, self._clock.now

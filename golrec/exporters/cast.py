@@ -18,6 +18,8 @@ _MICROSECONDS = 1_000_000
 
 
 class Cast(StreamExporter):
+    """The exporter of asciicasts."""
+
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
         self._figure = figure = setup.text_figure

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from golrec import native
-from golrec.exporters.base import NO_CHANGE, Animation, Setup
+from golrec.exporters.base import NO_CHANGE, AnimatedImage, Setup
 from golrec.exporters.gif_compression import LARGE, Coded, StrategyPicker, code_patch
 from golrec.render.pixels.raster import Raster
 from golrec.util.arrays import bounding_box
@@ -33,7 +33,9 @@ _INTERLACED = 0x40
 _Results = Callable[[], list[Coded]]
 
 
-class Gif(Animation):
+class Gif(AnimatedImage):
+    """The exporter of GIFs."""
+
     ticks_per_second = 100
 
     def __init__(self, path: Path, setup: Setup) -> None:
@@ -65,7 +67,7 @@ class Gif(Animation):
 
     def write(self, raster: Raster, box: Box, delay: int) -> None:
         patch = self._screen.show(raster, box, delay)
-        trials = self._picker.styles_to_try(patch.changes), self._picker.table_tries()
+        trials = self._picker.strategies_to_try(patch.changes), self._picker.table_tries()
         job = partial(code_patch, raster, self._screen.under, patch.box, *trials)
         self._queue.append((patch, self._start(job, patch)))
         if len(self._queue) > _AHEAD:
@@ -82,13 +84,13 @@ class Gif(Animation):
 
     def _write_oldest(self) -> None:
         patch, job = self._queue.popleft()
-        style, see_through, highest, data, _ = self._picker.winner(patch.changes, job())
+        strategy, see_through, highest, data, _ = self._picker.winner(patch.changes, job())
         self._highest = max(self._highest, highest)
         if self.canvas.palette.transparent:
             see_through = 0
         flags = patch.disposal << 2 | (see_through is not None)
         control = struct.pack("<3sBHBB", b"!\xf9\x04", flags, patch.delay, see_through or 0, 0)
-        place = struct.pack("<c4HB", b",", *patch.box, _INTERLACED * style.interlaced)
+        place = struct.pack("<c4HB", b",", *patch.box, _INTERLACED * strategy.interlaced)
         self._last_size = self.file.write(control + place + data)
 
     def finish(self) -> None:
@@ -128,6 +130,8 @@ class _Disposal(IntEnum):
 
 @dataclass
 class _Patch:
+    """The rectangle of a picture that is stored."""
+
     box: Box
     delay: int
     changes: int = 0  # pixels, roughly
@@ -135,7 +139,7 @@ class _Patch:
 
 
 class _DecoderScreen:
-    """Follows what a decoder shows."""
+    """A model of what a decoder shows."""
 
     def __init__(self, transparent: bool) -> None:
         self.under: Raster | None = None  # the picture beneath the last patch, unless it is blank
@@ -154,7 +158,7 @@ class _DecoderScreen:
         return patch
 
     def _choose_under(self, raster: Raster, patch: _Patch, before: Raster, last: _Patch) -> None:
-        """Among blinkers, a picture is more like the one under the last patch, which is undone."""
+        """Undo the last patch, if the picture is more like the one under it, as among blinkers."""
         both = patch.box.union(last.box)
         step = 1 + both.area // _SAMPLE
         sample = raster.part(both, rows := slice(None, None, step))

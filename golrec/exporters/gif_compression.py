@@ -1,4 +1,4 @@
-"""Compressing a GIF's patch: the styles that show the same pixels, which to try, and LZW."""
+"""Compressing a GIF's patch: the strategies that show the same pixels, which to try, and LZW."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -21,13 +21,17 @@ _KEEPING_PAYS_UP_TO = 36_000  # bytes; in a longer patch, a table goes stale
 _PROMISING = 1.03  # times the shortest
 
 
-class Style(NamedTuple):
+class Strategy(NamedTuple):
+    """A way to code a patch."""
+
     hides: int | None  # an unchanged stretch is left see-through if it has this many runs
     interlaced: bool  # then the table learns from the whole height before it is full
 
 
 class Coded(NamedTuple):
-    style: Style
+    """A patch as one strategy has coded it."""
+
+    strategy: Strategy
     see_through: int | None
     highest: int  # of its indices
     data: bytes
@@ -35,12 +39,15 @@ class Coded(NamedTuple):
 
 
 def code_patch(
-    raster: Raster, under: Raster | None, box: Box, styles: Sequence[Style], table_tries: int
+    raster: Raster, under: Raster | None, box: Box, strategies: Sequence[Strategy], table_tries: int
 ) -> list[Coded]:
-    """In each style. The best also try so many ways to keep a full table instead of clearing it."""
+    """Return a patch coded by each strategy.
+
+    The best also try so many ways to keep a full table instead of clearing it.
+    """
     if under is None:
-        styles = list(dict.fromkeys(style._replace(hides=None) for style in styles))
-    tries = [_in_style(raster, under, box, style) for style in styles]
+        strategies = list(dict.fromkeys(strategy._replace(hides=None) for strategy in strategies))
+    tries = [_coded_with(raster, under, box, strategy) for strategy in strategies]
     promising = _PROMISING * min(len(coded.data) for _, coded in tries)
     return [
         _with_kept_table(flat, coded, table_tries)
@@ -50,14 +57,16 @@ def code_patch(
     ]
 
 
-def _in_style(raster: Raster, under: Raster | None, box: Box, style: Style) -> tuple[Bytes, Coded]:
-    rows = _interlaced(box.height) if style.interlaced else slice(None)
+def _coded_with(
+    raster: Raster, under: Raster | None, box: Box, strategy: Strategy
+) -> tuple[Bytes, Coded]:
+    rows = _interlaced(box.height) if strategy.interlaced else slice(None)
     flat = raster.part(box, rows).ravel()
     highest, see_through = int(flat.max()), None
-    if style.hides and under is not None:
+    if strategy.hides and under is not None:
         highest = see_through = highest + 1
-        flat = hidden(flat, under.part(box, rows).ravel(), see_through, style.hides)
-    return flat, Coded(style, see_through, highest, _data(flat, highest, ALWAYS))
+        flat = hidden(flat, under.part(box, rows).ravel(), see_through, strategy.hides)
+    return flat, Coded(strategy, see_through, highest, _data(flat, highest, ALWAYS))
 
 
 def _with_kept_table(flat: Bytes, coded: Coded, table_tries: int) -> Coded:
@@ -81,7 +90,7 @@ def _data(pixels: Bytes, highest: int, clears: int) -> bytes:
 
 
 def hidden(pixels: Bytes, under: Bytes, see_through: int, fewest_runs: int) -> Bytes:
-    """With each unchanged stretch of so many runs made see-through. `pixels` may be overwritten."""
+    """Return the pixels, maybe in place, with unchanged stretches of so many runs see-through."""
     if native.speedups:
         native.speedups.hide(pixels, under, see_through, fewest_runs)
         return pixels
@@ -101,43 +110,47 @@ def hidden(pixels: Bytes, under: Bytes, see_through: int, fewest_runs: int) -> B
 
 # Which ways to code a GIF's patch are worth trying.
 #
-# A short animation tries them all. Otherwise a style that loses sits out some patches: the more,
+# A short animation tries them all. Otherwise a strategy that loses sits out some patches: the more,
 # the worse it lost and the larger the file is. A long animation seldom tries a loser, since there
 # time counts for more than the last hundredth of the size.
 
 _SHORT, _LONG = 12, 600  # frames
-_ALL = [Style(hides, interlaced) for hides in (None, 1, 2, 3) for interlaced in (False, True)]
+_ALL = [Strategy(hides, interlaced) for hides in (None, 1, 2, 3) for interlaced in (False, True)]
 # These win most often: where all moves, twice where a grid stands still, and among ash.
-_USUAL = [Style(None, True), Style(1, True), Style(1, False), Style(3, False)]
+_USUAL = [Strategy(None, True), Strategy(1, True), Strategy(1, False), Strategy(3, False)]
 _LEAST_LOSS = 0.005  # even a tie is not worth trying forever
-_BYTES_A_REST = 2_000  # a style sits out a patch for each so many that it would have lost so far
+_BYTES_A_REST = 2_000  # a strategy sits out a patch for each so many that it would have lost so far
 _LONGEST_REST = 12  # patches, for each megabyte begun
 _KEEPING_BUDGET = 300_000  # bytes coded with a kept table; without C, they take half a second
 
 
 class StrategyPicker:
+    """A record of how the strategies have done, which picks those worth trying."""
+
     def __init__(self, frames: int | None, transparent: bool) -> None:
-        self._styles = [style for style in _ALL if not style.hides] if transparent else _USUAL
+        self._strategies = (
+            [strategy for strategy in _ALL if not strategy.hides] if transparent else _USUAL
+        )
         self._is_short = frames is not None and frames <= _SHORT
         self._is_long = frames is None or frames > _LONG
         self._patches = 0
         self._written = self._kept = 0  # bytes
-        self._rest: Counter[tuple[int, Style]] = Counter()
-        self._tried: Counter[tuple[int, Style]] = Counter()  # at which patch, last
+        self._rest: Counter[tuple[int, Strategy]] = Counter()
+        self._tried: Counter[tuple[int, Strategy]] = Counter()  # at which patch, last
 
-    def styles_to_try(self, changes: int) -> list[Style]:
-        """For a patch in which about so many pixels change."""
+    def strategies_to_try(self, changes: int) -> list[Strategy]:
+        """Return those for a patch in which about so many pixels change."""
         if self._is_short:
             return _ALL
         self._patches += 1
-        entries = [(_size_class(changes), style) for style in self._styles]
+        entries = [(_size_class(changes), strategy) for strategy in self._strategies]
         due = [each for each in entries if self._patches - self._tried[each] > self._rest[each]]
         for each in due:
             self._tried[each] = self._patches
-        return [style for _, style in due]
+        return [strategy for _, strategy in due]
 
     def table_tries(self) -> int:
-        """How many ways to keep a full table are worth trying."""
+        """Return how many ways to keep a full table are worth trying."""
         return 0 if self._kept > _KEEPING_BUDGET else 3 if self._is_short else 1
 
     def winner(self, changes: int, results: Sequence[Coded]) -> Coded:
@@ -150,12 +163,12 @@ class StrategyPicker:
             rest = (
                 2 * longest if self._is_long else min(longest, loss * self._written / _BYTES_A_REST)
             )
-            self._rest[_size_class(changes), coded.style] = 0 if coded is best else int(rest)
+            self._rest[_size_class(changes), coded.strategy] = 0 if coded is best else int(rest)
         return best
 
 
 def _size_class(changes: int) -> int:
-    """What suits a patch in which the camera moves says nothing of the patches between."""
+    """Return a patch's class: what suits a moving camera says nothing of the patches between."""
     return changes.bit_length()
 
 
@@ -174,7 +187,10 @@ _SAMPLE = 6000  # random pixels; they fill the table once
 
 
 def lzw_encode(pixels: Bytes, bits: int, clears: int) -> bytes:
-    """The codes for a flat array, in sub-blocks. After so many `clears`, a full table stays."""
+    """Return the codes for a flat array, in sub-blocks.
+
+    After so many `clears`, a full table stays.
+    """
     if native.speedups:
         coded: bytes = native.speedups.lzw(pixels, bits, clears)
         return coded
@@ -198,7 +214,7 @@ def _pillow_coder(for_large: bool) -> Callable[[Bytes, int], bytes] | None:
 
 
 def _through_a_file(pixels: Bytes, bits: int) -> bytes:
-    """Only so does Pillow let other threads run."""
+    """Code with Pillow into a file, since only so does it let other threads run."""
     import tempfile
 
     from PIL import Image
@@ -234,7 +250,7 @@ def _in_python(pixels: Bytes, bits: int, clears: int) -> bytes:
 
 
 def _codes(pixels: Bytes, bits: int, clears: int) -> list[int]:
-    """The greedy parse, a run at a time, as native/gif.c explains it."""
+    """Return the greedy parse, a run at a time, as native/gif.c explains it."""
 
     def new_table() -> list[tuple[int, ...]]:
         table: list[tuple[int, ...]] = [()] * (_CODES << bits)

@@ -28,7 +28,7 @@ _CONTROLS_WIDTH, _CONTROLS_HEIGHT = 300, 72  # CSS pixels; the width is the leas
 
 
 class _Step(NamedTuple):
-    """From one frame to the next."""
+    """What changes from one frame to the next."""
 
     generations: str  # as text, because JavaScript's numbers are inexact past 2^53
     pictures: int  # 0 if it looks the same
@@ -36,6 +36,8 @@ class _Step(NamedTuple):
 
 
 class Html(StreamExporter):
+    """The exporter of a page with a player."""
+
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
         self._section: _Section | None = None
@@ -51,7 +53,7 @@ class Html(StreamExporter):
         self._generation, self._raster = generation, shown.drawing.raster
 
     def _add_picture(self, shown: ShownFrame) -> bool:
-        """Returns whether it differs from the one before."""
+        """Return whether it differs from the one before."""
         (raster, within), pixels = shown.drawing, shown.drawing.pixels
         if self._section is None:
             self._section = _Section(0, pixels, self.setup.canvas)
@@ -106,7 +108,7 @@ def _head(setup: Setup, first_picture: bytes) -> str:
 
 
 def _source(extension: str) -> str:
-    """Without indentation, blank lines, and lines that are comments."""
+    """Return a file of the player, without indentation, blank lines and comments."""
     text = files(__package__).joinpath(f"html_player.{extension}").read_text(encoding="utf-8")
     lines = map(str.strip, text.splitlines())
     return "\n".join(line for line in lines if line and not line.startswith(("//", "/*")))
@@ -117,7 +119,7 @@ def _base64(data: bytes) -> str:
 
 
 def embedded(page: str, title: str) -> str:
-    """One line of HTML that shows a player's page within another, with no script of its own."""
+    """Return one line of HTML that shows a player's page within another, and has no script."""
     width, height = map(int, re.findall(r'<canvas width="(\d+)" height="(\d+)"', page)[0])
     # A cqw is a hundredth of the wrapper's width, so the height follows a picture that shrinks.
     wrapper = f"container-type:inline-size;width:{max(width, _CONTROLS_WIDTH)}px;max-width:100%"
@@ -151,6 +153,8 @@ _APNG_FRAME = 54  # bytes of chunks, which a patch does without
 
 
 class _Section:
+    """A whole picture and the patches that follow it, which are unpacked together."""
+
     def __init__(self, first: int, pixels: Bytes, canvas: PixelCanvas) -> None:
         self.first, self._canvas = first, canvas  # the number of its first picture
         self.whole = png.image_data(pixels, canvas)
@@ -165,7 +169,7 @@ class _Section:
         self._unpacked += len(patch)
 
     def successor(self, pixels: Bytes) -> _Section | None:
-        """A section that begins with these pixels, if it is time for one."""
+        """Return a section that begins with these pixels, if it is time for one."""
         if not self._is_full():
             return None
         section = _Section(self.first + self._count + 1, pixels, self._canvas)
@@ -178,7 +182,7 @@ class _Section:
         return self._unpacked >= (_SHORT if can_afford_whole else _LONGEST)
 
     def finish(self) -> bytes:
-        """Returns the stream of patches."""
+        """Return the stream of patches."""
         return bytes(self._patches) + self._compressor.flush()
 
 

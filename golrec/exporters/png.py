@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from golrec.exporters.base import Animation, Setup, ShownFrame, StreamExporter
+from golrec.exporters.base import AnimatedImage, Setup, ShownFrame, StreamExporter
 from golrec.render.pixels.canvas import PixelCanvas
 from golrec.render.pixels.raster import Raster
 from golrec.util.arrays import Bytes, extent, reframed
@@ -64,6 +64,8 @@ def image_data(pixels: Bytes, canvas: PixelCanvas) -> bytes:
 
 
 class Still(StreamExporter):
+    """The exporter of one frame as a PNG."""
+
     def add(self, shown: ShownFrame) -> None:
         if not self.file.tell():
             canvas = self.setup.canvas
@@ -71,7 +73,9 @@ class Still(StreamExporter):
             self.file.write(header(canvas) + data + END)
 
 
-class Apng(Animation):
+class Apng(AnimatedImage):
+    """The exporter of animated PNG, as a stream of changed rectangles."""
+
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
         self._frames = 0

@@ -32,7 +32,7 @@ class _Thumbnail(Layer):
 
 
 class _TrueColorCanvas(Compositor[_Thumbnail, Image.Image]):
-    """Draws thumbnails and their labels. Reduced frames have too many colours for a palette."""
+    """A canvas for thumbnails and labels: reduced frames have too many colours for a palette."""
 
     def _begin(self, frames: Frames) -> None:
         theme, mode = self.figure.colormap.theme, self.figure.cell_layers[0].picture.mode
@@ -53,7 +53,7 @@ class _TrueColorCanvas(Compositor[_Thumbnail, Image.Image]):
 
 
 class Sheet(Exporter):
-    """Keeps a few of the frames, and lays them out at the end."""
+    """The exporter of contact sheets. It keeps a few frames, and lays them out at the end."""
 
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)

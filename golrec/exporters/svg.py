@@ -10,6 +10,8 @@ from golrec.render.themes import css
 
 
 class Svg(StreamExporter):
+    """The exporter of animated SVG."""
+
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
         figure = setup.figure

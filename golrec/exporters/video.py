@@ -42,6 +42,8 @@ def _ffmpeg() -> str | None:
 
 
 class Video(Exporter):
+    """An exporter that pipes its frames to ffmpeg."""
+
     codec: str
     settings: str
 
@@ -121,6 +123,8 @@ class Video(Exporter):
 
 
 class Mp4(Video):
+    """The exporter of H.264 video."""
+
     codec = "libx264"
     settings = "-crf 18 -preset fast -tune animation -movflags +faststart -f mp4"
 
@@ -131,5 +135,7 @@ class Mp4(Video):
 
 
 class Webm(Video):
+    """The exporter of VP9 video."""
+
     codec = "libvpx-vp9"
     settings = "-crf 24 -b:v 0 -cpu-used 4 -auto-alt-ref 0 -f webm"

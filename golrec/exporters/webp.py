@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PIL import Image, features
 
-from golrec.exporters.base import Animation, Setup
+from golrec.exporters.base import AnimatedImage, Setup
 from golrec.render.pixels.raster import Raster
 from golrec.util.errors import JobError
 from golrec.util.geometry import Box
@@ -23,7 +23,9 @@ def _triples(*numbers: int) -> bytes:
     return b"".join(number.to_bytes(3, "little") for number in numbers)
 
 
-class Webp(Animation):
+class Webp(AnimatedImage):
+    """The exporter of lossless WebP."""
+
     @classmethod
     def check_machine(cls) -> None:
         if not features.check("webp"):

@@ -46,6 +46,8 @@ _one_at_a_time = threading.Lock()  # Zensical has threads, which would catch eac
 
 
 class Site(NamedTuple):
+    """A docs site's folders, and its defaults for every animation."""
+
     home: Path  # where paths in the defaults start from
     project: Path  # nothing outside it is read
     cache: Path
@@ -53,12 +55,16 @@ class Site(NamedTuple):
 
 
 class SchemeVariant(NamedTuple):
+    """An animation's files for a light page, a dark one, or both."""
+
     scheme: str  # "light" or "dark"; empty if it serves both
     path: Path  # of the picture, or of the player's page
     still: Path
 
 
 class PageAnimation(NamedTuple):
+    """An animation that has been rendered for a page."""
+
     variants: list[SchemeVariant]
     is_player: bool
     size: tuple[int, int]
@@ -68,14 +74,14 @@ class PageAnimation(NamedTuple):
 
 
 def project_of(folder: Path) -> Path:
-    """The nearest folder, from this one up, that looks like a project's root; else this one."""
+    """Return the nearest folder, from this one up, that is a project's root; else this one."""
     folder = folder.resolve()
     places = (folder, *folder.parents)
     return next((p for p in places if any((p / name).exists() for name in _PROJECT_FILES)), folder)
 
 
 def settings_in(text: str) -> dict[str, Any]:
-    """Of a scene, a pattern's own text, or one line that is a PATTERN."""
+    """Return the settings of a scene, of a pattern's own text, or of one line that is a PATTERN."""
     if _SCENE_LINE.search(text):
         try:
             table = parse_toml(text)
@@ -113,7 +119,7 @@ def _defaults(site: Site) -> dict[str, Any]:
 
 
 def animation_for(settings: Mapping[str, Any], folder: Path, site: Site) -> PageAnimation:
-    """Renders what is not in the cache. Paths in `settings` start from `folder`."""
+    """Return an animation, rendered unless it is in the cache. Paths start from `folder`."""
     given, defaults = dict(settings), _defaults(site)
     alt, is_player = (
         values.parsed(key, given.pop(key, defaults.pop(key, None)), parse)
@@ -160,14 +166,14 @@ def _jobs(given: dict[str, Any], defaults: dict[str, Any], folder: Path) -> dict
 
 
 def _placed(job: Job, kinds: tuple[str, ...], cache: Path) -> Job:
-    """With outputs that are named after its fingerprint."""
+    """Return the job with outputs that are named after its fingerprint."""
     name = lock.name_for(replace(job, outputs=tuple(Output(kind, cache) for kind in kinds)))
     outputs = (Output(kind, cache / f"golrec-{name}{FORMATS[kind].extension}") for kind in kinds)
     return replace(job, outputs=tuple(outputs))
 
 
 def _rendered(job: Job) -> dict[str, Any]:
-    """What rendering found out, which is kept beside the outputs."""
+    """Return what rendering found out, which is kept beside the outputs."""
     paths = [output.path for output in job.outputs]
     record_path, ignore = paths[0].with_suffix(".json"), paths[0].with_name(".gitignore")
     for path in (*paths, record_path, ignore):

@@ -29,6 +29,8 @@ _OUR_LABEL = re.compile(r"(?:golrec|\{ *\.golrec(?: *\})?)(?![\w-])(.*)")
 
 
 class _Fence(NamedTuple):
+    """A `golrec` fence in a page."""
+
     start: int  # the number of its first line, from 0
     end: int  # and of the line after its last
     margin: str  # what comes before it in a list, an admonition or a quotation
@@ -38,7 +40,7 @@ class _Fence(NamedTuple):
 
 
 def _fences_in(lines: list[str]) -> Iterator[_Fence]:
-    """Those that are quoted within another fence are left out."""
+    """Yield golrec's fences, but not those that are quoted within another."""
     end = 0
     for start, line in enumerate(lines):
         if start < end or not (opening := _OPENING.match(line)):
@@ -59,7 +61,9 @@ def _fences_in(lines: list[str]) -> Iterator[_Fence]:
 
 
 def _body(lines: list[str], margin: str, delimiter: str) -> list[str] | None:
-    """The lines before the closing delimiter, without the margin; None if it is never closed."""
+    """Return the lines before the closing delimiter, without the margin; None if it is never
+    closed.
+    """
     indent = re.sub(r"[^>]", " ", margin.expandtabs(4))
     body: list[str] = []
     for line in lines:
@@ -76,6 +80,8 @@ def _body(lines: list[str], margin: str, delimiter: str) -> list[str] | None:
 
 
 class _Page(NamedTuple):
+    """The page that is being converted, and the ways of its site generator."""
+
     name: str
     folder: Path
     home: Path  # the folder of the site's configuration
@@ -85,7 +91,7 @@ class _Page(NamedTuple):
 
 
 def _page_of(md: Markdown) -> _Page:
-    """Markdown knows nothing of files, but each generator leaves a processor there that does."""
+    """Return the page. Markdown knows no files, but each generator leaves a processor that does."""
     if "relpath" in md.treeprocessors:
         mkdocs = md.treeprocessors["relpath"]
         file, config = mkdocs.file, mkdocs.config
@@ -119,6 +125,8 @@ _log = logging.getLogger("mkdocs.extensions.golrec")
 
 
 class _FenceHider(Preprocessor):
+    """The step that replaces each fence with a placeholder."""
+
     def __init__(self, md: Markdown) -> None:
         super().__init__(md)
         self.word = f"golrec{os.urandom(8).hex()}x"
@@ -136,6 +144,8 @@ class _FenceHider(Preprocessor):
 
 
 class _FenceRenderer(Postprocessor):
+    """The step that replaces each placeholder with its animation."""
+
     def __init__(self, md: Markdown, hider: _FenceHider, defaults: dict[str, Any]) -> None:
         super().__init__(md)
         self._hider, self._defaults = hider, defaults
@@ -190,6 +200,8 @@ class _FenceRenderer(Postprocessor):
 
 
 class GolrecExtension(Extension):
+    """The extension that Python-Markdown loads."""
+
     def __init__(self, **defaults: Any) -> None:
         super().__init__()
         self._defaults = defaults

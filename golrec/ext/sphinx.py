@@ -46,6 +46,8 @@ _OPTIONS: dict[str, Callable[[Any], Any]] = {
 
 
 class GolrecDirective(SphinxDirective):
+    """The `golrec` directive."""
+
     optional_arguments = 1
     final_argument_whitespace = True
     has_content = True

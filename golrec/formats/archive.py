@@ -26,7 +26,7 @@ _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
 def unpacked(data: bytes, starts_pattern: Callable[[bytes], bool]) -> tuple[bytes, zipfile.Path]:
-    """The pattern's file, and a folder of the rule files."""
+    """Return the pattern's file, and a folder of the rule files."""
     try:
         return _unpacked(zipfile.ZipFile(io.BytesIO(data)), starts_pattern)
     except InputError:
@@ -73,7 +73,7 @@ def _is_readable(file: zipfile.ZipInfo) -> bool:
 
 
 def _rule_files(archive: zipfile.ZipFile, names: list[str], home: PurePosixPath) -> dict[str, str]:
-    """By their short names. Of two with one name, that in the pattern's folder is preferred."""
+    """Return the rule files by their short names. One in the pattern's folder is preferred."""
     rules: dict[str, str] = {}
     files = [name for name in names if name.endswith(".rule")]
     for name in sorted(files, key=lambda name: PurePosixPath(name).parent != home):

@@ -48,7 +48,7 @@ def decoded(data: bytes) -> str:
 
 
 def normalized(text: str) -> str:
-    """Text without invisible padding, whose lines end in a bare newline."""
+    """Return text without invisible padding, whose lines end in a bare newline."""
     if "\0" in text and re.search(r"\0\0|[\1-\10]", text):
         raise InputError("this is a binary file, not a pattern or a PNG, GIF, BMP or JPEG picture")
     for spelling, meaning in _RESPELLED.items():

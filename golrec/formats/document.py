@@ -26,6 +26,8 @@ _LABELLED = re.compile(r"(name|author|rule|generation)\s*[:=]\s*(.*)", re.IGNORE
 
 
 class Document(NamedTuple):
+    """What a pattern file says, before its rule and its board are looked up."""
+
     format: str
     body: Cells | Node
     rule: str = ""  # as spelled, with any board suffix
@@ -42,7 +44,7 @@ class Document(NamedTuple):
         return document._replace(credits=pattern.credits, known_rule=pattern.rule)
 
     def with_remarks(self, remarks: Iterable[str]) -> Document:
-        """Take in comment lines, among them those like `Name: Glider` and `LifeLike: B36/S23`."""
+        """Take in comment lines, among them those like `Name: Glider` and `Rule: B36/S23`."""
         labelled: dict[str, str] = {}
         comments = []
         for remark in remarks:
@@ -70,7 +72,7 @@ class Document(NamedTuple):
         ]
 
     def remarks(self, with_rule: bool = True, with_generation: bool = True) -> list[str]:
-        """The comment lines that `with_remarks` reads back."""
+        """Return the comment lines that `with_remarks` reads back."""
         labelled = {
             "Name": self.credits.name,
             "Author": self.credits.author,
@@ -81,7 +83,7 @@ class Document(NamedTuple):
         return [*lines, *self.credits.comments]
 
     def live_cells(self, target: str) -> Cells:
-        """The cells, in reading order, for a format that knows only dead and alive."""
+        """Return the cells, in reading order, for a format that knows only dead and alive."""
         cells = self.body.cells()
         alive = cells.picked(cells.states == 1)
         if lost := cells.population - alive.population:
@@ -110,6 +112,8 @@ def read_coordinate(digits: str) -> int:
 
 
 class BadLine(InputError):
+    """A line of a file that cannot be read."""
+
     def __init__(self, number: int, line: str, cause: str) -> None:
         super().__init__(number, line, cause)
         self.number, self.line, self.cause = number, line, cause

@@ -25,14 +25,14 @@ _OVERSAMPLING, _LARGEST_SIZE = 4, 512
 
 
 def built_in() -> dict[str, Path]:
-    """By name, in alphabetical order."""
+    """Return the files of the built-in patterns by name, in alphabetical order."""
     packaged = _PACKAGE / "patterns"
     folder = packaged if packaged.is_dir() else _PACKAGE.parent / "patterns"
     return dict(sorted((path.stem, path) for path in folder.glob("*.*")))
 
 
 def soup(box: Box, density: float, seed: int) -> Cells:
-    """Exactly that share of the cells in `box`, rounded."""
+    """Return random cells: exactly that share of those in `box`, rounded."""
     limits.check(box.area, limits.GRID_CELLS, f"cells in a {box.width:,}x{box.height:,} soup")
     count = round(box.area * density)
     limits.check(count, limits.LIVE_CELLS, "live cells")
@@ -44,7 +44,7 @@ def soup(box: Box, density: float, seed: int) -> Cells:
 
 
 def _lowest_draws(total: int, count: int, seed: int) -> Array:
-    """Which of `total` random numbers are the `count` lowest.
+    """Return which of `total` random numbers are the `count` lowest.
 
     The numbers are counted into buckets by size. Then they are drawn again: the low buckets are
     taken whole, and only the bucket in which `count` is reached is kept and sorted.
@@ -119,7 +119,7 @@ def _from_array(array: Array) -> Document:
 
 
 def _from_lists(rows: list[Any]) -> Document:
-    """Pairs in tuples are cells, and lists are the rows of a grid, unless they cannot be."""
+    """Read pairs in tuples as cells, and lists as the rows of a grid, unless they cannot be."""
     if not rows:
         return Document("cells", NO_CELLS)
     try:

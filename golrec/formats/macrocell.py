@@ -67,7 +67,7 @@ def _read_rows(line: str, number: int) -> int:
 def _read_node(
     line: str, number: int, earlier: Sequence[tuple[Square, ...]], lowest: int
 ) -> tuple[int, ...]:
-    """Its level and its quarters. Each of the `earlier` nodes begins with its level too."""
+    """Return a node's level and its quarters. Each of the `earlier` nodes begins so too."""
     parts = _BRANCH.fullmatch(line)
     if not parts:
         raise BadLine(number, line, "is not a node of five whole numbers")
@@ -102,7 +102,7 @@ def _quarters(level: int, square: Square) -> list[Square]:
 
 
 def _as_root(level: int, square: Square, forest: Forest) -> Node:
-    """A small square, grown around its middle until it has leaves for quarters."""
+    """Return a small square, grown around its middle until it has leaves for quarters."""
     while level <= LEAF_LEVEL or not isinstance(square, Node):
         grown = [
             _joined(level, [quarter if place == 3 - corner else 0 for place in range(4)], forest)
@@ -158,7 +158,7 @@ _SHALLOWEST_ROOT = 3
 
 
 def _cells_of_nodes(nodes: list[tuple[int, ...]]) -> Cells:
-    """The last node is the root."""
+    """Return the cells of a tree whose last node is its root."""
     populations = [0]
     for level, *quarters in nodes:
         populations.append(sum(populations[q] if level > 1 else q > 0 for q in quarters))

@@ -55,7 +55,7 @@ def _rule(tags: dict[str, str]) -> str:
 
 
 def _on_board(cells: Cells, tags: dict[str, str]) -> tuple[Cells, str]:
-    """Centred as Golly does it, and with the board's suffix."""
+    """Return the cells centred on their board as Golly does it, and the board's suffix."""
     size = re.fullmatch(r"([0-9]{1,10}) *[xX] *([0-9]{1,10})", tags["BOARD"])
     kind = {"0": "P", "1": "T"}.get(tags.get("WRAP", "0"))
     if not size or not kind:

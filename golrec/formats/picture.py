@@ -69,7 +69,7 @@ def _upright_rgba(data: bytes) -> Bytes:
 
 
 def cells_from_coverage(coverage: Array, columns: int | None = None, invert: bool = False) -> Cells:
-    """Cells, `columns` across, from the share of each pixel (0 to 1) that ink covers."""
+    """Return cells, `columns` across, from the share of each pixel (0 to 1) that ink covers."""
     height, width = coverage.shape
     size = _scaled_size((width, height), columns)
     image = Image.fromarray(np.rint(coverage * np.float32(255)).astype(np.uint8))
@@ -90,7 +90,7 @@ def _scaled_size(size: tuple[int, int], columns: int | None) -> tuple[int, int]:
 
 
 def _ink_coverage(image: Image.Image, lossy: bool, is_logo: bool) -> Array:
-    """How much of each pixel of an RGBA image is ink, from 0 to 1."""
+    """Return how much of each pixel of an RGBA image is ink, from 0 to 1."""
     pixels = np.asarray(image)
     alpha = pixels[..., 3]
     if not alpha.any():
@@ -122,7 +122,7 @@ def _tones(pixels: Array, opaque: Array) -> Array:
 def _on_a_ground(
     pixels: Array, tones: Array, opaque: Array, split: int, lossy: bool, is_logo: bool
 ) -> Array:
-    """The rarer of the dark and the light is ink, and so is any third colour on the ground."""
+    """Return the ink: the rarer of the dark and the light, and any third colour on the ground."""
     dark = tones <= split
     ink = opaque & (dark if 2 * np.count_nonzero(dark & opaque) <= opaque.sum() else ~dark)
     ground = opaque & ~ink
@@ -145,7 +145,7 @@ def _on_a_ground(
 
 
 def _pale_parts(tones: Array, ground: Array, ground_tone: float) -> Array:
-    """Solid areas of a tone between ground and ink. Lines and soft edges are thinner."""
+    """Return solid areas of a tone between ground and ink. Lines and soft edges are thinner."""
     pale = ground & (np.abs(tones - ground_tone) > _CONTRAST)
     parts: Array = pale & _beside(~_beside(~pale, _BLUR), 2 * _BLUR)
     return parts
@@ -159,7 +159,9 @@ def _typical(values: Array, where: Array) -> Array:
 
 
 def _is_third_color(pixels: Array, ground: Array, ink: Array) -> Array:
-    """Which pixels are no blend of the ground and the ink, lightness aside (JPEG blurs hues)."""
+    """Return which pixels are no blend of the ground and the ink, lightness aside (JPEG blurs
+    hues).
+    """
     levels = np.arange(0, 256, 1 << _SPARED_BITS) + (1 << _SPARED_BITS) / 2
     colors = np.stack(np.meshgrid(levels, levels, levels, indexing="ij"), -1)
     offsets = (colors - ground[:3], ink[:3] - ground[:3])
@@ -171,7 +173,7 @@ def _is_third_color(pixels: Array, ground: Array, ink: Array) -> Array:
 
 
 def _holes(shape: Array, dark: Array) -> Array:
-    """Where one tone of a shape is enclosed by the other, like the letters on a badge."""
+    """Return where one tone of a shape is enclosed by the other, like the letters on a badge."""
     blur = _BLUR if min(shape.shape) >= _SMOOTH_SIDE else 0
     outline = _beside(~_beside(shape) if blur else ~shape, 1 + blur)
     parts = (shape & dark, shape & ~dark)
@@ -182,7 +184,7 @@ def _holes(shape: Array, dark: Array) -> Array:
 
 
 def _beside(region: Array, reach: int = 1) -> Array:
-    """`region`, and the pixels within `reach` of it or of the picture's edge."""
+    """Return `region` with the pixels within `reach` of it or of the picture's edge."""
     for _ in range(reach):
         padded = np.pad(region, 1, constant_values=True)
         region = (
@@ -192,7 +194,7 @@ def _beside(region: Array, reach: int = 1) -> Array:
 
 
 def _flooded(region: Array, seeds: Array) -> Array:
-    """The parts of `region` that hold a seed, found along rows and columns in turn."""
+    """Return the parts of `region` that hold a seed, found along rows and columns in turn."""
     reached, region = np.pad(region & seeds, 1), np.pad(region, 1)
     for _ in range(2 * _FLOOD_TURNS):
         changes = np.flatnonzero(np.diff(region.ravel(), prepend=True))
@@ -203,7 +205,7 @@ def _flooded(region: Array, seeds: Array) -> Array:
 
 
 def _threshold(tones: Array) -> int:
-    """Otsu's method: the split that leaves the two classes of tones farthest apart."""
+    """Return the split that leaves two classes of tones farthest apart, by Otsu's method."""
     counts = np.array(Image.fromarray(tones.reshape(1, -1)).histogram(), float)
     below, moment = np.cumsum(counts), np.cumsum(counts * np.arange(256))
     weight = below * (below[-1] - below)

@@ -45,7 +45,7 @@ def recognizes(text: str) -> bool:
 
 
 def in_prose(text: str) -> str | None:
-    """The text from where an RLE begins amid words. Lines keep their numbers."""
+    """Return the text from where an RLE begins amid words. Lines keep their numbers."""
     found = next((found for found in _IN_PROSE.finditer(text) if found[1]), None)
     above = text[: found.start()] if found else ""
     if not found or re.search(r"[bo]\$|\b(?:[xy]|rule) *=", _COMMENT.sub("", above)):
@@ -92,7 +92,7 @@ def read(text: str) -> Document:
 
 
 def _from_comments(text: str) -> tuple[Document, tuple[int, int] | None]:
-    """A document without cells, and where they begin if that is stated."""
+    """Return a document without cells, and where they begin if that is stated."""
     name = author = rule = ""
     generation, position, remarks = 0, None, []
     for line in _COMMENT.findall(text):
@@ -149,6 +149,8 @@ _PIECE = 120_000  # characters read at once, few enough for their arrays to stay
 
 
 class _Rows(NamedTuple):
+    """The cells of some rows of an RLE."""
+
     xs: Array  # kept narrow until they are joined: fresh memory is what costs most here
     states: Bytes
     populations: Ints  # of each row
@@ -185,7 +187,7 @@ def _refuse_stray(body: str, begin: int, end: int, first_line: int) -> None:
 
 
 def _read_rows(text: Bytes, cells_so_far: int) -> _Rows:
-    """Whole rows, and a last `$` that only closes them."""
+    """Read whole rows, which end in a last `$` that only closes them."""
     text, states = _states(text)
     counts = _counts(text)
     live, row_ends = np.flatnonzero(states != 0), np.flatnonzero(text == ord("$"))
@@ -217,7 +219,7 @@ def _read_rows(text: Bytes, cells_so_far: int) -> _Rows:
 
 
 def _states(text: Bytes) -> tuple[Bytes, Bytes]:
-    """The text without the first of a high state's two letters, and each character's state."""
+    """Return the text without the first letters of high states, and each character's state."""
     is_alive, is_capital = text >= ord("o"), text - np.uint8(ord("A")) < _LETTERS
     if not is_capital.any():
         return text, is_alive.view(np.uint8)
@@ -229,7 +231,7 @@ def _states(text: Bytes) -> tuple[Bytes, Bytes]:
 
 
 def _counts(text: Bytes) -> Array:
-    """For each character, the number that stands before it; but 0 for a digit."""
+    """Return, for each character, the number that stands before it; but 0 for a digit."""
     digits = np.append(np.uint8(10), text - np.uint8(ord("0")))  # each one place to the right
     is_digit = digits < 10
     is_counted = is_digit[:-1] & ~is_digit[1:]

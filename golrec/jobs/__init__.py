@@ -1,1 +1,1 @@
-"""The wiring of export, convert, info and build."""
+"""The wiring of loading, export, convert and info."""

@@ -104,7 +104,7 @@ def _board(own: Board | None, options: WorldOptions, fallback: tuple[int, int]) 
 
 
 def _kept_in_place(body: Cells | Node, board: Board | None) -> Cells | Node:
-    """Pieces stay where they were put, if the board reaches there."""
+    """Return the pieces where they were put, or centred if the board does not reach there."""
     bounds = body.bounds()
     if not (board and bounds) or board.box.contains(bounds):
         return body

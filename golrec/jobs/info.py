@@ -22,6 +22,8 @@ _THUMBNAIL_SIZE = 64, 16  # columns and rows
 
 
 class Description(NamedTuple):
+    """A pattern and what was found out about it."""
+
     pattern: Pattern
     findings: Findings
 

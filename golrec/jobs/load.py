@@ -36,7 +36,10 @@ from golrec.util.text import counted, excerpt
 def load_pattern(
     request: Request, default_board: tuple[int, int] = DEFAULT_BOARD, to_run: bool = False
 ) -> Pattern:
-    """What is `to_run` must fit the world's limit. Only that keeps LifeHistory's marks."""
+    """Return the pattern of a request.
+
+    One that is `to_run` must fit the world's limit, and only that keeps its annotations.
+    """
     pattern = load_keeping_history(request, default_board, to_run)
     if not to_run:
         return lifehistory.run_as_life(pattern)
@@ -152,7 +155,7 @@ def _joined(parts: list[Pattern], files: tuple[Path, ...]) -> Document:
 
 
 def reoriented(pattern: Pattern, flip: str | None = None, turn: int | None = None) -> Pattern:
-    """Flipped and then turned. The live cells' bounds keep their top-left corner."""
+    """Return a pattern flipped and then turned. The live cells' bounds keep their corner."""
     if pattern.rule.hexagonal and bool(flip) != bool((turn or 0) % 180):
         warn(
             "this is no symmetry of hexagons, so the pattern will behave differently; "
@@ -168,7 +171,7 @@ def reoriented(pattern: Pattern, flip: str | None = None, turn: int | None = Non
 
 
 def differing_rules(patterns: Sequence[Pattern]) -> str:
-    """In words; or nothing, if the states can be joined."""
+    """Return in words how the patterns' rules differ, or nothing if they can be joined."""
     plain = [*map(lifehistory.as_life, patterns)]
     rules = {(pattern.rule, pattern.board): pattern.rule_text for pattern in plain}
     if len(rules) < 2:
@@ -187,7 +190,7 @@ _SCRIPT = re.compile(r"\[\[\s.*?\s\]\]")
 def read_document(
     source: Any, folder: Path, options: WorldOptions, font: str | None
 ) -> tuple[Document, Path | None]:
-    """With the file that it came from. A relative path starts from `folder`."""
+    """Return what a PATTERN says, and its file. A relative path starts from `folder`."""
     if isinstance(source, Document):
         return _unscaled(source, options), None
     text = os.fspath(source) if isinstance(source, str | os.PathLike) else None
@@ -213,7 +216,7 @@ def stem_of(path: Path) -> str:
 
 
 def locate(text: str, folder: Path = Path()) -> Path | None:
-    """The file that a PATTERN names, or None if it is one of the other kinds."""
+    """Return the file that a PATTERN names, or None if it is one of the other kinds."""
     path = folder / text
     if text == "-":
         if is_confined():

@@ -24,7 +24,7 @@ from golrec.util.font import Font
 
 
 def take_outputs(by_extension: Iterable[Any], options: dict[str, Any]) -> list[Output]:
-    """The outputs that are named, of which those given by format are removed from `options`."""
+    """Return the outputs that are named, and remove those given by format from `options`."""
     outputs = []
     for kind in FORMATS:
         named = options.pop(kind, None)
@@ -45,7 +45,7 @@ def inputs_of(pattern: Pattern, look: LookOptions) -> list[Path]:
 
 
 def check_outputs(pattern: Pattern, outputs: Sequence[Output], scene: Scene) -> None:
-    """Everything that can be found wrong with them before any work is done, on any machine."""
+    """Refuse all that can be found wrong before any work is done, on any machine."""
     look, terminal = scene.look, scene.terminal
     files.check_targets([(out.path, out.is_folder) for out in outputs], inputs_of(pattern, look))
     colormap = Colormap(look, pattern)

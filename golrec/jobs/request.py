@@ -35,7 +35,10 @@ def request_for(
     defaults: Mapping[str, Any] | None = None,
     within: tuple[Path, ...] = (),
 ) -> Request:
-    """What is `given` wins over a scene file's keys, and those over the `defaults`."""
+    """Return the request for a PATTERN and its options.
+
+    What is `given` wins over a scene file's keys, and those over the `defaults`.
+    """
     check_keys(given, allowed)
     settings, pieces = _anchored(given, folder)
     weakest, usual_pieces = _anchored(defaults or {}, folder)
@@ -72,7 +75,7 @@ def _is_scene(path: Path) -> bool:
 def _anchored(
     settings: Mapping[str, Any], folder: Path
 ) -> tuple[dict[str, Any], tuple[Piece, ...]]:
-    """The settings with their paths from `folder`, and apart from them the pieces."""
+    """Return the settings with their paths from `folder`, and apart from them the pieces."""
     anchored = dict(settings)
     theme, font = anchored.get("theme"), anchored.get("font")
     if isinstance(theme, str) and theme and folder != Path():

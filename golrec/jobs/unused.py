@@ -18,7 +18,10 @@ _FOR_SOUPS = ("density", "seed")
 def note_unused(
     scene: Scene, pattern: Pattern, outputs: Sequence[Output] | None, on_screen: bool = False
 ) -> None:
-    """Without `outputs`, the job draws nothing. `on_screen`, it draws in a terminal too."""
+    """Give a note for each option that was named and can have no effect.
+
+    Without `outputs`, the job draws nothing. `on_screen`, it draws in a terminal too.
+    """
     for names, reason in _unusable(scene, pattern, outputs, on_screen):
         for name in names:
             if name in scene.given:

@@ -18,7 +18,10 @@ _SIDE = r"([0-9]{1,12})(\*?)([+-][0-9]{1,12})?(\*?)"
 
 
 class Board(NamedTuple):
-    """`kind` is P (dead edges), T (torus), K (Klein bottle), C (cross-surface) or S (sphere)."""
+    """A bounded world.
+
+    `kind` is P (dead edges), T (torus), K (Klein), C (cross-surface) or S (sphere).
+    """
 
     kind: str
     width: int  # 0 is infinite
@@ -42,22 +45,23 @@ class Board(NamedTuple):
         return Box.centered(self.width or _ENDLESS, self.height or _ENDLESS)
 
     def ghost_depth(self, wanted: int) -> int:
-        """How many generations one band of ghost cells stays true for."""
+        """Return how many generations one band of ghost cells stays true for."""
         if self.kind in "PT":
             return min(wanted, self.box.width, self.box.height)
         # Across a twist an asymmetric rule would run mirrored, and corners have no deeper image.
         return 1
 
     def ghosts(self, rim: Cells, depth: int) -> Cells:
-        """The images of the cells near the edges, in the band just outside the board."""
+        """Return the images of the cells near the edges, in the band just outside the board."""
         box = self.box
         local = rim.moved(-box.x, -box.y)
         images = [Cells(xs, ys, rim.states) for xs, ys in self._images(local.xs, local.ys)]
         return Cells.joined(images).moved(box.x, box.y).within(box.grown(depth))
 
     def seen_at(self, xs: Ints, ys: Ints, across: int, down: int) -> tuple[Ints, Ints]:
-        """The cells that show at these places, which lie in the copy of the board in one
-        direction. It undoes `ghosts`."""
+        """Return the cells that show at these places, which lie in the copy of the board in one
+        direction. It undoes `ghosts`.
+        """
         if self.on_sides:
             turned = Board(self.kind, self.height, self.width, self.shift)
             return turned.seen_at(ys, xs, down, across)[::-1]
@@ -83,7 +87,7 @@ class Board(NamedTuple):
                     yield image_xs + across * width, image_ys + down * height
 
     def _seen_across(self, xs: Ints, ys: Ints, across: int, down: int) -> tuple[Ints, Ints]:
-        """How the copy of the board that lies in this direction is laid out."""
+        """Return how the copy of the board that lies in this direction is laid out."""
         mirrored_xs, mirrored_ys = self.width - 1 - xs, self.height - 1 - ys
         if self.kind == "S" and not (across and down):
             return (mirrored_ys, xs) if across else (ys, mirrored_xs)
@@ -96,7 +100,7 @@ class Board(NamedTuple):
 
 
 def parse_board(text: str) -> Board | None:
-    """What follows the colon in a rule. Two infinite sides are no board at all."""
+    """Read what follows the colon in a rule. Two infinite sides are no board at all."""
 
     def refuse(reason: str) -> InputError:
         return InputError(f"{excerpt(':' + text)} is not a board: {reason}")

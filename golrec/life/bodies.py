@@ -15,7 +15,7 @@ _FEW_CELLS = 100_000
 
 
 def expanded(body: Body) -> Cells:
-    """For an edit. A tree may hold far more cells than its file suggests."""
+    """Return a body's cells for an edit, unless it is a tree that holds too many."""
     if isinstance(body, Node):
         mend = "a macrocell pattern so large can only stay as it is"
         limits.check(body.population, limits.EXPANDED_CELLS, "cells to move one by one", mend)
@@ -31,7 +31,7 @@ def moved(body: Body, dx: int, dy: int) -> Body:
 
 
 def joined(bodies: Sequence[Body]) -> tuple[Body, int]:
-    """With the number of cells that fell on another. There, the earlier one's state stays."""
+    """Return all the cells as one body, and how many fell on another. There, the first stays."""
     bodies = [body for body in bodies if body.population]
     if len(bodies) == 1:
         return bodies[0], 0
@@ -42,7 +42,7 @@ def joined(bodies: Sequence[Body]) -> tuple[Body, int]:
 
 
 def grid(body: Body, box: Box) -> Bytes:
-    """The states in `box`. Of a tree, only what lies there is expanded."""
+    """Return the states in `box`. Of a tree, only what lies there is expanded."""
     if isinstance(body, Cells) or not box.area:
         return body.cells().to_grid(box)
     limits.check(box.area, limits.GRID_CELLS, f"cells in a {box.width:,}x{box.height:,} grid")
@@ -50,7 +50,7 @@ def grid(body: Body, box: Box) -> Bytes:
 
 
 def digest(body: Body) -> int:
-    """The same for the same cells, in either form."""
+    """Return a hash that is the same for the same cells, in either form."""
     outline = body.population, body.bounds()
     if body.population > _FEW_CELLS or max(map(abs, outline[1] or [0])) > limits.COORDINATE:
         return hash(outline)
@@ -68,7 +68,7 @@ def same_cells(first: Body, second: Body) -> bool:
 
 
 def _rebuilt(root: Node, level: int, forest: Forest) -> Node:
-    """In a forest where equal squares are one node, and grown around its middle to that level."""
+    """Return a tree in a forest where equal squares are one node, grown to that level."""
     made: dict[Node, Node] = {}
     for node in root.distinct_nodes():
         quarters = [made[quarter] for quarter in node.quarters]

@@ -55,7 +55,7 @@ class Cells:
         return Box.from_edges(int(xs.min()), int(ys.min()), int(xs.max()) + 1, int(ys.max()) + 1)
 
     def cells(self) -> Cells:
-        """Itself: this lets a list stand wherever a quadtree can."""
+        """Return itself, so that a list can stand wherever a quadtree can."""
         return self
 
     def picked(self, which: Array | slice) -> Cells:
@@ -67,20 +67,20 @@ class Cells:
         return Cells(self.xs + dx, self.ys + dy, self.states)
 
     def turned(self, degrees: int) -> Cells:
-        """Clockwise by a multiple of 90. The bounds keep their top-left corner."""
+        """Return them turned clockwise by a multiple of 90. The bounds keep their corner."""
         box, xs, ys = self.bounds(), self.xs, self.ys
         for _ in range(degrees // 90 % 4):
             xs, ys = -ys, xs
         return Cells(xs, ys, self.states).placed_at(*box[:2]) if box else self
 
     def flipped(self, axis: str) -> Cells:
-        """Within its bounds: "x" swaps left and right, and "y" top and bottom."""
+        """Return them mirrored in their bounds: "x" swaps left and right, "y" top and bottom."""
         box = self.bounds()
         xs, ys = (-self.xs, self.ys) if axis == "x" else (self.xs, -self.ys)
         return Cells(xs, ys, self.states).placed_at(*box[:2]) if box else self
 
     def placed_at(self, x: int, y: int) -> Cells:
-        """With the top-left corner of its bounds there."""
+        """Return them with the top-left corner of their bounds there."""
         box = self.bounds()
         return self.moved(x - box.x, y - box.y) if box else self
 
@@ -89,7 +89,7 @@ class Cells:
         return self.picked((xs >= box.x) & (xs < box.right) & (ys >= box.y) & (ys < box.bottom))
 
     def in_reading_order(self) -> Cells:
-        """Sorted by row, then column; of cells at one place, the first is kept."""
+        """Return them sorted by row, then column. Of cells at one place, the first is kept."""
         ordered = self.picked(np.lexsort((self.xs, self.ys)))
         first = np.ones(self.population, bool)
         first[1:] = (np.diff(ordered.xs) != 0) | (np.diff(ordered.ys) != 0)
@@ -102,7 +102,7 @@ class Cells:
         return bool((a.xs == b.xs).all() and (a.ys == b.ys).all() and (a.states == b.states).all())
 
     def among(self, other: Cells) -> Array:
-        """For each cell, whether `other` has a cell at the same place."""
+        """Return, for each cell, whether `other` has a cell at the same place."""
         if not other.population:
             return np.zeros(self.population, bool)
         mine, theirs = self._places(), np.sort(other._places())
@@ -118,14 +118,14 @@ class Cells:
         return places
 
     def dots(self, box: Box, zoom: int) -> tuple[Ints, Ints]:
-        """The row and column of each cell among the `zoom` x `zoom` squares of `box`."""
+        """Return the row and column of each cell among the `zoom` x `zoom` squares of `box`."""
         exact = np.int64 if max(map(abs, box)) < 1 << 62 else object
         rows = (np.asarray(self.ys, exact) - box.y) // zoom
         columns = (np.asarray(self.xs, exact) - box.x) // zoom
         return np.asarray(rows, np.int64), np.asarray(columns, np.int64)
 
     def density(self, box: Box, zoom: int) -> Array:
-        """How many of these cells, which all lie in `box`, are in each of those squares."""
+        """Return how many of these cells, which all lie in `box`, are in each of those squares."""
         (rows, columns), height, width = self.dots(box, zoom), box.height // zoom, box.width // zoom
         return np.bincount(rows * width + columns, minlength=height * width).reshape(height, width)
 

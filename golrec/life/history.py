@@ -37,7 +37,7 @@ CLEAR = Edit(lambda: NO_CELLS, clears_first=True)
 
 
 def _combined(edits: Sequence[Edit]) -> Edit:
-    """One edit that does what these do in turn."""
+    """Return one edit that does what these do in turn."""
     if len(edits) == 1:
         return edits[0]
     first = max((at for at, edit in enumerate(edits) if edit.clears_first), default=0)
@@ -54,7 +54,10 @@ def _edited_pattern(pattern: Pattern, edit: Edit) -> Pattern:
 
 
 def _overlaid(world: World, cells: Cells) -> World:
-    """To look at, not to run. `world` stays as it is, and must not run while this is in use."""
+    """Return a world with these cells over it, to look at and not to run.
+
+    `world` stays as it is, and must not run while this is in use.
+    """
     covered = _states_at(world, cells)
     if covered is None:
         return World(_edited_pattern(world.pattern(), Edit(cells.cells)))
@@ -62,7 +65,7 @@ def _overlaid(world: World, cells: Cells) -> World:
 
 
 def _states_at(world: World, cells: Cells) -> Bytes | None:
-    """None if there is no quick way to tell."""
+    """Return the world's states at these cells, or None if there is no quick way to tell."""
     if cells.population > _MOST_OVERLAID:
         return None
     states, unknown = np.zeros(cells.population, np.uint8), np.ones(cells.population, bool)
@@ -78,7 +81,7 @@ def _states_at(world: World, cells: Cells) -> Bytes | None:
 
 
 class _OverlaidWorld(World):
-    """Shares another world's engine, and corrects its answers for the edited cells."""
+    """A world that shares another's engine, and corrects its answers for the edited cells."""
 
     _overlay = _born = _died = NO_CELLS
 
@@ -123,7 +126,7 @@ class _OverlaidWorld(World):
 
 
 def _edited_tree(root: Node, cells: Cells) -> Node:
-    """Only the nodes on the way to the cells are made anew."""
+    """Return a tree with these cells changed. Only the nodes on the way to them are new."""
     forest = Forest()
 
     def merged(node: Node, covered: Node, drawn: Node) -> Node:
@@ -155,7 +158,10 @@ _generation = itemgetter(0)
 
 
 class History:
-    """`world` is the present. Its edits reach the engine only when time moves on from them."""
+    """A world that can go to any generation, and be edited.
+
+    `world` is the present. Its edits reach the engine only when time moves on from them.
+    """
 
     world: World
 
@@ -203,13 +209,13 @@ class History:
         return _overlaid(world, edit.make_cells())
 
     def drop_edits(self) -> None:
-        """It can be undone. A `seek` must follow."""
+        """Take back every edit, in a way that can be undone. A `seek` must follow."""
         if self._log:
             self._undoable.append((self._log, len(self._log), self.world.generation))
             self._replace_log([])
 
     def undo(self) -> int | None:
-        """The generation of what was undone, if anything was. A `seek` must follow."""
+        """Take back the last edit, if any, and return its generation. A `seek` must follow."""
         if not self._undoable:
             return None
         log, length, generation = self._undoable.pop()
@@ -222,7 +228,7 @@ class History:
             self._forget_after(min(entry[0] for entry in differing if entry))
 
     def _forget_after(self, generation: int) -> None:
-        """The edits of that generation have changed."""
+        """Drop what was worked out past a generation whose edits have changed."""
         self._checkpoints = [kept for kept in self._checkpoints if kept.generation <= generation]
         if self._running.generation > generation or self._edits_made_at == generation:
             self._restore(self._checkpoints[-1])
@@ -277,7 +283,7 @@ class History:
 
 
 class RewindingHistory(History):
-    """For going back a frame at a time: it leaves checkpoints ever closer to each target."""
+    """A history for going back a frame at a time: its checkpoints close in on each target."""
 
     def seek(self, target: int) -> None:
         if target < self.world.generation:

@@ -13,7 +13,7 @@ from golrec.util.geometry import Box
 
 
 def next_states(world: World, box: Box) -> Bytes:
-    """The states in `box` one generation from now. The world stays as it is."""
+    """Return the states in `box` one generation from now. The world stays as it is."""
     rule, outer = world.rule, box.grown(world.rule.reach)
     grid = _with_surroundings(world, box, rule.reach)
     if isinstance(rule, LargerThanLife | LookupRule):
@@ -26,10 +26,9 @@ def next_states(world: World, box: Box) -> Bytes:
 
 
 def live_neighbors(world: World, box: Box) -> Array:
-    """For each cell in `box`, how many of its neighbours are in state 1.
+    """Return how many live neighbours each cell in `box` has, as the rule counts them.
 
-    They are counted as the rule counts: LifeHistory's marked live cells too, and in Larger
-    than Life with M1, the cell itself.
+    In Larger than Life with M1, that includes the cell itself.
     """
     rule, outer = world.rule, box.grown(world.rule.reach)
     alive = np.isin(_with_surroundings(world, box, rule.reach), rule.live_states)
@@ -53,7 +52,10 @@ def _on_board(world: World, box: Box, grid: Array) -> Array:
 
 
 def _with_surroundings(world: World, box: Box, depth: int) -> Bytes:
-    """The states in `box` and around it. Past a joined edge lie the cells that it is joined to."""
+    """Return the states in `box` and around it.
+
+    Past a joined edge lie the cells that it is joined to.
+    """
     outer, board = box.grown(depth), world.board
     grid = world.window(outer)
     if not board or board.kind == "P":

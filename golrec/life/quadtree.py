@@ -34,16 +34,18 @@ def square_mask(side: int) -> int:
 
 
 def aligned(box: Box, zoom: int) -> Box:
-    """`box`, grown until dots of a power-of-two `zoom` are whole nodes, which are quick to draw."""
+    """Return `box`, grown until dots of a power-of-two `zoom` are whole nodes, quick to draw."""
     return box.moved(0, -1).snapped(zoom).moved(0, 1)
 
 
 def stitch(nw: int, ne: int, sw: int, se: int, side: int) -> int:
-    """Four squares of bits as one of twice the side."""
+    """Return four squares of bits as one of twice the side."""
     return nw | ne << side | (sw | se << side) << side * STRIDE
 
 
 class Node:
+    """A square of a quadtree: four quarters, or a leaf's bits."""
+
     __slots__ = ("bits", "level", "population", "quarters")
 
     def __init__(self, level: int, population: int, quarters: Quarters = (), bits: int = 0) -> None:
@@ -65,7 +67,9 @@ class Node:
         return Box.from_edges(box.x + left, box.y + top, box.right - right, box.bottom - bottom)
 
     def _gap(self, near: tuple[int, int], far: tuple[int, int], turns: int) -> int:
-        """The empty distance from one edge; `turns` rotates a leaf to have that edge leftmost."""
+        """Return the empty distance from one edge; `turns` rotates a leaf to have that edge
+        leftmost.
+        """
         gap, nodes = 0, {self}
         for level in range(self.level, LEAF_LEVEL, -1):
             closest = _occupied_quarters(nodes, near)
@@ -84,7 +88,7 @@ class Node:
         return Cells.joined(parts).moved(box.x, box.y)
 
     def density(self, box: Box, zoom: int) -> Array:
-        """The number of live cells in each `zoom` x `zoom` square of `box`."""
+        """Return the number of live cells in each `zoom` x `zoom` square of `box`."""
         width, height = box.width // zoom, box.height // zoom
         counts = np.zeros(width * height)
         for xs, ys, weights in self._dots(box, zoom):
@@ -92,7 +96,7 @@ class Node:
         return counts.reshape(height, width)
 
     def _dots(self, box: Box, zoom: int) -> Iterator[tuple[Array, Array, Array | float]]:
-        """Columns, rows and populations of the nodes and cells that lie within one dot each.
+        """Yield columns, rows and populations of the nodes and cells that lie within one dot each.
 
         Descends a level at a time, with all the places where each distinct node stands in arrays.
         """
@@ -127,7 +131,7 @@ class Node:
             yield cell_xs[seen] // zoom, cell_ys[seen] // zoom, 1.0
 
     def distinct_nodes(self) -> list[Node]:
-        """Every node of the tree once, quarters before what they make up."""
+        """Return every node of the tree once, quarters before what they make up."""
         levels = [[self]]
         while levels[-1][0].quarters:
             levels.append(list(dict.fromkeys(q for node in levels[-1] for q in node.quarters)))
@@ -139,7 +143,7 @@ def _occupied_quarters(nodes: set[Node], places: tuple[int, int]) -> set[Node]:
 
 
 def leaf_grids(leaves: list[Node]) -> Bytes:
-    """[leaf, row, column]"""
+    """Return the cells of leaves as [leaf, row, column]."""
     packed = b"".join(leaf.bits.to_bytes(_LEAF_BYTES, "little") for leaf in leaves)
     bits = np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little")
     return bits.reshape(-1, LEAF, STRIDE)[:, :, :LEAF]
@@ -160,7 +164,7 @@ def _leaf_cells(
 
 
 class Forest:
-    """Makes nodes, and hands out the same one when it is asked for an equal square."""
+    """A maker of nodes, which hands out the same one when it is asked for an equal square."""
 
     def __init__(self) -> None:
         self.leaves: dict[int, Node] = {}
@@ -187,7 +191,7 @@ class Forest:
         return node
 
     def doubled(self, node: Node) -> Node:
-        """The same cells, in the middle of a square of twice the side."""
+        """Return the same cells, in the middle of a square of twice the side."""
         join, empty = self.join, self.empty(node.level - 1)
         nw, ne, sw, se = node.quarters
         return join(
@@ -206,7 +210,7 @@ class Forest:
                 self.leaves.setdefault(node.bits, node)
 
     def plant(self, cells: Cells) -> Node:
-        """The root of a tree that holds `cells`."""
+        """Return the root of a tree that holds `cells`."""
         squares = self._leaves_by_place(cells.moved(0, -1))
         level, empty = LEAF_LEVEL, self.leaf(0)
         while not all(-1 <= x <= 0 and -1 <= y <= 0 for x, y in squares):

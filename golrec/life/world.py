@@ -119,15 +119,17 @@ class World:
         return self._engine.bounds()
 
     def window(self, box: Box) -> Bytes:
-        """The state of each cell in `box`."""
+        """Return the state of each cell in `box`."""
         return self._engine.window(box)
 
     def density(self, box: Box, zoom: int) -> Array:
-        """The population of each `zoom` x `zoom` square of `box`, whose sides `zoom` divides."""
+        """Return the population of each `zoom` x `zoom` square of `box`, whose sides `zoom`
+        divides.
+        """
         return self._engine.density(box, zoom)
 
     def highest(self, box: Box, zoom: int, ranks: Bytes) -> Bytes:
-        """For the same squares, the highest rank among their cells. `ranks` is indexed by state."""
+        """Return the highest rank among the cells of each square. `ranks` is indexed by state."""
         cells, dots = self._cells_in(box), np.zeros(box.area // zoom**2, np.uint8)
         rows, columns = cells.dots(box, zoom)
         np.maximum.at(dots, rows * (box.width // zoom) + columns, ranks.take(cells.states))
@@ -137,7 +139,7 @@ class World:
         return self._engine.cells_in(box)
 
     def fingerprint(self, box: Box) -> int:
-        """Equal for equal cells in the same box, while this world is stepped one by one."""
+        """Return a number that is equal for equal cells in `box`, while it steps one by one."""
         return self._engine.fingerprint(box)
 
     def pattern(self) -> Pattern:
@@ -165,7 +167,7 @@ class World:
                 self._leap(self._engine, target)
 
     def _advance_skipping_cycles(self, target: int) -> None:
-        """HashLife cannot help here, but a world that has come round again need not run on."""
+        """Advance where HashLife cannot help. A world that has come round need not run on."""
         engine, everywhere = self._engine, Box.centered(0, 0).grown(4 * limits.COORDINATE)
         engine.skip_ahead(target - engine.generation)
         checked_at, earlier, patience = engine.generation, None, _SHORTEST_JUMP

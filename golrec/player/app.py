@@ -37,7 +37,7 @@ from golrec.util.text import byte_size
 def play(
     source: str, outputs: Sequence[Output], given: Mapping[str, Any], inline: bool
 ) -> tuple[list[str], int]:
-    """Returns the lines to print afterwards, and the exit status."""
+    """Return the lines to print afterwards, and the exit status."""
     request, unicode = request_for(source, given), tty.speaks_unicode()
     scene = request.scene
     is_staged = bool(scene.shot or scene.mark)  # for certain cells, so a soup is the export's
@@ -96,7 +96,7 @@ def play(
 
 
 def _with_room_in_cells(scene: Scene, in_color: bool) -> Scene:
-    """Counts need a character for each cell, and so do fates in a terminal without colours."""
+    """Return the scene with a character for each cell, if counts or fates need that."""
     needs_room = scene.look.counts or (scene.look.fates and not in_color)
     if not needs_room or GLYPH_SETS[scene.terminal.glyphs].has_characters_for_cells:
         return scene
@@ -135,7 +135,10 @@ _INLINE_ROWS, _INLINE_COLUMNS = 24, 49
 def _layout_of(
     scene: Scene, inline: bool, in_color: bool, board: Board | None, columns: int, rows: int
 ) -> tuple[tuple[int, int], int]:
-    """The columns and rows for cells, and the rows for text. Inline takes only what it needs."""
+    """Return the columns and rows for cells, and the rows for text.
+
+    Inline takes only what it needs.
+    """
     rows = max(rows - inline, 1)
     colormap = Colormap(scene.look, Pattern(NO_CELLS))  # for its legend alone
     caption_rows = Captions(scene, colormap, columns, in_color).rows_within(rows)
@@ -165,7 +168,10 @@ _FOR_SHOTS = ("start", "view", "margin", "hold", "hold_first")
 def export_advice(
     source: str, given: Mapping[str, Any], session: Session, room: tuple[int, int]
 ) -> list[str]:
-    """Nothing, if edits or a pipe had a part in it. `room` is the size of a default soup."""
+    """Return the `golrec export` command for what was last shown, in lines to print.
+
+    There is none if edits or a pipe had a part in it. `room` is the size of a default soup.
+    """
     scene, board = session.scene, session.pattern.board
     settings = {name: given.get(name) for name in _CARRIED_OVER}
     if "seed" in session.pattern.options_used:

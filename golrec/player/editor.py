@@ -27,6 +27,8 @@ _SPRINKLE = 0.1  # of the cells in view
 
 @dataclass(frozen=True, eq=False)
 class Stamp:
+    """A pattern that is held over the world, to be put down in it."""
+
     name: str
     cells: Cells  # with the top-left corner at (0, 0)
     center: tuple[int, int] = (0, 0)
@@ -85,6 +87,8 @@ def _stamp(pattern: Pattern, world: Pattern) -> Stamp:
 
 
 class Editor:
+    """The cursor and the stamp, and the edits that they make."""
+
     def __init__(
         self, history: History, viewport: Viewport, edit: Callable[[Edit, bool], None]
     ) -> None:
@@ -109,7 +113,7 @@ class Editor:
         self.keep_in_view()
 
     def move(self, across: int, down: int) -> None:
-        """By dots. The view goes along at its edge."""
+        """Move the stamp or the cursor by dots. The view goes along at its edge."""
         x, y = self.position or self._viewport.center
         dx, dy = across * self._viewport.zoom, down * self._viewport.zoom
         self._go((x + dx, y + dy))
@@ -117,7 +121,7 @@ class Editor:
             self._viewport.move(dx, dy)
 
     def point_at(self, column: int, row: int) -> None:
-        """A character may hold several cells; the keys choose among them, and that is kept."""
+        """Move to a character. Where that holds several cells, the keys' choice is kept."""
         viewport = self._viewport
         x, y = self.position or viewport.center
         left, top = viewport.cell_at(*viewport.character_at(x, y))
@@ -133,14 +137,14 @@ class Editor:
             self.cursor = cell
 
     def keep_in_view(self) -> None:
-        """After a zoom. The cursor needs a dot for each cell."""
+        """Keep the position in view after a zoom. The cursor needs a dot for each cell."""
         if self._viewport.zoom > 1:
             self.cursor = self.stroke = None
         if self.position and not self._viewport.box().contains(Box(*self.position, 1, 1)):
             self._viewport.center = self.position
 
     def toggle(self) -> int:
-        """Returns the new state of the cursor's cell."""
+        """Return the new state of the cursor's cell."""
         cell = Box(*(self.cursor or self._viewport.center), 1, 1)
         self._check_room(cell, "That cell is off the board")
         state = int(not self._history.world.window(cell).any())
@@ -148,7 +152,7 @@ class Editor:
         return state
 
     def continue_stroke(self, column: int, row: int) -> None:
-        """The mouse reports only some of the places that it passes, so they are joined."""
+        """Draw a line to a character: the mouse reports only some places that it passes."""
         start = self.cursor
         self.point_at(column, row)
         if start and self.cursor and self.cursor != start and self.stroke is not None:

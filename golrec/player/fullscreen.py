@@ -17,7 +17,7 @@ _HOVER_ON, _HOVER_OFF = "\x1b[?1003h", "\x1b[?1003l\x1b[?1002h"  # one mode repl
 
 
 def is_usable() -> bool:
-    """`initscr` would end the process on a terminal that it does not know."""
+    """Whether curses knows this terminal. If not, `initscr` would end the process."""
     try:
         curses.setupterm()
     except curses.error:
@@ -26,7 +26,7 @@ def is_usable() -> bool:
 
 
 def known_colors(guess: str) -> str:
-    """terminfo knows better than TERM's name, though it seldom knows of true colour."""
+    """Return the colours that terminfo gives, though it seldom knows of true colour."""
     count = curses.tigetnum("colors")
     if guess in ("none", "truecolor") or count < 8:
         return guess if count >= 8 else "none"
@@ -34,6 +34,8 @@ def known_colors(guess: str) -> str:
 
 
 class CursesDisplay:
+    """A display that takes over the whole terminal."""
+
     def __init__(self, terminal: Terminal, colors: str) -> None:
         self.in_color = colors != "none"
         self._terminal, self._colors = terminal, colors

@@ -11,12 +11,16 @@ from golrec.util.text import plain
 
 
 class Mouse(NamedTuple):
+    """Something that the mouse has done."""
+
     action: str  # press, drag, release, move, wheel-up or wheel-down
     column: int
     row: int
 
 
 class Paste(NamedTuple):
+    """Text that has been pasted."""
+
     text: str  # its lines end in \n
     too_large: bool = False  # past the limit of a file; `text` is then empty
 
@@ -43,7 +47,7 @@ _LONGEST_KEPT = 1024  # characters of an unfinished answer, which may be a whole
 
 
 class Parser:
-    """Takes a terminal's text in pieces, wherever they are cut."""
+    """The reader of a terminal's text, which takes it in pieces, wherever they are cut."""
 
     def __init__(self) -> None:
         self.status_answers = 0
@@ -81,7 +85,7 @@ class Parser:
         return events
 
     def _add_to_paste(self, paste: io.StringIO, text: str, at: int, events: list[Event]) -> int:
-        """Returns where the text after the paste begins."""
+        """Return where the text after the paste begins."""
         end = text.find(_PASTE_END, at)
         piece = text[at:end] if end >= 0 else text[at : -len(_PASTE_END)]
         self._paste_bytes += len(piece.encode())
@@ -98,7 +102,7 @@ class Parser:
         return end + len(_PASTE_END)
 
     def give_up(self) -> list[Event]:
-        """Nothing more came. A paste stays open all the same: its rest must never be keys."""
+        """Return what has begun as keys, since nothing more came. A paste stays open."""
         if self._paste or not self._rest:
             return []
         self._given_up, self._rest = self._rest, ""
@@ -109,7 +113,10 @@ class Parser:
 
 
 def from_windows(read_character: Callable[[], str]) -> str:
-    """One key of a Windows console, as a terminal would send it. Some come as two characters."""
+    """Return one key of a Windows console, as a terminal would send it.
+
+    Some come as two characters.
+    """
     character = read_character()
     return _WINDOWS_KEYS.get(read_character(), "") if character in ("\0", "\xe0") else character
 
@@ -139,6 +146,8 @@ _LONGEST_ANSWER = 1000  # characters; no name or number is longer, but a stray p
 
 @dataclass
 class Prompt:
+    """A question at the foot of the screen, and the answer as it is typed."""
+
     question: str
     accept: Callable[[str], None]
     one_key: bool = False
@@ -165,6 +174,6 @@ class Prompt:
             self.typed += key
 
     def paste(self, text: str) -> None:
-        """The end of a line is not taken for Enter."""
+        """Add text to the answer. The end of a line is not taken for Enter."""
         limits.check(len(self.typed) + len(text), _LONGEST_ANSWER, "characters in an answer")
         self.typed += plain(text.strip("\n"))

@@ -26,6 +26,8 @@ Layout = Callable[[int, int], tuple[tuple[int, int], int]]  # the cells' size, a
 
 
 class Display(tty.Surface, Protocol):
+    """Where the player's screens are shown."""
+
     in_color: bool
 
     def resize(self, columns: int, rows: int) -> None: ...
@@ -37,10 +39,12 @@ class Display(tty.Surface, Protocol):
 
 
 class _Interrupted(Exception):
-    pass
+    """Long work was stopped, so that keys can be looked at."""
 
 
 class Loop:
+    """The player's main loop, which owns the clock."""
+
     def __init__(
         self,
         session: Session,
@@ -158,6 +162,8 @@ _SAVE_CURSOR, _RESTORE_CURSOR = "\x1b7", "\x1b8"
 
 
 class InlineDisplay:
+    """A display below the prompt."""
+
     def __init__(self, terminal: Terminal, colors: str) -> None:
         self.in_color = colors != "none"
         self._terminal, self._colors = terminal, colors
@@ -173,7 +179,7 @@ class InlineDisplay:
         self._shown = None
 
     def report_hovering(self, wanted: bool) -> None:
-        """The mouse is left to the terminal."""
+        """Do nothing: the mouse is left to the terminal."""
 
     def resize(self, columns: int, rows: int) -> None:
         self._colormap = None

@@ -20,6 +20,8 @@ _SLOWEST, _FASTEST = Fraction(1, 4), 10**15  # steps a second
 
 
 class Pace:
+    """How fast generations pass while the keys are in control."""
+
     def __init__(self, time: TimeOptions) -> None:
         length = timing_as_given(time)
         self.ticks = length.ticks if length else None  # after which the run ends by itself
@@ -30,14 +32,17 @@ class Pace:
 
     @property
     def fps(self) -> Fraction:
-        """Past the screen's rate, frames take uneven steps, so no oscillator freezes."""
+        """The frames a second.
+
+        Past the screen's rate, steps are uneven, so no oscillator freezes.
+        """
         if self._rate <= SCREEN_RATE:
             return self._rate
         return Fraction(SCREEN_RATE - (self._rate % SCREEN_RATE == 0))
 
     @property
     def speed(self) -> Fraction:
-        """Generations a second."""
+        """The generations a second."""
         return self._rate * self.step
 
     def multiply(self, factor: Fraction) -> None:
@@ -46,12 +51,14 @@ class Pace:
             self._rate = rate
 
     def take_frame(self) -> int:
-        """The generations by which the next frame goes on."""
+        """Return the generations by which the next frame goes on."""
         steps, self._owed = divmod(self._owed + self._rate / self.fps, 1)
         return steps * self.step
 
 
 class ScriptedFrame(NamedTuple):
+    """A frame of the director's timeline, as the player shows it."""
+
     number: int
     moment: Moment
     seconds: Fraction
@@ -59,7 +66,7 @@ class ScriptedFrame(NamedTuple):
 
 
 def timeline_of(pattern: Pattern, scene: Scene) -> Timeline | None:
-    """None for a run that simply goes forward."""
+    """Return the director's timeline, or None for a run that simply goes forward."""
     if not scene.shot and scene.time.direction == "forward":
         return None
     # A run of a set length ends by itself, and the player holds its last frame then.
@@ -70,7 +77,7 @@ def timeline_of(pattern: Pattern, scene: Scene) -> Timeline | None:
 
 
 def scripted_frames(timeline: Timeline) -> Iterator[ScriptedFrame]:
-    """Frames that come faster than a screen can show them give their time to the next."""
+    """Yield a timeline's frames. Those too fast for a screen give their time to the next."""
     number, owed = 0, Fraction(0)
     for place, segment in enumerate(timeline.segments, 1):
         for count, (moment, seconds) in enumerate(segment, 1):
@@ -81,7 +88,7 @@ def scripted_frames(timeline: Timeline) -> Iterator[ScriptedFrame]:
 
 
 def ending(timeline: Timeline, scene: Scene) -> Moment:
-    """Shots end on their `to`, which is just after their last frame."""
+    """Return the moment at which shots end: their `to`, just after their last frame."""
     segment = timeline.segments[-1]
     last = segment.moment(segment.numbers[-1])
     if not scene.shot or segment.is_pause:

@@ -91,7 +91,7 @@ def recording_setup(session: Session, outputs: Sequence[Output]) -> Setup:
 
 
 class Recorder:
-    """It keeps the size that the window had at first, around the same middle."""
+    """The feeder of the exporters. It keeps the window's first size, around the same middle."""
 
     def __init__(self, session: Session, exporters: ExporterGroup) -> None:
         self._session, self._exporters = session, exporters
@@ -102,7 +102,7 @@ class Recorder:
         self._subject: object = None
 
     def note(self, now: float) -> None:
-        """The session is on the screen as of `now`."""
+        """Take in that the session is on the screen as of `now`."""
         session = self._session
         camera, scripted = session.viewport.camera(self._size), session.scripted
         subject = session.generation, session.changes, camera, scripted and scripted.number

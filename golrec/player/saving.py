@@ -34,6 +34,8 @@ def checked_path(name: str, recordings: Sequence[Output]) -> Path:
 
 
 class Saving:
+    """A save that is under way or done."""
+
     def __init__(self, document: Document, path: Path) -> None:
         self.path, self.succeeded = path, False
         self._outcome = f"{path} was not saved"
@@ -47,7 +49,7 @@ class Saving:
         return not self._thread.is_alive()
 
     def outcome(self) -> str:
-        """Waits for the end."""
+        """Wait for the end, and return what to tell the user."""
         self._thread.join()
         return self._outcome
 

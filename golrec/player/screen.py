@@ -32,6 +32,8 @@ _MOST_OF_THE_ROWS = 3  # they take at most one part in so many
 
 
 class SessionScreen:
+    """The drawer of the player's screen: a figure, with the player's words below it."""
+
     def __init__(self, session: Session, in_color: bool, unicode: bool) -> None:
         self._session, self._in_color, self._unicode = session, in_color, unicode
         viewport = session.viewport
@@ -40,7 +42,7 @@ class SessionScreen:
         self._captions: Captions | None = None
 
     def draw(self, text_rows: int, busy: bool = False) -> Screen:
-        """While the world is `busy`, only the player's own words are made anew."""
+        """Return the screen. While the world is `busy`, only the words are made anew."""
         session = self._session
         width, rows = session.viewport.size
         if session.showing_help:
@@ -135,7 +137,7 @@ class _ViewportCells(GlyphCells):
                 screen.characters[row, column] = ord(corner)
 
     def _on_board(self, dots: Bytes, counts: Array | None, stamped: Array | None = None) -> Screen:
-        """The characters that are `stamped` show even off the board."""
+        """Return the dots as glyphs. Only characters that are `stamped` show off the board."""
         session, viewport = self._session, self._session.viewport
         screen = self._glyphs(dots, counts, viewport.grid)
         board = session.pattern.board
@@ -144,7 +146,7 @@ class _ViewportCells(GlyphCells):
         return screen
 
     def _shade_off_board(self, screen: Screen, board: Box, stamped: Array | None) -> None:
-        """Beyond the edges there are no dead cells either, but a shade that shows the board."""
+        """Shade what lies beyond the board's edges, where there are no dead cells."""
         viewport = self._session.viewport
         outside = np.ones(screen.characters.shape, bool)
         seen = board.intersection(viewport.box())
@@ -156,7 +158,7 @@ class _ViewportCells(GlyphCells):
 
 
 class Captions:
-    """It has room for every caption of the scene, so that the cells keep their place."""
+    """The caption and the legend, with room for any caption, so the cells keep their place."""
 
     def __init__(self, scene: Scene, colormap: Colormap, width: int, in_color: bool) -> None:
         faces, self.width = (Typeface(), Typeface()), width

@@ -35,6 +35,8 @@ _MOST_SURVEYED = 200_000  # cells; one generation of more could hold up a frame
 
 
 class Session:
+    """All that the player knows: its world, its view, its pace and what is being typed."""
+
     def __init__(
         self,
         pattern: Pattern,
@@ -137,7 +139,7 @@ class Session:
 
     @contextmanager
     def noting_warnings(self) -> Iterator[None]:
-        """Those of any thread. Printed, they would land among the cells."""
+        """Collect the warnings of any thread. Printed, they would land among the cells."""
 
         def note(message: Warning | str, *_: Any, **__: Any) -> None:
             if str(message) not in self.notes:
@@ -172,7 +174,7 @@ class Session:
             self._opened = True
 
     def tick(self) -> None:
-        """It is time for the next frame."""
+        """Choose the next frame's generation as the target."""
         self._on_first_frame = False
         if self.timeline and self.scripted:
             self._follow_script(self.timeline)
@@ -237,7 +239,7 @@ class Session:
         self._recognize_anew()
 
     def undo(self) -> None:
-        """It goes back to the generation of the edit."""
+        """Take back the last edit, and go to its generation."""
         present, generation = self.generation, self.history.undo()
         if generation is None:
             self.message = "Nothing to undo"
@@ -265,7 +267,7 @@ class Session:
 
 
 class SessionFrames:
-    """Trails and ages last only while time runs forward."""
+    """The session's present as a frame. Trails and ages last only while time runs forward."""
 
     def __init__(self, session: Session, windows: Windows) -> None:
         self._session, self._generation = session, session.generation
@@ -280,6 +282,8 @@ class SessionFrames:
 
 
 class Recognition:
+    """A survey of the pattern that is run a little at a time, between frames."""
+
     def __init__(self, pattern: Pattern) -> None:
         self._survey, self._first = Survey(pattern), pattern.generation
         self._steps = self._survey.steps()
@@ -291,7 +295,7 @@ class Recognition:
         return not any(must_stop() for _ in self._steps)
 
     def words(self, generation: int) -> str:
-        """Nothing before the generation that was surveyed, when the cells may have been others."""
+        """Return what the pattern is; nothing before the generation that was surveyed."""
         found = self._survey.findings
         return (
             found.words(self._first) if found and found.kind and generation >= self._first else ""
@@ -299,7 +303,7 @@ class Recognition:
 
 
 def _themes_of(scene: Scene, pattern: Pattern) -> deque[tuple[str, Colormap]]:
-    """Each with its theme's name."""
+    """Return the scene's own colormap and one for each other theme, with their names."""
     # A recording has the terminal's view, whose corners slanted rows would lose.
     options = replace(scene.look, shape=scene.look.shape or "square")
     colormap = partial(Colormap, options, pattern, SPARSE, marks=scene.all_marks)

@@ -131,7 +131,7 @@ def _status(session: Session, width: int, unicode: bool, in_color: bool) -> str:
 
 
 def _hidden(session: Session, in_color: bool) -> str:
-    """What was asked for, and has no room at this zoom."""
+    """Return what was asked for, and has no room at this zoom."""
     options, viewport = session.scene.look, session.viewport
     far, shared = viewport.zoom > 1, not GLYPH_SETS[viewport.glyphs].has_characters_for_cells
     counts = options.counts and (far or shared)
@@ -140,7 +140,7 @@ def _hidden(session: Session, in_color: bool) -> str:
 
 
 def _fitting(parts: Sequence[tuple[str, int]], width: int, gap: str = "  ") -> str:
-    """Parts in their order; where room is short, those with the lowest numbers get it."""
+    """Join parts in their order. Where room is short, those with the lowest numbers get it."""
     kept: set[int] = set()
     room = width + len(gap)
     for place in sorted(range(len(parts)), key=lambda place: parts[place][1]):
@@ -159,7 +159,7 @@ def _sparkline(populations: Sequence[int], unicode: bool) -> str:
 
 
 def help_lines(width: int, rows: int) -> list[Line]:
-    """In one column if there is room, else two, else as densely as can be."""
+    """Return the list of keys: in one column if there is room, else two, else densely."""
     entries = [f"{key:>7}  {action}" for key, action in KEYS]
     half = (len(entries) + 1) // 2
     rows_of_two = zip_longest(entries[:half], entries[half:], fillvalue="")

@@ -66,7 +66,7 @@ def color_depth(wanted: str) -> str:
 
 
 def size() -> tuple[int, int]:
-    """Asked of the terminal itself: exported COLUMNS and LINES go stale."""
+    """Return the columns and rows from the terminal itself: exported COLUMNS and LINES go stale."""
     with suppress(OSError):
         columns, rows = os.get_terminal_size(sys.stdout.fileno())
         if columns and rows:
@@ -75,7 +75,7 @@ def size() -> tuple[int, int]:
 
 
 class Terminal:
-    """Signals only set flags here, so no frame or file is ever left half made."""
+    """The real terminal. Signals only set flags here, so no frame or file is left half made."""
 
     def __init__(self) -> None:
         self.ended_by = 0  # the signal, once one has asked for the end
@@ -95,7 +95,7 @@ class Terminal:
 
     @contextmanager
     def listening(self) -> Iterator[None]:
-        """Catches signals. It should outlast the screen for as long as files are being finished."""
+        """Catch signals. It should outlast the screen for as long as files are being finished."""
         with ExitStack() as undo:
             if sys.platform != "win32":
                 self._alarm, bell = os.pipe()
@@ -159,7 +159,7 @@ class Terminal:
                     termios.tcsetattr(self._keyboard, termios.TCSAFLUSH, self._cooked)
 
     def discard_answers(self) -> None:
-        """Waits out the answers to earlier queries, or the shell would get them as typing.
+        """Wait out the answers to earlier queries, or the shell would get them as typing.
 
         A terminal answers in order, so they end with the answer to one more query.
         """

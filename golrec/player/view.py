@@ -25,6 +25,8 @@ def glyph_ladder(glyphs: str) -> tuple[str, ...]:
 
 
 class Viewport:
+    """The player's camera, which zooms through glyph sets and then by powers of two."""
+
     def __init__(self, glyphs: str, size: tuple[int, int]) -> None:
         """`size` is in columns and rows."""
         self.ladder = glyph_ladder(glyphs)
@@ -40,12 +42,12 @@ class Viewport:
 
     @property
     def zoom(self) -> int:
-        """Cells along the side of a dot."""
+        """The cells along the side of a dot."""
         return 1 << max(0, self.level - len(self.ladder) + 1)
 
     @property
     def magnification(self) -> int:
-        """Dots along the side of a cell."""
+        """The dots along the side of a cell."""
         return max(1, 1 - self.level)
 
     @property
@@ -53,7 +55,7 @@ class Viewport:
         return GlyphGrid(Window(self.box(), self.zoom), self.glyphs, 1, self.magnification)
 
     def box(self, size: tuple[int, int] | None = None) -> Box:
-        """What is seen in the window, or in one of another `size`."""
+        """Return what is seen in the window, or in one of another `size`."""
         room = GLYPH_SETS[self.glyphs].dots_in(*(size or self.size))
         zoom, times = self.zoom, self.magnification
         x, y = (at // zoom - n // times // 2 for at, n in zip(self.center, room, strict=True))
@@ -62,14 +64,14 @@ class Viewport:
         return Box(*(edge * zoom for edge in dots)).moved(0, zoom >= LEAF)
 
     def camera(self, size: tuple[int, int] | None = None) -> Camera:
-        """As `box`, but with only the part of a cell that the last column or row holds."""
+        """Return `box`, but with only the part of a cell that the last column or row holds."""
         glyphs, box, (columns, rows) = GLYPH_SETS[self.glyphs], self.box(size), size or self.size
         dot = Fraction(self.zoom, self.magnification)
         across = Fraction(columns, glyphs.columns) * glyphs.across
         return Camera(box.x, box.y, across * dot, rows * glyphs.down * dot)
 
     def cell_at(self, column: int, row: int) -> tuple[int, int]:
-        """The top-left cell of a character."""
+        """Return the top-left cell of a character."""
         glyphs, box, times = GLYPH_SETS[self.glyphs], self.box(), self.magnification
         across, down = column // glyphs.columns * glyphs.across, row * glyphs.down
         return box.x + across // times * self.zoom, box.y + down // times * self.zoom
@@ -86,7 +88,7 @@ class Viewport:
         return last.union(Box(*self.character_at(cells.x, cells.y), 1, 1))
 
     def show(self, camera: Camera, keep_glyphs: bool) -> None:
-        """As closely as holds its cells. With `keep_glyphs`, none coarser than the usual."""
+        """Zoom as closely as holds a camera's cells. With `keep_glyphs`, use none coarser."""
         x, y, width, height = camera
         self.center = floor(x + Fraction(width, 2)), floor(y + Fraction(height, 2))
         self.level = 1 - magnification(camera, GLYPH_SETS[self.ladder[0]].dots_in(*self.size))
@@ -101,13 +103,13 @@ class Viewport:
         self.following = False
 
     def pan(self, across: int, down: int) -> None:
-        """By about a tenth of the window's height, the same either way."""
+        """Move by about a tenth of the window's height, the same either way."""
         box = self.box()
         stride = max(1, min(box.width, box.height) // self.zoom // _PANS_A_WINDOW) * self.zoom
         self.move(across * stride, down * stride)
 
     def zoom_by(self, levels: int, anchor: tuple[int, int] | None = None) -> None:
-        """Out if positive. The cell at the `anchor` character stays there."""
+        """Zoom out, or in if negative. The cell at the `anchor` character stays there."""
         before = anchor and self.cell_at(*anchor)
         self.level = min(max(self.level + levels, self._closest), _DEEPEST)
         self.following = False

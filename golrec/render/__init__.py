@@ -1,1 +1,1 @@
-"""Moments to Frames of inks; one layout; and from it, pixels or glyphs."""
+"""From panels to a figure of layers and its frames, and from those to pixels, vectors or glyphs."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from golrec.render.colormap import TEXT, Colormap
 from golrec.render.figure import Frames, ShapeLayer
 from golrec.render.frames import Frame
-from golrec.render.shapes import Patch, Shape, Text, Typeface
+from golrec.render.shapes import Rectangle, Shape, Text, Typeface
 from golrec.util.geometry import Box
 from golrec.util.text import wrapped
 
@@ -17,11 +17,11 @@ _BRIEFLY = {
     "about to be born": "born",
 }
 
-_Entry = tuple[Sequence[int], str]  # inks, and what they mean
+_Entry = tuple[Sequence[int], str]  # colour indices, and what they mean
 
 
 def status_texts(generation: int, population: int) -> tuple[str, ...]:
-    """From the longest wording to the shortest."""
+    """Return the wordings of the status line, from the longest to the shortest."""
     return (
         f"Generation {generation}  Population {population}",
         f"Gen {generation}  Pop {population}",
@@ -42,7 +42,7 @@ def legend_of(colormap: Colormap, in_color: bool = True) -> list[_Entry]:
 
 
 class Band:
-    """It has room for the longest caption, so that the picture's size never changes."""
+    """The layout of the text below the cells. It has room for any caption, so its size is fixed."""
 
     def __init__(
         self,
@@ -65,7 +65,7 @@ class Band:
         self.height = height + 2 * face.padding if height else 0
 
     def _place_legend(self, legend: Sequence[_Entry]) -> int:
-        """Beside the status line if there is room, or else below it. Returns the rows of both."""
+        """Put the legend beside the status line or below it, and return the rows of both."""
         small = self._small
         space, (across, down) = small.width(" "), small.swatch
         if any(
@@ -92,7 +92,7 @@ class Band:
             y = self._status_top + row * small.line_height
             swatch = Box(x, y + (small.line_height - down) // 2, across, down)
             self._legend += [
-                Patch(swatch.moved(n * across, 0), color_index)
+                Rectangle(swatch.moved(n * across, 0), color_index)
                 for n, color_index in enumerate(color_indices)
             ]
             self._legend.append(
@@ -125,7 +125,7 @@ class Band:
 def _moved(shape: Shape, dx: int, dy: int) -> Shape:
     if isinstance(shape, Text):
         return shape._replace(x=shape.x + dx, y=shape.y + dy)
-    assert isinstance(shape, Patch)
+    assert isinstance(shape, Rectangle)
     return shape._replace(box=shape.box.moved(dx, dy))
 
 

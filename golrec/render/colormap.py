@@ -1,4 +1,4 @@
-"""How cells appear: the theme and Look options resolved into a numbered list of inks."""
+"""How cells appear: a theme and the look's options as a numbered list of colours."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _MOST_TRAIL_SHADES, _MOST_DYING_SHADES, _DENSITY_SHADES = 12, 32, 6
 # cells a lone glider must stand out; among many, the range is needed to show how many.
 SPARSE, CROWDED = 0.65, 0.3
 
-# Colours that are not cells, numbered after any ink there could be.
+# Colours that are not cells, numbered after any cell colour there could be.
 ON_LIGHT, ON_DARK, OFF_BOARD, CURSOR, CURSOR_ON_LIFE, DOT, TEXT, HINT = range(248, 256)
 
 # For a dark theme and for a light one, by preference: the first unlike the cells is taken.
@@ -48,10 +48,11 @@ def _theme_for(look: LookOptions, rule: Rule) -> Theme:
 
 
 class Colormap:
-    """Inks rise in importance: dead, annotations, trails, births, dying states or a table's own
-    states, densities, live cells, marks.
+    """The colours of a panel, each with an index.
 
-    So where several cells share a character or a dot, the highest ink is the one to show.
+    Indices rise in importance: dead, annotations, trails, births, dying states or a table's own
+    states, densities, live cells, marks. So where several cells share a character or a dot, the
+    highest is the one to show.
     """
 
     def __init__(
@@ -75,7 +76,7 @@ class Colormap:
         ranked = pattern.states_by_prominence() if self.has_own_states else []
         annotations = [state for state in ranked if rule.has_annotations and state not in live]
 
-        # This and the other tables are indexed by a byte: a state, an ink, or a number of frames.
+        # This and the other tables are indexed by a byte: a state, a colour, or a number of frames.
         self.by_state, self.cell_colors = np.zeros(256, np.uint8), [theme.dead]
         self.by_state[annotations] = [self._add(self._states[state]) for state in annotations]
         strongest = 0.6 if rule.states == 2 or annotations else 0.35  # not to be taken for a cell
@@ -107,7 +108,7 @@ class Colormap:
         self.by_mark = {color: self._add(color or usual) for color in mark_colors}
 
     def _add_trails(self, ground: Color, strongest: float) -> Bytes:
-        """Returns the inks by frames since death."""
+        """Add the shades of trails, and return their indices by frames since death."""
         frames = self.look.trails
         shades = min(frames, _MOST_TRAIL_SHADES)
         fades = (strongest * ((n + 1) / shades) ** 1.3 for n in range(shades))
@@ -117,12 +118,12 @@ class Colormap:
         return by_death
 
     def _from_last(self, shades: int, stages: int) -> Array:
-        """The last so many `shades`, backwards, shared out among the `stages` of fading."""
+        """Return the last so many `shades`, backwards, shared out among the `stages` of fading."""
         shared: Array = len(self.cell_colors) - 1 - np.arange(stages) * shades // max(stages, 1)
         return shared
 
     def _add_states(self, states: list[int], room: int) -> None:
-        """If there are more than fit, some share the ink that is most like them."""
+        """Add a colour for each state. If more than fit, some share the most alike."""
         colors = [self._states[state] for state in states]
         kept, first = _thinned(colors, max(room, 1)), len(self.cell_colors)
         self.cell_colors += kept
@@ -151,7 +152,7 @@ class Colormap:
 
     @cached_property
     def colors(self) -> dict[int, Color]:
-        """Of the inks, and of all else that is drawn."""
+        """The colours of cells, and of all else that is drawn, by index."""
         theme = self.theme
         return {
             **dict(enumerate(self.cell_colors)),
@@ -172,7 +173,10 @@ class Colormap:
         return ON_LIGHT if 0.3 * red + 0.59 * green + 0.11 * blue > _LIGHT else ON_DARK
 
     def by_density(self, counts: Array, zoom: int) -> Bytes:
-        """A square root spreads out the low densities that Life has; a third full is full."""
+        """Return the index for each dot's count of cells.
+
+        A square root spreads out the low densities that Life has; a third full is full.
+        """
         thresholds = [zoom**2 / 3 * (n / _DENSITY_SHADES) ** 2 for n in range(1, _DENSITY_SHADES)]
         occupied, color_indices = np.flatnonzero(counts != 0), np.zeros(counts.shape, np.uint8)
         shades = np.searchsorted(np.maximum(thresholds, 1), counts.ravel()[occupied])
@@ -187,7 +191,7 @@ def colormap_of(panel: Panel) -> Colormap:
 
 
 def _ramp(stops: tuple[Color, ...], count: int) -> list[Color]:
-    """`count` colours through `stops`; a single one is from the middle."""
+    """Return `count` colours through `stops`. A single one is from the middle."""
     places = np.linspace(0, len(stops) - 1, count).tolist() if count != 1 else [len(stops) // 2]
     legs = [min(int(place), len(stops) - 2) for place in places]
     return [mix(stops[leg], stops[leg + 1], p - leg) for leg, p in zip(legs, places, strict=True)]
@@ -199,7 +203,7 @@ _VISIBLE = 50  # the distance from the background below which a colour is lost o
 _APART = 70  # the distance from the other states that a changed colour tries for
 _CHANGES, _CHANGES_TRIED = 10, 7  # steps on the way to white or black
 _TINT = 0.35  # of an annotation on a light theme, where at full strength it would pass for a cell
-_MARKED_TINT = 0.6  # of a marked live cell there, which would be fainter than the annotations
+_LIVE_TINT = 0.6  # of an annotated live cell there, which would be fainter than the annotations
 _GOLDEN_TURN = 0.381966  # of the circle of hues: each next one is far from all before it
 # Saturation and value on a light theme and on a dark one, each for a few hues in a row.
 _TONES = ((0.85, 0.8), (0.9, 0.5), (0.45, 0.85)), ((0.65, 0.95), (0.7, 0.6), (0.3, 1.0))
@@ -207,7 +211,7 @@ _HUES_A_TONE = 5
 
 
 def _on_own_background(theme: Theme, rule: Rule) -> Theme:
-    """With the colour of the rule's state 0, if the theme's hides a state and that hides none."""
+    """Return the theme on the rule's background, if its own hides a state and that hides none."""
     own = [color for state, color in rule.colors.items() if state]
     ground = rule.colors.get(0, theme.dead)
     hidden = [any(dist(color, each) < _VISIBLE for color in own) for each in (theme.dead, ground)]
@@ -215,13 +219,13 @@ def _on_own_background(theme: Theme, rule: Rule) -> Theme:
 
 
 def _state_colors(rule: Rule, theme: Theme, alive: Color | None) -> dict[int, Color]:
-    """For all states but 0. `alive` is the user's colour for state 1, which stays as it is."""
+    """Return a colour for each state but 0. `alive` is the user's for state 1, and stays."""
     states = range(1, rule.states)
     colors = {state: rule.colors.get(state) or _from_theme(state, theme) for state in states}
     if rule.has_annotations:
         alive, live = alive or theme.alive, rule.live_states
         for state in () if theme.is_dark else states:
-            base, share = (theme.alive, _MARKED_TINT) if state in live else (theme.dead, _TINT)
+            base, share = (theme.alive, _LIVE_TINT) if state in live else (theme.dead, _TINT)
             colors[state] = mix(base, colors[state], share)
     if alive:
         colors[1] = alive
@@ -243,7 +247,7 @@ def _from_theme(state: int, theme: Theme) -> Color:
 
 
 def _changed(color: Color, theme: Theme, others: Collection[Color]) -> Color:
-    """Lighter or darker, by the least that sets it apart from the background and the others."""
+    """Return a colour lighter or darker, by the least that sets it apart from the others."""
     goals = ((255, 255, 255), (0, 0, 0))[:: 1 if theme.is_dark else -1]
     steps = range(1, _CHANGES_TRIED + 1)
     tried = (mix(color, goal, step / _CHANGES) for step in steps for goal in goals)
@@ -257,7 +261,7 @@ def _changed(color: Color, theme: Theme, others: Collection[Color]) -> Color:
 
 
 def _thinned(colors: Sequence[Color], most: int) -> list[Color]:
-    """In their order, without those that are most like an earlier one."""
+    """Return at `most` so many colours, without those that are most like an earlier one."""
     if len(colors) <= most:
         return list(colors)
     unlike = [

@@ -98,7 +98,7 @@ class Figure(Generic[AnyCells]):
 
 
 class Compositor(ABC, Generic[AnyCells, Drawn]):
-    """Draws a figure layer by layer. A subclass is a canvas of pixels, vectors or glyphs."""
+    """The drawer of a figure, layer by layer. A subclass is a canvas: pixels, vectors or glyphs."""
 
     def __init__(self, figure: Figure[AnyCells]) -> None:
         self.figure = figure

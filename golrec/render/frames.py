@@ -26,6 +26,8 @@ class Window(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Frame:
+    """A moment of one panel, with the colour index of each dot in the windows that are wanted."""
+
     moment: Moment
     population: int
     color_indices: dict[Window, Bytes]
@@ -43,6 +45,8 @@ Windows = Callable[[Moment], Iterable[Window]]
 
 
 class FrameSource:
+    """The maker of one panel's frames, in any order."""
+
     def __init__(
         self, history: History, colormap: Colormap, windows: Windows, camera_moves: bool
     ) -> None:
@@ -95,7 +99,7 @@ class FrameSource:
         )
 
     def forget(self) -> None:
-        """The next frame does not follow from the last."""
+        """Drop the trails, since the next frame does not follow from the last."""
         self._memories = []
 
     def _seek(self, generation: int) -> None:
@@ -142,7 +146,7 @@ class FrameSource:
         return Window(box.grown(fringe * size), size)
 
 
-# Cells to inks, with the memory that trails and ages need.
+# Cells to colour indices, with the memory that trails and ages need.
 
 _LONG_AGO = 254  # frames
 
@@ -158,7 +162,7 @@ def _plain_indices(world: World, window: Window, colormap: Colormap) -> Bytes:
 
 
 class _TrailMemory:
-    """Remembers one region of the world, so a camera that moves within it smears nothing."""
+    """The trails and ages of one region. A camera that moves within it smears nothing."""
 
     def __init__(self, colormap: Colormap, region: Window) -> None:
         self._colormap, self._region = colormap, region

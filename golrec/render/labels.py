@@ -6,7 +6,7 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from golrec.render.figure import CellLayer, Frames, ShapeLayer
-from golrec.render.shapes import Arrow, Outline, Patch, Point, Polygon, Shape, Text, Typeface
+from golrec.render.shapes import Arrow, Outline, Point, Polygon, Rectangle, Shape, Text, Typeface
 from golrec.scene.camera import Camera
 from golrec.scene.marks import Mark
 from golrec.util.geometry import Box
@@ -18,6 +18,8 @@ _SLACK = 0.01  # an edge that is this near to a whole unit lies on it
 
 
 class _Label(NamedTuple):
+    """A mark's text in lines, and its box."""
+
     box: Box
     lines: list[str]
 
@@ -80,7 +82,7 @@ def _spot(point: Point) -> Box:
 
 
 def _along(arrow: Arrow) -> list[Box]:
-    """Spots that stand for an arrow, but for its tail, where its own label goes."""
+    """Return spots that stand for an arrow, but for its tail, where its own label goes."""
     (x0, y0), (x1, y1) = arrow.tail, arrow.tip
     shares = (number / _SPOTS for number in range(_SPOTS // 4, _SPOTS + 1))
     return [_spot((x0 + (x1 - x0) * share, y0 + (y1 - y0) * share)) for share in shares]
@@ -95,7 +97,9 @@ def _best_label(
     area: Box,
     face: Typeface,
 ) -> _Label:
-    """The first place that covers nothing; or else the one that covers least, its own box last."""
+    """Return the first place that covers nothing; or else the one that covers least, its own box
+    last.
+    """
     across, down = face.label_padding
     inside = area.grown(-face.gap) if area.grown(-face.gap).area else area
     best: tuple[tuple[int, int], _Label] | None = None
@@ -120,7 +124,7 @@ def _best_label(
 def _places(
     size: Box, at: Box | None, arrow: Arrow | None, own: Box | None, area: Box, gap: int
 ) -> Iterator[Box]:
-    """By preference."""
+    """Yield the places for a label, the best first."""
     if at:
         yield at.resized(*size[2:])
     if arrow:
@@ -137,7 +141,7 @@ def _places(
 
 
 def _around(box: Box, size: Box, gap: int) -> list[Box]:
-    """Above, below, to the left and to the right."""
+    """Return the boxes above, below, to the left and to the right of another."""
     middle = box.resized(*size[2:])
     return [
         middle._replace(y=box.y - gap - size.height),
@@ -156,7 +160,7 @@ def _label_shapes(
     label: _Label, color_index: int, text_index: int, face: Typeface
 ) -> Iterator[Shape]:
     box = label.box
-    yield Patch(box, color_index, face.label_padding[0] // 2)
+    yield Rectangle(box, color_index, face.label_padding[0] // 2)
     for row, words in enumerate(label.lines):
         x, y = (box.width - face.width(words)) // 2, face.label_padding[1] + row * face.line_height
         yield Text(box.x + x, box.y + y, words, text_index, face.size)

@@ -1,4 +1,4 @@
-"""What is drawn over and below the cells, in pixels or in characters. Colours are inks."""
+"""What is drawn over and beside the cells, in pixels or in characters, and the measures of text."""
 
 from typing import NamedTuple
 
@@ -43,6 +43,8 @@ class PixelTypeface(Typeface):
 
 
 class Text(NamedTuple):
+    """One line of text."""
+
     x: int
     y: int  # the top of its line
     words: str
@@ -50,32 +52,40 @@ class Text(NamedTuple):
     size: int
 
 
-class Patch(NamedTuple):
+class Rectangle(NamedTuple):
+    """A filled box, maybe with round corners."""
+
     box: Box
     color_index: int
     radius: int = 0
 
 
 class Outline(NamedTuple):
+    """A line around a box."""
+
     box: Box  # it is drawn just outside this
     color_index: int
     stroke: int
 
 
 class Polygon(NamedTuple):
+    """A line around any convex shape."""
+
     corners: tuple[Point, ...]  # clockwise, and convex; it is drawn just outside them
     color_index: int
     stroke: int
 
 
 class Arrow(NamedTuple):
+    """A straight line with a head."""
+
     tail: Point
     tip: Point
     color_index: int
     stroke: int
 
     def head(self) -> tuple[Point, float]:
-        """The middle of the head's base, and half that base's width."""
+        """Return the middle of the head's base, and half that base's width."""
         (x0, y0), (x1, y1) = self.tail, self.tip
         length = max(((x1 - x0) ** 2 + (y1 - y0) ** 2) ** 0.5, 1e-9)
         head = min(_HEAD_LENGTH * self.stroke, length)
@@ -93,4 +103,4 @@ class Numbers(NamedTuple):
     opacity: float
 
 
-Shape = Text | Patch | Outline | Polygon | Arrow | Numbers
+Shape = Text | Rectangle | Outline | Polygon | Arrow | Numbers

@@ -33,6 +33,8 @@ def css(color: Color) -> str:
 
 
 class Theme(NamedTuple):
+    """The colours of a picture. Its fields are a theme file's keys, which locks depend on."""
+
     about: str
     dead: Color
     alive: Color
@@ -49,7 +51,7 @@ class Theme(NamedTuple):
 
 
 def _theme(about: str, colors: str, ages: str, show_grid: bool = True) -> Theme:
-    """`colors` are dead, alive, grid, text and trail."""
+    """Return a theme whose `colors` are dead, alive, grid, text and trail."""
     dead, alive, grid, text, trail = map(from_hex, colors.split())
     dot = mix(dead, (160, 160, 160), 0.6)
     return Theme(
@@ -100,7 +102,7 @@ THEMES = {
 
 
 def recolored(theme: Theme, alive: Color | None, dead: Color | None) -> Theme:
-    """With the other colours made to suit the new ones."""
+    """Return a theme with new live or dead cells, and its other colours made to suit them."""
     if alive is None and dead is None:
         return theme
     alive, ground = alive or theme.alive, dead or theme.dead

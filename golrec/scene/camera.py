@@ -17,6 +17,8 @@ _DECIMAL = Context(prec=12)
 
 
 class Camera(NamedTuple):
+    """The rectangle of the world that a picture shows. Its edges may lie within cells."""
+
     x: Exact
     y: Exact
     width: Exact
@@ -24,14 +26,17 @@ class Camera(NamedTuple):
 
     @property
     def box(self) -> Box:
-        """In whole cells."""
+        """The same rectangle in whole cells."""
         return Box(*map(floor, self))
 
     def moved(self, dx: Exact, dy: Exact) -> Camera:
         return self._replace(x=self.x + dx, y=self.y + dy)
 
     def toward(self, goal: Camera, share: Fraction) -> Camera:
-        """Equal shares zoom by equal factors, about the one point that stands still."""
+        """Return the camera a share of the way to a goal.
+
+        Equal shares zoom by equal factors, about the one point that stands still.
+        """
         if self.width != goal.width and 0 < share < 1:
             ratio = Fraction(goal.width, self.width)
             zoom = _DECIMAL.power(
@@ -43,11 +48,13 @@ class Camera(NamedTuple):
 
 
 def eased(share: Fraction) -> Fraction:
-    """Slowly out of 0 and slowly into 1."""
+    """Return a share that goes slowly out of 0 and slowly into 1."""
     return share * share * (3 - 2 * share)
 
 
 class Waypoint(NamedTuple):
+    """Where the camera is at one generation."""
+
     generation: int
     camera: Camera
 
@@ -83,7 +90,7 @@ class Track(NamedTuple):
         return start.camera.toward(goal.camera, share)
 
     def holding(self, view: Box | Camera) -> Track:
-        """For a track of bare points: the same way, with `view` placed relative to it."""
+        """Return the same way with `view` placed relative to it. This must be a track of points."""
         around = Camera(*view)
         return Track(
             tuple(stop._replace(camera=around.moved(*stop.camera[:2])) for stop in self.waypoints)

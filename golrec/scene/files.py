@@ -21,7 +21,7 @@ _MISTAKES = {
 
 
 def settings_of(table: Mapping[str, Any], more_keys: Collection[str] = ()) -> dict[str, Any]:
-    """By the names that Python uses. The values of `more_keys` are for the caller to check."""
+    """Return a table by the names that Python uses. The caller checks the values of `more_keys`."""
     settings, known = {}, ("pattern", *more_keys, *KEYS)
     for key, value in table.items():
         name = key.replace("-", "_")
@@ -44,7 +44,7 @@ def settings_of(table: Mapping[str, Any], more_keys: Collection[str] = ()) -> di
 
 
 def scene_settings(table: Mapping[str, Any], more_keys: Collection[str] = ()) -> dict[str, Any]:
-    """A whole scene's settings, checked."""
+    """Return a whole scene's settings, checked."""
     version = values.required("version", table.get("version", SCENE_VERSION), values.whole(1))
     if version > SCENE_VERSION:
         raise InputError(f"scene version {version} needs a newer golrec")

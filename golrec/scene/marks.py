@@ -17,6 +17,8 @@ _Point = tuple[Exact, Exact]
 
 
 class Mark(NamedTuple):
+    """What an author draws over the cells: a label, a box, an arrow, or several of them."""
+
     text: str = ""
     box: Box | None = None
     arrow: tuple[int, int, int, int] | None = None
@@ -42,12 +44,12 @@ class Mark(NamedTuple):
 
     @property
     def boxed_cells(self) -> Box | None:
-        """Those that the outline holds or crosses."""
+        """The cells that its outline holds or crosses."""
         return self._touched(self.box) if self.box else None
 
     @property
     def cells(self) -> Box | None:
-        """All that it points at or from."""
+        """The cells that it points at or from."""
         points = [self.at, self.arrow and self.arrow[:2], self.arrow and self.arrow[2:]]
         whole = self.box
         for point in filter(None, points):
@@ -59,7 +61,7 @@ class Mark(NamedTuple):
 
 
 def first_shown_at(marks: Iterable[Mark], generation: int) -> tuple[Mark, ...]:
-    """Marks that first show at that generation."""
+    """Return marks that are where they say at that generation."""
     return tuple(mark._replace(since=generation) for mark in marks)
 
 

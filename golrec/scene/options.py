@@ -41,6 +41,8 @@ def _flag(help: str, default: bool | None = False) -> Any:
 
 @dataclass(frozen=True)
 class WorldOptions:
+    """The options that say what lives, in which rule and on what board."""
+
     rule: str | None = _option(
         values.text, "RULE", "B36/S23, WireWorld, a .rule file... Default: the file's, or Life."
     )
@@ -74,6 +76,8 @@ class WorldOptions:
 
 @dataclass(frozen=True)
 class TimeOptions:
+    """The options that say which generations are shown, and how fast."""
+
     start: int | None = _option(values.whole(0), "G", "The first generation shown.")
     ticks: int | None = _option(values.whole(1), "N", "Show generations G to G+N-1.")
     step: int | None = _option(values.whole(1), "K", "Generations a frame.")
@@ -96,12 +100,14 @@ class TimeOptions:
 
     @property
     def rate(self) -> Fraction | None:
-        """Frames a second, if the user gave them in either form."""
+        """The frames a second, if the user gave them in either form."""
         return 1000 / self.update_rate_ms if self.update_rate_ms else self.fps
 
 
 @dataclass(frozen=True)
 class CameraOptions:
+    """The options that say which cells are in the picture, and how large it is."""
+
     view: str | Box = _option(
         values.view, "auto|all|follow|X,Y,W,H", "The cells in the picture.", "auto"
     )
@@ -119,6 +125,8 @@ class CameraOptions:
 
 @dataclass(frozen=True)
 class LookOptions:
+    """The options that say how cells and text look."""
+
     theme: str = _option(
         values.path, "NAME|FILE", "See golrec list --themes. Default: dark.", "dark"
     )
@@ -149,6 +157,8 @@ class LookOptions:
 
 @dataclass(frozen=True)
 class TerminalOptions:
+    """The options of outputs that are drawn in characters."""
+
     glyphs: str = _one_of(
         "half|block|braille|dots|ascii", "The characters that draw cells.", "half"
     )
@@ -162,6 +172,8 @@ class TerminalOptions:
 
 @dataclass(frozen=True)
 class OutputOptions:
+    """The options of the files themselves."""
+
     cast_version: str = _one_of("2|3", "The asciicast version. Default: 2.", "2")
     max_size: int | None = _option(values.amount, "BYTES", "A budget for each file, such as 2MB.")
 

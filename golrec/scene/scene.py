@@ -32,6 +32,11 @@ _SET_BY_SHOTS = ("ticks", "duration", "direction")
 
 
 class Shot(NamedTuple):
+    """A stretch of a scene, as the user writes it.
+
+    Its fields are its keys, which locks depend on.
+    """
+
     to: int | None = None
     seconds: Fraction | None = None
     step: int | None = None
@@ -63,6 +68,8 @@ parse_shots = table_list("shot", _parse_shot, limits.SHOTS)
 
 
 class Piece(NamedTuple):
+    """One of the patterns that a scene puts together, and how it is placed."""
+
     pattern: Any
     columns: int | None = None
     invert: bool = False
@@ -107,6 +114,8 @@ KEYS = (*SPECS, *_LISTS)
 
 
 class Scene(NamedTuple):
+    """One animation as the user asked for it, from whichever door it came."""
+
     world: WorldOptions
     time: TimeOptions
     camera: CameraOptions
@@ -145,7 +154,7 @@ def check_keys(given: Mapping[str, Any], allowed: Collection[str]) -> None:
 
 
 def overruled(weaker: Mapping[str, Any], stronger: Mapping[str, Any]) -> dict[str, Any]:
-    """Both sets of keys as one. A stronger key also puts aside those that it excludes."""
+    """Return both sets of keys as one. A stronger key also puts aside those that it excludes."""
     named = {name: value for name, value in stronger.items() if value is not None}
     rivals = {b for pair in _EXCLUSIVE for a, b in (pair, pair[::-1]) if a in named}
     rivals.update(_SET_BY_SHOTS if named.get("shot") else ())
@@ -156,7 +165,7 @@ def overruled(weaker: Mapping[str, Any], stronger: Mapping[str, Any]) -> dict[st
 
 
 def parse_scene(given: Mapping[str, Any]) -> Scene:
-    """From text, as a command line has it, or from Python's and TOML's own types."""
+    """Return a checked scene, from a command line's text or from Python's and TOML's types."""
     check_keys(given, KEYS)
     parsed = {
         name: values.parsed(name, value, _LISTS[name])

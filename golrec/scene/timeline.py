@@ -24,7 +24,7 @@ _NO_TIME = Fraction(0)
 
 
 class Moment(NamedTuple):
-    """All that one picture depends on."""
+    """All that one frame of a panel depends on."""
 
     generation: int
     camera: Camera
@@ -140,7 +140,7 @@ class Timeline(NamedTuple):
 
     @property
     def even_rate(self) -> Fraction:
-        """Frames a second, for a format that cannot vary them."""
+        """The frames a second for a format that cannot vary them."""
         rates = {1 / segment.frame_seconds for segment in self.segments}
         if len(rates) > 1:
             common = lcm(*(rate.numerator for rate in rates))

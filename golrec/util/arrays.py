@@ -13,7 +13,7 @@ Words = np.ndarray[Any, np.dtype[np.uint64]]
 
 
 def run_starts(values: Array) -> Ints:
-    """The index at which each run of equal values begins."""
+    """Return the index at which each run of equal values begins."""
     begins = np.ones(len(values), bool)
     np.not_equal(values[1:], values[:-1], out=begins[1:])
     return np.flatnonzero(begins)
@@ -25,7 +25,7 @@ def run_lengths(starts: Ints, total: int) -> Ints:
 
 
 def spread(starts: Ints, lengths: Ints) -> Ints:
-    """The concatenation of range(start, start + length) for each run."""
+    """Return the concatenation of range(start, start + length) for each run."""
     ends = np.cumsum(lengths)
     values: Ints = np.repeat(starts - (ends - lengths), lengths)
     values += np.arange(len(values))
@@ -33,7 +33,7 @@ def spread(starts: Ints, lengths: Ints) -> Ints:
 
 
 def bounding_box(mask: Array) -> Box | None:
-    """The smallest box that holds every true element of a 2-D array."""
+    """Return the smallest box that holds every true element of a 2-D array."""
     rows = np.flatnonzero(mask.any(axis=1))
     if not len(rows):
         return None
@@ -43,19 +43,19 @@ def bounding_box(mask: Array) -> Box | None:
 
 
 def cropped(array: Array, box: Box) -> Array:
-    """A view of the part of an array that the box names."""
+    """Return a view of the part of an array that the box names."""
     x, y, width, height = box
     return array[y : y + height, x : x + width]
 
 
 def looked_up(table: Array, indices: Bytes) -> Array:
-    """`table.take(indices)` for a table of single bytes, but quicker."""
+    """Return `table.take(indices)` for a table of single bytes, but quicker."""
     found = bytearray(np.ascontiguousarray(indices).data).translate(table.tobytes().ljust(256))
     return np.frombuffer(found, table.dtype).reshape(indices.shape)
 
 
 def reframed(array: Array, source: Box, target: Box, fill: int = 0) -> Array:
-    """An array that covers `source`, cropped and padded to cover `target`."""
+    """Return an array that covers `source`, cropped and padded to cover `target`."""
     if source == target:
         return array
     result = np.full((target.height, target.width), fill, array.dtype)

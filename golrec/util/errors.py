@@ -39,7 +39,7 @@ def warn(message: str) -> None:
 
 @contextmanager
 def error_context(place: str = "") -> Iterator[None]:
-    """Puts the place before the message of any InputError."""
+    """Put the place before the message of any InputError in the block."""
     try:
         yield
     except InputError as error:
@@ -47,7 +47,7 @@ def error_context(place: str = "") -> Iterator[None]:
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """A clause that names the closest known word, or nothing."""
+    """Return a clause that names the closest known word, or nothing."""
     from difflib import get_close_matches
 
     matches = get_close_matches(word.lower(), list(known), n=1, cutoff=0.7)

@@ -73,7 +73,7 @@ def _is_stdout(path: Path) -> bool:
 
 
 def _is_stream(path: Path) -> bool:
-    """A pipe or a device, which must be written to and never replaced."""
+    """Whether it is a pipe or a device, which must be written to and never replaced."""
     if _is_stdout(path) or path.parent == Path("/dev/fd"):
         return True
     return path.exists() and not (path.is_file() or path.is_dir())
@@ -91,7 +91,7 @@ def is_closed_pipe(error: OSError) -> bool:
 
 
 def files_of(output: Path) -> list[Path]:
-    """The output itself, or the frames in it if it is a folder."""
+    """Return the output itself, or the frames in it if it is a folder."""
     if not output.is_dir():
         return [output]
     return sorted(path for path in output.iterdir() if _FRAME_FILE.fullmatch(path.name))
@@ -184,10 +184,10 @@ class Staging:
 
 @contextmanager
 def staging(keep_unchanged: bool = False) -> Iterator[Staging]:
-    """Publishes the drafts if the block ends well, and leaves no trace of them otherwise.
+    """Publish the drafts if the block ends well, and leave no trace of them otherwise.
 
-    With `keep_unchanged`, a file or a frame that already has its draft's bytes is not touched.
-    If the reader of standard output has left, that error is raised once all else is published.
+    With `keep_unchanged`, a file or a frame that already has its draft's bytes is not touched. If
+    the reader of standard output has left, that error is raised once all else is published.
     """
     stage = Staging(keep_unchanged)
     try:
@@ -221,13 +221,16 @@ def is_confined() -> bool:
 
 
 def lies_within(path: Path, root: Path) -> bool:
-    """Wherever its links lead, and outside .git. `root` is resolved."""
+    """Whether a path, wherever its links lead, is in a resolved folder and outside .git."""
     real = Path(os.path.realpath(path))
     return real.is_relative_to(root) and ".git" not in map(str.lower, real.relative_to(root).parts)
 
 
 def check_readable(path: Path) -> None:
-    """Call it before looking at all, so that no message tells what lies outside."""
+    """Refuse a file outside the project, if reading is confined to that.
+
+    Call it before looking at all, so that no message tells what lies outside.
+    """
     if root := _root.get():
         if "\0" in str(path):
             raise InputError("a file's name cannot hold a NUL character")

@@ -42,7 +42,7 @@ class Font:
         self._glyph = lru_cache(1024)(self._draw_glyph)
 
     def check(self, text: str) -> None:
-        """Refuses a file that is no font, and a character that no font has."""
+        """Refuse a file that is no font, and a character that no font has."""
         if self._path:
             self._face_for(" ")
         for character in _composed(text).replace("\n", ""):
@@ -52,7 +52,7 @@ class Font:
         return ceil(sum(self._advance(character, size) for character in _composed(text)))
 
     def coverage(self, text: str, size: int) -> Bytes:
-        """One line, from 0 to 255, with `size` blank pixels on either side for what overhangs."""
+        """Return one line from 0 to 255, with `size` blank pixels on either side for overhang."""
         height, width = line_height(size), self.width(text, size) + 2 * size + 2
         line, pen = np.zeros((height, width * _SUBPIXELS), np.uint8), 0.0
         for character in _composed(text):
@@ -78,7 +78,7 @@ class Font:
         yield from map(_built_in_face, _BUILT_IN)
 
     def _find_face(self, character: str) -> tuple[Any, float]:
-        """With the character's width in ems."""
+        """Return the first face that has a character, and its width there in ems."""
         for face in self._faces():
             if character.isspace() or _look(face, character) != _look(face, _NO_SUCH_CHARACTER):
                 return face, face.getlength(character) / face.size
@@ -91,7 +91,7 @@ class Font:
         return self._face_for(character)[1] * size
 
     def _draw_glyph(self, character: str, size: int) -> tuple[Bytes, int]:
-        """Its inked columns of subpixels, and the place of the first."""
+        """Return a character's columns of subpixels, and the place of the first."""
         from PIL import Image, ImageDraw
 
         face = self._face_for(character)[0]

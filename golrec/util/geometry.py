@@ -10,6 +10,8 @@ def ceil_div(dividend: int, divisor: int) -> int:
 
 
 class Box(NamedTuple):
+    """A rectangle of whole cells or pixels."""
+
     x: int
     y: int
     width: int
@@ -21,7 +23,7 @@ class Box(NamedTuple):
 
     @classmethod
     def centered(cls, width: int, height: int) -> Box:
-        """Around the origin, rounded as Golly places a board."""
+        """Return a box around the origin, rounded as Golly places a board."""
         return cls(-(width // 2), -(height // 2), width, height)
 
     @property
@@ -54,12 +56,12 @@ class Box(NamedTuple):
         )
 
     def resized(self, width: int, height: int) -> Box:
-        """Another size around the same middle."""
+        """Return a box of another size around the same middle."""
         dx, dy = (width - self.width) // 2, (height - self.height) // 2
         return Box(self.x - dx, self.y - dy, width, height)
 
     def snapped(self, unit: int) -> Box:
-        """Grown until every edge is a multiple of `unit`."""
+        """Return it grown until every edge is a multiple of `unit`."""
         return Box.from_edges(
             self.x // unit * unit,
             self.y // unit * unit,
@@ -89,7 +91,7 @@ class Box(NamedTuple):
         return self.union(other) == self
 
     def slices_in(self, outer: Box) -> tuple[slice, slice]:
-        """Where this box lies in an array that covers `outer`."""
+        """Return where this box lies in an array that covers `outer`."""
         top, left = self.y - outer.y, self.x - outer.x
         return slice(top, top + self.height), slice(left, left + self.width)
 

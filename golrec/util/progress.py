@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 
 class Task(NamedTuple):
+    """A piece of long work, and how to ask how much of it is done."""
+
     label: str
     total: int
     done: Callable[[], int]

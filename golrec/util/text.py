@@ -7,7 +7,7 @@ _BIDI_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u20
 
 
 def plain(text: str) -> str:
-    """One line that a terminal will print and not obey."""
+    """Return one line that a terminal will print and not obey."""
     if text.isprintable():
         return text
     return "".join(map(_harmless, text))
@@ -26,7 +26,7 @@ def _harmless(character: str) -> str:
 
 
 def excerpt(text: str, length: int = 40) -> str:
-    """The start of `text`, quoted, for an error message."""
+    """Return the start of `text`, quoted, for an error message."""
     text = text.strip()
     return f"'{plain(text[:length])}{'...' if len(text) > length else ''}'"
 
@@ -42,7 +42,7 @@ def byte_size(size: int) -> str:
 
 
 def columns(text: str) -> int:
-    """How wide `text` is in a terminal."""
+    """Return how wide `text` is in a terminal."""
     if text.isascii():
         return len(text)
     from rich.cells import get_character_cell_size
@@ -52,7 +52,7 @@ def columns(text: str) -> int:
 
 
 def wrapped(text: str, width: int, measure: Callable[[str], int] = columns) -> list[str]:
-    """Lines no wider than `width`, broken at spaces where there are any, and at line breaks."""
+    """Return lines no wider than `width`, broken at line breaks, and at spaces if there are any."""
     if "\n" in text:
         return [line for part in text.split("\n") for line in wrapped(part, width, measure) or [""]]
     lines, line = [], ""

@@ -24,7 +24,7 @@ Item = TypeVar("Item")
 
 
 def parsed(name: str, value: Any, parse: Callable[[Any], Any]) -> Any:
-    """The value, or None for None, or an error that says what it must be."""
+    """Return the value, or None for None, or an error that says what it must be."""
     return None if value is None else required(name, value, parse)
 
 
@@ -36,7 +36,7 @@ def required(name: str, value: Any, parse: Callable[[Any], Any]) -> Any:
 
 
 def _native(value: Any) -> Any:
-    """numpy's booleans and integers as Python's. Its floats are truer by way of their digits."""
+    """Return numpy's booleans and integers as Python's. Its floats are truer by their digits."""
     is_whole = getattr(getattr(value, "dtype", None), "kind", "?") in "biu"
     return value.tolist() if is_whole and value.size <= _LONGEST_LIST else value
 
@@ -53,7 +53,7 @@ def quoted(value: Any) -> str:
 
 
 def _exact(value: Any) -> Fraction | None:
-    """By way of its digits, so that 29.97 is the same from Python and from a command line."""
+    """Return a number by way of its digits, so that 29.97 is the same from every door."""
     digits = _written(value).strip().replace("_", "")
     if power := re.fullmatch(r"([0-9]{1,2})(?:\^|\*\*)([0-9]{1,3})", digits):
         return Fraction(int(power[1]) ** int(power[2]))
@@ -106,7 +106,7 @@ def text(value: Any) -> str:
 
 
 def lines(value: Any) -> str:
-    """Text that keeps its line breaks."""
+    """Return text that keeps its line breaks."""
     if not isinstance(value, str):
         raise ValueError("text")
     return "\n".join(map(plain, value.splitlines())).strip("\n")
@@ -202,7 +202,7 @@ def parsed_table(table: Mapping[Any, Any], parsers: Parsers, owner: str) -> dict
 def table_list(
     name: str, parse: Callable[[Mapping[Any, Any]], Item], most: int
 ) -> Callable[[Any], tuple[Item, ...]]:
-    """A parser for a list of tables, whose errors give the table's number."""
+    """Return a parser for a list of tables, whose errors give the table's number."""
 
     def parse_all(tables: Any) -> tuple[Item, ...]:
         if not isinstance(tables, list | tuple) or not all(isinstance(t, Mapping) for t in tables):

@@ -52,7 +52,7 @@ def _fields(content: str) -> list[str]:
 
 
 def _column_name(field: str) -> str:
-    """`row` for Row, row_index or "(row"; otherwise the field's letters and digits."""
+    """Return `row` for Row, row_index or "(row"; otherwise the field's letters and digits."""
     words = re.findall(r"[a-z0-9]+", re.sub(r"coord\w*|pos\w*", " ", field.lower()))
     axes = [word for word in words if word in _ACROSS | _DOWN]
     return axes[0] if len(axes) == 1 and len(words) <= 2 else "".join(words)
@@ -85,7 +85,7 @@ def read_header(content: str, number: int) -> Columns | None:
 
 
 def is_title(content: str) -> bool:
-    """Prose, which a mistyped pair must never be taken for."""
+    """Whether a line is prose, which a mistyped pair must never be taken for."""
     content = _ASSIGNMENT.sub("", content, count=1).strip(" \t\"'")
     return bool(_WORD.search(content)) and not _LIKE_A_PAIR.search(content)
 
@@ -132,12 +132,14 @@ _FEWEST_CELLS = 3  # of a pattern
 
 
 class _Start(NamedTuple):
+    """Where a group of pairs begins."""
+
     line: int
     cells_above: int
 
 
 class CommentedGroups:
-    """It is shown each comment that has a line to itself."""
+    """The groups into which comments divide a list. It is shown each that has its own line."""
 
     def __init__(self) -> None:
         self._headings: dict[str, int] = {}  # each comment's form, and the cells above its first
@@ -172,7 +174,7 @@ class CommentedGroups:
             self._whole = self._whole or here
 
     def first_pattern(self, cells: Cells) -> Cells:
-        """Groups are the parts of one pattern, unless they share cells."""
+        """Return the first pattern. Groups are its parts, unless they share cells."""
         for line, start in filter(None, (self._numbered, self._paragraph, self._group)):
             first = cells.picked(slice(start))
             if cells.picked(slice(start, None)).among(first).any():

@@ -57,7 +57,7 @@ def read(text: str) -> Document:
 
 
 def read_table(rows: dict[int, str], header: str, could_be_matrix: bool = False) -> Document:
-    """Rows, by their numbers, that must each be a cell."""
+    """Read rows, given by their numbers, that must each be a cell."""
     table = _List("")
     table.columns = read_header(header, 1) or table.columns
     lines = "\n".join(rows.values()) + "\n"
@@ -73,7 +73,7 @@ def read_table(rows: dict[int, str], header: str, could_be_matrix: bool = False)
 
 
 def _label(text: str) -> str:
-    """The word that stands before most pairs, as in `cell 1 0`."""
+    """Return the word that stands before most pairs, as in `cell 1 0`."""
     sample = "\n".join(text[:SAMPLE].split("\n")[:_SAMPLE_LINES])
     labels = Counter(_LABELLED_PAIR.findall(sample))
     label, times = labels.most_common(1)[0] if labels else ("", 0)
@@ -125,7 +125,7 @@ class _List:
         return Cells.alive(self._xs, self._ys)
 
     def _find_size_lines(self) -> dict[int, str]:
-        """The numbers at the top, down to the last line of them that cannot be a pair."""
+        """Return the numbers at the top, down to the last line of them that cannot be a pair."""
         head: dict[int, str] = {}
         sizes: dict[int, str] = {}
         lines = self._text[:SAMPLE].split("\n")[: 10 * _SAMPLE_LINES]
@@ -207,7 +207,7 @@ class _List:
         return False
 
     def _take_flat_row(self, text: str, number: int) -> bool:
-        """The rest of the file as x, y, x, y. A pair above it must be the board's size."""
+        """Try to read the rest as x, y, x, y. A pair above it must be the board's size."""
         lines = (_COMMENT.sub("", line) for line in text.split("\n"))
         rows = [row for line in lines if (row := re.findall(r'[^\s,;"()\[\]]+', line))]
         numbers, lengths = [*chain(*rows)], [*map(len, rows)]

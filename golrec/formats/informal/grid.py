@@ -76,7 +76,7 @@ def read(text: str) -> Document:
 
 
 def _check_matrix(rows: list[Line], sizes: list[int]) -> None:
-    """Separated digits fill their stated width, and a lone row of them might be pairs."""
+    """Check that separated digits fill their stated width. A lone row might be pairs."""
     if not (sizes or len(rows) == 1):
         return
     if not all(re.fullmatch(r" *+[01](?:(?:,| ++)[01])*+,*+", line.row or "") for line in rows):
@@ -101,7 +101,7 @@ def _could_be_a_pair(row: str) -> bool:
 
 
 def _first_drawing(lines: list[Line], has_sizes: bool) -> tuple[list[Line], list[str]]:
-    """Its rows, and the remarks around it."""
+    """Return the rows of the first drawing, and the remarks around it."""
     drawn = [place for place, line in enumerate(lines) if line.row and _HAS_CELL.search(line.row)]
     start = drawn[0] if drawn else len(lines)
     rows: list[Line] = []
@@ -138,7 +138,7 @@ def _remark(line: str) -> str:
 
 
 def _check_closing(lines: list[Line], last_row: Line) -> None:
-    """Only prose or a count may follow the last row."""
+    """Refuse anything but prose or a count after the last row."""
     for place, line in enumerate(lines):
         if line.row is None and not is_comment(line.text):
             apart = place > 0 and not lines[place - 1].row
@@ -166,7 +166,7 @@ def _opens_second_pattern(gap: list[Line], last_row: Line, titled: bool, rows_so
 
 
 def _first_board(rows: list[Line], sizes: list[int]) -> list[Line]:
-    """Equal boards with blank lines between them may be the generations of a run."""
+    """Return the first of several equal boards, which may be the generations of a run."""
     boards = [list(run) for filled, run in groupby(rows, lambda line: bool(line.row)) if filled]
     shapes = {(len(board), len(line.row or "")) for board in boards for line in board}
     if len(boards) < 2 or len(shapes) > 1 or len(boards[0]) < _SMALLEST_BOARD:
@@ -209,7 +209,7 @@ def _is_clearly_sizes(line: str) -> bool:
 
 
 def _size_lines(lines: list[Line]) -> list[Line]:
-    """The lines above the drawing that give its size or a count, even if only in 0s and 1s."""
+    """Return the lines above the drawing that give its size or a count, even in 0s and 1s."""
     content = [
         line for line in lines if line.row or (line.row is None and _grid_sizes_in(line.text))
     ]
@@ -264,7 +264,7 @@ def _form_of(line: Line) -> str:
 
 
 def _cannot_be_row(line: Line, used: set[str]) -> bool:
-    """`used` holds the characters of the drawing."""
+    """Whether a line must be sizes, in a drawing that has the `used` characters."""
     if line.row is None:
         return True
     is_large = max(_grid_sizes_in(line.text)) > 1

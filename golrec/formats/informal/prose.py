@@ -43,7 +43,10 @@ _LONGEST_SIGNATURE = 500  # characters
 
 
 def without_markup(text: str, holds_pattern: Callable[[str], bool]) -> str:
-    """The first code block of a post or page that holds a pattern. Lines keep their numbers."""
+    """Return the first code block of a post or page that holds a pattern.
+
+    Lines keep their numbers.
+    """
     if not re.search(r"```|~~~|\[(?i:code|pre|tt|quote)|>", text[:SAMPLE]):
         return text
     text = _QUOTING.sub("", text)
@@ -60,7 +63,7 @@ def without_markup(text: str, holds_pattern: Callable[[str], bool]) -> str:
 
 
 def with_signature_as_comments(text: str, holds_pattern: Callable[[str], bool]) -> str:
-    """What ends a post, from `-- `, `- Ann` or `Cheers` on."""
+    """Return the text with what ends a post, from `-- ` or `Cheers` on, as comments."""
     for found in _SIGNATURE.finditer(text, max(len(text) - _LONGEST_SIGNATURE, 1)):
         above, signature = text[: found.start()], text[found.start() :]
         if not holds_pattern(text[found.end() :]) and holds_pattern(above):
@@ -70,7 +73,7 @@ def with_signature_as_comments(text: str, holds_pattern: Callable[[str], bool]) 
 
 
 def up_to_second(signature: str, text: str) -> str:
-    """The first of several patterns that each open with a line like `signature`."""
+    """Return the first of several patterns that each open with a line like `signature`."""
     opening = re.search(signature, text)
     second = opening and re.compile(rf"\n[ \t]*+{signature}").search(text, opening.end())
     if not second:
@@ -91,7 +94,7 @@ def line_number(text: str, position: int) -> int:
 
 
 def sizes_in(line: str, above_grid: bool = False) -> list[int]:
-    """The numbers of a line like `20 30`, `20x30` or `rows: 20`; none for any other line."""
+    """Return the numbers of a line like `20 30`, `20x30` or `rows: 20`; none for any other line."""
     if len(line) > _SIZE_LINE_LENGTH or line.startswith((",", ";")):
         return []
     if above_grid or re.search("(?i)size|dim", line):  # elsewhere, `(20, 30)` is a cell

@@ -29,7 +29,7 @@ RULED = re.compile(r" *+([#*_=~-])\1{2,}+ *+")
 
 
 def as_row(line: str) -> str | None:
-    """The line with one comma between its fields if it has any, or None if it is no row."""
+    """Return the line with one comma between its fields if it has any, or None if it is no row."""
     line = line.translate(_DECORATION).rstrip()
     if _ROW.fullmatch(line) and not re.fullmatch(r"(?: *+[01]\.0*+(?: |$)){2,}", line):
         return line
@@ -51,7 +51,7 @@ def bad_row(number: int, line: str) -> InputError:
 
 
 def read_rows(rows: list[str]) -> Cells:
-    """The cells of rows as `as_row` gives them."""
+    """Return the cells of rows as `as_row` gives them."""
     drawing = "".join(rows)
     alive, dead = (
         [symbol for symbol in sorted(symbols) if symbol in drawing] for symbols in (ALIVE, DEAD)
@@ -101,6 +101,8 @@ def drawn_rows(cells: Cells, box: Box, alive: str) -> list[str]:
 
 
 class Line(NamedTuple):
+    """A line of a drawing's file, and the row that it is, if it is one."""
+
     number: int
     text: str
     row: str | None  # None for a comment, prose or a bad line
@@ -137,7 +139,7 @@ def _tabs_part_fields(text: str) -> bool:
 
 
 def is_comment(line: str) -> bool:
-    """A line that starts with `#` is a row, unless words follow."""
+    """Whether a line is a comment. One that starts with `#` is a row, unless words follow."""
     line = line.lstrip().lstrip('"')
     if not line.startswith("#"):
         return line.startswith(("!", "//"))
@@ -146,7 +148,7 @@ def is_comment(line: str) -> bool:
 
 
 def is_prose(line: str) -> bool:
-    """Words, which a mistyped row must never be taken for."""
+    """Whether a line is words, which a mistyped row must never be taken for."""
     letters = len(re.findall(r"[^\W\d_OoXx]", line))
     if letters < 2 or as_row(line) is not None:
         return False
@@ -155,7 +157,7 @@ def is_prose(line: str) -> bool:
 
 
 def _with_ruled_lines_as_comments(lines: list[Line]) -> list[Line]:
-    """Lines like `#####` or `-----` in a symbol that the drawing does not use are no rows."""
+    """Return the lines, with `#####` or `-----` as comments if the drawing has no such symbol."""
     ruled = [line for line in lines if RULED.fullmatch(line.text)]
     rows = (
         [line.row for line in lines if line.row and not RULED.fullmatch(line.text)] if ruled else []

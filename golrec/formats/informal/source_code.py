@@ -42,6 +42,8 @@ _SAMPLE_ROWS = 20
 
 
 class _Value(NamedTuple):
+    """A list or a string in the text, with the key that it is given to."""
+
     key: str
     source: re.Match[str]
     rows: list[str]  # each with its brackets or quotes; none if the value is a string
@@ -56,7 +58,7 @@ def recognizes(text: str) -> bool:
 
 
 def read(text: str) -> Document | None:
-    """None if the text is no such file."""
+    """Read the pattern among a file's values, or return None if the text is no such file."""
     if not _HAS_VALUES.search(text, 0, SAMPLE):
         return None
     is_object = bool(re.match(r"""\s*+\{\s*+["'\w]++["']?\s*+:""", text))
@@ -94,7 +96,7 @@ def _is_balanced(text: str) -> bool:
 
 
 def _values(text: str) -> Iterator[_Value]:
-    """The lists and strings that could be a pattern."""
+    """Yield the lists and strings that could be a pattern."""
     for found in _VALUES.finditer(text):
         source = found[0]
         is_list = source[0] in "([{"
@@ -176,14 +178,14 @@ def _read_value(value: _Value, above: str, around: str) -> Document:
 
 
 def _warn_if_states(rows: list[str]) -> None:
-    """Three columns of 0 and 1 might list the cells of a 2x2 board, or only its live ones."""
+    """Warn where three columns of 0 and 1 might be x, y and a state."""
     places = {row[:2] for row in rows if re.fullmatch("[01]{3}", row)}
     if len(places) == len(rows) > 1 and (len(rows) == 4 or all(row[2] == "1" for row in rows)):
         warn("the rows are read as a grid; if they are x, y, state, list the live cells as [x, y]")
 
 
 def _as_pairs(items: list[str], width: int, height: int) -> list[str]:
-    """A flat list as x, y, x, y. It holds indices if only they fit the stated board."""
+    """Return a flat list as x, y, x, y. It holds indices if only they fit the stated board."""
     numbers = [int(item) for item in items if re.fullmatch("[0-9]{1,18}", item)]
     if len(set(numbers)) < len(items) or not (width or numbers == sorted(numbers)):
         return items
@@ -197,7 +199,7 @@ def _as_pairs(items: list[str], width: int, height: int) -> list[str]:
 
 
 def _folded(items: list[str], around: str) -> list[str]:
-    """A flat list as rows: of the stated width if it holds states, and otherwise of x and y."""
+    """Return a flat list as rows: of the stated width if it holds states, or else of x and y."""
     width, opening, closing = 2, "(", ")"
     stated = _stated_side("width|w|cols|columns|size", around)
     if len(items) > 2 and as_row(",".join(items)):
@@ -216,7 +218,7 @@ def _folded(items: list[str], around: str) -> list[str]:
 
 
 def _as_table(lines: list[str]) -> tuple[dict[int, str], str]:
-    """Records like `x: 1, y: 0, alive: true` as the live cells' rows, and their header."""
+    """Return records like `x: 1, y: 0, alive: true` as the live cells' rows, and a header."""
     keys = [key for key, _ in _FIELD.findall(lines[0])]
     flags = [key for key in keys if _FLAG_KEY.fullmatch(key.lower())][:1]
     columns = [key for key in keys if key not in flags]
@@ -241,14 +243,14 @@ _SETTING = r"""(?i)(?<![\w.])(?:{})["']?[ \t]*+[:=][ \t]*+("[^"\n]*+"|'[^'\n]*+'
 
 
 def _stated_side(keys: str, around: str) -> int:
-    """A side of the board, or 0."""
+    """Return a side of the board, or 0."""
     stated = re.search(_SETTING.format(keys), around)
     digits = re.fullmatch(r"""["'\[ ]*([1-9][0-9]{0,8})\W*""", stated[1]) if stated else None
     return int(digits[1]) if digits else 0
 
 
 def _labels(around: str) -> Iterator[str]:
-    """The name, author and rule among the other values."""
+    """Yield the name, author and rule among the other values."""
     for label, keys in (("Name", "name|title"), ("Author", "author")):
         if setting := _text_of(keys, around):
             yield f"{label}: {setting}"
@@ -265,7 +267,7 @@ def _text_of(keys: str, around: str) -> str:
 
 
 def _rule_of_counts(around: str) -> str:
-    """A rule given as two lists of neighbour counts."""
+    """Return a rule given as two lists of neighbour counts."""
     halves = []
     for keys in ("b|births?|born", "s|surviv(?:es?|als?)|stay_?alive"):
         found = re.search(_COUNTS.format(keys), around)

@@ -35,10 +35,12 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class _TooVariedError(Exception):
-    pass
+    """A pattern has more distinct blocks than can be numbered."""
 
 
 class Blocks:
+    """A world as a grid of numbered blocks, with the outcomes that are known so far."""
+
     def __init__(self, rule: LookupRule) -> None:
         self.work, self._credit = 0.0, float(_WORK_ON_TRUST)
         self._rule = rule
@@ -51,7 +53,7 @@ class Blocks:
 
     @property
     def pays(self) -> bool:
-        """False once the pattern has proved too varied, or too thinly spread."""
+        """Whether the pattern has not yet proved too varied, or too thinly spread."""
         return self.work < self._credit
 
     def run(self, states: Bytes, box: Box, generations: int, most_cells: int) -> Iterator[int]:
@@ -133,7 +135,7 @@ class Blocks:
 
 
 class Numbering:
-    """Numbers go up in the order in which items are first seen. The blank item has 0."""
+    """A number for each distinct item, in the order in which they are seen. The blank one has 0."""
 
     def __init__(self, words: int) -> None:
         self.count = 1
@@ -143,7 +145,7 @@ class Numbering:
         self._slots = np.zeros(0, np.uint32)  # the C module's hash table
 
     def numbers(self, items: Words) -> Ints:
-        """For items as [item, word]."""
+        """Return the numbers of items that are given as [item, word]."""
         if (most := self.count + len(items)) > len(self.items):
             roomy = np.empty((2 * most, items.shape[1]), np.uint64)
             roomy[: self.count], self.items = self.items[: self.count], roomy

@@ -34,6 +34,8 @@ _FIXED_WORK, _EXCHANGE_WORK = 30, 250  # of a generation and an exchange, as in 
 
 
 class ByteEngine(Engine):
+    """The engine that keeps a byte for each cell."""
+
     def __init__(
         self, cells: Cells, rule: Rule, board: Board | None, generation: int, max_cells: int
     ) -> None:
@@ -243,7 +245,9 @@ class ByteEngine(Engine):
 
 
 def _layout(cells: Cells, reach: int, board: Board | None, max_cells: int) -> tuple[int, int, Box]:
-    """The side of a core, the generations that a halo lasts, and the box to begin the tiles at."""
+    """Return the side of a core, the generations that a halo lasts, and the box to begin the tiles
+    at.
+    """
     home = cells.bounds() or Box(0, 0, 0, 0)
     local, roomy = cells.moved(-home.x, -home.y), min(_ROOMY_CELLS, max_cells // 16)
     for core in _CORES:

@@ -36,6 +36,8 @@ def keys_of(cells: Cells, core: int) -> Ints:
 
 
 class ByteTiles:
+    """The tiles of the byte engine, each in a slot of one array."""
+
     def __init__(
         self, core: int, halo: int, reach: int, field: Box, check: Callable[[int], None]
     ) -> None:
@@ -54,16 +56,16 @@ class ByteTiles:
         self._use(np.zeros(0, np.int64))
 
     def find(self, keys: Ints) -> Ints:
-        """The slot for each key, or 0."""
+        """Return the slot for each key, or 0."""
         slots: Ints = self._slots_then_blank[tiling.find(self._sorted_keys, keys)]
         return slots
 
     def neighbors(self, slots: Ints) -> Ints:
-        """[direction, tile]"""
+        """Return the slots of the tiles' neighbours, as [direction, tile]."""
         return self.find(self._keys[slots] + _NEIGHBOR_STEPS)
 
     def corners(self, slots: Ints) -> tuple[Ints, Ints]:
-        """The top-left cell of each core."""
+        """Return the top-left cell of each core."""
         return tiling.corners(self._keys[slots], self.core)
 
     def overlapping(self, box: Box) -> Ints:
@@ -91,7 +93,7 @@ class ByteTiles:
         return squares
 
     def cores(self, slots: Ints, box: Box | None = None) -> Bytes:
-        """A copy, blank outside `box`."""
+        """Return a copy, blank outside `box`."""
         cores = self.states[slots, self.inner, self.inner]
         return self.clipped(slots, cores, box) if box else cores
 
@@ -103,7 +105,7 @@ class ByteTiles:
         return Cells(lefts[tiles] + xs, tops[tiles] + ys, cores.ravel()[places])
 
     def places(self, cells: Cells) -> tuple[Ints, Ints, Ints]:
-        """The slot, row and column of each cell, whose tile must exist."""
+        """Return the slot, row and column of each cell, whose tile must exist."""
         slots = self.find(keys_of(cells, self.core))
         return slots, cells.ys % self.core + self.halo, cells.xs % self.core + self.halo
 
@@ -130,7 +132,7 @@ class ByteTiles:
             self._use(np.delete(self.slots, np.searchsorted(self._sorted_keys, self._keys[blank])))
 
     def _use(self, slots: Ints) -> None:
-        """These are the tiles now. They are kept in the order of their keys."""
+        """Make these the tiles that exist. They are kept in the order of their keys."""
         self.slots = slots[np.argsort(self._keys[slots], kind="stable")]
         self._sorted_keys = self._keys[self.slots]
         self._slots_then_blank = np.append(self.slots, 0)
@@ -144,7 +146,7 @@ class ByteTiles:
         self.changed_at, self._keys = longer(self.changed_at), longer(self._keys)
 
     def reached_keys(self, slots: Ints, neighbors: Ints) -> Ints:
-        """The missing neighbours whose halos would hold a cell of these tiles."""
+        """Return the missing neighbours whose halos would hold a cell of these tiles."""
         keys: Ints = (self._keys[slots] + _NEIGHBOR_STEPS).ravel()
         missing = np.zeros(neighbors.shape, bool)
         missing.ravel()[tiling.overlapping(keys, self._field, self.core)] = True
@@ -191,12 +193,12 @@ class ByteReader:
         self._counted_at = self._hashed_at = 0
 
     def _cores(self, slots: Ints, box: Box | None = None) -> Iterator[tuple[Ints, Bytes]]:
-        """A batch at a time, blank off the board and outside `box`."""
+        """Yield cores a batch at a time, blank off the board and outside `box`."""
         box = box.intersection(self._board or box) if box else self._board
         return ((some, self._tiles.cores(some, box)) for some in self._tiles.batches(slots))
 
     def _tallies(self) -> Array:
-        """[tile, (all, live)]"""
+        """Return the cells in each tile, as [tile, (all, live)]."""
         tiles = self._tiles
         if missing := len(tiles.states) - len(self._counts):
             self._counts = np.pad(self._counts, ((0, missing), (0, 0)))

@@ -49,14 +49,14 @@ class Cores:
 
     @cached_property
     def _words(self) -> Words:
-        """[layer, tile, row]: 48 rows each, with the bits where a whole tile has them."""
+        """The cores as [layer, tile, row]: 48 rows each, with the bits where a tile has them."""
         words = self._tiles[:, :, _CORE_ROWS] & _CORE_BITS
         if self._box != EVERYWHERE:
             words &= tiling.mask(self.keys, self._box)[:, _CORE_ROWS]
         return words
 
     def _occupied(self) -> Words:
-        """[tile, row]: the cells that are in any state but dead."""
+        """Return the cells that are in any state but dead, as [tile, row]."""
         words = self._words
         occupied: Words = words[0] if len(words) == 1 else np.bitwise_or.reduce(words)
         return occupied
@@ -108,7 +108,7 @@ class Cores:
         )
 
     def grid(self, box: Box) -> Bytes:
-        """The states in `box`."""
+        """Return the states in `box`."""
         near = self.within(box)
         if not len(near.keys):
             return np.zeros((box.height, box.width), np.uint8)
@@ -122,14 +122,14 @@ class Cores:
         return self.within(box).unpack().density(box, zoom)
 
     def reached_keys(self) -> Ints:
-        """The tiles that have one of these cells in their core or halo."""
+        """Return the tiles that have one of these cells in their core or halo."""
         occupied = self._occupied()
         bands = (occupied[:, :HALO], occupied, occupied[:, -HALO:])
         columns = np.array([np.bitwise_or.reduce(band, axis=1) for band in bands])
         return distinct((self.keys + _NEIGHBOR_STEPS)[columns[:, None] & _EDGE_BITS != 0])
 
     def with_halos(self, keys: Ints) -> Words:
-        """Whole tiles for `keys`."""
+        """Return whole tiles for `keys`."""
         source = tiling.with_blank(self._words)
         tiles = np.empty((len(source), len(keys), SIDE), np.uint64)
         bands = (
@@ -145,6 +145,8 @@ class Cores:
 
 
 class _CoresInC(Cores):
+    """The same cores, read by the C module."""
+
     def _read(self, reader: Any, *more: object) -> int:
         x, y, width, height = self._box
         edges = x, y, x + width, y + height
@@ -198,7 +200,7 @@ class _CoresInC(Cores):
 
 
 def _words(cells: Cells, layers: int) -> tuple[Ints, Ints, Words]:
-    """A key, a row and [layer] bits for each stretch of cells that share a word.
+    """Return a key, a row and [layer] bits for each stretch of cells that share a word.
 
     Readers give cells row by row, so most words are made whole here, before any sorting.
     """
@@ -220,7 +222,7 @@ def _words(cells: Cells, layers: int) -> tuple[Ints, Ints, Words]:
 
 
 def _states(words: Words) -> Bytes:
-    """[layer, ...] words as [..., 48] states."""
+    """Return [layer, ...] words as [..., 48] states."""
     core_bytes = words.astype("<u8", order="C")[..., None].view(np.uint8)[..., 1:-1]
     bits = np.unpackbits(core_bytes.ravel(), bitorder="little").reshape(*words.shape, CORE)
     states: Bytes = bits[0]

@@ -45,6 +45,8 @@ class OutOfWorkError(Exception):
 
 
 class HashLife(Engine):
+    """The engine that remembers the future of each square of a quadtree."""
+
     def __init__(self, body: Cells | Node, rule: LifeLike, generation: int, max_cells: int) -> None:
         self.work = 0.0
         self._work_limit = math.inf
@@ -103,7 +105,7 @@ class HashLife(Engine):
         return self._forest.leaf(bits >> _TO_MIDDLE & _LEAF_MASK)
 
     def _future(self, node: Node, exponent: int) -> Node:
-        """The middle of `node`, 2^exponent generations on, where exponent <= level - 2."""
+        """Return the middle of `node`, 2^exponent generations on, where exponent <= level - 2."""
         if not node.population:
             return node.quarters[0]
         known = self._futures[exponent]

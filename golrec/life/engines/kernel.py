@@ -25,7 +25,7 @@ Kernel = Callable[[Bits, Rows], Bits]
 
 
 def next_layers(rule: LifeLike, layers: Sequence[Bits], rows: Rows) -> list[Bits]:
-    """The live bits, then any bits of the time spent dying, one generation on."""
+    """Return the live bits, then any bits of the time spent dying, one generation on."""
     survivors = kernel_for(rule.table)(layers[0], rows)
     if len(layers) == 1:
         return [survivors]
@@ -48,7 +48,7 @@ def kernel_for(table: bytes) -> Kernel:
 
 
 def _partial_sums(cells: Bits, rows: Rows) -> tuple[Bits, Bits, Bits, Bits, Bits]:
-    """The neighbour count as one bit worth 1, and four bits worth 2 each."""
+    """Return the neighbour count as one bit worth 1, and four bits worth 2 each."""
     # Updating in place, where a value is finished with, keeps fewer arrays in the cache.
     pair_twos, east = cells << 1, cells >> 1
     pair_ones = pair_twos ^ east
@@ -79,7 +79,7 @@ def _life(cells: Bits, rows: Rows) -> Bits:
 
 
 def _count_bits(cells: Bits, rows: Rows) -> list[Bits]:
-    """Eights, fours, twos and ones of the neighbour count, then the cell itself."""
+    """Return the eights, fours, twos and ones of the neighbour count, then the cell itself."""
     ones, a, b, c, d = _partial_sums(cells, rows)
     odd_ab, odd_cd, both_ab, both_cd = a ^ b, c ^ d, a & b, c & d
     fours = (both_ab ^ both_cd) | (odd_ab & odd_cd)
@@ -92,7 +92,7 @@ def _neighborhood(cells: Bits, rows: Rows) -> list[Bits]:
 
 
 def _circuit(table: bytes) -> Callable[[Sequence[Bits]], Bits]:
-    """Any truth table as a reduced decision diagram. The first input is the index's top bit."""
+    """Return a truth table as a reduced decision diagram. The first input is the top bit."""
     never, always = 0, 1
     gates: dict[tuple[int, int, int], int] = {}
 
@@ -128,7 +128,10 @@ def _circuit(table: bytes) -> Callable[[Sequence[Bits]], Bits]:
 
 
 def _age_dying(alive: Bits, survivors: Bits, counter: Sequence[Bits], states: int) -> list[Bits]:
-    """`counter` has its lowest bit first. `survivors` is what two states would make of `alive`."""
+    """Return the layers of a Generations rule, one generation on.
+
+    `counter` has its lowest bit first. `survivors` is what two states would make of `alive`.
+    """
     dying = counter[0]
     for bit in counter[1:]:
         dying = dying | bit
@@ -147,6 +150,8 @@ def _age_dying(alive: Bits, survivors: Bits, counter: Sequence[Bits], states: in
 
 
 class _Kind(IntEnum):
+    """A kind of operation."""
+
     AND, OR, XOR, NOT, EAST, WEST, NOTHING = range(7)  # as in native/tiles.c
 
 
@@ -162,6 +167,8 @@ class _Value:
 
 
 class _Symbol(NamedTuple):
+    """A stand-in for rows of bits, which records what is done with it."""
+
     value: _Value
     row: int = 0  # -1 for the row above, and 1 for the one below
 
@@ -191,10 +198,11 @@ class _Symbol(NamedTuple):
 
 
 def program_for(rule: LifeLike, layers: int) -> Array:
-    """A row for each operation: its two kinds, its target, and each input's register and row.
+    """Return a row for each operation: its two kinds, its target, and each input's register and
+    row.
 
-    The layers begin and end in the first registers. The others are reused as soon as they are
-    free, so that they stay in the processor's cache.
+    The layers begin and end in the first registers. The others are reused as soon as they are free,
+    so that they stay in the processor's cache.
     """
     inputs = [_Value() for _ in range(layers)]
     results = next_layers(rule, [_Symbol(value) for value in inputs], _Symbol.rows)
@@ -234,7 +242,7 @@ def _fuse(outputs: list[_Value]) -> None:
 
 
 def _needed_for(values: list[_Value], found: dict[_Value, None]) -> dict[_Value, None]:
-    """The operations behind these values, each after its inputs."""
+    """Return the operations behind these values, each after its inputs."""
     for value in values:
         if value.inputs and value not in found:
             _needed_for([symbol.value for symbol in value.inputs], found)

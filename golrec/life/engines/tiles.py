@@ -37,6 +37,8 @@ def can_address(bounds: Box | None) -> bool:
 
 
 class Tiles(Engine):
+    """The engine that keeps a bit for each cell, in tiles."""
+
     def __init__(
         self, cells: Cells, rule: LifeLike, board: Board | None, generation: int, max_cells: int
     ) -> None:
@@ -67,7 +69,7 @@ class Tiles(Engine):
         return len(self._keys)
 
     def with_room_to_grow(self) -> Tiles:
-        """Itself, if the pattern is well within the limit of the world's size."""
+        """Return itself, if the pattern is well within the limit of the world's size."""
         self._check_size(3 * len(self._keys))
         return self
 
@@ -197,7 +199,7 @@ def _step_in_c(
 
 
 def stepped_square(bits: int, rule: LifeLike, generations: int) -> int:
-    """For one two-state tile as an integer. Each generation spoils a cell more at every edge."""
+    """Run one two-state tile, given as an integer. Each generation spoils its edges further."""
     if native.speedups:
         tile = bytearray(bits.to_bytes(SIDE * 8, "little"))
         native.speedups.step(tile, 1, _FIRST_TILE, b"", _program(rule, 1), generations)
@@ -220,7 +222,7 @@ def _program(rule: LifeLike, layers: int) -> Array | bytes:
 
 
 def _changed_tiles(keys: Ints, tiles: Words, old_keys: Ints, old_tiles: Words) -> Ints:
-    """The tiles that differ from the old ones of the same keys. A missing one is blank."""
+    """Return the tiles that differ from the old ones of the same keys. A missing one is blank."""
     if native.speedups:
         found = np.empty(len(keys), np.int64)
         return found[: native.speedups.changed(keys, tiles, old_keys, old_tiles, len(tiles), found)]

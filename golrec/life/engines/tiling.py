@@ -34,7 +34,7 @@ def distinct(keys: Ints) -> Ints:
 
 
 def find(keys: Ints, wanted: Ints) -> Ints:
-    """The index of each wanted key, or that of the blank tile which `with_blank` adds."""
+    """Return the index of each wanted key, or that of the blank tile which `with_blank` adds."""
     if not len(keys):
         return np.zeros_like(wanted)
     places = np.searchsorted(keys, wanted)
@@ -47,7 +47,7 @@ def with_blank(words: Words) -> Words:
 
 
 def corners(keys: Ints, core: int = CORE) -> tuple[Ints, Ints]:
-    """The top-left cell of each tile's core."""
+    """Return the top-left cell of each tile's core."""
     rows = (keys + ROW_STEP // 2) >> 32
     return (keys - rows * ROW_STEP) * core, rows * core
 
@@ -67,13 +67,13 @@ def overlapping(keys: Ints, box: Box, core: int = CORE) -> Array:
 
 
 def not_within(lefts: Ints, tops: Ints, side: int, box: Box) -> Array:
-    """Which of the squares at these corners reach out of `box`."""
+    """Return which of the squares at these corners reach out of `box`."""
     across = (lefts < box.x) | (lefts > box.right - side)
     return across | (tops < box.y) | (tops > box.bottom - side)
 
 
 def mask(keys: Ints, box: Box) -> Words:
-    """[tile, row]: the bits of whole tiles that lie in `box`. It must not be changed."""
+    """Return the bits of whole tiles that lie in `box`, as [tile, row]. It must not be changed."""
     return _mask(keys.tobytes(), box)
 
 

@@ -34,7 +34,7 @@ _NOT_SUPPORTED = {
 
 
 def neighbor_variables(letter: str, states: str) -> str:
-    """A variable stands for one state throughout a line, so each neighbour needs its own."""
+    """Return a variable for each neighbour, since one stands for one state in a line."""
     return "\n".join(f"var {letter}{place}={{{states}}}" for place in range(1, 9))
 
 
@@ -64,7 +64,10 @@ def built_in_table(name: str, text: str) -> LookupRule:
 
 
 def split_rule(text: str) -> tuple[str, str]:
-    """The rule and its board, either of which may be empty. A file's path may hold colons."""
+    """Return the rule and its board, either of which may be empty.
+
+    A file's path may hold colons.
+    """
     if file := re.fullmatch(r"(.*\.rule)(?::([^/\\]*))?", text.strip(), re.IGNORECASE):
         return file[1], file[2] or ""
     rule, _, board = text.partition(":")
@@ -76,7 +79,7 @@ def is_rule_file(text: str) -> bool:
 
 
 def anchored_rule(text: str, folder: Path) -> str:
-    """A user's rule, spelled so that it means from anywhere what it means in `folder`."""
+    """Return a user's rule, spelled so that it means from anywhere what it means in `folder`."""
     name, board = split_rule(text)
     if is_rule_file(name):
         name = os.path.abspath(folder / name)
@@ -88,9 +91,10 @@ def anchored_rule(text: str, folder: Path) -> str:
 
 
 def find_rule(text: str, folders: Sequence[Traversable] = ()) -> Rule:
-    """A rule without its board suffix. A name is looked for in `folders`, which may lie in a zip
-    archive, then among the built-in rules, then where Golly is installed.
+    """Return a rule without its board suffix.
 
+    A name is looked for in `folders`, which may lie in a zip archive, then among the built-in
+    rules, then where Golly is installed.
     """
     name, key = text.strip(), name_key(text)
     if re.match(r"r?\d+,", key):
@@ -113,14 +117,14 @@ def find_rule(text: str, folders: Sequence[Traversable] = ()) -> Rule:
 
 
 def rule_from_file(path: Path, folders: Sequence[Traversable] = ()) -> Rule:
-    """The rule is named after its file, so that a pattern which is saved with it finds it again."""
+    """Read a rule, named after its file so that a pattern saved with it finds it again."""
     if path.parent not in golly_folders():
         check_readable(path)
     return _read(path, [path.parent, *folders, *golly_folders()])
 
 
 def golly_folders() -> list[Path]:
-    """Where Golly keeps the user's rules and its own, of the places that exist here."""
+    """Return where Golly keeps the user's rules and its own, of the places that exist here."""
     from shutil import which
 
     user = ["~/.golly", "~/Library/Application Support/Golly", "~/AppData/Roaming/Golly"]

@@ -21,6 +21,8 @@ _SPAN = rf"{_NUMBER}(?:\.\.|-){_NUMBER}"
 
 @dataclass(frozen=True)
 class LargerThanLife:
+    """A rule that counts the live cells in a wide neighbourhood."""
+
     reach: int
     states: int
     counts_itself: bool
@@ -69,12 +71,12 @@ class LargerThanLife:
 
     @property
     def work_per_cell(self) -> float:
-        """In the units of `World.work`."""
+        """The cost of stepping a cell, in the units of `World.work`."""
         additions = 4 * self.reach if self.shape == "C" else 4 * self.reach.bit_length()
         return 0.0001 * (10 + additions) * np.min_scalar_type(self.size).itemsize
 
     def stepped(self, grid: Bytes) -> Bytes:
-        """One generation on. Cells within the range of the grid's edges come out wrong."""
+        """Return a grid one generation on. Cells within range of its edges come out wrong."""
         if self.reach < _LEAST_TRIMMED_RANGE or self.births_from_nothing:
             return self._next(grid)
         result, whole = np.zeros_like(grid), extent(grid)
@@ -98,7 +100,7 @@ class LargerThanLife:
         return older
 
     def counts(self, alive: Array) -> Array:
-        """For each cell of a grid, but those within the range of its edges."""
+        """Return each cell's live neighbours, but for those within range of the edges."""
         r, width = self.reach, alive.shape[1]
         # Rows lie end to end, so a line in any direction is a constant step through the array.
         cells = alive.ravel().view(np.uint8).astype(np.min_scalar_type(self.size), copy=False)
@@ -124,7 +126,7 @@ class LargerThanLife:
 
 
 def _line_sums(cells: Array, step: int, length: int) -> Array:
-    """From each place, the sum of `length` cells `step` apart."""
+    """Return, from each place on, the sum of `length` cells `step` apart."""
     if length == 1:
         return cells
     if length > _MOST_DOUBLED:
@@ -140,7 +142,10 @@ def _line_sums(cells: Array, step: int, length: int) -> Array:
 
 
 def _sums_before(cells: Array, step: int) -> Array:
-    """Running sums of cells `step` apart. They may wrap round; their differences are right."""
+    """Return running sums of cells `step` apart.
+
+    They may wrap round; their differences are right.
+    """
     before = np.zeros(len(cells) + step, cells.dtype)
     if step == 1:
         np.cumsum(cells, out=before[1:])

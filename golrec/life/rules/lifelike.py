@@ -125,7 +125,7 @@ class LifeLike:
 
     @property
     def neighbors(self) -> int:
-        """Moore's, unless the rule is spelled with V or H or is a MAP that looks at no more."""
+        """The neighbourhood: Moore's, unless the table depends on no more than V or H does."""
         if totalistic_counts(self.table):
             return MOORE
         return next(
@@ -144,7 +144,7 @@ def totalistic_table(births: Counts, survivals: Counts, neighbors: int = MOORE) 
 
 @cache
 def totalistic_counts(table: bytes, neighbors: int = MOORE) -> tuple[Counts, Counts] | None:
-    """The birth and survival counts, if the table depends on nothing else."""
+    """Return the birth and survival counts, if the table depends on nothing else."""
     births, survivals = (
         frozenset(
             (block & neighbors).bit_count()
@@ -169,7 +169,7 @@ def name_key(text: str) -> str:
 
 @cache
 def parse_rule(text: str) -> LifeLike:
-    """A rule without its board suffix."""
+    """Return a rule without its board suffix."""
     compact = "".join(NAMED.get(name_key(text), text).split())
     if compact[:3].upper() == "MAP":
         return _parse_map(compact)
@@ -320,7 +320,7 @@ def _symmetries(example: int) -> frozenset[int]:
 
 @cache
 def _hensel_shapes(count: int) -> dict[str, frozenset[int]]:
-    """For each letter that may follow `count`, the neighbourhoods that it stands for."""
+    """Return, for each letter that may follow `count`, the neighbourhoods that it stands for."""
     flip = MOORE if count > 4 else 0
     examples = _EXAMPLES[min(count, 8 - count)]
     return {letter: _symmetries(example ^ flip) for letter, example in examples.items()}

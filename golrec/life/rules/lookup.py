@@ -28,17 +28,21 @@ _NODE_BYTES = 200  # beside its key and its edges
 
 
 class Transitions(Protocol):
+    """A rule file's table or tree, as a decision diagram."""
+
     states: int
     inputs: tuple[int, ...]  # the cells that are asked, in order, as the bits of `rule`
     root: Any
     ground_is_fixed: bool  # state 0 never changes
 
     def follow(self, node: Any, depth: int, state: int) -> Any:
-        """The next node, which can be hashed; after the last input, the new state."""
+        """Return the next node, which can be hashed; after the last input, the new state."""
 
 
 @dataclass(frozen=True)
 class LookupRule:
+    """A rule that is read from a table or a tree."""
+
     spelling: str
     digest: str
     transitions: Transitions = field(compare=False, repr=False)
@@ -74,25 +78,26 @@ class LookupRule:
 
     @property
     def work_per_cell(self) -> float:
-        """In the units of `World.work`."""
+        """The cost of stepping a cell, in the units of `World.work`."""
         count = len(self.transitions.inputs)
         return 0.0005 * count if self.states**count <= _MOST_LISTED else 0.002 * count
 
     def offsets(self, width: int) -> list[int]:
-        """The way from a cell to each input, in a grid whose rows lie end to end."""
+        """Return the way from a cell to each input, in a grid whose rows lie end to end."""
         return [(y - 1) * width + x - 1 for y, x in _diagram(self).places]
 
     def outcomes(self, inputs: Bytes) -> Bytes:
-        """The new states of some cells, from the states at [input, cell]."""
+        """Return the new states of some cells, from the states at [input, cell]."""
         return _diagram(self).outcomes(inputs)
 
     def outcomes_along(self, cells: Bytes, across: int, down: int) -> Bytes:
-        """The new states in a flat array where the next column and row are these steps away.
-        The result begins with the cell at `across + down`, and ends as far from the end."""
+        """Return the new states in a flat array where the next column and row are these steps away.
+        The result begins with the cell at `across + down`, and ends as far from the end.
+        """
         return _diagram(self).outcomes_along(cells, across, down)
 
     def stepped(self, grid: Bytes) -> Bytes:
-        """One generation on. Cells on the grid's edges come out wrong."""
+        """Return a grid one generation on. Cells on its edges come out wrong."""
         result, margin = np.zeros(grid.size, np.uint8), grid.shape[1] + 1
         result[margin:-margin] = self.outcomes_along(grid.ravel(), 1, grid.shape[1])
         return result.reshape(grid.shape)
@@ -104,8 +109,11 @@ def _diagram(rule: LookupRule) -> _Diagram:
 
 
 class _Diagram:
-    """A node is the place in `_edges` where its edges begin, one for each state. An edge of 0 is
-    not known yet, so outcomes are kept plus 1."""
+    """The part of a rule's diagram that is known so far.
+
+    A node is the place in `_edges` where its edges begin, one for each state. An edge of 0 is not
+    known yet, so outcomes are kept plus 1.
+    """
 
     def __init__(self, transitions: Transitions) -> None:
         self._transitions, self._states = transitions, transitions.states
@@ -153,7 +161,7 @@ class _Diagram:
         return self._look_up(codes)
 
     def _digits(self, cells: Bytes, across: int, xs: tuple[int, ...]) -> Array:
-        """From each place on, the states in these columns as one number."""
+        """Return, from each place on, the states in these columns as one number."""
         size = len(cells) - 2 * across
         if self._states ** len(xs) > 256:
             cells = cells.astype(self._code_type)

@@ -21,7 +21,7 @@ _COLOR_LINE = "a state and its red, green and blue, as in 1 255 204 0, or two co
 
 
 def read_rule(name: str, text: str, sibling: Callable[[str], str] = lambda name: "") -> LookupRule:
-    """`sibling` gives the text of another rule file by its name, or nothing."""
+    """Read a rule file. `sibling` gives the text of another by its name, or nothing."""
     sections = _sections(text)
     kind = next((kind for kind in sections if kind in ("@TABLE", "@TREE")), None)
     if kind is None:
@@ -42,7 +42,7 @@ def read_rule(name: str, text: str, sibling: Callable[[str], str] = lambda name:
 
 
 def _sections(text: str) -> dict[str, Lines]:
-    """Without comments or empty lines. Of two sections with one heading, the first counts."""
+    """Return the lines under each heading, without comments. Of two alike, the first counts."""
     sections: dict[str, Lines] = {}
     lines: Lines = []
     for number, whole in enumerate(re.split(r"\r*\n|\r", text), 1):
@@ -107,7 +107,7 @@ Row = tuple[int, ...]  # for each input, the states that match, as bits
 
 
 class Table:
-    """A node is the set of transitions that can still match, as bits, the first lowest."""
+    """A @TABLE's transitions. A node is the set of those that can still match, the first lowest."""
 
     root = -1
 
@@ -137,7 +137,7 @@ class Table:
         self._columns: dict[tuple[int, int], int] = {}
 
     def matching(self, depth: int, state: int) -> int:
-        """The transitions that allow this state at this input."""
+        """Return the transitions that allow this state at this input."""
         if (depth, state) not in self._columns:
             bits = np.packbits(self._holds[state][self._entries[depth]], bitorder="little")
             self._columns[depth, state] = int.from_bytes(bits.tobytes(), "little")
@@ -149,8 +149,11 @@ class Table:
 
 
 class PermutingTable:
-    """Neighbours in any order. A node is the cell's state and its neighbours' so far, sorted, so
-    the 40,320 orders of a transition are never listed."""
+    """A table whose neighbours may come in any order.
+
+    A node is the cell's state and its neighbours' so far, sorted, so the 40,320 orders of a
+    transition are never listed.
+    """
 
     root: tuple[int, ...] = ()
 
@@ -202,7 +205,7 @@ def _can_pair(entries: Row, states: Sequence[int]) -> bool:
 
 
 def _orders(size: int, symmetry: str) -> list[list[int]]:
-    """Each way to lay a transition on the cell and its ring of neighbours."""
+    """Return each way to lay a transition on the cell and its ring of neighbours."""
     if symmetry == "reflect":
         symmetry = "rotate2"  # of a ring of two
     turns = int(symmetry[6]) if symmetry.startswith("rotate") else 1
@@ -214,6 +217,8 @@ def _orders(size: int, symmetry: str) -> list[list[int]]:
 
 
 class TableReader:
+    """The reader of a @TABLE, a line at a time."""
+
     def __init__(self) -> None:
         self._settings: dict[str, str] = {}
         self._variables: dict[str, list[int]] = {}
@@ -309,7 +314,7 @@ _TREE_SETTINGS = {"num_states": (2, 256), "num_neighbors": (4, 8), "num_nodes": 
 
 
 class Tree:
-    """It reads its own lines. A node is its number."""
+    """A @TREE, which reads its own lines. A node is its number."""
 
     states: int
     inputs: tuple[int, ...]

@@ -30,7 +30,7 @@ _USUAL_SETTINGS = f"\x1b[r\x1b[4l\x1b[?7h\x1b(B\x0f{RESET}"
 
 
 def replay(name: str, speed: Fraction, loop: bool) -> int:
-    """Returns the exit status."""
+    """Return the exit status."""
     terminal, size = tty.Terminal(), tty.size()
     with open_recording(name) as recording:
         if terminal.on_screen and (recording.size[0] > size[0] or recording.size[1] > size[1]):
@@ -43,7 +43,7 @@ def replay(name: str, speed: Fraction, loop: bool) -> int:
 
 
 class _Display:
-    """Passes a recording's text on, and undoes what it did to the terminal."""
+    """The terminal as a recording writes to it, with what must be undone afterwards."""
 
     def __init__(self, terminal: tty.Terminal, rows: int) -> None:
         self.lost = False  # the shell has had the screen since it was last drawn
@@ -74,13 +74,16 @@ class _Display:
         self._terminal.write(self._undoing() + HIDE_CURSOR + HOME + tty.ERASE_BELOW + text)
 
     def _undoing(self) -> str:
-        """A cast of a full-screen program may be stopped before it has undone its modes."""
+        """Return the text that undoes the modes which a stopped cast has left on."""
         modes, self._modes = sorted(self._modes), set()
         return "".join(f"\x1b[?{mode}l" for mode in modes) + _USUAL_SETTINGS
 
 
 class _Replay:
-    """The clock and the keys move a position, and the screen is then brought to it."""
+    """The playing of one recording.
+
+    The clock and the keys move a position, and the screen follows.
+    """
 
     def __init__(
         self,
@@ -111,7 +114,7 @@ class _Replay:
         self._upcoming = next(self._cues, None)
 
     def _advance(self) -> float | None:
-        """Does what is due. Returns the seconds until more is, or None for never."""
+        """Do what is due, and return the seconds until more is, or None for never."""
         cue = self._upcoming
         due = cue.seconds if cue else max(self._recording.seconds, _SHORTEST_LAP * self._loop)
         if self._seeking:

@@ -36,6 +36,8 @@ START = Bookmark()
 
 
 class Cue(NamedTuple):
+    """Text to write to the terminal, and when."""
+
     seconds: float
     text: str
     after: Bookmark
@@ -62,7 +64,7 @@ def open_recording(name: str) -> Iterator["Recording"]:
 
 
 class Recording:
-    """Checked from end to end when it is opened, and read as a stream each time it is played."""
+    """An ANSI-frame file or a cast. It is checked when opened, and read as a stream when played."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -149,13 +151,13 @@ class Recording:
 
 
 def _cut_unfinished(text: str) -> tuple[str, str]:
-    """So that playing can stop, or go elsewhere, after any cue."""
+    """Split off an unfinished escape sequence, so that playing can stop after any cue."""
     found = _UNFINISHED.search(text, max(text.rfind("\x1b", 0, -1), 0))
     return (text[: found.start()], found[0]) if found else (text, "")
 
 
 def _split(file: TextIO, separator: str) -> Iterator[str]:
-    """What follows each separator."""
+    """Yield what follows each separator."""
     rest = ""
     file.read(len(separator))
     while block := file.read(1 << 16):

@@ -22,12 +22,14 @@ _DRAWS_NOTHING = re.compile(r"(?:\x1b\[(?:[0-9;]*[Hm]|\?25[hl]))*")
 
 
 class _Checkpoint(NamedTuple):
+    """A place in a recording, and the text that draws the screen there."""
+
     bookmark: Bookmark
     drawing: bytes  # compressed
 
 
 class Index:
-    """Made a little at a time, so that playing need not wait for it."""
+    """A recording's checkpoints, made a little at a time so that playing need not wait."""
 
     def __init__(self, recording: Recording) -> None:
         self._recording = recording
@@ -60,7 +62,7 @@ class Index:
         return WholeFrames() if recording.has_whole_frames else ScreenModel(*recording.size)
 
     def shortcut(self, seconds: float) -> Cue:
-        """One cue that stands for those up to `seconds`, or for as many of them as it can."""
+        """Return one cue that stands for those up to `seconds`, or for as many as it can."""
         place = bisect_right(self._checkpoints, seconds, key=lambda each: each.bookmark.seconds)
         bookmark, packed = self._checkpoints[place - 1]
         text = zlib.decompress(packed).decode()
@@ -74,7 +76,7 @@ class Index:
         return Cue(bookmark.seconds, text, bookmark)
 
     def next_frame(self, seconds: float) -> float:
-        """The time of the frame after the one that shows at `seconds`, if there is one."""
+        """Return the time of the frame after the one that shows at `seconds`, if there is one."""
         times = self._frame_times(self._bookmarks_until(seconds)[-1])
         return next((time for time in times if time > seconds), seconds)
 
@@ -105,11 +107,11 @@ _DEFAULT: Colors = "39", "49"
 
 
 class Unmodelled(Exception):
-    """Only the terminal itself knows what this text does."""
+    """Text was met of which only the terminal itself knows what it does."""
 
 
 class WholeFrames:
-    """For a recording in which each frame replaces the last."""
+    """A model of the screen for a recording in which each frame replaces the last."""
 
     def __init__(self) -> None:
         self._frame = ""
@@ -122,7 +124,7 @@ class WholeFrames:
 
 
 class ScreenModel:
-    """Knows coloured text at given places, as in golrec's casts. It never guesses at the rest."""
+    """A model of the screen that knows coloured text at given places, and guesses nothing."""
 
     def __init__(self, width: int, height: int) -> None:
         self._width, self._height = (min(side, limits.TERMINAL_SIDE) for side in (width, height))
@@ -167,7 +169,7 @@ class ScreenModel:
         self._column = end
 
     def drawing(self) -> str:
-        """Text that brings a cleared terminal to this state."""
+        """Return text that brings a cleared terminal to this state."""
         parts = []
         for row, (characters, colors) in self._rows.items():
             parts.append(f"\x1b[{row + 1};1H")
@@ -192,7 +194,7 @@ def _recolored(colors: Colors, codes: str) -> Colors:
 
 @lru_cache(4096)
 def _cells(text: str) -> tuple[str, ...]:
-    """One for each column, so a wide character is followed by an empty one."""
+    """Return a string for each column, so a wide character is followed by an empty one."""
     widths = {character: columns(character) for character in set(text)}
     if 0 in widths.values():
         raise Unmodelled

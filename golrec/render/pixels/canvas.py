@@ -12,7 +12,7 @@ from golrec.render.pixels.cells import PixelCells
 from golrec.render.pixels.palette import Palette
 from golrec.render.pixels.raster import Raster, difference
 from golrec.render.pixels.shapes import ShapeDrawer
-from golrec.render.shapes import Patch, Shape
+from golrec.render.shapes import Rectangle, Shape
 from golrec.util.arrays import Bytes, Ints, cropped, extent
 from golrec.util.geometry import Box, union
 
@@ -21,6 +21,8 @@ _NUMBERINGS = 4  # of lines that are kept; rasters that share one are quick to c
 
 
 class Drawing(NamedTuple):
+    """A frame as pixels, and where it has changed."""
+
     raster: Raster
     changed: Box | None  # holds all that differs from the drawing before
 
@@ -30,7 +32,7 @@ class Drawing(NamedTuple):
 
 
 class PixelCanvas(Compositor[PixelCells, Drawing]):
-    """Draws a figure's frames, one after another, as rasters."""
+    """A canvas that draws a figure's frames, one after another, as rasters."""
 
     def __init__(self, figure: Figure[PixelCells]) -> None:
         super().__init__(figure)
@@ -109,7 +111,7 @@ class PixelCanvas(Compositor[PixelCells, Drawing]):
             self._overlays += [(layer, shapes)] if shapes else []
             return
         if is_new := self._last_shapes.get(layer) != shapes:
-            ShapeDrawer(layer, self.palette, self._paper).draw([Patch(layer.box, 0), *shapes])
+            ShapeDrawer(layer, self.palette, self._paper).draw([Rectangle(layer.box, 0), *shapes])
             self._last_shapes[layer], self._changed = shapes, layer.box.union(self._changed)
         if is_new or self._is_blank:
             self._raster.put(layer.box, cropped(self._paper, layer.box))

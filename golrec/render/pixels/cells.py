@@ -54,7 +54,7 @@ class DotGrid:
 
 
 def dot_grids(panel: Panel, camera: Camera) -> tuple[DotGrid, ...]:
-    """One, or two that fade into each other where the zoom is between two sizes of dot."""
+    """Return one grid, or two that fade into each other between two sizes of dot."""
     zoom = 1 / panel.scale(camera)
     if zoom <= 1:
         return (_dot_grid(panel, camera, 1, (0, 0)),)
@@ -76,7 +76,7 @@ def dot_grids(panel: Panel, camera: Camera) -> tuple[DotGrid, ...]:
 
 
 def _dot_grid(panel: Panel, camera: Camera, size: int, corner: tuple[int, int]) -> DotGrid:
-    """Of dots of that `size`, one of which begins at the cell `corner`."""
+    """Return a grid of dots of that `size`, one of which begins at the cell `corner`."""
     scale = panel.scale(camera)
     dot = scale * size
     x, y = (at + (edge - at) // size * size for edge, at in zip(camera[:2], corner, strict=True))
@@ -88,6 +88,8 @@ def _dot_grid(panel: Panel, camera: Camera, size: int, corner: tuple[int, int]) 
 
 
 class CellStyle:
+    """The shape of a cell at any size: the gap beside it, and its corners."""
+
     def __init__(self, panel: Panel, colormap: Colormap) -> None:
         look = panel.look
         self._stops: Sequence[Exact] = panel.scales
@@ -99,33 +101,35 @@ class CellStyle:
         self._gap_from = _DEMANDED_GRID_FROM if look.grid else _GAP_FROM
 
     def gap(self, size: Exact) -> float:
-        """Pixels to the right of a cell and below it: the grid's line, or room between shapes."""
+        """Return pixels to the right of a cell and below it: the grid's line, or room between
+        shapes.
+        """
         return self.fade(self._gap_from, size) if self._has_gap else 0
 
     def corner_share(self, size: Exact) -> float:
         return self._corner * self.fade(_CORNERS_FROM, size)
 
     def fade(self, threshold: int, size: Exact) -> float:
-        """1 from `threshold` up and 0 below it wherever the camera stops; gradual on the way."""
+        """Return 1 from `threshold` up and 0 below it at the camera's stops; gradual between."""
         full = min([2 * threshold, *(stop for stop in self._stops if stop >= threshold)])
         none = max([threshold / 2, *(stop for stop in self._stops if stop < threshold)])
         return min(max(float((size - none) / (full - none)), 0), 1)
 
 
 def beyond_straight(middles: Array, side: float, radius: float) -> Array:
-    """For pixels along one side of a rounded square: how far into a corner their middles are."""
+    """Return how far into a corner each pixel along a rounded square's side lies."""
     beyond: Array = np.maximum(np.abs(middles - side / 2) - (side / 2 - radius), 0)
     return beyond
 
 
 def rounded_coverage(down: Array, across: Array, radius: float) -> Array:
-    """How much of each pixel the square covers, from `beyond_straight` for rows and columns."""
+    """Return how much of each pixel the square covers, given each axis's `beyond_straight`."""
     inside: Array = np.clip(radius + 0.5 - np.sqrt(np.add.outer(down**2, across**2)), 0, 1)
     return inside
 
 
 class CellPainter(Protocol):
-    """Draws a layer's cells into a raster."""
+    """The drawer of a layer's cells into a raster."""
 
     def line_starts(self, grids: Sequence[DotGrid]) -> bytes:
         """Return, for each row of the layer, whether it may differ from the row above."""
@@ -137,7 +141,7 @@ class CellPainter(Protocol):
 
 
 class CellVectors(Protocol):
-    """Writes a layer's cells as SVG."""
+    """The writer of a layer's cells as SVG."""
 
     def definitions(self) -> str: ...
 

@@ -71,7 +71,7 @@ class HexagonCells(PixelCells):
 
 
 def _slanted(grid: DotGrid, panel: Panel, camera: Camera) -> _HexagonGrid:
-    """The layer of hexagons that stands for this one of squares."""
+    """Return the grid of hexagons that stands for this one of squares."""
     (box, size), dot, scale = grid.window, grid.dot, panel.scale(camera)
     across, top, rows = dot * _stretch(panel, scale), box.y - size, box.height // size + 2
     # From the middle of the picture to that of the first dot, in dots.
@@ -88,7 +88,7 @@ def _slanted(grid: DotGrid, panel: Panel, camera: Camera) -> _HexagonGrid:
 
 
 def _stretch(panel: Panel, scale: Fraction) -> Fraction:
-    """Where the camera rests, a cell is a whole number of pixels wide; between, it is gradual."""
+    """Return a cell's width over its height: whole pixels where the camera stops, else gradual."""
     rests = panel.scales
     below = max((rest for rest in rests if rest <= scale), default=min(rests))
     above = min((rest for rest in rests if rest >= scale), default=max(rests))
@@ -97,6 +97,8 @@ def _stretch(panel: Panel, scale: Fraction) -> Fraction:
 
 
 class _Honeycomb:
+    """The painter of hexagons: a pixel belongs to the nearest cell, or to the line around it."""
+
     def __init__(self, layer: HexagonCells, palette: Palette) -> None:
         self._box, colormap, style = layer.box, layer.colormap, layer.style
         self._style, self._palette, theme = style, palette, colormap.theme
@@ -151,7 +153,7 @@ class _Honeycomb:
 
 
 def _nearest(grid: DotGrid, width: int, height: int, x: float, y: float) -> tuple[Ints, Array]:
-    """For that point of each pixel: its dot's place among all, and the pixels to the dot's edge."""
+    """Return, for that point of each pixel, its dot's place among all and the way to its edge."""
     assert isinstance(grid, _HexagonGrid)
     across, dot, (box, size) = float(grid.across), float(grid.dot), grid.window
     xs = np.arange(width) + x + float(grid.offset[0])
@@ -184,8 +186,10 @@ class _HexagonVectors(SquareVectors):
         return grid + self._in_each_color(cell, name)
 
     def _hexagon_tile(self, size: Fraction) -> tuple[str, str]:
-        """A cell, and the grid around it, in a tile of two rows. A browser blurs a tile that begins
-        between pixels, so any half pixels are within it."""
+        """Return a cell, and the grid around it, in a tile of two rows.
+
+        A browser blurs a tile that begins between pixels, so any half pixels are within it.
+        """
         across = size * STRETCH // 1
         share, slide = 1 - self._style.gap(size) / across, across // 2 / across
         x, y = share / 2, float((size / 2 + size // 2) / (2 * size))
@@ -197,7 +201,7 @@ class _HexagonVectors(SquareVectors):
         )
 
     def _cells(self, color_indices: Bytes, grid: DotGrid, name: str | None) -> str:
-        """Rows interlock, so the even ones and the odd ones are drawn apart."""
+        """Return the cells' markup. Rows interlock, so the even and the odd are drawn apart."""
         assert isinstance(grid, _HexagonGrid)
         even, odd = (self._strokes(color_indices[first::2], name, slide=1) for first in (0, 1))
         lines, (rows, columns) = "", color_indices.shape
@@ -213,7 +217,7 @@ class _HexagonVectors(SquareVectors):
 
 
 def _hexagon(x: float, y: float, share: float) -> str:
-    """Around that point, in units of a cell's width and of two rows. It fills a `share` of each."""
+    """Return a hexagon's path, in units of a cell's width and of two rows. It fills a `share`."""
     half, sixth = f"{share / 2:.4g}", f"{share / 6:.4g}"
     top = f"M{x:.4g} {y - share / 3:.4g}"
     return f"{top}l{half} {sixth}v{share / 3:.4g}l-{half} {sixth}l-{half}-{sixth}v-{share / 3:.4g}z"

@@ -28,7 +28,7 @@ def packed(color: Color) -> int:
 
 
 def unweighted(sums: Array, bits: int = SHARE_BITS) -> Ints:
-    """Packed colours again, from their sums with weights that total 2^bits."""
+    """Return packed colours again, from their sums with weights that total 2^bits."""
     colors: Ints = (sums + (_LANES << bits - 1)) >> bits & 255 * _LANES
     return colors
 
@@ -38,13 +38,13 @@ def mixed(under: Array | int, over: Array | int, share: Array) -> Ints:
 
 
 def shares(coverage: Array | float) -> Ints:
-    """From 0 to 1, in whole 64ths."""
+    """Return shares from 0 to 1 in whole 64ths."""
     whole: Ints = np.rint(np.clip(coverage, 0, 1) * WHOLE).astype(np.int64)
     return whole
 
 
 class Palette:
-    """Index 0 is the background. If that is `transparent`, no other pixel shares the index.
+    """The colours of a whole picture. Index 0 is the background, alone if that is `transparent`.
 
     All colours are added before the first is looked up, since a file's palette comes first.
     """
@@ -66,7 +66,7 @@ class Palette:
         return 0 if self.transparent else self.index(color)
 
     def add_ramp(self, start: Color, end: Color, steps: int | None = None) -> None:
-        """Shades for the soft edges between two colours, unless there are such already."""
+        """Add shades for the soft edges between two colours, unless there are such already."""
         steps = steps or max(_FEWEST_STEPS, ceil(dist(start, end) / _RAMP_STEP))
         near = dist(start, end) / steps / 2
         for step in range(1, steps):
@@ -88,7 +88,7 @@ class Palette:
         return np.array([packed(color) for color in self.colors]).take(pixels)
 
     def nearest(self, colors: Ints) -> Bytes:
-        """The indices for packed colours, which are told apart by seven bits a channel."""
+        """Return the indices for packed colours, which are told apart by seven bits a channel."""
         if self._nearest is None:
             self._nearest = np.full(1 << 21, _UNKNOWN, np.uint8)
         keys = _keys(colors)
@@ -102,7 +102,7 @@ class Palette:
         return pixels
 
     def rgb(self, pixels: Bytes) -> Bytes:
-        """RGB, or RGBA if the background is transparent."""
+        """Return pixels as RGB, or as RGBA if the background is transparent."""
         table = np.array([(*color, 255) for color in self.colors], np.uint8)
         table[0, 3] = 0
         return table[:, : 4 if self.transparent else 3].take(pixels, axis=0)

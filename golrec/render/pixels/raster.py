@@ -12,7 +12,10 @@ from golrec.util.geometry import Box
 
 
 class Raster:
-    """Rows that repeat, as in scaled-up cells, are one line. So frames stay in the CPU's cache."""
+    """A picture's pixels.
+
+    Rows that repeat are kept as one line, so frames stay in the CPU's cache.
+    """
 
     def __init__(self, lines: Bytes, line_of: Ints) -> None:
         self.lines, self.line_of = lines, line_of  # by row; it rises by 0 or 1
@@ -23,7 +26,7 @@ class Raster:
         return self.lines.take(self.line_of, axis=0) if repeats else self.lines
 
     def part(self, box: Box, rows: slice | Ints = slice(None)) -> Bytes:
-        """A copy of the box, or of those of its rows."""
+        """Return a copy of the box, or of those of its rows."""
         x, y, width, height = box
         return self.lines[self.line_of[y : y + height][rows], x : x + width]
 
@@ -36,7 +39,7 @@ class Raster:
         cropped(self.lines, self.in_lines(box))[:] = lines
 
     def difference(self, other: Raster, within: Box | None) -> Box | None:
-        """The smallest box that holds all that differs, where nothing does but `within`."""
+        """Return the smallest box that holds all that differs, where nothing does but `within`."""
         if within is None or self.line_of is not other.line_of:
             return within and difference(self.pixels, other.pixels, within)
         if not (found := difference(self.lines, other.lines, self.in_lines(within))):
@@ -46,7 +49,7 @@ class Raster:
 
 
 def difference(picture: Bytes, other: Bytes, within: Box) -> Box | None:
-    """The smallest box that holds all that differs `within` another."""
+    """Return the smallest box that holds all that differs `within` another."""
     if native.speedups:
         both = np.ascontiguousarray(picture), np.ascontiguousarray(other)
         found = Box(*native.speedups.difference(*both, picture.shape, within))

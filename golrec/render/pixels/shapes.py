@@ -15,8 +15,8 @@ from golrec.render.shapes import (
     Arrow,
     Numbers,
     Outline,
-    Patch,
     Polygon,
+    Rectangle,
     Shape,
     Text,
 )
@@ -25,7 +25,7 @@ from golrec.util.geometry import Box
 
 
 class ShapeDrawer:
-    """Draws a layer's shapes over pixels, in place."""
+    """The drawer of a layer's shapes over pixels, in place."""
 
     def __init__(self, layer: ShapeLayer, palette: Palette, pixels: Bytes) -> None:
         self._colors, self._font = layer.colormap.colors, layer.typeface.font
@@ -36,9 +36,9 @@ class ShapeDrawer:
             match shape:
                 case Text(x, y, words, color_index, size):
                     self._lay(self._font.coverage(words, size) / 255, x - size, y, color_index)
-                case Patch(box, color_index, 0):
+                case Rectangle(box, color_index, 0):
                     self._fill(box, color_index)
-                case Patch(box, color_index, radius):
+                case Rectangle(box, color_index, radius):
                     self._lay(_rounded(box, radius), box.x, box.y, color_index)
                 case Outline(box, color_index, stroke):
                     for side in _sides(box, stroke):
@@ -113,7 +113,7 @@ def _sides(inner: Box, stroke: int) -> list[Box]:
 
 
 def _distance_to(arrow: Arrow, box: Box) -> Array:
-    """From the middle of each pixel; below 0 within the arrow."""
+    """Return the distance from the middle of each pixel to an arrow; below 0 within it."""
     (tip_x, tip_y), half = arrow.tip, arrow.head()[1]
     dx, dy = arrow.tail[0] - tip_x, arrow.tail[1] - tip_y
     length = max(np.sqrt(dx * dx + dy * dy), 1e-9)

@@ -47,7 +47,7 @@ class SquareCells(PixelCells):
 
 
 class _SquarePainter:
-    """Draws with sprites where a dot is a whole number of pixels, and otherwise by resampling."""
+    """The painter of squares: by sprites where a dot is whole pixels, or else by resampling."""
 
     def __init__(self, layer: SquareCells, palette: Palette) -> None:
         self._box, colormap, style = layer.box, layer.colormap, layer.style
@@ -88,13 +88,15 @@ class _SquarePainter:
         return seen
 
 
-# Inks to pixels at a whole number of pixels a dot: every cell of an ink is the same picture.
+# At a whole number of pixels a dot, every cell of a colour is the same picture.
 
 _EDGE_SHADES = 3
 _NARROW = 3  # pixels
 
 
 class _Sprites:
+    """The picture of a cell in each colour, at one size."""
+
     def __init__(self, colormap: Colormap, style: CellStyle, palette: Palette, size: int) -> None:
         theme, side = colormap.theme, size - int(style.gap(size))
         coverage = np.ones((side, side))
@@ -135,8 +137,11 @@ class _Sprites:
 
 
 def _widener(sprite_row: Bytes) -> Callable[[Bytes], Bytes]:
-    """Gives each ink's pixels, from a row as [ink, column]. numpy is slow to copy a few bytes at a
-    time, so narrow cells go eight at a time, or else a column at a time."""
+    """Return a function from colour indices to one row of their sprites, given as [index, column].
+
+    numpy is slow to copy a few bytes at a time, so narrow cells go eight at a time, or else a
+    column at a time.
+    """
     kinds, size = sprite_row.shape
     if size > _NARROW or (kinds > 2 and (sprite_row != sprite_row[:, :1]).any()):
         return lambda color_indices: sprite_row.take(color_indices, axis=0)
@@ -148,7 +153,7 @@ def _widener(sprite_row: Bytes) -> Callable[[Bytes], Bytes]:
     )
 
 
-# Inks to pixels at any scale: a pixel is the average of all that it covers.
+# At any other scale, a pixel is the average of all that it covers.
 #
 # So an edge that lies between two pixels shades them both, and nothing jumps as the camera moves.
 
@@ -156,7 +161,7 @@ _GRID_SHADES = 12  # all its lines change shade at once, so a coarse step would 
 
 
 class _Axis(NamedTuple):
-    """For each row or column of pixels, as [tap, pixel]: the dots that it covers, and how much."""
+    """The dots that each row or column of pixels covers, and how much of each, as [tap, pixel]."""
 
     dots: Ints
     weights: Ints
@@ -164,6 +169,8 @@ class _Axis(NamedTuple):
 
 
 class _Resampler:
+    """The drawer of cells at any scale."""
+
     def __init__(self, colormap: Colormap, style: CellStyle, palette: Palette) -> None:
         self._style, self._palette, theme = style, palette, colormap.theme
         self._packed_colors = np.array(
@@ -189,7 +196,7 @@ class _Resampler:
     def _colors(
         self, frame: Frame, grid: DotGrid, width: int, height: int, merge: bool = False
     ) -> tuple[Ints, Ints, Ints]:
-        """With `merge`, equal rows and columns come once, and with the number of each."""
+        """Return packed colours, and how often each row and column repeats if they `merge`."""
         color_indices, dot = frame.color_indices[grid.window], float(grid.dot)
         scale = Fraction(grid.dot, grid.window.cells_per_dot)
         side = dot - self._style.gap(scale)
@@ -224,7 +231,7 @@ class _Resampler:
 def _axis(
     pixels: int, offset: float, dot: float, side: float, radius: float, merge: bool
 ) -> tuple[_Axis, Ints]:
-    """`side` is what a dot's gap leaves of it."""
+    """Return an axis, and how often each of its pixels repeats. `side` is a dot without its gap."""
     count = int((pixels + offset) / dot) + 4
     starts = np.rint((np.arange(count) * dot - offset) * WHOLE).astype(np.int64)
     ends = starts[1:] - round((dot - side) * WHOLE)

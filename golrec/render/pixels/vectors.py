@@ -16,8 +16,8 @@ from golrec.render.shapes import (
     Arrow,
     Numbers,
     Outline,
-    Patch,
     Polygon,
+    Rectangle,
     Shape,
     Text,
 )
@@ -31,7 +31,10 @@ _TRACING = 3  # a user's font is traced at this many times its size, since a rea
 
 
 def svg_runs(mask: Array, slide: int = 0) -> str:
-    """Path data with a line along each run of set elements. Each row may `slide` to the left."""
+    """Return path data with a line along each run of set elements.
+
+    Each row may `slide` to the left.
+    """
     width = mask.shape[1] + 1
     flat = np.pad(mask, ((0, 0), (0, 1))).ravel()
     starts = run_starts(flat)
@@ -60,7 +63,7 @@ def _place(box: Box) -> str:
 
 
 class SvgCanvas(Compositor[PixelCells, str]):
-    """Draws a figure as SVG elements."""
+    """A canvas that draws a figure as SVG elements."""
 
     def __init__(self, figure: Figure[PixelCells]) -> None:
         super().__init__(figure)
@@ -81,7 +84,7 @@ class SvgCanvas(Compositor[PixelCells, str]):
 
     def _add_shapes(self, layer: ShapeLayer, shapes: list[Shape]) -> None:
         box = layer.box
-        shapes = [Patch(box, 0), *shapes] if layer.is_opaque else shapes
+        shapes = [Rectangle(box, 0), *shapes] if layer.is_opaque else shapes
         if markup := "".join(part for shape in shapes for part in self._shape(shape, layer)):
             self._parts.append(
                 f'<svg {_place(box)} viewBox="{" ".join(map(str, box))}" font-family="{_FONTS}" '
@@ -96,7 +99,7 @@ class SvgCanvas(Compositor[PixelCells, str]):
         match shape:
             case Text():
                 yield self._text(shape, color, layer)
-            case Patch(box, _, radius):
+            case Rectangle(box, _, radius):
                 yield f'<rect {_place(box)} rx="{radius}" fill="{color}"/>'
             case Outline(box, _, stroke):
                 corner = f"{box.x - stroke / 2:g} {box.y - stroke / 2:g}"
@@ -186,7 +189,7 @@ class SquareVectors:
         return "".join(paths)
 
     def _grid(self, color_indices: Bytes, size: Fraction) -> str:
-        """Two lines as wide as the picture, dashed into the grid's lines."""
+        """Return two lines as wide as the picture, dashed into the grid's lines."""
         if not (self._style.has_grid and (gap := self._style.gap(size))):
             return ""
         height, width = (side * size for side in color_indices.shape)

@@ -21,7 +21,7 @@ _BY_HUE = (1, 3, 2, 6, 4, 5)  # red, yellow, green, cyan, blue, magenta
 
 @cache
 def nearest_256(color: Color) -> int:
-    """From the cube and the greys: the first 16 are whatever the user's terminal makes them."""
+    """Return the nearest of the cube and the greys: the first 16 vary by terminal."""
     steps = [min(range(6), key=lambda step: abs(_CUBE[step] - channel)) for channel in color]
     gray = min(max(round((sum(color) / 3 - 8) / 10), 0), 23)
     off_cube = sum((_CUBE[step] - c) ** 2 for step, c in zip(steps, color, strict=True))
@@ -30,7 +30,7 @@ def nearest_256(color: Color) -> int:
 
 
 def nearest_16(color: Color) -> int:
-    """By hue, since the plain nearest of so few turns most colours grey."""
+    """Return the nearest by hue, since the plain nearest of so few turns most colours grey."""
     hue, saturation, value = rgb_to_hsv(*(channel / 255 for channel in color))
     if saturation < 0.3 or value < 0.2:
         return 0 if value < 0.25 else 8 if value < 0.6 else 7 if value < 0.9 else 15
@@ -38,7 +38,7 @@ def nearest_16(color: Color) -> int:
 
 
 def color_numbers(colormap: Colormap, count: int) -> dict[int, int]:
-    """Each ink's number among 8, 16 or 256 colours. Nothing solid vanishes into the background."""
+    """Return each colour's number among 8, 16 or 256. Nothing solid becomes the background's."""
     nearest = nearest_256 if count >= 256 else nearest_16
     numbers = {
         color_index: nearest(color) % count for color_index, color in colormap.colors.items()
@@ -82,7 +82,7 @@ def _styles_of(colormap: Colormap, colors: str) -> dict[int, tuple[str, str]]:
 
 
 class AnsiWriter:
-    """Writes the screens of a figure as escape sequences."""
+    """The writer of a figure's screens as escape sequences."""
 
     def __init__(self, colormaps: Sequence[Colormap], colors: str) -> None:
         """`colors` is truecolor, 256, 16, 8 or none."""
@@ -100,7 +100,7 @@ class AnsiWriter:
         return f"\x1b[{';'.join(codes)}m"
 
     def whole(self, screen: Screen) -> str:
-        """Every row from the cursor's place down, with no newline after the last."""
+        """Return every row from the cursor's place down, with no newline after the last."""
         parts, style = [], None
         for row, column, _, text, color_index, ground in _strokes(screen):
             if row and not column:
@@ -112,7 +112,10 @@ class AnsiWriter:
         return spelled_out("".join(parts)) + self.reset
 
     def changes(self, screen: Screen, before: Screen, relative: bool = False) -> str:
-        """If `relative`, the cursor starts and ends at the screen's top-left, wherever that is."""
+        """Return the text that turns one screen into the next.
+
+        If `relative`, the cursor starts and ends at the screen's top-left, wherever that is.
+        """
         parts, style = [], None
         at_row, at_column = 0, 0 if relative else -1
         for row, column, length, text, color_index, ground in _strokes(screen, before):
@@ -141,12 +144,12 @@ def cursor_up(rows: int) -> str:
 _BRIDGE = 6  # unchanged characters that are cheaper to write again than to jump over
 
 
-# Row, column, length in columns, text, foreground ink and background ink.
+# Row, column, length in columns, text, foreground and background.
 _Stroke = tuple[int, int, int, str, int, int]
 
 
 def _strokes(screen: Screen, before: Screen | None = None) -> Iterator[_Stroke]:
-    """All of `screen`, or only what differs from `before`."""
+    """Yield the runs of text in one style: all of `screen`, or what differs from `before`."""
     width = screen.characters.shape[1]
     characters, foreground, background = (layer.ravel() for layer in screen)
     blank = characters == 32

@@ -8,7 +8,7 @@ import numpy as np
 
 from golrec.render.figure import Compositor, Figure, Frames, ShapeLayer
 from golrec.render.frames import Frame
-from golrec.render.shapes import Arrow, Outline, Patch, Shape, Text
+from golrec.render.shapes import Arrow, Outline, Rectangle, Shape, Text
 from golrec.render.text.cells import GlyphCells
 from golrec.render.text.glyphs import BORN, DIES
 from golrec.render.text.screen import COLORMAP_SIZE, FOLLOWER, Screen, blank, in_columns
@@ -18,6 +18,8 @@ from golrec.util.geometry import Box
 
 
 class _Symbols(NamedTuple):
+    """The characters that lines and swatches are drawn with."""
+
     lines: str  # across, down, falling, rising, and any other slope
     corners: str
     heads: str  # clockwise from the right
@@ -29,7 +31,7 @@ _ASCII = _Symbols("-|\\/.", "++++", ">v<^", "#")
 
 
 class TextCanvas(Compositor[GlyphCells, Screen]):
-    """Draws a figure as the screen of a terminal."""
+    """A canvas that draws a figure as the screen of a terminal."""
 
     def __init__(self, figure: Figure[GlyphCells], terminal: TerminalOptions) -> None:
         super().__init__(figure)
@@ -57,7 +59,7 @@ class TextCanvas(Compositor[GlyphCells, Screen]):
 
 
 class _CharacterDrawer:
-    """Draws a layer's shapes onto a screen, in place."""
+    """The drawer of a layer's shapes onto a screen, in place."""
 
     def __init__(
         self, layer: ShapeLayer, screen: Screen, first_color: int, terminal: TerminalOptions
@@ -71,9 +73,9 @@ class _CharacterDrawer:
             match shape:
                 case Text():
                     self._text(shape)
-                case Patch(box, color_index) if color_index in self._colormap.by_mark.values():
+                case Rectangle(box, color_index) if color_index in self._colormap.by_mark.values():
                     self._fill(box, " ", color_index, color_index)
-                case Patch(box, color_index):
+                case Rectangle(box, color_index):
                     plain = {self._colormap.dies: DIES, self._colormap.born: BORN}
                     symbol = None if self._in_color else plain.get(color_index)
                     self._fill(box, symbol or self._symbols.swatch, color_index)
@@ -102,7 +104,7 @@ class _CharacterDrawer:
             self._screen.foreground[where] = self._first_color + text.color_index
 
     def _vacated(self, box: Box) -> tuple[slice, slice]:
-        """Half a wide character, left beside the box, would push the rest of its row aside."""
+        """Return where a box lies, once no half of a wide character is left beside it."""
         rows = self._screen.characters[box.y : box.bottom]
         rows[rows[:, box.x] == FOLLOWER, box.x - 1] = ord(" ")
         after = rows[:, box.right : box.right + 1]
@@ -121,7 +123,7 @@ class _CharacterDrawer:
             self._fill(Box(*corner, 1, 1), symbol, outline.color_index)
 
     def _arrow(self, arrow: Arrow) -> None:
-        """Its head stops a character short, so that the cell which it points at stays in sight."""
+        """Draw an arrow a character short, so that the cell which it points at stays in sight."""
         (x0, y0), (x1, y1) = (map(floor, end) for end in (arrow.tail, arrow.tip))
         dx, dy, clip, heads = x1 - x0, y1 - y0, self._clip, self._symbols.heads
         length = max(abs(dx), abs(dy), 1)

@@ -128,5 +128,5 @@ def terminal_window(panel: Panel, camera: Camera) -> Window:
 
 
 def magnification(camera: Camera, room: tuple[int, int]) -> int:
-    """How many times the camera's cells fit into so many dots, each way."""
+    """Return how many times the camera's cells fit into so many dots, each way."""
     return max(1, min(n // max(side, 1) for side, n in zip(camera.box[2:], room, strict=True)))

@@ -45,6 +45,8 @@ def _plain(symbols: str, repeat: int = 1, dead_index: int = 0) -> Callable[[Byte
 
 
 class GlyphSet(NamedTuple):
+    """A way to draw dots as characters."""
+
     across: int  # dots in a glyph
     down: int
     columns: int  # that a glyph takes
@@ -77,7 +79,7 @@ def _padded(color_indices: Bytes, across: int, down: int) -> Bytes:
 
 
 def pooled(color_indices: Bytes, across: int, down: int) -> Bytes:
-    """The strongest ink of each group of dots."""
+    """Return the highest colour index of each group of dots."""
     color_indices = _padded(color_indices, across, down)
     rows: Bytes = color_indices.reshape(-1, down, color_indices.shape[1]).max(axis=1)
     return np.maximum.reduce([rows[:, column::across] for column in range(across)])  # type: ignore[no-any-return]
@@ -98,8 +100,9 @@ def cell_screen(
     in_color: bool,
     times: int = 1,
 ) -> Screen:
-    """Cells as glyphs, each so many `times` its usual size, with their counts and fates where
-    each has characters of its own."""
+    """Return cells as glyphs, each so many `times` its usual size, with their counts and fates
+    where each has characters of its own.
+    """
     small, color_indices = color_indices, enlarged(color_indices, times)
     if counts is not None:
         side = times - (times >= _GAP_FROM)

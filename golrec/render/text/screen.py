@@ -13,13 +13,13 @@ from golrec.util.text import columns
 COLORMAP_SIZE = 256  # a screen's colours are those of its figure's colormaps, end to end
 FOLLOWER = 0  # stands in the second column of a double-width character
 
-# A screen holds one code a column, so a letter with its marks is given a private code.
+# A screen holds one code a column, so a letter with its accents is given a private code.
 _FIRST_PRIVATE = 0x100000
 _PRIVATE_CODES: dict[str, str] = {}
 
 
 class Screen(NamedTuple):
-    """[row, column] arrays. A blank's foreground means nothing."""
+    """The characters of a terminal, as [row, column] arrays. A blank's foreground means nothing."""
 
     characters: Array
     foreground: Array
@@ -42,7 +42,7 @@ def code_points(characters: str) -> Array:
 
 
 def in_columns(line: str) -> str:
-    """One character for each column that the line takes. `spelled_out` undoes it."""
+    """Return one character for each column that the line takes. `spelled_out` undoes it."""
     if line.isascii():
         return line
     letters: list[str] = []
@@ -55,9 +55,9 @@ def in_columns(line: str) -> str:
 
 
 def _is_accent(character: str) -> bool:
-    """Other characters of no width, such as those that join emoji, widen in some terminals."""
-    is_mark = unicodedata.category(character) == "Mn"
-    return is_mark and not unicodedata.name(character).startswith("VARIATION SELECTOR")
+    """Whether a character is an accent. Others of no width widen in some terminals."""
+    is_combining = unicodedata.category(character) == "Mn"
+    return is_combining and not unicodedata.name(character).startswith("VARIATION SELECTOR")
 
 
 def _code_of(letter: str) -> str:
@@ -72,7 +72,7 @@ def spelled_out(text: str) -> str:
 
 
 def lines_of_text(lines: Sequence[tuple[str, int]], width: int) -> Screen:
-    """Each line in its ink, cut to `width`."""
+    """Return a screen with each line in its colour, cut to `width`."""
     screen = blank(width, len(lines))
     for row, (line, color_index) in enumerate(lines):
         cells = in_columns(line)
