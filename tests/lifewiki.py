@@ -21,7 +21,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from decoders import decode
+from helpers.decoders import decode
 from PIL import Image
 
 import golrec

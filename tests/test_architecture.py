@@ -1,11 +1,12 @@
 """The direction of imports, as docs/architecture.md draws it."""
 
 import ast
-from pathlib import Path
+from graphlib import TopologicalSorter
 
 import pytest
+from helpers import ROOT
 
-PACKAGE = Path(__file__).parents[1] / "golrec"
+PACKAGE = ROOT / "golrec"
 LAYERS = [
     "native",
     "util",
@@ -17,7 +18,8 @@ LAYERS = [
     "render",
     "exporters",
     "jobs",
-    "build player",
+    "build",
+    "player",
     "api cli ext __init__ __main__",
 ]
 RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
@@ -27,6 +29,7 @@ CONFINED = {
     "time": {"player", "cli"},
     "typer": {"cli"},
     "rich": {"util", "cli"},
+    "imageio": {"formats"},
     "PIL": {"util", "formats", "render", "exporters"},
     **{tool: {"ext"} for tool in ("markdown", "docutils", "sphinx")},
 }
@@ -36,6 +39,7 @@ HIDDEN = {
     "formats": RUNNING,
     "scene": RUNNING,
     "render": ("golrec.analysis", "golrec.director"),
+    "director": ("golrec.util.font",),
     "exporters": (*RUNNING, "golrec.analysis", "golrec.director"),
 }
 
@@ -64,3 +68,27 @@ def test_every_part_has_a_layer():
         path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in PACKAGE.rglob("*.py")
     }
     assert parts == set(RANKS)
+
+
+def test_no_modules_import_one_another_in_a_ring():
+    paths = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts): path
+        for path in PACKAGE.rglob("*.py")
+    }
+    needs = {
+        module: {part for name in imports_of(path) for part in (name, name.rpartition(".")[0])}
+        for module, path in paths.items()
+    }
+    order = TopologicalSorter({module: needs[module] & paths.keys() for module in paths})
+    assert len(list(order.static_order())) == len(paths)  # a ring would raise, and be named
+
+
+def test_every_class_says_what_it_is():
+    trees = (ast.parse(path.read_text(encoding="utf-8")) for path in PACKAGE.rglob("*.py"))
+    classes = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ClassDef)]
+    assert classes and [node.name for node in classes if not ast.get_docstring(node)] == []
+
+
+def test_no_test_imports_another():
+    imported = {name for path in ROOT.glob("tests/**/*.py") for name in imports_of(path)}
+    assert "helpers.oracle" in imported and not any(".test_" in f".{name}" for name in imported)

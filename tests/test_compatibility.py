@@ -6,17 +6,15 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-import oracle
 import pytest
-from decoders import live_glyphs, terminal
+from helpers import SAMPLES, oracle
+from helpers.decoders import live_glyphs, terminal
 
 import golrec
 from golrec.build import lock
 from golrec.jobs.export import RENDERER_REVISION
 from golrec.render.themes import load_theme
 from golrec.scene.scene import parse_scene
-
-SAMPLES = Path(__file__).with_name("samples")
 
 EXPORTS = {
     "gosper": {},

@@ -9,12 +9,12 @@ import sys
 from pathlib import Path
 
 import pytest
+from helpers import ROOT
 
 from golrec.exporters import FORMATS
 from golrec.render.themes import THEMES
 from golrec.scene.options import SPECS, flag_of
 
-ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
@@ -55,7 +55,7 @@ def test_examples_run_and_links_lead_somewhere(page):
 def test_every_option_and_theme_is_documented():
     text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     words = [*map(flag_of, [*SPECS, *FORMATS]), *THEMES]
-    assert [word for word in words if f"`{word}" not in text] == []
+    assert [word for word in words if not re.search(rf"`{word}(?![\w-])", text)] == []
 
 
 def test_the_gallery_is_small_and_has_every_format():
