@@ -142,6 +142,8 @@ def _appearance(panel: Panel, moment: Moment, work: float) -> object:
         if (generation := moment.generation - frames_ago * moment.step) >= origin.generation:
             _run_within(world, generation, work)
             dots = dots_in(world, box, size, ranks)
+            if not look.trail_frames:
+                break
             alive = np.isin(dots, origin.rule.live_states) & (size == 1)
             occupied = alive if origin.rule.has_annotations and size == 1 else dots != 0
             age = (age + 1) * (alive & look.age)

@@ -17,7 +17,7 @@ from golrec.util.geometry import Box
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 
-_PIECE = 1 << 18  # numbers drawn at once; all of a large soup's would take a gigabyte
+_PIECE = 1 << 13  # numbers drawn at once, few enough to stay in the processor's cache
 _BUCKET_BITS = 12
 
 _CELLS_TO_THE_EM = 48  # strokes are then about five cells thick, and dissolve into lively chaos
