@@ -1,15 +1,12 @@
-"""Exports in which golrec chooses nearly everything: beside its imports, and its first release."""
+"""Exports in which golrec chooses nearly everything."""
 
-import compileall
 import os
-import subprocess
 from pathlib import Path
 
-from measuring import GOLREC, HERE, PYTHON, race, timed_row, without_c
+from measuring import GOLREC, PYTHON, race, timed_row, without_c
 
 IMPORTS = [PYTHON, "-c", "import numpy, PIL.Image, typer"]
-FIRST_RELEASE = "f9a2d82"
-# The slowest at the first release, as `tests/lifewiki.py --sweep` finds them.
+# Among the slowest, as `tests/lifewiki.py --sweep` finds them.
 SLOWEST = ("vgun.rle", "42883m.rle")
 
 
@@ -32,17 +29,11 @@ def startup(runs):
     timed_row("a glider on a 20000×20000 torus", large, "on 2000×2000", small)
 
 
-def release(runs):
+def slow_defaults(runs):
     """LifeWiki's patterns are left out unless LIFEWIKI names a folder that holds them."""
-    Path("release").mkdir()
-    archive = subprocess.check_output(["git", "-C", HERE.parent, "archive", FIRST_RELEASE])
-    subprocess.run(["tar", "-x", "-C", "release"], input=archive, check=True)
-    compileall.compile_dir("release/golrec", quiet=1)
     folder = os.environ.get("LIFEWIKI")
     slowest = [next(Path(folder).rglob(name)) for name in SLOWEST] if folder else []
-    for pattern in ("gosper", "acorn", *slowest):
+    for pattern in ("acorn", *slowest):
         command = export(pattern)
-        then = ["env", "PYTHONPATH=release", PYTHON, "-m", "golrec", *command[1:]]
-        ours, slower, theirs = race(min(runs, 3), [command], [without_c(command)], [then])
-        timed_row(f"`export {Path(pattern).name} --gif`", ours, "first release", theirs)
-        timed_row("the same, without C", slower, "first release", theirs)
+        ours, slower = race(min(runs, 3), [command], [without_c(command)])
+        timed_row(f"`export {Path(pattern).name} --gif`", ours, "without C", slower)

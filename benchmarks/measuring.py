@@ -22,6 +22,7 @@ WITHOUT_C = [
     "import sys; sys.modules['golrec.native._speedups'] = None\n"
     "import golrec.cli as cli; cli.main()",
 ]
+STATED = set()
 
 
 class Measure(NamedTuple):
@@ -37,8 +38,15 @@ def row(work, ours, peer, ratio):
     print(f"| {work} | {ours} | {peer} | {ratio:.2f} |", flush=True)
 
 
+def stated(measure):
+    """A measure's figures the first time, and after that a pointer to them."""
+    is_new = measure not in STATED
+    STATED.add(measure)
+    return measure if is_new else "as above"
+
+
 def timed_row(work, ours, name, peer):
-    row(work, ours, f"{name}: {peer}", ours.seconds / peer.seconds)
+    row(work, stated(ours), f"{name}: {stated(peer)}", ours.seconds / peer.seconds)
 
 
 def once(*commands, status=0):

@@ -12,14 +12,26 @@ import statistics
 import subprocess
 import tempfile
 import venv
+from functools import cache
 from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
-from defaults import IMPORTS, release, startup
+from defaults import IMPORTS, slow_defaults, startup
 from engines import engines, population_at, rules
 from gif_sizes import gif_sizes, size_and_best
-from measuring import GOLREC, HERE, PYTHON, in_terminal, once, race, row, timed_row, without_c
+from measuring import (
+    GOLREC,
+    HERE,
+    PYTHON,
+    in_terminal,
+    once,
+    race,
+    row,
+    stated,
+    timed_row,
+    without_c,
+)
 from PIL import Image, ImageSequence
 from sites import sites
 
@@ -119,7 +131,12 @@ def backwards(runs):
             ),
         )
         timed_row(f"{work}, 3,000 frames in reverse", long, "forward", forward)
-        row("the same: memory", long, f"300 frames: {short}", long.megabytes / short.megabytes)
+        row(
+            "the same: memory",
+            stated(long),
+            f"300 frames: {short}",
+            long.megabytes / short.megabytes,
+        )
 
 
 def building(runs):
@@ -185,15 +202,24 @@ def scaling(runs):
             export("random", f"{n}x{n}", 3, 300, "-o", "a.gif") for n in (256, 810)
         ],
     }
+    measure = cache(lambda command: race(min(runs, 3), [command])[0])
     for what, commands in pairs.items():
-        print(
-            "| {} | {} | {} |".format(what, *race(min(runs, 3), *([c] for c in commands))),
-            flush=True,
-        )
+        small, large = (stated(measure(tuple(command))) for command in commands)
+        print(f"| {what} | {small} | {large} |", flush=True)
 
 
 def main():
-    comparisons = gifs, gif_sizes, memory, backwards, startup, release, engines, rules, building
+    comparisons = (
+        gifs,
+        gif_sizes,
+        memory,
+        backwards,
+        startup,
+        slow_defaults,
+        engines,
+        rules,
+        building,
+    )
     sections = {each.__name__: each for each in (*comparisons, terminal, scaling, sites)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=", ".join(sections))

@@ -62,3 +62,12 @@ def test_the_gallery_is_small_and_has_every_format():
     files = [path for path in (ROOT / "outputs").rglob("*") if path.is_file()]
     assert sum(path.stat().st_size for path in files) < 3_000_000
     assert {path.suffix for path in files} >= {f.extension for f in FORMATS.values()} - {""}
+
+
+def test_the_architecture_names_what_exists():
+    text = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    paths = re.findall(r"`((?:\w+/)+(?:\w+\.py)?)`", text)
+    missing = [path for path in paths if not [*ROOT.glob(f"golrec/**/{path}"), *ROOT.glob(path)]]
+    assert paths and missing == []
+    for concept, path in re.findall(r"(?m)^\| (\w+) \| .* \| `(.*\.py)` \|$", text):
+        assert re.search(rf"(?m)^class {concept}\b", (ROOT / "golrec" / path).read_text("utf-8"))

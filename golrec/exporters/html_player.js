@@ -1,4 +1,4 @@
-// The player of a page that html.py writes. html_pictures.py describes how pictures are stored.
+// The player of a page that html.py writes. That file also describes how pictures are stored.
 
 const find = (selector) => document.querySelector(selector);
 const [still, canvas, toggle, slider, speed] = ["img", "canvas", "#toggle", "input", "select"].map(find);

@@ -1,5 +1,5 @@
 /* A GIF's pixels: LZW, hiding what did not change, and finding what did.
- * The twins are in exporters/lzw.py, exporters/gif_coding.py and render/raster.py.
+ * The twins are in exporters/gif_compression.py and render/pixels/raster.py.
  *
  * The coder steps by runs of one colour. A string is known by its stem, which is the code of all
  * before its last run, and by that run's colour and length. The clear code is also the empty stem.

@@ -1,4 +1,4 @@
-/* Look-ups for rule files. Their Python twins are in life/rules/lookup.py and util/numbering.py. */
+/* Look-ups for rule files. The twins are in life/rules/lookup.py and life/engines/blocks.py. */
 #include "speedups.h"
 
 enum { CHUNK = 1024, MOST_INPUTS = 9 };

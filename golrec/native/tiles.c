@@ -1,4 +1,4 @@
-/* Running tiles for a few generations. life/engines/stepping.py has the Python twins.
+/* Running tiles for a few generations. life/engines/tiles.py has the Python twins.
  *
  * A few tiles at a time are copied end to end into registers, small enough to stay in the cache.
  */

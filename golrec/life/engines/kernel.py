@@ -1,7 +1,7 @@
 """One generation of a rule as bitwise operations, on many cells at once.
 
 A kernel takes rows of cells as bits, the lowest bit leftmost: a numpy array of words, one Python
-integer, or a symbol of `program`. `rows` lines a value up with the row above it, its own row and
+integer, or a `_Symbol`. `rows` lines a value up with the row above it, its own row and
 the row below. Bits at the borders come out wrong; callers keep a halo there.
 """
 
