@@ -87,6 +87,7 @@ def test_history_matches_a_naive_log(engine, seed, monkeypatch):
         world, reference = past.world, Cells.alive(*np.array(list(wanted)).reshape(-1, 2).T)
         assert as_set(world.pattern().body.cells()) == wanted
         assert (world.population, world.bounds()) == (len(wanted), reference.bounds())
+        assert world.live_population == len(wanted)
         grid = reference.to_grid(view)
         assert (world.window(view) == grid).all()
         assert (world.density(view, 4) == grid.reshape(8, 4, 8, 4).sum(axis=(1, 3))).all()
