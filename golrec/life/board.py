@@ -59,9 +59,7 @@ class Board(NamedTuple):
         return Cells.joined(images).moved(box.x, box.y).within(box.grown(depth))
 
     def seen_at(self, xs: Ints, ys: Ints, across: int, down: int) -> tuple[Ints, Ints]:
-        """Return the cells that show at these places, which lie in the copy of the board in one
-        direction. It undoes `ghosts`.
-        """
+        """Return the cells whose `ghosts` are at these places, in that direction from the board."""
         if self.on_sides:
             turned = Board(self.kind, self.height, self.width, self.shift)
             return turned.seen_at(ys, xs, down, across)[::-1]

@@ -11,7 +11,7 @@ from golrec.util.arrays import Bytes
 from golrec.util.geometry import Box
 
 Body = Cells | Node
-_FEW_CELLS = 100_000
+_MOST_HASHED = 100_000  # cells; a larger body is hashed by its population and bounds
 
 
 def expanded(body: Body) -> Cells:
@@ -52,7 +52,7 @@ def grid(body: Body, box: Box) -> Bytes:
 def digest(body: Body) -> int:
     """Return a hash that is the same for the same cells, in either form."""
     outline = body.population, body.bounds()
-    if body.population > _FEW_CELLS or max(map(abs, outline[1] or [0])) > limits.COORDINATE:
+    if body.population > _MOST_HASHED or max(map(abs, outline[1] or [0])) > limits.COORDINATE:
         return hash(outline)
     cells = body.cells().in_reading_order()
     return hash((cells.xs.tobytes(), cells.ys.tobytes()))

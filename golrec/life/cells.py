@@ -67,20 +67,20 @@ class Cells:
         return Cells(self.xs + dx, self.ys + dy, self.states)
 
     def turned(self, degrees: int) -> Cells:
-        """Return them turned clockwise by a multiple of 90. The bounds keep their corner."""
+        """Return the cells turned clockwise by a multiple of 90. The bounds keep their corner."""
         box, xs, ys = self.bounds(), self.xs, self.ys
         for _ in range(degrees // 90 % 4):
             xs, ys = -ys, xs
         return Cells(xs, ys, self.states).placed_at(*box[:2]) if box else self
 
     def flipped(self, axis: str) -> Cells:
-        """Return them mirrored in their bounds: "x" swaps left and right, "y" top and bottom."""
+        """Return the cells mirrored in place: "x" swaps left and right, "y" top and bottom."""
         box = self.bounds()
         xs, ys = (-self.xs, self.ys) if axis == "x" else (self.xs, -self.ys)
         return Cells(xs, ys, self.states).placed_at(*box[:2]) if box else self
 
     def placed_at(self, x: int, y: int) -> Cells:
-        """Return them with the top-left corner of their bounds there."""
+        """Return the cells moved so that the top-left corner of their bounds is at (x, y)."""
         box = self.bounds()
         return self.moved(x - box.x, y - box.y) if box else self
 
@@ -89,7 +89,7 @@ class Cells:
         return self.picked((xs >= box.x) & (xs < box.right) & (ys >= box.y) & (ys < box.bottom))
 
     def in_reading_order(self) -> Cells:
-        """Return them sorted by row, then column. Of cells at one place, the first is kept."""
+        """Return the cells sorted by row, then column. Of those at one place, the first is kept."""
         ordered = self.picked(np.lexsort((self.xs, self.ys)))
         first = np.ones(self.population, bool)
         first[1:] = (np.diff(ordered.xs) != 0) | (np.diff(ordered.ys) != 0)
@@ -125,7 +125,7 @@ class Cells:
         return np.asarray(rows, np.int64), np.asarray(columns, np.int64)
 
     def density(self, box: Box, zoom: int) -> Array:
-        """Return how many of these cells, which all lie in `box`, are in each of those squares."""
+        """Return the population of each `zoom` x `zoom` square of `box`, which holds them all."""
         (rows, columns), height, width = self.dots(box, zoom), box.height // zoom, box.width // zoom
         return np.bincount(rows * width + columns, minlength=height * width).reshape(height, width)
 

@@ -19,15 +19,20 @@ from golrec.life.world import World
 from golrec.util.arrays import Array, Bytes, Ints
 from golrec.util.geometry import Box
 
-# Changes made by hand, at a cost that follows the change and not the size of the pattern.
-
-# An edit that is larger or more scattered than this is quicker to make by rebuilding the world.
-_MOST_OVERLAID = 100_000  # cells
-_MOST_WINDOWS, _WINDOW_MARGIN = 32, 200  # to look up the cells that it covers
+_MOST_CHECKPOINTS = 48
+_MOST_CELLS = 4_000_000  # in all checkpoints but the first and the last
+_TREE_CELLS = 200_000  # what a quadtree is reckoned to weigh
+_WORK_BETWEEN = 20_000  # checkpoints, in the units of `World.work`
+_LONG_JUMP = 10_000  # generations
+_RUN_UP = 64  # a long jump leaves a checkpoint this near its end, for steps back that may follow
+_FARTHEST, _NEAREST = 1024, 4  # generations before a target, for a rewind's checkpoints
 
 
 class Edit(NamedTuple):
-    """The cells are made when needed, so that a log of edits stays small. State 0 erases."""
+    """A change by hand: cells to put down, of which those in state 0 erase.
+
+    The cells are made when needed, so that a log of edits stays small.
+    """
 
     make_cells: Callable[[], Cells]
     clears_first: bool = False
@@ -35,123 +40,6 @@ class Edit(NamedTuple):
 
 CLEAR = Edit(lambda: NO_CELLS, clears_first=True)
 
-
-def _combined(edits: Sequence[Edit]) -> Edit:
-    """Return one edit that does what these do in turn."""
-    if len(edits) == 1:
-        return edits[0]
-    first = max((at for at, edit in enumerate(edits) if edit.clears_first), default=0)
-    cells = Cells.joined([edit.make_cells() for edit in reversed(edits[first:])])
-    return Edit(cells.in_reading_order, edits[first].clears_first)
-
-
-def _edited_pattern(pattern: Pattern, edit: Edit) -> Pattern:
-    body, cells = NO_CELLS if edit.clears_first else pattern.body, edit.make_cells()
-    if isinstance(body, Node) and body.quarters:
-        return replace(pattern, body=_edited_tree(body, cells))
-    drawn = cells.picked(cells.states != 0)
-    return replace(pattern, body=Cells.joined([body.cells().without(cells), drawn]))
-
-
-def _overlaid(world: World, cells: Cells) -> World:
-    """Return a world with these cells over it, to look at and not to run.
-
-    `world` stays as it is, and must not run while this is in use.
-    """
-    covered = _states_at(world, cells)
-    if covered is None:
-        return World(_edited_pattern(world.pattern(), Edit(cells.cells)))
-    return _OverlaidWorld(world, cells, (cells.states != 0).astype(np.int64) - (covered != 0))
-
-
-def _states_at(world: World, cells: Cells) -> Bytes | None:
-    """Return the world's states at these cells, or None if there is no quick way to tell."""
-    if cells.population > _MOST_OVERLAID:
-        return None
-    states, unknown = np.zeros(cells.population, np.uint8), np.ones(cells.population, bool)
-    for _ in range(_MOST_WINDOWS):
-        rest = cells.picked(unknown)
-        if not (bounds := rest.bounds()):
-            return states
-        box = Box(int(rest.xs[0]), int(rest.ys[0]), 1, 1).grown(_WINDOW_MARGIN).intersection(bounds)
-        inside = cells.among(rest.within(box))
-        states[inside] = world.window(box)[cells.picked(inside).dots(box, 1)]
-        unknown &= ~inside
-    return None
-
-
-class _OverlaidWorld(World):
-    """A world that shares another's engine, and corrects its answers for the edited cells."""
-
-    _overlay = _born = _died = NO_CELLS
-
-    def __init__(self, world: World, cells: Cells, growth: Ints) -> None:
-        """`growth` is what each of the cells adds to the population: 1, 0 or -1."""
-        vars(self).update(vars(world))
-        self._overlay = Cells.joined([self._overlay.without(cells), cells])
-        born, died = cells.picked(growth > 0), cells.picked(growth < 0)
-        self._born, self._died = (
-            Cells.joined([self._born.without(died), born.without(self._died)]),
-            Cells.joined([self._died.without(born), died.without(self._born)]),
-        )
-
-    @property
-    def population(self) -> int:
-        return super().population + self._born.population - self._died.population
-
-    def bounds(self) -> Box | None:
-        box = super().bounds()
-        if box and self._died.within(box.grown(-1)).population < self._died.population:
-            return self.pattern().body.bounds()  # an edge may have moved in
-        return box.union(self._born.bounds()) if box else self._born.bounds()
-
-    def window(self, box: Box) -> Bytes:
-        states, seen = super().window(box).copy(), self._overlay.within(box)
-        states[seen.dots(box, 1)] = seen.states
-        return states
-
-    def density(self, box: Box, zoom: int) -> Array:
-        counts = super().density(box, zoom).copy()
-        np.add.at(counts, self._born.within(box).dots(box, zoom), 1)
-        np.add.at(counts, self._died.within(box).dots(box, zoom), -1)
-        return counts
-
-    def _cells_in(self, box: Box) -> Cells:
-        return Cells.joined(
-            [super()._cells_in(box).without(self._overlay), self._overlay.within(box)]
-        )
-
-    def pattern(self) -> Pattern:
-        return _edited_pattern(super().pattern(), Edit(lambda: self._overlay))
-
-
-def _edited_tree(root: Node, cells: Cells) -> Node:
-    """Return a tree with these cells changed. Only the nodes on the way to them are new."""
-    forest = Forest()
-
-    def merged(node: Node, covered: Node, drawn: Node) -> Node:
-        if not covered.population:
-            return node
-        if not node.quarters:
-            return forest.leaf(node.bits & ~covered.bits | drawn.bits)
-        return forest.join(*map(merged, node.quarters, covered.quarters, drawn.quarters))
-
-    trees = [root, forest.plant(cells), forest.plant(cells.picked(cells.states != 0))]
-    level = max(tree.level for tree in trees)
-    while any(tree.level < level for tree in trees):
-        trees = [forest.doubled(tree) if tree.level < level else tree for tree in trees]
-    return merged(*trees)
-
-
-# A world that can go back: checkpoints, and a log of edits to make again on the way forward.
-
-_MOST_CHECKPOINTS = 48
-_MOST_CELLS = 4_000_000  # in all checkpoints but the first and the last
-_TREE_CELLS = 200_000  # what a quadtree is reckoned to weigh
-_WORK_BETWEEN = 20_000
-_LONG_JUMP = 10_000
-_RUN_UP = 64  # a long jump leaves a checkpoint this near its end, for steps back that may follow
-_FARTHEST, _NEAREST = 1024, 4  # generations before a target, for a rewind's checkpoints
 
 _Log = list[tuple[int, Edit]]  # by generation; a list is only ever appended to
 _generation = itemgetter(0)
@@ -166,8 +54,10 @@ class History:
     world: World
 
     def __init__(self, origin: Pattern, horizon: int = 0, goes_back: bool = True) -> None:
-        """`horizon` is the last generation wanted, if known. Unless it `goes_back`, going back
-        starts again from the origin, and going forward takes no snapshots."""
+        """`horizon` is the last generation wanted, if known.
+
+        Without `goes_back` it spends nothing on checkpoints, and goes back by starting again.
+        """
         self.origin, self._horizon = origin, horizon
         self._spacing = _WORK_BETWEEN if goes_back else inf
         self._log: _Log = []
@@ -177,7 +67,7 @@ class History:
 
     @property
     def edited(self) -> bool:
-        """Whether any edit has had a hand in the present generation."""
+        """Whether there is an edit at or before the present generation."""
         return bool(self._log) and self._log[0][0] <= self.world.generation
 
     @property
@@ -301,3 +191,117 @@ class RewindingHistory(History):
 
 def _weight(pattern: Pattern) -> int:
     return pattern.body.population if isinstance(pattern.body, Cells) else _TREE_CELLS
+
+
+# Making an edit, at a cost that follows its size and not the size of the pattern.
+
+# An edit that is larger or more scattered than this is quicker to make by rebuilding the world.
+_MOST_OVERLAID = 100_000  # cells
+_MOST_WINDOWS, _WINDOW_MARGIN = 32, 200  # to look up the cells that it covers
+
+
+def _combined(edits: Sequence[Edit]) -> Edit:
+    """Return one edit that does what these do in turn."""
+    if len(edits) == 1:
+        return edits[0]
+    first = max((at for at, edit in enumerate(edits) if edit.clears_first), default=0)
+    cells = Cells.joined([edit.make_cells() for edit in reversed(edits[first:])])
+    return Edit(cells.in_reading_order, edits[first].clears_first)
+
+
+def _edited_pattern(pattern: Pattern, edit: Edit) -> Pattern:
+    body, cells = NO_CELLS if edit.clears_first else pattern.body, edit.make_cells()
+    if isinstance(body, Node) and body.quarters:
+        return replace(pattern, body=_edited_tree(body, cells))
+    drawn = cells.picked(cells.states != 0)
+    return replace(pattern, body=Cells.joined([body.cells().without(cells), drawn]))
+
+
+def _edited_tree(root: Node, cells: Cells) -> Node:
+    """Return a tree with these cells changed. Only the nodes on the way to them are new."""
+    forest = Forest()
+
+    def merged(node: Node, covered: Node, drawn: Node) -> Node:
+        if not covered.population:
+            return node
+        if not node.quarters:
+            return forest.leaf(node.bits & ~covered.bits | drawn.bits)
+        return forest.join(*map(merged, node.quarters, covered.quarters, drawn.quarters))
+
+    trees = [root, forest.plant(cells), forest.plant(cells.picked(cells.states != 0))]
+    level = max(tree.level for tree in trees)
+    while any(tree.level < level for tree in trees):
+        trees = [forest.doubled(tree) if tree.level < level else tree for tree in trees]
+    return merged(*trees)
+
+
+def _overlaid(world: World, cells: Cells) -> World:
+    """Return a world with these cells over it, to look at and not to run.
+
+    `world` stays as it is, and must not run while this is in use.
+    """
+    covered = _states_at(world, cells)
+    if covered is None:
+        return World(_edited_pattern(world.pattern(), Edit(cells.cells)))
+    return _OverlaidWorld(world, cells, (cells.states != 0).astype(np.int64) - (covered != 0))
+
+
+def _states_at(world: World, cells: Cells) -> Bytes | None:
+    """Return the world's states at these cells, or None if there is no quick way to tell."""
+    if cells.population > _MOST_OVERLAID:
+        return None
+    states, unknown = np.zeros(cells.population, np.uint8), np.ones(cells.population, bool)
+    for _ in range(_MOST_WINDOWS):
+        rest = cells.picked(unknown)
+        if not (bounds := rest.bounds()):
+            return states
+        box = Box(int(rest.xs[0]), int(rest.ys[0]), 1, 1).grown(_WINDOW_MARGIN).intersection(bounds)
+        inside = cells.among(rest.within(box))
+        states[inside] = world.window(box)[cells.picked(inside).dots(box, 1)]
+        unknown &= ~inside
+    return None
+
+
+class _OverlaidWorld(World):
+    """A world that shares another's engine, and corrects its answers for the edited cells."""
+
+    _overlay = _born = _died = NO_CELLS
+
+    def __init__(self, world: World, cells: Cells, growth: Ints) -> None:
+        """`growth` is what each of the cells adds to the population: 1, 0 or -1."""
+        vars(self).update(vars(world))
+        self._overlay = Cells.joined([self._overlay.without(cells), cells])
+        born, died = cells.picked(growth > 0), cells.picked(growth < 0)
+        self._born, self._died = (
+            Cells.joined([self._born.without(died), born.without(self._died)]),
+            Cells.joined([self._died.without(born), died.without(self._born)]),
+        )
+
+    @property
+    def population(self) -> int:
+        return super().population + self._born.population - self._died.population
+
+    def bounds(self) -> Box | None:
+        box = super().bounds()
+        if box and self._died.within(box.grown(-1)).population < self._died.population:
+            return self.pattern().body.bounds()  # an edge may have moved in
+        return box.union(self._born.bounds()) if box else self._born.bounds()
+
+    def window(self, box: Box) -> Bytes:
+        states, seen = super().window(box).copy(), self._overlay.within(box)
+        states[seen.dots(box, 1)] = seen.states
+        return states
+
+    def density(self, box: Box, zoom: int) -> Array:
+        counts = super().density(box, zoom).copy()
+        np.add.at(counts, self._born.within(box).dots(box, zoom), 1)
+        np.add.at(counts, self._died.within(box).dots(box, zoom), -1)
+        return counts
+
+    def _cells_in(self, box: Box) -> Cells:
+        return Cells.joined(
+            [super()._cells_in(box).without(self._overlay), self._overlay.within(box)]
+        )
+
+    def pattern(self) -> Pattern:
+        return _edited_pattern(super().pattern(), Edit(lambda: self._overlay))

@@ -15,11 +15,11 @@ from golrec.util.geometry import Box
 def next_states(world: World, box: Box) -> Bytes:
     """Return the states in `box` one generation from now. The world stays as it is."""
     rule, outer = world.rule, box.grown(world.rule.reach)
-    grid = _with_surroundings(world, box, rule.reach)
+    grid = _with_surroundings(world, box)
     if isinstance(rule, LargerThanLife | LookupRule):
         return _on_board(world, box, rule.stepped(grid)[box.slices_in(outer)])
     assert isinstance(rule, LifeLike)
-    blocks = sum(view.astype(np.intp) << bit for bit, view in _views(grid == 1))
+    blocks = sum(view.astype(np.intp) << bit for bit, view in _shifted(grid == 1))
     alive, now = np.frombuffer(rule.table, np.uint8)[blocks], grid[1:-1, 1:-1].astype(np.intp)
     older = (now + (now > 0)) % rule.states
     return _on_board(world, box, np.where((now < 2) & (alive == 1), 1, older).astype(np.uint8))
@@ -31,16 +31,17 @@ def live_neighbors(world: World, box: Box) -> Array:
     In Larger than Life with M1, that includes the cell itself.
     """
     rule, outer = world.rule, box.grown(world.rule.reach)
-    alive = np.isin(_with_surroundings(world, box, rule.reach), rule.live_states)
+    alive = np.isin(_with_surroundings(world, box), rule.live_states)
     if isinstance(rule, LargerThanLife):
         return _on_board(world, box, rule.counts(alive)[box.slices_in(outer)].astype(np.int64))
     assert isinstance(rule, LifeLike | LookupRule)
     neighbors = rule.neighbors
-    counts = np.sum([view for bit, view in _views(alive) if neighbors >> bit & 1], axis=0)
+    counts = np.sum([view for bit, view in _shifted(alive) if neighbors >> bit & 1], axis=0)
     return _on_board(world, box, counts)
 
 
-def _views(grid: Array) -> list[tuple[int, Array]]:
+def _shifted(grid: Array) -> list[tuple[int, Array]]:
+    """Return each bit of a 3x3 neighbourhood, with what the grid's inner cells have there."""
     height, width = grid.shape[0] - 2, grid.shape[1] - 2
     places = product(range(3), repeat=2)
     return [(8 - 3 * y - x, grid[y : y + height, x : x + width]) for y, x in places]
@@ -51,12 +52,10 @@ def _on_board(world: World, box: Box, grid: Array) -> Array:
     return grid if inside == box else reframed(reframed(grid, box, inside), inside, box)
 
 
-def _with_surroundings(world: World, box: Box, depth: int) -> Bytes:
-    """Return the states in `box` and around it.
-
-    Past a joined edge lie the cells that it is joined to.
-    """
-    outer, board = box.grown(depth), world.board
+def _with_surroundings(world: World, box: Box) -> Bytes:
+    """Return the states in `box` and within the rule's reach of it, across any joined edge."""
+    depth, board = world.rule.reach, world.board
+    outer = box.grown(depth)
     grid = world.window(outer)
     if not board or board.kind == "P":
         return grid

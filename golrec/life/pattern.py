@@ -97,7 +97,7 @@ class Pattern:
         return sorted(states, key=lambda state: (counts[state], state), reverse=True)
 
     def state_ranks(self) -> Bytes | None:
-        """Return each state's place in that order, if the rule has states of its own."""
+        """Return each state's place in `states_by_prominence`, if the rule has its own states."""
         if not self.rule.has_own_states:
             return None
         return np.argsort([0, *self.states_by_prominence()]).astype(np.uint8)

@@ -67,16 +67,14 @@ class Node:
         return Box.from_edges(box.x + left, box.y + top, box.right - right, box.bottom - bottom)
 
     def _gap(self, near: tuple[int, int], far: tuple[int, int], turns: int) -> int:
-        """Return the empty distance from one edge; `turns` rotates a leaf to have that edge
-        leftmost.
-        """
+        """Return the empty distance from one edge, which `turns` of a leaf bring to the left."""
         gap, nodes = 0, {self}
         for level in range(self.level, LEAF_LEVEL, -1):
             closest = _occupied_quarters(nodes, near)
             if not closest:
                 gap += 1 << (level - 1)
             nodes = closest or _occupied_quarters(nodes, far)
-        columns = np.rot90(leaf_grids(list(nodes)).any(axis=0), turns).any(axis=0)
+        columns = np.rot90(_leaf_grids(list(nodes)).any(axis=0), turns).any(axis=0)
         return gap + int(columns.argmax())
 
     def cells(self) -> Cells:
@@ -142,7 +140,7 @@ def _occupied_quarters(nodes: set[Node], places: tuple[int, int]) -> set[Node]:
     return {n.quarters[place] for n in nodes for place in places if n.quarters[place].population}
 
 
-def leaf_grids(leaves: list[Node]) -> Bytes:
+def _leaf_grids(leaves: list[Node]) -> Bytes:
     """Return the cells of leaves as [leaf, row, column]."""
     packed = b"".join(leaf.bits.to_bytes(_LEAF_BYTES, "little") for leaf in leaves)
     bits = np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little")
@@ -152,7 +150,7 @@ def leaf_grids(leaves: list[Node]) -> Bytes:
 def _leaf_cells(
     leaves: list[Node], which: Array, xs: Array, ys: Array
 ) -> Iterator[tuple[Array, Array]]:
-    places = np.flatnonzero(leaf_grids(leaves) != 0)
+    places = np.flatnonzero(_leaf_grids(leaves) != 0)
     columns, rows = places & (LEAF - 1), places >> LEAF_LEVEL & (LEAF - 1)
     sizes = np.array([leaf.population for leaf in leaves])
     firsts = np.cumsum(sizes) - sizes

@@ -1,4 +1,4 @@
-"""A pattern at one generation, and the running world that picks an engine for it."""
+"""A running pattern, and the choice of an engine for it."""
 
 from __future__ import annotations
 
@@ -8,12 +8,12 @@ from dataclasses import replace
 import numpy as np
 
 from golrec.life.board import Board
+from golrec.life.bodies import Body
 from golrec.life.cells import Cells
 from golrec.life.engines import Engine, tiles
 from golrec.life.engines.hashlife import HashLife, OutOfWorkError
 from golrec.life.engines.tiles import Tiles
 from golrec.life.pattern import Pattern
-from golrec.life.quadtree import Node
 from golrec.life.rules.lifelike import LifeLike
 from golrec.life.rules.rule import Rule
 from golrec.util import limits, progress
@@ -22,15 +22,17 @@ from golrec.util.errors import InputError, WorldTooLargeError
 from golrec.util.geometry import Box
 
 _SMALL_TREE = 2_000_000  # cells; a larger tree is not expanded unless HashLife fails at it
-_SHORTEST_JUMP = 64
+_SHORTEST_JUMP = 64  # generations; fewer are simply run, on the engine at hand
 _FIRST_STRETCH = 50_000  # work on tiles before HashLife is first thought of
-_MOST_ON_TRUST = 3_000_000
+_MOST_ON_TRUST = 3_000_000  # work that HashLife is lent for the generations ahead
 _MOVING_WORK = 60  # for each tile carried from one engine to the other
 
 
 class World:
-    """A running pattern. Rule files and Larger than Life have an engine of their own. For the other
-    rules, tiles and HashLife give the same cells, and differ only in cost.
+    """A running pattern, on whichever engine suits it.
+
+    Rule files and Larger than Life have an engine of their own. The other rules run on tiles, or
+    on HashLife where it can and pays.
 
     Whether HashLife pays cannot be told from the cells, so it is found by trial: a long jump
     lends it a share of the work that tiles would need, it earns more with each generation that
@@ -51,7 +53,7 @@ class World:
 
     def _first_engine(self, pattern: Pattern) -> Engine:
         if not isinstance(pattern.rule, LifeLike):
-            from golrec.life.engines.byte_engine import ByteEngine
+            from golrec.life.engines.byte_engine import ByteEngine  # Life starts without it
 
             cells = pattern.body.cells()
             return ByteEngine(
@@ -66,15 +68,15 @@ class World:
         self._hashlife = self._new_hashlife(pattern.body, pattern.generation)
         return self._hashlife
 
-    def _new_hashlife(self, body: Cells | Node, generation: int) -> HashLife:
+    def _new_hashlife(self, body: Body, generation: int) -> HashLife:
         assert isinstance(self.rule, LifeLike)
         return HashLife(body, self.rule, generation, self._origin.max_world)
 
-    def _tiles(self, body: Cells | Node, generation: int) -> Tiles:
+    def _tiles(self, body: Body, generation: int) -> Tiles:
         assert isinstance(self.rule, LifeLike)
         return Tiles(body.cells(), self.rule, self.board, generation, self._origin.max_world)
 
-    def _try_tiles(self, body: Cells | Node, generation: int) -> Tiles | None:
+    def _try_tiles(self, body: Body, generation: int) -> Tiles | None:
         if body.population > limits.LIVE_CELLS or not tiles.can_address(body.bounds()):
             return None
         try:
@@ -106,8 +108,10 @@ class World:
 
     @property
     def work(self) -> float:
-        """The effort so far, roughly in microseconds without the C module. It is counted, never
-        timed, and is the same with that module."""
+        """The effort so far, roughly in microseconds without the C module.
+
+        It is counted, never timed, and is the same with that module.
+        """
         tiled = 0 if isinstance(self._engine, HashLife) else self._engine.work
         return self._retired_work + tiled + (self._hashlife.work if self._hashlife else 0)
 
@@ -123,9 +127,7 @@ class World:
         return self._engine.window(box)
 
     def density(self, box: Box, zoom: int) -> Array:
-        """Return the population of each `zoom` x `zoom` square of `box`, whose sides `zoom`
-        divides.
-        """
+        """Return the population of each `zoom` x `zoom` square of `box`, which they must fill."""
         return self._engine.density(box, zoom)
 
     def highest(self, box: Box, zoom: int, ranks: Bytes) -> Bytes:
@@ -184,11 +186,10 @@ class World:
         engine.advance(min(target - engine.generation, _SHORTEST_JUMP))
         if not engine.tile_count:
             engine.advance(target - engine.generation)
-        if self.work < self._next_trial or engine.generation >= max(target, self._horizon):
+        remaining = max(target, self._horizon) - engine.generation
+        if self.work < self._next_trial or remaining <= 0:
             return
-        ahead = (max(target, self._horizon) - engine.generation) * tiles.work_per_generation(
-            engine.tile_count
-        )
+        ahead = remaining * tiles.work_per_generation(engine.tile_count)
         loan = min(ahead / 16, _MOST_ON_TRUST) + self.work / 4
         self._next_trial = 2 * self.work
         if loan > 8 * _MOVING_WORK * engine.tile_count and ahead + self.work > 8 * _FIRST_STRETCH:

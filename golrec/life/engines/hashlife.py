@@ -12,7 +12,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from golrec.life.cells import Cells
+from golrec.life.bodies import Body
 from golrec.life.engines import Engine
 from golrec.life.engines.tiles import stepped_square
 from golrec.life.quadtree import (
@@ -47,7 +47,7 @@ class OutOfWorkError(Exception):
 class HashLife(Engine):
     """The engine that remembers the future of each square of a quadtree."""
 
-    def __init__(self, body: Cells | Node, rule: LifeLike, generation: int, max_cells: int) -> None:
+    def __init__(self, body: Body, rule: LifeLike, generation: int, max_cells: int) -> None:
         self.work = 0.0
         self._work_limit = math.inf
         self._rule = rule
@@ -58,7 +58,7 @@ class HashLife(Engine):
         self._capacity = CACHE_NODES
         self.restart(body, generation)
 
-    def restart(self, body: Cells | Node, generation: int) -> None:
+    def restart(self, body: Body, generation: int) -> None:
         """Take up another pattern, and keep the cache."""
         self.generation = generation
         self._leapt = 0
@@ -71,7 +71,7 @@ class HashLife(Engine):
             generations -= self.leap(generations)
 
     def leap(self, most: int, work_limit: float = math.inf) -> int:
-        """Advance by a power of two, and say which.
+        """Advance by a power of two that is at most `most`, and return it.
 
         Leaps start short and double, so that progress shows and an explosion is noticed.
         """
