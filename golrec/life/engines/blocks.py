@@ -18,11 +18,11 @@ from golrec.life.rules.lookup import LookupRule
 from golrec.util.arrays import Array, Bytes, Ints, Words, bounding_box, cropped, extent, reframed
 from golrec.util.geometry import Box
 
-SIDE, HALF = 8, 4
+SIDE, _HALF = 8, 4
 MOST_CELLS = 16_000_000  # in the bounding box, all of which the grid covers
 
 _STEPS = 4  # between trimmings of the grid
-_GENERATIONS = _STEPS * HALF
+_GENERATIONS = _STEPS * _HALF
 _MOST_BLOCKS = 1 << 16
 _MOST_OUTCOMES = 1_000_000
 _BATCH = 256  # squares worked out at once, few enough to stay in the processor's cache
@@ -57,8 +57,10 @@ class Blocks:
         return self.work < self._credit
 
     def run(self, states: Bytes, box: Box, generations: int, most_cells: int) -> Iterator[int]:
-        """Go at most this far from the states in a box that is snapped to blocks. Whenever there
-        are new `cells`, it yields their age."""
+        """Run the states in a box that is snapped to blocks, for at most so many generations.
+
+        Whenever there are new `cells`, it yields their age.
+        """
         try:
             self._load(states, box)
             age, checked_at, earlier = 0, 0, (self._box, self._grid)
@@ -120,7 +122,7 @@ class Blocks:
         blocks = self._blocks.items.take(keys.astype("<u8").view("<u2"), axis=0).view(np.uint8)
         # As [y, x, square] end to end, a neighbour of every cell is a plain slice.
         cells = blocks.reshape(count, 2, 2, SIDE, SIDE).transpose(1, 3, 2, 4, 0).ravel()
-        for _ in range(HALF):
+        for _ in range(_HALF):
             cells = self._rule.outcomes_along(cells, count, row)
             self.work += _FIXED_WORK + len(cells) * self._rule.work_per_cell
         middles = np.ndarray((count, SIDE, SIDE), np.uint8, cells, strides=(1, row, count))

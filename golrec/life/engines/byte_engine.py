@@ -86,7 +86,7 @@ class ByteEngine(Engine):
     def _spend(self, work: float) -> None:
         self.work += work
 
-    def _present(self) -> ByteReader:
+    def _current_reader(self) -> ByteReader:
         if self._blocks and self._blocks_are_ahead:
             self._load(self._blocks.cells())
             self._blocks_are_ahead = False
@@ -107,7 +107,7 @@ class ByteEngine(Engine):
             progress.pulse()
 
     def advance(self, generations: int) -> None:
-        self._present()
+        self._current_reader()
         for left in range(generations, 0, -1):
             if not self._halos_last and not self._exchange_halos():
                 self.generation += left
@@ -166,7 +166,7 @@ class ByteEngine(Engine):
         tiles.changed_at[changed // tiles.side**2] = tiles.clock
 
     def _exchange_halos(self) -> bool:
-        """Whether anything can still change."""
+        """Renew the halos, and return whether anything can still change."""
         tiles, active = self._tiles, self._tiles.changed_since(self._exchanged_at)
         if not len(active):
             return False
@@ -217,37 +217,35 @@ class ByteEngine(Engine):
 
     @property
     def population(self) -> int:
-        return self._present().population
+        return self._current_reader().population
 
     @property
     def live_population(self) -> int:
-        return self._present().live_population
+        return self._current_reader().live_population
 
     def bounds(self) -> Box | None:
-        box = self._present().bounds()
+        box = self._current_reader().bounds()
         return box and box.moved(self._x, self._y)
 
     def snapshot(self) -> Cells:
-        return self._present().cells().moved(self._x, self._y)
+        return self._current_reader().cells().moved(self._x, self._y)
 
     def window(self, box: Box) -> Bytes:
-        return self._present().window(self._local(box))
+        return self._current_reader().window(self._local(box))
 
     def density(self, box: Box, zoom: int) -> Array:
-        reader, local = self._present(), self._local(box)
+        reader, local = self._current_reader(), self._local(box)
         return reader.cells(local).density(local, zoom)
 
     def cells_in(self, box: Box) -> Cells:
-        return self._present().cells(self._local(box)).moved(self._x, self._y)
+        return self._current_reader().cells(self._local(box)).moved(self._x, self._y)
 
     def fingerprint(self, box: Box) -> int:
-        return self._present().fingerprint(self._local(box))
+        return self._current_reader().fingerprint(self._local(box))
 
 
 def _layout(cells: Cells, reach: int, board: Board | None, max_cells: int) -> tuple[int, int, Box]:
-    """Return the side of a core, the generations that a halo lasts, and the box to begin the tiles
-    at.
-    """
+    """Return a core's side, the generations that a halo lasts, and the box to lay the tiles on."""
     home = cells.bounds() or Box(0, 0, 0, 0)
     local, roomy = cells.moved(-home.x, -home.y), min(_ROOMY_CELLS, max_cells // 16)
     for core in _CORES:

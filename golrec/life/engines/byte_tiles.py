@@ -4,8 +4,8 @@ The plane is cut into squares, and only those with something in or near them exi
 such a square (the core) within a halo copied from its neighbours, a byte a cell. All tiles lie
 end to end in one array, so a cell is one index there, and its neighbours are constant steps away.
 
-A tile keeps its slot in the array until it is blank. The first and last
-slots stay blank: they stand for missing tiles, and no step from a cell leads out of the array.
+A tile keeps its slot in the array until it is blank. The first and last slots stay blank: they
+stand for missing tiles, and no step from a cell leads out of the array.
 Coordinates here are relative to the first tile's corner; keys are as in `tiling`.
 """
 
@@ -93,7 +93,7 @@ class ByteTiles:
         return squares
 
     def cores(self, slots: Ints, box: Box | None = None) -> Bytes:
-        """Return a copy, blank outside `box`."""
+        """Return a copy of these tiles' cores, blank outside `box`."""
         cores = self.states[slots, self.inner, self.inner]
         return self.clipped(slots, cores, box) if box else cores
 
@@ -110,7 +110,7 @@ class ByteTiles:
         return slots, cells.ys % self.core + self.halo, cells.xs % self.core + self.halo
 
     def add(self, keys: Ints) -> Ints:
-        """Make the tiles that are missing, and give their slots."""
+        """Make the tiles that are missing, and return their slots."""
         keys = tiling.distinct(keys[self.find(keys) == 0])
         if not len(keys):
             return keys
@@ -180,11 +180,7 @@ class ByteReader:
     """
 
     def __init__(
-        self,
-        tiles: ByteTiles,
-        board: Box | None,
-        rule: Rule,
-        spend: Callable[[float], None],
+        self, tiles: ByteTiles, board: Box | None, rule: Rule, spend: Callable[[float], None]
     ) -> None:
         self._tiles, self._board, self._rule, self._spend = tiles, board, rule, spend
         self._counts = np.zeros((0, 2), np.int64)  # by slot: all cells, and live ones

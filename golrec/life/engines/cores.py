@@ -19,7 +19,7 @@ _CORE_ROWS = slice(HALO, HALO + CORE)
 _CORE_BITS = np.uint64(((1 << CORE) - 1) << HALO)
 _EDGE_BITS = np.array([0xFF << HALO, _CORE_BITS, 0xFF << CORE], np.uint64)[None, :, None]
 _NEIGHBOR_STEPS = np.add.outer([-ROW_STEP, 0, ROW_STEP], [-1, 0, 1])[:, :, None]
-_PIECE = 30_000  # cells packed at once, few enough to stay in the cache
+_BATCH = 30_000  # cells packed at once, few enough to stay in the cache
 _FARTHEST_IN_C, _WIDEST_DOT_IN_C = 1 << 61, 1 << 15  # it has 64 bits for a place, 32 for a count
 
 
@@ -28,8 +28,8 @@ def cores_of(keys: Ints, tiles: Words, box: Box = EVERYWHERE) -> Cores:
 
 
 def pack(cells: Cells, layers: int, check_count: Callable[[int], None]) -> Cores:
-    pieces = range(0, max(cells.population, 1), _PIECE)
-    words = [_words(cells.picked(slice(at, at + _PIECE)), layers) for at in pieces]
+    starts = range(0, max(cells.population, 1), _BATCH)
+    words = [_words(cells.picked(slice(at, at + _BATCH)), layers) for at in starts]
     word_keys, lines, bits = (np.concatenate(part, axis=-1) for part in zip(*words, strict=True))
     keys = distinct(word_keys)
     check_count(len(keys))
@@ -41,8 +41,10 @@ def pack(cells: Cells, layers: int, check_count: Callable[[int], None]) -> Cores
 
 
 class Cores:
-    """The cells in the cores of some tiles, as far as they lie in a box. It reads the tiles where
-    they are, so it is spent once they change."""
+    """The cells in the cores of some tiles, as far as they lie in a box.
+
+    It reads the tiles where they are, so it is spent once they change.
+    """
 
     def __init__(self, keys: Ints, tiles: Words, box: Box) -> None:
         self.keys, self._tiles, self._box = keys, tiles, box
@@ -172,9 +174,8 @@ class _CoresInC(Cores):
 
     def bounds(self) -> Box | None:
         edges = np.empty(4, np.int64)
-        return (
-            Box.from_edges(*edges.tolist()) if self._read(native.speedups.bounds, edges) else None
-        )
+        has_cells = self._read(native.speedups.bounds, edges)
+        return Box.from_edges(*edges.tolist()) if has_cells else None
 
     def grid(self, box: Box) -> Bytes:
         return self._painted(np.zeros((box.height, box.width), np.uint8), box, zoom=0)

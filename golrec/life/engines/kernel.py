@@ -150,9 +150,9 @@ def _age_dying(alive: Bits, survivors: Bits, counter: Sequence[Bits], states: in
 
 
 class _Kind(IntEnum):
-    """A kind of operation."""
+    """A kind of operation, numbered as in native/tiles.c."""
 
-    AND, OR, XOR, NOT, EAST, WEST, NOTHING = range(7)  # as in native/tiles.c
+    AND, OR, XOR, NOT, EAST, WEST, NOTHING = range(7)
 
 
 class _Value:
@@ -198,9 +198,9 @@ class _Symbol(NamedTuple):
 
 
 def program_for(rule: LifeLike, layers: int) -> Array:
-    """Return a row for each operation: its two kinds, its target, and each input's register and
-    row.
+    """Return the operations that take a rule's layers one generation on.
 
+    Each is a row: its two kinds, its target, and each input's register and row.
     The layers begin and end in the first registers. The others are reused as soon as they are free,
     so that they stay in the processor's cache.
     """

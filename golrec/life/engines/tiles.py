@@ -1,4 +1,4 @@
-"""The tiled engine: any rule on any board, at a cost that follows the live area.
+"""The tiled engine: any `LifeLike` rule on any board, at a cost that follows the live area.
 
 See `tiling` for the data layout.
 """
@@ -69,7 +69,7 @@ class Tiles(Engine):
         return len(self._keys)
 
     def with_room_to_grow(self) -> Tiles:
-        """Return itself, if the pattern is well within the limit of the world's size."""
+        """Return itself, or raise unless the pattern is well within the world's limit."""
         self._check_size(3 * len(self._keys))
         return self
 
@@ -158,9 +158,8 @@ def _step_tiles(
     """Run the `awake` tiles in place. No cell lives outside the `walls`."""
     if native.speedups:
         awake = awake.astype(np.int64, copy=False)  # on a 32-bit machine, indices are narrower
-        _step_in_c(
-            tiles, awake, b"" if walls is None else walls, _program(rule, len(tiles)), generations
-        )
+        program = _program(rule, len(tiles))
+        _step_in_c(tiles, awake, b"" if walls is None else walls, program, generations)
         return
     for first in range(0, len(awake), _BATCH):
         batch = awake[first : first + _BATCH]

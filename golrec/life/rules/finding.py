@@ -1,6 +1,6 @@
-"""From what a pattern or a user calls a rule to a rule of any kind.
+"""Finding a rule of any kind by what a pattern or a user calls it: a notation, a name or a file.
 
-The other kinds' modules are imported only when needed, so that Life starts quickly.
+The modules for rule files and Larger than Life are imported when needed, so Life starts quickly.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from shutil import which
 from typing import TYPE_CHECKING
 
 from golrec.life.rules.lifelike import LIFE, NAMED, UnknownRuleError, name_key, parse_rule
@@ -64,10 +65,7 @@ def built_in_table(name: str, text: str) -> LookupRule:
 
 
 def split_rule(text: str) -> tuple[str, str]:
-    """Return the rule and its board, either of which may be empty.
-
-    A file's path may hold colons.
-    """
+    """Return the rule and its board, either of which may be empty. A path may hold colons."""
     if file := re.fullmatch(r"(.*\.rule)(?::([^/\\]*))?", text.strip(), re.IGNORECASE):
         return file[1], file[2] or ""
     rule, _, board = text.partition(":")
@@ -91,7 +89,7 @@ def anchored_rule(text: str, folder: Path) -> str:
 
 
 def find_rule(text: str, folders: Sequence[Traversable] = ()) -> Rule:
-    """Return a rule without its board suffix.
+    """Return the rule that a notation or a name stands for. It takes no board suffix.
 
     A name is looked for in `folders`, which may lie in a zip archive, then among the built-in
     rules, then where Golly is installed.
@@ -125,8 +123,6 @@ def rule_from_file(path: Path, folders: Sequence[Traversable] = ()) -> Rule:
 
 def golly_folders() -> list[Path]:
     """Return where Golly keeps the user's rules and its own, of the places that exist here."""
-    from shutil import which
-
     user = ["~/.golly", "~/Library/Application Support/Golly", "~/AppData/Roaming/Golly"]
     places = [Path(os.path.expanduser(place)) for place in user]
     for program in filter(None, map(which, ("golly", "bgolly"))):

@@ -12,7 +12,7 @@ from golrec.util.arrays import Array, Bytes, bounding_box, extent
 from golrec.util.errors import InputError
 from golrec.util.text import excerpt
 
-MOST_RANGE = 500
+_MOST_RANGE = 500
 _LEAST_TRIMMED_RANGE = 20  # from here tiles are so large that it pays to skip their blank parts
 _MOST_DOUBLED = 100  # a line up to this long is summed quicker by halves than by running sums
 _NUMBER = "([0-9]{1,9})"
@@ -55,15 +55,12 @@ class LargerThanLife:
     @property
     def half_widths(self) -> list[int]:
         """How far each row of the neighbourhood goes to either side."""
-        r = self.reach
-        return [
-            r
-            if self.shape == "M"
-            else r - abs(y)
-            if self.shape == "N"
-            else isqrt(r * r + r - y * y)
-            for y in range(-r, r + 1)
-        ]
+        r, ys = self.reach, range(-self.reach, self.reach + 1)
+        if self.shape == "M":
+            return [r for _ in ys]
+        if self.shape == "N":
+            return [r - abs(y) for y in ys]
+        return [isqrt(r * r + r - y * y) for y in ys]
 
     @cached_property
     def size(self) -> int:
@@ -142,10 +139,7 @@ def _line_sums(cells: Array, step: int, length: int) -> Array:
 
 
 def _sums_before(cells: Array, step: int) -> Array:
-    """Return running sums of cells `step` apart.
-
-    They may wrap round; their differences are right.
-    """
+    """Return running sums of cells `step` apart. They may wrap, but their differences are right."""
     before = np.zeros(len(cells) + step, cells.dtype)
     if step == 1:
         np.cumsum(cells, out=before[1:])
@@ -170,8 +164,8 @@ def parse_larger_than_life(text: str) -> LargerThanLife:
             "(or NN, NC), or as 5,34,45,34,58"
         )
     reach, states, middle, s_min, s_max, b_min, b_max = map(int, parts.groups()[:-1])
-    if not 1 <= reach <= MOST_RANGE:
-        raise refuse(f"the range must be 1 to {MOST_RANGE}")
+    if not 1 <= reach <= _MOST_RANGE:
+        raise refuse(f"the range must be 1 to {_MOST_RANGE}")
     if states > 256:
         raise refuse("the number of states must be at most 256")
     spans = range(s_min, s_max + 1), range(b_min, b_max + 1)

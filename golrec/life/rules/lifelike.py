@@ -23,6 +23,7 @@ from golrec.life.rules.rule import (
 from golrec.util.errors import InputError
 from golrec.util.text import excerpt
 
+# The rules that are known by name, each under its `name_key`.
 NAMED = {
     "life": "B3/S23",
     "conway": "B3/S23",
@@ -86,7 +87,6 @@ _SPELLINGS = (
     rf"(?P<s>{_CONDITIONS})/b?(?P<b>{_CONDITIONS}){_STATES}",
     rf"g(?P<states>\d{{1,9}})/?b(?P<b>{_CONDITIONS})/?s(?P<s>{_CONDITIONS})",
 )
-
 
 Counts = frozenset[int]
 
@@ -169,14 +169,14 @@ def name_key(text: str) -> str:
 
 @cache
 def parse_rule(text: str) -> LifeLike:
-    """Return a rule without its board suffix."""
+    """Return the rule that a notation or a name in `NAMED` spells. It takes no board suffix."""
     compact = "".join(NAMED.get(name_key(text), text).split())
     if compact[:3].upper() == "MAP":
         return _parse_map(compact)
     spelled = compact.lower().replace("_", "/")
     suffix = ""
-    if marked := re.fullmatch(r"(.*)([vh])(/[cg]?\d+)?", spelled):
-        spelled, suffix = marked[1] + (marked[3] or ""), marked[2]
+    if suffixed := re.fullmatch(r"(.*)([vh])(/[cg]?\d+)?", spelled):
+        spelled, suffix = suffixed[1] + (suffixed[3] or ""), suffixed[2]
     for spelling in _SPELLINGS:
         if parts := re.fullmatch(spelling, spelled, re.ASCII):
             table = _table(parts["b"], parts["s"], _SUFFIXES[suffix], text)
@@ -209,6 +209,7 @@ def _table(births: str, survivals: str, neighbors: int, text: str) -> bytes:
 
 
 def _blocks(conditions: str, text: str) -> set[int]:
+    """Return the 3x3 neighbourhoods that conditions such as `2-a3` stand for."""
     blocks: set[int] = set()
     for digit, letters in re.findall(r"(\d)(\D*)", conditions):
         shapes = _hensel_shapes(int(digit))

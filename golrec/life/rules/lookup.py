@@ -31,7 +31,7 @@ class Transitions(Protocol):
     """A rule file's table or tree, as a decision diagram."""
 
     states: int
-    inputs: tuple[int, ...]  # the cells that are asked, in order, as the bits of `rule`
+    inputs: tuple[int, ...]  # the cells that are asked, in order, each as its bit in rule.py
     root: Any
     ground_is_fixed: bool  # state 0 never changes
 
@@ -92,6 +92,7 @@ class LookupRule:
 
     def outcomes_along(self, cells: Bytes, across: int, down: int) -> Bytes:
         """Return the new states in a flat array where the next column and row are these steps away.
+
         The result begins with the cell at `across + down`, and ends as far from the end.
         """
         return _diagram(self).outcomes_along(cells, across, down)

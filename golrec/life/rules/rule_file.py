@@ -85,9 +85,15 @@ def _colors(name: str, lines: Lines, states: int) -> Colors:
     return colors
 
 
+def _whole_number(word: str, what: str, least: int, most: int) -> int:
+    if not (re.fullmatch("[0-9]{1,9}", word) and least <= int(word) <= most):
+        raise InputError(f"{what} must be {least} to {most:,}, not {excerpt(word)}")
+    return int(word)
+
+
 # A @TABLE: a list of transitions, of which the first that matches is taken.
 
-MOST_TRANSITIONS = 200_000  # a line counts once for each value of its repeated variables
+_MOST_TRANSITIONS = 200_000  # a line counts once for each value of its repeated variables
 
 _RINGS = {
     "vonNeumann": (N, E, S, W),
@@ -284,7 +290,7 @@ class TableReader:
         bound = sorted({w for w in words if words.count(w) > 1} | {output}, reverse=True)
         limits.check(
             len(self._rows) + prod(len(values[word]) for word in bound),
-            MOST_TRANSITIONS,
+            _MOST_TRANSITIONS,
             "transitions",
             "a line counts once for each value of a variable that it repeats",
         )
@@ -299,12 +305,6 @@ def _one_of(value: str, what: str, known: Iterable[str]) -> str:
     if value not in known:
         raise InputError(f"{what} must be one of {', '.join(known)}, not {excerpt(value)}")
     return value
-
-
-def _whole_number(word: str, what: str, least: int, most: int) -> int:
-    if not (re.fullmatch("[0-9]{1,9}", word) and least <= int(word) <= most):
-        raise InputError(f"{what} must be {least} to {most:,}, not {excerpt(word)}")
-    return int(word)
 
 
 # A @TREE: a decision diagram written out, a node a line, the root last.
