@@ -36,13 +36,10 @@ def write(document: Document, extension: str) -> str:
 
 
 def read(data: bytes, columns: int | None = None, invert: bool = False) -> Document:
-    """Return a file's pattern.
-
-    Only a picture can be scaled to `columns` cells across, or inverted.
-    """
+    """Return what a file says. Only a picture can be scaled to `columns`, or inverted."""
     if not data.startswith((b"PK\3\4", b"PK\5\6")):
         return _read_file(data, columns, invert)
-    from golrec.formats.archive import unpacked
+    from golrec.formats.archive import unpacked  # which imports zipfile
 
     data, rules = unpacked(data, _starts_pattern)
     return _read_file(data, columns, invert)._replace(rule_folders=(rules,))

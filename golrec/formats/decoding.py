@@ -1,7 +1,9 @@
 """From a file's bytes to text, whatever it was zipped or encoded with."""
 
+import gzip
 import io
 import re
+import zlib
 from typing import IO
 
 from charset_normalizer import from_bytes
@@ -24,9 +26,6 @@ def read_bytes(stream: IO[bytes] | io.BufferedIOBase) -> bytes:
 def unzipped(data: bytes) -> bytes:
     if not data.startswith(b"\x1f\x8b"):
         return data
-    import gzip
-    import zlib
-
     try:
         return read_bytes(gzip.GzipFile(fileobj=io.BytesIO(data)))
     except (OSError, EOFError, zlib.error) as error:

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
+from golrec.life.bodies import Body
 from golrec.life.cells import Cells
 from golrec.life.pattern import Credits, Pattern
-from golrec.life.quadtree import Node
 from golrec.life.rules.rule import Rule
 from golrec.util import limits
 from golrec.util.errors import InputError, warn
@@ -19,8 +19,6 @@ if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
 
 JPEG_SIGNATURE = b"\xff\xd8\xff"
-# These begin with "#", but stand where a number was.
-SPREADSHEET_ERROR = re.compile(r"#(?:N/A|(?:VALUE|REF|NUM|NULL|DIV/0)!|NAME\?)\"?(?:[,;\t]|$)")
 _GOLLY_RANGE = Box.centered(2**32 - 1, 2**32 - 1)  # it reads positions and runs into 32 bits
 _LABELLED = re.compile(r"(name|author|rule|generation)\s*[:=]\s*(.*)", re.IGNORECASE)
 
@@ -29,7 +27,7 @@ class Document(NamedTuple):
     """What a pattern file says, before its rule and its board are looked up."""
 
     format: str
-    body: Cells | Node
+    body: Body
     rule: str = ""  # as spelled, with any board suffix
     generation: int = 0
     credits: Credits = Credits()
@@ -44,7 +42,7 @@ class Document(NamedTuple):
         return document._replace(credits=pattern.credits, known_rule=pattern.rule)
 
     def with_remarks(self, remarks: Iterable[str]) -> Document:
-        """Take in comment lines, among them those like `Name: Glider` and `Rule: B36/S23`."""
+        """Return it with these comments. One like `Rule: B36/S23` fills in what it lacks."""
         labelled: dict[str, str] = {}
         comments = []
         for remark in remarks:
@@ -67,9 +65,8 @@ class Document(NamedTuple):
     def _lacks(self, label: str, value: str) -> bool:
         if label == "generation":
             return not self.generation and value.isascii() and value.isdigit()
-        return not {"rule": self.rule, "name": self.credits.name, "author": self.credits.author}[
-            label
-        ]
+        known = {"rule": self.rule, "name": self.credits.name, "author": self.credits.author}
+        return not known[label]
 
     def remarks(self, with_rule: bool = True, with_generation: bool = True) -> list[str]:
         """Return the comment lines that `with_remarks` reads back."""

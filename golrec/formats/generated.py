@@ -17,10 +17,10 @@ from golrec.util.geometry import Box
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 
-_PIECE = 1 << 13  # numbers drawn at once, few enough to stay in the processor's cache
-_BUCKET_BITS = 12
+_BATCH = 1 << 13  # numbers drawn at once, few enough to stay in the processor's cache
+_BUCKET_BITS = 12  # a soup's random numbers are counted by this many top bits
 
-_CELLS_TO_THE_EM = 48  # strokes are then about five cells thick, and dissolve into lively chaos
+_CELLS_TO_THE_EM = 48  # of text: strokes are then some five cells thick, and dissolve into chaos
 _OVERSAMPLING, _LARGEST_SIZE = 4, 512
 
 
@@ -50,24 +50,24 @@ def _lowest_draws(total: int, count: int, seed: int) -> Array:
     taken whole, and only the bucket in which `count` is reached is kept and sorted.
     """
     sizes = np.zeros(1 << _BUCKET_BITS, np.int64)
-    for _, _, buckets in _pieces(total, seed):
+    for _, _, buckets in _batches_of_draws(total, seed):
         sizes += np.bincount(buckets, minlength=len(sizes))
     last = int(np.searchsorted(np.cumsum(sizes), count))
     chosen = np.zeros(total, bool)
     undecided: list[tuple[int, int]] = []
-    for start, draws, buckets in _pieces(total, seed):
-        chosen[start : start + _PIECE] = buckets < last
+    for start, draws, buckets in _batches_of_draws(total, seed):
+        chosen[start : start + _BATCH] = buckets < last
         places = np.flatnonzero(buckets == last)
         undecided += zip(draws[places].tolist(), (start + places).tolist(), strict=True)
     chosen[[place for _, place in sorted(undecided)[: count - sizes[:last].sum()]]] = True
     return chosen
 
 
-def _pieces(total: int, seed: int) -> Iterator[tuple[int, Array, Array]]:
+def _batches_of_draws(total: int, seed: int) -> Iterator[tuple[int, Array, Array]]:
     # numpy promises a stable stream from a bit generator, but not from Generator's methods.
     generator = np.random.PCG64(seed)
-    for start in range(0, total, _PIECE):
-        draws = generator.random_raw(min(_PIECE, total - start))
+    for start in range(0, total, _BATCH):
+        draws = generator.random_raw(min(_BATCH, total - start))
         yield start, draws, (draws >> (64 - _BUCKET_BITS)).view(np.int64)
 
 

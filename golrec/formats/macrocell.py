@@ -118,7 +118,7 @@ def write(document: Document) -> str:
     header += [f"#G {document.generation}"] if document.generation else []
     header += [f"#C {r}".rstrip() for r in document.remarks(with_rule=False, with_generation=False)]
     if rule and not (isinstance(rule, LifeLike) and rule.states == 2):
-        from golrec.life.rules.larger_than_life import LargerThanLife
+        from golrec.life.rules.larger_than_life import LargerThanLife  # Life starts without it
 
         if isinstance(rule, LargerThanLife):
             warn("Golly cannot read a .mc file in Larger than Life; write .rle")
@@ -163,9 +163,8 @@ def _cells_of_nodes(nodes: list[tuple[int, ...]]) -> Cells:
     for level, *quarters in nodes:
         populations.append(sum(populations[q] if level > 1 else q > 0 for q in quarters))
     limits.check(populations[-1], limits.LIVE_CELLS, "cells in a multi-state macrocell file")
-    limits.check(
-        top := nodes[-1][0], _DEEPEST_WITH_STATES, "levels in a multi-state macrocell file"
-    )
+    top = nodes[-1][0]
+    limits.check(top, _DEEPEST_WITH_STATES, "levels in a multi-state macrocell file")
     table = np.array([(0,) * 5, *nodes], np.int32)[:, 1:]
     occupied = np.array([population > 0 for population in populations])
     # As in every macrocell file, the root's middle is at (0, 1).

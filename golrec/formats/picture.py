@@ -1,7 +1,5 @@
 """A picture as a pattern: what stands out from its ground is alive."""
 
-from __future__ import annotations
-
 import warnings
 from typing import Any
 
@@ -18,8 +16,8 @@ from golrec.util.errors import InputError
 _ORIENTATIONS = {2: (True, 0), 3: (False, 2), 4: (True, 2), 5: (True, 1), 6: (False, 3)}
 _ORIENTATIONS |= {7: (True, 3), 8: (False, 1)}
 _PIXELS_PER_CELL, _DETAIL = 8, 2000  # across; more of either would only cost time
-
 _AVERAGING = Image.Resampling.BOX
+
 _CUT_OUT_SHARE = 0.05  # less transparency than this is a card's rounded corners, not the ground
 _CONTRAST = 48  # tones or colours closer than this, of 255, are shading, noise or grid lines
 _SPARED_BITS = 3  # colours are compared in a table, without this many bits of each channel
@@ -34,15 +32,14 @@ def read(data: bytes, columns: int | None = None, invert: bool = False) -> Docum
     size = _scaled_size(image.size, columns)  # refuses a size past the limit before any work
     if (finest := max(size[0] * _PIXELS_PER_CELL, _DETAIL)) < image.width:
         image = image.resize((finest, max(1, finest * size[1] // size[0])), _AVERAGING)
-    coverage = _ink_coverage(
-        image, lossy=data.startswith(JPEG_SIGNATURE), is_logo=columns is not None
-    )
+    lossy = data.startswith(JPEG_SIGNATURE)
+    coverage = _ink_coverage(image, lossy, is_logo=columns is not None)
     return Document("picture", cells_from_coverage(coverage, columns, invert))
 
 
 def _upright_rgba(data: bytes) -> Bytes:
     """Return the pixels of the first frame, turned as its EXIF orientation says."""
-    import imageio.v3 as iio
+    import imageio.v3 as iio  # here, since text:WORDS needs this module but not imageio
 
     file: Any
     try:
@@ -159,9 +156,7 @@ def _typical(values: Array, where: Array) -> Array:
 
 
 def _is_third_color(pixels: Array, ground: Array, ink: Array) -> Array:
-    """Return which pixels are no blend of the ground and the ink, lightness aside (JPEG blurs
-    hues).
-    """
+    """Return which pixels are no blend of the ground and the ink in hue, which JPEG blurs."""
     levels = np.arange(0, 256, 1 << _SPARED_BITS) + (1 << _SPARED_BITS) / 2
     colors = np.stack(np.meshgrid(levels, levels, levels, indexing="ij"), -1)
     offsets = (colors - ground[:3], ink[:3] - ground[:3])

@@ -134,7 +134,7 @@ def write(document: Document) -> str:
     ]
     lines += [f"#C {comment}".rstrip() for comment in credits.comments]
     lines.append(f"x = {box.width}, y = {box.height}, rule = {document.rule}")
-    body = write_runs(cells.moved(-box.x, -box.y))
+    body = _write_runs(cells.moved(-box.x, -box.y))
     # A line may break anywhere but after a count or the first of two letters.
     lines += re.findall(rf".{{1,{_LINE_WIDTH}}}(?<![0-9p-y])", body)
     return "\n".join(lines) + "\n"
@@ -145,7 +145,7 @@ def write(document: Document) -> str:
 _STRAY = re.compile(r"[^0-9bo.$A-Xp-z\s]|[p-w](?!\s*+[A-X])|[^\0-\x7f]")
 _SYMBOLS = b"0123456789bo.$ABCDEFGHIJKLMNOPQRSTUVWXxyz"
 _LETTERS = 24
-_PIECE = 120_000  # characters read at once, few enough for their arrays to stay in the cache
+_BATCH = 120_000  # characters read at once, few enough for their arrays to stay in the cache
 
 
 class _Rows(NamedTuple):
@@ -158,19 +158,19 @@ class _Rows(NamedTuple):
 
 
 def read_runs(body: str, first_line: int, left: int = 0, top: int = 0) -> Cells:
-    pieces, begin, population = [], 0, 0
+    batches, begin, population = [], 0, 0
     while begin < len(body):
-        end = body.find("$", begin + _PIECE) + 1 or len(body)
+        end = body.find("$", begin + _BATCH) + 1 or len(body)
         packed = body[begin:end].encode("ascii", "replace").replace(b"\n", b"")
         if packed.translate(None, _SYMBOLS):
             _refuse_stray(body, begin, end, first_line)
             packed = packed.translate(None, b" \t\v\f")
         packed = packed.rstrip(b"0123456789") + b"$"  # a count before the end counts nothing
-        pieces.append(_read_rows(np.frombuffer(packed, np.uint8), population))
-        begin, population = end, population + len(pieces[-1].xs)
-    if not pieces:
+        batches.append(_read_rows(np.frombuffer(packed, np.uint8), population))
+        begin, population = end, population + len(batches[-1].xs)
+    if not batches:
         return NO_CELLS
-    narrow_xs, *others = zip(*pieces, strict=True)
+    narrow_xs, *others = zip(*batches, strict=True)
     states, populations, drops = map(np.concatenate, others)
     xs = np.concatenate(narrow_xs, dtype=np.int64)
     xs += left
@@ -249,7 +249,7 @@ def _counts(text: Bytes) -> Array:
     return np.maximum(counts, ~is_digit[1:], out=counts)  # as in Golly, a count of 0 is no count
 
 
-def write_runs(cells: Cells) -> str:
+def _write_runs(cells: Cells) -> str:
     if not cells.population:
         return "!"
     xs, ys, states = cells.xs, cells.ys, cells.states

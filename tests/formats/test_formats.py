@@ -329,6 +329,6 @@ def test_runs_of_any_length_are_read_across_pieces(tokens, stretch, piece):
     for letter, count in tokens:
         wanted += [(x + n, y) for n in range(count)] if letter == "o" else []
         x, y = (-7, y + count) if letter == "$" else (x + count, y)
-    with mock.patch.object(rle, "_PIECE", piece):
+    with mock.patch.object(rle, "_BATCH", piece):
         cells = rle.read_runs("".join(f"{n if n > 1 else ''}{s}" for s, n in tokens), 1, -7, 5)
     assert list(zip(cells.xs.tolist(), cells.ys.tolist(), strict=True)) == wanted

@@ -11,8 +11,6 @@ from golrec.life.cells import Cells
 from golrec.util import limits
 from golrec.util.errors import warn
 
-# One line of a coordinate list: a header that names the columns, or pairs, read strictly.
-
 NOT_A_PAIR = "is not a pair of whole numbers"
 _NUMBER = re.compile(r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?)(?:[eE][-+]?[0-9]{1,2})?")
 _GROUP = re.compile(r"[(\[{]([^()\[\]{}]*+)[)\]}]")
@@ -58,7 +56,7 @@ def _column_name(field: str) -> str:
     return axes[0] if len(axes) == 1 and len(words) <= 2 else "".join(words)
 
 
-def is_order(comment: str) -> bool:
+def is_header_comment(comment: str) -> bool:
     """Whether a comment is a header, as numpy's `savetxt` writes one."""
     names = [_column_name(field) for field in _fields(comment)]
     return len(names) == 2 and all(len(axis.intersection(names)) == 1 for axis in (_ACROSS, _DOWN))
@@ -139,7 +137,7 @@ class _Start(NamedTuple):
 
 
 class CommentedGroups:
-    """The groups into which comments divide a list. It is shown each that has its own line."""
+    """The groups into which a list is divided by the comments that have a line of their own."""
 
     def __init__(self) -> None:
         self._headings: dict[str, int] = {}  # each comment's form, and the cells above its first

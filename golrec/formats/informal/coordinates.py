@@ -7,12 +7,12 @@ from itertools import chain
 
 import numpy as np
 
-from golrec.formats.document import SPREADSHEET_ERROR, BadLine, Document
+from golrec.formats.document import BadLine, Document
 from golrec.formats.informal.coordinate_lines import (
     NOT_A_PAIR,
     Columns,
     CommentedGroups,
-    is_order,
+    is_header_comment,
     is_title,
     names_axes,
     read_header,
@@ -21,6 +21,7 @@ from golrec.formats.informal.coordinate_lines import (
 from golrec.formats.informal.prose import (
     SAMPLE,
     SIZE_LINES,
+    SPREADSHEET_ERROR,
     ends_pattern,
     separates_patterns,
     sizes_in,
@@ -134,14 +135,11 @@ class _List:
             is_pair = bool(_PAIR_LINE.match(line)) and len(sizes_in(line)) in (0, 2)
             if names_axes(line) or (is_pair and (len(head) > len(sizes) or not sizes_in(line))):
                 return sizes
-            if (
-                sizes_in(line)
-                and len(head) < SIZE_LINES
-                and not (self._label and line.startswith(self._label))
-            ):
+            is_labelled = self._label and line.startswith(self._label)
+            if sizes_in(line) and len(head) < SIZE_LINES and not is_labelled:
                 head[number] = line
                 sizes = sizes if is_pair else head.copy()
-            elif line and ((self._label and line.startswith(self._label)) or not is_title(line)):
+            elif line and (is_labelled or not is_title(line)):
                 return {} if sizes_in(line) and not self._label else sizes
         return sizes if len(head) > len(sizes) else {}
 
@@ -179,7 +177,7 @@ class _List:
             return
         self._remarks.append(comment)
         self._groups.add(comment, number, len(self._xs), after_blank)
-        if not (self._xs or self._headed) and is_order(comment):
+        if not (self._xs or self._headed) and is_header_comment(comment):
             self.columns = read_header(comment, number) or self.columns
 
     def _after(self, end: int) -> str:
@@ -262,11 +260,8 @@ class _List:
     def _without_size(self, cells: Cells) -> Cells:
         """Check the lines that were taken for sizes, and whether the first pair is one too."""
         for number, line in self._size_lines.items():
-            if (
-                _PAIR_LINE.match(line)
-                and len(size := sizes_in(line)) == 2
-                and not _holds(size, cells)
-            ):
+            size = sizes_in(line)
+            if _PAIR_LINE.match(line) and len(size) == 2 and not _holds(size, cells):
                 following = min(later for later in self._size_lines if later > number)
                 raise BadLine(following, self._size_lines[following], NOT_A_PAIR)
         (number, line), rest = self._first, cells.picked(slice(1, None))
@@ -308,6 +303,8 @@ def write(document: Document) -> str:
     cells = document.live_cells("a coordinate list")
     lines = [f"# {remark}".rstrip() for remark in document.remarks()]
     # The header tells an empty pattern from an empty file, and overrules a comment like "y, x".
-    lines += ["x, y"] if not cells.population or any(map(is_order, document.remarks())) else []
+    lines += (
+        ["x, y"] if not cells.population or any(map(is_header_comment, document.remarks())) else []
+    )
     lines += [f"({x}, {y})" for x, y in zip(cells.xs.tolist(), cells.ys.tolist(), strict=True)]
     return "\n".join(lines) + "\n"

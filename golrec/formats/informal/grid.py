@@ -1,4 +1,4 @@
-"""Patterns drawn in text, such as .cells files and 0/1 matrices: finding their rows."""
+"""Patterns drawn in text, such as .cells files and 0/1 matrices."""
 
 import re
 from collections import Counter
@@ -27,7 +27,7 @@ from golrec.formats.informal.rows import (
     is_prose,
     lines_of,
     read_rows,
-    split,
+    split_lines,
 )
 from golrec.life.cells import Cells
 from golrec.util import limits
@@ -40,7 +40,7 @@ _HAS_CELL = re.compile(f"[{re.escape(ALIVE)}0]")
 
 def recognizes(text: str) -> bool:
     """Whether most of the first lines, prose aside, are rows of a drawing and not pairs."""
-    lines = [line.strip() for line in split(text[:SAMPLE])]
+    lines = [line.strip() for line in split_lines(text[:SAMPLE])]
     lines = [line for line in lines if line.strip(",;\t") and not is_comment(line)]
     prose = {line for line in lines[: 10 * SAMPLE_LINES] if is_prose(line)}
     lines = [line for line in lines if line not in prose][:SAMPLE_LINES]
@@ -128,9 +128,8 @@ def _first_drawing(lines: list[Line], has_sizes: bool) -> tuple[list[Line], list
             end = previous + 1
             break
     rows += [line for line in lines[start:end] if line.row is not None]
-    return rows, [
-        _remark(line.text) for line in lines[:end] if line.row is None and line.text != "//"
-    ]
+    remarks = [_remark(line.text) for line in lines[:end] if line.row is None and line.text != "//"]
+    return rows, remarks
 
 
 def _remark(line: str) -> str:
@@ -203,9 +202,7 @@ def _grid_sizes_in(line: str) -> list[int]:
 
 
 def _is_clearly_sizes(line: str) -> bool:
-    return bool(_grid_sizes_in(line)) and (
-        as_row(line) is None or bool(re.search(r"\d\d\D+\d", line))
-    )
+    return bool(_grid_sizes_in(line) and (as_row(line) is None or re.search(r"\d\d\D+\d", line)))
 
 
 def _size_lines(lines: list[Line]) -> list[Line]:

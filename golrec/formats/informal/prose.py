@@ -12,6 +12,8 @@ _SIZE_LINE_LENGTH = 80
 _SMALLEST_PATTERN = 3  # lines; text after fewer is more likely a bad line than the next heading
 _SENTENCE_WORDS = 5  # with fewer words and no full stop, a line might be a mistyped row
 
+# These look like comments, but stand where a number was.
+SPREADSHEET_ERROR = re.compile(r"#(?:N/A|(?:VALUE|REF|NUM|NULL|DIV/0)!|NAME\?)\"?(?:[,;\t]|$)")
 _SIZE_WORD = re.compile(
     r"(?:\b|_)(?:size|dim(?:ension)?s?|width|height|rows?|col(?:umn)?s?|lines|count|cells|board"
     r"|grid|world|gen(?:eration)?s?|steps|iterations|num(?:ber)?|of|by|[whnm])(?=\b|_)",
@@ -43,10 +45,7 @@ _LONGEST_SIGNATURE = 500  # characters
 
 
 def without_markup(text: str, holds_pattern: Callable[[str], bool]) -> str:
-    """Return the first code block of a post or page that holds a pattern.
-
-    Lines keep their numbers.
-    """
+    """Return a post's first code block that holds a pattern. Lines keep their numbers."""
     if not re.search(r"```|~~~|\[(?i:code|pre|tt|quote)|>", text[:SAMPLE]):
         return text
     text = _QUOTING.sub("", text)
@@ -106,14 +105,14 @@ def sizes_in(line: str, above_grid: bool = False) -> list[int]:
     return [] if is_cells or re.search(r"\d,\d+;\d", line) else numbers
 
 
-def is_heading(line: str) -> bool:
+def _is_heading(line: str) -> bool:
     """Whether a line is like `Name: Glider`, `Generation 2` or `The next one:`."""
     return bool(_HEADING.match(line.strip()))
 
 
 def separates_patterns(between: Sequence[str], titled: bool, lines_so_far: int) -> bool:
     """Whether text between two runs of good lines opens a second pattern, and is no bad line."""
-    if len(between) > 1 or is_heading(between[0]):
+    if len(between) > 1 or _is_heading(between[0]):
         return True
     return titled and lines_so_far >= _SMALLEST_PATTERN
 

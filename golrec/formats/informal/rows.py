@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from golrec.formats.document import SPREADSHEET_ERROR, BadLine
-from golrec.formats.informal.prose import SAMPLE
+from golrec.formats.document import BadLine
+from golrec.formats.informal.prose import SAMPLE, SPREADSHEET_ERROR
 from golrec.life.cells import Cells
 from golrec.util import limits
 from golrec.util.errors import InputError, warn
@@ -37,9 +37,8 @@ def as_row(line: str) -> str | None:
         line = _DECIMALS.sub(r"\1", line)
     if _HAS_WORDS.match(line):
         for word, digit in _WORDS.items():
-            line = (
-                line.replace(word, digit).replace(word.upper(), digit).replace(word.title(), digit)
-            )
+            for spelling in (word, word.upper(), word.title()):
+                line = line.replace(spelling, digit)
     if _SEPARATED_ROW.fullmatch(line):
         return re.sub(r"[;\t]", ",", line.replace(" ", ""))
     return line.strip() if _ROW.fullmatch(line.strip()) else None
@@ -111,20 +110,20 @@ class Line(NamedTuple):
 def lines_of(text: str) -> list[Line]:
     lines = [
         Line(number, line, None if is_comment(line) else as_row(line))
-        for number, line in enumerate(split(text), 1)
+        for number, line in enumerate(split_lines(text), 1)
     ]
     return _with_ruled_lines_as_comments(lines)
 
 
-def split(text: str) -> list[str]:
+def split_lines(text: str) -> list[str]:
     if text.lstrip().startswith("["):
         text = re.sub(r"(?<=[, ]\S)\] *+,? *+\[", "]\n[", text)
-    if "\t" in text[:SAMPLE] and not _tabs_part_fields(text[:SAMPLE]):
+    if "\t" in text[:SAMPLE] and not _tabs_separate_fields(text[:SAMPLE]):
         text = text.expandtabs()
     return text.split("\n")
 
 
-def _tabs_part_fields(text: str) -> bool:
+def _tabs_separate_fields(text: str) -> bool:
     """Whether tabs stand between cells, as in a spreadsheet, and not for runs of spaces."""
     lines = [line for line in text.split("\n")[:SAMPLE_LINES] if not is_comment(line)]
     rows = [(line, row) for line in lines if (row := as_row(line.expandtabs()))]
@@ -158,10 +157,9 @@ def is_prose(line: str) -> bool:
 
 def _with_ruled_lines_as_comments(lines: list[Line]) -> list[Line]:
     """Return the lines, with `#####` or `-----` as comments if the drawing has no such symbol."""
-    ruled = [line for line in lines if RULED.fullmatch(line.text)]
-    rows = (
-        [line.row for line in lines if line.row and not RULED.fullmatch(line.text)] if ruled else []
-    )
+    if not (ruled := [line for line in lines if RULED.fullmatch(line.text)]):
+        return lines
+    rows = [line.row for line in lines if line.row and not RULED.fullmatch(line.text)]
     used, lines = set("".join(rows)), lines.copy()
     has_text = any(line.row is None for line in lines)
     for line in ruled:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from golrec.formats import rle
 from golrec.formats.document import BadLine, Document
 from golrec.formats.informal import coordinates, grid
-from golrec.formats.informal.coordinate_lines import is_order, names_axes
+from golrec.formats.informal.coordinate_lines import is_header_comment, names_axes
 from golrec.formats.informal.prose import SAMPLE, line_number, warn_of_second_pattern
 from golrec.formats.informal.rows import as_row, bad_row, read_rows
 from golrec.util.errors import InputError, warn
@@ -145,11 +145,8 @@ def _is_list(rows: list[str]) -> bool:
 
 def _is_matrix(rows: list[str]) -> bool:
     sample = [as_row(_inside(row)) for row in rows[:_SAMPLE_ROWS]]
-    return (
-        not _is_list(rows)
-        and 2 * sum(row is not None for row in sample) > len(sample)
-        and any(sample)
-    )
+    good = sum(row is not None for row in sample)
+    return not _is_list(rows) and 2 * good > len(sample) and any(sample)
 
 
 def _read_value(value: _Value, above: str, around: str) -> Document:
@@ -171,7 +168,7 @@ def _read_value(value: _Value, above: str, around: str) -> Document:
     if _FIELD.search(lines[0]):
         return coordinates.read_table(*_as_table(lines))
     headers = [line.lstrip("#/!% ") for line in above[-SAMPLE:].split("\n")]
-    header = next(filter(is_order, headers), "")
+    header = next(filter(is_header_comment, headers), "")
     return coordinates.read_table(
         dict(enumerate(lines, 1)), header, could_be_matrix=rows[0][0] == "["
     )
