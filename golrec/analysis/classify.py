@@ -20,14 +20,16 @@ from golrec.life.pattern import Pattern
 from golrec.life.world import run_to
 from golrec.util.geometry import Box, ceil_div
 
+Shift = tuple[int, int]
+
+_STEADY_PERIODS = 3  # for which a series must repeat, to suggest a gun or a puffer
+
 # Recognising a pattern that dies, or whose cells all recur, in place or moved.
 
 # A file drawn with a spark too many or too few is still that oscillator or ship.
 _SPARK_LIFETIME = 8  # generations, or one period if that is longer
 _SHARE_WITHOUT_SPARKS = 0.9
 _WIDEST_COMPARABLE = 1 << 60  # cells; coordinates must fit 64 bits
-
-Shift = tuple[int, int]
 
 
 class _Snapshot(NamedTuple):
@@ -100,24 +102,20 @@ def _differs_by_sparks(pattern: Pattern, onset: int, period: int, shift: Shift) 
         return False
     laps = ceil_div(onset, period)
     first = pattern.body.cells().moved(laps * shift[0], laps * shift[1])
-    later = run_to(pattern, pattern.generation + laps * period).body.cells()
+    later = _cells_after(pattern, laps * period)
     kept = int(first.among(later).sum())
     return kept >= _SHARE_WITHOUT_SPARKS * max(first.population, later.population)
 
 
 def _onset(watch: Watch, latest: int, period: int, shift: Shift) -> int:
-    """Return the first generation that returns, by bisection: no sooner than its population."""
+    """Return the first age whose cells recur, by bisection from where the population does."""
     earliest, counts = latest, watch.populations
     while earliest and counts[earliest - 1] == counts[earliest - 1 + period]:
         earliest -= 1
     pattern, probe = watch.pattern, earliest
     while earliest < latest:
         now = run_to(pattern, watch.pattern.generation + probe)
-        if (
-            now.body.cells()
-            .moved(*shift)
-            .same_as(run_to(now, now.generation + period).body.cells())
-        ):
+        if now.body.cells().moved(*shift).same_as(_cells_after(now, period)):
             latest = probe
         else:
             pattern, earliest = now, probe + 1
@@ -129,7 +127,6 @@ def _onset(watch: Watch, latest: int, period: int, shift: Shift) -> int:
 
 # The place where the pattern began must repeat for long enough to be crossed at half the speed
 # of light, unless a long stream makes that too costly.
-_STEADY_PERIODS = 3
 _LEAST_STEADY, _STEADY_PER_CELL, _MOST_STEADY = 64, 2, 1500  # generations
 _SHORTEST_PERIOD = 3  # anything quicker is ash
 # A gun's file may hold a few ships that are not part of its stream. They may yet hit it,
@@ -214,7 +211,7 @@ def _puffer_or_rake(watch: Watch, period: int) -> Steps[Kind | None]:
     return Kind.RAKE if moving_later.population > moving.population else Kind.PUFFER
 
 
-def _edge_shifts(old: Box, new: Box) -> list[tuple[int, int]]:
+def _edge_shifts(old: Box, new: Box) -> list[Shift]:
     """Return the moves that the edges of a growing pattern suggest for its front."""
     across = sorted({0, new.x - old.x, new.right - old.right})
     down = sorted({0, new.y - old.y, new.bottom - old.bottom})
@@ -273,10 +270,8 @@ def _is_machine(pattern: Pattern, period: int, onset: int, home: Box | None = No
 
     From then on it repeats: wholly, or else in `home`, while ships escape.
     """
-    if (
-        _ASH_RETURNS % period == 0
-        or not _FEWEST_CELLS <= pattern.body.population <= COMPARABLE_CELLS
-    ):
+    is_comparable = _FEWEST_CELLS <= pattern.body.population <= COMPARABLE_CELLS
+    if _ASH_RETURNS % period == 0 or not is_comparable:
         return False
     in_phase = run_to(pattern, pattern.generation + ceil_div(onset, period) * period)
     first, loop = pattern.body.cells(), in_phase.body.cells()

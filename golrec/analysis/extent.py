@@ -1,4 +1,4 @@
-"""Running through some generations to see where their cells are."""
+"""Running a pattern ahead to see where its cells go, and how soon they are seen to move."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -23,7 +23,7 @@ from golrec.util.geometry import Box, ceil_div, union
 # After this many generations no common ship overlaps its earlier self, while debris does
 # and chaos does by chance. So the overlap shows where things happen, without what escapes.
 _SHIPS_LEAVE = 16
-_MOST_SAMPLES, _MOST_REACHES = 120, 600
+_MOST_SAMPLES, _MOST_REACHES = 120, 600  # entries in an `Extent`'s two lists
 _SPOT, _SPOTS_ACROSS = 32, 16  # cells, and how many parts a side is searched in at a time
 _FARTHEST_COMPARABLE = 1 << 58  # coordinates whose differences still fit in 64 bits
 
@@ -34,7 +34,7 @@ class Extent:
 
     frames: int = 0  # fewer than were asked for, if the work ran out
     everything: Box | None = None
-    action: Box | None = None
+    action: Box | None = None  # where things happen, without what escapes
     share_of_action: float = 1  # of the last sample's cells, how many lie in `action`
     samples: list[tuple[int, Box]] = field(default_factory=list)  # the action, by generation
     reach: list[tuple[int, Box]] = field(default_factory=list)  # `everything`, by generation

@@ -54,7 +54,7 @@ class Findings:
         return self.kind in (Kind.PUFFER, Kind.RAKE, Kind.GROWTH)
 
     def words(self, generation: int = 0) -> str:
-        """Return them in words. `generation` is that of the pattern which was surveyed."""
+        """Return the findings in words. `generation` is that of the surveyed pattern."""
         when = f"generation {generation + self.onset}"
         if self.kind is None:
             return (

@@ -59,10 +59,8 @@ def find_loop(
             if tail is None:
                 continue
             onset = pattern.generation + tail.onset
-            if (
-                world.density(track.at(world.generation).box, cells_per_dot).any()
-                or tail.period > 1
-            ):
+            shows_life = world.density(track.at(world.generation).box, cells_per_dot).any()
+            if shows_life or tail.period > 1:
                 return Recurrence(onset, tail.period)
             if not is_gun and (tail.onset or findings.kind):
                 raise NoLoopError(f"the view is empty from generation {onset:,}")

@@ -65,6 +65,7 @@ class Survey:
         self._most_generations, self._most_work = generations, work
         self._cycles, self._guns = CycleTest(), GunTest()
         self._watch: Watch | None = None  # made by the first step, as a large world takes time
+        # On a finite board, nothing can escape or grow for good.
         self._on_finite_board = bool(pattern.board and pattern.board.finite)
         # The tests for guns, puffers and ash go by where cells are, and not by their states.
         self._has_own_states = self._pattern.rule.has_own_states
@@ -93,7 +94,7 @@ class Survey:
             found = Findings()
         if found.period and found.velocity is None:
             found = replace(found, velocity=(0, 0))
-        self.findings = _with_reach(found, self._watch) if self._watch else found
+        self.findings = _with_age_and_spread(found, self._watch) if self._watch else found
 
     def _search(self, watch: Watch) -> Steps[Findings]:
         """Return the best guess, unless a test concludes first."""
@@ -111,10 +112,8 @@ class Survey:
         with suppress(OutOfBudgetError):
             while True:
                 yield from watch.run(next_checkpoint(watch.age) - watch.age)
-                if self._on_finite_board:
-                    continue  # nothing can escape or grow for good, so only a cycle counts
-                if self._has_own_states:
-                    continue
+                if self._on_finite_board or self._has_own_states:
+                    continue  # only a cycle counts
                 yield from self._guns.check(watch)
                 if calm := calm_population(watch):
                     self._cycles.remember(watch)  # if nothing escapes, it is met again
@@ -139,8 +138,8 @@ class Survey:
         return counts
 
 
-def _with_reach(found: Findings, watch: Watch) -> Findings:
-    """Add how far the search went, and how fast the pattern spread meanwhile."""
+def _with_age_and_spread(found: Findings, watch: Watch) -> Findings:
+    """Return the findings with how far the search went, and how fast the pattern spread."""
     if watch.age <= 0 or not (bounds := watch.world.bounds()):
         return found
     age = watch.world.generation - watch.pattern.generation

@@ -83,7 +83,7 @@ class Watch:
         return self.world.pattern().body.cells()
 
     def cells_lost_in(self, generations: int) -> Steps[Cells]:
-        """Run on, and give the present cells that are then not in place."""
+        """Run on, and return the present cells that are then not in place."""
         before = self.cells()
         yield from self.run(generations)
         return before.without(self.cells())
