@@ -13,15 +13,17 @@ from typing import Any
 
 from golrec.exporters import Output
 from golrec.jobs import export as exporting
-from golrec.jobs.load import differing_rules, load_keeping_history, load_pattern, reoriented
+from golrec.jobs.load import differing_rules, load_keeping_history, reoriented
 from golrec.jobs.outputs import take_outputs
+from golrec.jobs.panels import load_content
 from golrec.jobs.report import Report
-from golrec.jobs.request import request_for
+from golrec.jobs.request import figure_request, request_for
 from golrec.jobs.unused import note_unused
 from golrec.life import bodies, lifehistory
 from golrec.life import pattern as inner
+from golrec.scene.content import Content
 from golrec.scene.options import WORLD
-from golrec.scene.scene import Scene, check_keys, parse_flip, parse_turn
+from golrec.scene.scene import check_keys, parse_flip, parse_turn
 from golrec.util import limits, values
 from golrec.util.arrays import Array, Bytes
 from golrec.util.errors import GolrecError, InputError
@@ -156,7 +158,7 @@ def load(pattern: AnyPattern, **world: Any) -> Pattern:
     """Load any PATTERN of the command line, a list of (x, y) cells, or a grid of states."""
     request = request_for(*_unwrapped(pattern, world), _FOR_PATTERNS)
     loaded = load_keeping_history(request)
-    note_unused(request.scene, loaded, None)
+    note_unused(Content.plain(loaded, request.scene), None)
     return Pattern(loaded)
 
 
@@ -169,33 +171,31 @@ def info(pattern: AnyPattern, search: int | None = None, **world: Any) -> Simple
     return SimpleNamespace(**describe(*_unwrapped(pattern, world), search).facts())
 
 
-def export(pattern: AnyPattern, *outputs: str | os.PathLike[str], **options: Any) -> Report:
+def export(pattern: AnyPattern | None, *outputs: str | os.PathLike[str], **options: Any) -> Report:
     """Write each output in the format that its extension names, all from one run.
 
     Options are those of `golrec export`, with `_` for `-`; so `sheet="a.png"` names a format.
-    A scene's `shot`, `mark` and `place` are lists of dictionaries.
+    A scene's `shot`, `mark`, `place` and `panel` are lists of dictionaries.
     """
     targets = take_outputs(outputs, options)
-    loaded, scene = _prepare(pattern, options)
-    return exporting.export(loaded, targets, scene)[0]
+    return exporting.export(_content(pattern, options), targets)[0]
 
 
-def frames(pattern: AnyPattern, **options: Any) -> Iterator[Bytes]:
+def frames(pattern: AnyPattern | None, **options: Any) -> Iterator[Bytes]:
     """Return the frames of an export, one RGB array at a time (RGBA with `transparent`)."""
-    return exporting.frames(*_prepare(pattern, options))
+    return exporting.frames(_content(pattern, options))
 
 
-def animate(pattern: AnyPattern, *, player: bool = False, **options: Any) -> Animation:
+def animate(pattern: AnyPattern | None, *, player: bool = False, **options: Any) -> Animation:
     """Return what `export` would put in a GIF, or else in the HTML `player`, for a notebook to
     show.
     """
     player = bool(values.parsed("player", player, values.flag))
-    return _animation_of(*_prepare(pattern, options), player)
+    return _animation_of(_content(pattern, options), player)
 
 
-def _prepare(pattern: AnyPattern, given: Mapping[str, Any]) -> tuple[inner.Pattern, Scene]:
-    request = request_for(*_unwrapped(pattern, given))
-    return load_pattern(request, to_run=True), request.scene
+def _content(pattern: AnyPattern | None, given: Mapping[str, Any]) -> Content:
+    return load_content(figure_request(*_unwrapped(pattern, given)))
 
 
 def _unwrapped(pattern: Any, given: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
@@ -203,20 +203,26 @@ def _unwrapped(pattern: Any, given: Mapping[str, Any]) -> tuple[Any, dict[str, A
 
     It keeps its engine and its limit unless they are given.
     """
-    options = dict(given)
-    if isinstance(pieces := options.get("place"), list | tuple):
-        options["place"] = [
-            {**piece, "pattern": piece["pattern"]._pattern}
-            if isinstance(piece, Mapping) and isinstance(piece.get("pattern"), Pattern)
-            else piece
-            for piece in pieces
-        ]
+    options = _with_inner_patterns(given)
     if not isinstance(pattern, Pattern):
         return pattern, options
     for name in ("engine", "max_world"):
         if options.get(name) is None:
             options[name] = getattr(pattern._pattern, name)
     return pattern._pattern, options
+
+
+def _with_inner_patterns(table: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a scene's keys, with each Pattern in its pieces and panels as what it holds."""
+    keys = dict(table)
+    if isinstance(keys.get("pattern"), Pattern):
+        keys["pattern"] = keys["pattern"]._pattern
+    for name in ("place", "panel"):
+        if isinstance(keys.get(name), list | tuple):
+            keys[name] = [
+                _with_inner_patterns(t) if isinstance(t, Mapping) else t for t in keys[name]
+            ]
+    return keys
 
 
 class Animation:
@@ -232,7 +238,7 @@ class Animation:
         return self._markup
 
 
-def _animation_of(pattern: inner.Pattern, scene: Scene, player: bool) -> Animation:
+def _animation_of(content: Content, player: bool) -> Animation:
     from base64 import b64encode
     from tempfile import TemporaryDirectory
 
@@ -241,9 +247,9 @@ def _animation_of(pattern: inner.Pattern, scene: Scene, player: bool) -> Animati
     kind = "html" if player else "gif"
     with TemporaryDirectory() as folder:
         path = Path(folder, f"animation.{kind}")
-        report, _ = exporting.export(pattern, [Output(kind, path)], scene)
+        report, _ = exporting.export(content, [Output(kind, path)])
         data = path.read_bytes()
-    description = f"{pattern.credits.name or 'Life'} ({report.summary})"
+    description = f"{content.name or 'Life'} ({report.summary})"
     if player:
         return Animation(embedded(data.decode(), description), description)
     source = f"data:image/gif;base64,{b64encode(data).decode()}"

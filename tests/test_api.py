@@ -13,7 +13,8 @@ from golrec.scene.options import SPECS
 NESTED = []
 for _ in range(3000):
     NESTED = [NESTED]
-BAD = [10**5000, -(10**5000), np.array([1, 2, 3, 4, 5]), np.zeros((2, 2)), b"a", object(), NESTED]
+FIVE_NUMBERS = np.array([1, 2, 3, 4, 5])
+BAD = [10**5000, -(10**5000), FIVE_NUMBERS, np.zeros((2, 2)), b"a", object(), NESTED]
 BAD += [float("nan"), 1j, {"a": 1}, [10**5000] * 4]
 
 
@@ -28,7 +29,10 @@ def test_numpys_scalars_and_arrays_are_values_like_any_other():
 
 @pytest.mark.parametrize("name", [*SPECS, *FORMATS])
 def test_every_bad_value_is_a_golrec_error(name):
-    for value in [*BAD, *["\ud800", "a\0"] * (name != "caption")]:
+    texts = [] if name in ("caption", "title") else ["\ud800", "a\0"]
+    for value in [*BAD, *texts]:
+        if name == "strip" and value is FIVE_NUMBERS:
+            continue
         with pytest.raises(golrec.GolrecError):
             golrec.export("block", "out.png", **{name: value})
 

@@ -72,14 +72,14 @@ def test_every_part_has_a_layer():
 
 def test_no_modules_import_one_another_in_a_ring():
     paths = {
-        ".".join(path.relative_to(ROOT).with_suffix("").parts): path
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
         for path in PACKAGE.rglob("*.py")
     }
     needs = {
-        module: {part for name in imports_of(path) for part in (name, name.rpartition(".")[0])}
+        module: {name if name in paths else name.rpartition(".")[0] for name in imports_of(path)}
         for module, path in paths.items()
     }
-    order = TopologicalSorter({module: needs[module] & paths.keys() for module in paths})
+    order = TopologicalSorter({name: needs[name] & paths.keys() - {name} for name in paths})
     assert len(list(order.static_order())) == len(paths)  # a ring would raise, and be named
 
 

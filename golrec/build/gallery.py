@@ -45,11 +45,15 @@ def gallery(page: Path, jobs: Sequence[Job], about: Callable[[Output], str]) -> 
         groups.setdefault(job.subject, []).append(job)
     for group in groups.values():
         first = group[0]
-        name = first.pattern.credits.name or first.outputs[0].path.stem
+        name = first.content.name or first.outputs[0].path.stem
         alt = _as_text(first.alt or f"{name}: {about(first.outputs[0])}")
         images = [(job, image) for job in group if (image := _image_of(job))]
-        dark = next((image for job, image in images if theme_of(job.scene.look).is_dark), None)
-        light = next((image for job, image in images if not theme_of(job.scene.look).is_dark), None)
+        dark = next(
+            (image for job, image in images if theme_of(job.content.scene.look).is_dark), None
+        )
+        light = next(
+            (image for job, image in images if not theme_of(job.content.scene.look).is_dark), None
+        )
         lines += ["", f"## {_as_text(name)}", "", f"<p>{_as_text(about(first.outputs[0]))}</p>", ""]
         schemes = {dark: "dark", light: "light"} if dark and light else {}
         for _, image in images:

@@ -12,8 +12,10 @@ from golrec.formats import macrocell
 from golrec.formats.document import Document
 from golrec.jobs import export
 from golrec.life.cells import Cells
+from golrec.life.pattern import Pattern
 from golrec.render.themes import load_theme
 from golrec.scene.options import WORLD
+from golrec.scene.scene import Scene
 from golrec.util import files, limits
 from golrec.util.errors import InputError
 from golrec.util.files import check_readable
@@ -21,7 +23,7 @@ from golrec.util.geometry import Box
 
 LOCK_VERSION = 1
 # These reach the fingerprint through the cells, the colours and the font's bytes.
-_COUNTED_ELSEWHERE = (*WORLD, "place", "theme", "font")
+_COUNTED_ELSEWHERE = (*WORLD, "place", "panel", "theme", "font")
 
 
 class Record(NamedTuple):
@@ -64,7 +66,32 @@ def _as_written(value: Any) -> Any:
 
 
 def fingerprint(job: Job) -> dict[str, str]:
-    pattern, scene = job.pattern, job.scene
+    """Return a digest of each kind of input. Those of a figure's panels stand side by side."""
+    content = job.content
+    patterns, scenes = [p.pattern for p in content.panels], [p.scene for p in content.panels]
+    chosen = _options_of(content.scene, patterns[0])
+    if content.scene.panel:
+        scenes.append(content.scene)
+        sources = [panel.source for panel in content.panels]
+        chosen["panel"] = tuple(
+            _options_of(each.scene, each.pattern)
+            | {"caption": each.caption, "view_of": sources.index(each.source)}
+            for each in content.panels
+        )
+    if len(job.outputs) > 1:  # one's budget or needs may shape the others
+        chosen["outputs"] = sorted(output.kind for output in job.outputs)
+    themes = (load_theme(scene.look.theme)._replace(about="") for scene in scenes)
+    fonts = (_font_digest(Path(s.look.font)) if s.look.font else "built-in" for s in scenes)
+    return {
+        "pattern": _digest(*(part for pattern in patterns for part in _parts_of(pattern))),
+        "options": _digest(json.dumps(_as_written(chosen), sort_keys=True)),
+        "theme": _digest(*(json.dumps(_as_written(theme), sort_keys=True) for theme in themes)),
+        "font": " ".join(fonts),
+        "renderer": str(export.RENDERER_REVISION),
+    }
+
+
+def _parts_of(pattern: Pattern) -> tuple[object, ...]:
     if isinstance(pattern.body, Cells):
         cells = pattern.body.in_reading_order()
         body = b"".join(
@@ -72,25 +99,20 @@ def fingerprint(job: Job) -> dict[str, str]:
         )
     else:
         body = macrocell.write(Document("", pattern.body)).encode()
+    if pattern.rule.digest != pattern.rule.spelling:  # a rule file's name does not tell its content
+        body += pattern.rule.digest.encode()
+    return body, pattern.rule_text, pattern.generation, pattern.credits.name
+
+
+def _options_of(scene: Scene, pattern: Pattern) -> dict[str, Any]:
     chosen = {
         key: value for key, value in scene.settings().items() if key not in _COUNTED_ELSEWHERE
     }
-    if job.pattern.is_drawing:
+    if pattern.is_drawing:
         chosen["drawing"] = True
     if pattern.max_world > limits.WORLD_CELLS:  # the director can then look further
         chosen["max_world"] = pattern.max_world
-    if len(job.outputs) > 1:  # one's budget or needs may shape the others
-        chosen["outputs"] = sorted(output.kind for output in job.outputs)
-    if pattern.rule.digest != pattern.rule.spelling:  # a rule file's name does not tell its content
-        body += pattern.rule.digest.encode()
-    theme = load_theme(scene.look.theme)._replace(about="")
-    return {
-        "pattern": _digest(body, pattern.rule_text, pattern.generation, job.pattern.credits.name),
-        "options": _digest(json.dumps(_as_written(chosen), sort_keys=True)),
-        "theme": _digest(json.dumps(_as_written(theme), sort_keys=True)),
-        "font": _font_digest(Path(scene.look.font)) if scene.look.font else "built-in",
-        "renderer": str(export.RENDERER_REVISION),
-    }
+    return chosen
 
 
 def name_for(job: Job) -> str:

@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from golrec.exporters import FORMATS, Output
-from golrec.jobs.load import is_literal, load_pattern, stem_of
+from golrec.jobs.load import is_literal, stem_of
 from golrec.jobs.outputs import check_outputs, constraints_for, take_outputs
-from golrec.jobs.request import request_for
-from golrec.life.pattern import Pattern
+from golrec.jobs.panels import load_content
+from golrec.jobs.request import figure_request
+from golrec.scene.content import Content
 from golrec.scene.files import settings_of
-from golrec.scene.scene import KEYS, Scene, parse_scene
+from golrec.scene.scene import KEYS, parse_scene
 from golrec.util import files, values
 from golrec.util.errors import GolrecError, InputError, did_you_mean
 from golrec.util.files import read_toml
@@ -32,8 +33,7 @@ class Job:
 
     label: str
     subject: object  # the same for jobs that differ only in their theme
-    pattern: Pattern
-    scene: Scene
+    content: Content
     outputs: tuple[Output, ...]
     alt: str
 
@@ -130,7 +130,7 @@ def _expand(
 ) -> Iterator[Job]:
     own = {name: value for name, value in (defaults | entry).items() if name not in KEYS}
     defaults, entry = ({k: v for k, v in keys.items() if k in KEYS} for keys in (defaults, entry))
-    if "pattern" not in own and "place" not in defaults | entry:
+    if "pattern" not in own and not {"place", "panel"} & (defaults | entry).keys():
         raise InputError("it has no pattern")
     templates = take_outputs(own.pop("outputs", []), own)
     if not templates:
@@ -139,10 +139,11 @@ def _expand(
         raise InputError("a manifest cannot write to standard output")
     themes = [entry["theme"]] if "theme" in entry else own.get("themes", [None])
     for source in _sources(own["pattern"], folder) if "pattern" in own else [None]:
-        pattern = None
+        content = None
         for theme in themes:
-            request = request_for(source, {**entry, "theme": theme}, KEYS, folder, defaults)
-            pattern, scene = pattern or load_pattern(request, to_run=True), request.scene
+            request = figure_request(source, {**entry, "theme": theme}, KEYS, folder, defaults)
+            content, scene = load_content(request, content), request.scene
+            pattern = content.panels[0].pattern
             named = (
                 source
                 and pattern.files
@@ -154,13 +155,13 @@ def _expand(
                 "theme": Path(scene.look.theme).stem,
             }
             outputs = tuple(Output(kind, folder / _filled(path, words)) for kind, path in templates)
-            check_outputs(pattern, outputs, scene)
-            constraints_for(pattern, scene, outputs).check()
+            check_outputs(content, outputs)
+            constraints_for(content, outputs)
             unthemed = scene._replace(
-                look=replace(scene.look, theme=""), place=(), given=frozenset()
+                look=replace(scene.look, theme=""), place=(), panel=(), given=frozenset()
             )
-            subject = source or label, unthemed
-            yield Job(label, subject, pattern, scene, outputs, own.get("alt", ""))
+            subject = source or label, label if scene.panel else "", unthemed
+            yield Job(label, subject, content, outputs, own.get("alt", ""))
 
 
 def _sources(pattern: str, folder: Path) -> list[str]:

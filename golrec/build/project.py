@@ -44,7 +44,7 @@ class Project:
             self._check_inside(self._lock_path, str(manifest))
             if page and os.path.realpath(page) != os.path.abspath(page):
                 self._check_inside(page, "--gallery")  # the path is the user's, but a link is not
-        inputs = [path for job in self._jobs for path in inputs_of(job.pattern, job.scene.look)]
+        inputs = [path for job in self._jobs for path in inputs_of(job.content)]
         targets = [(output.path, output.is_folder) for output in self._outputs]
         own = [(path, False) for path in (self._lock_path, page) if path]
         files.check_targets([*targets, *own], [manifest, *inputs])

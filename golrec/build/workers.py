@@ -10,10 +10,12 @@ from itertools import count
 from types import FrameType
 from typing import Any, NamedTuple
 
+from golrec.analysis.findings import Findings
 from golrec.analysis.survey import survey
 from golrec.build.manifest import Job
 from golrec.jobs.export import export
-from golrec.util import progress
+from golrec.scene.content import Content
+from golrec.util import progress, values
 from golrec.util.errors import GolrecError, GolrecWarning
 from golrec.util.text import counted
 
@@ -35,14 +37,22 @@ def _render(number: int, job: Job) -> Result:
     try:
         with warnings.catch_warnings(record=True) as notes:
             warnings.simplefilter("always", GolrecWarning)
-            _, found = export(job.pattern, job.outputs, job.scene, keep_unchanged=True)
+            _, found = export(job.content, job.outputs, keep_unchanged=True)
     except (GolrecError, MemoryError) as error:
         return Result(number, error=str(error) or "out of memory")
-    pattern = job.pattern
+    notes_given = tuple(str(note.message) for note in notes)
+    return Result(number, _about(job.content, found), notes=notes_given)
+
+
+def _about(content: Content, found: Findings) -> str:
+    """Return what an animation shows, in words."""
+    if len(content.panels) > 1:
+        captions = "; ".join(filter(None, (panel.caption for panel in content.panels)))
+        return values.text(f"{counted(len(content.panels), 'panel')}: {captions}").rstrip(": ")
+    pattern = content.panels[0].pattern
     found = found if found.searched else survey(pattern, *_GLANCE)
     kind = f"{found.words(pattern.generation)}; " if found.kind else ""
-    about = f"{kind}{counted(pattern.body.population, 'cell')} in the rule {pattern.rule_text}"
-    return Result(number, about, notes=tuple(str(note.message) for note in notes))
+    return f"{kind}{counted(pattern.body.population, 'cell')} in the rule {pattern.rule_text}"
 
 
 def _exit(number: int, _frame: FrameType | None) -> None:

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import os
 import sys
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
@@ -11,8 +12,16 @@ import typer
 
 import golrec
 from golrec.cli.messages import answer, long_job, say
-from golrec.cli.parameters import BareFlagsCommand, BareFlagsGroup, Command, argument, with_options
-from golrec.scene.options import SPECS, WORLD
+from golrec.cli.parameters import (
+    BareFlagsCommand,
+    BareFlagsGroup,
+    Command,
+    argument,
+    panel_table,
+    with_options,
+)
+from golrec.exporters import FORMATS
+from golrec.scene.options import SPECS, WORLD, names_in
 from golrec.util import values
 from golrec.util.errors import InputError
 
@@ -24,7 +33,7 @@ _ARGUMENT_HELP = {
     "file": "FILE is an ANSI-frame file, or an asciicast v2 or v3.",
     "manifest": "MANIFEST is by default golrec.toml, or else pyproject.toml.",
 }
-_NOT_IN_PLAY = ("term", "max_size", "loop", "repeat", "height")
+_NOT_IN_PLAY = ("term", "max_size", "loop", "repeat", "height", "time", *names_in("Figure"))
 _FOR_ONE_GENERATION = (*WORLD, "start", "font")
 
 
@@ -122,17 +131,44 @@ def play(
     "export gosper.txt --gif out.gif",
     "export r-pentomino -o r.webp -o r.cast --theme light --trails 6",
     "export lesson.toml -o lesson.gif",
+    "export block blinker glider pulsar --across 2 -o zoo.gif",
+    "export random --panel rule=Life --panel rule=HighLife --chart -o rules.webp",
+    "export glider --strip 0,1,2,3,4 -o glider.svg",
     "export random --size 80x60 --ticks 200 --mp4 soup.mp4",
     options=SPECS,
     outputs=True,
 )
-def export(pattern: str = argument("PATTERN"), as_json: bool = _json_flag(), **given: Any) -> None:
+def export(
+    pattern: list[str] = argument("PATTERN..."),  # noqa: B008
+    panel: list[str] | None = typer.Option(
+        None,
+        metavar="KEY=VALUE",
+        help="A panel with this option of its own. Repeatable; so is PATTERN.",
+        rich_help_panel="Figure",
+    ),
+    as_json: bool = _json_flag(),
+    **given: Any,
+) -> None:
     """Write any number of animations from one run. Whatever you leave out is chosen for you."""
     by_extension = given.pop("output") or []
+    has_outputs = by_extension or any(given[kind] for kind in given.keys() - SPECS)
+    for name in pattern[1:]:
+        is_like_output = Path(name).suffix.lower() in {
+            each.extension for each in FORMATS.values()
+        } - {""}
+        if is_like_output and not (has_outputs and os.path.exists(name)):
+            raise InputError(f"{name} looks like an output, and not a PATTERN; write -o {name}")
+    tables = [*map(panel_table, panel or ())]
+    if len(pattern) > 1:
+        given["across"] = given["across"] or (
+            len(tables) if len(tables) > 1 and not given["strip"] else None
+        )
+        tables = [{"pattern": name, **table} for name in pattern for table in tables or [{}]]
+    source = None if len(pattern) > 1 else pattern[0]
     if as_json and any("-" in (given[kind] or ()) for kind in given.keys() - SPECS):
         raise InputError("--json and an output cannot both go to standard output")
     with long_job():
-        report = dict(vars(golrec.export(pattern, *by_extension, **given)))
+        report = dict(vars(golrec.export(source, *by_extension, panel=tables or None, **given)))
     say(report.pop("summary"))
     if as_json:
         answer(json.dumps(report))

@@ -1,6 +1,7 @@
 """Command-line options, made from the tables in `options` and `exporters`."""
 
 import inspect
+import shlex
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -9,6 +10,9 @@ from typer.core import TyperCommand, TyperGroup
 
 from golrec.exporters import FORMATS
 from golrec.scene.options import SPECS, flag_of
+from golrec.scene.scene import PANEL_KEYS
+from golrec.util.errors import InputError, warn
+from golrec.util.text import excerpt
 
 Command = Callable[..., None]
 
@@ -56,7 +60,7 @@ def _option(name: str) -> inspect.Parameter:
         metavar, words = "NAME", f"{', '.join(choices[:-1])} or {choices[-1]}. {words}"
     return _parameter(
         name,
-        str | None,
+        list[str] | None,
         flag,
         metavar=metavar,
         help=words,
@@ -81,12 +85,38 @@ def _outputs() -> list[inspect.Parameter]:
     return parameters
 
 
+def _last_of(name: str, given: list[str]) -> str | None:
+    """Return the value of an option, with a note if it was given others before."""
+    if len(set(given)) > 1:
+        key = flag_of(name)[2:]
+        panels = " ".join(f"--panel {shlex.quote(f'{key}={value}')}" for value in given)
+        advice = f"; to compare them, export with {panels}" if name in PANEL_KEYS else ""
+        warn(f"{flag_of(name)} is given {len(given)} times, and only the last counts{advice}")
+    return given[-1] if given else None
+
+
+def panel_table(text: str) -> dict[str, Any]:
+    """Return what `--panel KEY=VALUE` says, as a [[panel]] table would."""
+    key, equals, value = (part.strip() for part in text.partition("="))
+    key = key.removeprefix("--")
+    if not (key and equals):
+        raise InputError(
+            f"--panel is {excerpt(text)}, but must be KEY=VALUE, such as rule=HighLife"
+        )
+    spec = SPECS.get(key.replace("-", "_").removeprefix("no_")) or SPECS.get(key.replace("-", "_"))
+    is_flag = spec and not spec.metavar
+    return {key: {"true": True, "false": False}.get(value.lower(), value) if is_flag else value}
+
+
 def with_options(command: Command, names: Iterable[str], outputs: bool) -> Command:
     """Return the command with these options in place of its `**given`, for typer to see."""
     own = [p for p in inspect.signature(command).parameters.values() if p.kind != p.VAR_KEYWORD]
     parameters = [*own, *(_outputs() if outputs else []), *map(_option, names)]
 
     def run(**given: Any) -> None:
+        for name in given.keys() & SPECS.keys():
+            if isinstance(given[name], list):
+                given[name] = _last_of(name, given[name])
         command(**given)
 
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

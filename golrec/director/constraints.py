@@ -1,5 +1,7 @@
 """What the user has set, and all that follows from it without running the pattern."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -30,8 +32,17 @@ class Constraints:
         if (timing := self.timing) and not self.shots:
             self.check_frames(frames_both_ways(timing.frames, self.time))
             self.pattern.check_reachable(self.start + (timing.frames - 1) * timing.step)
+        for generation in self.scene.figure.strip:
+            self.pattern.check_reachable(generation)
         if self.fixed_view:
             self.framed(Subject(self.fixed_view))
+
+    def in_grid(self, first: Constraints) -> Constraints:
+        """Return them for one panel of several, whose shots count as the `first` panel does."""
+        ahead = self.start - first.start
+        shots = (s if s.to is None else s._replace(to=s.to + ahead) for s in self.scene.shot)
+        camera = replace(self.scene.camera, width=None, height=None)  # those are the figure's
+        return replace(self, scene=self.scene._replace(camera=camera, shot=tuple(shots)))
 
     def check_frames(self, frames: int) -> None:
         mend = "shorten the shots' glides" if self.shots else "show fewer --ticks, or raise --step"
@@ -47,6 +58,11 @@ class Constraints:
     @property
     def start(self) -> int:
         return self.pattern.generation if self.time.start is None else self.time.start
+
+    @property
+    def moves(self) -> bool:
+        """Whether to plan an animation, which a still from a `--time` is taken from."""
+        return self.needs.motion or self.time.time is not None
 
     @property
     def trail_frames(self) -> int:
@@ -119,7 +135,7 @@ class Constraints:
         seeks_loop = self.time.loop and not self.shots
         if self.pattern.is_drawing and all(view == "auto" for view in views) and not seeks_loop:
             return False
-        return seeks_loop or open_view or not self.timing
+        return seeks_loop or open_view or not (self.timing or self.scene.figure.strip)
 
     def framed(self, subject: Subject) -> Framing:
         is_fixed = bool(self.fixed_view)

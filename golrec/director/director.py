@@ -1,246 +1,290 @@
-"""The way from a scene to a panel: look at the pattern, choose a plan, and lay it out in time."""
+"""Directing a figure: its panels share one clock and one cell size, and loop together."""
 
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
-from fractions import Fraction
-from math import inf
+from functools import reduce
+from itertools import product
+from math import lcm
 
-from golrec.analysis.findings import SETTLING, Findings, Kind
+from golrec.analysis.findings import CYCLIC, SETTLING, Findings
 from golrec.analysis.loops import NoLoopError
-from golrec.analysis.survey import WORK, survey
-from golrec.director.adjustments import fewer_frames, smaller_cells, with_visible_motion
+from golrec.director.adjustments import fewer_frames, smaller_cells
 from golrec.director.constraints import Constraints
-from golrec.director.framing import camera_on
-from golrec.director.growth import not_too_thin, too_thin_from, zooming_out
-from golrec.director.loops import LoopChooser
-from golrec.director.plan import Plan, Subject, Timing
-from golrec.director.segments import (
-    camera_stops,
-    earliest_generation,
-    frame_rate,
-    in_order,
-    in_view_from,
-)
-from golrec.director.subjects import NOWHERE, SubjectFinder
+from golrec.director.framing import framed_at
+from golrec.director.grid import Grid
+from golrec.director.loops import is_seamless
+from golrec.director.panel import PanelDirector
+from golrec.director.plan import Framing, Plan, Subject, Timing
 from golrec.director.timing import (
     DEFAULT_FPS,
-    DISSOLVING,
-    length_for_kind,
-    length_for_own_states,
+    LONGEST_LOOP,
     note_if_frozen,
     timing_for_length,
+    timing_for_loop,
 )
-from golrec.life.pattern import Pattern
-from golrec.life.world import run_to
-from golrec.scene.lattice import Lattice
-from golrec.scene.marks import Mark, first_shown_at
-from golrec.scene.options import TimeOptions
-from golrec.scene.timeline import Panel, Segment, Timeline
-from golrec.util.geometry import Box
+from golrec.scene.content import Content
+from golrec.scene.timeline import Panel
+from golrec.util.errors import speaking_of, warn
+from golrec.util.geometry import Box, ceil_div, largest
+from golrec.util.text import counted
 
-_REPLAY_SECONDS = 10  # for which a cast or a video repeats a short loop
-_GLANCE, _GLANCE_WORK = 2000, WORK / 3  # the survey, where the user has set the length
-_FOR_A_PERIOD = 512, WORK / 12  # generations and work, where nothing else is asked of it
-_FRAMING_WORK = 2 * WORK  # a plan is cut short where it would take more
-_CROWDED = 30  # a view with a live cell in so many
+_LEAST_FRAMES = 100  # where only some panels loop, so that the seam comes seldom
 
 
 class Director:
-    """The maker of all choices that a scene leaves open for one pattern.
+    """The maker of all choices that a scene leaves open. Making one surveys its patterns."""
 
-    Making one surveys the pattern, if any choice depends on what it is.
-    """
+    def __init__(self, content: Content, constraints: Sequence[Constraints]) -> None:
+        self._content, self._needs = content, constraints[0].needs
+        self._directors: list[PanelDirector] = []
+        for number, given in enumerate(constraints):
+            with speaking_of(content.label_of(number)):
+                self._directors.append(PanelDirector(given))
+        period = lcm(*(each.given.period for each in self._directors))
+        for each in self._directors:  # a step that is chosen must suit them all
+            each.given = replace(each.given, period=period)
+        self._given = self._directors[0].given  # for the time, which is the same in all
 
-    def __init__(self, given: Constraints) -> None:
-        given.check()
-        self.findings = _findings(given)  # blank if there was no need to look
-        self.given = given = _with_period(given, self.findings)
-        self._loops = LoopChooser(given, self.findings)
-        self._subjects = self._subject_finder(first_shown_at(given.scene.mark, given.start))
-        self._opening = self._pattern_at(given.start)
+    @property
+    def findings(self) -> Findings:
+        """What the first pattern is; blank if there was no need to look."""
+        return self._directors[0].findings
 
     @property
     def description(self) -> str:
-        """What the pattern is, in words; nothing if the search was too short to speak of."""
-        only_glanced = self.given.timing and not self.findings.kind
-        return "" if only_glanced else self.findings.words(self.given.pattern.generation)
+        if (count := len(self._directors)) > 1:
+            return counted(count, "panel")
+        return self._directors[0].description
 
-    def plan(self) -> Plan:
-        """Choose the generations to show, their pace and their framing."""
-        return self._plan_of_shots() if self.given.shots else self._plan_without_shots()
+    def plans(self) -> list[Plan]:
+        """Choose the generations, the pace and the framing of each panel of the picture."""
+        if not self._content.is_grid:
+            return [self._directors[0].plan()]
+        if strip := self._content.scene.figure.strip:
+            return self._plans_of_strip(strip)
+        return self._plans_of_shots() if self._given.shots else self._plans_without_shots()
 
-    def smaller_plan(self, plan: Plan, excess: float, in_pixels: bool) -> Plan | None:
-        """Return a plan for a file `excess` times smaller; None if the user's choices forbid it."""
-        given = self.given
-        smaller = smaller_cells(plan, given.camera, excess) if in_pixels else None
-        if not (smaller or given.shots):
-            smaller = fewer_frames(plan, given.time, excess, self.findings.final_period)
-        return smaller and self._loops.restarted(smaller)
+    def panels(self, plans: Sequence[Plan]) -> list[Panel]:
+        """Lay the plans out in time."""
+        shots = (d.shots(plan)[0] for _, d, plan in self._with_directors(plans) if d.given.shots)
+        paces = [
+            any(s.frames_per_generation > 1 for s in same) for same in zip(*shots, strict=True)
+        ]
+        panels, charted = [], set()
+        for number, director, plan in self._with_directors(plans):
+            with speaking_of(self._content.label_of(number)):
+                panel = director.panel(plan, paces)
+                if self._content.scene.figure.chart and number not in charted:
+                    panel = replace(panel, populations=director.populations(plan))
+                    charted.add(number)  # a strip has one line
+            panels.append(panel)
+        return panels
 
-    def panel(self, plan: Plan) -> Panel:
-        """Lay a plan out in time."""
-        given, scene, time = self.given, self.given.scene, self.given.scene.time
-        given.check_frames(1 if given.shots else plan.timing.frames)
-        given.pattern.check_reachable(plan.generations[-1])
-        forward, pixels = self._shots(plan) if given.shots else self._implicit_shot(plan)
-        stops = camera_stops(forward, time)
-        segments = in_order(forward, time, plan.timing.hold, given.needs.motion or time.loop)
-        timeline = Timeline(tuple(segments))
-        given.check_frames(timeline.frames)
-        earliest = earliest_generation(segments, given.pattern.generation, given.trail_frames)
-        origin = run_to(self._opening if earliest >= given.start else given.pattern, earliest)
-        view = scene.camera.view if isinstance(scene.camera.view, Box) else None
-        is_widened = given.needs.lattice != Lattice.SQUARE and not given.shots
-        return Panel(
-            given.pattern,
-            origin,
-            scene.look,
-            *pixels,
-            stops,
-            timeline._replace(plays=plan.plays or _plays(plan, timeline, time)),
-            scene.all_marks,
-            given.needs.lattice,
-            is_crowded=origin.body.population > max(stop.box.area for stop in stops) // _CROWDED,
-            is_view_set=view is not None,
-            terminal_view=view if is_widened else None,
-        )
+    def is_seamless(self, plans: Sequence[Plan], panels: Sequence[Panel]) -> bool:
+        """Whether the figure loops. If `--loop` demands that, a seam is an error."""
+        for (number, director, plan), panel in zip(
+            self._with_directors(plans), panels, strict=True
+        ):
+            if not is_seamless(director.given, plan, panel):
+                if self._content.scene.time.loop:
+                    with speaking_of(self._content.label_of(number)):
+                        raise NoLoopError("the picture does not go on repeating")
+                return False
+        return True
 
-    def _implicit_shot(self, plan: Plan) -> tuple[list[Segment], tuple[int, int]]:
-        """Return the segments of a scene without shots, going forward, and their pixels."""
-        given, scene = self.given, self.given.scene
-        whole = Segment(
-            plan.generations,
-            1 / frame_rate(plan.timing, scene.time),
-            plan.framing.drift.holding(plan.framing.camera),
-            caption=scene.look.caption,
-            marks=first_shown_at(scene.mark, given.start),
-        )
-        segments = zooming_out(whole, plan, plan.growth) if plan.growth else [whole]
-        return segments, plan.framing.pixels
+    def smaller(self, plans: Sequence[Plan], excess: float, in_pixels: bool) -> list[Plan] | None:
+        """Return plans for a file `excess` times smaller; None if the user's choices forbid it."""
+        camera = self._content.scene.camera if self._content.is_grid else self._given.camera
+        smaller = [smaller_cells(plan, camera, excess) if in_pixels else None for plan in plans]
+        if not (smaller[0] or self._given.shots or self._content.scene.figure.strip):
+            period = lcm(*(each.findings.final_period for each in self._directors))
+            thinned = fewer_frames(plans[0], self._given.time, excess, period)
+            smaller = [thinned and replace(plan, timing=thinned.timing) for plan in plans]
+        directors = (director for _, director, _ in self._with_directors(plans))
+        restarted = [
+            plan and d.loops.restarted(plan) for d, plan in zip(directors, smaller, strict=True)
+        ]
+        return [*filter(None, restarted)] if all(restarted) else None
 
-    def _shots(self, plan: Plan) -> tuple[list[Segment], tuple[int, int]]:
-        """Return the shots' segments, each with its camera, and the pixels that they fill."""
-        given, first, shots = self.given, plan.framing, self.given.scene.shot
-        pixels = first.room or (given.camera.width or first.pixels[0], first.pixels[1])
-        camera = first.camera if pixels == first.pixels else camera_on(first.view, pixels)
-        track, segments = first.drift.holding(camera), []
-        is_at_first_view = given.view is not given.camera.view
-        for number, (shot, segment) in enumerate(zip(shots, given.shots, strict=True)):
-            previous = None
-            if shot.view is not None and (number or not is_at_first_view):
-                subject = self._subject_of(shot.view, in_view_from(shots, given.shots, number))
-                camera = camera_on(given.needs.lattice.room_for(subject.box), pixels)
-                goal = subject.drift.holding(camera)
-                previous, track = None if shot.cut or goal == track else track, goal
-            segments.append(replace(segment, track=track, previous_camera=previous))
-        return segments, pixels
+    def _with_directors(self, plans: Sequence[Plan]) -> Iterator[tuple[int, PanelDirector, Plan]]:
+        """Yield each plan with the number and the director of its world. A strip has several."""
+        for place, plan in enumerate(plans):
+            number = place * len(self._directors) // len(plans)
+            yield number, self._directors[number], plan
 
-    def _pattern_at(self, generation: int) -> Pattern:
-        pattern = self.given.pattern
-        if not self.given.needs_findings:
-            return run_to(pattern, generation)
-        # What is measured from here on is bounded by work, which depends on the form of the cells.
-        return replace(run_to(replace(pattern, engine="auto"), generation), engine=pattern.engine)
-
-    def _subject_finder(self, marks: tuple[Mark, ...]) -> SubjectFinder:
-        return SubjectFinder(self.given.pattern, self.findings, self.given.camera.margin, marks)
-
-    def _plan_without_shots(self) -> Plan:
-        given, opening, kind = self.given, self._opening, self.findings.kind
-        time, view = given.time, given.fixed_view
-        if given.pattern.is_drawing and given.view == "auto" and not time.loop:
-            subject = Subject(view) if view else self._subjects.at_first(opening)
-            timing = given.timing or timing_for_length(time, *DISSOLVING, lively=False)
-            return Plan(given.start, timing, given.framed(subject))
-        found = Subject(view) if view else self._subjects.steady(str(given.view), opening)
-        steady = found and given.framed(found)
+    def _plans_without_shots(self) -> list[Plan]:
+        time, steady = self._given.time, self._steady_subjects()
         if time.loop:
-            framing = steady or self._framed_plan(self._usual_timing()).framing
-            return self._loops.plan(framing, opening, None)
-        if steady and not time.ticks:
+            subjects = self._subjects(steady, self._usual_timing())[0]
+            return self._looping(*self._framed(subjects))
+        if all(steady) and not time.ticks:
+            framings, grid = self._framed([*filter(None, steady)], quietly=True)
             with suppress(NoLoopError):
-                return self._loops.plan(steady, opening, given.timing)
-        # With only a --duration, a pattern that settles is paced to do so within it.
-        as_set = given.timing if time.ticks or kind not in SETTLING else None
-        timing = as_set or self._usual_timing()
-        plan = Plan(given.start, timing, steady) if steady else self._framed_plan(timing)
-        if kind == Kind.OSCILLATOR and time.step and time.ticks and timing.frames > 1:
-            note_if_frozen(timing, self.findings.period or 1)
-        if kind in SETTLING or plan.growth or not given.needs.motion:
-            return plan
-        return with_visible_motion(plan, opening, time)
+                plans = self._looping(framings, grid)
+                self._note_specks([*filter(None, steady)], grid)
+                return plans
+        # With only a --duration, patterns that settle are paced to do so within it.
+        settles = any(each.findings.kind in SETTLING for each in self._directors)
+        as_set = self._given.timing if time.ticks or not settles else None
+        subjects, timing = self._subjects(steady, as_set or self._usual_timing())
+        framings, grid = self._framed(subjects)
+        return [
+            Plan(director.given.start, timing, framing, slot=slot)
+            for director, framing, slot in zip(self._directors, framings, grid.slots(), strict=True)
+        ]
 
-    def _framed_plan(self, timing: Timing) -> Plan:
-        """Return a plan whose view holds what happens in those generations."""
-        given, view = self.given, str(self.given.view)
-        work = inf if given.timing else _FRAMING_WORK
-        subject, timing, growth = self._subjects.of_run(view, self._opening, timing, work)
-        if not (growth and given.may_zoom):
-            return Plan(given.start, timing, given.framed(subject))
-        if not given.timing and (end := too_thin_from(growth)):
-            timing = replace(timing, ticks=end - given.start + 1)
-            subject, timing, growth = self._subjects.of_run(view, self._opening, timing, work)
-        # A still cannot begin close and zoom out, so it holds the whole.
-        framing = given.framed(subject._replace(box=not_too_thin(subject.box), widens=False))
-        return Plan(given.start, timing, framing, growth=growth if given.needs.motion else None)
+    def _steady_subjects(self) -> list[Subject | None]:
+        """Return those that need no run. Panels of one pattern follow it only if all do."""
+        steady = [director.steady_subject() for director in self._directors]
+        for group in self._sharing_a_view():
+            if len({subject and subject.drift for subject in map(steady.__getitem__, group)}) > 1:
+                for n in group:
+                    steady[n] = None if (subject := steady[n]) and subject.drift.moves else subject
+        return steady
+
+    def _sharing_a_view(self) -> list[list[int]]:
+        """Return the groups of panels that have one pattern, and leave its view to golrec."""
+        groups: dict[object, list[int]] = {}
+        for number, (panel, each) in enumerate(
+            zip(self._content.panels, self._directors, strict=True)
+        ):
+            if not each.given.fixed_view:
+                groups.setdefault((panel.source, each.given.view), []).append(number)
+        return list(groups.values())
 
     def _usual_timing(self) -> Timing:
-        given, found, rule = self.given, self.findings, self.given.pattern.rule
-        length = length_for_kind(
-            found,
-            given.time,
-            given.fixed_view or given.view,
-            given.start - given.pattern.generation,
-            self._opening.body.bounds() or NOWHERE,
-            given.trail_frames,
-        )
-        if rule.has_own_states and not rule.has_annotations:
-            length = length_for_own_states(length, found, given.time)
-        return timing_for_length(given.time, *length, lively=given.may_zoom and found.grows)
+        """Return a timing that is long enough for every pattern whose fate is known."""
+        lengths = [director.usual_length() for director in self._directors]
+        known = [
+            length
+            for length, director in zip(lengths, self._directors, strict=True)
+            if director.findings.kind not in (None, *CYCLIC)
+        ]
+        generations = max(length.generations for length in known or lengths)
+        period, hold = lcm(*(each.period for each in lengths)), max(each.hold for each in lengths)
+        return timing_for_length(self._given.time, generations, period, hold, lively=False)
 
-    def _plan_of_shots(self) -> Plan:
-        given, shots, time = self.given, self.given.shots, self.given.time
-        opening = self._subject_of(given.view, in_view_from(given.scene.shot, shots, 0))
-        firsts, lasts = zip(*(shot.first_and_last for shot in shots), strict=True)
-        step = next((abs(shot.generations.step) for shot in shots if not shot.is_pause), 1)
-        rate, hold = time.rate or DEFAULT_FPS, time.hold or Fraction(0)
-        timing = Timing(max(lasts) - min(firsts) + 1, step, rate, hold)
-        return Plan(min(firsts), timing, given.framed(opening))
+    def _subjects(
+        self, steady: Sequence[Subject | None], timing: Timing
+    ) -> tuple[list[Subject], Timing]:
+        """Return every panel's subject in a run, and the timing, cut short if one is too costly."""
+        subjects = []
+        for number, (director, subject) in enumerate(zip(self._directors, steady, strict=True)):
+            if subject is None:
+                with speaking_of(self._content.label_of(number)):
+                    subject, timing, _ = director.subject_of_run(timing)
+            subjects.append(subject)
+        return subjects, timing
 
-    def _subject_of(self, view: str | Box, segment: Segment) -> Subject:
-        """Return the cells that a shot's view must show throughout a segment."""
-        given = self.given
-        if box := given.cells_of(view):
-            return Subject(box)
-        first = segment.first_and_last[0]
-        opening = self._opening if first == given.start else self._pattern_at(first)
-        finder = self._subject_finder(segment.marks)
-        if given.pattern.is_drawing and view == "auto" and first == given.pattern.generation:
-            return finder.at_first(opening)
-        steady = finder.steady(str(view), opening)
-        return steady or finder.of_run(str(view), opening, Timing.of(segment), inf)[0]
+    def _shared(self, subjects: Sequence[Subject]) -> list[Subject]:
+        """Return the subjects, with one box for those of one pattern that drift alike."""
+        shared = list(subjects)
+        for group in self._sharing_a_view():
+            for n in group:
+                alike = (subjects[m].box for m in group if subjects[m].drift == subjects[n].drift)
+                shared[n] = subjects[n]._replace(box=reduce(Box.union, alike))
+        return shared
 
+    def _framed(
+        self, subjects: Sequence[Subject], quietly: bool = False
+    ) -> tuple[list[Framing], Grid]:
+        """Return the framings at one scale. Views that golrec chose have one size too."""
+        pairs = list(zip((d.given for d in self._directors), self._shared(subjects), strict=True))
+        boxes = [given.needs.lattice.room_for(subject.box) for given, subject in pairs]
+        grid = Grid(self._content, self._needs, boxes)
+        if not quietly:
+            self._note_specks(subjects, grid)
+        return [
+            framed_at(
+                subject, grid.scale, None if given.fixed_view else grid.size, given.needs.lattice
+            )
+            for given, subject in pairs
+        ], grid
 
-def _findings(given: Constraints) -> Findings:
-    if not given.needs_findings:
-        return Findings()
-    if given.timing and not given.time.loop:
-        return survey(given.pattern, max(_GLANCE, given.timing.ticks), _GLANCE_WORK)
-    return survey(given.pattern)
+    def _note_specks(self, subjects: Sequence[Subject], grid: Grid) -> None:
+        for number, subject in enumerate(subjects, 1):
+            if self._needs.pixels and grid.is_speck(subject.box):
+                warn(
+                    f"panel {number} is too small to see at the cell size that the panels share; "
+                    "give the larger ones a closer view, or set --cell"
+                )
 
+    def _looping(self, framings: Sequence[Framing], grid: Grid) -> list[Plan]:
+        """Return plans that loop together, or raise NoLoopError if a panel has no loop."""
+        loops = []
+        for number, (director, framing) in enumerate(zip(self._directors, framings, strict=True)):
+            with self._demanding(number):
+                loops.append(director.loops.recurrence(framing, director.opening))
+        periods = [loop.period for loop in loops]
+        timing = self._loop_timing(periods)
+        lap, plans = timing.frames * timing.step, []
+        together = not any(lap % period for period in periods)
+        for number, (director, loop) in enumerate(zip(self._directors, loops, strict=True)):
+            with self._demanding(number):
+                start = director.loops.start_of(loop, timing.step)
+                note_if_frozen(timing, loop.period)
+            joint = loop._replace(period=lcm(*periods)) if together else None
+            plans.append(Plan(start, timing, framings[number], joint, slot=grid.slots()[number]))
+        if not (together or self._given.timing):
+            jumping = [str(number) for number, period in enumerate(periods, 1) if lap % period]
+            warn(
+                f"the panels repeat together only every {lcm(*periods):,} generations, which is "
+                f"too long, so there is a seam in panel {' and '.join(jumping)}; --loop insists"
+            )
+        return plans
 
-def _with_period(given: Constraints, found: Findings) -> Constraints:
-    """Add the pattern's period, which a chosen step must not freeze. A shot's own gets a note."""
-    if not (given.forces_a_step or any(Timing.of(shot).step > 1 for shot in given.shots)):
-        return given
-    found = found if given.needs_findings else survey(given.pattern, *_FOR_A_PERIOD)
-    given = replace(given, period=found.period or found.final_period)
-    for number, shot in enumerate(given.shots, 1):
-        if found.kind == Kind.OSCILLATOR and len(shot.generations) > 1:
-            note_if_frozen(Timing.of(shot), given.period, f"shot {number}: step")
-    return given
+    def _demanding(self, number: int) -> AbstractContextManager[None]:
+        """Return a context that names the panel, where the lack of a loop is the user's error."""
+        return speaking_of(self._content.label_of(number) if self._given.time.loop else "")
 
+    def _loop_timing(self, periods: Sequence[int]) -> Timing:
+        """Return whole periods of all panels, or of as many as fit, at the pace of the quickest."""
+        time = self._given.time
+        if time.duration or time.ticks:
+            return (
+                timing_for_loop(time, lcm(*periods))
+                if time.loop
+                else self._given.timing or self._usual_timing()
+            )
+        alone = timing_for_loop(time, max(periods))
+        lap = alone.ticks
+        for period in sorted(periods):
+            if time.loop or lcm(lap, period) // alone.step <= max(LONGEST_LOOP, alone.frames):
+                lap = lcm(lap, period)
+        if any(lap % period for period in periods):
+            lap *= ceil_div(_LEAST_FRAMES * alone.step, lap)
+        return replace(alone, ticks=lap)
 
-def _plays(plan: Plan, timeline: Timeline, time: TimeOptions) -> int:
-    is_endless = plan.loop and timeline.frames > 1 and not (time.ticks or time.duration)
-    return time.repeat or (max(1, round(_REPLAY_SECONDS / timeline.seconds)) if is_endless else 1)
+    def _plans_of_shots(self) -> list[Plan]:
+        found = []
+        for number, director in enumerate(self._directors):
+            with speaking_of(self._content.label_of(number)):
+                found.append(director.subjects_of_shots())
+        framings, grid = self._framed([opening for opening, _ in found])
+        # At the same size in cells, the views of a shot have the same scale.
+        by_shot = []
+        for same in zip(*(subjects for _, subjects in found), strict=True):
+            size = largest(s.box[2:] for s in same if s) if any(same) else (0, 0)
+            shared = self._shared([*filter(None, same)]) if all(same) else same
+            by_shot.append([s and s._replace(box=s.box.resized(*size)) for s in shared])
+        return [
+            replace(director.plan_of_shots(framing, subjects), slot=slot)
+            for director, framing, subjects, slot in zip(
+                self._directors, framings, zip(*by_shot, strict=True), grid.slots(), strict=True
+            )
+        ]
+
+    def _plans_of_strip(self, strip: Sequence[int]) -> list[Plan]:
+        subjects = []
+        for number, director in enumerate(self._directors):
+            with speaking_of(self._content.label_of(number)):
+                subjects.append(director.subject_of_strip(strip))
+        framings, grid = self._framed(subjects)
+        still = Timing(1, 1, DEFAULT_FPS)
+        return [
+            Plan(generation, still, framing, slot=slot)
+            for (framing, generation), slot in zip(
+                product(framings, strip), grid.slots(), strict=True
+            )
+        ]

@@ -7,10 +7,11 @@ from golrec.director.plan import Framing, Needs, Scale, Subject
 from golrec.life.board import Board
 from golrec.life.quadtree import aligned
 from golrec.scene.camera import Camera
+from golrec.scene.lattice import Lattice
 from golrec.scene.options import CameraOptions
 from golrec.util import limits
 from golrec.util.errors import InputError
-from golrec.util.geometry import Box, ceil_div
+from golrec.util.geometry import Box, Size, ceil_div
 
 WIDTH = 640  # pixels
 _TALLEST = 1.25  # times the width, where the height cannot be helped
@@ -79,15 +80,15 @@ def _in_height(
 
     Without a `width`, more lines of text make a narrower picture.
     """
-    text = needs.band_height(width or limits.CANVAS_SIDE)
+    text = needs.spacing.footer.at(width or limits.CANVAS_SIDE)
     while text < height:
         most = Fraction(height - text, needed.height)
-        scale = _whole(min(most, Fraction(width, needed.width)) if width else most)
+        scale = crisp_scale(min(most, Fraction(width, needed.width)) if width else most)
         across = width or ceil_div(needed.width, scale.cells_per_dot) * scale.pixels_per_dot
         limits.check_canvas(across, height)
-        if needs.band_height(across) <= text:
-            return scale, (across, height - needs.band_height(across))
-        text = needs.band_height(across)
+        if needs.spacing.footer.at(across) <= text:
+            return scale, (across, height - needs.spacing.footer.at(across))
+        text = needs.spacing.footer.at(across)
     raise InputError(f"--height {height} leaves no room for the cells above its text")
 
 
@@ -112,7 +113,7 @@ def _scale(needed: Box, options: CameraOptions, exact: bool, widens: bool) -> Sc
     return Scale(1, cells)
 
 
-def _whole(most: Fraction) -> Scale:
+def crisp_scale(most: Fraction) -> Scale:
     """Return the largest crisp scale of at `most` so many pixels a cell."""
     if most >= 1:
         return Scale(floor(most))
@@ -128,7 +129,7 @@ def _square(cells_per_dot: int) -> int:
 def camera_on(view: Box, pixels: tuple[int, int], always_crisp: bool = False) -> Camera:
     """Return a camera with the view in its middle, as large as fits or a crisp bit less."""
     most = min(map(Fraction, pixels, view[2:]))
-    scale = Fraction(*_whole(most))
+    scale = Fraction(*crisp_scale(most))
     if 1 in most.as_integer_ratio() or (scale < _WORTH_CRISPNESS * most and not always_crisp):
         scale = most
     x, y = (
@@ -139,3 +140,14 @@ def camera_on(view: Box, pixels: tuple[int, int], always_crisp: bool = False) ->
         corner = aligned(Box(floor(x), floor(y), 1, 1), _square(scale.denominator))
         x, y = Fraction(corner.x), Fraction(corner.y)
     return Camera(x, y, pixels[0] / scale, pixels[1] / scale)
+
+
+def framed_at(subject: Subject, scale: Scale, size: Size | None, lattice: Lattice) -> Framing:
+    """Return a framing at a scale that panels share, grown to a `size` in cells if there is one."""
+    view, cells = lattice.room_for(subject.box), scale.cells_per_dot
+    if size:
+        view = view.resized(*size)
+        x, y, *_ = aligned(view, _square(cells)) if cells > _FINEST_UNALIGNED else view
+        view = view._replace(x=x, y=y)
+    width, height = (ceil_div(side, cells) * cells for side in view[2:])
+    return Framing(Box(view.x, view.y, width, height), scale, subject.drift, lattice=lattice)

@@ -34,22 +34,25 @@ class LoopChooser(NamedTuple):
 
     def plan(self, framing: Framing, opening: Pattern, as_set: Timing | None) -> Plan:
         """Return a plan of whole periods, or raise NoLoopError with the reason."""
-        loop = self._recurrence(framing, opening)
+        loop = self.recurrence(framing, opening)
         chosen = as_set or timing_for_loop(self.given.time, loop.period)
         note_if_frozen(chosen, loop.period)
         whole = chosen.frames * chosen.step % loop.period == 0
-        return Plan(self._start(loop, chosen.step), chosen, framing, loop if whole else None)
+        return Plan(self.start_of(loop, chosen.step), chosen, framing, loop if whole else None)
 
     def restarted(self, plan: Plan) -> Plan | None:
         """Return a plan whose step has changed, with a later start if its trails need one."""
         try:
             return (
-                replace(plan, start=self._start(plan.loop, plan.timing.step)) if plan.loop else plan
+                replace(plan, start=self.start_of(plan.loop, plan.timing.step))
+                if plan.loop
+                else plan
             )
         except NoLoopError:
             return None if self.given.time.loop else replace(plan, loop=None)
 
-    def _start(self, loop: Recurrence, step: int) -> int:
+    def start_of(self, loop: Recurrence, step: int) -> int:
+        """Return the generation at which to begin showing a loop."""
         # Trails and ages must be in their cycle too. Whole periods keep the file's own phase.
         ready, start = loop.onset + self.given.trail_frames * step, self.given.time.start
         if start is None:
@@ -69,7 +72,8 @@ class LoopChooser(NamedTuple):
         is_complete = first.body.cells().same_as(later.body.cells())
         return loop if is_complete else loop._replace(onset=later.generation)
 
-    def _recurrence(self, framing: Framing, opening: Pattern) -> Recurrence:
+    def recurrence(self, framing: Framing, opening: Pattern) -> Recurrence:
+        """Return from when, and with what period, a view repeats; or raise NoLoopError."""
         given, found, own_view = self.given, self.found, isinstance(self.given.view, Box)
         calm_from = given.pattern.generation + found.onset
         escapes = found.kind not in CYCLIC or any(found.velocity or ())
@@ -96,7 +100,11 @@ class LoopChooser(NamedTuple):
 def is_seamless(given: Constraints, plan: Plan, panel: Panel) -> bool:
     """Whether a panel's last frame leads into its first, as often as it is played."""
     timeline, last = panel.timeline, panel.timeline.segments[-1]
-    if timeline.holds or (timeline.frames == 1 and not (plan.loop and plan.timing.frames == 1)):
+    if (
+        timeline.holds
+        or timeline.has_card
+        or (timeline.frames == 1 and not (plan.loop and plan.timing.frames == 1))
+    ):
         return False
     if given.time.direction == "bounce":
         return True

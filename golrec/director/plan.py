@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from golrec.analysis.watch import Recurrence
 from golrec.scene.camera import NO_TRACK, Camera, Track
+from golrec.scene.content import Spacing
 from golrec.scene.lattice import Lattice
 from golrec.scene.timeline import Segment
 from golrec.util.geometry import Box, ceil_div
@@ -20,11 +21,7 @@ class Needs(NamedTuple):
     motion: bool  # there is an output besides stills
     replays: bool  # there is an output that holds every play
     lattice: Lattice = Lattice.SQUARE  # of its pictures
-    # The pixels that text takes of a set height: each width from which that changes, and how many.
-    band_heights: tuple[tuple[int, int], ...] = ((0, 0),)
-
-    def band_height(self, width: int) -> int:
-        return next(height for least, height in reversed(self.band_heights) if least <= width)
+    spacing: Spacing = Spacing()
 
 
 class Subject(NamedTuple):
@@ -108,6 +105,8 @@ class Plan:
     framing: Framing
     loop: Recurrence | None = None  # what it is meant to show whole periods of
     growth: Growth | None = None
+    shot_subjects: tuple[Subject | None, ...] = ()  # for each shot that moves the camera
+    slot: tuple[int, int] = (0, 0)  # its column and row in a figure
     plays: int = 0  # where an earlier plan has settled that
 
     @property

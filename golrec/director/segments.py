@@ -9,16 +9,16 @@ from math import ceil
 from golrec.director.plan import Timing
 from golrec.director.timing import DEFAULT_FPS, FASTEST, coprime_step
 from golrec.life.pattern import Pattern
-from golrec.scene.camera import Camera
+from golrec.scene.camera import Camera, Track
 from golrec.scene.marks import first_shown_at
 from golrec.scene.options import TimeOptions
 from golrec.scene.scene import Scene, Shot
-from golrec.scene.timeline import Segment
+from golrec.scene.timeline import Segment, Timeline
 from golrec.util import limits
 from golrec.util.errors import error_context
 from golrec.util.geometry import ceil_div
 
-_PAUSE = Fraction(1)  # seconds
+_PAUSE, _CARD = Fraction(1), Fraction(2)  # seconds
 _FASTEST_ALLOWED = 1000  # frames a second, as with --fps
 
 
@@ -29,7 +29,7 @@ def segments_of_shots(scene: Scene, pattern: Pattern, start: int, period: int) -
     for number, shot in enumerate(scene.shot, 1):
         marks = (*throughout, *first_shown_at(shot.mark, now))
         caption = scene.look.caption if shot.caption is None else shot.caption
-        segment = partial(Segment, smooth=True, caption=caption, marks=marks)
+        segment = partial(Segment, smooth=True, caption=caption, marks=marks, title=shot.title)
         with error_context(f"shot {number}"):
             if shot.to is None or shot.to == now:
                 # Its step is the last one's, so that trails stay as they were.
@@ -96,17 +96,13 @@ def camera_stops(segments: Sequence[Segment], time: TimeOptions) -> tuple[Camera
     return tuple(cameras[::-1] if time.direction == "reverse" else cameras)
 
 
-def in_order(
-    forward: Sequence[Segment], time: TimeOptions, hold: Fraction, moving: bool
-) -> list[Segment]:
+def in_order(forward: Sequence[Segment], time: TimeOptions, hold: Fraction) -> list[Segment]:
     """Return the segments in the direction asked for, with their holds.
 
-    Unless it is `moving`, only the first frame is left. A bounce holds where it turns.
+    A bounce holds at its turn.
     """
     back = [_picking(segment, slice(None, None, -1)) for segment in reversed(forward)]
     there = back if time.direction == "reverse" else list(forward)
-    if not moving:
-        return [_picking(there[0], slice(1))]
     there[0] = replace(there[0], hold_first=time.hold_first or Fraction(0))
     there[-1] = replace(there[-1], hold_last=hold)
     if time.direction != "bounce":
@@ -114,6 +110,25 @@ def in_order(
     back[0] = _picking(back[0], slice(1, None))
     back[-1] = _picking(back[-1], slice(-1))
     return [*there, *(segment for segment in back if segment.frames)]
+
+
+def title_card(first: Segment, title: str) -> Segment:
+    """Return a pause on the first frame of a segment, under a title."""
+    generation, camera, step, *_ = first.moment(first.numbers[0])
+    generations = range(generation, generation + 1, step)
+    return Segment(
+        generations, _CARD, Track.still(camera), caption=first.caption, is_pause=True, title=title
+    )
+
+
+def only_frame(timeline: Timeline, number: int) -> Timeline:
+    """Return the timeline of a still."""
+    for segment in timeline.segments:
+        if number < segment.frames:
+            break
+        number -= segment.frames
+    unheld = replace(segment, hold_first=Fraction(0), hold_last=Fraction(0))
+    return Timeline((_picking(unheld, slice(number, number + 1)),))
 
 
 def _picking(segment: Segment, frames: slice) -> Segment:

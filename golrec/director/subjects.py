@@ -1,6 +1,6 @@
 """Which cells deserve to be seen, for each kind of pattern."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
@@ -13,7 +13,7 @@ from golrec.life.lifehistory import simplest
 from golrec.life.pattern import Pattern
 from golrec.scene.camera import NO_TRACK, Camera, Track, Waypoint
 from golrec.scene.marks import Mark
-from golrec.util.geometry import Box
+from golrec.util.geometry import Box, union
 
 NOWHERE = Box(0, 0, 1, 1)  # stands for the bounds of an empty pattern
 
@@ -101,6 +101,11 @@ class SubjectFinder:
         box = opening.body.bounds() or NOWHERE
         margin = _AROUND_DRAWING + min(box[2:]) // 10 if self._margin is None else self._margin
         return self._with_marks(Subject(box.grown(margin)))
+
+    def holding(self, patterns: Iterable[Pattern]) -> Subject:
+        """Return a subject that has every cell of these generations."""
+        box = reduce(union, (pattern.body.bounds() for pattern in patterns), None)
+        return self._finished(Subject(box or NOWHERE))
 
     def _finished(self, subject: Subject) -> Subject:
         return self._with_marks(subject._replace(box=with_margin(subject.box, self._margin)))

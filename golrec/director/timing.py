@@ -1,5 +1,6 @@
 """How many generations are shown, how far apart and how fast."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import count
 from math import ceil, gcd, lcm
@@ -13,11 +14,12 @@ from golrec.util.errors import InputError, warn
 from golrec.util.geometry import Box, ceil_div
 
 DEFAULT_FPS = Fraction(10)
+_STRIP_SAMPLES = 600
 _FEWEST_PHASES = 3  # of a loop that is thinned out
 _LONGEST_RUN = 28  # seconds, which leaves room for the hold
 FASTEST = Fraction(50)
 _RATES = (DEFAULT_FPS, Fraction(20), Fraction(25), FASTEST)  # whole centiseconds a frame
-_LONGEST_LOOP = 1500  # frames at the fastest rate
+LONGEST_LOOP = 1500  # frames at the fastest rate
 _LONGEST_UNASKED_LOOP = 6000  # frames, where no step divides the period
 _LARGEST_LOOP_STEP = 1000
 _LOOP_SECONDS = (15, 15, 30)  # the longest that a loop may take at each rate but the fastest
@@ -103,7 +105,7 @@ def shows_motion(step: int, period: int) -> bool:
 def _loop_step(period: int) -> int:
     """Return a step that divides the period, and is odd, for blinkers to blink."""
     divisors = [step for step in range(1, min(period, _LARGEST_LOOP_STEP), 2) if period % step == 0]
-    short_enough = [step for step in divisors if period // step <= _LONGEST_LOOP]
+    short_enough = [step for step in divisors if period // step <= LONGEST_LOOP]
     return min(short_enough, key=lambda step: (step % 3 == 0, step), default=1)
 
 
@@ -206,3 +208,9 @@ def _until_settled(found: Findings, elapsed: int) -> int:
         tail = max(_SHORTEST_TAIL, left // _TAIL_PARTS, min(2 * found.final_period, _LONGEST_TAIL))
         tail += _FAREWELL * (found.debris is None)
     return left + tail if left else max(_SHORTEST, tail)
+
+
+def sampled(strip: Sequence[int]) -> range:
+    """Return a few hundred generations from the earliest of a strip to its latest."""
+    first, last = min(strip), max(strip)
+    return range(first, last + 1, coprime_step(ceil_div(last - first, _STRIP_SAMPLES)))

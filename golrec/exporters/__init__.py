@@ -22,6 +22,7 @@ class Format(NamedTuple):
     is_text: bool = False  # git may change its line ends
     is_folder: bool = False
     is_still: bool = False
+    must_move: bool = False
     loops: bool = False  # by itself
     needs_replays: bool = False  # to repeat, it must hold every play
     fastest: int | None = None  # frames a second
@@ -50,11 +51,17 @@ FORMATS = {
     )._replace(is_folder=True),
     "apng": _image("png.Apng", ".apng", "Animated PNG.", 2),
     "webp": _image("webp.Webp", ".webp", "Lossless animated WebP.", 1),
-    "mp4": Format("video.Mp4", ".mp4", "H.264 video (needs ffmpeg).", needs_replays=True),
-    "webm": Format("video.Webm", ".webm", "VP9 video (needs ffmpeg).", needs_replays=True),
+    "mp4": Format(
+        "video.Mp4", ".mp4", "H.264 video (needs ffmpeg).", needs_replays=True, must_move=True
+    ),
+    "webm": Format(
+        "video.Webm", ".webm", "VP9 video (needs ffmpeg).", needs_replays=True, must_move=True
+    ),
     "svg": Format("svg.Svg", ".svg", "Animated SVG.", is_text=True, loops=True, on_a_page=3),
     "html": Format("html.Html", ".html", "A web page with a player.", is_text=True, loops=True),
-    "png": Format("png.Still", ".png", "The first frame.", is_still=True, on_a_page=4),
+    "png": Format(
+        "png.Still", ".png", "The first frame, or that at --time.", is_still=True, on_a_page=4
+    ),
     "sheet": Format("sheet.Sheet", "", "A labelled contact sheet, as PNG.", on_a_page=5),
 }
 

@@ -66,8 +66,11 @@ def image_data(pixels: Bytes, canvas: PixelCanvas) -> bytes:
 class Still(StreamExporter):
     """The exporter of one frame as a PNG."""
 
+    _seen = 0  # frames
+
     def add(self, shown: ShownFrame) -> None:
-        if not self.file.tell():
+        number, self._seen = self._seen, self._seen + 1
+        if number == self.setup.figure.timeline.still_frame:
             canvas = self.setup.canvas
             data = chunk(b"IDAT", image_data(shown.drawing.pixels, canvas))
             self.file.write(header(canvas) + data + END)

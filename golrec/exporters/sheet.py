@@ -1,5 +1,6 @@
-"""A contact sheet: a figure of evenly spaced frames, each with its generation and population."""
+"""A contact sheet: a figure of a few frames, each with its generation and population."""
 
+from itertools import accumulate, pairwise
 from math import ceil, sqrt
 from pathlib import Path
 
@@ -10,17 +11,31 @@ from golrec.render.band import status_texts
 from golrec.render.colormap import TEXT, Colormap
 from golrec.render.figure import Compositor, Figure, FixedShapes, Frames, Layer, ShapeLayer
 from golrec.render.frames import Frame
-from golrec.render.layout import Slots
 from golrec.render.shapes import PixelTypeface, Shape, Text
 from golrec.render.themes import mix
+from golrec.scene.timeline import Timeline
 from golrec.util.font import Font
-from golrec.util.geometry import Box, ceil_div
+from golrec.util.geometry import Box, Slots, ceil_div
 
 _PICTURES = 12
 _WIDEST = 420  # pixels; a larger frame is reduced by a whole factor
+_WIDEST_SHEET = 6000  # pixels, for a scene of very many shots
 _LABEL_WIDTH, _LABEL_HEIGHT = 200, 26
 _GAP = 12
 _TEXT_SIZE = 14
+
+
+def _frames_to_show(timeline: Timeline) -> set[int]:
+    """Return evenly spaced frames; or else the end of each shot, and more where most happens."""
+    total, segments = timeline.frames, timeline.segments
+    if not (timeline.has_card or any(segment.smooth for segment in segments)):
+        return {round(n * (total - 1) / (_PICTURES - 1)) for n in range(_PICTURES if total else 0)}
+    ends = list(accumulate(segment.frames for segment in segments))
+    wanted = {0, *(end - 1 for end in ends)} if segments[-1].smooth else {0, 1, total - 1}
+    while len(wanted) < min(_PICTURES, total):
+        before, after = max(pairwise(sorted(wanted)), key=lambda pair: pair[1] - pair[0])
+        wanted.add((before + after) // 2)
+    return wanted
 
 
 class _Thumbnail(Layer):
@@ -59,19 +74,18 @@ class Sheet(Exporter):
         super().__init__(path, setup)
         self._kept: list[tuple[Image.Image, Frame]] = []
         self._seen, self._stride = 0, 1
-        total = setup.figure.timeline.frames
-        self._wanted = total and {
-            round(n * (total - 1) / (_PICTURES - 1)) for n in range(_PICTURES)
-        }
+        self._wanted = _frames_to_show(setup.figure.timeline)
 
     def add(self, shown: ShownFrame) -> None:
         number, self._seen = self._seen, self._seen + 1
         is_wanted = number in self._wanted if self._wanted else number % self._stride == 0
         if not is_wanted:
             return
+        widest = min(_WIDEST, _WIDEST_SHEET // ceil(sqrt(len(self._wanted) or 1)))
         picture = Image.fromarray(self.setup.canvas.palette.rgb(shown.drawing.pixels))
-        self._kept.append((picture.reduce(ceil_div(max(picture.size), _WIDEST)), shown.frame))
-        if len(self._kept) > _PICTURES:  # a recording, whose length nobody knows yet
+        self._kept.append((picture.reduce(ceil_div(max(picture.size), widest)), shown.frame))
+        is_recording = not self._wanted  # so nobody knows its length yet
+        if is_recording and len(self._kept) > _PICTURES:
             self._kept, self._stride = self._kept[::2], 2 * self._stride
 
     def finish(self) -> None:

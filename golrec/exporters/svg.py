@@ -30,6 +30,8 @@ class Svg(StreamExporter):
         self._put(f"<defs>{self._canvas.definitions()}</defs>")
         if not figure.colormap.look.transparent:
             self._put(f'<rect {size} fill="{css(figure.colormap.theme.dead)}"/>')
+        if backdrop := self._canvas.backdrop():
+            self._put(f'<g fill="none">{backdrop}</g>')
         # The inner <svg> hides the other frames even where the page gives the picture more room.
         self._put(f'<svg {size}><g id="reel" fill="none">')
 

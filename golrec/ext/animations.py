@@ -20,9 +20,9 @@ from golrec.build.workers import render_all
 from golrec.exporters import FORMATS, Output
 from golrec.exporters.html import embedded
 from golrec.formats.generated import built_in
-from golrec.jobs.load import load_pattern
 from golrec.jobs.outputs import inputs_of
-from golrec.jobs.request import request_for
+from golrec.jobs.panels import load_content
+from golrec.jobs.request import figure_request
 from golrec.life.rules.finding import anchored_rule
 from golrec.render.colormap import theme_of
 from golrec.render.themes import theme_file
@@ -37,10 +37,12 @@ _SITE_THEMES = ("light", "dark")
 _PICTURE = "webp"  # mostly 0.3 to 0.7 times the size of the APNG
 _LIBRARY = frozenset(built_in().values())
 _PROJECT_FILES = (".git", "pyproject.toml", "mkdocs.yml", "mkdocs.yaml", "zensical.toml")
+# A drawing may be headed by `title:` or `time:`.
+_COLON_KEYS = [key for key in ("pattern", *KEYS, *_OWN_KEYS) if key not in ("title", "time")]
 # A line that only a scene has, be it a mistyped one. RLE has its x, y and unquoted rule.
 _SCENE_LINE = re.compile(
     r"(?m)^[ \t]*(?![xyXY] *=|rule *[=:] *[^ \"'])"
-    rf"([\w-]+ *=|\[\[? *(place|shot|mark)|({'|'.join(['pattern', *KEYS, *_OWN_KEYS])}): )"
+    rf"([\w-]+ *=|\[\[? *(place|shot|mark|panel)|({'|'.join(_COLON_KEYS)}): )"
 )
 _one_at_a_time = threading.Lock()  # Zensical has threads, which would catch each other's warnings
 
@@ -107,7 +109,7 @@ def _defaults(site: Site) -> dict[str, Any]:
         if not isinstance(site.defaults, Mapping):
             raise InputError("they must be a table of keys and values")
         defaults = _checked(site.defaults)
-        if own := sorted(defaults.keys() & {"pattern", "place", "alt"}):
+        if own := sorted(defaults.keys() & {"pattern", "place", "panel", "alt"}):
             raise InputError(f"{own[0]} belongs to one animation")
     if theme := defaults.get("theme"):
         defaults["theme"] = str(theme_file(str(theme), site.home) or theme)
@@ -144,25 +146,28 @@ def animation_for(settings: Mapping[str, Any], folder: Path, site: Site) -> Page
         bool(is_player),
         struct.unpack_from(">II", first.outputs[1].path.read_bytes(), 16),  # from the PNG's header
         _described(first, about) if alt is None else alt,
-        [path for path in inputs_of(first.pattern, first.scene.look) if path not in _LIBRARY],
+        [path for path in inputs_of(first.content) if path not in _LIBRARY],
         list(dict.fromkeys([*notes, *records[0]["notes"]])),
     )
 
 
 def _jobs(given: dict[str, Any], defaults: dict[str, Any], folder: Path) -> dict[str, Job]:
     source = given.pop("pattern", None)
-    if source is None and not given.get("place"):
+    if source is None and not (given.get("place") or given.get("panel")):
         raise InputError('it has no pattern, such as pattern = "glider"')
     requests = {
-        theme: request_for(source, given, KEYS, folder, overruled({"theme": theme}, defaults))
+        theme: figure_request(source, given, KEYS, folder, overruled({"theme": theme}, defaults))
         for theme in _SITE_THEMES
     }
     light, dark = (request.scene.look for request in requests.values())
     if light.theme == dark.theme or light.dead_color:  # the author has chosen the background
         suits = "dark" if theme_of(light).is_dark else "light"
         requests = {"": requests[suits]}
-    pattern = load_pattern(next(iter(requests.values())), to_run=True)
-    return {key: Job("", None, pattern, each.scene, (), "") for key, each in requests.items()}
+    jobs, content = {}, None
+    for scheme, request in requests.items():
+        content = load_content(request, content)
+        jobs[scheme] = Job("", None, content, (), "")
+    return jobs
 
 
 def _placed(job: Job, kinds: tuple[str, ...], cache: Path) -> Job:
@@ -195,10 +200,8 @@ def _rendered(job: Job) -> dict[str, Any]:
 
 
 def _described(job: Job, about: str) -> str:
-    captions = dict.fromkeys(text.rstrip(".") for text in job.scene.captions if text)
-    return values.text(
-        ". ".join([f"{job.pattern.credits.name or 'A pattern'}: {about}", *captions])
-    )
+    captions = dict.fromkeys(text.rstrip(".") for text in job.content.scene.captions if text)
+    return values.text(". ".join([f"{job.content.name or 'A pattern'}: {about}", *captions]))
 
 
 def data_uri(media_type: str, data: bytes) -> str:

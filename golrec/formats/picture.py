@@ -55,7 +55,9 @@ def _upright_rgba(data: bytes) -> Bytes:
     except InputError:
         raise
     except Exception as error:  # decoders raise many types for a damaged file
-        raise InputError(f"the picture cannot be read: {error.__cause__ or error}") from None
+        is_huge = isinstance(error.__cause__, Image.DecompressionBombError)
+        cause = "it has too many pixels" if is_huge else "it is damaged or cut short"
+        raise InputError(f"the picture cannot be read: {cause}") from None
     if is_deep:
         gray = np.array(pixels / max(pixels.max(), 1) * 255, np.uint8)
         alpha = (pixels != metadata.get("transparency", -1)) * np.uint8(255)

@@ -124,7 +124,7 @@ def _placed(
     if bounds is None:
         return body
     if isinstance(body, Cells):
-        limits.check_coordinate(max(-bounds.x, -bounds.y, bounds.right - 1, bounds.bottom - 1))
+        limits.check_coordinate(bounds.reach)
     shift = (0, 0)
     if board and no_center:
         shift = -(board.width // 2), -(board.height // 2)

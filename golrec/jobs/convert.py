@@ -14,6 +14,7 @@ from golrec.life import lifehistory
 from golrec.life.pattern import Pattern
 from golrec.life.rules.finding import find_rule
 from golrec.life.rules.rule import Rule
+from golrec.scene.content import Content
 from golrec.util import files, limits
 from golrec.util.errors import InputError, warn
 
@@ -25,7 +26,7 @@ def load_at_start(source: Any, given: Mapping[str, Any], keep_history: bool = Tr
     request = request_for(source, given)
     start = request.scene.time.start if "start" in request.scene.given else None
     pattern = load_keeping_history(request, to_run=bool(start))
-    note_unused(request.scene, pattern, None)
+    note_unused(Content.plain(pattern, request.scene), None)
     pattern = pattern if keep_history else lifehistory.simplest(pattern)
     return pattern if start is None else lifehistory.advanced(pattern, start)
 

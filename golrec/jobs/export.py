@@ -9,17 +9,15 @@ from pathlib import Path
 from golrec.analysis.findings import Findings
 from golrec.director.adjustments import sacrifices
 from golrec.director.director import Director
-from golrec.director.loops import is_seamless
-from golrec.director.plan import Plan
 from golrec.exporters import Output
 from golrec.exporters.base import Setup, exporting
 from golrec.jobs.outputs import check_machine, check_outputs, constraints_for, set_up
 from golrec.jobs.report import Report, notes_on, report_of
 from golrec.jobs.unused import note_unused
-from golrec.life.pattern import Pattern
 from golrec.life.world import run_to
 from golrec.render.figure import Frames
 from golrec.render.frames import FrameSource
+from golrec.scene.content import Content
 from golrec.scene.options import flag_of
 from golrec.scene.scene import Scene
 from golrec.scene.timeline import Panel
@@ -40,48 +38,59 @@ class _OverBudgetError(Exception):
 
     def __init__(self, output: Output, size: float, budget: int) -> None:
         self.output, self.size, self.budget = output, size, budget
+        super().__init__(
+            f"{output.path} cannot be made smaller than about {byte_size(int(size))} with these "
+            f"options, and --max-size is {byte_size(budget)}; narrow the --view, or leave --cell, "
+            "--width and --step to golrec"
+        )
 
 
 def export(
-    pattern: Pattern, outputs: Sequence[Output], scene: Scene, keep_unchanged: bool = False
+    content: Content, outputs: Sequence[Output], keep_unchanged: bool = False
 ) -> tuple[Report, Findings]:
     """Write all the outputs from one run. With `keep_unchanged`, no equal file is touched."""
     if not outputs:
         raise InputError("name at least one output, such as --gif out.gif")
-    check_outputs(pattern, outputs, scene)
+    check_outputs(content, outputs)
     check_machine(outputs)
-    note_unused(scene, pattern, outputs)
-    director = Director(constraints_for(pattern, scene, outputs))
-    wanted = plan = director.plan()
-    budgets, budget = _budgets(outputs, scene), 0
+    note_unused(content, outputs)
+    director = Director(content, constraints_for(content, outputs))
+    wanted = plans = director.plans()
+    budgets, budget = _budgets(outputs, content.scene), 0
     while True:  # again only for a file that is too large
-        panel = director.panel(plan)
-        setup = set_up([panel], scene, outputs)
-        loops = is_seamless(director.given, plan, panel)
-        if scene.time.loop and not loops:
-            raise JobError("--loop cannot be met: the picture does not go on repeating")
+        panels = director.panels(plans)
+        loops = director.is_seamless(plans, panels)
+        setup = set_up(content, panels, outputs)
         try:
-            sizes = write_frames([panel], setup, outputs, budgets, keep_unchanged)
+            sizes = _write_frames(content, panels, setup, outputs, budgets, keep_unchanged)
             break
         except _OverBudgetError as over:
-            budget, plan = over.budget, replace(plan, plays=panel.timeline.plays)
-            plan, budgets = _smaller(director, plan, over, budgets)
-    for note in notes_on(scene, plan, panel, setup, outputs):
+            plans = [replace(plan, plays=panels[0].timeline.plays) for plan in plans]
+            excess, budget = _HEADROOM * over.size / over.budget, over.budget
+            if smaller := director.smaller(plans, excess, over.output.format.in_pixels):
+                plans = smaller
+            elif content.scene.outputs.max_size:
+                raise JobError(str(over)) from None
+            else:
+                budgets = {}  # they were only golrec's own
+    for note in notes_on(content, plans[0], panels, setup, outputs):
         warn(note)
-    if sacrificed := sacrifices(wanted, plan):
+    if sacrificed := sacrifices(wanted[0], plans[0]):
         warn(f"to stay within {byte_size(budget)}, gave up {sacrificed}")
-    return report_of(plan, panel, director.description, loops, sizes), director.findings
+    report = report_of(plans[0], panels[0], setup, director.description, loops, sizes)
+    return report, director.findings
 
 
-def write_frames(
+def _write_frames(
+    content: Content,
     panels: Sequence[Panel],
     setup: Setup,
     outputs: Sequence[Output],
     budgets: Mapping[Output, int],
-    keep_unchanged: bool = False,
+    keep_unchanged: bool,
 ) -> dict[Path, int]:
     """Push each frame to all the exporters, publish their files, and return the bytes of each."""
-    timeline, done, shows_life = panels[0].timeline, 0, False
+    timeline, done, blank = panels[0].timeline, 0, set(range(len(panels)))
     plays = timeline.plays if any(output.format.needs_replays for output in outputs) else 1
     sources, count = _frame_sources(panels, setup), timeline.frames
     with (
@@ -90,31 +99,34 @@ def write_frames(
     ):
         with exporting(outputs, setup, stage) as exporters:
             for play in range(plays):
-                for frames, seconds in _frames_of(panels, sources):
+                for frames, seconds in _frames_of(panels, sources, is_replay=play > 0):
                     exporters.add(frames, seconds, replay=play > 0)
-                    shows_life = shows_life or any(frame.shows_life for frame in frames)
+                    blank = {number for number in blank if not frames[number].shows_life}
                     done += 1
                     if done % _WEIGH_EVERY == 0 and done < count:
                         _check_budgets(stage, budgets, done / count)
                     progress.pulse()
         _check_budgets(stage, budgets, 1)
-        if not shows_life:
+        if len(blank) == len(panels):
             _refuse_blank(panels[0])
+        elif not content.scene.figure.strip:  # which may well end where all has died
+            for number in sorted(blank):
+                warn(f"{content.label_of(number)}: no live cell comes into the view")
         return {path: files.size_of(draft) for path, draft in stage.drafts.items()}
 
 
-def frames(pattern: Pattern, scene: Scene) -> Iterator[Bytes]:
+def frames(content: Content) -> Iterator[Bytes]:
     """Return the frames of an export as arrays of colours, each made when it is asked for."""
     outputs = [Output("svg", Path())]  # stands for pictures that move at any rate
-    note_unused(scene, pattern, outputs)
-    for name in sorted(scene.given & {"max_size", "repeat", "hold", "hold_first"}):
+    note_unused(content, outputs)
+    for name in sorted(content.scene.given & {"max_size", "repeat", "hold", "hold_first"}):
         warn(f"{flag_of(name)} has no effect on bare frames, which have no size in bytes or times")
-    director = Director(constraints_for(pattern, scene, outputs))
-    panel = director.panel(plan := director.plan())
-    setup = set_up([panel], scene, outputs)
-    for note in notes_on(scene, plan, panel, setup, outputs):
+    director = Director(content, constraints_for(content, outputs))
+    panels = director.panels(plans := director.plans())
+    setup = set_up(content, panels, outputs)
+    for note in notes_on(content, plans[0], panels, setup, outputs):
         warn(note)
-    canvas, made = setup.canvas, _frames_of([panel], _frame_sources([panel], setup))
+    canvas, made = setup.canvas, _frames_of(panels, _frame_sources(panels, setup))
     return (canvas.palette.rgb(canvas.draw(frames).pixels) for frames, _ in made)
 
 
@@ -126,10 +138,11 @@ def _frame_sources(panels: Sequence[Panel], setup: Setup) -> list[FrameSource]:
 
 
 def _frames_of(
-    panels: Sequence[Panel], sources: Sequence[FrameSource]
+    panels: Sequence[Panel], sources: Sequence[FrameSource], is_replay: bool = False
 ) -> Iterator[tuple[Frames, Fraction]]:
     """Yield a frame of each panel at a time, with the seconds for which they show."""
-    runs = (source.frames(panel.timeline) for panel, source in zip(panels, sources, strict=True))
+    timelines = (panel.timeline.replay if is_replay else panel.timeline for panel in panels)
+    runs = map(FrameSource.frames, sources, timelines)
     for shown in zip(*runs, strict=True):
         yield [frame for frame, _ in shown], shown[0][1]
 
@@ -145,22 +158,6 @@ def _check_budgets(stage: files.Staging, budgets: Mapping[Output, int], share_do
     for output, budget in budgets.items():
         if (size := files.size_of(stage.drafts[output.path])) > budget:
             raise _OverBudgetError(output, size / share_done, budget)
-
-
-def _smaller(
-    director: Director, plan: Plan, over: _OverBudgetError, budgets: dict[Output, int]
-) -> tuple[Plan, dict[Output, int]]:
-    """Return a smaller plan; or the same without budgets, if those were only golrec's own."""
-    excess = _HEADROOM * over.size / over.budget
-    if smaller := director.smaller_plan(plan, excess, over.output.format.in_pixels):
-        return smaller, budgets
-    if not director.given.scene.outputs.max_size:
-        return plan, {}
-    raise JobError(
-        f"{over.output.path} cannot be made smaller than about {byte_size(int(over.size))} with "
-        f"these options, and --max-size is {byte_size(over.budget)}; narrow the --view, or leave "
-        "--cell, --width and --step to golrec"
-    )
 
 
 def _refuse_blank(panel: Panel) -> None:

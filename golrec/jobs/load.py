@@ -30,7 +30,7 @@ from golrec.util.errors import InputError, did_you_mean, error_context, warn
 from golrec.util.files import check_readable, is_confined, reason
 from golrec.util.text import counted, excerpt
 
-# From a request, through its pieces, to a state that can run.
+# From a request, through its pieces, to a pattern that can run.
 
 
 def load_pattern(
@@ -66,7 +66,7 @@ def _load(
     default_board: tuple[int, int] = DEFAULT_BOARD,
     to_run: bool = False,
 ) -> Pattern:
-    source, folder, scene, files = request
+    source, folder, scene, files, *_ = request
     options = scene.world
     with error_context(*map(str, files[-1:])):
         if scene.place:

@@ -9,17 +9,16 @@ from golrec.director.constraints import Constraints
 from golrec.director.plan import Needs
 from golrec.exporters import FORMATS, Output
 from golrec.exporters.base import Setup, exporter_class
-from golrec.life.pattern import Pattern
 from golrec.render.colormap import Colormap, colormap_of
-from golrec.render.layout import band_heights, pixel_figure, text_figure
+from golrec.render.layout import pixel_figure, spacing_of, text_figure
 from golrec.render.text.glyphs import GLYPH_SETS
 from golrec.render.themes import theme_file
+from golrec.scene.content import Content, PanelContent
 from golrec.scene.lattice import Lattice
-from golrec.scene.options import LookOptions, flag_of
-from golrec.scene.scene import Scene
+from golrec.scene.options import flag_of
 from golrec.scene.timeline import Panel
 from golrec.util import files, values
-from golrec.util.errors import InputError
+from golrec.util.errors import InputError, speaking_of
 from golrec.util.font import Font
 
 
@@ -39,28 +38,43 @@ def _path(value: Any, what: str) -> Path:
     return Path(values.required(what, value, values.path))
 
 
-def inputs_of(pattern: Pattern, look: LookOptions) -> list[Path]:
-    font = Path(look.font) if look.font else None
-    return [path for path in (*pattern.files, theme_file(look.theme), font) if path]
+def inputs_of(content: Content) -> list[Path]:
+    """Return every file that a figure is made from."""
+    paths: list[Path | None] = [path for panel in content.panels for path in panel.pattern.files]
+    for look in (content.scene.look, *(panel.scene.look for panel in content.panels)):
+        paths += theme_file(look.theme), Path(look.font) if look.font else None
+    return list(dict.fromkeys(filter(None, paths)))
 
 
-def check_outputs(pattern: Pattern, outputs: Sequence[Output], scene: Scene) -> None:
+def check_outputs(content: Content, outputs: Sequence[Output]) -> None:
     """Refuse all that can be found wrong before any work is done, on any machine."""
-    look, terminal = scene.look, scene.terminal
-    files.check_targets([(out.path, out.is_folder) for out in outputs], inputs_of(pattern, look))
-    colormap = Colormap(look, pattern)
-    Lattice.of(look.shape, pattern.rule)
+    scene, in_pixels = content.scene, [output.format.in_pixels for output in outputs]
+    files.check_targets([(out.path, out.is_folder) for out in outputs], inputs_of(content))
+    for output in outputs if scene.figure.strip else ():
+        if output.format.must_move:
+            raise InputError(
+                f"--strip makes a still, and {output.path} must move; write .png or .svg"
+            )
+    for number, panel in enumerate(content.panels):
+        with speaking_of(content.label_of(number)):
+            _check_look(panel, outputs)
+    words = [*scene.captions, scene.figure.title, *(shot.title for shot in scene.shot)]
+    words += [panel.caption for panel in content.panels if scene.figure.chart]
+    Font(scene.look.font).check("".join(words) * any(in_pixels))
+
+
+def _check_look(panel: PanelContent, outputs: Sequence[Output]) -> None:
+    look, terminal = panel.scene.look, panel.scene.terminal
+    colormap = Colormap(look, panel.pattern)
+    Lattice.of(look.shape, panel.pattern.rule)
     for output in outputs:
         exporter_class(output).check(colormap)
     in_pixels = [output.format.in_pixels for output in outputs]
-    words = "".join([*scene.captions, *(mark.text for mark in scene.all_marks)])
+    words = "".join([panel.caption, *(mark.text for mark in panel.scene.all_marks)])
     Font(look.font).check(words * any(in_pixels))
     in_characters = look.counts or (look.fates and terminal.colors == "none")
-    if (
-        in_characters
-        and not all(in_pixels)
-        and not GLYPH_SETS[terminal.glyphs].has_characters_for_cells
-    ):
+    has_room = GLYPH_SETS[terminal.glyphs].has_characters_for_cells
+    if in_characters and not (all(in_pixels) or has_room):
         flag = "--counts" if look.counts else "--fates without colours"
         raise InputError(f"{flag} needs a character for each cell: --glyphs block, dots or ascii")
 
@@ -70,31 +84,39 @@ def check_machine(outputs: Iterable[Output]) -> None:
         exporter.check_machine()
 
 
-def constraints_for(pattern: Pattern, scene: Scene, outputs: Sequence[Output]) -> Constraints:
-    """Return what a scene and its outputs leave to the director."""
-    formats, lattice = [out.format for out in outputs], Lattice.of(scene.look.shape, pattern.rule)
+def constraints_for(content: Content, outputs: Sequence[Output]) -> list[Constraints]:
+    """Return what is left to the director for each world. What cannot be done is refused."""
+    formats, scene = [output.format for output in outputs], content.scene
     needs = Needs(
         pixels=any(format.in_pixels for format in formats),
         motion=not all(format.is_still for format in formats),
         replays=any(format.needs_replays for format in formats),
     )
-    if needs.pixels:
-        needs = needs._replace(lattice=lattice)
-    if needs.pixels and scene.camera.height:
-        heights = band_heights(Colormap(scene.look, pattern), scene.captions, scene.camera)
-        needs = needs._replace(band_heights=heights)
-    return Constraints(pattern, scene, needs)
+    if content.is_grid or (needs.pixels and scene.camera.height):
+        colormaps = [Colormap(panel.scene.look, panel.pattern) for panel in content.panels]
+        repeated = [each for each in colormaps for _ in scene.figure.strip or [0]]
+        needs = needs._replace(spacing=spacing_of(content, repeated))
+    constraints: list[Constraints] = []
+    for number, (pattern, own, *_) in enumerate(content.panels):
+        with speaking_of(content.label_of(number)):
+            lattice = Lattice.of(own.look.shape, pattern.rule) if needs.pixels else Lattice.SQUARE
+            given = Constraints(pattern, own, needs._replace(lattice=lattice))
+            if content.is_grid:
+                given = given.in_grid(constraints[0] if constraints else given)
+            given.check()
+            constraints.append(given)
+    return constraints
 
 
-def set_up(panels: Sequence[Panel], scene: Scene, outputs: Sequence[Output]) -> Setup:
+def set_up(content: Content, panels: Sequence[Panel], outputs: Sequence[Output]) -> Setup:
     """Lay the panels out as the figures that the outputs need."""
-    colormaps, captions = [*map(colormap_of, panels)], scene.captions
-    in_pixels = [output.format.in_pixels for output in outputs]
+    in_pixels, scene = [output.format.in_pixels for output in outputs], content.scene
+    shown = content, panels, [*map(colormap_of, panels)], scene.captions
     return Setup(
-        panels[0].pattern.title,
+        scene.figure.title.replace("\n", " ") or content.name or panels[0].pattern.rule_text,
         scene,
-        captions,
+        scene.captions,
         panels[0].timeline.even_rate,
-        pixel_figure(panels, colormaps, captions, scene.camera) if any(in_pixels) else None,
-        None if all(in_pixels) else text_figure(panels, colormaps, captions, scene.terminal),
+        pixel_figure(*shown) if any(in_pixels) else None,
+        None if all(in_pixels) else text_figure(*shown),
     )

@@ -1,5 +1,6 @@
 """What an export made, as data and in words, with notes where that is not quite what was asked."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,11 +10,12 @@ from typing import Any
 from golrec.director.plan import Plan
 from golrec.exporters import BROWSER_RATE, Output
 from golrec.exporters.base import Setup
-from golrec.render.band import BandLayer
-from golrec.render.pixels.cells import COUNTS_FROM
+from golrec.render.figure import Figure
+from golrec.render.pixels.cells import COUNTS_FROM, PixelCells
+from golrec.render.text.cells import GlyphCells
+from golrec.scene.content import Content
 from golrec.scene.scene import Scene
-from golrec.scene.timeline import Panel, Timeline
-from golrec.util.geometry import Box
+from golrec.scene.timeline import Panel
 from golrec.util.text import byte_size, counted
 
 _FULL_ENOUGH = 0.85  # of a picture's side
@@ -32,12 +34,13 @@ class Report:
     cell: float
     loop: bool
     velocity: tuple[int, int]
+    panels: list[tuple[int, int, int, int]]
     outputs: list[dict[str, Any]]
     summary: str
 
 
 def report_of(
-    plan: Plan, panel: Panel, subject: str, loops: bool, sizes: dict[Path, int]
+    plan: Plan, panel: Panel, setup: Setup, subject: str, loops: bool, sizes: dict[Path, int]
 ) -> Report:
     timeline, timing, opening = panel.timeline, plan.timing, panel.timeline.opening
     last = timeline.segments[-1]
@@ -45,8 +48,12 @@ def report_of(
     scale, is_still = panel.scale(opening.camera), timeline.frames == 1
     rates = {1 / segment.frame_seconds for segment in timeline.segments}
     fps = rates.pop() if len(rates) == 1 else timing.fps
+    figure, strip = setup.in_pixels or setup.text_figure, setup.scene.figure.strip
     sizes_in_words = " + ".join(map(byte_size, sizes.values()))
-    summary = ", ".join([*_in_words(panel, loops), sizes_in_words])
+    parts = (
+        [f"a strip of {counted(len(strip), 'generation')}"] if strip else _in_words(panel, loops)
+    )
+    summary = ", ".join([*parts, sizes_in_words])
     return Report(
         start=opening.generation if is_still else plan.start,
         ticks=1 if is_still and timing.frames > 1 else timing.ticks,
@@ -57,6 +64,7 @@ def report_of(
         cell=_plain(scale),
         loop=loops,
         velocity=(after.center[0] - first.center[0], after.center[1] - first.center[1]),
+        panels=[(x, y, w, h) for x, y, w, h in (layer.box for layer in figure.cell_layers)],
         outputs=[{"path": str(path), "bytes": size} for path, size in sizes.items()],
         summary=(f"{subject}: " if subject else "") + summary,
     )
@@ -86,14 +94,34 @@ def _in_words(panel: Panel, loops: bool) -> Iterator[str]:
 
 
 def notes_on(
-    scene: Scene, plan: Plan, panel: Panel, setup: Setup, outputs: Sequence[Output]
+    content: Content, plan: Plan, panels: Sequence[Panel], setup: Setup, outputs: Sequence[Output]
 ) -> Iterator[str]:
+    """Yield a note wherever the outputs are not quite what the options suggest."""
     formats = [output.format for output in outputs]
-    if not all(format.in_pixels for format in formats):
-        yield from _on_terminals(scene, panel, setup)
-    if any(format.in_pixels for format in formats):
-        yield from _on_pictures(scene, panel, setup)
-    timeline = panel.timeline
+    timeline, scene = panels[0].timeline, content.scene
+    if setup.in_pixels and not content.is_grid:
+        yield from _on_filling(scene, setup.in_pixels)
+    each = len(panels) // len(content.panels)  # a strip has several for one world
+    notes = []
+    for number, world in enumerate(content.panels):
+        own, found = panels[number * each : (number + 1) * each], list[str]()
+        if setup.in_characters:
+            found += _on_terminals(
+                world.scene, own[0], setup.in_characters.cell_layers[number * each]
+            )
+        if setup.in_pixels:
+            found += _on_pictures(own[0])
+        if timeline.frames > 1 or not scene.shot:
+            found += _on_marks(world.scene, own)
+        notes += [(note, number) for note in found]
+    counts = Counter(note for note, _ in notes)
+    yield from dict.fromkeys(
+        note if counts[note] == len(content.panels) else f"{content.label_of(number)}: {note}"
+        for note, number in notes
+    )
+    has_still = any(format.is_still for format in formats)
+    if scene.figure.chart and has_still and scene.time.time is None and not scene.figure.strip:
+        yield "a still shows the chart before its lines have grown; --time shows a later frame"
     too_fast = any(segment.frame_seconds * BROWSER_RATE < 1 for segment in timeline.segments)
     if too_fast and timeline.frames > 1 and any(format.fastest for format in formats):
         limit = f"browsers show at most {BROWSER_RATE} frames a second"
@@ -101,12 +129,9 @@ def notes_on(
             yield f"{limit}, so this plays more slowly than asked"
         elif plan.loop:
             yield f"{limit}, so phases of the loop are dropped"
-    if timeline.frames > 1 or not scene.shot:
-        yield from _on_marks(scene, timeline)
 
 
-def _on_terminals(scene: Scene, panel: Panel, setup: Setup) -> Iterator[str]:
-    cells = setup.text_figure.cell_layers[0]
+def _on_terminals(scene: Scene, panel: Panel, cells: GlyphCells) -> Iterator[str]:
     size = min(cells.grid(stop).cells_per_dot for stop in panel.camera_stops)
     if scene.look.counts and scene.terminal.colors == "none" and scene.terminal.glyphs != "block":
         yield "without colours, a count hides whether its cell is alive; --glyphs block shows both"
@@ -115,23 +140,28 @@ def _on_terminals(scene: Scene, panel: Panel, setup: Setup) -> Iterator[str]:
         yield f"the terminal shows {size}x{size} cells a dot{lost}; see --term, --glyphs and --view"
 
 
-def _on_pictures(scene: Scene, panel: Panel, setup: Setup) -> Iterator[str]:
-    figure = setup.figure
-    bands = (layer.box.height for layer in figure.layers if isinstance(layer, BandLayer))
-    filled, room = figure.cell_layers[0].box, Box(0, 0, figure.width, figure.height - sum(bands))
-    fills_height = scene.camera.height and filled.height >= _FULL_ENOUGH * room.height
-    if filled.width < _FULL_ENOUGH * room.width and not fills_height:
-        yield f"whole cells fill only {filled.width} of the {room.width} pixels"
+def _on_filling(scene: Scene, figure: Figure[PixelCells]) -> Iterator[str]:
+    filled, width = figure.cell_layers[0].box, figure.width
+    below = (layer.box.y for layer in figure.layers if layer.box.y >= filled.bottom)
+    height = min(below, default=figure.height)
+    fills_height = scene.camera.height and filled.height >= _FULL_ENOUGH * height
+    if scene.camera.width and filled.width < _FULL_ENOUGH * width and not fills_height:
+        yield f"whole cells fill only {filled.width} of the {width} pixels"
+
+
+def _on_pictures(panel: Panel) -> Iterator[str]:
     closest = max(panel.scales)
-    if scene.look.counts and closest < COUNTS_FROM:
+    if panel.look.counts and closest < COUNTS_FROM:
         yield f"--counts needs cells of {COUNTS_FROM} pixels; narrow the --view, or raise --cell"
-    if scene.look.fates and closest < 1:
+    if panel.look.fates and closest < 1:
         yield "--fates cannot show where cells share a pixel; narrow the --view"
 
 
-def _on_marks(scene: Scene, timeline: Timeline) -> Iterator[str]:
+def _on_marks(scene: Scene, panels: Sequence[Panel]) -> Iterator[str]:
     unseen = set(scene.all_marks)
-    for moment, _ in (shown for segment in timeline.segments for shown in segment):
+    for moment, _ in (
+        shown for p in panels for segment in p.timeline.segments for shown in segment
+    ):
         if not unseen:
             return
         view = moment.camera.box.grown(1)

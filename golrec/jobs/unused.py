@@ -3,9 +3,8 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from golrec.exporters import Output
-from golrec.life.pattern import Pattern
+from golrec.scene.content import Content, PanelContent
 from golrec.scene.options import flag_of, names_in
-from golrec.scene.scene import Scene
 from golrec.util.errors import warn
 from golrec.util.geometry import Box
 
@@ -16,21 +15,36 @@ _FOR_SOUPS = ("density", "seed")
 
 
 def note_unused(
-    scene: Scene, pattern: Pattern, outputs: Sequence[Output] | None, on_screen: bool = False
+    content: Content, outputs: Sequence[Output] | None, on_screen: bool = False
 ) -> None:
     """Give a note for each option that was named and can have no effect.
 
     Without `outputs`, the job draws nothing. `on_screen`, it draws in a terminal too.
     """
-    for names, reason in _unusable(scene, pattern, outputs, on_screen):
-        for name in names:
-            if name in scene.given:
-                warn(f"{flag_of(name)} has no effect {reason}")
+    scene, tables = content.scene, content.scene.panel
+    reasons = [
+        {
+            name: reason
+            for names, reason in _unusable(content, panel, outputs, on_screen)
+            for name in names
+        }
+        for panel in content.panels
+    ]
+    for name, reason in reasons[0].items():
+        if name in scene.given and all(name in each for each in reasons):
+            warn(f"{flag_of(name)} has no effect {reason}")
+    for name in sorted(scene.given - {"caption", "font"}):
+        if tables and all(name in table for table in tables):
+            warn(f"{flag_of(name)} has no effect where every panel has its own")
+    for number, (table, own) in enumerate(zip(tables, reasons, strict=False)):
+        for name in (name for name in own if name in table):
+            warn(f"{content.label_of(number)}: {name.replace('_', '-')} has no effect {own[name]}")
 
 
 def _unusable(
-    scene: Scene, pattern: Pattern, outputs: Sequence[Output] | None, on_screen: bool
+    content: Content, panel: PanelContent, outputs: Sequence[Output] | None, on_screen: bool
 ) -> Iterator[tuple[Collection[str], str]]:
+    pattern, scene = panel.pattern, panel.scene
     if "seed" not in pattern.options_used:
         yield _FOR_SOUPS[: 1 if on_screen else 2], "on any pattern but random"
     if "font" not in pattern.options_used and not any(
@@ -52,7 +66,13 @@ def _unusable(
         yield ["cast_version"], "without a cast"
     if not any(format.repeats for format in formats):
         yield ["repeat"], "on these outputs"
-    if all(format.is_still for format in formats) and not on_screen:
+    if not content.is_grid:
+        yield ["across"], "without panels or --strip"
+    if not any(format.is_still for format in formats):
+        yield ["time"], "without a still, such as --png"
+    if scene.figure.strip:
+        yield ("hold", "hold_first", "step", "repeat", *_PACE), "on a strip"
+    elif all(format.is_still for format in formats) and scene.time.time is None and not on_screen:
         yield ("hold", "hold_first", *_PACE), "on a still picture"
     elif (
         scene.shot and all(shot.seconds or shot.to is None for shot in scene.shot) and not on_screen

@@ -26,7 +26,7 @@ def moved(body: Body, dx: int, dy: int) -> Body:
     if not (box := body.bounds()) or dx == dy == 0:
         return body
     box = box.moved(dx, dy)
-    limits.check_coordinate(max(-box.x, -box.y, box.right - 1, box.bottom - 1))
+    limits.check_coordinate(box.reach)
     return expanded(body).moved(dx, dy)
 
 

@@ -81,7 +81,7 @@ class Node:
         mend = "only a macrocell file (.mc) can hold so many"
         limits.check(self.population, limits.LIVE_CELLS, "live cells", mend)
         box = self.bounds() or Box(0, 0, 1, 1)
-        limits.check_coordinate(max(-box.x, -box.y, box.right - 1, box.bottom - 1))
+        limits.check_coordinate(box.reach)
         parts = [Cells.alive(xs, ys) for xs, ys, _ in self._dots(box, 1)]
         return Cells.joined(parts).moved(box.x, box.y)
 

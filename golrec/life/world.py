@@ -104,7 +104,7 @@ class World:
     @property
     def live_population(self) -> int:
         """The population without the cells that only annotate it."""
-        return self.population if isinstance(self.rule, LifeLike) else self._engine.live_population
+        return self._engine.live_population if self.rule.has_annotations else self.population
 
     @property
     def work(self) -> float:

@@ -27,7 +27,8 @@ from golrec.player.session import Session
 from golrec.player.status import text_row_count
 from golrec.render.colormap import Colormap
 from golrec.render.text.glyphs import GLYPH_SETS
-from golrec.scene.options import SPECS, flag_of
+from golrec.scene.content import Content
+from golrec.scene.options import SPECS, FigureOptions, flag_of, names_in
 from golrec.scene.scene import Scene
 from golrec.util import files
 from golrec.util.errors import GolrecError, InputError, warn
@@ -40,6 +41,11 @@ def play(
     """Return the lines to print afterwards, and the exit status."""
     request, unicode = request_for(source, given), tty.speaks_unicode()
     scene = request.scene
+    if left_out := [
+        name for name in names_in("Figure") if name in scene.settings() and name != "across"
+    ]:
+        warn(f"play leaves out the scene's {' and '.join(left_out)}; golrec export has all of it")
+    scene = scene._replace(figure=FigureOptions(), time=replace(scene.time, time=None))
     is_staged = bool(scene.shot or scene.mark)  # for certain cells, so a soup is the export's
     if scene.world.seed is None:
         seed = 0 if is_staged else int.from_bytes(os.urandom(4)) % 100_000
@@ -59,9 +65,9 @@ def play(
     room = GLYPH_SETS[scene.terminal.glyphs].dots_in(*layout(None, *tty.size())[0])
     room = DEFAULT_BOARD if is_staged else room
     pattern = load_pattern(request._replace(scene=scene), room, to_run=True)
-    check_outputs(pattern, outputs, scene)
+    check_outputs(Content.plain(pattern, scene), outputs)
     check_machine(outputs)
-    note_unused(scene, pattern, outputs, on_screen=True)
+    note_unused(Content.plain(pattern, scene), outputs, on_screen=True)
     if not sys.stdout.isatty():
         raise InputError(
             "play needs a terminal; to write a file instead, run: "
@@ -72,6 +78,8 @@ def play(
     session = Session(pattern, scene, board_layout(*tty.size())[0], outputs)
     if (board := pattern.board) and board.finite and session.viewport.zoom > 1:
         warn(f"the {board.width}x{board.height} board is zoomed out to fit this terminal")
+    if request.panel_count > 1:
+        session.message = f"Panel 1 of {request.panel_count}; golrec export shows them all"
     loop = Loop(session, terminal, display, board_layout, unicode)
     with terminal.listening(), ExitStack() as recording:
         if outputs:

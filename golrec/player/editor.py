@@ -194,7 +194,7 @@ class Editor:
     def _check_room(self, box: Box, off_the_board: str) -> None:
         if self._board and not self._board.box.contains(box):
             raise InputError(off_the_board)
-        limits.check_coordinate(max(-box.x, -box.y, box.right - 1, box.bottom - 1))
+        limits.check_coordinate(box.reach)
 
 
 def _line(start: tuple[int, int], end: tuple[int, int], state: int) -> Cells:

@@ -22,7 +22,7 @@ _MOST_CATCHING_UP = 0.25  # seconds; later than this, the lost time is written o
 _GLANCE = 0.2  # seconds for recognising what has been drawn, before going to sleep
 _SPARE = 0.002  # seconds before a frame is due, in which no more of a survey is begun
 
-Layout = Callable[[int, int], tuple[tuple[int, int], int]]  # the cells' size, and rows of text
+Arranger = Callable[[int, int], tuple[tuple[int, int], int]]  # the cells' size, and rows of text
 
 
 class Display(tty.Surface, Protocol):
@@ -50,7 +50,7 @@ class Loop:
         session: Session,
         terminal: tty.Terminal,
         display: Display,
-        layout: Layout,
+        layout: Arranger,
         unicode: bool,
     ) -> None:
         self.recorder: Recorder | None = None

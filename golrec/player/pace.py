@@ -11,6 +11,7 @@ from golrec.director.timing import DEFAULT_FPS, timing_as_given
 from golrec.exporters import Output
 from golrec.jobs.outputs import constraints_for
 from golrec.life.pattern import Pattern
+from golrec.scene.content import Content
 from golrec.scene.options import TimeOptions
 from golrec.scene.scene import Scene
 from golrec.scene.timeline import Moment, Timeline
@@ -72,8 +73,9 @@ def timeline_of(pattern: Pattern, scene: Scene) -> Timeline | None:
     # A run of a set length ends by itself, and the player holds its last frame then.
     hold = None if scene.time.ticks or scene.time.duration else scene.time.hold
     scene = scene._replace(time=replace(scene.time, loop=False, hold=hold or Fraction(0)))
-    director = Director(constraints_for(pattern, scene, [Output("ansi", Path())]))
-    return director.panel(director.plan()).timeline
+    content = Content.plain(pattern, scene)
+    director = Director(content, constraints_for(content, [Output("ansi", Path())]))
+    return director.panels(director.plans())[0].timeline
 
 
 def scripted_frames(timeline: Timeline) -> Iterator[ScriptedFrame]:

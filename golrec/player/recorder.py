@@ -11,10 +11,11 @@ from golrec.exporters.base import ExporterGroup, Setup
 from golrec.player.session import Session, SessionFrames
 from golrec.player.view import Viewport, glyph_ladder
 from golrec.render.frames import Frame, Window
-from golrec.render.layout import pixel_figure, text_band, text_figure
+from golrec.render.layout import Layout, pixel_figure, text_figure
 from golrec.render.text.cells import FittedCells, GlyphGrid
 from golrec.render.text.glyphs import GLYPH_SETS
 from golrec.scene.camera import Camera
+from golrec.scene.content import Content
 from golrec.scene.lattice import Lattice
 from golrec.scene.timeline import Panel
 from golrec.util.geometry import Box, ceil_div
@@ -77,16 +78,18 @@ def recording_setup(session: Session, outputs: Sequence[Output]) -> Setup:
         lattice=lattice,
         is_view_set=isinstance(scene.camera.view, Box),
     )
-    band = text_band(colormap, columns, captions, scene.terminal.colors != "none")
-    terminal = replace(scene.terminal, term=(columns, rows + band.height))
-    shown, in_pixels = ([panel], [colormap], captions), [out.format.in_pixels for out in outputs]
+    scene = scene._replace(camera=replace(asked, height=None))
+    footer = Layout(Content.plain(pattern, scene), [colormap], captions, 0).footer(columns)
+    scene = scene._replace(terminal=replace(scene.terminal, term=(columns, rows + footer)))
+    shown = Content.plain(pattern, scene), [panel], [colormap], captions
+    in_pixels = [output.format.in_pixels for output in outputs]
     return Setup(
         pattern.title,
         scene,
         captions,
         max(session.pace.fps, _SLOWEST_VIDEO),
-        pixel_figure(*shown, replace(asked, height=None)) if any(in_pixels) else None,
-        None if all(in_pixels) else text_figure(*shown, terminal, _ZoomingCells),
+        pixel_figure(*shown) if any(in_pixels) else None,
+        None if all(in_pixels) else text_figure(*shown, _ZoomingCells),
     )
 
 

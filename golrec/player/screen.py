@@ -8,7 +8,7 @@ from golrec.player.editor import Stamp
 from golrec.player.session import Session, SessionFrames
 from golrec.player.status import STATUS_LINES, help_lines, status_lines
 from golrec.render.band import Band, legend_of
-from golrec.render.colormap import CURSOR, CURSOR_ON_LIFE, OFF_BOARD, TEXT, Colormap
+from golrec.render.colormap import CURSOR, CURSOR_ON_LIFE, OFF_BOARD, TEXT, Colormap, FigureColormap
 from golrec.render.figure import Figure, FixedShapes, ShapeLayer
 from golrec.render.frames import Frame
 from golrec.render.labels import MarksLayer
@@ -17,6 +17,7 @@ from golrec.render.text.canvas import TextCanvas
 from golrec.render.text.cells import GlyphCells, GlyphGrid
 from golrec.render.text.glyphs import GLYPH_SETS, enlarged, pooled
 from golrec.render.text.screen import FOLLOWER, Screen, lines_of_text, stacked
+from golrec.render.title import TitleLayer
 from golrec.scene.camera import Camera
 from golrec.scene.options import TerminalOptions
 from golrec.scene.scene import Scene
@@ -66,6 +67,9 @@ class SessionScreen:
         frame, (width, rows) = self._frames.frame(viewport.camera()), viewport.size
         cells = _ViewportCells(session, self._in_color, self._unicode)
         layers: list[GlyphCells | ShapeLayer] = [cells, MarksLayer(cells.box, cells, Typeface())]
+        if frame.moment.title:
+            own = FigureColormap(colormap.look, colormap.theme)
+            layers.append(TitleLayer(cells.box, own, Typeface()))
         if caption_rows:
             if not (self._captions and self._captions.width == width):
                 self._captions = Captions(session.scene, colormap, width, self._in_color)
@@ -176,4 +180,7 @@ class Captions:
 
     def shapes(self, frame: Frame, top: int) -> list[Shape]:
         legend_top = top + self._captions.height + self._legend_rows - self._legend.height
-        return [*self._captions.shapes(frame, 0, top), *self._legend.legend_shapes(0, legend_top)]
+        return [
+            *self._captions.shapes(frame.moment.caption, frame, 0, top),
+            *self._legend.legend_shapes(0, legend_top),
+        ]

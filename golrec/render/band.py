@@ -51,10 +51,12 @@ class Band:
         captions: Sequence[str],
         status: bool,
         legend: Sequence[_Entry] = (),
+        is_centered: bool = False,
     ) -> None:
         """The first of the `faces` is for captions. The legend shows only with the `status`."""
         self.typeface, self._small = face, small = faces
-        self._status, self._room = status, max(1, width - 2 * face.padding)
+        self.has_status, self._room = status, max(1, width - 2 * face.padding)
+        self._is_centered = is_centered and not status  # which would move with every digit
         self._captions = {caption: wrapped(caption, self._room, face.width) for caption in captions}
         self._status_top = max(map(len, self._captions.values()), default=0) * face.line_height
         self._status_room = self._room
@@ -101,18 +103,22 @@ class Band:
             x += width
         return row + 1
 
-    def shapes(self, frame: Frame, left: int, top: int) -> list[Shape]:
+    def shapes(self, caption: str, frame: Frame | None, left: int, top: int) -> list[Shape]:
+        """Return one of its captions, and the status of a frame."""
         face, small = self.typeface, self._small
-        caption = self._captions.get(frame.moment.caption, ())
         shapes: list[Shape] = [
-            Text(0, row * face.line_height, words, TEXT, face.size)
-            for row, words in enumerate(caption)
+            self._text(words, row * face.line_height)
+            for row, words in enumerate(self._captions.get(caption, ()))
         ]
-        if self._status:
+        if self.has_status and frame:
             wordings = status_texts(frame.moment.generation, frame.population)
             fitting = (words for words in wordings if small.width(words) <= self._status_room)
             shapes.append(Text(0, self._status_top, next(fitting, wordings[-1]), TEXT, small.size))
         return self._placed(shapes, left, top) + self.legend_shapes(left, top)
+
+    def _text(self, words: str, y: int) -> Text:
+        x = (self._room - self.typeface.width(words)) // 2 if self._is_centered else 0
+        return Text(x, y, words, TEXT, self.typeface.size)
 
     def legend_shapes(self, left: int, top: int) -> list[Shape]:
         return self._placed(self._legend, left, top)
@@ -130,13 +136,18 @@ def _moved(shape: Shape, dx: int, dy: int) -> Shape:
 
 
 class BandLayer(ShapeLayer):
-    """A band in its place."""
+    """A band in its place, with a panel's own `caption` or else that of each moment."""
 
     is_opaque = True
 
-    def __init__(self, box: Box, colormap: Colormap, band: Band, number: int = 0) -> None:
+    def __init__(
+        self, box: Box, colormap: Colormap, band: Band, number: int = 0, caption: str | None = None
+    ) -> None:
         super().__init__(box, colormap, band.typeface, number)
-        self._band = band
+        self._band, self._caption = band, caption
+        self.is_fixed = caption is not None and not band.has_status
 
     def shapes(self, frames: Frames) -> list[Shape]:
-        return self._band.shapes(frames[self.number], self.box.x, self.box.y)
+        frame = None if self.is_fixed else frames[self.number]
+        caption = frame.moment.caption if frame and self._caption is None else self._caption
+        return self._band.shapes(caption or "", frame, self.box.x, self.box.y)

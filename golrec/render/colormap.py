@@ -9,6 +9,7 @@ from math import dist
 
 import numpy as np
 
+from golrec.life.cells import NO_CELLS
 from golrec.life.pattern import Pattern
 from golrec.life.rules.lifelike import LifeLike
 from golrec.life.rules.rule import Rule
@@ -33,6 +34,12 @@ _ABOUT_TO_DIE = ("ff6b6b c77dff", "e5484d f5a623")
 _ABOUT_TO_BE_BORN = ("2f6fd0 8a5a12", "8fdcaa a9c9f5")
 _MARK = ("ffc53d ff7ac6 7ee8c7", "d9480f 7048e8 0b7285")
 _UNLIKE = 110  # the distance between two colours
+# Okabe and Ito's hues, which differ for any colour vision; darker where the ground is light.
+_LINES = (
+    "56b4e9 e69f00 2fd6a0 e68fc0 f0e442 ffffff ff6a3d 9d8cff",
+    "0072b2 d55e00 009e73 b8558f 1a1a1a b38600 3aa5d9 6a4fc9",
+)
+_FAINT = 0.28  # of the way from the background to the text, for frames and a chart's grid
 _LIGHT = 140  # the luma above which dark text reads better
 _BYTES = np.arange(256)
 
@@ -182,6 +189,18 @@ class Colormap:
         shades = np.searchsorted(np.maximum(thresholds, 1), counts.ravel()[occupied])
         color_indices.ravel()[occupied] = self._first_density + shades
         return color_indices
+
+
+class FigureColormap(Colormap):
+    """The colours of all that is no panel's: the background, frames, titles and a chart."""
+
+    def __init__(self, look: LookOptions, theme: Theme) -> None:
+        plain = LookOptions(transparent=look.transparent, font=look.font)
+        super().__init__(plain, Pattern(NO_CELLS), theme=theme)
+        self.faint = self._add(mix(theme.dead, theme.text, _FAINT))
+        self.title = ON_DARK if theme.is_dark else ON_LIGHT
+        colors = map(from_hex, _LINES[not theme.is_dark].split())
+        self.lines = [self._add(color) for color in colors if dist(color, theme.dead) > _UNLIKE]
 
 
 def colormap_of(panel: Panel) -> Colormap:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from golrec.render.colormap import Colormap
+from golrec.render.colormap import TEXT, Colormap
 from golrec.render.frames import Frame, Window
 from golrec.render.shapes import Point, Shape, Typeface
 from golrec.scene.camera import Camera, Exact
@@ -47,6 +47,7 @@ class ShapeLayer(Layer, ABC):
     """Text, lines and patches within a box, such as a caption or a panel's marks."""
 
     is_opaque = False  # it fills its box with the background; or else it may lie over cells
+    is_fixed = False  # it is the same in every frame, and lies over no cells, so it is drawn once
 
     def __init__(self, box: Box, colormap: Colormap, typeface: Typeface, number: int = 0) -> None:
         super().__init__(box, colormap, number)
@@ -55,9 +56,16 @@ class ShapeLayer(Layer, ABC):
     @abstractmethod
     def shapes(self, frames: Frames) -> list[Shape]: ...
 
+    @property
+    def color_pairs(self) -> list[tuple[int, int]]:
+        """The colours between which it draws soft edges, for a palette to have shades of."""
+        return [(0, TEXT)] if self.is_opaque else []
+
 
 class FixedShapes(ShapeLayer):
     """Shapes that are the same in every frame."""
+
+    is_fixed = True
 
     def __init__(
         self, box: Box, colormap: Colormap, typeface: Typeface, shapes: Iterable[Shape]
@@ -67,6 +75,10 @@ class FixedShapes(ShapeLayer):
 
     def shapes(self, frames: Frames) -> list[Shape]:
         return self._shapes
+
+    @property
+    def color_pairs(self) -> list[tuple[int, int]]:
+        return [(0, index) for index in dict.fromkeys(s.color_index for s in self._shapes) if index]
 
 
 AnyCells = TypeVar("AnyCells", bound=Layer)
@@ -100,16 +112,18 @@ class Figure(Generic[AnyCells]):
 class Compositor(ABC, Generic[AnyCells, Drawn]):
     """The drawer of a figure, layer by layer. A subclass is a canvas: pixels, vectors or glyphs."""
 
+    keeps_fixed_layers = False  # it has drawn those once, and need not be given them again
+
     def __init__(self, figure: Figure[AnyCells]) -> None:
         self.figure = figure
 
     def draw(self, frames: Frames) -> Drawn:
         self._begin(frames)
         for layer in self.figure.layers:
-            if isinstance(layer, ShapeLayer):
-                self._add_shapes(layer, layer.shapes(frames))
-            else:
+            if not isinstance(layer, ShapeLayer):
                 self._add_cells(layer, frames[layer.number])
+            elif not (layer.is_fixed and self.keeps_fixed_layers):
+                self._add_shapes(layer, layer.shapes(frames))
         return self._finish()
 
     @abstractmethod

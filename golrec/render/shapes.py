@@ -1,8 +1,13 @@
 """What is drawn over and beside the cells, in pixels or in characters, and the measures of text."""
 
+from __future__ import annotations
+
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from golrec.util.arrays import Ints
+import numpy as np
+
+from golrec.util.arrays import Array, Ints
 from golrec.util.font import Font, line_height
 from golrec.util.geometry import Box
 from golrec.util.text import columns
@@ -10,6 +15,7 @@ from golrec.util.text import columns
 Point = tuple[float, float]
 
 _HEAD_LENGTH = 5  # strokes
+VEIL_OPACITY = 0.78
 ARROW_HALO = 1.5  # pixels of background around an arrow, which keep it clear of the cells
 DIGIT_MIDDLE = 0.636  # ems from the top of a line
 
@@ -29,6 +35,9 @@ class Typeface:
     def width(self, text: str) -> int:
         return columns(text)
 
+    def resized(self, size: int) -> Typeface:
+        return self
+
 
 class PixelTypeface(Typeface):
     """The measures of a picture's text, in one font at one size."""
@@ -40,6 +49,9 @@ class PixelTypeface(Typeface):
 
     def width(self, text: str) -> int:
         return self.font.width(text, self.size)
+
+    def resized(self, size: int) -> Typeface:
+        return PixelTypeface(self.font, size)
 
 
 class Text(NamedTuple):
@@ -103,4 +115,46 @@ class Numbers(NamedTuple):
     opacity: float
 
 
-Shape = Text | Rectangle | Outline | Polygon | Arrow | Numbers
+class GridLine(NamedTuple):
+    """A level or an upright line, one pixel or one character thick."""
+
+    box: Box
+    color_index: int
+
+
+@dataclass(frozen=True, eq=False)
+class Polyline:
+    """A chart's line as a whole. It is compared by identity, so that its drawing can be kept."""
+
+    xs: Array
+    ys: Array
+    stroke: float
+    dashes: tuple[float, float] | None  # the length of each, and of the gap after it
+    symbol: str  # for a terminal that has no colours
+
+    def samples(self, spacing: float) -> tuple[Array, Array, Array]:
+        """Return points along it, at most so far apart, and the way to each from its start."""
+        corners = np.append(
+            0, np.sqrt(np.diff(self.xs) ** 2 + np.diff(self.ys) ** 2).cumsum()
+        ).round(6)
+        ways = np.union1d(corners, np.arange(0, corners[-1], spacing))
+        return np.interp(ways, corners, self.xs), np.interp(ways, corners, self.ys), ways
+
+
+class Curve(NamedTuple):
+    """The part of a chart's line that has grown so far."""
+
+    line: Polyline
+    color_index: int
+    right: int  # the first column that it has not reached
+
+
+class Veil(NamedTuple):
+    """The background's colour, laid over all that is in a box so that only a hint of it is left."""
+
+    box: Box
+    clear: Box  # where a terminal, which cannot draw text over cells, leaves nothing
+    color_index: int = 0
+
+
+Shape = Text | Rectangle | Outline | Polygon | Arrow | Numbers | GridLine | Curve | Veil

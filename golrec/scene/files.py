@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from golrec.scene.options import SPECS
-from golrec.scene.scene import KEYS, parse_scene
+from golrec.scene.scene import KEYS, parse_scene, setting_named
 from golrec.util import values
 from golrec.util.errors import InputError, did_you_mean
 from golrec.util.text import excerpt
@@ -24,9 +24,7 @@ def settings_of(table: Mapping[str, Any], more_keys: Collection[str] = ()) -> di
     """Return a table by the names that Python uses. The caller checks the values of `more_keys`."""
     settings, known = {}, ("pattern", *more_keys, *KEYS)
     for key, value in table.items():
-        name = key.replace("-", "_")
-        if name in ("no_grid", "no_status") and isinstance(value, bool):
-            name, value = name[3:], not value
+        name, value = setting_named(key, value)
         if name not in known:
             hint = did_you_mean(name, known).replace("_", "-")
             hint = f"; {_MISTAKES[name]}" if name in _MISTAKES else hint

@@ -65,13 +65,6 @@ def first_shown_at(marks: Iterable[Mark], generation: int) -> tuple[Mark, ...]:
     return tuple(mark._replace(since=generation) for mark in marks)
 
 
-def _text(value: Any) -> str:
-    words = values.lines(value).strip()
-    if len(words) > limits.LABEL_CHARACTERS:
-        raise ValueError(f"at most {limits.LABEL_CHARACTERS} characters; more belong in a caption")
-    return words
-
-
 def _arrow(value: Any) -> tuple[int, ...]:
     ends = values.coordinates("x0, y0, x1, y1")(value)
     if ends[:2] == ends[2:]:
@@ -87,7 +80,7 @@ def _moves(value: Any) -> tuple[int, ...]:
 
 
 _MARK_KEYS = {
-    "text": _text,
+    "text": values.short_lines(limits.LABEL_CHARACTERS),
     "box": values.box,
     "arrow": _arrow,
     "at": values.coordinates("x, y"),

@@ -97,6 +97,9 @@ class TimeOptions:
     direction: str = _one_of("forward|reverse|bounce", "Bounce goes there and back.", "forward")
     repeat: int = _option(values.whole(0, 65_535), "N", "Plays in all. Default: 0, forever.", 0)
     loop: bool = _flag("Make a seamless loop, or fail with the reason.")
+    time: Fraction | None = _option(
+        values.number(0, 10**6), "S", "A still shows the frame that is S seconds in."
+    )
 
     @property
     def rate(self) -> Fraction | None:
@@ -156,6 +159,24 @@ class LookOptions:
 
 
 @dataclass(frozen=True)
+class FigureOptions:
+    """The options that arrange panels, and add to the picture as a whole."""
+
+    across: int | None = _option(
+        values.whole(1, limits.PANELS),
+        "N",
+        "Panels in a row. Default: what best fills the picture.",
+    )
+    strip: tuple[int, ...] = _option(
+        values.generations, "G,G,...", "A still with a panel for each of these generations.", ()
+    )
+    chart: bool = _flag("Chart the population below the cells.")
+    title: str = _option(
+        values.short_lines(limits.TITLE_CHARACTERS), "TEXT", "A title card of two seconds.", ""
+    )
+
+
+@dataclass(frozen=True)
 class TerminalOptions:
     """The options of outputs that are drawn in characters."""
 
@@ -183,6 +204,7 @@ GROUPS: dict[str, Any] = {
     "Time": TimeOptions,
     "Camera": CameraOptions,
     "Look": LookOptions,
+    "Figure": FigureOptions,
     "Terminal": TerminalOptions,
     "Outputs": OutputOptions,
 }

@@ -13,6 +13,7 @@ from golrec.scene.options import (
     GROUPS,
     SPECS,
     CameraOptions,
+    FigureOptions,
     LookOptions,
     OutputOptions,
     TerminalOptions,
@@ -25,10 +26,16 @@ from golrec.util import limits, values
 from golrec.util.errors import InputError, did_you_mean
 from golrec.util.geometry import Box
 from golrec.util.text import excerpt
-from golrec.util.values import parsed_table, table_list
+from golrec.util.values import parsed_table, table_list, unknown_key
 
-_EXCLUSIVE = (("fps", "update_rate_ms"), ("cell", "width"), ("cell", "height"))
 _SET_BY_SHOTS = ("ticks", "duration", "direction")
+_NOT_IN_A_STRIP = ("shot", "start", "loop", "time", "title", *_SET_BY_SHOTS)
+_EXCLUSIVE = (
+    ("fps", "update_rate_ms"),
+    ("cell", "width"),
+    ("cell", "height"),
+    *(("strip", name) for name in _NOT_IN_A_STRIP),
+)
 
 
 class Shot(NamedTuple):
@@ -44,12 +51,13 @@ class Shot(NamedTuple):
     cut: bool = False
     caption: str | None = None
     mark: tuple[Mark, ...] = ()
+    title: str = ""
 
 
 _SHOT_KEYS = {
     "to": values.whole(0),
     "seconds": values.number("0.001", 3600),
-    **{name: SPECS[name].parse for name in ("step", "view", "caption")},
+    **{name: SPECS[name].parse for name in ("step", "view", "caption", "title")},
     "cut": values.flag,
     "mark": parse_marks,
 }
@@ -109,7 +117,39 @@ def _parse_piece(table: Mapping[Any, Any]) -> Piece:
 parse_pieces = table_list("place", _parse_piece, limits.PIECES)
 
 
-_LISTS = {"place": parse_pieces, "shot": parse_shots, "mark": parse_marks}
+PANEL_KEYS = ("pattern", "place", "mark", "start", "view", "margin", *names_in("World", "Look"))
+
+
+def _parse_panel(table: Mapping[Any, Any]) -> dict[str, Any]:
+    """Return a panel's settings, checked. They are parsed later, together with the figure's."""
+    settings: dict[str, Any] = {}
+    for key, value in table.items():
+        name, value = setting_named(str(key), value)
+        if name in KEYS and name not in PANEL_KEYS:
+            raise InputError(f"{key} belongs to the whole figure, and cannot be set for a panel")
+        if name not in PANEL_KEYS:
+            raise unknown_key(key, PANEL_KEYS, "a panel")
+        if name in settings:
+            raise InputError(f"{key} is given twice")
+        settings |= {} if value is None else {name: value}
+    parse_scene({name: value for name, value in settings.items() if name != "pattern"})
+    return settings
+
+
+def setting_named(key: str, value: Any) -> tuple[str, Any]:
+    """Return a key as Python spells it, and its value. `no-grid = true` is `grid = false`."""
+    name = key.replace("-", "_")
+    if name in ("no_grid", "no_status") and isinstance(value, bool):
+        return name[3:], not value
+    return name, value
+
+
+_LISTS = {
+    "place": parse_pieces,
+    "shot": parse_shots,
+    "mark": parse_marks,
+    "panel": table_list("panel", _parse_panel, limits.PANELS),
+}
 KEYS = (*SPECS, *_LISTS)
 
 
@@ -120,11 +160,13 @@ class Scene(NamedTuple):
     time: TimeOptions
     camera: CameraOptions
     look: LookOptions
+    figure: FigureOptions
     terminal: TerminalOptions
     outputs: OutputOptions
     place: tuple[Piece, ...] = ()
     shot: tuple[Shot, ...] = ()
     mark: tuple[Mark, ...] = ()
+    panel: tuple[Mapping[str, Any], ...] = ()
     given: frozenset[str] = frozenset()  # keys named for this job
 
     @property
@@ -133,6 +175,10 @@ class Scene(NamedTuple):
         usual = self.look.caption
         own = (usual if shot.caption is None else shot.caption for shot in self.shot)
         return tuple(dict.fromkeys(own)) or (usual,)
+
+    @property
+    def has_titles(self) -> bool:
+        return bool(self.figure.title) or any(shot.title for shot in self.shot)
 
     @property
     def all_marks(self) -> tuple[Mark, ...]:
@@ -191,8 +237,9 @@ def parse_scene(given: Mapping[str, Any]) -> Scene:
 def _check_together(parsed: Mapping[str, Any]) -> None:
     for first, second in _EXCLUSIVE:
         if first in parsed and second in parsed:
-            raise InputError(f"give {flag_of(first)} or {flag_of(second)}, not both")
-    for name in ("hold", "hold_first"):
+            other = "shots" if second == "shot" else flag_of(second)
+            raise InputError(f"give {flag_of(first)} or {other}, not both")
+    for name in ("hold", "hold_first", "title"):
         if parsed.get("loop") and parsed.get(name):
             hold = flag_of(name)
             raise InputError(f"{hold} would make the loop stutter; give --loop or {hold}, not both")

@@ -31,6 +31,7 @@ class Moment(NamedTuple):
     step: int = 0  # generations between the earlier frames that show as trails; 0 looks no further
     caption: str = ""
     marks: tuple[Mark, ...] = ()
+    title: str = ""
 
 
 @dataclass(frozen=True)
@@ -51,11 +52,13 @@ class Segment:
     hold_first: Fraction = _NO_TIME
     hold_last: Fraction = _NO_TIME
     is_pause: bool = False
+    title: str = ""
+    keeps_pace: bool = False  # with another panel, whose camera moves between generations
 
     @cached_property
     def frames_per_generation(self) -> int:
         lags = self.track.moves and not self.is_pause and self.seconds > _FLUENT
-        moves = self.previous_camera or lags
+        moves = self.previous_camera or lags or self.keeps_pace
         return max(1, round(self.seconds * _GLIDE_RATE)) if self.smooth and moves else 1
 
     @cached_property
@@ -87,11 +90,8 @@ class Segment:
 
     def moment(self, number: int) -> Moment:
         """Return the moment that frame `number` shows; past the end, the one that would follow."""
-        first, parts, last = (
-            self.generations.start,
-            self.frames_per_generation,
-            self._all_frames - 1,
-        )
+        first, parts = self.generations.start, self.frames_per_generation
+        last = self._all_frames - 1
         step = 0 if self.is_pause else self.generations.step
         generation = first + number // parts * step
         now = first + Fraction(number, parts) * step if parts > 1 else generation
@@ -99,7 +99,9 @@ class Segment:
         if self.previous_camera and number < last:
             camera = self.previous_camera.at(now).toward(camera, eased(Fraction(number, last)))
         marks = tuple(mark.at_generation(now) for mark in self.marks)
-        return Moment(generation, camera, abs(self.generations.step), self.caption, marks)
+        return Moment(
+            generation, camera, abs(self.generations.step), self.caption, marks, self.title
+        )
 
     def __iter__(self) -> Iterator[tuple[Moment, Fraction]]:
         usual, numbers = self.frame_seconds, self.numbers
@@ -116,6 +118,23 @@ class Timeline(NamedTuple):
 
     segments: tuple[Segment, ...] = ()
     plays: int = 1  # in formats that cannot loop by themselves
+    has_card: bool = False  # its first segment is a title card
+    still_frame: int = 0  # the number of the frame that a still shows
+
+    @property
+    def replay(self) -> Timeline:
+        """What each play after the first shows."""
+        return Timeline(self.segments[self.has_card :])
+
+    def frame_at(self, seconds: Fraction) -> int | None:
+        """Return the number of the frame that shows at a time; None if that is past the end."""
+        number = 0
+        for segment in self.segments:
+            within = max(_NO_TIME, seconds - segment.hold_first) // segment.frame_seconds
+            if (seconds := seconds - Timeline((segment,)).seconds) < 0:
+                return number + min(within, segment.frames - 1)
+            number += segment.frames
+        return None if seconds else number - 1
 
     @property
     def frames(self) -> int:
@@ -167,10 +186,12 @@ class Panel:
     timeline: Timeline = field(default_factory=Timeline)  # empty while the player records
     marks: tuple[Mark, ...] = ()  # all that ever show
     lattice: Lattice = Lattice.SQUARE
+    glides: bool = False  # the camera goes from one stop to another through every size between
     is_crowded: bool = False  # where cells share a pixel, many do
     is_view_set: bool = False  # by the user, so a terminal has its first cell in the corner
     terminal_view: Box | None = None  # in place of a camera that was widened for the lattice
     slot: tuple[int, int] = (0, 0)  # its column and row among the panels of a figure
+    populations: tuple[tuple[int, int], ...] = ()  # for a chart, by generation
 
     def scale(self, camera: Camera) -> Fraction:
         """Return the pixels a cell, as seen by this camera."""
@@ -180,11 +201,6 @@ class Panel:
     def scales(self) -> list[Fraction]:
         """The pixels a cell at each of the camera's stops."""
         return [*map(self.scale, self.camera_stops)]
-
-    @cached_property
-    def glides(self) -> bool:
-        """Whether the camera goes from one stop to another through every size between."""
-        return any(segment.previous_camera for segment in self.timeline.segments)
 
     @property
     def camera_moves(self) -> bool:

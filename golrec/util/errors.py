@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 
 class GolrecError(Exception):
@@ -33,8 +34,24 @@ class GolrecWarning(UserWarning):
     """Something that the user should know, though the job goes on."""
 
 
+_subject: ContextVar[str] = ContextVar("subject", default="")
+
+
 def warn(message: str) -> None:
-    warnings.warn(message, GolrecWarning, stacklevel=2)
+    warnings.warn(_subject.get() + message, GolrecWarning, stacklevel=2)
+
+
+@contextmanager
+def speaking_of(subject: str) -> Iterator[None]:
+    """Put the subject, if there is one, before every note and error of the block."""
+    token = _subject.set(subject and f"{subject}: ")
+    try:
+        with error_context(subject):
+            yield
+    except JobError as error:
+        raise (JobError(f"{subject}: {error}") if subject else error) from None
+    finally:
+        _subject.reset(token)
 
 
 @contextmanager

@@ -1,8 +1,11 @@
-"""A half-open box in Python integers, which cannot overflow."""
+"""Boxes and sizes in Python integers, which cannot overflow. A box is half-open."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple
+
+Size = tuple[int, int]  # a width and a height
 
 
 def ceil_div(dividend: int, divisor: int) -> int:
@@ -37,6 +40,11 @@ class Box(NamedTuple):
     @property
     def area(self) -> int:
         return self.width * self.height
+
+    @property
+    def reach(self) -> int:
+        """The largest coordinate of its cells, without the sign."""
+        return max(-self.x, -self.y, self.right - 1, self.bottom - 1)
 
     @property
     def side(self) -> int:
@@ -98,3 +106,38 @@ class Box(NamedTuple):
 
 def union(first: Box | None, second: Box | None) -> Box | None:
     return second if first is None else first.union(second)
+
+
+class Slots(NamedTuple):
+    """Equal boxes in columns and rows, with gutters between them."""
+
+    columns: int
+    rows: int
+    gutter: Size
+
+    def total(self, each: Size) -> Size:
+        """Return the size of them all, if each has that size."""
+        (width, height), (dx, dy) = each, self.gutter
+        return self.columns * (width + dx) - dx, self.rows * (height + dy) - dy
+
+    def each(self, total: Size) -> Size:
+        """Return the size of one, if all have that size together."""
+        (width, height), (dx, dy) = total, self.gutter
+        return (width + dx) // self.columns - dx, (height + dy) // self.rows - dy
+
+    def box(self, slot: Size, room: Box) -> Box:
+        """Return the box in a column and row, if all are centred in the room."""
+        width, height = each = self.each(room[2:])
+        x, y, *_ = centered_in(self.total(each), room)
+        dx, dy = self.gutter
+        return Box(x + slot[0] * (width + dx), y + slot[1] * (height + dy), width, height)
+
+
+def centered_in(size: Size, room: Box) -> Box:
+    return Box(room.x + (room.width - size[0]) // 2, room.y + (room.height - size[1]) // 2, *size)
+
+
+def largest(sizes: Iterable[Size]) -> Size:
+    """Return the least size that holds each of these."""
+    widths, heights = zip(*sizes, strict=True)
+    return max(widths), max(heights)

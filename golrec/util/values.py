@@ -15,7 +15,7 @@ from golrec.util.text import excerpt, plain
 Color = tuple[int, int, int]
 
 _NUMBER = r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,2})?"
-_LONGEST_LIST = 4  # a view
+_LONGEST_LIST = limits.PANELS  # a strip
 _VIEWS = ("auto", "all", "follow")
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
 
@@ -112,6 +112,16 @@ def lines(value: Any) -> str:
     return "\n".join(map(plain, value.splitlines())).strip("\n")
 
 
+def short_lines(most: int) -> Callable[[Any], str]:
+    def parse(value: Any) -> str:
+        words = lines(value).strip()
+        if len(words) > most:
+            raise ValueError(f"at most {most} characters; more belong in a caption")
+        return words
+
+    return parse
+
+
 def path(value: Any) -> str:
     name = os.fspath(value) if isinstance(value, str | os.PathLike) else None
     with suppress(UnicodeError):
@@ -153,6 +163,16 @@ def coordinates(names: str) -> Callable[[Any], tuple[int, ...]]:
         return tuple(numbers)
 
     return parse
+
+
+def generations(value: Any) -> tuple[int, ...]:
+    parts = value if isinstance(value, list | tuple | range) else _written(value).split(",")
+    if parts[limits.PANELS :]:
+        raise ValueError(f"at most {limits.PANELS} generations")
+    numbers = _integers(list(parts), ",")
+    if not numbers or not all(0 <= number <= limits.GENERATION for number in numbers):
+        raise ValueError("generations with commas between them, such as 0,1,2,4")
+    return tuple(numbers)
 
 
 def box(value: Any) -> Box:

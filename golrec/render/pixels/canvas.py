@@ -12,8 +12,9 @@ from golrec.render.pixels.cells import PixelCells
 from golrec.render.pixels.palette import Palette
 from golrec.render.pixels.raster import Raster, difference
 from golrec.render.pixels.shapes import ShapeDrawer
-from golrec.render.shapes import Rectangle, Shape
-from golrec.util.arrays import Bytes, Ints, cropped, extent
+from golrec.render.shapes import VEIL_OPACITY, Rectangle, Shape
+from golrec.render.title import TitleLayer
+from golrec.util.arrays import Bytes, Ints, cropped, extent, run_starts
 from golrec.util.geometry import Box, union
 
 _TEXT_SHADES = 5
@@ -34,19 +35,29 @@ class Drawing(NamedTuple):
 class PixelCanvas(Compositor[PixelCells, Drawing]):
     """A canvas that draws a figure's frames, one after another, as rasters."""
 
+    keeps_fixed_layers = True
+
     def __init__(self, figure: Figure[PixelCells]) -> None:
         super().__init__(figure)
         self.palette = Palette(figure.colormap.theme.dead, figure.colormap.look.transparent)
         self._shape_layers = [layer for layer in figure.layers if isinstance(layer, ShapeLayer)]
-        for layer in figure.cell_layers:
+        for cells in figure.cell_layers:
             # Where they are many, solid colours come first: they matter more than any soft edge.
-            if layer.colormap.has_own_states or len(figure.cell_layers) > 1:
-                self._add_colors_of_cells(layer)
+            if cells.colormap.has_own_states or len(figure.cell_layers) > 1:
+                self._add_colors_of_cells(cells)
         for colormap in figure.colormaps:
             self._add_colors_of_shapes(colormap)
         self._painters = {layer: layer.painter(self.palette) for layer in figure.cell_layers}
         self._line_of = lru_cache(_NUMBERINGS)(self._number_lines)
-        self._paper = np.zeros((figure.height, figure.width), np.uint8)  # with the opaque layers
+        if any(isinstance(layer, TitleLayer) for layer in self._shape_layers):
+            self.palette.add_veiled(figure.colormap.theme.dead, VEIL_OPACITY)
+        # All but the cells and what lies over them.
+        self._paper = np.zeros((figure.height, figure.width), np.uint8)
+        self._paper_starts = np.zeros(figure.height + 1, bool)
+        if fixed := [layer for layer in self._shape_layers if layer.is_fixed]:
+            for layer in fixed:
+                self._draw_on_paper(layer, layer.shapes(()))
+            self._paper_starts[1:-1] = (self._paper[1:] != self._paper[:-1]).any(axis=1)
         self._raster: Raster  # the last, without what lies over the cells
         self._is_first, self._had_overlays = True, False
         self._last_cells: dict[PixelCells, tuple[object, Bytes]] = {}
@@ -61,9 +72,9 @@ class PixelCanvas(Compositor[PixelCells, Drawing]):
     def _add_colors_of_shapes(self, colormap: Colormap) -> None:
         marks, cells = colormap.by_mark.values(), range(len(colormap.cell_colors))
         written_on = [*marks, *(cells if colormap.look.counts else ())]
-        if any(layer.is_opaque and layer.colormap is colormap for layer in self._shape_layers):
-            written_on.append(0)
         pairs = [(index, colormap.readable_on(index)) for index in written_on]
+        layers = (layer for layer in self._shape_layers if layer.colormap is colormap)
+        pairs += dict.fromkeys(pair for layer in layers for pair in layer.color_pairs)
         pairs += [(index, 0) for index in marks]
         for index in (index for pair in pairs for index in pair):
             self.palette.index(colormap.colors[index])
@@ -72,12 +83,12 @@ class PixelCanvas(Compositor[PixelCells, Drawing]):
 
     def _number_lines(self, starts_of_cells: tuple[bytes, ...] | None) -> Ints:
         """Return a raster's `line_of`. Without the cells' line starts, no rows are shared."""
-        begins = np.full(self.figure.height + 1, starts_of_cells is None)
+        begins = self._paper_starts | (starts_of_cells is None)
         for cells, starts in zip(self._painters, starts_of_cells or (), strict=False):
             begins[cells.box.y : cells.box.bottom] |= np.frombuffer(starts, bool)
             begins[[0, cells.box.y, cells.box.bottom]] = True
         for layer in self._shape_layers:
-            begins[layer.box.y : layer.box.bottom + 1] |= layer.is_opaque
+            begins[layer.box.y : layer.box.bottom + 1] |= layer.is_opaque and not layer.is_fixed
         line_of: Ints = begins[:-1].cumsum() - 1
         return line_of
 
@@ -89,7 +100,7 @@ class PixelCanvas(Compositor[PixelCells, Drawing]):
         line_of = self._line_of(tuple(starts))
         self._is_blank = self._is_first or line_of is not self._raster.line_of
         if self._is_blank:
-            self._raster = Raster(np.zeros((line_of[-1] + 1, self.figure.width), np.uint8), line_of)
+            self._raster = Raster(self._paper[run_starts(line_of)], line_of)
         else:
             self._raster = Raster(self._raster.lines.copy(), line_of)
         self._changed: Box | None = None
@@ -109,12 +120,14 @@ class PixelCanvas(Compositor[PixelCells, Drawing]):
     def _add_shapes(self, layer: ShapeLayer, shapes: list[Shape]) -> None:
         if not layer.is_opaque:
             self._overlays += [(layer, shapes)] if shapes else []
-            return
-        if is_new := self._last_shapes.get(layer) != shapes:
-            ShapeDrawer(layer, self.palette, self._paper).draw([Rectangle(layer.box, 0), *shapes])
-            self._last_shapes[layer], self._changed = shapes, layer.box.union(self._changed)
-        if is_new or self._is_blank:
+        elif self._last_shapes.get(layer) != shapes:
+            self._draw_on_paper(layer, shapes)
             self._raster.put(layer.box, cropped(self._paper, layer.box))
+            self._last_shapes[layer], self._changed = shapes, layer.box.union(self._changed)
+
+    def _draw_on_paper(self, layer: ShapeLayer, shapes: list[Shape]) -> None:
+        ground = [Rectangle(layer.box, 0)] if layer.is_opaque else []
+        ShapeDrawer(layer, self.palette, self._paper).draw([*ground, *shapes])
 
     def _finish(self) -> Drawing:
         raster, whole = self._raster, self.figure.box

@@ -9,7 +9,7 @@ from math import ceil, dist
 import numpy as np
 
 from golrec.render.themes import mix
-from golrec.util.arrays import Array, Bytes, Ints
+from golrec.util.arrays import Array, Bytes, Ints, looked_up
 from golrec.util.values import Color
 
 SHARE_BITS = 6
@@ -19,6 +19,7 @@ _LANES = 1 << 42 | 1 << 21 | 1
 _MOST_COLORS = 255  # GIF needs one more, for "unchanged"
 _RAMP_STEP = 36  # the distance between two shades of a soft edge
 _FEWEST_STEPS = 4
+_NEAR_ENOUGH = 4  # the distance between two colours that pass for one
 _UNKNOWN = 255
 
 
@@ -73,6 +74,20 @@ class Palette:
             shade = mix(start, end, step / steps)
             if all(dist(shade, known) > near for known in self.colors):
                 self.index(shade)
+
+    def add_veiled(self, veil: Color, opacity: float) -> None:
+        """Add what the colours so far become under a veil, unless there are such already."""
+        self.index(veil)
+        for color in [mix(each, veil, opacity) for each in self.colors]:
+            if all(dist(color, known) > _NEAR_ENOUGH for known in self.colors):
+                self.index(color)
+
+    def veil(self, pixels: Bytes, color: Color, opacity: float) -> None:
+        """Lay a colour evenly over pixels, in place. Nothing stays see-through."""
+        table = np.arange(len(self.colors), dtype=np.uint8)
+        table[0] = self.index(self.colors[0])
+        self.blend(table, color, shares(np.full(len(table), opacity)))
+        pixels[:] = looked_up(table, pixels)
 
     def blend(self, pixels: Bytes, color: Color, coverage: Ints) -> None:
         """Lay a colour over pixels, in place, by its share of each."""

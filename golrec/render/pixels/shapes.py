@@ -1,7 +1,8 @@
 """Shapes as pixels."""
 
 from collections.abc import Iterable
-from itertools import pairwise
+from functools import lru_cache
+from itertools import pairwise, product
 from math import ceil, floor
 
 import numpy as np
@@ -12,16 +13,24 @@ from golrec.render.pixels.palette import Palette, shares
 from golrec.render.shapes import (
     ARROW_HALO,
     DIGIT_MIDDLE,
+    VEIL_OPACITY,
     Arrow,
+    Curve,
+    GridLine,
     Numbers,
     Outline,
     Polygon,
+    Polyline,
     Rectangle,
     Shape,
     Text,
+    Veil,
 )
-from golrec.util.arrays import Array, Bytes, cropped, extent
+from golrec.util import limits
+from golrec.util.arrays import Array, Bytes, Ints, cropped, extent
 from golrec.util.geometry import Box
+
+_PEN_STEP = 0.5  # pixels between the dabs that make a chart's line
 
 
 class ShapeDrawer:
@@ -49,6 +58,15 @@ class ShapeDrawer:
                     self._arrow(shape)
                 case Numbers():
                     self._numbers(shape)
+                case GridLine(box, color_index):
+                    self._fill(box, color_index)
+                case Curve(line, color_index, right):
+                    xs, ys, weights = _coverage_of(line)
+                    end = xs.searchsorted(right)
+                    self._scatter(xs[:end], ys[:end], weights[:end], color_index)
+                case Veil(box, _, color_index):
+                    under = cropped(self._pixels, box)
+                    self._palette.veil(under, self._colors[color_index], VEIL_OPACITY)
 
     def _fill(self, box: Box, color_index: int) -> None:
         if (seen := box.intersection(self._clip)).area:
@@ -88,17 +106,40 @@ class ShapeDrawer:
             self._lay(0.5 - outside, box.x, box.y, arrow.color_index)
 
     def _numbers(self, numbers: Numbers) -> None:
-        size, clip = numbers.size, self._clip
+        size = numbers.size
         coverage = self._font.coverage(numbers.words, size)
         rows, columns = np.nonzero(coverage)
         left = size + self._font.width(numbers.words, size) // 2
         xs = np.add.outer(numbers.xs, columns - left)
         ys = np.add.outer(numbers.ys, rows - round(size * DIGIT_MIDDLE))
         weights = np.broadcast_to(shares(coverage[rows, columns] * numbers.opacity / 255), xs.shape)
+        self._scatter(xs, ys, weights, numbers.color_index)
+
+    def _scatter(self, xs: Ints, ys: Ints, weights: Ints, color_index: int) -> None:
+        """Lay a colour over single pixels, by its share of each."""
+        clip = self._clip
         seen = (xs >= clip.x) & (xs < clip.right) & (ys >= clip.y) & (ys < clip.bottom)
         under = self._pixels[ys[seen], xs[seen]]
-        self._palette.blend(under, self._colors[numbers.color_index], weights[seen])
+        self._palette.blend(under, self._colors[color_index], weights[seen])
         self._pixels[ys[seen], xs[seen]] = under
+
+
+@lru_cache(2 * limits.CHART_LINES)
+def _coverage_of(line: Polyline) -> tuple[Ints, Ints, Ints]:
+    """Return the pixels that a line touches, from left to right, and its share of each."""
+    xs, ys, ways = line.samples(_PEN_STEP)
+    if line.dashes:
+        is_dash = ways % sum(line.dashes) <= line.dashes[0] + _PEN_STEP
+        xs, ys = xs[is_dash], ys[is_dash]
+    reach = ceil(line.stroke / 2)
+    left, top = floor(xs.min()) - reach, floor(ys.min()) - reach
+    coverage = np.zeros((floor(xs.max()) + reach + 1 - left, floor(ys.max()) + reach + 1 - top))
+    for dx, dy in product(range(-reach, reach + 1), repeat=2):
+        columns, rows = np.floor(xs).astype(np.intp) + dx, np.floor(ys).astype(np.intp) + dy
+        distance = np.sqrt((columns + 0.5 - xs) ** 2 + (rows + 0.5 - ys) ** 2)
+        np.maximum.at(coverage, (columns - left, rows - top), line.stroke / 2 + 0.5 - distance)
+    columns, rows = np.nonzero(coverage)
+    return columns + left, rows + top, shares(coverage[columns, rows])
 
 
 def _rounded(box: Box, radius: int) -> Array:

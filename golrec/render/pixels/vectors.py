@@ -13,13 +13,18 @@ from golrec.render.pixels.cells import DotGrid, PixelCells
 from golrec.render.shapes import (
     ARROW_HALO,
     DIGIT_MIDDLE,
+    VEIL_OPACITY,
     Arrow,
+    Curve,
+    GridLine,
     Numbers,
     Outline,
     Polygon,
+    Polyline,
     Rectangle,
     Shape,
     Text,
+    Veil,
 )
 from golrec.render.themes import css
 from golrec.scene.camera import Exact
@@ -65,16 +70,28 @@ def _place(box: Box) -> str:
 class SvgCanvas(Compositor[PixelCells, str]):
     """A canvas that draws a figure as SVG elements."""
 
+    keeps_fixed_layers = True
+
     def __init__(self, figure: Figure[PixelCells]) -> None:
         super().__init__(figure)
         self._vectors = {layer: layer.vectors() for layer in figure.cell_layers}
+        self._lines: dict[Polyline, str] = {}  # the ids of those that are defined
+        self._parts: list[str] = []
 
     def definitions(self) -> str:
         """Return what must stand once in the file, for its frames to refer to."""
         return "".join(vectors.definitions() for vectors in self._vectors.values())
 
+    def backdrop(self) -> str:
+        """Return the layers that never change, which lie under all the frames."""
+        self._parts = []
+        for layer in self.figure.layers:
+            if isinstance(layer, ShapeLayer) and layer.is_fixed:
+                self._add_shapes(layer, layer.shapes(()))
+        return self._finish()
+
     def _begin(self, frames: Frames) -> None:
-        self._parts: list[str] = []
+        self._parts = []
 
     def _add_cells(self, layer: PixelCells, frame: Frame) -> None:
         ground, own = self.figure.colormap, layer.colormap.theme.dead
@@ -118,6 +135,18 @@ class SvgCanvas(Compositor[PixelCells, str]):
                 for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
                     yield f'<text x="{x}" y="{y + round(size * (1 - DIGIT_MIDDLE))}">{words}</text>'
                 yield "</g>"
+            case GridLine(box, _):
+                yield f'<rect {_place(box)} fill="{color}"/>'
+            case Curve(line, _, right):
+                if line not in self._lines:
+                    self._lines[line] = f"line{len(self._lines)}"
+                    yield f'<defs><path id="{self._lines[line]}" {_polyline(line, color)}/></defs>'
+                grown = f'<svg width="{right}" height="{self.figure.height}">'
+                yield f'{grown}<use href="#{self._lines[line]}"/></svg>'
+            case Veil(box, _, _):
+                if self.figure.colormap.look.transparent:  # words need a known background
+                    self._parts.insert(0, f'<rect {_place(box)} fill="{color}"/>')
+                yield f'<rect {_place(box)} fill="{color}" opacity="{VEIL_OPACITY}"/>'
 
     def _text(self, text: Text, color: str, layer: ShapeLayer) -> str:
         x, y, words, _, size = text
@@ -199,6 +228,13 @@ class SquareVectors:
             f'{line} stroke-width="{svg_number(2 * height)}" d="M{body} 0H{svg_number(width)}"/>'
             f'{line} stroke-width="{svg_number(2 * width)}" d="M0 {body}V{svg_number(height)}"/>'
         )
+
+
+def _polyline(line: Polyline, color: str) -> str:
+    way = " ".join(f"{x:g} {y:g}" for x, y in zip(line.xs.tolist(), line.ys.tolist(), strict=True))
+    dashes = ' stroke-dasharray="{:g} {:g}"'.format(*line.dashes) if line.dashes else ""
+    pen = f'stroke-width="{line.stroke:g}" stroke-linecap="round" stroke-linejoin="round"'
+    return f'd="M{way}" stroke="{color}" {pen}{dashes}'
 
 
 def _arrow(arrow: Arrow, color: str, wider: float) -> str:

@@ -1,19 +1,32 @@
 """A figure as the characters of a screen."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from math import atan2, floor, tau
 from typing import NamedTuple
 
 import numpy as np
 
+from golrec.render.colormap import HINT
 from golrec.render.figure import Compositor, Figure, Frames, ShapeLayer
 from golrec.render.frames import Frame
-from golrec.render.shapes import Arrow, Outline, Rectangle, Shape, Text
+from golrec.render.shapes import (
+    Arrow,
+    Curve,
+    GridLine,
+    Outline,
+    Polyline,
+    Rectangle,
+    Shape,
+    Text,
+    Veil,
+)
 from golrec.render.text.cells import GlyphCells
-from golrec.render.text.glyphs import BORN, DIES
+from golrec.render.text.glyphs import BORN, BRAILLE, BRAILLE_DOTS, DIES
 from golrec.render.text.screen import COLORMAP_SIZE, FOLLOWER, Screen, blank, in_columns
 from golrec.scene.options import TerminalOptions
-from golrec.util.arrays import cropped, extent
+from golrec.util import limits
+from golrec.util.arrays import Array, Ints, cropped, extent
 from golrec.util.geometry import Box
 
 
@@ -83,6 +96,28 @@ class _CharacterDrawer:
                     self._outline(shape)
                 case Arrow():
                     self._arrow(shape)
+                case GridLine(box, color_index):
+                    self._fill(box, self._symbols.lines[box.height > 1], color_index)
+                case Curve():
+                    self._curve(shape)
+                case Veil(box, clear, _):
+                    cropped(self._screen.foreground, box)[:] = self._first_color + HINT
+                    cropped(self._screen.background, box)[:] = self._first_color
+                    self._fill(clear, " ", 0)
+
+    def _curve(self, curve: Curve) -> None:
+        """Draw a line in braille dots; or in its own symbol, where colour cannot tell it apart."""
+        columns, rows, dots = _braille_of(curve.line)
+        clip = self._clip
+        seen = (columns >= clip.x) & (columns < min(curve.right, clip.right))
+        seen &= (rows >= clip.y) & (rows < clip.bottom)
+        where, characters = (rows[seen], columns[seen]), self._screen.characters
+        if self._in_color and self._symbols is _UNICODE and not curve.line.dashes:
+            under = np.where(characters[where] >> 8 == BRAILLE >> 8, characters[where], BRAILLE)
+            characters[where] = under | dots[seen]
+        else:
+            characters[where] = ord(curve.line.symbol)
+        self._screen.foreground[where] = self._first_color + curve.color_index
 
     def _fill(self, box: Box, character: str, color_index: int, ground: int = 0) -> None:
         if (seen := box.intersection(self._clip)).area:
@@ -140,3 +175,16 @@ class _CharacterDrawer:
             self._fill(
                 place, head if step == length - 1 else self._symbols.lines[line], arrow.color_index
             )
+
+
+@lru_cache(2 * limits.CHART_LINES)
+def _braille_of(line: Polyline) -> tuple[Ints, Ints, Array]:
+    """Return the column and the row of each character that a line crosses, and its dots there."""
+    xs, ys, _ = line.samples(spacing=0.2)
+    across, down = (2 * xs).astype(np.int64), (4 * ys).astype(np.int64)
+    dots = np.zeros((down.max() // 4 + 1, across.max() // 2 + 1), "<u4")
+    for bit, (row, column) in enumerate(BRAILLE_DOTS):
+        here = (down % 4 == row) & (across % 2 == column)
+        dots[down[here] // 4, across[here] // 2] |= 1 << bit
+    rows, columns = np.nonzero(dots)
+    return columns, rows, dots[rows, columns]

@@ -11,6 +11,8 @@ from golrec.render.text.screen import Screen, code_points
 from golrec.util.arrays import Array, Bytes, extent, reframed
 from golrec.util.geometry import Box, ceil_div
 
+BRAILLE = 0x2800  # with no dots
+BRAILLE_DOTS = (0, 0), (1, 0), (2, 0), (0, 1), (1, 1), (2, 1), (3, 0), (3, 1)  # row, column by bit
 _GAP_FROM = 3  # times its usual size, from which a counted cell stands apart from the next
 DIES, BORN = "x+"  # where there are no colours
 
@@ -24,12 +26,10 @@ def _half(color_indices: Bytes) -> Screen:
 
 def _braille(color_indices: Bytes) -> Screen:
     dots = np.zeros((color_indices.shape[0] // 4, color_indices.shape[1] // 2), "<u4")
-    for bit, (row, column) in enumerate(
-        ((0, 0), (1, 0), (2, 0), (0, 1), (1, 1), (2, 1), (3, 0), (3, 1))
-    ):
+    for bit, (row, column) in enumerate(BRAILLE_DOTS):
         dots |= (color_indices[row::4, column::2] != 0) * np.uint32(1 << bit)
     strongest = pooled(color_indices, 2, 4)
-    return Screen(np.where(dots, dots + 0x2800, 32).astype("<u4"), strongest, 0 * strongest)
+    return Screen(np.where(dots, dots + BRAILLE, 32).astype("<u4"), strongest, 0 * strongest)
 
 
 def _plain(symbols: str, repeat: int = 1, dead_index: int = 0) -> Callable[[Bytes], Screen]:

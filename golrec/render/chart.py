@@ -1,0 +1,172 @@
+"""A chart of the population: axes that stay as they are, and a line for each panel that grows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+from math import floor
+
+import numpy as np
+
+from golrec.render.colormap import TEXT, FigureColormap
+from golrec.render.figure import FixedShapes, Frames, ShapeLayer
+from golrec.render.shapes import Curve, GridLine, Polyline, Rectangle, Shape, Text, Typeface
+from golrec.scene.timeline import Panel
+from golrec.util.errors import InputError
+from golrec.util.geometry import Box, ceil_div
+from golrec.util.text import wrapped
+
+_PLOT_ROWS = 7  # lines of text
+_MOST_Y_TICKS = 4
+_DASHES = (None, (3, 2.5), (0.1, 2.2), (7, 2.5))  # in strokes, once the colours have run out
+_SYMBOLS = "*o+x#%@=&$~^abcdefghijkl"
+_LEAST_PLOT = 4  # lines of text, across
+_PLAIN_STEP = 10**6  # from ticks so far apart, numbers are written as 2e6
+
+
+def _round_step(span: int, most: int) -> int:
+    """Return 1, 2 or 5 times a power of ten, of which at `most` so many cover the span."""
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    return int(next(step for step in steps if step * most >= span))
+
+
+def _number(value: int, step: int) -> str:
+    digits = str(value)
+    if step < _PLAIN_STEP or not value:
+        return f"{value:,}"
+    return f"{digits[0]}.{digits[1:]}".rstrip("0").rstrip(".") + f"e{len(digits) - 1}"
+
+
+class Chart:
+    """The layout of a chart of some width. Its height does not depend on its numbers."""
+
+    def __init__(self, face: Typeface, width: int, names: Sequence[str]) -> None:
+        """`names` are for the legend, which a lone line does without."""
+        self._face, self._room = face, width - 2 * face.padding
+        self._key = 2 * max(face.size, 1)  # the length of a line in the legend
+        space, x, row = face.width(" "), face.width("Population    "), 0
+        self._legend: list[tuple[int, int, str]] = []
+        for name in names if len(names) > 1 else ():
+            words = wrapped(
+                name.replace("\n", " "), max(1, self._room - self._key - space), face.width
+            )[0]
+            if x + self._key + space + face.width(words) > self._room:
+                x, row = 0, row + 1
+            self._legend.append((x, row, words))
+            x += self._key + face.width(f" {words}    ")
+        self._plot_top = face.padding + (row + 1) * face.line_height + face.line_height // 2
+        self.height = self._plot_top + (_PLOT_ROWS + 2) * face.line_height + max(face.padding, 1)
+
+    def layers(
+        self, box: Box, colormap: FigureColormap, panels: Sequence[Panel]
+    ) -> list[ShapeLayer]:
+        """Return the axes with their words, and the plot."""
+        face, charted = self._face, [panel for panel in panels if panel.populations]
+        # Each panel has its own start, and the axis counts as the first does.
+        first, last = charted[0].populations[0][0], charted[0].populations[-1][0]
+        highest = max(1, *(population for panel in charted for _, population in panel.populations))
+        step = _round_step(highest, _MOST_Y_TICKS if face.size else 2)
+        levels = range(0, ceil_div(highest, step) * step + 1, step)
+        labels = [_number(level, step) for level in levels]
+        left = box.x + face.padding + max(map(face.width, labels)) + max(face.padding, 1)
+        width, height = box.right - 2 * face.padding - 1 - left, _PLOT_ROWS * face.line_height
+        if width < _LEAST_PLOT * face.line_height:
+            raise InputError(
+                "the picture is too narrow for --chart; give a larger --width or --term"
+            )
+        area = Box(left, box.y + self._plot_top, width, height)
+        plot = _Plot(area, colormap, face, range(first, max(last, first + 1) + 1), levels, charted)
+        shapes: list[Shape] = [Rectangle(box, 0)] if face.size else []
+        for level, words in zip(levels, labels, strict=True):
+            x = left - max(face.padding, 1) - face.width(words)
+            shapes.append(self._text(x, floor(plot.y_of(level)) - face.line_height // 2, words))
+        shapes += self._generation_axis(plot, box)
+        shapes += self._heading(box, plot)
+        return [FixedShapes(box, colormap, face, shapes), plot]
+
+    def _text(self, x: int, y: int, words: str) -> Text:
+        return Text(x, y, words, TEXT, self._face.size)
+
+    def _generation_axis(self, plot: _Plot, box: Box) -> Iterator[Shape]:
+        face, area, first, last = self._face, plot.area, plot.generations[0], plot.generations[-1]
+        top = plot.box.bottom
+        for most in range(8, 0, -1):
+            step = _round_step(last - first, most)
+            if step * area.width >= face.width(f"{_number(last // step * step, step)}    ") * (
+                last - first
+            ):
+                break
+        for tick in range(ceil_div(first, step) * step, last + 1, step) or [first]:
+            words = _number(tick, step)
+            x = min(round(plot.x_of(tick)) - face.width(words) // 2, box.right - face.width(words))
+            yield self._text(max(x, box.x), top, words)
+        middle = area.x + (area.width - face.width("Generation")) // 2
+        yield self._text(middle, top + face.line_height, "Generation")
+
+    def _heading(self, box: Box, plot: _Plot) -> Iterator[Shape]:
+        face = self._face
+        left, top = box.x + face.padding, box.y + face.padding
+        yield self._text(left, top, "Population")
+        for (x, row, words), curve in zip(self._legend, plot.curves, strict=False):
+            x, y = left + x, top + row * face.line_height
+            xs, ys = np.array([x, x + self._key - 0.5]), np.full(2, y + face.line_height / 2)
+            yield curve._replace(line=replace(curve.line, xs=xs, ys=ys), right=box.right)
+            yield self._text(x + self._key + face.width(" "), y, words)
+
+
+class _Plot(ShapeLayer):
+    """The grid and the lines of a chart, up to the generation that shows."""
+
+    is_opaque = True
+
+    def __init__(
+        self,
+        area: Box,
+        colormap: FigureColormap,
+        face: Typeface,
+        generations: range,
+        levels: range,
+        panels: Sequence[Panel],
+    ) -> None:
+        self._radius = face.stroke + 2 if face.size else 0  # of the dot at a line's end
+        super().__init__(area.grown(self._radius), colormap, face)
+        self.area, self.generations, self._top = area, generations, levels[-1]
+        lines = levels if face.size else levels[:1]
+        self._grid: list[Shape] = [
+            GridLine(Box(area.x, floor(self.y_of(level)), area.width, 1), colormap.faint)
+            for level in lines
+        ]
+        self._grid.append(GridLine(area._replace(width=1), colormap.faint))
+        self.curves = [self._curve(number, panel, colormap) for number, panel in enumerate(panels)]
+
+    def x_of(self, generation: int) -> float:
+        first, last = self.generations[0], self.generations[-1]
+        return self.area.x + 0.5 + (generation - first) * (self.area.width - 1) / (last - first)
+
+    def y_of(self, population: int) -> float:
+        return self.area.bottom - 0.5 - population * (self.area.height - 1) / self._top
+
+    def _curve(self, number: int, panel: Panel, colormap: FigureColormap) -> Curve:
+        shift = self.generations[0] - panel.populations[0][0]
+        xs = np.array([self.x_of(generation + shift) for generation, _ in panel.populations])
+        ys = np.array([self.y_of(population) for _, population in panel.populations])
+        lap, color = divmod(number, len(colormap.lines))
+        stroke, dashes = max(2, self.typeface.size / 8), _DASHES[lap % len(_DASHES)]
+        pattern = dashes and (dashes[0] * stroke, dashes[1] * stroke)
+        line = Polyline(xs.round(2), ys.round(2), stroke, pattern, _SYMBOLS[number])
+        return Curve(line, colormap.lines[color], self.box.right)
+
+    @property
+    def color_pairs(self) -> list[tuple[int, int]]:
+        return [(0, shape.color_index) for shape in (self._grid[0], *self.curves)]
+
+    def shapes(self, frames: Frames) -> list[Shape]:
+        if len(frames) > len(self.curves):  # a strip has no one time, so its lines are whole
+            return [*self._grid, *self.curves]
+        x = floor(self.x_of(frames[0].moment.generation))
+        shapes = [*self._grid, *(curve._replace(right=x + 1) for curve in self.curves)]
+        for curve, frame in zip(self.curves, frames, strict=True) if self._radius else ():
+            dot = Box(x, floor(self.y_of(frame.population)), 1, 1).grown(self._radius)
+            shapes.append(Rectangle(dot, curve.color_index, self._radius))
+        return shapes

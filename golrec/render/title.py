@@ -1,0 +1,63 @@
+"""A title: large words over dimmed cells."""
+
+from bisect import bisect_left
+from functools import cache
+
+from golrec.render.colormap import FigureColormap
+from golrec.render.figure import Frames, ShapeLayer
+from golrec.render.shapes import Shape, Text, Typeface, Veil
+from golrec.util.geometry import Box
+from golrec.util.text import wrapped
+
+_TITLE_ROOM = 0.8, 0.5  # of the width and the height; phone apps cover the top and the bottom
+_TITLE_EMS = 10  # across the picture, at least
+_SMALLEST_TITLE = 10  # pixels to the em
+
+
+class TitleLayer(ShapeLayer):
+    """Large words in the middle of a box, over a veil, in the moments that have a title."""
+
+    def __init__(self, box: Box, colormap: FigureColormap, typeface: Typeface) -> None:
+        super().__init__(box, colormap, typeface)
+        self._color_index = colormap.title
+        self._shapes_of = cache(self._laid_out)
+
+    @property
+    def color_pairs(self) -> list[tuple[int, int]]:
+        return [(0, self._color_index)]
+
+    def shapes(self, frames: Frames) -> list[Shape]:
+        return self._shapes_of(title) if (title := frames[0].moment.title) else []
+
+    def _laid_out(self, title: str) -> list[Shape]:
+        """Return the title as large as fits without breaking a word, in lines of even length."""
+        width, height = (
+            max(1, int(side * part)) for side, part in zip(self.box[2:], _TITLE_ROOM, strict=True)
+        )
+        size = min(self.box.width // _TITLE_EMS, self.box.height // 4)
+        while True:
+            face = self.typeface.resized(max(size, _SMALLEST_TITLE))
+            lines = wrapped(title, width, face.width)
+            widest_word = max(map(face.width, title.split()))
+            if face.size <= _SMALLEST_TITLE or (
+                widest_word <= width and len(lines) * face.line_height <= height
+            ):
+                break
+            size = size * 9 // 10
+        widths = range(min(widest_word, width), width + 1)
+        as_few = bisect_left(
+            widths, True, key=lambda at: len(wrapped(title, at, face.width)) <= len(lines)
+        )
+        lines = wrapped(title, widths[as_few], face.width)
+        block = self.box.resized(max(map(face.width, lines)), len(lines) * face.line_height)
+        texts = (
+            Text(
+                block.x + (block.width - face.width(words)) // 2,
+                block.y + row * face.line_height,
+                words,
+                self._color_index,
+                face.size,
+            )
+            for row, words in enumerate(lines)
+        )
+        return [Veil(self.box, block.resized(block.width + 4, block.height + 2)), *texts]
