@@ -151,18 +151,12 @@ def export(
 ) -> None:
     """Write any number of animations from one run. Whatever you leave out is chosen for you."""
     by_extension = given.pop("output") or []
-    has_outputs = by_extension or any(given[kind] for kind in given.keys() - SPECS)
-    for name in pattern[1:]:
-        is_like_output = Path(name).suffix.lower() in {
-            each.extension for each in FORMATS.values()
-        } - {""}
-        if is_like_output and not (has_outputs and os.path.exists(name)):
-            raise InputError(f"{name} looks like an output, and not a PATTERN; write -o {name}")
+    has_outputs = bool(by_extension) or any(given[kind] for kind in given.keys() - SPECS)
+    _check_not_outputs(pattern[1:], has_outputs)
     tables = [*map(panel_table, panel or ())]
     if len(pattern) > 1:
-        given["across"] = given["across"] or (
-            len(tables) if len(tables) > 1 and not given["strip"] else None
-        )
+        if len(tables) > 1 and not given["strip"]:  # a row for each pattern
+            given["across"] = given["across"] or len(tables)
         tables = [{"pattern": name, **table} for name in pattern for table in tables or [{}]]
     source = None if len(pattern) > 1 else pattern[0]
     if as_json and any("-" in (given[kind] or ()) for kind in given.keys() - SPECS):
@@ -172,6 +166,14 @@ def export(
     say(report.pop("summary"))
     if as_json:
         answer(json.dumps(report))
+
+
+def _check_not_outputs(patterns: list[str], has_outputs: bool) -> None:
+    """Refuse a PATTERN that seems to have lost its `-o`. A picture that exists may be either."""
+    extensions = {format.extension for format in FORMATS.values() if format.extension}
+    for name in patterns:
+        if Path(name).suffix.lower() in extensions and not (has_outputs and os.path.exists(name)):
+            raise InputError(f"{name} looks like an output, and not a PATTERN; write -o {name}")
 
 
 @_command("replay out.ansi", "replay out.cast --speed 2 --loop")

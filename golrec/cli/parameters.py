@@ -100,10 +100,8 @@ def panel_table(text: str) -> dict[str, Any]:
     key, equals, value = (part.strip() for part in text.partition("="))
     key = key.removeprefix("--")
     if not (key and equals):
-        raise InputError(
-            f"--panel is {excerpt(text)}, but must be KEY=VALUE, such as rule=HighLife"
-        )
-    spec = SPECS.get(key.replace("-", "_").removeprefix("no_")) or SPECS.get(key.replace("-", "_"))
+        raise InputError(f"--panel is {excerpt(text)}, but must be KEY=VALUE, such as rule=Life")
+    spec = SPECS.get(key.replace("-", "_").removeprefix("no_"))
     is_flag = spec and not spec.metavar
     return {key: {"true": True, "false": False}.get(value.lower(), value) if is_flag else value}
 

@@ -73,7 +73,7 @@ class Director:
         ]
         panels, charted = [], set()
         for number, director, plan in self._with_directors(plans):
-            with speaking_of(self._content.label_of(number)):
+            with self._speaking_of(number):
                 panel = director.panel(plan, paces)
                 if self._content.scene.figure.chart and number not in charted:
                     panel = replace(panel, populations=director.populations(plan))
@@ -82,16 +82,17 @@ class Director:
         return panels
 
     def is_seamless(self, plans: Sequence[Plan], panels: Sequence[Panel]) -> bool:
-        """Whether the figure loops. If `--loop` demands that, a seam is an error."""
-        for (number, director, plan), panel in zip(
-            self._with_directors(plans), panels, strict=True
-        ):
-            if not is_seamless(director.given, plan, panel):
-                if self._content.scene.time.loop:
-                    with speaking_of(self._content.label_of(number)):
+        """Whether the figure loops. With `--loop`, any seam but a title card is an error."""
+        is_demanded, has_card = self._given.time.loop, panels[0].timeline.has_card
+        directors = self._with_directors(plans)
+        for (number, director, plan), panel in zip(directors, panels, strict=True):
+            after_card = replace(panel, timeline=panel.timeline.replay)
+            if not is_seamless(director.given, plan, after_card):
+                if is_demanded:
+                    with self._speaking_of(number):
                         raise NoLoopError("the picture does not go on repeating")
                 return False
-        return True
+        return not has_card
 
     def smaller(self, plans: Sequence[Plan], excess: float, in_pixels: bool) -> list[Plan] | None:
         """Return plans for a file `excess` times smaller; None if the user's choices forbid it."""
@@ -106,6 +107,9 @@ class Director:
             plan and d.loops.restarted(plan) for d, plan in zip(directors, smaller, strict=True)
         ]
         return [*filter(None, restarted)] if all(restarted) else None
+
+    def _speaking_of(self, number: int) -> AbstractContextManager[None]:
+        return speaking_of(self._content.label_of(number))
 
     def _with_directors(self, plans: Sequence[Plan]) -> Iterator[tuple[int, PanelDirector, Plan]]:
         """Yield each plan with the number and the director of its world. A strip has several."""
@@ -172,7 +176,7 @@ class Director:
         subjects = []
         for number, (director, subject) in enumerate(zip(self._directors, steady, strict=True)):
             if subject is None:
-                with speaking_of(self._content.label_of(number)):
+                with self._speaking_of(number):
                     subject, timing, _ = director.subject_of_run(timing)
             subjects.append(subject)
         return subjects, timing
@@ -259,7 +263,7 @@ class Director:
     def _plans_of_shots(self) -> list[Plan]:
         found = []
         for number, director in enumerate(self._directors):
-            with speaking_of(self._content.label_of(number)):
+            with self._speaking_of(number):
                 found.append(director.subjects_of_shots())
         framings, grid = self._framed([opening for opening, _ in found])
         # At the same size in cells, the views of a shot have the same scale.
@@ -278,9 +282,14 @@ class Director:
     def _plans_of_strip(self, strip: Sequence[int]) -> list[Plan]:
         subjects = []
         for number, director in enumerate(self._directors):
-            with speaking_of(self._content.label_of(number)):
+            with self._speaking_of(number):
                 subjects.append(director.subject_of_strip(strip))
         framings, grid = self._framed(subjects)
+        for number, director in enumerate(self._directors):
+            ship = director.steady_subject()
+            if ship and ship.drift.moves and self._needs.pixels and grid.is_speck(ship.box):
+                with self._speaking_of(number):
+                    warn("the ship is too small to see on one view; --view follow moves with it")
         still = Timing(1, 1, DEFAULT_FPS)
         return [
             Plan(generation, still, framing, slot=slot)

@@ -15,8 +15,10 @@ from golrec.util.geometry import Box, Size, Slots, ceil_div, largest
 from golrec.util.text import counted
 
 _PANELS_IN_USUAL_HEIGHT = 12
+_CHART_SHARE = 0.25  # of the usual height
 _LARGEST_CELL = 24  # pixels, in a picture whose size golrec chooses
 _LONGEST_STRIP_ROW, _LEGIBLE = 5, 4  # panels, and the pixels a cell at which a row is preferred
+_LEEWAY = Fraction(8, 7)  # on the usual size, where a pixel more for each cell matters
 _WIDEST = Fraction(16, 9)  # times a set height, for choosing how many lie in a row
 _SPECK, _DWARFED = 12, 4  # pixels across; and times smaller than the largest panel
 
@@ -28,7 +30,7 @@ class Grid:
         figure = content.scene.figure
         self._asked, self._spacing = content.scene.camera, needs.spacing
         self._needed = largest(box[2:] for box in boxes)
-        self._is_strip = bool(figure.strip)
+        self._is_strip, self._has_chart = bool(figure.strip), figure.chart
         # Each strip begins a row; other panels are one run.
         self._run, self._runs = (len(figure.strip), len(boxes)) if figure.strip else (len(boxes), 1)
         self.across = min(figure.across or self._best_across(), self._run)
@@ -66,11 +68,12 @@ class Grid:
         width = asked.width or (int(asked.height * _WIDEST) if asked.height else USUAL_GRID[0])
         crowding = sqrt(max(1, self._run * self._runs / _PANELS_IN_USUAL_HEIGHT))
         usual_height = int(tallness * crowding * width * USUAL_GRID[1] / USUAL_GRID[0])
+        usual_height -= int(_CHART_SHARE * usual_height) * self._has_chart
         height = asked.height - footer.at(width) if asked.height else usual_height
         last_arrow = gutter[0] if self._is_strip and across < self._run else 0
         slots = Slots(across, self._runs * ceil_div(self._run, across), gutter)
         width, height = slots.each((width - 2 * margin - last_arrow, height - 2 * margin))
-        return width, height - (panel_footer.at(width) if asked.height else 0)
+        return width, height - (panel_footer.at(width) if asked.height else 2 * margin)
 
     def _fit(self, across: int, tallness: int = 1) -> Fraction:
         """Return the most pixels a cell."""
@@ -105,6 +108,6 @@ class Grid:
                 f"{counted(self._run * self._runs, 'panel')}, {self.across} across; "
                 "give a larger size, or another --across"
             )
-        return crisp_scale(
-            fit if asked.width or asked.height else min(fit, Fraction(_LARGEST_CELL))
-        )
+        if not (asked.width or asked.height):
+            fit = min(fit * _LEEWAY if fit < _LEGIBLE else fit, Fraction(_LARGEST_CELL))
+        return crisp_scale(fit)

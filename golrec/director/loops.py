@@ -100,18 +100,14 @@ class LoopChooser(NamedTuple):
 def is_seamless(given: Constraints, plan: Plan, panel: Panel) -> bool:
     """Whether a panel's last frame leads into its first, as often as it is played."""
     timeline, last = panel.timeline, panel.timeline.segments[-1]
-    if (
-        timeline.holds
-        or timeline.has_card
-        or (timeline.frames == 1 and not (plan.loop and plan.timing.frames == 1))
-    ):
+    if timeline.holds or (timeline.frames == 1 and not (plan.loop and plan.timing.frames == 1)):
         return False
     if given.time.direction == "bounce":
         return True
     if given.shots:
         return _look_alike(panel, timeline.opening, last.moment(last.frames), work=inf)
     first, after = last.moment(0), last.moment(last.frames)
-    if len(timeline.segments) > 1 or _places_of_marks(first) != _places_of_marks(after):
+    if timeline.segments[0] is not last or _places_of_marks(first) != _places_of_marks(after):
         return False
     if plan.loop:
         return True

@@ -37,6 +37,7 @@ from golrec.director.timing import (
     sampled,
     timing_for_length,
 )
+from golrec.life.bodies import expanded
 from golrec.life.pattern import Pattern
 from golrec.life.world import run_to
 from golrec.scene.lattice import Lattice
@@ -279,10 +280,14 @@ class PanelDirector:
         view, steady = self.given.view, self.steady_subject()
         if steady and (view == "follow" or not steady.drift.moves):
             return steady
-        if view == "follow" or (view == "auto" and self.findings.kind in SETTLING):
-            run = sampled(strip)  # ships may leave the picture
-            return self._subject_of(view, Segment(run, Fraction(1)))
-        return self.subjects.holding(map(self._origin_at, sorted(strip)))
+        run = Segment(sampled(strip), Fraction(1))
+        if view == "follow":
+            return self._subject_of(view, run)
+        bodies = (self._origin_at(generation).body for generation in sorted(strip))
+        if view == "auto" and self.findings.kind in SETTLING:
+            action = self._subject_of(view, run).box  # which ships may leave
+            bodies = (expanded(body).within(action) for body in bodies)
+        return self.subjects.holding(bodies)
 
     @property
     def _shows_a_drawing(self) -> bool:

@@ -9,6 +9,7 @@ from golrec.analysis.extent import Extent, densest_cell, measure_extent, measure
 from golrec.analysis.findings import CYCLIC, MOVING, SETTLING, SLOWEST_ASH, Findings, Kind
 from golrec.director.framing import with_margin
 from golrec.director.plan import Growth, Subject, Timing
+from golrec.life.bodies import Body
 from golrec.life.lifehistory import simplest
 from golrec.life.pattern import Pattern
 from golrec.scene.camera import NO_TRACK, Camera, Track, Waypoint
@@ -102,9 +103,9 @@ class SubjectFinder:
         margin = _AROUND_DRAWING + min(box[2:]) // 10 if self._margin is None else self._margin
         return self._with_marks(Subject(box.grown(margin)))
 
-    def holding(self, patterns: Iterable[Pattern]) -> Subject:
-        """Return a subject that has every cell of these generations."""
-        box = reduce(union, (pattern.body.bounds() for pattern in patterns), None)
+    def holding(self, bodies: Iterable[Body]) -> Subject:
+        """Return a subject that has all these cells."""
+        box = reduce(union, (body.bounds() for body in bodies), None)
         return self._finished(Subject(box or NOWHERE))
 
     def _finished(self, subject: Subject) -> Subject:

@@ -1,5 +1,6 @@
 """A contact sheet: a figure of a few frames, each with its generation and population."""
 
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 from math import ceil, sqrt
 from pathlib import Path
@@ -98,7 +99,10 @@ class Sheet(Exporter):
         across = ceil(sqrt(len(self._kept)))
         slots = Slots(across, ceil_div(len(self._kept), across), (_GAP, _GAP))
         room = Box(_GAP, _GAP, *slots.total((width, height + _LABEL_HEIGHT)))
+        texts: Iterable[Sequence[str]]
         texts = (status_texts(frame.moment.generation, frame.population) for _, frame in self._kept)
+        if len(self.setup.figure.cell_layers) > 1:  # they have no one population
+            texts = ([f"Generation {frame.moment.generation}"] for _, frame in self._kept)
         # One wording for all, so that the labels match.
         wordings = list(zip(*texts, strict=True))
         labels = next((w for w in wordings if max(map(face.width, w)) <= width), wordings[-1])

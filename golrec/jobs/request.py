@@ -116,6 +116,8 @@ def _through_scene_files(
             written = scene_settings(read_toml(path))
         source, folder = written.pop("pattern", None), path.parent
         inner = _Settings.anchored(written, folder)
+        if inner.keys.get("panel") and settings.keys.get("panel"):
+            warn(f"the panels of {path} are replaced by those that are given")
         settings = settings.over(inner, (*inner.pieces, *settings.pieces))
         if source == "-":
             raise InputError(f"{path}: a scene cannot read standard input")

@@ -17,7 +17,6 @@ from golrec.util.errors import InputError
 from golrec.util.geometry import Box, ceil_div
 from golrec.util.text import wrapped
 
-_PLOT_ROWS = 7  # lines of text
 _MOST_Y_TICKS = 4
 _DASHES = (None, (3, 2.5), (0.1, 2.2), (7, 2.5))  # in strokes, once the colours have run out
 _SYMBOLS = "*o+x#%@=&$~^abcdefghijkl"
@@ -41,22 +40,24 @@ def _number(value: int, step: int) -> str:
 class Chart:
     """The layout of a chart of some width. Its height does not depend on its numbers."""
 
-    def __init__(self, face: Typeface, width: int, names: Sequence[str]) -> None:
-        """`names` are for the legend, which a lone line does without."""
-        self._face, self._room = face, width - 2 * face.padding
+    def __init__(
+        self, face: Typeface, width: int, names: Sequence[str], rows: int, margin: int
+    ) -> None:
+        """`names` are for the legend, which a lone line does without. `rows` are the plot's."""
+        self._face, self._rows, self._margin = face, rows, max(margin, face.padding)
+        self._room = width - 2 * self._margin
         self._key = 2 * max(face.size, 1)  # the length of a line in the legend
         space, x, row = face.width(" "), face.width("Population    "), 0
         self._legend: list[tuple[int, int, str]] = []
         for name in names if len(names) > 1 else ():
-            words = wrapped(
-                name.replace("\n", " "), max(1, self._room - self._key - space), face.width
-            )[0]
+            room = max(1, self._room - self._key - space)
+            words = wrapped(name.replace("\n", " "), room, face.width)[0]
             if x + self._key + space + face.width(words) > self._room:
                 x, row = 0, row + 1
             self._legend.append((x, row, words))
             x += self._key + face.width(f" {words}    ")
         self._plot_top = face.padding + (row + 1) * face.line_height + face.line_height // 2
-        self.height = self._plot_top + (_PLOT_ROWS + 2) * face.line_height + max(face.padding, 1)
+        self.height = self._plot_top + (rows + 2) * face.line_height + max(face.padding, 1)
 
     def layers(
         self, box: Box, colormap: FigureColormap, panels: Sequence[Panel]
@@ -69,8 +70,11 @@ class Chart:
         step = _round_step(highest, _MOST_Y_TICKS if face.size else 2)
         levels = range(0, ceil_div(highest, step) * step + 1, step)
         labels = [_number(level, step) for level in levels]
-        left = box.x + face.padding + max(map(face.width, labels)) + max(face.padding, 1)
-        width, height = box.right - 2 * face.padding - 1 - left, _PLOT_ROWS * face.line_height
+        left = box.x + self._margin + max(map(face.width, labels)) + max(face.padding, 1)
+        width, height = (
+            box.right - self._margin - face.padding - 1 - left,
+            self._rows * face.line_height,
+        )
         if width < _LEAST_PLOT * face.line_height:
             raise InputError(
                 "the picture is too narrow for --chart; give a larger --width or --term"
@@ -93,20 +97,20 @@ class Chart:
         top = plot.box.bottom
         for most in range(8, 0, -1):
             step = _round_step(last - first, most)
-            if step * area.width >= face.width(f"{_number(last // step * step, step)}    ") * (
-                last - first
-            ):
+            widest = face.width(f"{_number(last // step * step, step)}    ")
+            if step * area.width >= widest * (last - first):
                 break
         for tick in range(ceil_div(first, step) * step, last + 1, step) or [first]:
             words = _number(tick, step)
-            x = min(round(plot.x_of(tick)) - face.width(words) // 2, box.right - face.width(words))
+            rightmost = box.right - face.padding - face.width(words)
+            x = min(round(plot.x_of(tick)) - face.width(words) // 2, rightmost)
             yield self._text(max(x, box.x), top, words)
         middle = area.x + (area.width - face.width("Generation")) // 2
         yield self._text(middle, top + face.line_height, "Generation")
 
     def _heading(self, box: Box, plot: _Plot) -> Iterator[Shape]:
         face = self._face
-        left, top = box.x + face.padding, box.y + face.padding
+        left, top = box.x + self._margin, box.y + face.padding
         yield self._text(left, top, "Population")
         for (x, row, words), curve in zip(self._legend, plot.curves, strict=False):
             x, y = left + x, top + row * face.line_height

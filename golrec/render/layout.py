@@ -31,7 +31,8 @@ from golrec.util.geometry import Box, Size, Slots, ceil_div, centered_in, larges
 _SMALLEST_TEXT, _LINES_ACROSS = 16, 28  # pixels to the em; ems across a square picture
 _SMALL_PRINT = 0.8  # of the status line, the legend and a panel's caption, beside the figure's
 _SMALLEST_PANEL_TEXT = 11  # pixels to the em, to which a panel's caption shrinks before it wraps
-_WIDEST_SLOT, _LEAST_FOR_CHART = 10, 22  # ems: the most that a caption widens a slot to
+_WIDEST_SLOT, _LEAST_FOR_CHART = 11, 22  # ems: the most that a caption widens a slot to
+_PLOT_ROWS, _TIGHT_PLOT_ROWS = 7, 5  # lines of text
 _PHONE_SHAPE, _PHONE_CONTROLS = 1.7, (0.12, 0.18)  # of the height, at the top and the bottom
 _USUAL_TERMINAL = 200, 60  # the most, for a view that the user did not give
 _LEAST_FOR_TEXT = 34  # columns
@@ -85,7 +86,8 @@ class Layout:
 
     def _has_status(self, colormap: Colormap) -> bool:
         status = colormap.look.status
-        return not self._text_size if status is None else status
+        is_usual = not (self._text_size or self._content.scene.figure.strip)
+        return is_usual if status is None else status
 
     @property
     def _has_panel_bands(self) -> bool:
@@ -144,7 +146,12 @@ class Layout:
         if not self._content.scene.figure.chart:
             return None
         panels = enumerate(self._content.panels, 1)
-        return Chart(self._small, width, [each.caption or f"Panel {n}" for n, each in panels])
+        names = [each.caption or f"Panel {number}" for number, each in panels]
+        # In a set height, all that the chart takes is lost to the cells.
+        is_tight = bool(self._text_size and self._content.scene.camera.height)
+        size = max(_SMALLEST_TEXT - 2, round(self._small.size * _SMALL_PRINT))
+        face = self._small.resized(size) if is_tight else self._small
+        return Chart(face, width, names, _TIGHT_PLOT_ROWS if is_tight else _PLOT_ROWS, self.margin)
 
     def _phone_controls(self) -> tuple[int, int]:
         """Return the pixels at the top and the bottom that a tall picture with a title spares."""
@@ -341,7 +348,9 @@ def text_figure(
     width, height = size = terminal.term or _terminal_size(layout, panels, captions, terminal)
     slot = layout.slot_in(layout.slots(panels), (width, height - layout.footer(width)))
     if min(slot) < 1:
-        raise InputError("--term leaves no row for the cells; add rows, or give --no-status")
+        side = "column" if slot[0] < 1 else "row"
+        advice = "another --across" if content.is_grid else "--no-status"
+        raise InputError(f"--term leaves no {side} for the cells; add {side}s, or give {advice}")
 
     def cells_in(box: Box, number: int) -> tuple[GlyphCells, list[ShapeLayer]]:
         return cells_type(box, colormaps[number], number, panels[number], terminal), []

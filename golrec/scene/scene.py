@@ -238,8 +238,9 @@ def _check_together(parsed: Mapping[str, Any]) -> None:
     for first, second in _EXCLUSIVE:
         if first in parsed and second in parsed:
             other = "shots" if second == "shot" else flag_of(second)
-            raise InputError(f"give {flag_of(first)} or {other}, not both")
-    for name in ("hold", "hold_first", "title"):
+            advice = "; a strip takes a --caption" * ((first, second) == ("strip", "title"))
+            raise InputError(f"give {flag_of(first)} or {other}, not both{advice}")
+    for name in ("hold", "hold_first"):
         if parsed.get("loop") and parsed.get(name):
             hold = flag_of(name)
             raise InputError(f"{hold} would make the loop stutter; give --loop or {hold}, not both")
