@@ -139,6 +139,23 @@ def backwards(runs):
         )
 
 
+def figures(runs):
+    soup = export("random", "128x128", 3, 300)
+    rules = [f"B3{births}/S23" for births in ("", "6", "8", "68")]
+    panels = [word for rule in rules for word in ("--panel", f"rule={rule}")]
+    for kind in ("gif", "apng", "webp", "svg", "cast"):
+        output = ["-o", f"out.{kind}"]
+        alone = [[*soup, "--rule", rule, *output] for rule in rules]
+        together, apart = race(runs, [[*soup, *panels, *output]], alone)
+        timed_row(f"four 128×128 soups as panels, 300 frames: {kind}", together, "apart", apart)
+    short, long = (
+        once(export("random", "64x64", 3, frames, *panels, "--chart", "-o", "out.gif"))
+        for frames in (300, 3000)
+    )
+    ratio = long.megabytes / short.megabytes
+    row("four panels and a chart: memory at 3,000 frames", long, f"300 frames: {short}", ratio)
+
+
 def building(runs):
     names = SMALL_ANIMATIONS.split()
     entries = (
@@ -214,6 +231,7 @@ def main():
         gif_sizes,
         memory,
         backwards,
+        figures,
         startup,
         slow_defaults,
         engines,

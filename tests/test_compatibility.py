@@ -84,6 +84,11 @@ def test_an_old_lock_is_brought_up_to_date(cli, release):
         assert is_untouched or release == "v1"  # its GIFs were coded in another way
 
 
+def test_a_scene_with_panels():
+    report = golrec.export(SAMPLES / "v1-revision-3/figure.toml", "a.svg")
+    assert report.frames == 6 and [x for x, *_ in report.panels] == [report.panels[0][0]] * 2
+
+
 def test_a_lock_of_this_revision_is_current(cli):
     cli("build", SAMPLES / "v1-revision-3", "--check")
 

@@ -83,16 +83,15 @@ class Director:
 
     def is_seamless(self, plans: Sequence[Plan], panels: Sequence[Panel]) -> bool:
         """Whether the figure loops. With `--loop`, any seam but a title card is an error."""
-        is_demanded, has_card = self._given.time.loop, panels[0].timeline.has_card
         directors = self._with_directors(plans)
         for (number, director, plan), panel in zip(directors, panels, strict=True):
             after_card = replace(panel, timeline=panel.timeline.replay)
             if not is_seamless(director.given, plan, after_card):
-                if is_demanded:
+                if self._content.scene.time.loop:
                     with self._speaking_of(number):
                         raise NoLoopError("the picture does not go on repeating")
                 return False
-        return not has_card
+        return not panels[0].timeline.has_card
 
     def smaller(self, plans: Sequence[Plan], excess: float, in_pixels: bool) -> list[Plan] | None:
         """Return plans for a file `excess` times smaller; None if the user's choices forbid it."""

@@ -43,11 +43,8 @@ class LoopChooser(NamedTuple):
     def restarted(self, plan: Plan) -> Plan | None:
         """Return a plan whose step has changed, with a later start if its trails need one."""
         try:
-            return (
-                replace(plan, start=self.start_of(plan.loop, plan.timing.step))
-                if plan.loop
-                else plan
-            )
+            start = self.start_of(plan.loop, plan.timing.step) if plan.loop else plan.start
+            return replace(plan, start=start)
         except NoLoopError:
             return None if self.given.time.loop else replace(plan, loop=None)
 

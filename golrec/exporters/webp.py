@@ -4,15 +4,18 @@ import io
 import struct
 from pathlib import Path
 
+import numpy as np
 from PIL import Image, features
 
 from golrec.exporters.base import AnimatedImage, Setup
 from golrec.render.pixels.raster import Raster
+from golrec.util.arrays import cropped
 from golrec.util.errors import JobError
 from golrec.util.geometry import Box
 
 _ANIMATED, _HAS_ALPHA, _DO_NOT_BLEND = 0x02, 0x10, 0x02
 _RIFF_HEADER = 12
+_HIDDEN = 255  # an index that no palette has
 
 
 def _chunk(kind: bytes, data: bytes) -> bytes:
@@ -35,26 +38,38 @@ class Webp(AnimatedImage):
 
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
-        canvas = self.canvas
-        flags = struct.pack("<I", _ANIMATED | _HAS_ALPHA * canvas.palette.transparent)
-        background = bytes(
-            [*canvas.palette.colors[0][::-1], 0 if canvas.palette.transparent else 255]
+        figure, palette = self.canvas.figure, self.canvas.palette
+        # Text between panels, or a chart, would bring its many shades into every rectangle. That
+        # triples the coder's time, so what has not changed there is left see-through.
+        self._hides = not palette.transparent and (
+            len(figure.cell_layers) > 1 or setup.scene.figure.chart
         )
+        self._is_cells = np.zeros((figure.height, figure.width) if self._hides else (0, 0), bool)
+        for layer in figure.cell_layers:
+            cropped(self._is_cells, layer.box)[:] = True
+        colors = np.zeros((_HIDDEN + 1, 4), np.uint8)
+        colors[: len(palette.colors)] = [(*color, 255) for color in palette.colors]
+        colors[0, 3] *= not palette.transparent
+        self._table = colors.tobytes()
+        flags = struct.pack("<I", _ANIMATED | _HAS_ALPHA * (palette.transparent or self._hides))
+        background = bytes([*palette.colors[0][::-1], 0 if palette.transparent else 255])
         self.file.write(b"RIFF\0\0\0\0WEBP")
-        self.file.write(
-            _chunk(b"VP8X", flags + _triples(canvas.figure.width - 1, canvas.figure.height - 1))
-        )
+        self.file.write(_chunk(b"VP8X", flags + _triples(figure.width - 1, figure.height - 1)))
         self.file.write(_chunk(b"ANIM", background + struct.pack("<H", setup.scene.time.repeat)))
 
     def write(self, raster: Raster, box: Box, delay: int) -> None:
         box = Box.from_edges(box.x & ~1, box.y & ~1, box.right, box.bottom)  # corners must be even
-        image = Image.fromarray(self.canvas.palette.rgb(raster.part(box)))
-        coded = io.BytesIO()
-        image.save(coded, "WEBP", lossless=True, quality=50, method=2)
+        pixels = raster.part(box)
+        before = self._written if self._hides else None
+        if before:
+            is_hidden = (pixels == before.part(box)) & ~cropped(self._is_cells, box)
+            pixels = np.where(is_hidden, np.uint8(_HIDDEN), pixels)
+        image, coded = Image.fromarray(pixels), io.BytesIO()
+        image.putpalette(self._table, "RGBA")
+        image.convert("RGBA").save(coded, "WEBP", lossless=True, quality=50, method=2)
         place = _triples(box.x // 2, box.y // 2, box.width - 1, box.height - 1, delay)
-        self.file.write(
-            _chunk(b"ANMF", place + bytes([_DO_NOT_BLEND]) + coded.getvalue()[_RIFF_HEADER:])
-        )
+        place += bytes([0 if before else _DO_NOT_BLEND])
+        self.file.write(_chunk(b"ANMF", place + coded.getvalue()[_RIFF_HEADER:]))
 
     def finish(self) -> None:
         super().finish()

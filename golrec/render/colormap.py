@@ -37,7 +37,7 @@ _UNLIKE = 110  # the distance between two colours
 # Okabe and Ito's hues, which differ for any colour vision; darker where the ground is light.
 _LINES = (
     "56b4e9 e69f00 2fd6a0 e68fc0 f0e442 ffffff ff6a3d 9d8cff",
-    "0072b2 d55e00 009e73 b8558f 1a1a1a b38600 3aa5d9 6a4fc9",
+    "0072b2 d55e00 009e73 b8558f 1a1a1a 858500 3aa5d9 6a4fc9",
 )
 _FAINT = 0.28  # of the way from the background to the text, for frames and a chart's grid
 _LIGHT = 140  # the luma above which dark text reads better

@@ -107,13 +107,9 @@ class Layout:
             size -= 1
         bands = []
         for caption, colormap in zip(self._panel_captions, self._colormaps, strict=False):
-            face, legend = (
-                self.faces_of(colormap)[1].resized(size),
-                legend_of(colormap, self._in_color),
-            )
-            bands.append(
-                Band((face, face), width, [caption], self._has_status(colormap), legend, True)
-            )
+            face, status = self.faces_of(colormap)[1].resized(size), self._has_status(colormap)
+            legend = legend_of(colormap, self._in_color)
+            bands.append(Band((face, face), width, [caption], status, legend, is_centered=True))
         return bands
 
     def _widest_caption(self, size: int) -> int:
@@ -146,7 +142,7 @@ class Layout:
         if not self._content.scene.figure.chart:
             return None
         panels = enumerate(self._content.panels, 1)
-        names = [each.caption or f"Panel {number}" for number, each in panels]
+        names = [each.caption.strip() or f"Panel {number}" for number, each in panels]
         # In a set height, all that the chart takes is lost to the cells.
         is_tight = bool(self._text_size and self._content.scene.camera.height)
         size = max(_SMALLEST_TEXT - 2, round(self._small.size * _SMALL_PRINT))
@@ -168,9 +164,8 @@ class Layout:
     def footer(self, width: int) -> int:
         """Return the height of all that is not the panels'."""
         chart = self._chart(width)
-        return (
-            self.band(width).height + (chart.height if chart else 0) + sum(self._phone_controls())
-        )
+        below = self.band(width).height + (chart.height if chart else 0)
+        return below + sum(self._phone_controls())
 
     def slots(self, panels: Sequence[Panel]) -> Slots:
         columns, rows = (1 + max(axis) for axis in zip(*(p.slot for p in panels), strict=True))
@@ -209,20 +204,15 @@ class Layout:
         layers: list[_Cells | ShapeLayer] = []
         decoration: list[Shape] = []
         for number, panel in enumerate(panels):
-            box, colormap = (
-                slots.box(panel.slot, grid)._replace(height=slot[1]),
-                self._colormaps[number],
-            )
+            box = slots.box(panel.slot, grid)._replace(height=slot[1])
             cells, overlays = cells_in(box, number)
-            layers += [cells, *overlays]
-            layers += [MarksLayer(box, cells, self.faces_of(colormap)[0])] if panel.marks else []
+            layers += [cells, *overlays, *([self._marks(box, cells)] if panel.marks else [])]
             if self._content.is_grid:
                 decoration += [Outline(cells.box, self._own.faint, 1), *self._arrow(number, box)]
             if bands and bands[number].height:
                 below = Box(box.x, box.bottom + 1, box.width, footer - 1)
-                layers.append(
-                    BandLayer(below, colormap, bands[number], number, self._panel_captions[number])
-                )
+                caption = self._panel_captions[number]
+                layers.append(BandLayer(below, cells.colormap, bands[number], number, caption))
         if decoration:
             layers.insert(0, FixedShapes(Box(0, 0, *size), self._own, self._small, decoration))
         top = room.bottom
@@ -235,6 +225,13 @@ class Layout:
         if (band := self.band(width)).height:
             layers.append(BandLayer(Box(0, top, width, band.height), self.colormap, band))
         return Figure(width, height, self.colormap, tuple(layers), panels[0].timeline)
+
+    def _marks(self, slot: Box, cells: CellLayer) -> MarksLayer:
+        """Return a panel's marks. In a grid they are as they would be in a picture of it alone."""
+        face = self.faces_of(cells.colormap)[0]
+        if self._content.is_grid and self._text_size:
+            slot, face = cells.box, face.resized(_text_size_for(cells.box[2:]))
+        return MarksLayer(slot, cells, face)
 
     def _arrow(self, number: int, slot: Box) -> list[Shape]:
         """Return the arrow from a strip's panel to the next, under the generations that pass."""
@@ -256,7 +253,11 @@ def _text_size(content: Content, cells: Size) -> int:
     elif asked.width:
         is_measured = content.is_grid or content.scene.figure.chart
         cells = asked.width, asked.width * 3 // 5 if is_measured else cells[1]
-    return max(_SMALLEST_TEXT, round(isqrt(cells[0] * cells[1]) / _LINES_ACROSS))
+    return _text_size_for(cells)
+
+
+def _text_size_for(pixels: Size) -> int:
+    return max(_SMALLEST_TEXT, round(isqrt(pixels[0] * pixels[1]) / _LINES_ACROSS))
 
 
 def pixel_figure(
@@ -285,9 +286,8 @@ def pixel_figure(
         panel, colormap = panels[number], colormaps[number]
         place = centered_in((panel.width, panel.height), box)
         layer = _CELLS[panel.lattice](place, colormap, number, panel)
-        return layer, [
-            CountsLayer(layer, layout.faces_of(colormap)[0])
-        ] if panel.look.counts else []
+        face = layout.faces_of(colormap)[0]
+        return layer, [CountsLayer(layer, face)] if panel.look.counts else []
 
     return layout.figure(panels, (width, height), slot, cells_in)
 

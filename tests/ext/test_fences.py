@@ -203,3 +203,8 @@ def test_golrec_loads_no_docs_tool():
 @pytest.mark.parametrize("body", ["111", "###", "[[1, 1, 1]]", "(1, 0)"])
 def test_a_patterns_own_text_may_be_one_line(body):
     assert "img" in [tag for tag, _ in tags(fence(body))]
+
+
+def test_a_fence_may_hold_a_figure():
+    page = fence('chart = true\n[[panel]]\npattern = "toad"\n[[panel]]\npattern = "beacon"')
+    assert all("Toad, Beacon" in image["alt"] for image in images(page)) and images(page)

@@ -222,3 +222,10 @@ def test_a_zoom_keeps_the_whole_view_on_the_screen():
     found = Counter(((x - left) // 4, (y - top) // 4) for x, y in dots)
     assert found == dict.fromkeys(oracle.GLIDER, 16)
     assert 1 <= len(live_glyphs(last.display, "block")) <= 4
+
+
+def test_a_shots_title_shows():
+    session = start("glider", shot=[{"title": "Part one"}, {"to": 4}])
+    assert "Part one" in "".join(lines(session))
+    next(_ for _ in run(session) if session.generation == 1)
+    assert "Part one" not in "".join(lines(session))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from golrec.render.colormap import Colormap
-from golrec.render.figure import Compositor, Figure, Frames, ShapeLayer
+from golrec.render.figure import Compositor, Figure, Frames, Layer, ShapeLayer
 from golrec.render.frames import Frame
 from golrec.render.pixels.cells import PixelCells
 from golrec.render.pixels.palette import Palette
@@ -41,13 +41,24 @@ class PixelCanvas(Compositor[PixelCells, Drawing]):
         super().__init__(figure)
         self.palette = Palette(figure.colormap.theme.dead, figure.colormap.look.transparent)
         self._shape_layers = [layer for layer in figure.layers if isinstance(layer, ShapeLayer)]
+        # Each panel of a grid blends with its own colours, so its pixels are as they are alone.
+        in_grid = {cells.colormap for cells in figure.cell_layers} - {figure.colormap}
+        self._parts = {
+            colormap: self.palette.part(colormap.theme.dead)
+            for colormap in figure.colormaps
+            if colormap in in_grid
+        }
         for cells in figure.cell_layers:
             # Where they are many, solid colours come first: they matter more than any soft edge.
-            if cells.colormap.has_own_states or len(figure.cell_layers) > 1:
-                self._add_colors_of_cells(cells)
+            if cells.colormap.has_own_states:
+                _add_colors_of_cells(self._palette_of(cells), cells)
+            elif in_grid:
+                _add_colors_of_cells(self.palette, cells)
         for colormap in figure.colormaps:
             self._add_colors_of_shapes(colormap)
-        self._painters = {layer: layer.painter(self.palette) for layer in figure.cell_layers}
+        self._painters = {
+            cells: cells.painter(self._palette_of(cells)) for cells in figure.cell_layers
+        }
         self._line_of = lru_cache(_NUMBERINGS)(self._number_lines)
         if any(isinstance(layer, TitleLayer) for layer in self._shape_layers):
             self.palette.add_veiled(figure.colormap.theme.dead, VEIL_OPACITY)
@@ -63,23 +74,25 @@ class PixelCanvas(Compositor[PixelCells, Drawing]):
         self._last_cells: dict[PixelCells, tuple[object, Bytes]] = {}
         self._last_shapes: dict[ShapeLayer, list[Shape]] = {}
 
-    def _add_colors_of_cells(self, layer: PixelCells) -> None:
-        theme = layer.colormap.theme
-        self.palette.ground(theme.dead)
-        for color in (*layer.colormap.cell_colors[1:], *[theme.grid] * layer.style.has_grid):
-            self.palette.index(color)
+    def _palette_of(self, layer: Layer) -> Palette:
+        is_band = isinstance(layer, ShapeLayer) and layer.is_opaque
+        return self.palette if is_band else self._parts.get(layer.colormap, self.palette)
 
     def _add_colors_of_shapes(self, colormap: Colormap) -> None:
         marks, cells = colormap.by_mark.values(), range(len(colormap.cell_colors))
         written_on = [*marks, *(cells if colormap.look.counts else ())]
-        pairs = [(index, colormap.readable_on(index)) for index in written_on]
+        own, colors = self._parts.get(colormap, self.palette), colormap.colors
+        ramps = [(own, index, colormap.readable_on(index)) for index in written_on]
         layers = (layer for layer in self._shape_layers if layer.colormap is colormap)
-        pairs += dict.fromkeys(pair for layer in layers for pair in layer.color_pairs)
-        pairs += [(index, 0) for index in marks]
-        for index in (index for pair in pairs for index in pair):
-            self.palette.index(colormap.colors[index])
-        for under, over in pairs:
-            self.palette.add_ramp(colormap.colors[under], colormap.colors[over], _TEXT_SHADES)
+        ramps += dict.fromkeys(
+            (self._palette_of(layer), *pair) for layer in layers for pair in layer.color_pairs
+        )
+        ramps += [(own, index, 0) for index in marks]
+        for palette, under, over in ramps:
+            palette.index(colors[under])
+            palette.index(colors[over])
+        for palette, under, over in ramps:
+            palette.add_ramp(colors[under], colors[over], _TEXT_SHADES)
 
     def _number_lines(self, starts_of_cells: tuple[bytes, ...] | None) -> Ints:
         """Return a raster's `line_of`. Without the cells' line starts, no rows are shared."""
@@ -127,14 +140,21 @@ class PixelCanvas(Compositor[PixelCells, Drawing]):
 
     def _draw_on_paper(self, layer: ShapeLayer, shapes: list[Shape]) -> None:
         ground = [Rectangle(layer.box, 0)] if layer.is_opaque else []
-        ShapeDrawer(layer, self.palette, self._paper).draw([*ground, *shapes])
+        ShapeDrawer(layer, self._palette_of(layer), self._paper).draw([*ground, *shapes])
 
     def _finish(self) -> Drawing:
         raster, whole = self._raster, self.figure.box
         if self._overlays:
             raster = Raster(raster.part(whole), self._line_of(None))
             for layer, shapes in self._overlays:
-                ShapeDrawer(layer, self.palette, raster.lines).draw(shapes)
+                ShapeDrawer(layer, self._palette_of(layer), raster.lines).draw(shapes)
         changed = whole if self._is_first or self._had_overlays or self._overlays else self._changed
         self._is_first, self._had_overlays = False, bool(self._overlays)
         return Drawing(raster, changed)
+
+
+def _add_colors_of_cells(palette: Palette, layer: PixelCells) -> None:
+    theme = layer.colormap.theme
+    palette.ground(theme.dead)
+    for color in (*layer.colormap.cell_colors[1:], *[theme.grid] * layer.style.has_grid):
+        palette.index(color)

@@ -4,6 +4,10 @@ A packed colour has its three channels 21 bits apart in one integer, so that one
 weighs them all. Shares are whole 64ths, which makes every machine's pixels the same.
 """
 
+from __future__ import annotations
+
+from collections.abc import Sequence
+from copy import copy
 from math import ceil, dist
 
 import numpy as np
@@ -52,9 +56,27 @@ class Palette:
 
     def __init__(self, background: Color, transparent: bool) -> None:
         self.colors, self.transparent = [background], transparent
+        self._own: list[int] = []  # the indices that soft edges may take; by default, all
         self._nearest: Bytes | None = None
+        self._tables: dict[tuple[int, ...], Bytes] = {}  # large, so equal parts share one
+
+    def part(self, background: Color) -> Palette:
+        """Return a panel's palette. It has the same indices, but blends as if it were alone."""
+        part = copy(self)
+        part._own = [self.ground(background)]
+        return part
+
+    @property
+    def _usable(self) -> Sequence[int]:
+        return self._own or range(len(self.colors))
 
     def index(self, color: Color) -> int:
+        index = self._find_or_add(color)
+        if index not in self._usable:
+            self._own.append(index)
+        return index
+
+    def _find_or_add(self, color: Color) -> int:
         first = int(self.transparent)
         if color not in self.colors[first:] and len(self.colors) < _MOST_COLORS:
             self.colors.append(color)
@@ -72,7 +94,7 @@ class Palette:
         near = dist(start, end) / steps / 2
         for step in range(1, steps):
             shade = mix(start, end, step / steps)
-            if all(dist(shade, known) > near for known in self.colors):
+            if all(dist(shade, self.colors[at]) > near for at in self._usable):
                 self.index(shade)
 
     def add_veiled(self, veil: Color, opacity: float) -> None:
@@ -105,14 +127,16 @@ class Palette:
     def nearest(self, colors: Ints) -> Bytes:
         """Return the indices for packed colours, which are told apart by seven bits a channel."""
         if self._nearest is None:
-            self._nearest = np.full(1 << 21, _UNKNOWN, np.uint8)
+            blank = np.full(1 << 21, _UNKNOWN, np.uint8)
+            self._nearest = self._tables.setdefault(tuple(self._usable), blank)
         keys = _keys(colors)
         pixels = self._nearest.take(keys)
         if (unknown := pixels == _UNKNOWN).any():
             new = np.unique(keys[unknown])
             channels = np.stack([new >> 14, new >> 7 & 127, new & 127], axis=1)
-            apart = (channels[:, None] - np.array(self.colors) // 2) ** 2
-            self._nearest[new] = apart.sum(axis=2).argmin(axis=1)
+            usable = np.array(self._usable)
+            apart = (channels[:, None] - np.array(self.colors)[usable] // 2) ** 2
+            self._nearest[new] = usable[apart.sum(axis=2).argmin(axis=1)]
             pixels = self._nearest.take(keys)
         return pixels
 
