@@ -62,7 +62,7 @@ def find_loop(
             shows_life = world.density(track.at(world.generation).box, cells_per_dot).any()
             if shows_life or tail.period > 1:
                 return Recurrence(onset, tail.period)
-            if not is_gun and (tail.onset or findings.kind):
+            if not is_gun and (tail.onset or findings.kind or not world.population):
                 raise NoLoopError(f"the view is empty from generation {onset:,}")
     raise NoLoopError(f"the view does not repeat within {max(len(series), wait):,} generations")
 

@@ -47,7 +47,8 @@ def _render(number: int, job: Job) -> Result:
 def _about(content: Content, found: Findings) -> str:
     """Return what an animation shows, in words."""
     if len(content.panels) > 1:
-        captions = "; ".join(filter(None, (panel.caption for panel in content.panels)))
+        untold = (panel.caption for panel in content.panels if panel.caption not in content.name)
+        captions = "; ".join(untold)
         return values.text(f"{counted(len(content.panels), 'panel')}: {captions}").rstrip(": ")
     pattern = content.panels[0].pattern
     found = found if found.searched else survey(pattern, *_GLANCE)

@@ -12,16 +12,10 @@ import typer
 
 import golrec
 from golrec.cli.messages import answer, long_job, say
-from golrec.cli.parameters import (
-    BareFlagsCommand,
-    BareFlagsGroup,
-    Command,
-    argument,
-    panel_table,
-    with_options,
-)
+from golrec.cli.parameters import BareFlagsCommand, BareFlagsGroup, Command, argument, with_options
 from golrec.exporters import FORMATS
 from golrec.scene.options import SPECS, WORLD, names_in
+from golrec.scene.scene import panel_table
 from golrec.util import values
 from golrec.util.errors import InputError
 
@@ -139,7 +133,7 @@ def play(
     outputs=True,
 )
 def export(
-    pattern: list[str] = argument("PATTERN..."),  # noqa: B008
+    pattern: list[str] | None = argument("PATTERN...", None),  # noqa: B008
     panel: list[str] | None = typer.Option(
         None,
         metavar="KEY=VALUE",
@@ -152,13 +146,17 @@ def export(
     """Write any number of animations from one run. Whatever you leave out is chosen for you."""
     by_extension = given.pop("output") or []
     has_outputs = bool(by_extension) or any(given[kind] for kind in given.keys() - SPECS)
+    pattern, tables = pattern or [], [*map(panel_table, panel or ())]
     _check_not_outputs(pattern[1:], has_outputs)
-    tables = [*map(panel_table, panel or ())]
+    if not (pattern or tables):
+        raise InputError("name a PATTERN, as in: golrec export gosper --gif out.gif")
     if len(pattern) > 1:
+        if any("pattern" in table for table in tables):
+            raise InputError("give several PATTERNs or --panel pattern=..., not both")
         if len(tables) > 1 and not given["strip"]:  # a row for each pattern
             given["across"] = given["across"] or len(tables)
         tables = [{"pattern": name, **table} for name in pattern for table in tables or [{}]]
-    source = None if len(pattern) > 1 else pattern[0]
+    source = pattern[0] if len(pattern) == 1 else None
     if as_json and any("-" in (given[kind] or ()) for kind in given.keys() - SPECS):
         raise InputError("--json and an output cannot both go to standard output")
     with long_job():

@@ -11,8 +11,7 @@ from typer.core import TyperCommand, TyperGroup
 from golrec.exporters import FORMATS
 from golrec.scene.options import SPECS, flag_of
 from golrec.scene.scene import PANEL_KEYS
-from golrec.util.errors import InputError, warn
-from golrec.util.text import excerpt
+from golrec.util.errors import warn
 
 Command = Callable[..., None]
 
@@ -93,17 +92,6 @@ def _last_of(name: str, given: list[str]) -> str | None:
         advice = f"; to compare them, export with {panels}" if name in PANEL_KEYS else ""
         warn(f"{flag_of(name)} is given {len(given)} times, and only the last counts{advice}")
     return given[-1] if given else None
-
-
-def panel_table(text: str) -> dict[str, Any]:
-    """Return what `--panel KEY=VALUE` says, as a [[panel]] table would."""
-    key, equals, value = (part.strip() for part in text.partition("="))
-    key = key.removeprefix("--")
-    if not (key and equals):
-        raise InputError(f"--panel is {excerpt(text)}, but must be KEY=VALUE, such as rule=Life")
-    spec = SPECS.get(key.replace("-", "_").removeprefix("no_"))
-    is_flag = spec and not spec.metavar
-    return {key: {"true": True, "false": False}.get(value.lower(), value) if is_flag else value}
 
 
 def with_options(command: Command, names: Iterable[str], outputs: bool) -> Command:

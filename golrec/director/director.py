@@ -1,11 +1,12 @@
 """Directing a figure: its panels share one clock and one cell size, and loop together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from functools import reduce
 from itertools import product
 from math import lcm
+from typing import TypeVar
 
 from golrec.analysis.findings import CYCLIC, SETTLING, Findings
 from golrec.analysis.loops import NoLoopError
@@ -29,6 +30,7 @@ from golrec.util.errors import speaking_of, warn
 from golrec.util.geometry import Box, ceil_div, largest
 from golrec.util.text import counted
 
+_Answer = TypeVar("_Answer")
 _LEAST_FRAMES = 100  # where only some panels loop, so that the seam comes seldom
 
 
@@ -153,7 +155,8 @@ class Director:
             zip(self._content.panels, self._directors, strict=True)
         ):
             if not each.given.fixed_view:
-                groups.setdefault((panel.source, each.given.view), []).append(number)
+                alike = panel.source, each.given.view, each.given.camera.margin
+                groups.setdefault(alike, []).append(number)
         return list(groups.values())
 
     def _usual_timing(self) -> Timing:
@@ -206,12 +209,20 @@ class Director:
         ], grid
 
     def _note_specks(self, subjects: Sequence[Subject], grid: Grid) -> None:
-        for number, subject in enumerate(subjects, 1):
-            if self._needs.pixels and grid.is_speck(subject.box):
-                warn(
-                    f"panel {number} is too small to see at the cell size that the panels share; "
-                    "give the larger ones a closer view, or set --cell"
-                )
+        specks = [str(n) for n, subject in enumerate(subjects, 1) if grid.is_speck(subject.box)]
+        if specks and self._needs.pixels:
+            which = f"panels {', '.join(specks)} are" if specks[1:] else f"panel {specks[0]} is"
+            warn(
+                f"{which} too small to see at the cell size that the panels share; "
+                "give the larger ones a closer view, or set --cell"
+            )
+
+    def _from_each(self, question: Callable[[PanelDirector], _Answer]) -> list[_Answer]:
+        answers = []
+        for number, director in enumerate(self._directors):
+            with self._speaking_of(number):
+                answers.append(question(director))
+        return answers
 
     def _looping(self, framings: Sequence[Framing], grid: Grid) -> list[Plan]:
         """Return plans that loop together, or raise NoLoopError if a panel has no loop."""
@@ -260,10 +271,7 @@ class Director:
         return replace(alone, ticks=lap)
 
     def _plans_of_shots(self) -> list[Plan]:
-        found = []
-        for number, director in enumerate(self._directors):
-            with self._speaking_of(number):
-                found.append(director.subjects_of_shots())
+        found = self._from_each(PanelDirector.subjects_of_shots)
         framings, grid = self._framed([opening for opening, _ in found])
         # At the same size in cells, the views of a shot have the same scale.
         by_shot = []
@@ -279,10 +287,9 @@ class Director:
         ]
 
     def _plans_of_strip(self, strip: Sequence[int]) -> list[Plan]:
-        subjects = []
-        for number, director in enumerate(self._directors):
-            with self._speaking_of(number):
-                subjects.append(director.subject_of_strip(strip))
+        if list(strip) != sorted(strip) != list(strip)[::-1]:
+            warn("the strip's generations are not in order; write a thousand without a comma")
+        subjects = self._from_each(lambda director: director.subject_of_strip(strip))
         framings, grid = self._framed(subjects)
         for number, director in enumerate(self._directors):
             ship = director.steady_subject()

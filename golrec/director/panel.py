@@ -38,6 +38,7 @@ from golrec.director.timing import (
     timing_for_length,
 )
 from golrec.life.bodies import expanded
+from golrec.life.cells import Cells
 from golrec.life.pattern import Pattern
 from golrec.life.world import run_to
 from golrec.scene.lattice import Lattice
@@ -50,7 +51,10 @@ _REPLAY_SECONDS = 10  # for which a cast or a video repeats a short loop
 _GLANCE, _GLANCE_WORK = 2000, WORK / 3  # the survey, where the user has set the length
 _FOR_A_PERIOD = 512, WORK / 12  # generations and work, where nothing else is asked of it
 _FRAMING_WORK = 2 * WORK  # a plan is cut short where it would take more
+_LONG_STEP = 1000  # generations between the points of a strip's chart
 _AFTER_A_CARD = 3  # seconds of a loop, at least
+_AFTER_SETTLING = 100  # generations, in which the last ships are seen to leave
+_CLUSTER_GAP = 3  # cells
 _CROWDED = 30  # a view with a live cell in so many
 
 
@@ -118,7 +122,10 @@ class PanelDirector:
         """Return the populations for a chart, at the generations that a plan shows."""
         runs = [shot.generations for shot in self.given.shots] or [plan.generations]
         if strip := self.given.scene.figure.strip:
-            runs = [sampled(strip), *(range(each, each + 1) for each in strip)]
+            run = sampled(strip)
+            if run.step > _LONG_STEP:  # HashLife is far quicker by powers of two
+                run = range(run.start, run.stop, 1 << run.step.bit_length() - 1)
+            runs = [run, *(range(each, each + 1) for each in strip)]
         return measure_populations(self._origin_at(min(min(r[0], r[-1]) for r in runs)), runs)
 
     def _timeline(self, plan: Plan, forward: Sequence[Segment]) -> Timeline:
@@ -280,13 +287,14 @@ class PanelDirector:
         view, steady = self.given.view, self.steady_subject()
         if steady and (view == "follow" or not steady.drift.moves):
             return steady
-        run = Segment(sampled(strip), Fraction(1))
         if view == "follow":
-            return self._subject_of(view, run)
+            return self._subject_of(view, Segment(sampled(strip), Fraction(1)))
         bodies = (self._origin_at(generation).body for generation in sorted(strip))
         if view == "auto" and self.findings.kind in SETTLING:
-            action = self._subject_of(view, run).box  # which ships may leave
-            bodies = (expanded(body).within(action) for body in bodies)
+            born = self.given.pattern.generation
+            life = sampled([born, born + self.findings.onset + _AFTER_SETTLING])
+            action = self._subject_of(view, Segment(life, Fraction(1))).box  # which ships leave
+            bodies = (_whole_clusters(expanded(body), action) for body in bodies)
         return self.subjects.holding(bodies)
 
     @property
@@ -306,6 +314,13 @@ class PanelDirector:
             return finder.at_first(opening)
         steady = finder.steady(str(view), opening)
         return steady or finder.of_run(str(view), opening, Timing.of(segment), inf)[0]
+
+
+def _whole_clusters(cells: Cells, box: Box) -> Cells:
+    """Return the cells in a box, which grows until its edge cuts through no cluster."""
+    while (wider := box.union(cells.within(box.grown(_CLUSTER_GAP)).bounds())) != box:
+        box = wider
+    return cells.within(box)
 
 
 def _findings(given: Constraints) -> Findings:

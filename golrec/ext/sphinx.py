@@ -1,6 +1,7 @@
 """The `golrec` directive, for reStructuredText and MyST."""
 
 import os
+import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,7 @@ from golrec.ext.animations import (
 )
 from golrec.jobs.export import RENDERER_REVISION
 from golrec.scene.options import SPECS
+from golrec.scene.scene import panel_table
 from golrec.util.errors import GolrecError, InputError
 
 _IN_A_BROWSER = "html and not epub"
@@ -42,6 +44,7 @@ _OPTIONS: dict[str, Callable[[Any], Any]] = {
     },
     **dict.fromkeys(("player", *_NEGATED), _flag),
     "alt": directives.unchanged,
+    "panel": shlex.split,
 }
 
 
@@ -82,6 +85,7 @@ class GolrecDirective(SphinxDirective):
         texts = (*named, "\n".join(self.content))
         pairs = [pair for text in texts for pair in settings_in(text).items()]
         for key, value in self.options.items():
+            value = [*map(panel_table, value)] if key == "panel" else value
             pairs.append(
                 (_NEGATED[key], not value) if key in _NEGATED else (key.replace("-", "_"), value)
             )

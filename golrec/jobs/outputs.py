@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from golrec.director.plan import Needs
 from golrec.exporters import FORMATS, Output
 from golrec.exporters.base import Setup, exporter_class
 from golrec.render.colormap import Colormap, colormap_of
-from golrec.render.layout import pixel_figure, spacing_of, text_figure
+from golrec.render.layout import pixel_figure, spacing_of, terminal_spacing_of, text_figure
 from golrec.render.text.glyphs import GLYPH_SETS
 from golrec.render.themes import theme_file
 from golrec.scene.content import Content, PanelContent
@@ -95,11 +96,14 @@ def constraints_for(content: Content, outputs: Sequence[Output]) -> list[Constra
     if content.is_grid or (needs.pixels and scene.camera.height):
         colormaps = [Colormap(panel.scene.look, panel.pattern) for panel in content.panels]
         repeated = [each for each in colormaps for _ in scene.figure.strip or [0]]
-        needs = needs._replace(spacing=spacing_of(content, repeated))
+        measure = spacing_of if needs.pixels else terminal_spacing_of
+        needs = needs._replace(spacing=measure(content, repeated))
     constraints: list[Constraints] = []
     for number, (pattern, own, *_) in enumerate(content.panels):
         with speaking_of(content.label_of(number)):
             lattice = Lattice.of(own.look.shape, pattern.rule) if needs.pixels else Lattice.SQUARE
+            if not any(format.is_still for format in formats):
+                own = own._replace(time=replace(own.time, time=None))
             given = Constraints(pattern, own, needs._replace(lattice=lattice))
             if content.is_grid:
                 given = given.in_grid(constraints[0] if constraints else given)

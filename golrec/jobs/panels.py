@@ -10,12 +10,14 @@ from typing import Any
 from golrec.jobs.load import load_pattern, read_document
 from golrec.jobs.request import Request
 from golrec.life.pattern import Pattern
+from golrec.life.rules.finding import split_rule
 from golrec.scene.content import Content, PanelContent
 from golrec.scene.options import WORLD, WorldOptions
 from golrec.util import limits, values
 from golrec.util.errors import InputError, speaking_of
 
-_TELLING = (*WORLD, "start")  # the keys that a caption names, if any of them differs
+_TELLING = (*WORLD, "start")  # the keys that a caption always names, where they differ
+_EXTENSION = re.compile(r"(?i)\.(rle|cells)$")  # many files give their own name as the pattern's
 _SELF_EXPLAINING = ("rule", "theme", "shape")
 
 
@@ -53,8 +55,26 @@ def _patterns_of(request: Request) -> list[Pattern]:
             if isinstance(each.source, str) and each.source == "-":  # it can be read only once
                 piped = piped or read_document("-", Path(), WorldOptions(), None)[0]
                 each = each._replace(source=piped)
-            patterns.append(load_pattern(each, to_run=True))
+            added = len(request.scene.panel[number - 1].get("place", ()))
+            only_adds = 0 < added == len(each.scene.place) and not request.scene.place
+            is_added_to = only_adds and each.source is not None
+            patterns.append(_with_pieces(each) if is_added_to else load_pattern(each, to_run=True))
     return patterns
+
+
+def _with_pieces(request: Request) -> Pattern:
+    """Return a pattern as it lies in the other panels, on its board, with this one's pieces."""
+    scene, world = request.scene, request.scene.world
+    base = load_pattern(request._replace(scene=scene._replace(place=())), to_run=True)
+    rule = split_rule(world.rule)[0] if world.rule else base.rule.spelling
+    settled = WorldOptions(
+        rule=f"{rule}:{base.board}" if base.board else world.rule,
+        **{name: getattr(world, name) for name in ("seed", "density", "engine", "max_world")},
+    )
+    request = request._replace(source=base, scene=scene._replace(world=settled))
+    joined = load_pattern(request, to_run=True)
+    used = base.options_used | joined.options_used
+    return replace(joined, credits=base.credits, options_used=used)
 
 
 def _source_of(request: Request) -> object:
@@ -70,14 +90,16 @@ def _captions(
     """Return each panel's own caption, or else its name and the keys that set it apart."""
     tables, captions = request.scene.panel, []
     keys = {key for table in tables for key in table} - {"pattern", "place", "mark", "caption"}
-    differing = {key for key in keys if len({str(table.get(key)) for table in tables}) > 1}
-    shown = differing.intersection(_TELLING)
-    are_named = len(set(sources)) > 1 or not (differing or (len(tables) == 1 and keys))
-    shown = shown or (set() if are_named else differing or keys)
+    if len(tables) > 1:
+        keys = {key for key in keys if len({str(table.get(key)) for table in tables}) > 1}
+    are_named = len(set(sources)) > 1 or not keys
     for table, panel, pattern in zip(tables, request.panels, patterns, strict=True):
-        words = [pattern.credits.name] if are_named and "pattern" in table else []
-        words += [_in_words(key, value) for key, value in table.items() if key in shown]
-        if "rule" in shown and "rule" not in table:
+        name = _EXTENSION.sub("", pattern.credits.name) if are_named and "pattern" in table else ""
+        own = [key for key in table if key in keys]
+        # The look and the view are named only where nothing else would tell the panel apart.
+        shown = [key for key in own if key in _TELLING] or ([] if are_named else own)
+        words = [name, *(_in_words(key, table[key]) for key in shown)]
+        if "rule" in keys and "rule" not in table and (are_named or not shown):
             words.append(pattern.rule_text)
         chosen = values.text(", ".join(filter(None, words)))
         captions.append(panel.scene.look.caption or ("" if "caption" in table else chosen))

@@ -119,8 +119,8 @@ def notes_on(
         note if counts[note] == len(content.panels) else f"{content.label_of(number)}: {note}"
         for note, number in notes
     )
-    has_still = any(format.is_still for format in formats)
-    if scene.figure.chart and has_still and scene.time.time is None and not scene.figure.strip:
+    is_still = all(format.is_still for format in formats)
+    if scene.figure.chart and is_still and scene.time.time is None and not scene.figure.strip:
         yield "a still shows the chart before its lines have grown; --time shows a later frame"
     too_fast = any(segment.frame_seconds * BROWSER_RATE < 1 for segment in timeline.segments)
     if too_fast and timeline.frames > 1 and any(format.fastest for format in formats):

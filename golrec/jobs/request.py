@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -81,6 +80,8 @@ def figure_request(
     for number, table in enumerate(scene.panel, 1):
         with speaking_of(f"panel {number}"):
             panels.append(_panel_request(request, settings, table, within))
+    if source is not None and panels and all("pattern" in table for table in scene.panel):
+        warn("every panel has its own pattern, so the figure's is not shown")
     if source is None and not (scene.place or panels) and files:
         warn(f"{files[-1]} has no pattern and no [[place]]")
         request = request._replace(source="empty")
@@ -149,11 +150,6 @@ def _panel_request(
     if source is None and not merged.pieces:
         raise InputError("it has no pattern, and the figure has none for it to take")
     scene = parse_scene({**merged.keys, "panel": None, "caption": own.keys.get("caption")})
-    is_soup = isinstance(source, str) and source == "random"
-    has_board = scene.world.edges or ":" in (scene.world.rule or "")
-    if is_soup and "pattern" not in table and own.pieces and not (settings.pieces or has_board):
-        # Pieces would take the soup off the torus that the other panels have.
-        scene = scene._replace(world=replace(scene.world, edges="wrap"))
     scene = scene._replace(place=merged.pieces, given=frozenset(keys))
     return Request(source, folder, scene, (*figure.files, *files))
 

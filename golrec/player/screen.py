@@ -8,7 +8,7 @@ from golrec.player.editor import Stamp
 from golrec.player.session import Session, SessionFrames
 from golrec.player.status import STATUS_LINES, help_lines, status_lines
 from golrec.render.band import Band, legend_of
-from golrec.render.colormap import CURSOR, CURSOR_ON_LIFE, OFF_BOARD, TEXT, Colormap, FigureColormap
+from golrec.render.colormap import CURSOR, CURSOR_ON_LIFE, OFF_BOARD, TEXT, Colormap
 from golrec.render.figure import Figure, FixedShapes, ShapeLayer
 from golrec.render.frames import Frame
 from golrec.render.labels import MarksLayer
@@ -68,8 +68,7 @@ class SessionScreen:
         cells = _ViewportCells(session, self._in_color, self._unicode)
         layers: list[GlyphCells | ShapeLayer] = [cells, MarksLayer(cells.box, cells, Typeface())]
         if frame.moment.title:
-            own = FigureColormap(colormap.look, colormap.theme)
-            layers.append(TitleLayer(cells.box, own, Typeface()))
+            layers.append(TitleLayer(cells.box, colormap, Typeface()))
         if caption_rows:
             if not (self._captions and self._captions.width == width):
                 self._captions = Captions(session.scene, colormap, width, self._in_color)

@@ -85,14 +85,16 @@ class Chart:
         for level, words in zip(levels, labels, strict=True):
             x = left - max(face.padding, 1) - face.width(words)
             shapes.append(self._text(x, floor(plot.y_of(level)) - face.line_height // 2, words))
-        shapes += self._generation_axis(plot, box)
+        shapes += self._generation_axis(
+            plot, box, any(p.populations[0][0] != first for p in charted)
+        )
         shapes += self._heading(box, plot)
         return [FixedShapes(box, colormap, face, shapes), plot]
 
     def _text(self, x: int, y: int, words: str) -> Text:
         return Text(x, y, words, TEXT, self._face.size)
 
-    def _generation_axis(self, plot: _Plot, box: Box) -> Iterator[Shape]:
+    def _generation_axis(self, plot: _Plot, box: Box, starts_differ: bool) -> Iterator[Shape]:
         face, area, first, last = self._face, plot.area, plot.generations[0], plot.generations[-1]
         top = plot.box.bottom
         for most in range(8, 0, -1):
@@ -105,8 +107,9 @@ class Chart:
             rightmost = box.right - face.padding - face.width(words)
             x = min(round(plot.x_of(tick)) - face.width(words) // 2, rightmost)
             yield self._text(max(x, box.x), top, words)
-        middle = area.x + (area.width - face.width("Generation")) // 2
-        yield self._text(middle, top + face.line_height, "Generation")
+        label = "Generation" + " of the first panel" * starts_differ
+        middle = area.x + (area.width - face.width(label)) // 2
+        yield self._text(max(middle, box.x), top + face.line_height, label)
 
     def _heading(self, box: Box, plot: _Plot) -> Iterator[Shape]:
         face = self._face

@@ -198,7 +198,6 @@ class FigureColormap(Colormap):
         plain = LookOptions(transparent=look.transparent, font=look.font)
         super().__init__(plain, Pattern(NO_CELLS), theme=theme)
         self.faint = self._add(mix(theme.dead, theme.text, _FAINT))
-        self.title = ON_DARK if theme.is_dark else ON_LIGHT
         colors = map(from_hex, _LINES[not theme.is_dark].split())
         self.lines = [self._add(color) for color in colors if dist(color, theme.dead) > _UNLIKE]
 

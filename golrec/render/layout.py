@@ -105,11 +105,16 @@ class Layout:
         size = self._small.size
         while shrink and size > _SMALLEST_PANEL_TEXT and self._widest_caption(size) > width:
             size -= 1
+        # Each has room for the longest, so that their status lines are level.
+        longest = max(
+            self._panel_captions, key=lambda text: (text.count("\n"), len(text)), default=""
+        )
         bands = []
         for caption, colormap in zip(self._panel_captions, self._colormaps, strict=False):
             face, status = self.faces_of(colormap)[1].resized(size), self._has_status(colormap)
             legend = legend_of(colormap, self._in_color)
-            bands.append(Band((face, face), width, [caption], status, legend, is_centered=True))
+            captions = [caption, longest] if status else [caption]
+            bands.append(Band((face, face), width, captions, status, legend, is_centered=True))
         return bands
 
     def _widest_caption(self, size: int) -> int:
@@ -292,11 +297,24 @@ def pixel_figure(
     return layout.figure(panels, (width, height), slot, cells_in)
 
 
+def terminal_spacing_of(content: Content, colormaps: Sequence[Colormap]) -> Spacing:
+    """Return the dots that a terminal has, if that is set, and about how many its text takes."""
+    if not (term := content.scene.terminal.term):
+        return Spacing()
+    layout = Layout(content, colormaps, content.scene.captions, 0)
+    in_dots = GLYPH_SETS[content.scene.terminal.glyphs].dots_in
+    footer, panel_footer = (
+        Heights(((0, in_dots(1, rows)[1]),))
+        for rows in (layout.footer(term[0]), layout.panel_footer(layout.least_slot))
+    )
+    return Spacing(footer, panel_footer, in_dots(1, 1)[0], in_dots(*layout.gutter), in_dots(*term))
+
+
 def spacing_of(content: Content, colormaps: Sequence[Colormap]) -> Spacing:
     """Return the pixels that a picture's text and gutters take, for the director to leave free."""
     asked = content.scene.camera
     layout = Layout(content, colormaps, content.scene.captions, _text_size(content, USUAL_GRID))
-    spacing = Spacing(margin=layout.margin, gutter=layout.gutter)
+    spacing = Spacing(margin=layout.margin, gutter=layout.gutter, size=(asked.width, asked.height))
     if not asked.height:  # the picture is then as high as it must be
         return spacing
 

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from functools import cache
 
-from golrec.render.colormap import FigureColormap
+from golrec.render.colormap import ON_DARK, ON_LIGHT, Colormap
 from golrec.render.figure import Frames, ShapeLayer
 from golrec.render.shapes import Shape, Text, Typeface, Veil
 from golrec.util.geometry import Box
@@ -17,9 +17,9 @@ _SMALLEST_TITLE = 10  # pixels to the em
 class TitleLayer(ShapeLayer):
     """Large words in the middle of a box, over a veil, in the moments that have a title."""
 
-    def __init__(self, box: Box, colormap: FigureColormap, typeface: Typeface) -> None:
+    def __init__(self, box: Box, colormap: Colormap, typeface: Typeface) -> None:
         super().__init__(box, colormap, typeface)
-        self._color_index = colormap.title
+        self._color_index = ON_DARK if colormap.theme.is_dark else ON_LIGHT
         self._shapes_of = cache(self._laid_out)
 
     @property

@@ -22,12 +22,13 @@ class Heights(NamedTuple):
 
 
 class Spacing(NamedTuple):
-    """The pixels that a picture needs besides its cells."""
+    """The pixels that a picture needs besides its cells; or the dots, in a terminal."""
 
     footer: Heights = Heights()  # for the caption and the chart, by the picture's width
     panel_footer: Heights = Heights()  # for a panel's caption, by the width of its slot
     margin: int = 0  # around a grid of panels
     gutter: Size = (0, 0)
+    size: tuple[int | None, int | None] = (None, None)  # of the whole, where that is set
 
 
 class PanelContent(NamedTuple):

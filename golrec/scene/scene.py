@@ -136,6 +136,17 @@ def _parse_panel(table: Mapping[Any, Any]) -> dict[str, Any]:
     return settings
 
 
+def panel_table(text: str) -> dict[str, Any]:
+    """Return what `--panel KEY=VALUE` says, as a [[panel]] table would."""
+    key, equals, value = (part.strip() for part in text.partition("="))
+    key = key.removeprefix("--")
+    if not (key and equals):
+        raise InputError(f"--panel is {excerpt(text)}, but must be KEY=VALUE, such as rule=Life")
+    spec = SPECS.get(key.replace("-", "_").removeprefix("no_"))
+    is_flag = spec and not spec.metavar
+    return {key: {"true": True, "false": False}.get(value.lower(), value) if is_flag else value}
+
+
 def setting_named(key: str, value: Any) -> tuple[str, Any]:
     """Return a key as Python spells it, and its value. `no-grid = true` is `grid = false`."""
     name = key.replace("-", "_")

@@ -169,6 +169,8 @@ def generations(value: Any) -> tuple[int, ...]:
     parts = value if isinstance(value, list | tuple | range) else _written(value).split(",")
     if parts[limits.PANELS :]:
         raise ValueError(f"at most {limits.PANELS} generations")
+    if any(isinstance(part, str) and re.match(r"0\d", part.strip()) for part in parts):
+        raise ValueError("generations without commas inside them, such as 0,500,1000")
     numbers = _integers(list(parts), ",")
     if not numbers or not all(0 <= number <= limits.GENERATION for number in numbers):
         raise ValueError("generations with commas between them, such as 0,1,2,4")

@@ -18,9 +18,10 @@ from golrec.life.cells import NO_CELLS
 from golrec.life.pattern import Pattern
 from golrec.life.world import World
 from golrec.player.app import export_advice
+from golrec.player.screen import SessionScreen
 from golrec.player.session import Session
 from golrec.render.colormap import Colormap
-from golrec.render.text.ansi import color_numbers
+from golrec.render.text.ansi import AnsiWriter, color_numbers
 from golrec.render.themes import THEMES
 from golrec.scene.options import LookOptions
 
@@ -226,6 +227,7 @@ def test_a_zoom_keeps_the_whole_view_on_the_screen():
 
 def test_a_shots_title_shows():
     session = start("glider", shot=[{"title": "Part one"}, {"to": 4}])
-    assert "Part one" in "".join(lines(session))
+    screen = SessionScreen(session, in_color=True, unicode=True).draw(2)
+    assert "Part one" in AnsiWriter([session.colormap], "256").whole(screen)
     next(_ for _ in run(session) if session.generation == 1)
     assert "Part one" not in "".join(lines(session))

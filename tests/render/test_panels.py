@@ -48,7 +48,7 @@ def words_in(path):
 @pytest.mark.parametrize("look", LOOKS, ids=str)
 @pytest.mark.parametrize("time", TIMES)
 def test_each_panel_has_the_pixels_of_its_own_export(look, time):
-    shared = {"view": (-4, -5, 11, 12), "cell": 11, **time}
+    shared = {"view": (-4, -5, 11, 12), "cell": 14, **time}
     panels = [{"pattern": "r-pentomino"}, {"pattern": "glider", **look}]
     report = golrec.export(None, "both.gif", panel=panels, chart=True, **shared)
     pictures = [picture[..., :3] for picture, _ in decode("both.gif")]
@@ -136,6 +136,26 @@ def test_a_soup_keeps_its_torus_when_a_panel_adds_a_cell():
         assert live_pixels(part(last, box), report.view) == wanted
 
 
+def test_a_pattern_keeps_its_place_on_a_board_when_a_panel_adds_a_piece():
+    panel = [{}, {"place": [{"pattern": "block", "at": (6, 0)}]}]
+    options = {"edges": "wrap", "size": "20x20", "cell": 1, "theme": "mono", "panel": panel}
+    report = golrec.export("loafer", "a.png", **options)
+    ((picture, _),) = decode("a.png")
+    plain, more = (live_pixels(part(picture, box), report.view) for box in report.panels)
+    assert more - plain == {(6, 0), (7, 0), (6, 1), (7, 1)} and plain < more
+
+
+@pytest.mark.parametrize(("term", "rows"), [("200x16", 1), ("24x60", 4)])
+def test_a_terminals_size_decides_the_grid(term, rows):
+    boxes = golrec.export(None, "a.cast", panel=panels_of(*ZOO[:4]), term=term).panels
+    assert len({y for _, y, *_ in boxes}) == rows
+
+
+def test_an_empty_world_ends_the_search_for_a_loop():
+    with pytest.warns(UserWarning, match="the pattern is empty"):
+        golrec.export("empty", "a.gif", view=(0, 0, 10, 30), duration=1)
+
+
 def test_a_dwarfed_panel_gets_a_note():
     with pytest.warns(UserWarning, match="panel 1 is too small to see"):
         golrec.export(None, "a.png", panel=panels_of("block", [(0, 0), (2000, 900)]), ticks=1)
@@ -150,12 +170,20 @@ def test_a_set_size_is_exact(size):
 
 def test_a_strip_has_its_generations_on_one_view():
     strip, cells = [0, 69, 500, 69], set(golrec.load("r-pentomino").cells())
-    report = golrec.export("r-pentomino", "a.png", "a.svg", strip=strip, theme="mono", cell=2)
+    with pytest.warns(UserWarning, match="not in order"):
+        report = golrec.export("r-pentomino", "a.png", "a.svg", strip=strip, theme="mono", cell=2)
     ((picture, _),) = decode("a.png")
     for box, generation in zip(report.panels, strip, strict=True):
         wanted = oracle.within(oracle.after(cells, generation), report.view)
         assert live_pixels(part(picture, box), report.view, 2) == wanted != set()
     assert words_in("a.svg") == ["69", "431", "-431", *(f"Generation {n}" for n in strip)]
+
+
+@pytest.mark.parametrize("last", [50, 60, 1103])
+def test_a_strip_leaves_out_only_ships(last):
+    view = golrec.export("r-pentomino", "a.png", strip=[0, last]).view
+    cells = set(golrec.load("r-pentomino").advance(last).cells())
+    assert len(cells - oracle.within(cells, view)) == (6 * 5 if last == 1103 else 0)
 
 
 def test_a_long_strip_wraps_and_each_pattern_begins_a_row():
@@ -221,6 +249,7 @@ def test_a_repeated_option_points_to_panels(cli):
         ("out.gif -o a.gif", "write -o out.gif"),
         ("nothing -o a.gif", "panel 2: there is no file"),
         ("--panel rul=Life -o a.gif", "panel 1: 'rul' is not a key of a panel; did you mean rule"),
+        ("toad --panel pattern=block -o a.gif", "several PATTERNs or --panel pattern"),
         ("--panel Life -o a.gif", "must be KEY=VALUE"),
     ],
 )
@@ -245,6 +274,7 @@ def test_mistyped_commands(cli, arguments, message):
         ),
         ("a.png", {"panel": [{}] * 11, "strip": range(10)}, "limit of 100"),
         ("a.png", {"strip": range(10**20)}, "at most 100 generations"),
+        ("a.png", {"strip": "0,1,000"}, "without commas inside them"),
         ("a.png", {"strip": [0, 1], "ticks": 5}, "--strip or --ticks"),
         ("a.png", {"strip": [0, 1], "title": "A"}, "--caption"),
         ("a.mp4", {"strip": [0, 1]}, "--strip makes a still, and a.mp4 must move"),

@@ -201,7 +201,7 @@ class CountsLayer(ShapeLayer):
         counts, dot, gap = frame.counts[grid.window], float(grid.dot), style.gap(grid.dot)
         rows, columns = np.nonzero(counts != NO_COUNT)
         xs, ys = (
-            np.rint(corners + (dot - gap) / 2 + edge - float(offset)).astype(np.int64)
+            np.rint(corners + (dot - gap) / 2 - float(offset)).astype(np.int64) + edge
             for corners, edge, offset in zip(
                 grid.corners(columns, rows, gap), self.box[:2], grid.offset, strict=True
             )
