@@ -48,12 +48,9 @@ def gallery(page: Path, jobs: Sequence[Job], about: Callable[[Output], str]) -> 
         name = first.content.name or first.outputs[0].path.stem
         alt = _as_text(first.alt or f"{name}: {about(first.outputs[0])}")
         images = [(job, image) for job in group if (image := _image_of(job))]
-        dark = next(
-            (image for job, image in images if theme_of(job.content.scene.look).is_dark), None
-        )
-        light = next(
-            (image for job, image in images if not theme_of(job.content.scene.look).is_dark), None
-        )
+        is_dark = {image: theme_of(job.content.scene.look).is_dark for job, image in images}
+        dark = next((image for image in is_dark if is_dark[image]), None)
+        light = next((image for image in is_dark if not is_dark[image]), None)
         lines += ["", f"## {_as_text(name)}", "", f"<p>{_as_text(about(first.outputs[0]))}</p>", ""]
         schemes = {dark: "dark", light: "light"} if dark and light else {}
         for _, image in images:

@@ -69,10 +69,7 @@ class Director:
 
     def panels(self, plans: Sequence[Plan]) -> list[Panel]:
         """Lay the plans out in time."""
-        shots = (d.shots(plan)[0] for _, d, plan in self._with_directors(plans) if d.given.shots)
-        paces = [
-            any(s.frames_per_generation > 1 for s in same) for same in zip(*shots, strict=True)
-        ]
+        paces = self._paces(plans) if self._given.shots and len(plans) > 1 else []
         panels, charted = [], set()
         for number, director, plan in self._with_directors(plans):
             with self._speaking_of(number):
@@ -108,6 +105,11 @@ class Director:
             plan and d.loops.restarted(plan) for d, plan in zip(directors, smaller, strict=True)
         ]
         return [*filter(None, restarted)] if all(restarted) else None
+
+    def _paces(self, plans: Sequence[Plan]) -> list[bool]:
+        """Return, for each shot, whether any panel needs frames between its generations."""
+        shots = (director.shots(plan)[0] for _, director, plan in self._with_directors(plans))
+        return [any(s.frames_per_generation > 1 for s in same) for same in zip(*shots, strict=True)]
 
     def _speaking_of(self, number: int) -> AbstractContextManager[None]:
         return speaking_of(self._content.label_of(number))

@@ -86,9 +86,9 @@ def _in_height(
         scale = crisp_scale(min(most, Fraction(width, needed.width)) if width else most)
         across = width or ceil_div(needed.width, scale.cells_per_dot) * scale.pixels_per_dot
         limits.check_canvas(across, height)
-        if needs.spacing.footer.at(across) <= text:
-            return scale, (across, height - needs.spacing.footer.at(across))
-        text = needs.spacing.footer.at(across)
+        if (taken := needs.spacing.footer.at(across)) <= text:
+            return scale, (across, height - taken)
+        text = taken
     raise InputError(f"--height {height} leaves no room for the cells above its text")
 
 

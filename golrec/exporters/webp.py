@@ -47,10 +47,7 @@ class Webp(AnimatedImage):
         self._is_cells = np.zeros((figure.height, figure.width) if self._hides else (0, 0), bool)
         for layer in figure.cell_layers:
             cropped(self._is_cells, layer.box)[:] = True
-        colors = np.zeros((_HIDDEN + 1, 4), np.uint8)
-        colors[: len(palette.colors)] = [(*color, 255) for color in palette.colors]
-        colors[0, 3] *= not palette.transparent
-        self._table = colors.tobytes()
+        self._table = palette.rgba_table().tobytes()
         flags = struct.pack("<I", _ANIMATED | _HAS_ALPHA * (palette.transparent or self._hides))
         background = bytes([*palette.colors[0][::-1], 0 if palette.transparent else 255])
         self.file.write(b"RIFF\0\0\0\0WEBP")

@@ -117,7 +117,7 @@ def set_up(content: Content, panels: Sequence[Panel], outputs: Sequence[Output])
     in_pixels, scene = [output.format.in_pixels for output in outputs], content.scene
     shown = content, panels, [*map(colormap_of, panels)], scene.captions
     return Setup(
-        scene.figure.title.replace("\n", " ") or content.name or panels[0].pattern.rule_text,
+        scene.figure.title.replace("\n", " ") or content.name or panels[0].pattern.title,
         scene,
         scene.captions,
         panels[0].timeline.even_rate,

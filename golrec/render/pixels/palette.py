@@ -140,11 +140,16 @@ class Palette:
             pixels = self._nearest.take(keys)
         return pixels
 
+    def rgba_table(self) -> Bytes:
+        """Return the red, green, blue and alpha of all 256 indices. Unused ones are clear."""
+        table = np.zeros((256, 4), np.uint8)
+        table[: len(self.colors)] = [(*color, 255) for color in self.colors]
+        table[0, 3] *= not self.transparent
+        return table
+
     def rgb(self, pixels: Bytes) -> Bytes:
         """Return pixels as RGB, or as RGBA if the background is transparent."""
-        table = np.array([(*color, 255) for color in self.colors], np.uint8)
-        table[0, 3] = 0
-        return table[:, : 4 if self.transparent else 3].take(pixels, axis=0)
+        return self.rgba_table()[:, : 4 if self.transparent else 3].take(pixels, axis=0)
 
 
 def _keys(colors: Ints) -> Ints:
