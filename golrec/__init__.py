@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from golrec.util.errors import GolrecError
 
 if TYPE_CHECKING:
-    from golrec.api import Pattern, animate, export, frames, info, load
+    from golrec.api import Pattern, animate, census, export, frames, info, load
 
 __version__ = "0.1.0"
-__all__ = ["GolrecError", "Pattern", "animate", "export", "frames", "info", "load"]
+__all__ = ["GolrecError", "Pattern", "animate", "census", "export", "frames", "info", "load"]
 
 
 def __getattr__(name: str) -> object:

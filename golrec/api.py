@@ -171,6 +171,15 @@ def info(pattern: AnyPattern, search: int | None = None, **world: Any) -> Simple
     return SimpleNamespace(**describe(*_unwrapped(pattern, world), search).facts())
 
 
+def census(pattern: AnyPattern, **world: Any) -> SimpleNamespace:
+    """Return the fields of `golrec census --json`, as attributes; so too those of each object."""
+    from golrec.jobs.census import take_census
+
+    check_keys(world, (*_FOR_PATTERNS, "start"))
+    facts = take_census(*_unwrapped(pattern, world)).facts()
+    return SimpleNamespace(**facts | {"objects": [SimpleNamespace(**o) for o in facts["objects"]]})
+
+
 def export(pattern: AnyPattern | None, *outputs: str | os.PathLike[str], **options: Any) -> Report:
     """Write each output in the format that its extension names, all from one run.
 

@@ -6,6 +6,7 @@ from math import lcm
 from typing import NamedTuple
 
 from golrec.analysis.findings import BLINKER_PERIOD, GLIDER_PACE, SLOWEST_ASH, Findings, Kind
+from golrec.analysis.islands import island_shapes
 from golrec.analysis.watch import (
     COMPARABLE_CELLS,
     PHASE_MARGIN,
@@ -223,6 +224,7 @@ def _edge_shifts(old: Box, new: Box) -> list[Shift]:
 _METHUSELAH_AGE = 100  # generations that a pattern must last to earn the name
 _CALM_PERIODS = 4  # of the population
 _LEAST_CALM = 64  # generations, besides the time that a glider takes to cross the pattern
+_HIDDEN_PERIODS = 60  # a multiple of those of common objects whose population never changes
 _WAITS = (60, 120, 180)  # generations, roughly; no ship covers a cell after each of them
 
 
@@ -243,7 +245,21 @@ def check_settled(watch: Watch, calm: Recurrence) -> Steps[None]:
     tail = watch.populations[calm.onset :]
     if tail[calm.period :] == tail[: -calm.period]:
         gun = _stopped_gun(watch, calm)
-        raise Concluded(gun or _settled(calm.onset, calm.period, debris, escapes=True))
+        raise Concluded(gun or _settled(_exact_onset(watch, calm), calm.period, debris, True))
+
+
+def _exact_onset(watch: Watch, calm: Recurrence) -> int:
+    """Return the first age whose shapes recur. The last of them may form at an even population."""
+    if watch.populations[-1] * (2 * watch.pattern.rule.reach) ** 2 > COMPARABLE_CELLS:
+        return calm.onset
+    later = calm.onset + lcm(_HIDDEN_PERIODS, _MIRROR_IMAGES * calm.period)
+    worlds = watch.world_at(calm.onset), watch.world_at(later)
+    for age in range(calm.onset, calm.onset + _LEAST_CALM):
+        if len({island_shapes(world.pattern().body.cells(), world.rule) for world in worlds}) == 1:
+            return age
+        for world in worlds:
+            world.advance(1)
+    return calm.onset
 
 
 def _settled(onset: int, period: int, debris: Box | None, escapes: bool) -> Findings:

@@ -114,6 +114,7 @@ class Survey:
                 yield from watch.run(next_checkpoint(watch.age) - watch.age)
                 if self._on_finite_board or self._has_own_states:
                     continue  # only a cycle counts
+                watch.keep_checkpoint()
                 yield from self._guns.check(watch)
                 if calm := calm_population(watch):
                     self._cycles.remember(watch)  # if nothing escapes, it is met again

@@ -16,6 +16,8 @@ from golrec.util.geometry import Box
 COMPARABLE_CELLS = 2_000_000  # larger patterns are not taken out of their engine
 PHASE_MARGIN = 8  # cells by which a machine's other phases may pass the bounds of one
 
+_MOST_KEPT_CELLS = 20_000  # in a checkpoint
+
 Result = TypeVar("Result")
 Steps = Generator[None, None, Result]  # yields often, so that its caller can do other things
 
@@ -48,6 +50,7 @@ class Watch:
         self.populations: list[int] = []  # by age
         self.home_fingerprints: list[int] = []
         self.spent = 0.0
+        self._checkpoints = [pattern]
         self._most_generations, self._most_work, self._check = generations, work, check
 
     @property
@@ -76,6 +79,19 @@ class Watch:
         self.populations += unseen
         self.home_fingerprints += unseen
         self.world = World(later)
+        self._checkpoints.append(later)
+
+    def keep_checkpoint(self) -> None:
+        if self.world.population <= _MOST_KEPT_CELLS:
+            self._checkpoints.append(self.world.pattern())
+
+    def world_at(self, age: int) -> World:
+        """Return a second world, at any age."""
+        generation = self.pattern.generation + age
+        earlier = (each for each in self._checkpoints if each.generation <= generation)
+        world = World(max(earlier, key=lambda each: each.generation))
+        world.advance(generation - world.generation)
+        return world
 
     def cells(self) -> Cells:
         if self.world.population > COMPARABLE_CELLS:

@@ -11,7 +11,7 @@ from golrec.director.segments import frames_both_ways, one_way, overall, segment
 from golrec.director.timing import timing_as_given
 from golrec.life.pattern import Pattern
 from golrec.scene.options import CameraOptions, TimeOptions
-from golrec.scene.scene import Scene
+from golrec.scene.scene import Scene, View
 from golrec.scene.timeline import Segment
 from golrec.util import limits
 from golrec.util.geometry import Box
@@ -104,21 +104,21 @@ class Constraints:
         )
 
     @property
-    def view(self) -> str | Box:
+    def view(self) -> View:
         """The opening view."""
-        first = self.scene.shot[0].view if self.scene.shot else None
+        first = self.scene.shot[0].aim if self.scene.shot else None
         return first if first and self.camera.view == "auto" else self.camera.view
 
     @property
     def fixed_view(self) -> Box | None:
         return self.cells_of(self.view)
 
-    def cells_of(self, view: str | Box) -> Box | None:
+    def cells_of(self, view: View) -> Box | None:
         """Return the cells of a view, or None if it leaves something to choose."""
         board = self.pattern.board
         if isinstance(view, Box):
             return view
-        if board and board.finite and view != "follow":
+        if board and board.finite and view in ("auto", "all"):
             return board.box.grown(self.camera.margin or 0)
         return None
 
@@ -130,8 +130,8 @@ class Constraints:
     @cached_property
     def needs_findings(self) -> bool:
         """Whether anything is left open that depends on what the pattern is."""
-        views = [self.view, *(shot.view for shot in self.scene.shot if shot.view)]
-        open_view = any(view != "all" and not self.cells_of(view) for view in views)
+        views = [self.view, *self.scene.aims]
+        open_view = any(view in ("auto", "follow") and not self.cells_of(view) for view in views)
         seeks_loop = self.time.loop and not self.shots
         if self.pattern.is_drawing and all(view == "auto" for view in views) and not seeks_loop:
             return False

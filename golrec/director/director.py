@@ -1,12 +1,14 @@
 """Directing a figure: its panels share one clock and one cell size, and loop together."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from functools import reduce
 from itertools import product
 from math import lcm
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from golrec.analysis.findings import CYCLIC, SETTLING, Findings
 from golrec.analysis.loops import NoLoopError
@@ -30,6 +32,9 @@ from golrec.util.errors import speaking_of, warn
 from golrec.util.geometry import Box, ceil_div, largest
 from golrec.util.text import counted
 
+if TYPE_CHECKING:
+    from golrec.director.things import Things
+
 _Answer = TypeVar("_Answer")
 _LEAST_FRAMES = 100  # where only some panels loop, so that the seam comes seldom
 
@@ -40,9 +45,9 @@ class Director:
     def __init__(self, content: Content, constraints: Sequence[Constraints]) -> None:
         self._content, self._needs = content, constraints[0].needs
         self._directors: list[PanelDirector] = []
-        for number, given in enumerate(constraints):
+        for number, (given, things) in enumerate(zip(constraints, things_of(content), strict=True)):
             with speaking_of(content.label_of(number)):
-                self._directors.append(PanelDirector(given))
+                self._directors.append(PanelDirector(given, things))
         period = lcm(*(each.given.period for each in self._directors))
         for each in self._directors:  # a step that is chosen must suit them all
             each.given = replace(each.given, period=period)
@@ -85,7 +90,7 @@ class Director:
         directors = self._with_directors(plans)
         for (number, director, plan), panel in zip(directors, panels, strict=True):
             after_card = replace(panel, timeline=panel.timeline.replay)
-            if not is_seamless(director.given, plan, after_card):
+            if not is_seamless(director.given, plan, after_card, director.things):
                 if self._content.scene.time.loop:
                     with self._speaking_of(number):
                         raise NoLoopError("the picture does not go on repeating")
@@ -305,3 +310,21 @@ class Director:
                 product(framings, strip), grid.slots(), strict=True
             )
         ]
+
+
+def things_of(content: Content) -> list[Things | None]:
+    """Return the finder of each panel's things, if it colours or points at any."""
+    pieces = [piece for panel in content.panels for piece in panel.pattern.pieces]
+    wanted = [
+        scene.look.objects or scene.targets or any(piece.color for piece in pattern.pieces)
+        for pattern, scene, *_ in content.panels
+    ]
+    if not any(wanted):
+        return [None] * len(wanted)
+    from golrec.director.things import SortColors, Things  # a plain export starts without them
+
+    names, colors, found = {piece.name for piece in pieces} - {""}, SortColors(), []
+    for number, (pattern, scene, *_) in enumerate(content.panels):
+        with speaking_of(content.label_of(number)):
+            found.append(Things(pattern, scene, names, colors) if wanted[number] else None)
+    return found

@@ -1,10 +1,12 @@
 """Whether a view is shown as a loop, from when, and whether an animation has a seam."""
 
+from __future__ import annotations
+
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from math import ceil, floor, inf
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -22,6 +24,9 @@ from golrec.scene.options import AGE_STEPS
 from golrec.scene.timeline import Moment, Panel
 from golrec.util.errors import WorldTooLargeError
 from golrec.util.geometry import Box, ceil_div
+
+if TYPE_CHECKING:
+    from golrec.director.things import Things
 
 _FIRST_JUMP = 64  # generations
 
@@ -94,13 +99,17 @@ class LoopChooser(NamedTuple):
         return loop
 
 
-def is_seamless(given: Constraints, plan: Plan, panel: Panel) -> bool:
+def is_seamless(given: Constraints, plan: Plan, panel: Panel, things: Things | None) -> bool:
     """Whether a panel's last frame leads into its first, as often as it is played."""
     timeline, last = panel.timeline, panel.timeline.segments[-1]
     if timeline.holds or (timeline.frames == 1 and not (plan.loop and plan.timing.frames == 1)):
         return False
     if given.time.direction == "bounce":
         return True
+    if things and not _things_return(
+        things, timeline.segments[0].moment(0), last.moment(last.frames)
+    ):
+        return False
     if given.shots:
         return _look_alike(panel, timeline.opening, last.moment(last.frames), work=inf)
     first, after = last.moment(0), last.moment(last.frames)
@@ -114,6 +123,20 @@ def is_seamless(given: Constraints, plan: Plan, panel: Panel) -> bool:
     return _look_alike(panel, first, after, WORK) and goes_on_repeating(
         given.pattern, panel.origin, plan.generations, plan.framing.track, size
     )
+
+
+def _things_return(things: Things, first: Moment, after: Moment) -> bool:
+    """Whether two moments have the same colours in view, also from the marks that they share."""
+    marks, seen = tuple(mark for mark in first.marks if mark.on and mark in after.marks), []
+    if after.generation < things.first_generation:
+        return False
+    for moment in (first, after):
+        spotted, view = things.spotted(moment._replace(marks=marks)), moment.camera.touched
+        tints = (
+            (cells.within(view).moved(-view.x, -view.y), color) for cells, color in spotted.tints
+        )
+        seen.append({(color, frozenset(c.places().tolist())) for c, color in tints if c.population})
+    return seen[0] == seen[1]
 
 
 def _places_of_marks(moment: Moment) -> list[tuple[Exact, Exact]]:

@@ -1,11 +1,14 @@
 """The way from a scene to a panel: look at the pattern, choose a plan, and lay it out in time."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import compress, count
 from math import ceil, inf
+from typing import TYPE_CHECKING, TypeVar
 
 from golrec.analysis.findings import SETTLING, Findings, Kind
 from golrec.analysis.loops import NoLoopError
@@ -26,11 +29,12 @@ from golrec.director.segments import (
     only_frame,
     title_card,
 )
-from golrec.director.subjects import NOWHERE, SubjectFinder
+from golrec.director.subjects import NOWHERE, SubjectFinder, closing_in
 from golrec.director.timing import (
     DEFAULT_FPS,
     DISSOLVING,
     Length,
+    coprime_step,
     length_for_kind,
     length_for_own_states,
     note_if_frozen,
@@ -42,10 +46,16 @@ from golrec.life.cells import Cells
 from golrec.life.pattern import Pattern
 from golrec.life.world import run_to
 from golrec.scene.lattice import Lattice
-from golrec.scene.marks import Mark, first_shown_at
-from golrec.scene.timeline import Panel, Segment, Timeline
-from golrec.util.errors import InputError
+from golrec.scene.marks import Mark, On, first_shown_at
+from golrec.scene.scene import View
+from golrec.scene.timeline import Moment, Panel, Segment, Timeline
+from golrec.util.errors import InputError, warn
 from golrec.util.geometry import Box
+
+if TYPE_CHECKING:
+    from golrec.director.things import Things
+
+_Item = TypeVar("_Item")
 
 _REPLAY_SECONDS = 10  # for which a cast or a video repeats a short loop
 _GLANCE, _GLANCE_WORK = 2000, WORK / 3  # the survey, where the user has set the length
@@ -54,6 +64,8 @@ _FRAMING_WORK = 2 * WORK  # a plan is cut short where it would take more
 _LONG_STEP = 1000  # generations between the points of a strip's chart
 _AFTER_A_CARD = 3  # seconds of a loop, at least
 _AFTER_SETTLING = 100  # generations, in which the last ships are seen to leave
+_GLIMPSES = 32  # moments at which things are looked for in advance
+_CATCHING_UP = Fraction(1)  # seconds
 _CLUSTER_GAP = 3  # cells
 _CROWDED = 30  # a view with a live cell in so many
 
@@ -64,7 +76,8 @@ class PanelDirector:
     Making one surveys the pattern, if any choice depends on what it is.
     """
 
-    def __init__(self, given: Constraints) -> None:
+    def __init__(self, given: Constraints, things: Things | None) -> None:
+        self.things = things
         self.findings = _findings(given)  # blank if there was no need to look
         self.given = given = _with_period(given, self.findings)
         self.loops = LoopChooser(given, self.findings)
@@ -102,6 +115,7 @@ class PanelDirector:
         origin = self._origin_at(earliest_generation(segments, born, given.trail_frames))
         view = scene.camera.view if isinstance(scene.camera.view, Box) else None
         is_widened = given.needs.lattice != Lattice.SQUARE and not given.shots
+        legend, glimpses = self.things.plan(*_glimpsed(segments)) if self.things else ((), ())
         return Panel(
             given.pattern,
             origin,
@@ -116,6 +130,9 @@ class PanelDirector:
             is_view_set=view is not None,
             terminal_view=view if is_widened else None,
             slot=plan.slot,
+            spotter=self.things.spot if self.things else None,
+            legend=legend,
+            glimpses=glimpses,
         )
 
     def populations(self, plan: Plan) -> tuple[tuple[int, int], ...]:
@@ -156,12 +173,16 @@ class PanelDirector:
     def _implicit_shot(self, plan: Plan) -> tuple[list[Segment], tuple[int, int]]:
         """Return the segments of a scene without shots, going forward, and their pixels."""
         given, scene = self.given, self.given.scene
+        opening = plan.generations[-1 if scene.time.direction == "reverse" else 0]
+        opening = scene.figure.strip[0] if scene.figure.strip else opening
         whole = Segment(
             plan.generations,
             1 / frame_rate(plan.timing, scene.time),
             plan.framing.drift.holding(plan.framing.camera),
             caption=scene.look.caption,
-            marks=first_shown_at(scene.mark, given.start),
+            marks=tuple(
+                mark._replace(since=opening if mark.on else given.start) for mark in scene.mark
+            ),
         )
         segments = zooming_out(whole, plan, plan.growth) if plan.growth else [whole]
         return segments, plan.framing.pixels
@@ -181,7 +202,11 @@ class PanelDirector:
                     camera_on(given.needs.lattice.room_for(subject.box), pixels)
                 )
                 previous, track = None if shot.cut or goal == track else track, goal
-            segments.append(replace(segment, track=track, previous_camera=previous))
+            # What moves on would be lost in a glide that took all the time.
+            glide = _CATCHING_UP if shot.on and track.moves else None
+            segments.append(
+                replace(segment, track=track, previous_camera=previous, longest_glide=glide)
+            )
         return segments, pixels
 
     def _pattern_at(self, generation: int) -> Pattern:
@@ -241,7 +266,7 @@ class PanelDirector:
         length = length_for_kind(
             found,
             given.time,
-            given.fixed_view or given.view,
+            given.fixed_view or str(given.view),
             given.start - given.pattern.generation,
             self.opening.body.bounds() or NOWHERE,
             given.trail_frames,
@@ -261,13 +286,31 @@ class PanelDirector:
     def subjects_of_shots(self) -> tuple[Subject, list[Subject | None]]:
         """Return the subject of the opening view, and that of each shot which moves the camera."""
         given, shots = self.given, self.given.scene.shot
-        views = [shot.view for shot in shots]
+        views = [shot.aim for shot in shots]
         if given.view is not given.camera.view:  # the camera is already at the first shot's
             views[0] = None
-        return self._subject_of(given.view, in_view_from(shots, given.shots, 0)), [
-            self._subject_of(view, in_view_from(shots, given.shots, number)) if view else None
+        first = self._subject_of_shot(given.view, 0)
+        first = first or self._subject_of("auto", in_view_from(shots, given.shots, 0))
+        return first, [
+            self._subject_of_shot(view, number) if view else None
             for number, view in enumerate(views)
         ]
+
+    def _subject_of_shot(self, view: View, number: int) -> Subject | None:
+        """Return what a shot's view must show until the next; None if its thing is never there."""
+        given = self.given
+        segment = in_view_from(given.scene.shot, given.shots, number)
+        if not isinstance(view, On):
+            return self._subject_of(view, segment)
+        assert self.things
+        since, (first, last) = given.shots[number].generations.start, segment.first_and_last
+        last = min(last, max(shot.first_and_last[1] for shot in given.shots))
+        generations = sorted({since, *_spread_over(range(first, last + 1), _GLIMPSES)})
+        outlines = {each: self.things.outline(view, since, each) for each in generations}
+        if course := {generation: outline for generation, outline in outlines.items() if outline}:
+            return closing_in(course, given.camera.margin)
+        warn(f"shot {number + 1}: {view} is never there, so the camera stays")
+        return None
 
     def steady_subject(self) -> Subject | None:
         """Return the cells to show, if they do not depend on how long the run is."""
@@ -284,7 +327,7 @@ class PanelDirector:
 
     def subject_of_strip(self, strip: Sequence[int]) -> Subject:
         """Return one view for all these generations. Only `--view follow` lets it move."""
-        view, steady = self.given.view, self.steady_subject()
+        view, steady = str(self.given.view), self.steady_subject()
         if steady and (view == "follow" or not steady.drift.moves):
             return steady
         if view == "follow":
@@ -314,6 +357,21 @@ class PanelDirector:
             return finder.at_first(opening)
         steady = finder.steady(str(view), opening)
         return steady or finder.of_run(str(view), opening, Timing.of(segment), inf)[0]
+
+
+def _spread_over(items: Sequence[_Item], most: int) -> list[_Item]:
+    """Return the first and the last, and about so many between. Phases are met in turn."""
+    return [*items[: -1 : coprime_step(len(items) // most)], items[-1]]
+
+
+def _glimpsed(segments: Sequence[Segment]) -> tuple[list[Moment], set[int]]:
+    """Return moments that stand for all, and the generations that stay on the screen."""
+    frames, moments = sum(segment.frames for segment in segments), list[Moment]()
+    for segment in segments:
+        share = max(2, _GLIMPSES * segment.frames // frames)
+        moments += map(segment.moment, _spread_over(segment.numbers, share))
+    pauses = (segment.generations.start for segment in segments if segment.is_pause)
+    return moments, {moments[0].generation, moments[-1].generation, *pauses}
 
 
 def _whole_clusters(cells: Cells, box: Box) -> Cells:

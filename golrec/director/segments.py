@@ -60,7 +60,7 @@ def overall(segments: Sequence[Segment]) -> Segment:
 
 def in_view_from(shots: Sequence[Shot], segments: Sequence[Segment], first: int) -> Segment:
     """Return what a shot's view must suit, since it stays until another shot has one."""
-    later = (number for number in range(first + 1, len(shots)) if shots[number].view is not None)
+    later = (number for number in range(first + 1, len(shots)) if shots[number].aim)
     return overall(segments[first : next(later, None)])
 
 
@@ -139,3 +139,17 @@ def earliest_generation(segments: Sequence[Segment], born: int, trail_frames: in
     """Return the first generation that shows in a frame, or in its trails."""
     ends = [segment.moment(segment.numbers[end]) for segment in segments for end in (0, -1)]
     return min(now - min(trail_frames, (now - born) // step) * step for now, _, step, *_ in ends)
+
+
+def with_generations(shots: Sequence[Shot], pattern: Pattern) -> tuple[Shot, ...]:
+    """Return the shots, with a generation for each `to` that is in words."""
+    generations: dict[str, int] = {}
+    for number, event in enumerate((shot.event for shot in shots), 1):
+        if event and event not in generations:
+            from golrec.analysis import events
+
+            with error_context(f'shot {number}: to = "{event}"'):
+                generations[event] = (events.contact if event == "contact" else events.settled)(
+                    pattern
+                )
+    return tuple(shot._replace(to=generations.get(shot.event, shot.to)) for shot in shots)

@@ -1,6 +1,6 @@
 """Which cells deserve to be seen, for each kind of pattern."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
@@ -24,10 +24,12 @@ _AROUND_FOLLOWED_FRONT, _AROUND_FRONT = 12, 8  # for a puffer's sparks
 _AROUND_DEBRIS, _AROUND_MACHINE, _AROUND_DRAWING = 3, 4, 2
 _AHEAD_OF_ACTION = 10  # a front that still advances is ahead of where cells have had time to stay
 _NEARBY = 5  # or a tenth of the action's side: ships that have got no further are cheap to keep
+_AROUND_THING = 5  # and an eighth of its side, for its label and what it meets
 _AROUND_MARKS = 2  # and a tenth of the subject's side, for labels
 
 # The share of the cells that the action must hold, for the rest to be left out of the picture.
 _MOST_OF_IT, _MOST_OF_GROWTH = 0.75, 0.95
+_WORTH_FOLLOWING = 1.5  # times closer than a camera that stands
 _WAYPOINTS = 8  # of a following camera: few, so that it drifts calmly
 
 
@@ -41,7 +43,7 @@ class SubjectFinder:
         self, pattern: Pattern, found: Findings, margin: int | None, marks: Sequence[Mark]
     ) -> None:
         self._found, self._margin = found, margin
-        self._marks = [mark for mark in marks if mark.cells]
+        self._marks = [mark for mark in marks if mark.cells or mark.on]
         self._pattern = simplest(pattern)
         self._annotated = None if self._pattern is pattern else pattern.body.bounds()
 
@@ -92,7 +94,7 @@ class SubjectFinder:
             else self._action(seen, opening.generation + timing.ticks)
         )
         growth = None
-        if box and view == "auto" and self._found.grows and not self._marks:
+        if box and view == "auto" and self._found.grows and not any(m.cells for m in self._marks):
             reach = tuple((when, covered.intersection(box)) for when, covered in seen.reach)
             growth = Growth(reach, densest_cell(opening))
         return self._finished(Subject(box or NOWHERE)), timing, growth
@@ -116,6 +118,8 @@ class SubjectFinder:
             margin = _AROUND_DRAWING if self._margin is None else self._margin
             subject = subject._replace(box=subject.box.union(self._annotated.grown(margin)))
         box, drift = subject.box, subject.drift
+        if any(mark.on and mark.has_label for mark in self._marks):
+            box = box.grown(_AROUND_MARKS + box.side // 10 if self._margin is None else 0)
         for mark in self._marks:
             if (cells := mark.cells) and (mark.moves or not drift.moves):
                 x, y, *_ = drift.at(mark.since).box
@@ -165,7 +169,31 @@ def _followed(opening: Pattern, seen: Extent) -> Subject:
     first, bounds = seen.samples[0][1], opening.body.bounds()
     if bounds and seen.action and bounds.intersection(seen.action).area:
         first = bounds.intersection(seen.action)
-    samples = [(opening.generation - 1, first), *seen.samples]
+    return _drifting_with([(opening.generation - 1, first), *seen.samples])
+
+
+def closing_in(course: Mapping[int, Camera], margin: int | None) -> Subject:
+    """Return the subject of a camera that is on a thing, from its outlines by generation."""
+    (since, first), *later = course.items()
+    subject = Subject(Camera.around(course.values()).touched)
+    if later:
+        until, last = later[-1]
+        corner = Camera(*first.touched[:2], 0, 0)
+        goal = corner.moved(last.x - first.x, last.y - first.y)
+        straight = Track((Waypoint(since, corner), Waypoint(until, goal)))
+        relative = first.moved(-corner.x, -corner.y)
+        if goal != corner and all(straight.holding(relative).at(at) == each for at, each in later):
+            subject = Subject(relative.touched, straight)
+        else:
+            drifting = _drifting_with([(at, each.touched) for at, each in course.items()])
+            is_closer = subject.box.side > _WORTH_FOLLOWING * drifting.box.side
+            subject = drifting if is_closer else subject
+    box = subject.box.grown(_AROUND_THING + subject.box.side // 8 if margin is None else margin)
+    return subject._replace(box=box)
+
+
+def _drifting_with(samples: Sequence[tuple[int, Box]]) -> Subject:
+    """Return a subject that holds the box of each generation, and drifts calmly."""
     last, reach = len(samples) - 1, len(samples) // _WAYPOINTS
     waypoints = []
     for stop in sorted({round(n * last / _WAYPOINTS) for n in range(_WAYPOINTS + 1)}):

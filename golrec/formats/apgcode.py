@@ -2,14 +2,19 @@
 
 import re
 
+import numpy as np
+
 from golrec.formats.document import Document
 from golrec.life.cells import Cells
 from golrec.life.pattern import Credits
 from golrec.util.errors import InputError, warn
+from golrec.util.geometry import ceil_div
 from golrec.util.text import excerpt
 
 _CODE = re.compile(r"\s*+(x[spq])([0-9]{1,9})_([0-9a-z]++)\s*+")
 _STRIP = 5
+_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_GAPS = ("", "0", "w", "x", *(f"y{digit}" for digit in _DIGITS))  # by their length
 
 
 def recognizes(text: str) -> bool:
@@ -35,3 +40,13 @@ def read(text: str) -> Document:
     if prefix == "xs" and int(number) != len(xs):
         warn(f"the apgcode {excerpt(text)} promises {int(number)} cells but holds {len(xs)}")
     return Document("apgcode", Cells.alive(xs, ys), credits=Credits(text.strip()))
+
+
+def digits_of(cells: Cells) -> str:
+    """Return what follows the underscore in an apgcode, for these cells as they lie."""
+    cells = cells.placed_at(0, 0)
+    _, _, width, height = cells.bounds() or (0, 0, 0, 0)
+    strips = np.zeros((ceil_div(height, _STRIP), width), np.int64)
+    np.add.at(strips, (cells.ys // _STRIP, cells.xs), 1 << cells.ys % _STRIP)
+    rows = ("".join(_DIGITS[column] for column in strip).rstrip("0") for strip in strips.tolist())
+    return re.sub(rf"0{{1,{len(_GAPS) - 1}}}", lambda gap: _GAPS[len(gap[0])], "z".join(rows))

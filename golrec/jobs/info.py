@@ -3,21 +3,29 @@
 import math
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from golrec import formats
+from golrec.analysis.events import settling_generation
 from golrec.analysis.findings import Findings
+from golrec.analysis.survey import WORK, survey
 from golrec.formats.generated import built_in
+from golrec.jobs.census import Inventory
 from golrec.jobs.convert import load_at_start
 from golrec.life.lifehistory import as_life
 from golrec.life.pattern import Pattern
 from golrec.life.quadtree import aligned
-from golrec.life.world import World
+from golrec.life.world import World, run_to
 from golrec.render.themes import THEMES
+from golrec.util.errors import InputError
 from golrec.util.geometry import Box, ceil_div
+from golrec.util.text import counted
 
 _MOST_COMMENTS = 40
 
+_CENSUS_WORK = WORK / 2
+_LONGEST_APGCODE = 68  # characters; the census has it whole
 _THUMBNAIL_SIZE = 64, 16  # columns and rows
 
 
@@ -26,11 +34,13 @@ class Description(NamedTuple):
 
     pattern: Pattern
     findings: Findings
+    objects: tuple[tuple[str, str], ...] = ()  # rows of the text, on what it is made of
+    object_name: str | None = None  # if it is one object, and that has a name
 
     def facts(self) -> dict[str, Any]:
         pattern, credits = self.pattern, self.pattern.credits
         return {
-            "name": credits.name or None,
+            "name": credits.name or self.object_name,
             "author": credits.author or None,
             "comments": credits.comments,
             "format": self.pattern.format,
@@ -56,6 +66,7 @@ class Description(NamedTuple):
             ("Size", f"{box.width}x{box.height} at ({box.x}, {box.y})" if box else ""),
             ("Kind", self.findings.words(pattern.generation)),
             ("Period", str(self.findings.period or "")),
+            *self.objects,
         ]
         comments = [comment for comment in credits.comments if comment]
         if len(comments) > _MOST_COMMENTS:
@@ -69,12 +80,43 @@ class Description(NamedTuple):
 
 def describe(source: Any, given: Mapping[str, Any], search: int | None) -> Description:
     pattern = load_at_start(source, given, keep_history=False)
-    findings = Findings()
-    if search != 0:
-        from golrec.analysis.survey import survey
+    if search == 0:
+        return Description(as_life(pattern), Findings())
+    findings = survey(pattern) if search is None else survey(pattern, search, math.inf)
+    description = Description(as_life(pattern), findings)
+    if pattern.body.population and settling_generation(pattern, findings) is not None:
+        with suppress(InputError):  # its rule or its size allows no census
+            return _with_objects(description, pattern)
+    return description
 
-        findings = survey(pattern) if search is None else survey(pattern, search, math.inf)
-    return Description(as_life(pattern), findings)
+
+def _with_objects(description: Description, pattern: Pattern) -> Description:
+    """Add the objects of a pattern that repeats or settles: those it has, and those it leaves."""
+    found = description.findings
+    now = Inventory.of(pattern, found, _CENSUS_WORK)
+    objects, active = now.census.objects, now.census.active.population
+    if len(objects) == 1 and not active:
+        sort = objects[0].orbit.sort
+        words = f"{sort.name} ({sort.apgcode})" if sort.name else sort.in_words(_LONGEST_APGCODE)
+        return description._replace(objects=(("Object", words),), object_name=sort.name)
+    rows = [("Objects", now.words())] if objects else []
+    if found.onset:
+        settled = run_to(pattern, pattern.generation + found.onset)
+        left = Inventory.of(settled, found, _CENSUS_WORK)
+        rows.append(("Leaves", left.words() + _on_survivors(now, left)))
+    return description._replace(objects=tuple(rows))
+
+
+def _on_survivors(now: Inventory, left: Inventory) -> str:
+    """Return a clause on what stood still at first, which tells a reflector from a wreck."""
+    age = left.generation - now.generation
+    standing = [each.after(age) for each in now.census.objects if not any(each.orbit.velocity)]
+    if not (standing and left.census.objects):
+        return ""
+    there = {(each.orbit.sort, each.bounds) for each in left.census.objects}
+    if lost := sum((each.orbit.sort, each.bounds) not in there for each in standing):
+        return f"; lost {lost:,} of the {counted(len(standing), 'object')} that stood there"
+    return "; all that stood there is back in place"
 
 
 def _thumbnail(pattern: Pattern, box: Box) -> list[str]:

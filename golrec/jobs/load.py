@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,7 @@ from golrec.jobs.board import DEFAULT_BOARD, check_runnable, pattern_of
 from golrec.jobs.request import Request, request_for
 from golrec.life import bodies, lifehistory
 from golrec.life.cells import NO_CELLS
-from golrec.life.pattern import Credits, Pattern
+from golrec.life.pattern import Credits, Pattern, PlacedPiece
 from golrec.life.rules.finding import split_rule
 from golrec.life.rules.lifelike import LIFE
 from golrec.scene.options import SPECS, WorldOptions
@@ -28,6 +29,7 @@ from golrec.scene.scene import Piece, Scene
 from golrec.util import limits
 from golrec.util.errors import InputError, did_you_mean, error_context, warn
 from golrec.util.files import check_readable, is_confined, reason
+from golrec.util.geometry import union
 from golrec.util.text import counted, excerpt
 
 # From a request, through its pieces, to a pattern that can run.
@@ -74,8 +76,10 @@ def _load(
             document = _joined(parts, files)
             if any("size" in part.options_used for part in parts) and not options.edges:
                 options = replace(options, size=None)  # it was the soup's
+            whole = pattern_of(document, options, default_board)
             return replace(
-                pattern_of(document, options, default_board),
+                whole,
+                pieces=_placed_pieces(scene.place, parts, whole),
                 files=(*files, *(file for part in parts for file in part.files)),
                 is_drawing=any(part.is_drawing for part in parts),
                 options_used=frozenset().union(*(part.options_used for part in parts)),
@@ -135,7 +139,28 @@ def _piece(piece: Piece, scene: Scene, within: tuple[Path, ...], so_far: Iterato
     if piece.at and (box := pattern.live_body.bounds()):
         body = bodies.moved(pattern.body, piece.at[0] - box.x, piece.at[1] - box.y)
         pattern = replace(pattern, body=body)
+    if any(each.name or each.color for each in pattern.pieces):
+        warn(f"{piece.pattern} is placed as one piece, so its own names and colours are left out")
+    if piece.when:
+        from golrec.analysis.events import backed_away
+
+        check_runnable(pattern)
+        pattern = backed_away(pattern, piece.when)
     return pattern
+
+
+def _placed_pieces(
+    pieces: Sequence[Piece], parts: Sequence[Pattern], whole: Pattern
+) -> tuple[PlacedPiece, ...]:
+    """Return the parts as they lie in the whole. A scene's own pattern is the first of them."""
+    live = [part.live_body for part in parts]
+    before, after = reduce(union, (body.bounds() for body in live)), whole.live_body.bounds()
+    dx, dy = (after.x - before.x, after.y - before.y) if before and after else (0, 0)
+    written = [Piece(None)] * (len(parts) - len(pieces)) + [*pieces]
+    return tuple(
+        PlacedPiece(bodies.moved(body, dx, dy), piece.name, piece.color)
+        for body, piece in zip(live, written, strict=True)
+    )
 
 
 def _joined(parts: list[Pattern], files: tuple[Path, ...]) -> Document:

@@ -8,6 +8,7 @@ from typing import Any
 
 from golrec.director.constraints import Constraints
 from golrec.director.plan import Needs
+from golrec.director.segments import with_generations
 from golrec.exporters import FORMATS, Output
 from golrec.exporters.base import Setup, exporter_class
 from golrec.render.colormap import Colormap, colormap_of
@@ -72,6 +73,7 @@ def _check_look(panel: PanelContent, outputs: Sequence[Output]) -> None:
         exporter_class(output).check(colormap)
     in_pixels = [output.format.in_pixels for output in outputs]
     words = "".join([panel.caption, *(mark.text for mark in panel.scene.all_marks)])
+    words += "".join(mark.on.name for mark in panel.scene.all_marks if mark.on and not mark.text)
     Font(look.font).check(words * any(in_pixels))
     in_characters = look.counts or (look.fates and terminal.colors == "none")
     has_room = GLYPH_SETS[terminal.glyphs].has_characters_for_cells
@@ -99,12 +101,13 @@ def constraints_for(content: Content, outputs: Sequence[Output]) -> list[Constra
         measure = spacing_of if needs.pixels else terminal_spacing_of
         needs = needs._replace(spacing=measure(content, repeated))
     constraints: list[Constraints] = []
+    shots = with_generations(scene.shot, content.panels[0].pattern)
     for number, (pattern, own, *_) in enumerate(content.panels):
         with speaking_of(content.label_of(number)):
             lattice = Lattice.of(own.look.shape, pattern.rule) if needs.pixels else Lattice.SQUARE
             if not any(format.is_still for format in formats):
                 own = own._replace(time=replace(own.time, time=None))
-            given = Constraints(pattern, own, needs._replace(lattice=lattice))
+            given = Constraints(pattern, own._replace(shot=shots), needs._replace(lattice=lattice))
             if content.is_grid:
                 given = given.in_grid(constraints[0] if constraints else given)
             given.check()

@@ -1,21 +1,24 @@
 """What an export made, as data and in words, with notes where that is not quite what was asked."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from golrec.director.plan import Plan
 from golrec.exporters import BROWSER_RATE, Output
 from golrec.exporters.base import Setup
+from golrec.life.history import History
 from golrec.render.figure import Figure
 from golrec.render.pixels.cells import COUNTS_FROM, PixelCells
 from golrec.render.text.cells import GlyphCells
 from golrec.scene.content import Content
+from golrec.scene.marks import Mark
 from golrec.scene.scene import Scene
-from golrec.scene.timeline import Panel
+from golrec.scene.timeline import Moment, Panel
 from golrec.util.text import byte_size, counted
 
 _FULL_ENOUGH = 0.85  # of a picture's side
@@ -158,18 +161,36 @@ def _on_pictures(panel: Panel) -> Iterator[str]:
 
 
 def _on_marks(scene: Scene, panels: Sequence[Panel]) -> Iterator[str]:
-    unseen = set(scene.all_marks)
-    for moment, _ in (
-        shown for p in panels for segment in p.timeline.segments for shown in segment
-    ):
-        if not unseen:
-            return
+    unseen, found = set(scene.all_marks), set()
+    for moment in chain.from_iterable(_moments_with(panel, unseen) for panel in panels):
         view = moment.camera.box.grown(1)
         for mark in moment.marks:
-            if not (mark.box or mark.arrow) or (mark.cells or view).intersection(view).area:
-                unseen.discard(mark._replace(since=0, shift=(0, 0)))  # as it was written
+            found.add(mark.as_written)
+            places = [outline.touched for outline in mark.found] or [mark.cells or view]
+            is_placed = mark.box or mark.arrow or mark.on
+            if not is_placed or any(place.intersection(view).area for place in places):
+                unseen.discard(mark.as_written)
     shots = ((f"shot {number}: ", shot.mark) for number, shot in enumerate(scene.shot, 1))
     for owner, marks in (("", scene.mark), *shots):
         for number, mark in enumerate(marks, 1):
-            if mark in unseen:
+            if mark.on and mark in unseen - found:
+                why = f"it is on {mark.on}, which is never there, or far from the view"
+                yield f"{owner}mark {number} never shows: {why}"
+            elif mark in unseen:
                 yield f"{owner}mark {number} never comes into the view"
+
+
+def _moments_with(panel: Panel, marks: Collection[Mark]) -> Iterator[Moment]:
+    """Yield the moments in which any of the marks may show, with their things found."""
+    yield from (glimpse.moment for glimpse in panel.glimpses)
+    history = None
+    for moment, _ in chain.from_iterable(panel.timeline.segments):
+        if not marks:
+            return
+        wanted = tuple(mark for mark in moment.marks if mark.as_written in marks)
+        moment = moment._replace(marks=wanted)
+        if panel.spotter and any(mark.on for mark in wanted):
+            history = history or History(panel.origin)
+            history.seek(moment.generation)
+            moment = panel.spotter(history.world.pattern(), moment)
+        yield moment

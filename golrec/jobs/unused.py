@@ -59,7 +59,7 @@ def _unusable(
     if all(format.in_pixels for format in formats) and not on_screen:
         yield names_in("Terminal"), "on pictures"
     elif scene.terminal.colors == "none" and not any(format.in_pixels for format in formats):
-        yield _FOR_COLORS, "with --colors none"
+        yield _FOR_COLORS + ("objects",) * (scene.look.status is False), "with --colors none"
     if 1 in pattern.rule.colors and not pattern.rule.has_annotations:
         yield ["theme"], "on the colours that the rule gives its states; see --alive-color"
     if not any(output.kind == "cast" for output in outputs):
@@ -74,10 +74,8 @@ def _unusable(
         yield ("hold", "hold_first", "step", "repeat", *_PACE), "on a strip"
     elif all(format.is_still for format in formats) and scene.time.time is None and not on_screen:
         yield ("hold", "hold_first", *_PACE), "on a still picture"
-    elif (
-        scene.shot and all(shot.seconds or shot.to is None for shot in scene.shot) and not on_screen
-    ):
+    elif scene.shot and all(shot.seconds or shot.is_pause for shot in scene.shot) and not on_screen:
         yield _PACE, "where every shot has its seconds"
-    views = [scene.camera.view, *(shot.view for shot in scene.shot if shot.view)]
+    views = [scene.camera.view, *scene.aims]
     if all(isinstance(view, Box) for view in views) and not on_screen:
         yield ["margin"], "on a view that is set"

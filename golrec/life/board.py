@@ -72,6 +72,24 @@ class Board(NamedTuple):
         xs, ys = self._seen_across(xs, ys, across, down)
         return xs + box.x, ys + box.y
 
+    def folded(self, cells: Cells) -> Cells:
+        """Return the cells of the board that these are images of, however far outside they lie."""
+        if self.kind == "P":
+            return cells
+        box, lap = self.box, 2 * (self.width * self.height if self.shift else 1)
+        xs, ys = (
+            (places - edge) % (lap if self.shift else lap * side) + edge if side else places.copy()
+            for places, edge, side in (
+                (cells.xs, box.x, self.width),
+                (cells.ys, box.y, self.height),
+            )
+        )
+        for _ in range(2):  # a twist or a shift may carry a cell over the other pair of edges
+            for across, down in ((1, 0), (0, 1)):
+                while (out := xs >= box.right if across else ys >= box.bottom).any():
+                    xs[out], ys[out] = self.seen_at(xs[out], ys[out], across, down)
+        return Cells(xs, ys, cells.states)
+
     def _images(self, xs: Ints, ys: Ints) -> Iterator[tuple[Ints, Ints]]:
         if self.on_sides:
             turned = Board(self.kind, self.height, self.width, self.shift)

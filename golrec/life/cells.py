@@ -85,8 +85,11 @@ class Cells:
         return self.moved(x - box.x, y - box.y) if box else self
 
     def within(self, box: Box) -> Cells:
+        return self.picked(self.are_within(box))
+
+    def are_within(self, box: Box) -> Array:
         xs, ys = self.xs, self.ys
-        return self.picked((xs >= box.x) & (xs < box.right) & (ys >= box.y) & (ys < box.bottom))
+        return (xs >= box.x) & (xs < box.right) & (ys >= box.y) & (ys < box.bottom)
 
     def in_reading_order(self) -> Cells:
         """Return the cells sorted by row, then column. Of those at one place, the first is kept."""
@@ -105,14 +108,15 @@ class Cells:
         """Return, for each cell, whether `other` has a cell at the same place."""
         if not other.population:
             return np.zeros(self.population, bool)
-        mine, theirs = self._places(), np.sort(other._places())
+        mine, theirs = self.places(), np.sort(other.places())
         found: Array = theirs.take(np.searchsorted(theirs, mine), mode="clip") == mine
         return found
 
     def without(self, other: Cells) -> Cells:
         return self.picked(~self.among(other))
 
-    def _places(self) -> Ints:
+    def places(self) -> Ints:
+        """Return a number for each cell's place. That of a sum of places is the sum of theirs."""
         # Wraps around. With this odd factor, places under 10^9 cells apart never collide.
         places: Ints = self.ys * 0x61C8864680B583EB + self.xs
         return places

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from golrec.util import limits
 from golrec.util.arrays import Bytes
 from golrec.util.errors import InputError
 from golrec.util.text import plain
+from golrec.util.values import Color
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,14 @@ class Credits:
         object.__setattr__(self, "name", plain(self.name).strip())
         object.__setattr__(self, "author", plain(self.author).strip())
         object.__setattr__(self, "comments", tuple(plain(c).strip() for c in self.comments))
+
+
+class PlacedPiece(NamedTuple):
+    """The live cells that one of a scene's pieces gave to its pattern."""
+
+    body: Body
+    name: str = ""
+    color: Color | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +54,7 @@ class Pattern:
     files: tuple[Path, ...] = ()  # all that were read for it; the one that was named is first
     is_drawing: bool = False  # it is words or a scaled picture, whose shape is what matters
     options_used: frozenset[str] = frozenset()  # of those that only some patterns have a use for
+    pieces: tuple[PlacedPiece, ...] = ()  # as they lay when it was loaded
 
     def __post_init__(self) -> None:
         board, reach = self.board, self.rule.reach

@@ -46,7 +46,9 @@ def play(
     ]:
         warn(f"play leaves out the scene's {' and '.join(left_out)}; golrec export has all of it")
     scene = scene._replace(figure=FigureOptions(), time=replace(scene.time, time=None))
-    is_staged = bool(scene.shot or scene.mark)  # for certain cells, so a soup is the export's
+    is_staged = bool(
+        scene.shot or scene.mark or any(piece.color for piece in scene.place)
+    )  # for certain cells, so a soup is the export's
     if scene.world.seed is None:
         seed = 0 if is_staged else int.from_bytes(os.urandom(4)) % 100_000
         scene = scene._replace(world=replace(scene.world, seed=seed))

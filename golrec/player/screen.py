@@ -7,7 +7,7 @@ import numpy as np
 from golrec.player.editor import Stamp
 from golrec.player.session import Session, SessionFrames
 from golrec.player.status import STATUS_LINES, help_lines, status_lines
-from golrec.render.band import Band, legend_of
+from golrec.render.band import Band, Legend, legend_of
 from golrec.render.colormap import CURSOR, CURSOR_ON_LIFE, OFF_BOARD, TEXT, Colormap
 from golrec.render.figure import Figure, FixedShapes, ShapeLayer
 from golrec.render.frames import Frame
@@ -29,6 +29,7 @@ _STAMP_CHARACTERS = {"half": " ',:", "block": " o", "dots": " o", "ascii": " o"}
 _STAMP_CORNERS = "┌┐└┘", "++++"
 
 _CAPTION_FROM, _LEGEND_FROM = 8, 12  # rows of the terminal
+_MOST_LEGEND_ROWS = 2
 _MOST_OF_THE_ROWS = 3  # they take at most one part in so many
 
 
@@ -165,9 +166,9 @@ class Captions:
 
     def __init__(self, scene: Scene, colormap: Colormap, width: int, in_color: bool) -> None:
         faces, self.width = (Typeface(), Typeface()), width
-        legend = legend_of(colormap, in_color) if scene.look.status is not False else []
+        legend = legend_of(colormap, in_color) if scene.look.status is not False else Legend()
         self._captions = Band(faces, width, (scene.look.caption, *scene.captions), False)
-        self._legend = Band(faces, width, (), bool(legend), legend)
+        self._legend = Band(faces, width, (), any(legend), legend, most_rows=_MOST_LEGEND_ROWS)
         # The player has a status line of its own, so a row with only the band's is left out.
         self._legend_rows = self._legend.height - (self._legend.height > 1)
 
@@ -181,5 +182,5 @@ class Captions:
         legend_top = top + self._captions.height + self._legend_rows - self._legend.height
         return [
             *self._captions.shapes(frame.moment.caption, frame, 0, top),
-            *self._legend.legend_shapes(0, legend_top),
+            *self._legend.legend_shapes(frame, 0, legend_top),
         ]

@@ -12,6 +12,7 @@ from functools import partial, reduce
 from typing import Any
 
 from golrec.analysis.survey import Survey
+from golrec.director.director import things_of
 from golrec.exporters import Output
 from golrec.life.history import Edit, RewindingHistory
 from golrec.life.pattern import Pattern
@@ -24,14 +25,17 @@ from golrec.render.colormap import SPARSE, Colormap
 from golrec.render.frames import Frame, FrameSource, Windows
 from golrec.render.themes import THEMES
 from golrec.scene.camera import Camera
+from golrec.scene.content import Content
 from golrec.scene.scene import Scene
-from golrec.scene.timeline import Moment, Timeline
+from golrec.scene.timeline import Moment, Spotter, Timeline
 from golrec.util.errors import GolrecError, GolrecWarning
 from golrec.util.geometry import Box, union
 
 RECENT_FRAMES = 10  # whose populations the status line charts
 
 _MOST_SURVEYED = 200_000  # cells; one generation of more could hold up a frame
+_MOST_SPOTTED = 50_000  # cells, among which things are found for each frame
+_BETWEEN_LOOKS = 50  # generations
 
 
 class Session:
@@ -67,6 +71,8 @@ class Session:
         self._opened = False  # the view has been set on the first generation
         self._on_first_frame = True
         self.timeline = timeline_of(pattern, scene)
+        (self._things,) = things_of(Content.plain(pattern, scene))
+        self._looked_at: tuple[int, int] | None = None  # the changes, and the generation
         self.scripted: ScriptedFrame | None = None  # None once the keys are in control
         # With a length, the run must still end by itself.
         is_blank = not (pattern.body.population or self.pace.ticks or self.timeline)
@@ -108,6 +114,24 @@ class Session:
             m._replace(since=self.first).at_generation(self.generation) for m in self.scene.mark
         )
         return Moment(self.generation, camera, 0, self.scene.look.caption, tuple(marks))
+
+    @property
+    def spotter(self) -> Spotter | None:
+        return self._spot if self._things else None
+
+    def _spot(self, pattern: Pattern, moment: Moment) -> Moment:
+        """Find the things of the present. New sorts are looked for now and then, and in a pause."""
+        assert self._things
+        if pattern.body.population > _MOST_SPOTTED:
+            return moment._replace(marks=tuple(mark for mark in moment.marks if not mark.on))
+        changes, then = self._looked_at or (None, 0)
+        self._things.note_edit(self.history.edited, is_new=changes != self.changes)
+        if changes != self.changes or self.paused or abs(self.generation - then) > _BETWEEN_LOOKS:
+            self._things.learn(
+                pattern, closely=changes is None or (self.paused and not self.editor.cursor)
+            )
+            self._looked_at = self.changes, self.generation
+        return self._things.spot(pattern, moment)
 
     def resize(self, size: tuple[int, int]) -> None:
         self.viewport.size = size
@@ -271,7 +295,9 @@ class SessionFrames:
 
     def __init__(self, session: Session, windows: Windows) -> None:
         self._session, self._generation = session, session.generation
-        self._source = FrameSource(session.history, session.colormap, windows, camera_moves=True)
+        self._source = FrameSource(
+            session.history, session.colormap, windows, True, session.spotter
+        )
 
     def frame(self, camera: Camera) -> Frame:
         session = self._session

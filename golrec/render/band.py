@@ -1,11 +1,13 @@
 """The text below the cells: the caption, the status line and the legend."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from golrec.render.colormap import TEXT, Colormap
 from golrec.render.figure import Frames, ShapeLayer
 from golrec.render.frames import Frame
 from golrec.render.shapes import Rectangle, Shape, Text, Typeface
+from golrec.scene.timeline import LegendEntry
 from golrec.util.geometry import Box
 from golrec.util.text import wrapped
 
@@ -30,7 +32,15 @@ def status_texts(generation: int, population: int) -> tuple[str, ...]:
     )
 
 
-def legend_of(colormap: Colormap, in_color: bool = True) -> list[_Entry]:
+class Legend(NamedTuple):
+    """What a panel's colours mean."""
+
+    fixed: Sequence[_Entry] = ()
+    counts: Sequence[str] = ()  # the longest words for each count of objects
+    by_sort: Mapping[int, int] = {}
+
+
+def legend_of(colormap: Colormap, in_color: bool = True) -> Legend:
     entries: list[_Entry] = []
     if colormap.look.age and in_color:
         entries.append((colormap.ages, "young to old"))
@@ -38,7 +48,7 @@ def legend_of(colormap: Colormap, in_color: bool = True) -> list[_Entry]:
         entries.append((colormap.ages[:1] or [colormap.alive], "stays alive"))
     if colormap.look.fates:
         entries += [([colormap.dies], "about to die"), ([colormap.born], "about to be born")]
-    return entries
+    return Legend(entries, [words for _, words in colormap.legend], colormap.by_sort)
 
 
 class Band:
@@ -50,56 +60,49 @@ class Band:
         width: int,
         captions: Sequence[str],
         status: bool,
-        legend: Sequence[_Entry] = (),
+        legend: Legend = Legend(),  # noqa: B008
         is_centered: bool = False,
+        most_rows: int = 4,
     ) -> None:
-        """The first of the `faces` is for captions. The legend shows only with the `status`."""
+        """The first of the `faces` is for captions. The legend shows only with the `status`.
+
+        Its counts of objects take no more than `most_rows`.
+        """
+        self._most_rows = most_rows
         self.typeface, self._small = face, small = faces
         self.has_status, self._room = status, max(1, width - 2 * face.padding)
         self._is_centered = is_centered and not status  # which would move with every digit
         self._captions = {caption: wrapped(caption, self._room, face.width) for caption in captions}
         self._status_top = max(map(len, self._captions.values()), default=0) * face.line_height
         self._status_room = self._room
-        self._legend: list[Shape] = []
+        self._legend, self._fixed = legend, list(legend.fixed)
+        self._places: list[Box] = []  # of each entry, with the room for its words
         self.is_brief = False  # the legend has its shorter words
-        rows = self._place_legend(legend) if status else 0
+        rows = self._place_legend() if status else 0
         height = self._status_top + rows * small.line_height
         self.height = height + 2 * face.padding if height else 0
 
-    def _place_legend(self, legend: Sequence[_Entry]) -> int:
+    def _place_legend(self) -> int:
         """Put the legend beside the status line or below it, and return the rows of both."""
         small = self._small
-        space, (across, down) = small.width(" "), small.swatch
-        if any(
-            len(color_indices) * across + small.width(f" {words}") > self._room
-            for color_indices, words in legend
-        ):
-            legend = [
-                ([color_indices[0], *color_indices[1:][-1:]], _BRIEFLY[words])
-                for color_indices, words in legend
-            ]
+        space, across = small.width(" "), small.swatch[0]
+        if any(len(c) * across + small.width(f" {words}") > self._room for c, words in self._fixed):
+            self._fixed = [([c[0], *c[1:][-1:]], _BRIEFLY[words]) for c, words in self._fixed]
             self.is_brief = True
-        widths = [
-            len(color_indices) * across + small.width(f" {words}   ")
-            for color_indices, words in legend
-        ]
+        entries = [*self._fixed, *(([0], words) for words in self._legend.counts)]
+        widths = [len(colors) * across + small.width(f" {words}   ") for colors, words in entries]
         x, row = self._room - sum(widths) + 3 * space, 0
-        if legend and x > small.width(status_texts(*_ROOMY_STATUS)[0]):
+        if entries and x > small.width(status_texts(*_ROOMY_STATUS)[0]):
             self._status_room = x - space
         else:
             x = self._room
-        for (color_indices, words), width in zip(legend, widths, strict=True):
+        for width in widths:
             if x and x + width - 3 * space > self._room:
+                if row >= self._most_rows and len(self._places) > len(self._fixed):
+                    break
                 x, row = 0, row + 1
             y = self._status_top + row * small.line_height
-            swatch = Box(x, y + (small.line_height - down) // 2, across, down)
-            self._legend += [
-                Rectangle(swatch.moved(n * across, 0), color_index)
-                for n, color_index in enumerate(color_indices)
-            ]
-            self._legend.append(
-                Text(x + len(color_indices) * across + space, y, words, TEXT, small.size)
-            )
+            self._places.append(Box(x, y, min(width, self._room - x + space) - space, 1))
             x += width
         return row + 1
 
@@ -114,14 +117,38 @@ class Band:
             wordings = status_texts(frame.moment.generation, frame.population)
             fitting = (words for words in wordings if small.width(words) <= self._status_room)
             shapes.append(Text(0, self._status_top, next(fitting, wordings[-1]), TEXT, small.size))
-        return self._placed(shapes, left, top) + self.legend_shapes(left, top)
+        return self._placed(shapes, left, top) + self.legend_shapes(frame, left, top)
 
     def _text(self, words: str, y: int) -> Text:
         x = (self._room - self.typeface.width(words)) // 2 if self._is_centered else 0
         return Text(x, y, words, TEXT, self.typeface.size)
 
-    def legend_shapes(self, left: int, top: int) -> list[Shape]:
-        return self._placed(self._legend, left, top)
+    def legend_shapes(self, frame: Frame | None, left: int, top: int) -> list[Shape]:
+        small, shapes = self._small, list[Shape]()
+        space, (across, down) = small.width(" "), small.swatch
+        entries = [*self._fixed, *(self._counts(frame.moment.legend) if frame else ())]
+        for number, ((colors, words), place) in enumerate(zip(entries, self._places, strict=False)):
+            swatch = Box(place.x, place.y + (small.line_height - down) // 2, across, down)
+            shapes += [
+                Rectangle(swatch.moved(n * across, 0), c) for n, c in enumerate(colors) if words
+            ]
+            indent = len(colors) * across + space
+            while (
+                number >= len(self._fixed) and words and small.width(words) > place.width - indent
+            ):
+                words = words[:-4] + "..." if len(words) > 4 else ""
+            shapes += [Text(place.x + indent, place.y, words, TEXT, small.size)] if words else []
+        return self._placed(shapes, left, top)
+
+    def _counts(self, legend: Sequence[LegendEntry]) -> list[_Entry]:
+        """Return the counts of objects. They keep their places, if there is room for them all."""
+        room = len(self._places) - len(self._fixed)
+        entries: list[_Entry] = [([self._legend.by_sort[color]], words) for color, words in legend]
+        if any(words for _, words in entries[room:]):
+            entries = [entry for entry in entries if entry[1]]
+        if any(words for _, words in entries[room:]):
+            entries[room - 1 :] = [([], f"and {len(entries) - room + 1} more")]
+        return entries
 
     def _placed(self, shapes: list[Shape], left: int, top: int) -> list[Shape]:
         padding = self.typeface.padding

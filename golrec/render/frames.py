@@ -12,7 +12,7 @@ import numpy as np
 from golrec.life.history import History
 from golrec.life.world import World
 from golrec.render.colormap import Colormap
-from golrec.scene.timeline import Moment, Panel, Segment, Timeline
+from golrec.scene.timeline import Moment, Panel, Segment, Spotter, Timeline, Tint
 from golrec.util.arrays import Array, Bytes, cropped, looked_up, reframed
 from golrec.util.geometry import Box
 
@@ -48,8 +48,14 @@ class FrameSource:
     """The maker of one panel's frames, in any order."""
 
     def __init__(
-        self, history: History, colormap: Colormap, windows: Windows, camera_moves: bool
+        self,
+        history: History,
+        colormap: Colormap,
+        windows: Windows,
+        camera_moves: bool,
+        spotter: Spotter | None,
     ) -> None:
+        self._spotter = spotter
         self._history, self._colormap, self._windows = history, colormap, windows
         self._trail_frames, self._camera_moves = colormap.look.trail_frames, camera_moves
         self._memories: list[_TrailMemory] = []
@@ -62,7 +68,7 @@ class FrameSource:
         # A camera that moves on finds the trails of its new place by going back for them.
         goes_back = panel.timeline.goes_back or (moves and panel.look.trail_frames > 0)
         last = max(segment.first_and_last[1] for segment in segments)
-        return cls(History(panel.origin, last, goes_back), colormap, windows, moves)
+        return cls(History(panel.origin, last, goes_back), colormap, windows, moves, panel.spotter)
 
     def frames(self, timeline: Timeline) -> Iterator[tuple[Frame, Fraction]]:
         for segment in timeline.segments:
@@ -94,6 +100,8 @@ class FrameSource:
             color_indices = {
                 each: _plain_indices(self._history.world, each, self._colormap) for each in windows
             }
+        if self._spotter:
+            moment = self._spotter(self._history.world.pattern(), moment)
         return _with_fates_counts_and_marks(
             self._history.world, moment, color_indices, self._colormap
         )
@@ -219,10 +227,13 @@ def _with_fates_counts_and_marks(
 ) -> Frame:
     options, counts = colormap.look, {}
     for window in color_indices:
-        if options.fates and window.cells_per_dot == 1:
-            color_indices[window] = _with_fates(color_indices[window], world, window.box, colormap)
-        elif moment.marks:
+        has_fates = options.fates and window.cells_per_dot == 1
+        if moment.marks and not has_fates:
             color_indices[window] = _with_marks(color_indices[window], moment, window, colormap)
+        if moment.tints:
+            color_indices[window] = _tinted(color_indices[window], moment.tints, window, colormap)
+        if has_fates:
+            color_indices[window] = _with_fates(color_indices[window], world, window.box, colormap)
         if options.counts and window.cells_per_dot == 1:
             counts[window] = _counts(world, window.box)
     return Frame(moment, world.live_population, color_indices, counts)
@@ -254,4 +265,14 @@ def _with_marks(color_indices: Bytes, moment: Moment, window: Window, colormap: 
             dots = Box(*(edge // size for edge in seen.moved(-view.x, -view.y).snapped(size)))
             part = cropped(color_indices, dots)
             part[colormap.is_live.take(part)] = colormap.by_mark[mark.color]
+    return color_indices
+
+
+def _tinted(
+    color_indices: Bytes, tints: Iterable[Tint], window: Window, colormap: Colormap
+) -> Bytes:
+    color_indices = color_indices.copy()
+    for cells, color in tints:
+        index = colormap.by_sort[color] if isinstance(color, int) else colormap.by_mark[color]
+        color_indices[cells.within(window.box).dots(*window)] = index
     return color_indices

@@ -1,20 +1,31 @@
 """Marks as shapes: each label beside what it names, inside the picture, and clear of the rest."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
+from itertools import chain, product
 from math import ceil, floor
 from typing import NamedTuple
 
+import numpy as np
+
+from golrec.life.cells import Cells
 from golrec.render.figure import CellLayer, Frames, ShapeLayer
 from golrec.render.shapes import Arrow, Outline, Point, Polygon, Rectangle, Shape, Text, Typeface
 from golrec.scene.camera import Camera
 from golrec.scene.marks import Mark
+from golrec.scene.timeline import Glimpse, Moment
 from golrec.util.geometry import Box
 from golrec.util.text import wrapped
 
 _NARROWER = (1, 2, 4)  # a label may wrap to this part of the picture's width, to fit beside a box
 _SPOTS = 12  # along an arrow
 _SLACK = 0.01  # an edge that is this near to a whole unit lies on it
+_STEPS = (0, 1, 2, 4)  # a label on a thing may lie so many times its height away
+# What it costs to take one such step, to cover another label, and to cover several live cells.
+_STEP_COST, _LABEL_COST, _CELL_COST = 0.1, 4, 0.3
+_MOST_COVERED = 4  # cells that count
+_MOST_SLIDES = 400  # places that are tried
 
 
 class _Label(NamedTuple):
@@ -24,29 +35,45 @@ class _Label(NamedTuple):
     lines: list[str]
 
 
+class _Position(NamedTuple):
+    """Where a label lies from the thing that it is on."""
+
+    side: int = 0  # as `_around` lists them
+    steps: int = 0  # of its own height, beyond the usual gap
+
+
 class MarksLayer(ShapeLayer):
     """A panel's marks. One whose box or arrow is wholly out of the picture shows no label."""
 
-    def __init__(self, box: Box, cells: CellLayer, typeface: Typeface) -> None:
+    def __init__(
+        self, box: Box, cells: CellLayer, typeface: Typeface, glimpses: Sequence[Glimpse] = ()
+    ) -> None:
         super().__init__(box, cells.colormap, typeface, cells.number)
-        self._cells = cells
+        self._cells, self._glimpses = cells, glimpses
+        self._last: tuple[object, list[Shape]] = None, []
 
     def shapes(self, frames: Frames) -> list[Shape]:
-        moment, area, face = frames[self.number].moment, self.box, self.typeface
+        moment = frames[self.number].moment
+        if (subject := (moment.camera, moment.marks)) != self._last[0]:
+            self._last = subject, self._shapes(moment)
+        return self._last[1]
+
+    def _shapes(self, moment: Moment) -> list[Shape]:
+        area, face = self.box, self.typeface
         marks, project = moment.marks, partial(self._cells.project, moment.camera)
-        outlines = [self._outline(mark, moment.camera) for mark in marks]
-        taken = [box.grown(face.stroke) for box in outlines if box and not box.contains(area)]
+        outlines = [self._boxes(mark, moment.camera) for mark in marks]
+        taken = [box.grown(face.stroke) for box in chain(*outlines) if not box.contains(area)]
         lines: list[Shape] = []
         labels: list[Shape] = []
-        for mark, box in zip(marks, outlines, strict=True):
-            color_index, arrow, reach = self.colormap.by_mark[mark.color], None, box
-            if mark.outline and (
-                corners := self._cells.polygon_around(moment.camera, mark.outline)
-            ):
-                lines.append(Polygon(corners, color_index, face.stroke))
-            elif box:
-                near = box.intersection(area.grown(2 * face.stroke))
-                lines += [Outline(near, color_index, face.stroke)] if near.area else []
+        written: list[Box] = []
+        for mark, boxes in zip(marks, outlines, strict=True):
+            color_index, arrow = self.colormap.by_mark[mark.color], None
+            for cells, each in zip(mark.outlines, boxes, strict=True):
+                if corners := self._cells.polygon_around(moment.camera, cells):
+                    lines.append(Polygon(corners, color_index, face.stroke))
+                elif (near := each.intersection(area.grown(2 * face.stroke))).area:
+                    lines.append(Outline(near, color_index, face.stroke))
+            reach = box = boxes[0] if boxes else None
             if mark.arrow:
                 tail, tip = (
                     project(*mark.middle_of(*end)) for end in (mark.arrow[:2], mark.arrow[2:])
@@ -58,23 +85,153 @@ class MarksLayer(ShapeLayer):
             if mark.text and (reach is None or reach.intersection(area).area):
                 at = _spot(project(*mark.middle_of(*mark.at))) if mark.at else None
                 own = box.grown(face.stroke) if box else None
-                label = _best_label(mark.text, at, arrow, own, taken, area, face)
+                if own and mark.on:
+                    label = self._label_beside(
+                        mark.text, own, self._positions.get(mark.identity), at
+                    )
+                    label = label._replace(box=_slid(label.box, own, written, self._inside, face))
+                    lines += _leader(label.box, own, color_index, face)
+                else:
+                    label = _best_label(mark.text, at, arrow, own, taken, self._inside, face)
                 taken.append(label.box)
+                written.append(label.box)
                 labels += _label_shapes(
                     label, color_index, self.colormap.readable_on(color_index), face
                 )
         return [*lines, *labels]
 
-    def _outline(self, mark: Mark, camera: Camera) -> Box | None:
-        """Return the box of the figure that a mark's cells lie in."""
-        if not (cells := mark.outline):
-            return None
+    @cached_property
+    def _inside(self) -> Box:
+        """Where labels may lie."""
+        inside = self.box.grown(-self.typeface.gap)
+        return inside if inside.area else self.box
+
+    def _boxes(self, mark: Mark, camera: Camera) -> list[Box]:
+        """Return the boxes of the figure that a mark's outlines lie in."""
+        return [self._box(cells, camera) for cells in mark.outlines]
+
+    def _box(self, cells: Camera, camera: Camera) -> Box:
         ends = (cells.x, cells.y), (cells.x + cells.width, cells.y + cells.height)
         corners = self._cells.polygon_around(camera, cells)
         xs, ys = zip(*corners or (self._cells.project(camera, *end) for end in ends), strict=True)
         left, top = (floor(min(edges) + _SLACK) for edges in (xs, ys))
         right, bottom = (ceil(max(edges) - _SLACK) for edges in (xs, ys))
         return Box(left, top, max(right - left, 1), max(bottom - top, 1))
+
+    def _label_beside(
+        self, text: str, own: Box, position: _Position | None, at: Box | None = None
+    ) -> _Label:
+        face, (side, steps) = self.typeface, position or _Position()
+        size, lines = _sized(text, self._inside.width, face)
+        place = _around(own.intersection(self.box), size, face.gap + steps * size.height)[side]
+        return _Label(_within(at.resized(*size[2:]) if at else place, self._inside), lines)
+
+    @cached_property
+    def _positions(self) -> dict[object, _Position]:
+        """For each label on a thing, the one position in which it covers least over time."""
+        courses = defaultdict(list)
+        for moment, cells in self._glimpses:
+            boxes = [self._boxes(mark, moment.camera) for mark in moment.marks]
+            seen = [box for box in chain(*boxes) if box.intersection(self.box).area]
+            around = _Surroundings(seen, [], self._spots(cells, moment.camera))
+            for mark, own in zip(moment.marks, boxes, strict=True):
+                if mark.on and mark.text and not mark.at and own[0].intersection(self.box).area:
+                    courses[mark.identity].append(
+                        (mark.text, own[0].grown(self.typeface.stroke), around)
+                    )
+        positions: dict[object, _Position] = {}
+        for identity, course in courses.items():
+            tried = []
+            for steps, side in product(_STEPS, range(4)):
+                places = [
+                    self._label_beside(t, own, _Position(side, steps)).box for t, own, _ in course
+                ]
+                covered = sum(
+                    a.covered_by(place) for place, (*_, a) in zip(places, course, strict=True)
+                )
+                tried.append((covered + steps * len(course) * _STEP_COST, steps, side, places))
+            _, steps, side, places = min(tried)
+            positions[identity] = _Position(side, steps)
+            for place, (*_, around) in zip(places, course, strict=True):
+                around.labels.append(place)
+        return positions
+
+    def _spots(self, cells: Cells, camera: Camera) -> Cells:
+        """Return about where in the figure the middles of some cells lie."""
+        x, y, width, height = view = camera.touched
+        origin, right, down = (
+            np.array(self._cells.project(camera, *corner), float)
+            for corner in ((x, y), (view.right, y), (x, view.bottom))
+        )
+        across, below = (cells.xs - x + 0.5) / width, (cells.ys - y + 0.5) / height
+        return Cells.alive(
+            *(origin + np.outer(across, right - origin) + np.outer(below, down - origin)).T
+        )
+
+
+class _Surroundings(NamedTuple):
+    """What a label might cover at one time, in the figure's units."""
+
+    outlines: list[Box]
+    labels: list[Box]
+    cells: Cells
+
+    def covered_by(self, label: Box) -> float:
+        """Return how bad a place is: 1 if it covers its own area of outlined things."""
+        outlined, written = (
+            sum(label.intersection(box).area for box in boxes)
+            for boxes in (self.outlines, self.labels)
+        )
+        cells = min(self.cells.within(label).population, _MOST_COVERED) / _MOST_COVERED
+        return (outlined + _LABEL_COST * written) / label.area + _CELL_COST * cells
+
+
+def _slid(label: Box, own: Box, others: Sequence[Box], area: Box, face: Typeface) -> Box:
+    """Return the nearest place that covers no other label; if possible, nor its own thing."""
+    if not any(label.intersection(box).area for box in (own, *others)):
+        return label
+    xs, ys, gap = {label.x}, {label.y}, face.gap
+    for box in (own, *others):
+        xs |= {box.x - gap - label.width, box.right + gap}
+        ys |= {box.y - gap - label.height, box.bottom + gap}
+    places = sorted(
+        {_within(label._replace(x=x, y=y), area) for x, y in product(xs, ys)},
+        key=lambda place: (abs(place.x - label.x) + abs(place.y - label.y), place),
+    )
+    free = [
+        place
+        for place in places[:_MOST_SLIDES]
+        if not any(place.intersection(b).area for b in others)
+    ]
+    return next((place for place in free if not place.intersection(own).area), [*free, label][0])
+
+
+def _leader(label: Box, own: Box, color_index: int, face: Typeface) -> list[Shape]:
+    """Return a line from a label to its thing, unless they lie side by side."""
+    if label.grown(face.gap + face.stroke).intersection(own).area:
+        return []
+    tip = _nearest_in(own, label.center)
+    tail = _nearest_in(label, own.center)
+    return [
+        Arrow(
+            (tail[0] + 0.5, tail[1] + 0.5),
+            (tip[0] + 0.5, tip[1] + 0.5),
+            color_index,
+            max(1, face.stroke * 2 // 3),
+        )
+    ]
+
+
+def _nearest_in(box: Box, point: tuple[int, int]) -> tuple[int, int]:
+    return _within(Box(*point, 1, 1), box)[:2]
+
+
+def _sized(text: str, room: int, face: Typeface) -> _Label:
+    """Return a label at the origin, wrapped to fit a width."""
+    across, down = face.label_padding
+    lines = wrapped(text, max(1, room - 2 * across), face.width)
+    width = max(map(face.width, lines), default=0) + 2 * across
+    return _Label(Box(0, 0, width, len(lines) * face.line_height + 2 * down), lines)
 
 
 def _spot(point: Point) -> Box:
@@ -94,19 +251,15 @@ def _best_label(
     arrow: Arrow | None,
     own: Box | None,
     taken: Sequence[Box],
-    area: Box,
+    inside: Box,
     face: Typeface,
 ) -> _Label:
     """Return the first place that covers nothing; or else the one that covers least, its own box
     last.
     """
-    across, down = face.label_padding
-    inside = area.grown(-face.gap) if area.grown(-face.gap).area else area
     best: tuple[tuple[int, int], _Label] | None = None
     for part in _NARROWER:
-        lines = wrapped(text, max(1, inside.width // part - 2 * across), face.width)
-        width = max(map(face.width, lines), default=0) + 2 * across
-        size = Box(0, 0, width, len(lines) * face.line_height + 2 * down)
+        size, lines = _sized(text, inside.width // part, face)
         if best and size.height > inside.height:
             break
         for place in _places(size, at, arrow, own, inside, face.gap):

@@ -161,7 +161,7 @@ class Layout:
         is_tall = self._text_size and width and height and height >= _PHONE_SHAPE * width
         has_words = any(self._captions) or self._has_panel_bands or scene.figure.chart
         has_words = has_words or any(
-            mark.text for p in self._content.panels for mark in p.scene.all_marks
+            mark.text or mark.on for p in self._content.panels for mark in p.scene.all_marks
         )
         top, bottom = _PHONE_CONTROLS if is_tall and scene.has_titles and has_words else (0, 0)
         return int(top * (height or 0)), int(bottom * (height or 0))
@@ -211,7 +211,7 @@ class Layout:
         for number, panel in enumerate(panels):
             box = slots.box(panel.slot, grid)._replace(height=slot[1])
             cells, overlays = cells_in(box, number)
-            layers += [cells, *overlays, *([self._marks(box, cells)] if panel.marks else [])]
+            layers += [cells, *overlays, *([self._marks(box, cells, panel)] if panel.marks else [])]
             if self._content.is_grid:
                 decoration += [Outline(cells.box, self._own.faint, 1), *self._arrow(number, box)]
             if bands and bands[number].height:
@@ -231,12 +231,12 @@ class Layout:
             layers.append(BandLayer(Box(0, top, width, band.height), self.colormap, band))
         return Figure(width, height, self.colormap, tuple(layers), panels[0].timeline)
 
-    def _marks(self, slot: Box, cells: CellLayer) -> MarksLayer:
+    def _marks(self, slot: Box, cells: CellLayer, panel: Panel) -> MarksLayer:
         """Return a panel's marks. In a grid they are as they would be in a picture of it alone."""
         face = self.faces_of(cells.colormap)[0]
         if self._content.is_grid and self._text_size:
             slot, face = cells.box, face.resized(_text_size_for(cells.box[2:]))
-        return MarksLayer(slot, cells, face)
+        return MarksLayer(slot, cells, face, panel.glimpses)
 
     def _arrow(self, number: int, slot: Box) -> list[Shape]:
         """Return the arrow from a strip's panel to the next, under the generations that pass."""

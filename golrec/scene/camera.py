@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Iterable
 from decimal import Context
 from fractions import Fraction
-from math import floor
+from math import ceil, floor
 from typing import NamedTuple
 
 from golrec.util.geometry import Box
@@ -23,6 +24,19 @@ class Camera(NamedTuple):
     y: Exact
     width: Exact
     height: Exact
+
+    @classmethod
+    def around(cls, rectangles: Iterable[Camera]) -> Camera:
+        """Return the smallest rectangle that holds these."""
+        edges = ((x, y, -x - width, -y - height) for x, y, width, height in rectangles)
+        left, top, right, bottom = map(min, zip(*edges, strict=True))
+        return cls(left, top, -right - left, -bottom - top)
+
+    @property
+    def touched(self) -> Box:
+        """The cells that it holds or crosses."""
+        x, y, width, height = self
+        return Box.from_edges(floor(x), floor(y), ceil(x + width), ceil(y + height))
 
     @property
     def box(self) -> Box:

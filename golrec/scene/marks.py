@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from math import ceil, floor
 from typing import Any, NamedTuple
@@ -11,9 +12,36 @@ from golrec.scene.camera import Camera, Exact
 from golrec.util import limits, values
 from golrec.util.errors import InputError
 from golrec.util.geometry import Box
+from golrec.util.text import excerpt
 from golrec.util.values import Color, parsed_table, table_list
 
 _Point = tuple[Exact, Exact]
+
+
+class On(NamedTuple):
+    """A thing that a mark or the camera follows: by its name, or by a cell that is near it."""
+
+    name: str = ""
+    cell: tuple[int, int] | None = None
+
+    def __str__(self) -> str:
+        return f"[{self.cell[0]}, {self.cell[1]}]" if self.cell else excerpt(self.name)
+
+
+def parse_name(value: Any) -> str:
+    name = " ".join(values.text(value).split())
+    if not 0 < len(name) <= limits.LABEL_CHARACTERS:
+        raise ValueError(f"text of 1 to {limits.LABEL_CHARACTERS} characters")
+    return name
+
+
+def parse_on(value: Any) -> On:
+    with suppress(ValueError):
+        if isinstance(value, str):
+            return On(parse_name(value))
+        x, y = values.coordinates("x, y")(value)
+        return On(cell=(x, y))
+    raise ValueError("a piece's name; an object's name, apgcode or kind; or a cell as [x, y]")
 
 
 class Mark(NamedTuple):
@@ -25,8 +53,12 @@ class Mark(NamedTuple):
     at: tuple[int, int] | None = None
     color: Color | None = None
     moves: tuple[int, int, int] | None = None
+    on: On | None = None
+    has_label: bool = True  # false where an empty text puts aside the name of what it is on
     since: int = 0  # the generation at which it is where it says
     shift: _Point = (0, 0)  # how far it has moved from there
+    found: tuple[Camera, ...] = ()  # in one frame, what it is on; its label goes with the first
+    identity: tuple[Mark, str] | None = None  # from frame to frame: the mark, and any apgcode
 
     def at_generation(self, generation: Exact) -> Mark:
         if not self.moves:
@@ -39,8 +71,12 @@ class Mark(NamedTuple):
         return x + self.shift[0] + Fraction(1, 2), y + self.shift[1] + Fraction(1, 2)
 
     @property
-    def outline(self) -> Camera | None:
-        return Camera(*self.box).moved(*self.shift) if self.box else None
+    def outlines(self) -> tuple[Camera, ...]:
+        return (Camera(*self.box).moved(*self.shift),) if self.box else self.found
+
+    @property
+    def as_written(self) -> Mark:
+        return (self.identity[0] if self.identity else self)._replace(since=0, shift=(0, 0))
 
     @property
     def boxed_cells(self) -> Box | None:
@@ -86,13 +122,18 @@ _MARK_KEYS = {
     "at": values.coordinates("x, y"),
     "color": values.color,
     "moves": _moves,
+    "on": parse_on,
 }
 
 
 def _parse_mark(table: Mapping[Any, Any]) -> Mark:
     mark = Mark(**parsed_table(table, _MARK_KEYS, "a mark"))
+    if mark.on:
+        if rival := next((key for key in ("box", "arrow", "moves") if getattr(mark, key)), None):
+            raise InputError(f"give on or {rival}, not both")
+        return mark._replace(has_label=bool(mark.text) or table.get("text") is None)
     if not (mark.text or mark.box or mark.arrow):
-        raise InputError("it has no text, box or arrow, so there is nothing to show")
+        raise InputError("it has no text, box, arrow or on, so there is nothing to show")
     if mark.at and not mark.text:
         raise InputError("at places a text, and it has none")
     if mark.moves and not mark.cells:

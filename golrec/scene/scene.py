@@ -8,7 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from golrec.scene.marks import Mark, parse_marks
+from golrec.scene.marks import Mark, On, parse_marks, parse_name, parse_on
 from golrec.scene.options import (
     GROUPS,
     SPECS,
@@ -26,7 +26,10 @@ from golrec.util import limits, values
 from golrec.util.errors import InputError, did_you_mean
 from golrec.util.geometry import Box
 from golrec.util.text import excerpt
-from golrec.util.values import parsed_table, table_list, unknown_key
+from golrec.util.values import Color, parsed_table, table_list, unknown_key
+
+View = str | Box | On
+_EVENTS = ("contact", "settled")
 
 _SET_BY_SHOTS = ("ticks", "duration", "direction")
 _NOT_IN_A_STRIP = ("shot", "start", "loop", "time", "title", *_SET_BY_SHOTS)
@@ -52,10 +55,31 @@ class Shot(NamedTuple):
     caption: str | None = None
     mark: tuple[Mark, ...] = ()
     title: str = ""
+    on: On | None = None
+    event: str = ""  # a `to` in words, whose generation the director finds
+
+    @property
+    def is_pause(self) -> bool:
+        return self.to is None and not self.event
+
+    @property
+    def aim(self) -> View | None:
+        """Where it sends the camera, if anywhere."""
+        return self.on or self.view
+
+
+def _parse_to(value: Any) -> int | str:
+    if isinstance(value, str) and value.lower() in _EVENTS:
+        return value.lower()
+    with suppress(ValueError):
+        return values.whole(0)(value)
+    hint = did_you_mean(value, _EVENTS) if isinstance(value, str) else ""
+    raise ValueError(f'a whole number from 0 to 10^30, "contact" or "settled"{hint}')
 
 
 _SHOT_KEYS = {
-    "to": values.whole(0),
+    "to": _parse_to,
+    "on": parse_on,
     "seconds": values.number("0.001", 3600),
     **{name: SPECS[name].parse for name in ("step", "view", "caption", "title")},
     "cut": values.flag,
@@ -64,11 +88,16 @@ _SHOT_KEYS = {
 
 
 def _parse_shot(table: Mapping[Any, Any]) -> Shot:
-    shot = Shot(**parsed_table(table, _SHOT_KEYS, "a shot"))
-    if shot.step and shot.to is None:
+    given = parsed_table(table, _SHOT_KEYS, "a shot")
+    if given.get("to") in _EVENTS:
+        given["event"] = given.pop("to")
+    shot = Shot(**given)
+    if shot.step and shot.is_pause:
         raise InputError("step needs a generation to go to; add to")
-    if shot.cut and shot.view is None:
-        raise InputError("cut needs a view to cut to")
+    if shot.on and shot.view:
+        raise InputError("give on or view, not both")
+    if shot.cut and shot.aim is None:
+        raise InputError("cut needs a view to cut to, or on")
     return shot
 
 
@@ -85,6 +114,9 @@ class Piece(NamedTuple):
     flip: str | None = None
     turn: int = 0
     at: tuple[int, int] | None = None
+    when: int = 0
+    name: str = ""
+    color: Color | None = None
     folder: Path = Path()  # where a relative `pattern` starts from
 
 
@@ -104,6 +136,9 @@ _PIECE_KEYS = {
     "flip": parse_flip,
     "turn": parse_turn,
     "at": values.coordinates("x, y"),
+    "when": values.whole(0),
+    "name": parse_name,
+    "color": values.color,
 }
 
 
@@ -194,6 +229,17 @@ class Scene(NamedTuple):
     @property
     def all_marks(self) -> tuple[Mark, ...]:
         return (*self.mark, *(mark for shot in self.shot for mark in shot.mark))
+
+    @property
+    def aims(self) -> list[View]:
+        """Where the shots send the camera."""
+        return [shot.aim for shot in self.shot if shot.aim]
+
+    @property
+    def targets(self) -> list[On]:
+        """Every thing that a mark or a shot is on."""
+        pointers: tuple[Mark | Shot, ...] = (*self.all_marks, *self.shot)
+        return [*dict.fromkeys(each.on for each in pointers if each.on)]
 
     def settings(self) -> dict[str, Any]:
         """Return the value of each key that differs from its default."""

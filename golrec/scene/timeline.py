@@ -2,25 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from math import ceil, lcm
 from typing import NamedTuple
 
+from golrec.life.cells import Cells
 from golrec.life.pattern import Pattern
-from golrec.scene.camera import NO_TRACK, Camera, Track, eased
+from golrec.scene.camera import NO_TRACK, Camera, Exact, Track, eased
 from golrec.scene.lattice import Lattice
 from golrec.scene.marks import Mark
 from golrec.scene.options import LookOptions
 from golrec.util.geometry import Box, ceil_div
+from golrec.util.values import Color
+
+SORT_COLORS = 20  # for sorts of object; any further sorts share one more
 
 _GLIDE_RATE = 30  # frames a second while the camera moves faster than the generations pass
 _FLUENT = Fraction(1, 10)  # seconds a generation at which a following camera needs no more frames
 _TIMELY = Fraction(1, 20)  # seconds by which a hold may be off
 _LONGEST_EVEN_FRAME = 1000  # seconds; MP4 counts a frame's time in 32 bits
 _NO_TIME = Fraction(0)
+
+
+class Tint(NamedTuple):
+    """Live cells in a colour of their own: a mark's, a piece's, or a sort's by its number."""
+
+    cells: Cells
+    color: Color | int | None
+
+
+class LegendEntry(NamedTuple):
+    """The number of a sort's colour, and how many objects have it, in words."""
+
+    color: int
+    words: str
 
 
 class Moment(NamedTuple):
@@ -32,6 +50,21 @@ class Moment(NamedTuple):
     caption: str = ""
     marks: tuple[Mark, ...] = ()
     title: str = ""
+    between: Exact = 0  # generations by which the camera is ahead of the cells
+    # A `Spotter` adds these:
+    tints: tuple[Tint, ...] = ()  # later ones cover earlier ones
+    legend: tuple[LegendEntry, ...] = ()  # an entry keeps its place, without words if it must
+
+
+# What finds things among a moment's cells. It gives marks their places, and cells their colours.
+Spotter = Callable[[Pattern, Moment], Moment]
+
+
+class Glimpse(NamedTuple):
+    """A moment with its things found, and some of its live cells, to plan labels by."""
+
+    moment: Moment
+    cells: Cells
 
 
 @dataclass(frozen=True)
@@ -54,6 +87,7 @@ class Segment:
     is_pause: bool = False
     title: str = ""
     keeps_pace: bool = False  # with another panel, whose camera moves between generations
+    longest_glide: Fraction | None = None  # seconds; by default it takes the whole segment
 
     @cached_property
     def frames_per_generation(self) -> int:
@@ -92,6 +126,8 @@ class Segment:
         """Return the moment that frame `number` shows; past the end, the one that would follow."""
         first, parts = self.generations.start, self.frames_per_generation
         last = self._all_frames - 1
+        if self.longest_glide:
+            last = min(last, ceil(self.longest_glide / self.frame_seconds))
         step = 0 if self.is_pause else self.generations.step
         generation = first + number // parts * step
         now = first + Fraction(number, parts) * step if parts > 1 else generation
@@ -99,9 +135,8 @@ class Segment:
         if self.previous_camera and number < last:
             camera = self.previous_camera.at(now).toward(camera, eased(Fraction(number, last)))
         marks = tuple(mark.at_generation(now) for mark in self.marks)
-        return Moment(
-            generation, camera, abs(self.generations.step), self.caption, marks, self.title
-        )
+        words = self.caption, marks, self.title
+        return Moment(generation, camera, abs(self.generations.step), *words, now - generation)
 
     def __iter__(self) -> Iterator[tuple[Moment, Fraction]]:
         usual, numbers = self.frame_seconds, self.numbers
@@ -192,6 +227,9 @@ class Panel:
     terminal_view: Box | None = None  # in place of a camera that was widened for the lattice
     slot: tuple[int, int] = (0, 0)  # its column and row among the panels of a figure
     populations: tuple[tuple[int, int], ...] = ()  # for a chart, by generation
+    spotter: Spotter | None = None
+    legend: tuple[LegendEntry, ...] | None = None  # at its longest; None if it cannot be foreseen
+    glimpses: tuple[Glimpse, ...] = ()
 
     def scale(self, camera: Camera) -> Fraction:
         """Return the pixels a cell, as seen by this camera."""

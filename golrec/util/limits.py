@@ -22,6 +22,8 @@ MARK_COLORS = 32
 LABEL_CHARACTERS = 500
 TEXT_CHARACTERS = 2_000  # of text:WORDS
 PIECES = 10_000  # with those of the scenes within a scene
+COLORED_PIECES = 16  # with a colour or pointed at, since the world is run again without each
+CENSUS_CELLS = 2_000_000  # in a rule of range 1; fewer in proportion to the area of a wider one
 EXPANDED_CELLS = 2_000_000  # of a macrocell pattern that is turned, moved or joined to another
 
 

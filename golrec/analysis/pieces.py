@@ -1,0 +1,58 @@
+"""Which live cells are a piece's: those that would be dead had it been left out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from golrec.analysis.events import repetition_of
+from golrec.life import lifehistory
+from golrec.life.bodies import expanded
+from golrec.life.cells import Cells
+from golrec.life.history import History
+from golrec.life.pattern import Pattern, PlacedPiece
+from golrec.util.arrays import Array
+
+
+class PieceFinder:
+    """The finder of some pieces' cells. It runs the pattern again without each."""
+
+    def __init__(self, pattern: Pattern, watched: Sequence[PlacedPiece]) -> None:
+        self.watched, self.is_known = watched, True
+        self._pattern = lifehistory.simplest(pattern)
+        self._without = [History(self._left_out(piece)) for piece in watched]
+        self._last: tuple[Pattern, list[tuple[PlacedPiece, Cells]]] | None = None
+
+    def _left_out(self, piece: PlacedPiece) -> Pattern:
+        others = [expanded(each.body) for each in self._pattern.pieces if each is not piece]
+        own = expanded(piece.body).without(Cells.joined(others))
+        return replace(self._pattern, body=expanded(self._pattern.body).without(own))
+
+    @cached_property
+    def _yielding(self) -> Array:
+        """By piece, whether it is a still life or an oscillator."""
+        alone = (replace(self._pattern, body=piece.body) for piece in self.watched)
+        return np.array([repetition_of(each).velocity == (0, 0) for each in alone])
+
+    def at(self, pattern: Pattern) -> list[tuple[PlacedPiece, Cells]]:
+        """Return each piece with its cells, in a later generation of the pattern."""
+        if not (self.watched and self.is_known):
+            return []
+        if self._last and self._last[0] is pattern:
+            return self._last[1]
+        cells = live_cells(pattern)
+        for history in self._without:
+            history.seek(pattern.generation)
+        claims = np.array([~cells.among(live_cells(h.world.pattern())) for h in self._without])
+        if (claims.sum(axis=0) > 1).any():
+            claims[self._yielding] &= ~claims[~self._yielding].any(axis=0)
+            claims &= claims.sum(axis=0) == 1
+        self._last = pattern, [*zip(self.watched, map(cells.picked, claims), strict=True)]
+        return self._last[1]
+
+
+def live_cells(pattern: Pattern) -> Cells:
+    """Return the cells that count as neighbours; in a rule with states of its own, all of them."""
+    cells, rule = expanded(pattern.live_body), pattern.rule
+    return cells if rule.states == 2 or rule.has_own_states else cells.picked(cells.states == 1)

@@ -1,0 +1,316 @@
+"""The things that a scene colours or points at, pieces and objects, found in any generation."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+from functools import cached_property
+from math import dist
+from typing import NamedTuple
+
+import numpy as np
+
+from golrec.analysis.islands import MISSING
+from golrec.analysis.objects import Catalogue, Census, Object, check_countable
+from golrec.analysis.pieces import PieceFinder, live_cells
+from golrec.analysis.sorts import KINDS, Sort, names
+from golrec.analysis.survey import WORK
+from golrec.formats import apgcode
+from golrec.life import lifehistory
+from golrec.life.cells import NO_CELLS, Cells
+from golrec.life.history import History
+from golrec.life.pattern import Pattern
+from golrec.life.rules.lifelike import LIFE
+from golrec.scene.camera import Camera, Exact
+from golrec.scene.marks import Mark, On
+from golrec.scene.scene import Scene
+from golrec.scene.timeline import SORT_COLORS, Glimpse, LegendEntry, Moment, Tint
+from golrec.util import limits
+from golrec.util.errors import InputError, error_context
+from golrec.util.text import counted
+
+# Generations for which active cells are watched for new sorts, and the work allowed for it.
+_GLANCE, _CLOSE_LOOK = (8, WORK / 100), (200, WORK / 8)
+_LOOKING_WORK = 2 * WORK  # in all; after that there are only glances
+_WORK_A_CELL = 12  # more, so that a large field of ash is always covered
+_MOST_LABELS = 6  # of one mark; if it is on more sorts than this, they share one
+_LONGEST_CODE = 24  # characters of an apgcode, in a label or a legend
+_LONGEST_PERIOD = 5000  # of an apgcode that is pointed at
+_GLIMPSED_CELLS = 2000
+
+
+class SortColors:
+    """The numbers of the colours that a figure gives to sorts. The last is for all the rest."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+
+    def of(self, sort: Sort) -> int:
+        """Return a sort's number. Life's commonest have the same in every figure."""
+        if sort.apgcode not in self._numbers:
+            free = [n for n in range(SORT_COLORS) if n not in self._numbers.values()]
+            self._numbers[sort.apgcode] = (
+                sort.rank if sort.rank in free else min([*free, SORT_COLORS])
+            )
+        return self._numbers[sort.apgcode]
+
+
+class _Found(NamedTuple):
+    """What a thing is in one generation."""
+
+    cells: Cells
+    objects: Sequence[Object]
+    rest: Cells = NO_CELLS  # of a piece, what is in no object of its own
+
+
+class Things:
+    """The finder of one world's things. Its `spot` is a `Spotter`."""
+
+    def __init__(
+        self, pattern: Pattern, scene: Scene, piece_names: Collection[str], colors: SortColors
+    ) -> None:
+        """The `piece_names` and the `colors` are those of the whole figure."""
+        self._pattern, self._history = pattern, History(pattern)
+        self._colors_sorts, self._colors = scene.look.objects, colors
+        self._piece_names = piece_names
+        self._codes: dict[str, str] = {}  # by what a mark or a shot calls it
+        self._nearest: dict[tuple[On, int], Object | None] = {}
+        self._looked_at: dict[int, int] = {}  # by generation, for how long
+        self._legend: dict[int, str] = {}  # by colour, the longest words
+        self._planned: Collection[Sort] | None = None
+        if self._colors_sorts:
+            with error_context("--objects"):
+                check_countable(pattern)
+        for on in scene.targets:
+            with error_context(f"on = {on}"):
+                self._resolve(on)
+        pointed_at = {on.name for on in scene.targets if on.name}
+        watched = [piece for piece in pattern.pieces if piece.color or piece.name in pointed_at]
+        what = "pieces that have a colour or are pointed at"
+        limits.check(len(watched), limits.COLORED_PIECES, what, "join some in a scene of their own")
+        self._pieces = PieceFinder(pattern, watched)
+        self._needs_census = self._colors_sorts or bool(scene.targets and self._catalogue)
+
+    @cached_property
+    def _catalogue(self) -> Catalogue | None:
+        with suppress(InputError):
+            return Catalogue(self._pattern)
+        return None
+
+    def _resolve(self, on: On) -> None:
+        """Refuse what names nothing. An object's name or apgcode is learnt, wherever it may be."""
+        if on.name in self._piece_names:
+            return
+        word, kinds = on.name.lower(), [kind.value for kind in KINDS]
+        codes = {name.lower(): code for code, known in names().items() for name in known}
+        code = codes.get(word) or (word if apgcode.recognizes(word) else "")
+        if not (on.cell or code or word in kinds):
+            known = {name.lower(): name for name in (*codes, *kinds, *sorted(self._piece_names))}
+            near = [known[name] for name in get_close_matches(word, known, cutoff=0.6)]
+            pieces = ", ".join(sorted(self._piece_names)[: limits.COLORED_PIECES])
+            hint = f"; the pieces are {pieces}" if pieces else "; golrec census lists the objects"
+            hint = f"; did you mean {' or '.join(near)}?" if near else hint
+            raise InputError(f"no piece, object or kind has this name{hint}")
+        check_countable(self._pattern)
+        rule = lifehistory.as_life(self._pattern).rule
+        if word in codes and rule != LIFE:
+            raise InputError(f'objects have names only in B3/S23; try its apgcode, "{code}"')
+        if code and self._catalogue:
+            period = 1 if code.startswith("xs") else int(code[2 : code.index("_")])
+            limits.check(period, _LONGEST_PERIOD, "generations in a period")
+            if not (sort := self._catalogue.sort_of(apgcode.read(code).body.cells(), period)):
+                raise InputError(f"this is not one object in {rule.spelling}")
+            self._codes[on.name] = sort.apgcode
+
+    @property
+    def first_generation(self) -> int:
+        return self._pattern.generation
+
+    def pattern_at(self, generation: int) -> Pattern:
+        self._history.seek(generation)
+        return self._history.world.pattern()
+
+    def learn(self, pattern: Pattern, closely: bool = False) -> None:
+        """Look for new sorts of object, unless this generation has been looked at."""
+        if not (self._needs_census and (catalogue := self._catalogue)):
+            return
+        generations, work = _CLOSE_LOOK if closely and catalogue.work < _LOOKING_WORK else _GLANCE
+        if self._looked_at.get(pattern.generation, 0) < generations:
+            self._looked_at[pattern.generation] = generations
+            catalogue.learn(pattern, generations, work + _WORK_A_CELL * pattern.body.population)
+
+    def note_edit(self, is_edited: bool, is_new: bool) -> None:
+        """Take in whether cells were changed by hand. Then it is not known what a piece did."""
+        self._pieces.is_known = not is_edited
+        if is_new:
+            self._looked_at.clear()
+
+    def plan(
+        self, moments: Sequence[Moment], still: Collection[int]
+    ) -> tuple[tuple[LegendEntry, ...], tuple[Glimpse, ...]]:
+        """Learn the sorts in some of an animation's moments; return its legend, and glimpses.
+
+        `still` are the generations that stay on the screen, and deserve a closer look.
+        """
+        moments = sorted(moments, key=lambda moment: moment.generation)
+        for moment in moments if self._needs_census else ():
+            self.learn(self.pattern_at(moment.generation), closely=moment.generation in still)
+        most, glimpses = Counter[Sort](), []
+        last: list[Sort] = []
+        for moment in moments if self._needs_census or any(m.marks for m in moments) else ():
+            census = self._census(pattern := self.pattern_at(moment.generation))
+            if self._colors_sorts:
+                most |= (counts := Counter(dict(census.counts())))
+                last = [*counts] or last
+            if marks := self._marks(census, pattern, moment)[0]:
+                cells = census.cells.within(moment.camera.touched)
+                cells = cells.picked(slice(None, None, 1 + cells.population // _GLIMPSED_CELLS))
+                glimpses.append(Glimpse(moment._replace(marks=marks), cells))
+        passing = sorted(most.keys() - last, key=lambda sort: (sort.rank, sort.apgcode))
+        for sort in sorted([*last, *passing], key=lambda sort: sort.rank >= SORT_COLORS):
+            self._colors.of(sort)
+        # Counts between the glimpses may be higher.
+        self._legend = self._words({sort: 2 * most[sort] for sort in (*last, *passing)})
+        self._planned = most
+        return tuple(map(LegendEntry._make, self._legend.items())), tuple(glimpses)
+
+    def _words(self, counts: Mapping[Sort, int]) -> dict[int, str]:
+        """Return, by colour, how many objects have it."""
+        words = {self._colors.of(s): s.counted(count, _LONGEST_CODE) for s, count in counts.items()}
+        if words.pop(SORT_COLORS, None):
+            others = sum(n for sort, n in counts.items() if self._colors.of(sort) == SORT_COLORS)
+            words[SORT_COLORS] = counted(others, "other")
+        return words
+
+    def spot(self, pattern: Pattern, moment: Moment) -> Moment:
+        """Return the moment with its things found. The pattern is at its generation."""
+        census, tints, words = self._census(pattern), [], {}
+        if self._colors_sorts:
+            planned = self._planned  # no colour is kept for a sort that no glimpse showed
+            counts = {sort: n for sort, n in census.counts() if planned is None or sort in planned}
+            words = self._words(counts)
+            self._legend |= {color: "" for color in words if color not in self._legend}
+            numbers = {sort: self._colors.of(sort) for sort in counts}
+            colors = [numbers.get(each.orbit.sort, MISSING) for each in census.objects]
+            by_cell = np.array([*colors, MISSING])[census.owners]
+            tints = [Tint(census.cells.picked(by_cell == color), color) for color in words]
+        marks, marked = self._marks(census, pattern, moment)
+        colored = (Tint(cells, p.color) for p, cells in self._pieces.at(pattern) if p.color)
+        legend = tuple(LegendEntry(color, words.get(color, "")) for color in self._legend)
+        return moment._replace(marks=marks, tints=(*tints, *marked, *colored), legend=legend)
+
+    def spotted(self, moment: Moment) -> Moment:
+        return self.spot(self.pattern_at(moment.generation), moment)
+
+    def outline(self, on: On, since: int, generation: int) -> Camera | None:
+        """Return what holds all of a thing, as it was pointed at in the generation `since`."""
+        self.learn(pattern := self.pattern_at(generation), closely=generation == since)
+        outlines = _outlines(self._find(on, since, self._census(pattern), pattern), 0)
+        return Camera.around(outlines) if outlines else None
+
+    def _census(self, pattern: Pattern) -> Census:
+        if self._needs_census and self._catalogue:
+            return self._catalogue.census(pattern)
+        cells = live_cells(pattern)
+        return Census(cells, np.full(cells.population, MISSING), ())
+
+    def _marks(
+        self, census: Census, pattern: Pattern, moment: Moment
+    ) -> tuple[tuple[Mark, ...], list[Tint]]:
+        """Return the marks that show, each in its place, and the cells that they colour."""
+        marks, tints = [], []
+        for mark in moment.marks:
+            if not mark.on:
+                marks.append(mark)
+                continue
+            found = self._find(mark.on, mark.since, census, pattern)
+            if not found.cells.population:
+                continue
+            own = {piece.name: piece.color for piece in self._pieces.watched if piece.name}
+            placed = mark._replace(color=mark.color or own.get(mark.on.name))
+            tints.append(Tint(found.cells, placed.color))
+            if mark.on.name in self._piece_names:
+                whole = Camera.around(_outlines(found, moment.between))
+                groups = [("", mark.on.name, [whole])]
+            else:
+                groups = [*_labelled(found.objects, mark, moment)]
+            marks += [
+                placed._replace(
+                    text=mark.text or words * mark.has_label,
+                    found=(*outlines,),
+                    identity=(mark, code),
+                )
+                for code, words, outlines in groups
+            ]
+        return tuple(marks), tints
+
+    def _find(self, on: On, since: int, census: Census, pattern: Pattern) -> _Found:
+        if on.name in self._piece_names:
+            cells = Cells.joined([c for p, c in self._pieces.at(pattern) if p.name == on.name])
+            is_own = census.cells.among(cells)
+            whole = np.setdiff1d(census.owners[is_own], [MISSING, *census.owners[~is_own]]).tolist()
+            rest = cells.without(census.cells_of(whole))
+            return _Found(cells, [census.objects[number] for number in whole], rest)
+        if on.cell:
+            numbers = self._followed(on, since, census, pattern.generation)
+        else:
+            wanted = self._codes.get(on.name), on.name.lower()
+            sorts = (each.orbit.sort for each in census.objects)
+            numbers = [
+                n for n, s in enumerate(sorts) if s.apgcode == wanted[0] or s.kind == wanted[1]
+            ]
+        return _Found(census.cells_of(numbers), [census.objects[number] for number in numbers])
+
+    def _followed(self, on: On, since: int, census: Census, generation: int) -> list[int]:
+        """Return the number of the object that was nearest a cell, if it is still as it was."""
+        if (on, since) not in self._nearest:
+            self.learn(then := self.pattern_at(since), closely=True)
+            self._nearest[on, since] = _nearest(self._census(then), *on.cell or (0, 0))
+        if not (first := self._nearest[on, since]):
+            return []
+        cells, board = first.after(generation - since).cells, self._pattern.board
+        owners = census.owners[census.cells.among(board.folded(cells) if board else cells)].tolist()
+        is_whole = len(owners) == cells.population and len({*owners}) == 1 and owners[0] != MISSING
+        return (
+            owners[:1]
+            if is_whole and census.objects[owners[0]].orbit.sort == first.orbit.sort
+            else []
+        )
+
+
+def _nearest(census: Census, x: int, y: int) -> Object | None:
+    cells, owners = census.cells, census.owners
+    if not census.objects:
+        return None
+    distances = np.where(owners == MISSING, np.inf, (cells.xs - x) ** 2.0 + (cells.ys - y) ** 2.0)
+    return census.objects[int(owners[np.lexsort((cells.xs, cells.ys, distances))[0]])]
+
+
+def _outlines(found: _Found, between: Exact) -> list[Camera]:
+    later, rest = max(-1, min(between, 1)), found.rest.bounds()
+    return [each.outline(later) for each in found.objects] + ([Camera(*rest)] if rest else [])
+
+
+def _labelled(
+    objects: Sequence[Object], mark: Mark, moment: Moment
+) -> Iterator[tuple[str, str, list[Camera]]]:
+    """Yield an apgcode, words and outlines for each label. Only what is in view is counted."""
+    view, groups = moment.camera.touched, defaultdict(list)
+    (x, y), around = view.center, view.grown(view.side)  # a terminal or hexagons may show more
+    near = [each for each in objects if each.bounds.intersection(around).area]
+    seen = {each for each in near if each.bounds.intersection(view).area}
+    near.sort(key=lambda each: (each not in seen, dist(each.outline().box.center, (x, y))))
+    is_one = mark.text or mark.at or len({each.orbit.sort for each in seen}) > _MOST_LABELS
+    for each in near:
+        groups["" if is_one else each.orbit.sort.apgcode].append(each)
+    for code, group in sorted(groups.items()):
+        sorts, sort = [each.orbit.sort for each in group if each in seen], group[0].orbit.sort
+        if len(sorts) < 2:
+            words = sort.in_words(_LONGEST_CODE)
+        elif len({*sorts}) == 1:
+            words = sort.counted(len(sorts), _LONGEST_CODE)
+        else:
+            words = counted(len(sorts), sort.kind)
+        yield code, words, _outlines(_Found(NO_CELLS, group), moment.between)

@@ -1,0 +1,135 @@
+"""A census of a pattern's objects, as data and in words."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from golrec.analysis.events import settling_generation, why_unsettled
+from golrec.analysis.findings import CYCLIC, Findings, Kind
+from golrec.analysis.objects import Catalogue, Census, Object, check_countable
+from golrec.analysis.survey import WORK, survey
+from golrec.jobs.convert import load_at_start
+from golrec.life.pattern import Pattern
+from golrec.life.world import run_to
+from golrec.util import progress
+from golrec.util.errors import warn
+from golrec.util.text import counted
+
+_GENERATIONS = 320  # for which active cells are watched, or longer if the pattern's period is
+_ENOUGH_GENERATIONS = 40  # to find nearly any object; if the work ends sooner, there is a note
+_WORK, _WORK_A_CELL = 3 * WORK, 12  # so that a large field of ash is always covered
+_MOST_IN_A_LINE, _MOST_HEADINGS = 12, 4  # sorts, and ships
+
+
+class Inventory(NamedTuple):
+    """A census, and how it came about."""
+
+    census: Census
+    generation: int
+    watched: int  # generations, for which its active cells were
+    occasion: str = ""  # why it is of this generation
+
+    @classmethod
+    def of(cls, pattern: Pattern, found: Findings | None, work: float = _WORK) -> Inventory:
+        """Take the census of a pattern. Without its findings, it is surveyed if need be."""
+        catalogue, work = Catalogue(pattern), work + _WORK_A_CELL * pattern.body.population
+        with progress.task("Finding objects", int(work), lambda: catalogue.work):
+            census, watched = catalogue.learn(pattern, _GENERATIONS, work)
+            if census.active.population and watched == _GENERATIONS:
+                found = found or survey(pattern, work=WORK / 3)
+                period = found.period if found.kind in CYCLIC else found.final_period
+                # Sparks may hide a period until the search has kept a later generation.
+                if (longer := 3 * (period or 1)) > watched:
+                    census, watched = catalogue.learn(pattern, longer, work - catalogue.work)
+        return cls(census, pattern.generation, watched)
+
+    def facts(self) -> dict[str, Any]:
+        census = self.census
+        ranks = {sort: rank for rank, (sort, _) in enumerate(census.counts())}
+        objects = sorted(census.objects, key=lambda o: (ranks[o.orbit.sort], o.bounds[1::-1]))
+        return {
+            "generation": self.generation,
+            "population": census.cells.population,
+            "active": census.active.population,
+            "objects": [*map(_facts_of, objects)],
+        }
+
+    def text(self) -> str:
+        census = self.census
+        velocities = {each.orbit.sort: each.orbit.velocity for each in census.objects}
+        rows = [("Count", "Name", "Kind", "Apgcode")] * bool(census.objects)
+        for sort, count in census.counts():
+            kind = Findings(sort.kind, sort.period, velocities[sort]).words()
+            rows.append((f"{count:,}", sort.name or "-", kind, sort.apgcode))
+        first, second, third = (max((len(row[n]) for row in rows), default=0) for n in range(3))
+        table = [f"{a:>{first}}  {b:<{second}}  {c:<{third}}  {d}" for a, b, c, d in rows]
+        active = census.active.population
+        heading = (
+            f"Generation {self.generation}{self.occasion}: "
+            f"{counted(census.cells.population, 'cell')}, {counted(len(census.objects), 'object')}"
+        )
+        rest = (
+            f"Active: {counted(active, 'cell')}, in nothing that was seen to repeat "
+            f"within {counted(self.watched, 'generation')}"
+        )
+        return "\n\n".join(filter(None, [heading, "\n".join(table), rest * bool(active)]))
+
+    def words(self) -> str:
+        """Return it in one line. A few ships are told apart by where they head."""
+        census, parts = self.census, []
+        ships = [each.orbit for each in census.objects if each.orbit.sort.kind == Kind.SPACESHIP]
+        for sort, count in (counts := census.counts())[:_MOST_IN_A_LINE]:
+            headings = Counter(_heading(ship.velocity) for ship in ships if ship.sort == sort)
+            if headings and len(ships) <= _MOST_HEADINGS:
+                parts += [f"{sort.counted(n)} heading {way}" for way, n in sorted(headings.items())]
+            else:
+                parts.append(sort.counted(count))
+        if others := sum(count for _, count in counts[_MOST_IN_A_LINE:]):
+            parts.append(counted(others, "other object"))
+        if active := census.active.population:
+            parts.append(counted(active, "active cell"))
+        return ", ".join(parts) or "nothing"
+
+
+def take_census(source: Any, given: Mapping[str, Any]) -> Inventory:
+    """Return the objects at `--start`; or else where the pattern settles, if it does."""
+    pattern = load_at_start(source, given, keep_history=False)
+    check_countable(pattern)
+    found, occasion = None, ""
+    if given.get("start") is None:
+        found = survey(pattern)
+        if (generation := settling_generation(pattern, found)) is not None:
+            occasion = ", where it settles" * (generation > pattern.generation)
+            pattern = run_to(pattern, generation)
+        elif not found.period:
+            warn(
+                f"the pattern {why_unsettled(found)}, so this is its generation "
+                f"{pattern.generation:,}; --start names another"
+            )
+    inventory = Inventory.of(pattern, found)._replace(occasion=occasion)
+    if (active := inventory.census.active.population) and inventory.watched < _ENOUGH_GENERATIONS:
+        warn(
+            f"gave up on {counted(active, 'cell')} after {counted(inventory.watched, 'generation')}"
+            ", at the limit of work; they count as active, though objects may be among them"
+        )
+    return inventory
+
+
+def _facts_of(each: Object) -> dict[str, Any]:
+    sort = each.orbit.sort
+    return {
+        "name": sort.name,
+        "apgcode": sort.apgcode,
+        "kind": sort.kind.value,
+        "period": sort.period,
+        "velocity": each.orbit.velocity,
+        "bbox": tuple(each.bounds),
+    }
+
+
+def _heading(velocity: tuple[int, int]) -> str:
+    dx, dy = velocity
+    ways = ["up" if dy < 0 else "down"] * bool(dy) + ["left" if dx < 0 else "right"] * bool(dx)
+    return " and ".join(ways)
