@@ -1,48 +1,80 @@
 """Larger than Life: births and survivals by the count of live cells in a wide neighbourhood."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
-from math import isqrt
 
 import numpy as np
 
+from golrec.life.rules import masks
 from golrec.life.rules.rule import Colors
 from golrec.util.arrays import Array, Bytes, bounding_box, extent
-from golrec.util.errors import InputError
+from golrec.util.errors import InputError, error_context
 from golrec.util.text import excerpt
 
+# By the sign after N: whether an offset within the range r is a neighbour, with y downward.
+_SHAPES: dict[str, Callable[[Array, Array, int], Array]] = {
+    "M": lambda x, y, r: np.maximum(abs(x), abs(y)) <= r,
+    "N": lambda x, y, r: abs(x) + abs(y) <= r,
+    "C": lambda x, y, r: x * x + y * y <= r * r + r,
+    "2": lambda x, y, r: x * x + y * y <= r * r,
+    "B": lambda x, y, r: (x + y) % 2 == 1,
+    "D": lambda x, y, r: (x + y) % 2 == 0,
+    "+": lambda x, y, r: x * y == 0,
+    "X": lambda x, y, r: abs(x) == abs(y),
+    "*": lambda x, y, r: (x * y == 0) | (abs(x) == abs(y)),
+    "#": lambda x, y, r: (abs(x) == 1) | (abs(y) == 1),
+    "H": lambda x, y, r: abs(x - y) <= r,
+    "A": lambda x, y, r: (x * y == 0) | (x == y),
+    "3": lambda x, y, r: ((x * y == 0) & (x + y < 0)) | ((x == y) & (x > 0)),
+}
 _MOST_RANGE = 500
 _LEAST_TRIMMED_RANGE = 20  # from here tiles are so large that it pays to skip their blank parts
-_MOST_DOUBLED = 100  # a line up to this long is summed quicker by halves than by running sums
-_NUMBER = "([0-9]{1,9})"
-_SPAN = rf"{_NUMBER}(?:\.\.|-){_NUMBER}"
+_MOST_COMPARED = 12  # spans of counts; with more, each count is quicker looked up
+_NUMBER = "[0-9]{1,9}"
+_SPAN = rf"{_NUMBER}(?:(?:\.\.|-){_NUMBER})?"
+_SPANS = rf"(?:{_SPAN}(?:,{_SPAN})*+)?"
+_NOTATION = (
+    rf"R({_NUMBER}),C({_NUMBER}),(?:M([01]),)?S({_SPANS}),B({_SPANS})"
+    rf"(?:,N([{''.join(_SHAPES)}]|@[0-9A-F]*+H?))?,?"
+)
+
+Spans = tuple[range, ...]  # rising, and none touches the next
 
 
 @dataclass(frozen=True)
 class LargerThanLife:
-    """A rule that counts the live cells in a wide neighbourhood."""
+    """A rule that counts the live cells in a wide neighbourhood. Its notation is no part of it."""
 
     reach: int
     states: int
-    counts_itself: bool
-    survivals: range
-    births: range
-    shape: str  # M is a square, N a diamond and C a disc
+    survivals: Spans  # of the neighbours, without the cell itself
+    births: Spans
+    shape: str  # what follows N
+    middle: int | None = field(default=None, compare=False)  # M, if it came in that notation
 
     live_states = (1,)
-    hexagonal = has_own_states = has_annotations = False
+    has_own_states = has_annotations = False
     files = ()
 
     @property
     def births_from_nothing(self) -> bool:
-        return 0 in self.births
+        return any(0 in span for span in self.births)
+
+    @property
+    def hexagonal(self) -> bool:
+        return self.shape in ("A", "3") or self.shape.endswith("H")
 
     @property
     def spelling(self) -> str:
-        s, b = (f"{span.start}..{span.stop - 1}" for span in (self.survivals, self.births))
-        states = self.states if self.states > 2 else 0
-        return f"R{self.reach},C{states},M{self.counts_itself:d},S{s},B{b},N{self.shape}"
+        """In the notation that it came in, since Golly 3 reads only the one with M."""
+        if self.middle is None or not len(self.survivals) == len(self.births) == 1:
+            stay, born = (",".join(map(_spelled, spans)) for spans in (self.survivals, self.births))
+            return f"R{self.reach},C{self.states},S{stay},B{born},N{self.shape}".removesuffix(",NM")
+        (s,), (b,), m = self.survivals, self.births, self.middle
+        counts = f"S{s[0] + m}..{s[-1] + m},B{b[0]}..{b[-1]}"
+        return f"R{self.reach},C{self.states if self.states > 2 else 0},M{m},{counts},N{self.shape}"
 
     @property
     def digest(self) -> str:
@@ -52,25 +84,21 @@ class LargerThanLife:
     def colors(self) -> Colors:
         return {}
 
-    @property
-    def half_widths(self) -> list[int]:
-        """How far each row of the neighbourhood goes to either side."""
-        r, ys = self.reach, range(-self.reach, self.reach + 1)
-        if self.shape == "M":
-            return [r for _ in ys]
-        if self.shape == "N":
-            return [r - abs(y) for y in ys]
-        return [isqrt(r * r + r - y * y) for y in ys]
-
     @cached_property
     def size(self) -> int:
-        return sum(2 * half + 1 for half in self.half_widths)
+        """The cells in the neighbourhood, with the middle one."""
+        return int(np.count_nonzero(_mask(self.shape, self.reach)))
+
+    @cached_property
+    def _cuts(self) -> list[masks.Cut]:
+        return masks.cut_up(_mask(self.shape, self.reach))
 
     @property
     def work_per_cell(self) -> float:
         """The cost of stepping a cell, in the units of `World.work`."""
-        additions = 4 * self.reach if self.shape == "C" else 4 * self.reach.bit_length()
-        return 0.0001 * (10 + additions) * np.min_scalar_type(self.size).itemsize
+        spans = sum(min(len(each), _MOST_COMPARED) for each in (self.survivals, self.births))
+        additions = 5 + 3 * spans + sum(cut.cost for cut in self._cuts)
+        return 0.0001 * additions * np.min_scalar_type(self.size).itemsize
 
     def stepped(self, grid: Bytes) -> Bytes:
         """Return a grid one generation on. Cells within range of its edges come out wrong."""
@@ -85,9 +113,8 @@ class LargerThanLife:
 
     def _next(self, grid: Bytes) -> Array:
         alive = grid.view(bool) if self.states == 2 else grid == 1
-        counts = self.counts(alive)
-        # A count below the span wraps round to one above it.
-        stays, born = (counts - span.start < len(span) for span in (self.survivals, self.births))
+        totals = self._totals(alive)
+        stays, born = self._among(totals, self.survivals, 1), self._among(totals, self.births, 0)
         stays &= alive
         born &= grid == 0
         if self.states == 2:
@@ -96,82 +123,93 @@ class LargerThanLife:
         older: Array = (grid + ((grid > 0) ^ stays | born)) * (grid < self.states - 1)
         return older
 
+    def _among(self, totals: Array, spans: Spans, itself: int) -> Array:
+        """Return where the totals lie in the spans, once the cell `itself` is taken off."""
+        if not 0 < len(spans) <= _MOST_COMPARED:
+            table = np.zeros(self.size + 2, bool)
+            for span in spans:
+                table[span.start + itself : span.stop + itself] = True
+            return table.take(totals) if spans else np.zeros(totals.shape, bool)
+        # A count below a span wraps round to one above it.
+        found, *others = (totals - (span.start + itself) < len(span) for span in spans)
+        for other in others:
+            found |= other
+        return np.asarray(found)
+
     def counts(self, alive: Array) -> Array:
         """Return each cell's live neighbours, but for those within range of the edges."""
-        r, width = self.reach, alive.shape[1]
-        # Rows lie end to end, so a line in any direction is a constant step through the array.
+        return self._totals(alive) if self.middle else self._totals(alive) - alive
+
+    def _totals(self, alive: Array) -> Array:
+        width = alive.shape[1]
         cells = alive.ravel().view(np.uint8).astype(np.min_scalar_type(self.size), copy=False)
-        counts, margin = np.zeros_like(cells), r * width + r
-        inner = counts[margin:-margin]
-        if not len(inner):
-            return counts.reshape(alive.shape)
-        if self.shape == "M":
-            inner += _line_sums(_line_sums(cells, 1, 2 * r + 1), width, 2 * r + 1)
-        elif self.shape == "N":
-            # The cells of each chessboard colour in a diamond are a square that stands on a corner.
-            for side, top in ((r + 1, r), (r, r + width)):
-                square = _line_sums(_line_sums(cells, width + 1, side), width - 1, side)
-                inner += square[top : top + len(inner)]
-        else:
-            before = _sums_before(cells, 1)
-            for row, half in enumerate(self.half_widths):
-                inner += before[row * width + r + half + 1 :][: len(inner)]
-                inner -= before[row * width + r - half :][: len(inner)]
-        if not self.counts_itself:
-            inner -= cells[margin:-margin]
-        return counts.reshape(alive.shape)
+        totals, margin = np.zeros_like(cells), self.reach * (width + 1)
+        if len(inner := totals[margin:-margin]):
+            masks.add_counts(self._cuts, cells, width, inner)
+        return totals.reshape(alive.shape)
 
 
-def _line_sums(cells: Array, step: int, length: int) -> Array:
-    """Return, from each place on, the sum of `length` cells `step` apart."""
-    if length == 1:
-        return cells
-    if length > _MOST_DOUBLED:
-        before = _sums_before(cells, step)
-        differences: Array = before[length * step :] - before[: -length * step]
-        return differences
-    half = _line_sums(cells, step, length // 2)
-    sums: Array = half[: -(length // 2) * step] + half[length // 2 * step :]
-    if length % 2:
-        sums = sums[:-step]
-        sums += cells[(length - 1) * step :]
-    return sums
+def _mask(shape: str, reach: int) -> Array:
+    """Return the neighbourhood as [y, x], with its middle cell."""
+    side = 2 * reach + 1
+    if shape in _SHAPES:
+        ys, xs = np.ogrid[-reach : reach + 1, -reach : reach + 1]
+        return np.asarray(_SHAPES[shape](xs, ys, reach) | (xs | ys == 0))
+    digits = shape.strip("@H")
+    if len(digits) != (wanted := side**2 // 4):
+        raise InputError(f"N@ takes {wanted:,} hexadecimal digits here, not {len(digits):,}")
+    bits = np.unpackbits(np.frombuffer(bytes.fromhex(digits), np.uint8))
+    return np.insert(bits, len(bits) // 2, 1).reshape(side, side)
 
 
-def _sums_before(cells: Array, step: int) -> Array:
-    """Return running sums of cells `step` apart. They may wrap, but their differences are right."""
-    before = np.zeros(len(cells) + step, cells.dtype)
-    if step == 1:
-        np.cumsum(cells, out=before[1:])
-        return before
-    for start in range(0, len(cells), step):
-        row = cells[start : start + step]
-        np.add(before[start : start + len(row)], row, out=before[start + step :][: len(row)])
-    return before
+def _spelled(span: range) -> str:
+    return f"{span[0]}-{span[-1]}" if len(span) > 1 else str(span[0])
 
 
 def parse_larger_than_life(text: str) -> LargerThanLife:
-    def refuse(reason: str) -> InputError:
-        return InputError(f"in the Larger than Life rule {excerpt(text)}, {reason}")
+    with error_context(f"the Larger than Life rule {excerpt(text)}"):
+        return _parse("".join(text.split()).upper())
 
-    compact = "".join(text.split()).upper()
-    if short := re.fullmatch(",".join([_NUMBER] * 5), compact):
-        compact = "R{0},C0,M1,S{3}..{4},B{1}..{2},NM".format(*short.groups())
-    parts = re.fullmatch(rf"R{_NUMBER},C{_NUMBER},M([01]),S{_SPAN},B{_SPAN},N([MNC])", compact)
-    if not parts:
-        raise refuse(
-            "a part is missing or not supported: write it as R5,C0,M1,S34..58,B34..45,NM "
-            "(or NN, NC), or as 5,34,45,34,58"
+
+def _parse(text: str) -> LargerThanLife:
+    if short := re.fullmatch(",".join([f"({_NUMBER})"] * 5), text):
+        text = "R{0},C0,M1,S{3}..{4},B{1}..{2},NM".format(*short.groups())
+    if not (parts := re.fullmatch(_NOTATION, text)):
+        raise InputError(
+            "a part is missing or not supported: write it as R2,C2,S4,6-11,B6-8,NN, as "
+            f"R5,C0,M1,S34..58,B34..45,NM or as 5,34,45,34,58; N takes {' '.join(_SHAPES)} or @"
         )
-    reach, states, middle, s_min, s_max, b_min, b_max = map(int, parts.groups()[:-1])
+    reach, states = int(parts[1]), max(int(parts[2]), 2)
+    middle, shape = int(parts[3]) if parts[3] else None, parts[6] or "M"
     if not 1 <= reach <= _MOST_RANGE:
-        raise refuse(f"the range must be 1 to {_MOST_RANGE}")
+        raise InputError(f"the range must be 1 to {_MOST_RANGE}")
     if states > 256:
-        raise refuse("the number of states must be at most 256")
-    spans = range(s_min, s_max + 1), range(b_min, b_max + 1)
-    rule = LargerThanLife(reach, max(states, 2), bool(middle), *spans, parts[8])
-    if not all(spans):
-        raise refuse("the lesser count must come first")
-    if max(s_max, b_max) > rule.size:
-        raise refuse(f"a count is past the {rule.size:,} cells of the neighbourhood")
-    return rule
+        raise InputError("the number of states must be at most 256")
+    shape = shape if shape in _SHAPES else shape.lower().replace("h", "H")
+    size, itself = int(np.count_nonzero(_mask(shape, reach))), middle or 0
+    survivals, births = _spans(parts[4], size), _spans(parts[5], size)
+    # Golly refuses a count that cannot occur, so none is kept.
+    survivals = [
+        range(max(span.start - itself, 0), min(span.stop - itself, size)) for span in survivals
+    ]
+    births = [range(span.start, min(span.stop, size)) for span in births]
+    return LargerThanLife(reach, states, _merged(survivals), _merged(births), shape, middle)
+
+
+def _spans(text: str, size: int) -> list[range]:
+    ends = [[*map(int, re.findall("[0-9]+", span))] for span in text.split(",") if span]
+    if any(span[0] > span[-1] for span in ends):
+        raise InputError("the lesser count must come first")
+    if any(span[-1] > size for span in ends):
+        raise InputError(f"a count is past the {size:,} cells of the neighbourhood")
+    return [range(span[0], span[-1] + 1) for span in ends]
+
+
+def _merged(spans: Iterable[range]) -> Spans:
+    merged: list[range] = []
+    for span in sorted(filter(None, spans), key=lambda span: span.start):
+        if merged and span.start <= merged[-1].stop:
+            merged[-1] = range(merged[-1].start, max(merged[-1].stop, span.stop))
+        else:
+            merged.append(span)
+    return tuple(merged)
