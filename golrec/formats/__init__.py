@@ -2,14 +2,14 @@
 
 import re
 
-from golrec.formats import apgcode, lif, macrocell, mcell, rle
+from golrec.formats import apgcode, dblife, lif, macrocell, mcell, rle
 from golrec.formats.decoding import decoded, normalized, unzipped
 from golrec.formats.document import JPEG_SIGNATURE, Document
-from golrec.formats.informal import coordinates, grid, prose, source_code
+from golrec.formats.informal import coordinates, grid, prose, source_code, states
 from golrec.util.errors import InputError
 
 # These formats say what they are. The first that recognizes the text reads it.
-_SPECIFIED = (macrocell, apgcode, rle, mcell, lif)
+_SPECIFIED = (macrocell, apgcode, rle, mcell, lif, dblife)
 _INFORMAL = (source_code, grid, coordinates)
 WRITERS = {
     ".rle": rle.write,
@@ -35,14 +35,16 @@ def write(document: Document, extension: str) -> str:
     return WRITERS[extension](document)
 
 
-def read(data: bytes, columns: int | None = None, invert: bool = False) -> Document:
-    """Return what a file says. Only a picture can be scaled to `columns`, or inverted."""
+def read(
+    data: bytes, columns: int | None = None, invert: bool = False, rule: str | None = None
+) -> Document:
+    """Return what a file says. The user's `rule` may tell what the marks in a grid mean."""
     if not data.startswith((b"PK\3\4", b"PK\5\6")):
-        return _read_file(data, columns, invert)
+        return _read_file(data, columns, invert, rule)
     from golrec.formats.archive import unpacked  # which imports zipfile
 
     data, rules = unpacked(data, _starts_pattern)
-    return _read_file(data, columns, invert)._replace(rule_folders=(rules,))
+    return _read_file(data, columns, invert, rule)._replace(rule_folders=(rules,))
 
 
 def _starts_pattern(start: bytes) -> bool:
@@ -52,24 +54,29 @@ def _starts_pattern(start: bytes) -> bool:
         return False
 
 
-def _read_file(data: bytes, columns: int | None, invert: bool) -> Document:
+def _read_file(data: bytes, columns: int | None, invert: bool, rule: str | None) -> Document:
     data = unzipped(data)
     if data.startswith(_PICTURE_SIGNATURES) or (data.startswith(b"BM") and data[6:10] == bytes(4)):
         from golrec.formats import picture  # which imports Pillow
 
         return picture.read(data, columns, invert)
-    document = read_text(decoded(data))
-    refuse_scaling(columns, invert)
+    return unscaled(read_text(decoded(data), rule), columns, invert)
+
+
+def unscaled(document: Document, columns: int | None, invert: bool) -> Document:
+    """Return what is no picture. It cannot be scaled to `columns`, and only a grid inverted."""
+    if columns is not None:
+        raise InputError("--columns is for a picture or text:WORDS, and this is no picture")
+    if document.grid:
+        return grid.inverted(document, invert)
+    if invert:
+        raise InputError(
+            "--invert is for a picture, text:WORDS or a grid of two states, and this is none"
+        )
     return document
 
 
-def refuse_scaling(columns: int | None, invert: bool) -> None:
-    if columns is not None or invert:
-        flag = "--invert" if columns is None else "--columns"
-        raise InputError(f"{flag} is for a picture or text:WORDS, and this is no picture")
-
-
-def read_text(text: str) -> Document:
+def read_text(text: str, rule: str | None = None) -> Document:
     for signature, what in _NOT_PATTERNS.items():
         if re.match(signature, text):
             raise InputError(f"this is {what}")
@@ -78,7 +85,7 @@ def read_text(text: str) -> Document:
         if module.recognizes(text):
             document: Document = module.read(text)
             return document
-    return _read_informal(text)
+    return states.read(text, rule or "") or _read_informal(text)
 
 
 def _read_informal(text: str) -> Document:
@@ -93,4 +100,5 @@ def _read_informal(text: str) -> Document:
 
 
 def _holds_pattern(text: str) -> bool:
-    return any(module.recognizes(text[: prose.SAMPLE]) for module in (*_SPECIFIED, *_INFORMAL))
+    modules = (*_SPECIFIED, *_INFORMAL, states)
+    return any(module.recognizes(text[: prose.SAMPLE]) for module in modules)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from golrec.life.bodies import Body
@@ -34,6 +34,8 @@ class Document(NamedTuple):
     declared_size: tuple[int, int] | None = None  # set where the file states no position
     rule_folders: tuple[Traversable, ...] = ()  # where a file for its rule may lie
     known_rule: Rule | None = None  # what `rule` stands for, if it has been looked up
+    rule_texts: Mapping[str, str] = {}  # the rule files that it holds itself, by name
+    grid: Box | None = None  # all the cells that it draws, if it draws dead and live ones
 
     @classmethod
     def of(cls, pattern: Pattern) -> Document:

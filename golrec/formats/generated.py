@@ -10,7 +10,7 @@ from golrec.formats.document import Document
 from golrec.life.cells import NO_CELLS, Cells
 from golrec.life.pattern import Credits
 from golrec.util import limits, values
-from golrec.util.arrays import Array, bounding_box, cropped
+from golrec.util.arrays import Array, bounding_box, cropped, extent
 from golrec.util.errors import InputError, warn
 from golrec.util.font import Font, line_height
 from golrec.util.geometry import Box
@@ -115,7 +115,9 @@ def _from_array(array: Array) -> Document:
         raise InputError(f"an array must be 2-D and numeric, not {array.ndim}-D of {array.dtype}")
     if not ((array >= 0) & (array <= 255) & (array == np.floor(array))).all():
         raise InputError("an array must hold whole states from 0 to 255; try `array != 0`")
-    return Document("array", Cells.from_grid(array))
+    return Document(
+        "array", Cells.from_grid(array), grid=extent(array) if array.max(initial=0) <= 1 else None
+    )
 
 
 def _from_lists(rows: list[Any]) -> Document:

@@ -33,6 +33,8 @@ _IN_PROSE = re.compile(
     re.M,
 )
 _SECOND_BODY = re.compile(r"^[0-9bo$]*+(?<=[bo$])!|^[0-9bo]++\$[0-9bo$\n]*+!", re.MULTILINE)
+_RULE_FILE = re.compile(r"^[ \t]*+@RULE[ \t]++(\S++)", re.MULTILINE)
+_MOST_RULE_FILES = 20
 _LINE_WIDTH = 70
 
 
@@ -55,6 +57,19 @@ def in_prose(text: str) -> str | None:
 
 
 def read(text: str) -> Document:
+    """Read a pattern, and any rule files that follow it."""
+    starts = list(_RULE_FILE.finditer(text, text.find("!") + 1)) if "@" in text else []
+    limits.check(len(starts), _MOST_RULE_FILES, "rule files after a pattern")
+    edges = [*(start.start() for start in starts), len(text)]
+    texts: dict[str, str] = {}
+    for start, end in zip(starts, edges[1:], strict=True):
+        # Blank lines above it keep the numbers of its own true.
+        blanks = "\n" * (line_number(text, start.start()) - 1)
+        texts.setdefault(start[1], blanks + text[start.start() : end])
+    return _read_pattern(text[: edges[0]])._replace(rule_texts=texts)
+
+
+def _read_pattern(text: str) -> Document:
     header = _HEADER.search(text)
     if header and (earlier := _BARE_BODY.match(_COMMENT.sub("", text[: header.start()]))):
         header = None if earlier[0].endswith("!") else header  # that one is a second pattern's
@@ -137,6 +152,8 @@ def write(document: Document) -> str:
     body = _write_runs(cells.moved(-box.x, -box.y))
     # A line may break anywhere but after a count or the first of two letters.
     lines += re.findall(rf".{{1,{_LINE_WIDTH}}}(?<![0-9p-y])", body)
+    if rule_text := getattr(document.known_rule, "text", ""):
+        lines += ["", rule_text]
     return "\n".join(lines) + "\n"
 
 

@@ -1,6 +1,12 @@
 """What a pattern's file says, and the World options, as cells in a rule and on a board."""
 
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from golrec.formats.document import Document
 from golrec.formats.generated import soup
@@ -10,13 +16,17 @@ from golrec.life.cells import Cells
 from golrec.life.engines.tiling import CORE
 from golrec.life.pattern import Pattern
 from golrec.life.quadtree import Node
-from golrec.life.rules.finding import find_rule, is_rule_file, rule_from_file, split_rule
+from golrec.life.rules.finding import is_rule_file, rule_from_file, rule_from_texts, split_rule
 from golrec.life.rules.lifelike import LifeLike
 from golrec.life.rules.rule import Rule
 from golrec.scene.options import WorldOptions
 from golrec.util import limits
 from golrec.util.errors import InputError, WorldTooLargeError, warn
 from golrec.util.geometry import Box
+from golrec.util.text import excerpt
+
+if TYPE_CHECKING:
+    from importlib.resources.abc import Traversable
 
 DEFAULT_BOARD = (49, 49)
 _ROOM = 8  # cells added to a side of a default board that the pattern would not fit
@@ -28,8 +38,9 @@ def pattern_of(
 ) -> Pattern:
     own_rule, _, own_suffix = document.rule.partition(":")
     given_rule, given_suffix = split_rule(options.rule or "")
-    rule = _rule_for(document, own_rule, given_rule)
-    whole = _fit_states(document.body, rule, lifehistory.is_named(own_rule))
+    folders = (*document.rule_folders, Path())
+    rule = _rule_for(document, own_rule, given_rule, folders)
+    whole = _fit_states(document, rule, own_rule, folders)
     body = lifehistory.live_part(whole) if rule.has_annotations else whole  # this decides the place
     own_board = parse_board(own_suffix) if own_suffix else None
     if given_suffix and (options.edges or options.size):
@@ -64,25 +75,38 @@ def pattern_of(
     )
 
 
-def _rule_for(document: Document, own: str, given: str) -> Rule:
-    folders, known = (*document.rule_folders, Path()), document.known_rule
+def _rule_for(document: Document, own: str, given: str, folders: Sequence[Traversable]) -> Rule:
+    known, name, texts = document.known_rule, given or own or "Life", document.rule_texts
     if is_rule_file(given):
         return rule_from_file(Path(given), folders)
     if known and given in ("", known.spelling):
         return known
-    # A quadtree has no annotations, and may have far too many cells to be given any.
-    if lifehistory.is_named(given or own) and isinstance(document.body, Cells):
-        return lifehistory.rule()
-    return find_rule(given or own or "Life", folders)
+    if name in texts and name != "LifeHistory" and re.search("@T(ABLE|REE)", texts[name]):
+        return rule_from_texts(name, texts)
+    if texts and not given and name not in texts:
+        warn(
+            f"the file's @RULE {excerpt(min(texts))} is not used: its pattern is in {excerpt(name)}"
+        )
+    elif name in texts:
+        warn(f"the file's @RULE {excerpt(name)} is not used: it has no table, or is built in")
+    return lifehistory.find(name, folders, document.body)
 
 
-def _fit_states(body: Cells | Node, rule: Rule, is_annotated: bool) -> Cells | Node:
+def _fit_states(
+    document: Document, rule: Rule, own: str, folders: Sequence[Traversable]
+) -> Cells | Node:
+    body = document.body
     if isinstance(body, Node) or not body.population:
         return body
-    if is_annotated and not rule.has_annotations:
-        return lifehistory.live_part_to_run(body)
-    if (top := int(body.states.max())) >= rule.states:
-        raise InputError(f"it has cells in state {top}, but the rule has {rule.states} states")
+    if not rule.has_annotations and own != rule.spelling:
+        with suppress(InputError):  # --rule may stand in for a rule that is not supported
+            if lifehistory.split(own, folders):
+                return lifehistory.live_part_to_run(body)
+    if body.states[top := body.states.argmax()] >= rule.states:
+        raise InputError(
+            f"it has cells in state {body.states[top]}, as at ({body.xs[top]}, {body.ys[top]}), "
+            f"but the rule has {rule.states} states; give the one that it is in with --rule"
+        )
     return body
 
 

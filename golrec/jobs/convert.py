@@ -1,5 +1,7 @@
 """Writing one generation of a pattern as a pattern file."""
 
+import os
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -33,7 +35,9 @@ def load_at_start(source: Any, given: Mapping[str, Any], keep_history: bool = Tr
 
 def convert(source: str, target: Path, given: Mapping[str, Any]) -> None:
     _extension_of(target)
-    files.check_targets([(target, False)], [Path(source)] if source != "-" else [])
+    files.check_targets(
+        [(target, False)], [Path(source)] if source != "-" and os.path.exists(source) else []
+    )
     pattern = load_at_start(source, given)
     files.check_targets([(target, False)], pattern.files)
     save(pattern, target)
@@ -45,8 +49,15 @@ def save(pattern: Pattern, target: Path) -> None:
     if extension not in _WITH_STATES:
         pattern = lifehistory.saved_as_life(pattern, target.suffix)
     text = formats.write(Document.of(pattern), extension)
-    if target != files.STDOUT and not _is_found_from(target.parent, pattern.rule):
-        warn(f"{target} only names its rule: put {pattern.rule.spelling}.rule beside it")
+    rule, board = pattern.rule, pattern.board
+    if getattr(rule, "text", ""):
+        if extension != ".rle":
+            warn(f"{target} only names its rule, {rule.spelling}; .rle holds the rule itself")
+    elif target != files.STDOUT and not _is_found_from(target.parent, rule):
+        warn(f"{target} only names its rule: put {rule.spelling}.rule beside it")
+    is_plain = not board or re.fullmatch(r"[PT][1-9]\d*,[1-9]\d*", str(board))
+    if rule.spelling.count(",") > 2 and not is_plain:
+        warn(f"Golly has no board :{board} in Larger than Life, only finite planes and plain tori")
     if len(text) > limits.FILE_BYTES:
         warn(f"{target} is past the {limits.FILE_BYTES:,} bytes that golrec itself will read")
     files.write_text(target, text)
@@ -54,7 +65,7 @@ def save(pattern: Pattern, target: Path) -> None:
 
 def _is_found_from(folder: Path, rule: Rule) -> bool:
     with suppress(InputError):
-        return lifehistory.is_named(rule.spelling) or find_rule(rule.spelling, [folder]) == rule
+        return rule.has_annotations or find_rule(rule.spelling, [folder]) == rule
     return False
 
 

@@ -1,65 +1,169 @@
-"""LifeHistory: Life whose further states annotate cells, and when plain Life can stand in for it.
+"""History and Super: further states that annotate the cells of a two-state rule, its base.
 
-Only this module knows its states. Its functions leave a pattern in any other rule as it is.
+Only this module knows those states, and when the base can stand in for them. Its functions leave a
+pattern in any other rule as it is.
 """
 
+from __future__ import annotations
+
+import re
 from collections.abc import Sequence
+from colorsys import hsv_to_rgb
+from contextlib import suppress
 from dataclasses import replace
+from functools import cache
+from itertools import product
+from typing import TYPE_CHECKING
 
 from golrec.life import bodies
 from golrec.life.board import Board
 from golrec.life.bodies import Body
 from golrec.life.cells import Cells
 from golrec.life.pattern import Pattern
-from golrec.life.rules.finding import built_in_table, neighbor_variables
-from golrec.life.rules.lifelike import LIFE, name_key
-from golrec.life.rules.rule import Rule
+from golrec.life.rules.finding import find_rule, first_file, spelled_rule
+from golrec.life.rules.lifelike import LIFE, LifeLike, UnknownRuleError
+from golrec.life.rules.rule import CENTER, Rule
 from golrec.life.world import run_to
-from golrec.util.errors import warn
+from golrec.util.errors import InputError, warn
+from golrec.util.text import excerpt
 
-_BOUNDARY = 6
+if TYPE_CHECKING:
+    from importlib.resources.abc import Traversable
+
 # Annotations need the engine of rule files, which cannot leap as HashLife does, nor reach as wide.
 _LONGEST_RUN = 10_000  # generations
 _WIDEST = 1 << 32  # cells
 
 # Odd states are alive. 2 was once alive; 3 and 4 are marked; 5 is marked, and has been alive from
-# the start; 6 is a boundary.
-_TABLE = f"""
-@TABLE
-n_states:7
-neighborhood:Moore
-symmetries:permute
-{neighbor_variables("x", "0,1,2,3,4,5,6")}
-{neighbor_variables("a", "1,3,5")}
-{neighbor_variables("d", "0,2,4,6")}
-var alive={{1,3,5}}
-var marked={{3,5}}
-var unmarked={{0,2}}
-1,         6,x2,x3,x4,x5,x6,x7,x8, 2      # a boundary kills what touches it
-marked,    6,x2,x3,x4,x5,x6,x7,x8, 4
-alive,    a1,a2,x3,d4,d5,d6,d7,d8, alive  # two or three neighbours
-1,        x1,x2,x3,x4,x5,x6,x7,x8, 2
-marked,   x1,x2,x3,x4,x5,x6,x7,x8, 4
-unmarked, a1,a2,a3,d4,d5,d6,d7,d8, 1      # births, also beside a boundary
-4,        a1,a2,a3,d4,d5,d6,d7,d8, 3
-@COLORS
-1  60 200  80
-2  40  60 140
-3 170 230 190
-4 220  60  60
-5 230 200  50
-6 120 120 120
-"""
+# the start; 6 is a boundary. Super adds the marks 7 and 8, and 9 and 11 with the trails 10 and 12.
+# From 13 on, live cells leave no trail, and dead ones are labels.
+_STATES = {"History": 7, "Super": 26}
+_BOUNDARY = 6
+_LIVE = frozenset(range(1, 26, 2))
+_TRACELESS = frozenset(range(13, 26, 2))
+_DIES_AS = {1: 2, 3: 4, 5: 4, 7: 8, 9: 10, 11: 12}  # any other as 0
+_BORN_AS = {4: 3, _BOUNDARY: _BOUNDARY, 8: 7}  # any other takes after its parents
+# A label, the neighbours that change it, and what it becomes.
+_LABELS = {
+    16: (_LIVE | {14}, 14),
+    18: ({22}, 22),
+    20: ({18}, 18),
+    22: ({20}, 20),
+    24: (_LIVE | {14, 18}, 18),
+}
+_NOTICED = _LIVE | {_BOUNDARY, 14, 18, 20, 22}  # by a neighbour
+_COLORS = {
+    1: (60, 200, 80),
+    2: (40, 60, 140),
+    3: (170, 230, 190),
+    4: (220, 60, 60),
+    5: (230, 200, 50),
+    6: (120, 120, 120),
+}
+
+_Node = tuple[int, bytes, frozenset[int]]
 
 
-def is_named(rule_name: str) -> bool:
-    return name_key(rule_name) == "lifehistory"
+class _Annotated:
+    """A base rule with annotations, as a decision diagram.
+
+    A node is the cell's state, the part of the base's table that can still apply, and the states
+    that it has noticed around it.
+    """
+
+    ground_is_fixed = False
+
+    def __init__(self, base: LifeLike, states: int) -> None:
+        self.base, self.states, neighbors = base, states, base.neighbors
+        self.inputs = (CENTER, *(1 << bit for bit in range(9) if neighbors >> bit & 1))
+        blocks = map(sum, product(*((0, bit) for bit in self.inputs)))
+        self.root: _Node = 0, bytes(base.table[block] for block in blocks), frozenset()
+
+    def follow(self, node: _Node, depth: int, state: int) -> _Node | int:
+        cell, table, around = node
+        half = len(table) // 2
+        table = table[half:] if state % 2 else table[:half]
+        if not depth:
+            cell = state
+        elif state == _BOUNDARY or (cell % 2 == 0 and self.states > 7 and state in _NOTICED):
+            around |= {state}  # nothing else matters to a live cell, or in History
+        return (cell, table, around) if half > 1 else _next_state(cell, bool(table[0]), around)
 
 
-def rule() -> Rule:
-    """Return LifeHistory with all its states. `find_rule` takes that name for plain Life."""
-    table = built_in_table("LifeHistory", _TABLE)
-    return replace(table, live_states=(1, 3, 5), has_annotations=True)
+def _next_state(cell: int, lives: bool, around: frozenset[int]) -> int:
+    """Return what a cell becomes, where the base rule says whether it `lives`."""
+    if _BOUNDARY in around and (cell in (7, 8) or cell >= 13):
+        return 0
+    if cell % 2:
+        return cell if lives and _BOUNDARY not in around else _DIES_AS.get(cell, 0)
+    if lives:
+        return _BORN_AS.get(cell) or _child_of(around & _LIVE)
+    causes, changed = _LABELS.get(cell, ((), cell))
+    return 0 if cell == 14 else cell if around.isdisjoint(causes) else changed
+
+
+def _child_of(parents: frozenset[int]) -> int:
+    # Parents that agree pass their state on, and so they do across the mark that is not for them.
+    for mark, passed_on in ((3, _TRACELESS), (7, {9, 11})):
+        if len(others := parents - {mark}) == 1 and others <= passed_on:
+            return min(others)
+    return 13 if parents and parents <= _TRACELESS | {7} else 1
+
+
+def _color(state: int) -> tuple[int, int, int]:
+    """Return a state's colour. Past History's, a live state and the next share a hue."""
+    hue = (state + 1) // 2 * 0.382 % 1
+    levels = hsv_to_rgb(hue, 0.55, 1) if state % 2 else hsv_to_rgb(hue, 0.7, 0.45)
+    red, green, blue = (round(255 * level) for level in levels)
+    return _COLORS.get(state, (red, green, blue))
+
+
+def _name(base: Rule) -> str:
+    return "Life" if base == LIFE else base.spelling
+
+
+@cache
+def rule(base: LifeLike = LIFE, suffix: str = "History") -> Rule:
+    """Return a rule with all its annotations."""
+    from golrec.life.rules.lookup import LookupRule  # Life starts without it
+
+    name, states = _name(base) + suffix, range(1, _STATES[suffix])
+    colors = {state: _color(state) for state in states}
+    return LookupRule(name, name, _Annotated(base, states.stop), colors, tuple(states[::2]), True)
+
+
+def split(name: str, folders: Sequence[Traversable] = ()) -> tuple[Rule, str] | None:
+    """Return the base and the suffix of a name like B36/S23History, unless it names a file."""
+    if not (parts := re.fullmatch(r"(?i)\s*+(.+?)[ _-]?(history|super)\s*+", name)):
+        return None
+    suffix = parts[2].title()
+    if (parts[1].lower(), suffix) != ("life", "History") and first_file(name.strip(), folders):
+        return None
+    with suppress(UnknownRuleError):
+        # A base is no file: FooHistory.rule need have nothing to do with Foo.rule.
+        if (base := spelled_rule(parts[1])).states != 2:
+            raise InputError(f"in the rule {excerpt(name)}, {suffix} must follow a two-state rule")
+        return base, suffix
+    return None
+
+
+def find(name: str, folders: Sequence[Traversable], body: Body) -> Rule:
+    """Return the rule that a name stands for, with annotations if it and the body can have any."""
+    if not (parts := split(name, folders)):
+        return find_rule(name, folders)
+    base, suffix = parts
+    if not isinstance(base, LifeLike):
+        warn(f"{suffix} is kept only for rules of the 3x3 cells; this is run as {base.spelling}")
+        return base
+    # A quadtree has no annotations, and may have far too many cells to be given any.
+    return rule(base, suffix) if isinstance(body, Cells) else base
+
+
+def _base_of(annotated: Rule) -> Rule:
+    from golrec.life.rules.lookup import LookupRule
+
+    assert isinstance(annotated, LookupRule) and isinstance(annotated.transitions, _Annotated)
+    return annotated.transitions.base
 
 
 def _has_boundary(pattern: Pattern) -> bool:
@@ -67,7 +171,7 @@ def _has_boundary(pattern: Pattern) -> bool:
 
 
 def live_part(body: Body) -> Body:
-    """Return the live cells of a body in LifeHistory, in state 1."""
+    """Return the live cells of an annotated body, in state 1."""
     if not isinstance(body, Cells):
         return body
     alive = body.picked(body.states % 2 == 1)
@@ -77,7 +181,7 @@ def live_part(body: Body) -> Body:
 def live_part_to_run(body: Body) -> Body:
     """Return the live cells, with a note if they will run differently without the rest."""
     if isinstance(body, Cells) and (body.states == _BOUNDARY).any():
-        warn("this LifeHistory pattern has boundary cells, which Life ignores: it may differ")
+        warn("this pattern has boundary cells, which only History and Super heed: it may differ")
     return live_part(body)
 
 
@@ -85,7 +189,7 @@ def within_board(cells: Cells, board: Board | None) -> Cells:
     """Return the cells without the annotations that lie off the board. Only live cells must fit."""
     kept = cells.within(board.box) if board else cells
     if lost := cells.population - kept.population:
-        warn(f"{lost:,} of LifeHistory's dead cells lie outside the board, and are left out")
+        warn(f"{lost:,} cells of marks or history lie outside the board, and are left out")
     return kept
 
 
@@ -93,37 +197,40 @@ def as_life(pattern: Pattern) -> Pattern:
     """Return what counts as the pattern's cells, population and rule."""
     if not pattern.rule.has_annotations:
         return pattern
-    return replace(pattern, body=live_part(pattern.body), rule=LIFE)
+    return replace(pattern, body=live_part(pattern.body), rule=_base_of(pattern.rule))
 
 
 def run_as_life(pattern: Pattern) -> Pattern:
-    """Return the pattern in plain Life, with a note if it will run differently there."""
+    """Return the pattern in its base rule, with a note if it will run differently there."""
     if not pattern.rule.has_annotations:
         return pattern
-    return replace(pattern, body=live_part_to_run(pattern.body), rule=LIFE)
+    return replace(pattern, body=live_part_to_run(pattern.body), rule=_base_of(pattern.rule))
 
 
 def saved_as_life(pattern: Pattern, extension: str) -> Pattern:
-    """Return the pattern in plain Life, for a format of two states, with a note on what is lost."""
+    """Return the pattern in its base rule, for a two-state format, with a note on what is lost."""
     if pattern.rule.has_annotations and (pattern.body.cells().states > 1).any():
-        warn(f"{extension} cannot hold LifeHistory's marks and history; .rle keeps them")
+        warn(
+            f"{extension} cannot hold {pattern.rule.spelling}'s marks and history; .rle keeps them"
+        )
     return run_as_life(pattern)
 
 
 def simplest(pattern: Pattern) -> Pattern:
-    """Return the pattern in plain Life, if its live cells do the same there."""
+    """Return the pattern in its base rule, if its live cells do the same there."""
     return pattern if _has_boundary(pattern) else as_life(pattern)
 
 
 def fit_to_run(pattern: Pattern, generations: int) -> Pattern:
-    """Return the pattern, in plain Life if annotations would make such a run slow or impossible."""
+    """Return the pattern, in its base rule if annotations would make the run slow or impossible."""
     if not pattern.rule.has_annotations:
         return pattern
     box = pattern.body.bounds()
     is_far = generations > _LONGEST_RUN or (box and box.side > _WIDEST)
     if not is_far or _has_boundary(pattern):
         return replace(pattern, engine="auto")  # only one engine can run it
-    warn("to go so far quickly, LifeHistory is run as Life, without its marks and history")
+    name, base = pattern.rule.spelling, _name(_base_of(pattern.rule))
+    warn(f"to go so far quickly, {name} is run as {base}, without its marks and history")
     return as_life(pattern)
 
 
@@ -143,4 +250,4 @@ def joined(patterns: Sequence[Pattern]) -> tuple[Body, Rule, int]:
     body, overlap = bodies.joined([pattern.live_body for pattern in patterns])
     if annotated:
         body = bodies.joined([bodies.expanded(body), *(each.body for each in annotated)])[0]
-    return body, (annotated or patterns)[0].rule, overlap
+    return body, max((each.rule for each in patterns), key=lambda rule: rule.states), overlap

@@ -165,10 +165,10 @@ REFUSED = {
     "5\n1 0\n2 1\n0\n1 2\n2 2\n": "line 4 is not a pair",
     f"{PAIRS}7\n": "line 6 is not a pair",
     f"{PAIRS}oops\n": "line 6 is not a pair",
-    "1,0,4\n2,1,4\n0,2,4\n": "line 1 is not a pair",
+    "1,0,4\n2,1,4\n0,2,4\n": "line 1 .* is not a pair",
     "5\n,0\n2,1\n0,2\n": "line 2 is not a pair",
     "1,0,2,1,5": "line 1 is not a pair",
-    "1,0,2,1,5,5\n3,3,4,4,6,6": "line 1 is not a pair",
+    "1,0,2,1,5,5\n3,3,4,4,6,6": "line 1 .* is not a pair",
     "alive 1 0\nalive 2 1\ndead 0 2\nalive 1 2\n": "line 3 is not a pair",
     "cel 1 0\ncell 2 1\ncell 0 2\n": "line 1 is not a pair",
     "020\n001\n111\n": "line 1 has '2'",
@@ -295,7 +295,9 @@ def test_any_board_is_read_in_any_wrapping(rows, marks, between):
         json.dumps({"size": [width, height], "save": {"board": rows}}, indent=1),
         pprint.pformat({"speed": 0.5, "world": [{"live": cells}]}),
     ):
-        assert read(text) == (set(cells), ""), text
+        found, said = read(text)
+        assert found == set(cells), text
+        assert not said or ("--invert" in said and np.mean(rows) > 0.7), text
 
 
 @settings(max_examples=1000, derandomize=True)

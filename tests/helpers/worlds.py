@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from golrec.life import lifehistory
+from golrec.life.cells import NO_CELLS
 from golrec.life.rules.finding import find_rule
 from golrec.util.geometry import Box
 
@@ -32,4 +33,4 @@ def random_table(rng, neighborhood, size, symmetry):
 
 
 def rule_named(name):
-    return lifehistory.rule() if lifehistory.is_named(name) else find_rule(name)
+    return lifehistory.find(name, (), NO_CELLS)

@@ -136,7 +136,7 @@ def test_life_history_shows_its_live_cells_and_saves_them_all():
 def test_life_history_is_placed_and_joined_by_its_live_cells():
     marked, plain = golrec.load(MARKED), golrec.load(GLIDER)
     assert marked.turn(90) == plain.turn(90) and marked.flip("x") == plain.flip("x")
-    with pytest.warns(GolrecWarning, match="2 of LifeHistory's dead cells"):
+    with pytest.warns(GolrecWarning, match="2 cells of marks or history"):
         boarded = golrec.load(MARKED, edges="dead", size=(4, 4))
     assert boarded == golrec.load(GLIDER, edges="dead", size=(4, 4))
     pieces = [{"pattern": MARKED, "at": (0, 0)}, {"pattern": "o!", "at": (-2, 0)}]

@@ -4,6 +4,7 @@ import gzip
 import random
 import re
 import subprocess
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -128,6 +129,35 @@ def test_random_larger_than_life(bgolly, shape, board):
         )
         population += assert_agrees(bgolly, rule, board, soup(rng, [0, 1], 26, 25), 12)
     assert population
+
+
+LOOSE = "@RULE Loose\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        (
+            LOOSE
+            + "var a={1,2}\n0,a,0,0,0,a a spark: it spreads\n1,1,0,0,0,2;\n2,0,0,0,0,0// gone",
+            "",
+        ),
+        (LOOSE + "010001 born\n110002;\n200000x", ""),
+        (LOOSE.replace("n_states:3", "N_states: 3 of them") + "Var a={1,2;}\n0,a,0,0,0,a", ""),
+        (LOOSE + "n_states:4\n010003\n@icons\n020002", ""),
+        (LOOSE + "0,1,0,0,0,2,1", "line 6: .* the rest are passed over"),
+        (LOOSE + "0100021", "line 6: .* the rest are passed over"),
+        (LOOSE + "0,1x,0,0,0,2", "line 6: .* '1x' is read as 1"),
+        (LOOSE + "012001\nsymmetries:permute\n110002", "line 7: .* also holds for the lines above"),
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_loosely_written_tables(bgolly, text, note):
+    Path("Loose.rule").write_text(text + "\n")
+    with pytest.warns(match=note) if note else nullcontext():
+        rule = find_rule("Loose", [Path()])
+    grid = soup(random.Random(0), [0, 0, 0, 1, 2], 20, 20)
+    assert assert_agrees(bgolly, rule, "", grid, 3) != np.count_nonzero(grid)
 
 
 @pytest.mark.parametrize("shape", "MNC")

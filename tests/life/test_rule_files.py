@@ -14,7 +14,7 @@ from golrec.life.rules import finding
 from golrec.life.rules.finding import find_rule, rule_from_file
 from golrec.life.rules.lifelike import LIFE, parse_rule
 from golrec.life.rules.rule_file import read_rule
-from golrec.util.errors import InputError
+from golrec.util.errors import GolrecWarning, InputError
 
 HEAD = "@RULE Mine\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n"
 TABLE = HEAD + "var a={1,2}\n0,a,0,0,0,a  # spreads\n"
@@ -39,13 +39,11 @@ def middle_after(rule, rows):
         (HEAD.replace("3", "257"), "line 3: n_states must be 2 to 256"),
         (HEAD.replace("vonNeumann", "Margolus"), "line 4: neighborhood must be one of"),
         (HEAD.replace("rotate4", "rotate8"), "line 5: symmetries must be one of"),
-        (HEAD + "n_states:4", "line 6: n_states is given twice"),
+        (TABLE + "n_states:4", "line 8: n_states is given twice"),
         (HEAD + "\n0,1,0,0,0", "line 7: a transition has 6 entries here, not 5"),
-        (HEAD + "0,1,0,0,0,0,0,0,0,1", "line 6: a transition has 6 entries here, not 10"),
         (HEAD + "000003", "line 6: a state must be 0 to 2"),
         (HEAD + "0,b,0,0,0,1", "line 6: .b. is neither a state nor a variable"),
         (TABLE + "0,1,0,0,0,a", "line 8: the output .a. must also be among the inputs"),
-        (TABLE + "@COLORS\n1 0 0 256", "line 9: a colour's level"),
         (TREE.replace("=4", "=6"), "line 3: num_neighbors must be 4 or 8"),
         (TREE.replace("=5", "=6"), "line 9: the tree has 5 nodes, not 6"),
         (TREE.replace("3 1 1", "3 1 2"), "line 7: a child must be 0 to 1"),
@@ -111,15 +109,16 @@ def test_colors():
 @pytest.mark.parametrize(
     ("line", "said"),
     [
-        ("1 #ffcc00", "line 9: write a state"),
-        ("state 1: #ffcc00", "line 9: 'state 1:' is no colour"),
+        ("1 #ffcc00", "line 9 is no colour, and is skipped; write a state"),
+        ("2 90", "line 9 is no colour"),
+        ("1 0 0 256", "line 9 is read as 1 0 0 255;"),
+        ("state 1: #ffcc00", "line 9 is no colour"),
         ("1 255 0 0 7", "line 9 is read as 1 255 0 0;"),
         ("1 1 1 0.5", "line 9 is read as 1 1 1 0;"),
     ],
 )
-@pytest.mark.filterwarnings("error")
 def test_a_malformed_colour_is_never_passed_over(line, said):
-    with pytest.raises((InputError, UserWarning), match=said):
+    with pytest.warns(GolrecWarning, match=said):
         read_rule("Mine", f"{TABLE}@COLORS\n{line}")
 
 
@@ -154,7 +153,20 @@ def test_the_order_of_looking(monkeypatch):
         ("R1,C257,M1,S1..1,B1..1,NM", "at most 256"),
         ("R1,C0,M1,S1..6,B1..1,NN", "past the 5 cells"),
         ("R1,C0,M1,S2..1,B1..1,NN", "lesser count"),
-        ("R2,C2,S6-9,B7-8,N+", "write it as"),
+        ("R2,C2,S6-9,B7-8,NZ", "write it as"),
+        ("R2,C2,S6-10,B7-8,N+", "past the 9 cells"),
+        ("R2,C2,S1,B1,N@8918", "N@ takes 6 hexadecimal digits here, not 4"),
+        ("R1,C2,S1,B1,NW111101111", "weighted"),
+        ("R3,C2,M0,S24..31,B24..28,NG", "weighted"),
+        ("R1,C2,S1,B1,10,NL", "triangular"),
+        ("R1,C2,S1,B1,N@ffL", "triangular"),
+        ("B4X/S345LV", "triangular"),
+        ("B2o/S2m34H", "isotropic non-totalistic hexagonal"),
+        ("2-p34/2o/3H", "isotropic non-totalistic hexagonal"),
+        ("B2a/S2H", "isotropic non-totalistic hexagonal"),
+        ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "Margolus"),
+        ("LifeInvestigator", "Investigator"),
+        ("Mine.table", "put its text in a .rule file"),
     ],
 )
 def test_refusals(monkeypatch, name, message):
@@ -171,9 +183,28 @@ def test_larger_than_life_has_one_spelling():
     assert spellings == {"R5,C0,M1,S33..58,B34..45,NM"}
 
 
+@pytest.mark.parametrize(
+    ("text", "spelling"),
+    [
+        ("r2, c0, s7,4-6,11, b8,6-7, nn", "R2,C2,S4-7,11,B6-8,NN"),
+        ("R1,C0,S2,3,B3,NM", "R1,C2,S2-3,B3"),
+        ("R2,C5,S,B,N#", "R2,C5,S,B,N#"),
+        ("R2,C2,S1,B2,N@A9189Fh", "R2,C2,S1,B2,N@a9189fH"),
+        ("R3,C2,M0,S2..3,B3..3,N+", "R3,C0,M0,S2..3,B3..3,N+"),
+        # Counts that cannot occur, which Golly 5 refuses.
+        ("R1,C0,M1,S0..4,B3..3,NM", "R1,C0,M1,S1..4,B3..3,NM"),
+        ("R1,C0,M0,S2..9,B3..9,NM", "R1,C0,M0,S2..8,B3..8,NM"),
+        ("R1,C0,M1,S0..0,B3..3,NM", "R1,C2,S,B3"),
+    ],
+)
+def test_a_rule_is_spelled_as_golly_reads_it(text, spelling):
+    assert find_rule(text).spelling == spelling and find_rule(spelling) == find_rule(text)
+
+
 def test_which_rules_are_hexagonal():
     table = read_rule("Hex", "@TABLE\nn_states:2\nneighborhood:hexagonal\nsymmetries:none")
     assert all(rule.hexagonal for rule in (table, find_rule("B2/S34H"), find_rule("/2/3H")))
+    assert all(find_rule(f"R1,C2,S1,B1,N{shape}").hexagonal for shape in ("H", "A", "3", "@dbH"))
     assert not any(find_rule(t).hexagonal for t in ("B/S", "B1/S1V", "WireWorld", "1,3,3,3,4"))
 
 

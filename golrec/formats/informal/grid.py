@@ -22,11 +22,12 @@ from golrec.formats.informal.rows import (
     Line,
     as_row,
     bad_row,
+    cells_drawn_in,
     drawn_rows,
     is_comment,
     is_prose,
     lines_of,
-    read_rows,
+    plain_rows,
     split_lines,
 )
 from golrec.life.cells import Cells
@@ -35,6 +36,7 @@ from golrec.util.errors import InputError, warn
 from golrec.util.geometry import Box
 
 _SMALLEST_BOARD = 3  # rows; lower blocks with blank lines between them are parts of one drawing
+_THINNEST_INVERTED, _CROWDED = 4, 0.7  # a side, and the live share that true patterns stay under
 _HAS_CELL = re.compile(f"[{re.escape(ALIVE)}0]")
 
 
@@ -72,7 +74,7 @@ def read(text: str) -> Document:
     if not any(line.text.startswith("!") for line in lines[:SAMPLE_LINES]):
         rows = _first_board(rows, stated)
     _check_matrix([line for line in rows if (line.row or "").strip(",")], stated)
-    return document_of(read_rows([line.row or "" for line in rows])).with_remarks(remarks)
+    return document_of([line.row or "" for line in rows]).with_remarks(remarks)
 
 
 def _check_matrix(rows: list[Line], sizes: list[int]) -> None:
@@ -92,8 +94,31 @@ def _check_matrix(rows: list[Line], sizes: list[int]) -> None:
                 raise BadLine(line.number, line.text, f"is not the stated {width} cells wide")
 
 
-def document_of(cells: Cells) -> Document:
+def document_of(rows: list[str]) -> Document:
+    rows = plain_rows(rows)
+    height = len("\n".join(rows).rstrip().split("\n"))
+    whole = Box(0, 0, max(map(len, rows), default=0), height)
+    return with_cells(cells_drawn_in(rows))._replace(grid=whole)
+
+
+def with_cells(cells: Cells) -> Document:
     return Document("grid", cells, declared_size=(cells.bounds() or Box(0, 0, 0, 0))[2:])
+
+
+def inverted(document: Document, invert: bool) -> Document:
+    """Return a grid with live and dead swapped, or else as it is, with a note if they seem so."""
+    box, cells = document.grid, document.body.cells()
+    assert box is not None
+    if invert:
+        swapped = with_cells(Cells.from_grid(cells.to_grid(box) == 0))
+        return document._replace(body=swapped.body, declared_size=swapped.declared_size)
+    if (
+        document.format == "grid"
+        and min(box[2:]) >= _THINNEST_INVERTED
+        and _CROWDED * box.area < cells.population < box.area
+    ):
+        warn("most of the grid's cells are alive; if those are the dead ones, give --invert")
+    return document
 
 
 def _could_be_a_pair(row: str) -> bool:

@@ -49,14 +49,14 @@ def bad_row(number: int, line: str) -> InputError:
     return BadLine(number, line, f"has {stray and stray[0]!a}, which is not a cell")
 
 
-def read_rows(rows: list[str]) -> Cells:
-    """Return the cells of rows as `as_row` gives them."""
+def plain_rows(rows: list[str]) -> list[str]:
+    """Return rows as `as_row` gives them, with one character for each cell."""
     drawing = "".join(rows)
     alive, dead = (
         [symbol for symbol in sorted(symbols) if symbol in drawing] for symbols in (ALIVE, DEAD)
     )
     if "0" in dead and not alive and (len(dead) == 2 or _has_uneven_blanks(rows)):
-        return read_rows([row.replace("0", "O") for row in rows])
+        return plain_rows([row.replace("0", "O") for row in rows])
     if len(alive) > 1 and not dead:
         raise InputError(f"either {alive[0]} or {alive[1]} could be alive; draw dead cells as '.'")
     if len(dead) > 1 and not alive:
@@ -66,8 +66,8 @@ def read_rows(rows: list[str]) -> Cells:
     if "," in drawing:
         # Where dead cells are written out, an empty row is only a gap in the table.
         rows = [row for row in rows if row.strip(",") or not dead]
-        return cells_drawn_in(["".join(field or "." for field in row.split(",")) for row in rows])
-    return cells_drawn_in(_without_spacing(rows) if dead else rows)
+        return ["".join(field or "." for field in row.split(",")) for row in rows]
+    return _without_spacing(rows) if dead else rows
 
 
 def _has_uneven_blanks(rows: list[str]) -> bool:

@@ -13,7 +13,7 @@ from golrec.formats.document import BadLine, Document
 from golrec.formats.informal import coordinates, grid
 from golrec.formats.informal.coordinate_lines import is_header_comment, names_axes
 from golrec.formats.informal.prose import SAMPLE, line_number, warn_of_second_pattern
-from golrec.formats.informal.rows import as_row, bad_row, read_rows
+from golrec.formats.informal.rows import as_row, bad_row
 from golrec.util.errors import InputError, warn
 
 _STRING = r""""[^"\n]*+"|(?<!\w)'[^'\n]*+'"""
@@ -164,7 +164,7 @@ def _read_value(value: _Value, above: str, around: str) -> Document:
             raise bad_row(drawn.index(None) + 1, lines[drawn.index(None)])
         if not value.is_flat and rows[0][-1] in ")]}" and not _GRID_KEY.search(value.key):
             _warn_if_states([re.sub("[, ]", "", row or "") for row in drawn])
-        return grid.document_of(read_rows([row or "" for row in drawn]))
+        return grid.document_of([row or "" for row in drawn])
     if _FIELD.search(lines[0]):
         return coordinates.read_table(*_as_table(lines))
     headers = [line.lstrip("#/!% ") for line in above[-SAMPLE:].split("\n")]

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -25,27 +25,30 @@ from golrec.util.text import excerpt
 if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
 
-    from golrec.life.rules.lookup import LookupRule
-
 _LONGEST_NAME = 200  # characters; a file's name cannot be much longer
+# What is known, and refused, by its spelling in lower case and without blanks.
 _NOT_SUPPORTED = {
     r"jvn29|nobili32|hutton32": "one of von Neumann's rules, which Golly runs without a rule file",
     r"w\d+": "one of Wolfram's one-dimensional rules",
+    r"r\d+,.*,n[wg].*|nw-?\d+,nn.*": "a rule with a weighted neighbourhood",
+    r"r\d+,.*,n(@\w*)?l": "a rule with a triangular neighbourhood",
+    r"(?=.*\d)[bscg\d/_xyz]++l[eiov]?(/\w+)?": "a rule with a triangular neighbourhood",
+    r"(?=.*\d-?[omp])[-bscg\d/_omp]*h(/\w+)?": "an isotropic non-totalistic hexagonal rule",
+    r"(?=.*\d)[bscg\d/]++ht": "LifeViewer's notation for a tripod rule such as R1,C2,S1,B2,N3",
+    r"(ms?,?d?|2pca4,)\d+([,;]\d+){15}": "a Margolus or partitioned rule",
+    r"[^|]++\|.+": "a pair of alternating rules",
+    r".+investigator": "one of Golly's Investigator rules",
+    r".+\.(table|tree)": "a file of old Golly; put its text in a .rule file, under @TABLE or @TREE",
 }
 
-
-def neighbor_variables(letter: str, states: str) -> str:
-    """Return a variable for each neighbour, since one stands for one state in a line."""
-    return "\n".join(f"var {letter}{place}={{{states}}}" for place in range(1, 9))
-
-
+# A variable for each neighbour, since one stands for one state in a line.
+_VARIABLES = "\n".join(f"var x{n}={{0,1,2,3}}\nvar q{n}={{0,2,3}}" for n in range(1, 9))
 _WIREWORLD = f"""
 @TABLE
 n_states:4
 neighborhood:Moore
 symmetries:permute
-{neighbor_variables("x", "0,1,2,3")}
-{neighbor_variables("q", "0,2,3")}
+{_VARIABLES}
 1, x1,x2,x3,x4,x5,x6,x7,x8, 2  # an electron's head becomes its tail,
 2, x1,x2,x3,x4,x5,x6,x7,x8, 3  # and the tail becomes wire
 3,  1,x2,q3,q4,q5,q6,q7,q8, 1  # wire beside one or two heads becomes a head
@@ -57,11 +60,10 @@ symmetries:permute
 
 
 @cache
-def built_in_table(name: str, text: str) -> LookupRule:
-    """Return the rule of a table that is part of golrec."""
+def _wireworld() -> Rule:
     from golrec.life.rules.rule_file import read_rule
 
-    return read_rule(name, text)
+    return read_rule("WireWorld", _WIREWORLD)
 
 
 def split_rule(text: str) -> tuple[str, str]:
@@ -81,7 +83,7 @@ def anchored_rule(text: str, folder: Path) -> str:
     name, board = split_rule(text)
     if is_rule_file(name):
         name = os.path.abspath(folder / name)
-    elif folder != Path() and _first_file(name.strip(), [folder]):
+    elif folder != Path() and first_file(name.strip(), [folder]):
         name = next(map(os.path.abspath, find_rule(name, [folder]).files), name)
     else:
         return text
@@ -95,23 +97,32 @@ def find_rule(text: str, folders: Sequence[Traversable] = ()) -> Rule:
     rules, then where Golly is installed.
     """
     name, key = text.strip(), name_key(text)
-    if re.match(r"r?\d+,", key):
-        from golrec.life.rules.larger_than_life import parse_larger_than_life
-
-        return parse_larger_than_life(text)
     try:
-        spelled = parse_rule(text)
+        spelled = spelled_rule(text)
     except InputError as error:
         refusal = error
     else:
-        own_file = key in NAMED and spelled != LIFE and _first_file(name, folders)
+        own_file = key in NAMED and spelled != LIFE and first_file(name, folders)
         return _read(own_file, folders) if own_file else spelled
-    if key == "wireworld" and not _first_file(name, folders):
-        return built_in_table("WireWorld", _WIREWORLD)
+    if key == "wireworld" and not first_file(name, folders):
+        return _wireworld()
     everywhere = [*folders, *golly_folders()]
-    if file := _first_file(name, everywhere):
+    if file := first_file(name, everywhere):
         return _read(file, everywhere)
     raise _missing(name, everywhere) if isinstance(refusal, UnknownRuleError) else refusal
+
+
+def spelled_rule(text: str) -> Rule:
+    """Return the rule that a notation or a built-in name spells, without any file."""
+    compact = "".join(text.lower().split())
+    for spelling, family in _NOT_SUPPORTED.items():
+        if re.fullmatch(spelling, compact):
+            raise InputError(f"the rule {excerpt(text)} is not supported: it is {family}")
+    if not re.match(r"r?\d+,", compact):
+        return parse_rule(text)
+    from golrec.life.rules.larger_than_life import parse_larger_than_life
+
+    return parse_larger_than_life(text)
 
 
 def rule_from_file(path: Path, folders: Sequence[Traversable] = ()) -> Rule:
@@ -119,6 +130,14 @@ def rule_from_file(path: Path, folders: Sequence[Traversable] = ()) -> Rule:
     if path.parent not in golly_folders():
         check_readable(path)
     return _read(path, [path.parent, *folders, *golly_folders()])
+
+
+def rule_from_texts(name: str, texts: Mapping[str, str]) -> Rule:
+    """Read one of the rule files that follow a pattern. It keeps its text, to be saved with it."""
+    from golrec.life.rules.rule_file import read_rule
+
+    rule = read_rule(name, texts[name], lambda sibling: texts.get(sibling, ""))
+    return replace(rule, text="\n\n".join(text.strip() for text in texts.values()))
 
 
 def golly_folders() -> list[Path]:
@@ -132,7 +151,7 @@ def golly_folders() -> list[Path]:
     return [*filter(os.path.isdir, dict.fromkeys(place / "Rules" for place in places))]
 
 
-def _first_file(name: str, folders: Sequence[Traversable]) -> Traversable | None:
+def first_file(name: str, folders: Sequence[Traversable]) -> Traversable | None:
     # A name comes from a pattern file, and must not lead out of the folder.
     file_name = re.sub(r"[/\\:\0]", "_", name)[:_LONGEST_NAME] + ".rule"
     for folder in folders:
@@ -157,7 +176,7 @@ def _read(file: Traversable, folders: Sequence[Traversable]) -> Rule:
     files = [file]
 
     def sibling(name: str) -> str:
-        if not (found := _first_file(name, folders)):
+        if not (found := first_file(name, folders)):
             return ""
         files.append(found)
         return _text(found)
@@ -182,9 +201,6 @@ def _text(file: Traversable) -> str:
 def _missing(name: str, folders: Sequence[Traversable]) -> InputError:
     from difflib import get_close_matches
 
-    for spelling, family in _NOT_SUPPORTED.items():
-        if re.fullmatch(spelling, name.lower()):
-            return InputError(f"the rule {excerpt(name)} is not supported: it is {family}")
     known = {name: name for name in (*NAMED, "wireworld")}
     folders = [folder for folder in folders if _may_read(folder, folder)]
     for folder in folders:

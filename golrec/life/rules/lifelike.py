@@ -203,7 +203,10 @@ def _table(births: str, survivals: str, neighbors: int, text: str) -> bytes:
             frozenset(map(int, births)), frozenset(map(int, survivals)), neighbors
         )
     if neighbors != MOORE:
-        raise InputError(f"the rule {excerpt(text)} is not supported: V and H take no letters")
+        raise InputError(
+            f"the rule {excerpt(text)} is not supported: it is an isotropic non-totalistic "
+            f"{'hexagonal' if neighbors == HEXAGONAL else 'von Neumann'} rule"
+        )
     alive = _blocks(births, text) | {block | CENTER for block in _blocks(survivals, text)}
     return bytes(block in alive for block in range(512))
 

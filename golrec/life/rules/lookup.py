@@ -41,7 +41,7 @@ class Transitions(Protocol):
 
 @dataclass(frozen=True)
 class LookupRule:
-    """A rule that is read from a table or a tree."""
+    """A rule that is read from a table or a tree, or that annotates another."""
 
     spelling: str
     digest: str
@@ -50,6 +50,7 @@ class LookupRule:
     live_states: tuple[int, ...] = (1,)
     has_annotations: bool = False
     files: tuple[Path, ...] = field(default=(), compare=False, repr=False)
+    text: str = field(default="", compare=False, repr=False)  # if it came within a pattern's file
 
     reach = 1
 

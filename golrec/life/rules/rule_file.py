@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
-from itertools import product
+from itertools import chain, product
 from math import prod
 from operator import or_
 
@@ -14,10 +14,12 @@ from golrec.life.rules.lookup import LookupRule
 from golrec.life.rules.rule import CENTER, NE, NW, SE, SW, Colors, E, N, S, W
 from golrec.util import limits
 from golrec.util.errors import InputError, error_context, warn
-from golrec.util.text import excerpt
+from golrec.util.text import counted, excerpt
 
 Lines = list[tuple[int, str]]  # each with its number; a section's first is its heading
-_COLOR_LINE = "a state and its red, green and blue, as in 1 255 204 0, or two colours"
+_NUMBER_FIRST = re.compile("[0-9]+")  # as in Golly, what follows a number's digits is passed over
+_MOST_NOTES = 3  # on a section
+_COLOR_LINE = "a state and its red, green and blue up to 255, as in 1 255 204 0, or two colours"
 
 
 def read_rule(name: str, text: str, sibling: Callable[[str], str] = lambda name: "") -> LookupRule:
@@ -27,9 +29,12 @@ def read_rule(name: str, text: str, sibling: Callable[[str], str] = lambda name:
     if kind is None:
         raise InputError(f"{name}.rule has neither a @TABLE nor a @TREE")
     reader = TableReader() if kind == "@TABLE" else Tree()
+    doubts = []
     for number, line in sections[kind][1:]:
-        with error_context(f"{name}.rule, line {number}"):
-            reader.read(line)
+        with error_context(place := f"{name}.rule, line {number}"):
+            if doubt := reader.read(line):
+                doubts.append(f"{place}: {doubt}")
+    _warn_of_first(doubts)
     with error_context(f"{name}.rule, line {sections[kind][-1][0]}"):
         transitions = reader.finish()
     colored_by, color_lines = name, sections.get("@COLORS", [])
@@ -41,13 +46,20 @@ def read_rule(name: str, text: str, sibling: Callable[[str], str] = lambda name:
     return LookupRule(name, hashlib.sha256(content.encode()).hexdigest(), transitions, colors)
 
 
+def _warn_of_first(doubts: list[str]) -> None:
+    for doubt in doubts[:_MOST_NOTES]:
+        warn(doubt)
+    if more := len(doubts[_MOST_NOTES:]):
+        warn(f"the rule file has {counted(more, 'more line')} of that kind")
+
+
 def _sections(text: str) -> dict[str, Lines]:
     """Return the lines under each heading, without comments. Of two alike, the first counts."""
     sections: dict[str, Lines] = {}
     lines: Lines = []
     for number, whole in enumerate(re.split(r"\r*\n|\r", text), 1):
         line = whole.partition("#")[0].strip()
-        if re.match("@[A-Z]", whole) or line in ("@TABLE", "@TREE", "@COLORS"):
+        if whole.startswith("@") or line in ("@TABLE", "@TREE", "@COLORS"):
             lines = []
             sections.setdefault(line.split()[0], lines)
         if line:
@@ -57,24 +69,19 @@ def _sections(text: str) -> dict[str, Lines]:
 
 def _colors(name: str, lines: Lines, states: int) -> Colors:
     colors: dict[int, tuple[int, int, int]] = {}
+    doubts = []
     for number, line in lines:
-        words = re.findall("[0-9]+", re.split(r"[^0-9\s,]", line, maxsplit=1)[0])
+        words = re.findall("[0-9]{1,9}", re.split(r"[^0-9\s,]", line, maxsplit=1)[0])
         place = f"{name}.rule, line {number}"
-        if not words:
-            warn(f"{place}: {excerpt(line)} is no colour, and is skipped")
+        if len(words) < 4:
+            doubts.append(f"{place} is no colour, and is skipped; write {_COLOR_LINE}")
             continue
-        with error_context(place):
-            if len(words) < 4:
-                raise InputError(f"write {_COLOR_LINE}")
-            if len(words) not in (4, 6) or re.match(r"[\d\s,]+\d\.\d", line):
-                read = " ".join(words[: 6 if len(words) > 6 else 4])
-                warn(f"{place} is read as {read}; write {_COLOR_LINE}")
-            channels = words[:6] if len(words) >= 6 else words[1:4] * 2
-            levels = [_whole_number(word, "a colour's level", 0, 255) for word in channels]
-            painted = range(1, states)
-            if len(words) < 6:
-                state = _whole_number(words[0], "a state", 0, 999_999_999)
-                painted = range(state, min(state + 1, states))
+        given = [*map(int, words)]
+        levels = [min(level, 255) for level in (given[:6] if given[5:] else given[1:4] * 2)]
+        read = levels if given[5:] else [given[0], *levels[:3]]
+        if read != given or re.match(r"[\d\s,]+\d\.\d", line):
+            doubts.append(f"{place} is read as {' '.join(map(str, read))}; write {_COLOR_LINE}")
+        painted = range(1, states) if given[5:] else range(states)[given[0] : given[0] + 1]
         for rank, state in enumerate(painted):
             share = rank / max(1, len(painted) - 1)
             red, green, blue = (
@@ -82,7 +89,12 @@ def _colors(name: str, lines: Lines, states: int) -> Colors:
                 for first, last in zip(levels[:3], levels[3:], strict=True)
             )
             colors[state] = red, green, blue
+    _warn_of_first(doubts)
     return colors
+
+
+def _leading_number(word: str) -> str:
+    return found[0] if (found := _NUMBER_FIRST.match(word)) else word
 
 
 def _whole_number(word: str, what: str, least: int, most: int) -> int:
@@ -231,20 +243,19 @@ class TableReader:
         self._rows: list[Row] = []
         self._outputs: list[int] = []
 
-    def read(self, line: str) -> None:
-        key, colon, value = (part.strip() for part in line.partition(":"))
-        if colon:
-            self._set(key, value)
-            return
+    def read(self, line: str) -> str | None:
+        """Take a line, and return a note if it may not mean what it is taken for."""
+        if setting := re.match(r"([A-Za-z_]++)\s*+:\s*+(.*)", line):
+            return self._set(setting[1].lower(), setting[2])
         self._check_settings()
-        if line.split()[0] == "var":
-            words = re.findall(r"[^\s={,}]+", line)
-            if len(words) < 3:
-                raise InputError("write a variable as var a={0,1}")
-            values = (state for word in words[2:] for state in self._values(word))
-            self._variables[words[1]] = list(dict.fromkeys(values))
-        else:
-            self._add_transition(line)
+        if line.split()[0].lower() != "var":
+            return self._add_transition(line)
+        words = re.findall(r"[^\s={,}]+", line.removesuffix(";"))
+        if len(words) < 3:
+            raise InputError("write a variable as var a={0,1}")
+        entries = [*map(self._entry, words[2:])]
+        self._variables[words[1]] = list(dict.fromkeys(chain(*map(self._values, entries))))
+        return _doubt(words[2:], entries)
 
     def finish(self) -> Table | PermutingTable:
         self._check_settings()
@@ -252,11 +263,14 @@ class TableReader:
         table = Table(self._states, self._ring, self._rows, self._outputs, symmetry)
         return PermutingTable(table) if symmetry == "permute" else table
 
-    def _set(self, key: str, value: str) -> None:
+    def _set(self, key: str, value: str) -> str | None:
         if key not in _TABLE_SETTINGS:
             raise InputError(f"{excerpt(key)} is none of {', '.join(_TABLE_SETTINGS)}")
-        if self._settings.setdefault(key, value) != value:
+        value = _leading_number(value) if key == "n_states" else value
+        comes_late = self._settings.get(key, value) != value and (self._rows or self._variables)
+        if comes_late and key != "symmetries":
             raise InputError(f"{key} is given twice")
+        self._settings[key] = value
         if key == "n_states":
             self._states = _whole_number(value, "n_states", 2, 256)
         elif key == "neighborhood":
@@ -264,10 +278,19 @@ class TableReader:
         if {"neighborhood", "symmetries"} <= self._settings.keys():
             known = ["none", *_SYMMETRIES[self._settings["neighborhood"]].split(), "permute"]
             _one_of(self._settings["symmetries"], "symmetries", known)
+        return (
+            f"as in Golly, {value} also holds for the lines above"
+            if comes_late and self._rows
+            else None
+        )
 
     def _check_settings(self) -> None:
         if missing := [key for key in _TABLE_SETTINGS if key not in self._settings]:
             raise InputError(f"the table must begin by giving {' and '.join(missing)}")
+
+    def _entry(self, word: str) -> str:
+        word = word if word in self._variables else word.partition(";")[0]
+        return word if word in self._variables else _leading_number(word)
 
     def _values(self, word: str) -> list[int]:
         if word in self._variables:
@@ -276,12 +299,15 @@ class TableReader:
             raise InputError(f"{excerpt(word)} is neither a state nor a variable defined above")
         return [_whole_number(word, "a state", 0, self._states - 1)]
 
-    def _add_transition(self, line: str) -> None:
-        words, wanted = re.findall(r"[^\s,]+", line), len(self._ring) + 2
-        if len(words) < wanted and self._states <= 10 and "".join(words).isdigit():
-            words = list("".join(words))
-        if len(words) != wanted:
-            raise InputError(f"a transition has {wanted} entries here, not {len(words)}")
+    def _add_transition(self, line: str) -> str | None:
+        written, wanted = re.findall(r"[^\s,]+", line), len(self._ring) + 2
+        numbers = re.findall("[0-9]+", re.split(r"[^0-9\s,]", line, maxsplit=1)[0])
+        is_packed = len(numbers) < wanted <= len(digits := "".join(numbers))
+        if is_packed and self._states <= 10 and self._variables.keys().isdisjoint(numbers):
+            written = list(digits)
+        if len(written) < wanted:
+            raise InputError(f"a transition has {wanted} entries here, not {len(written)}")
+        words = [*map(self._entry, written[:wanted])]
         values = {word: self._values(word) for word in words}
         *inputs, output = words
         if len(values[output]) > 1 and output not in inputs:
@@ -299,6 +325,18 @@ class TableReader:
             entries.update((word, 1 << state) for word, state in zip(bound, choice, strict=True))
             self._rows.append(tuple(entries[word] for word in inputs))
             self._outputs.append(_first(entries[output]))
+        rest = written[wanted:]
+        if rest and (rest[0].isdigit() or self._variables.keys() >= set(rest)):
+            return f"a transition has {wanted} entries here; as in Golly, the rest are passed over"
+        return _doubt(written, words)
+
+
+def _doubt(written: list[str], entries: list[str]) -> str | None:
+    """Return a note on the first entry that is cut short where it seems to go on."""
+    for word, entry in zip(written, entries, strict=False):
+        if re.match(r"\W?\w", word[len(entry) :]):
+            return f"as in Golly, {excerpt(word)} is read as {entry}"
+    return None
 
 
 def _one_of(value: str, what: str, known: Iterable[str]) -> str:
@@ -331,6 +369,7 @@ class Tree:
 
     def read(self, line: str) -> None:
         key, equals, value = (part.strip() for part in line.partition("="))
+        value = _leading_number(value)
         if not equals:
             self._add_node(line.split())
         elif key not in _TREE_SETTINGS or key in self._settings:
