@@ -120,7 +120,7 @@ class Pattern:
         return same_rule and bodies.same_cells(self._body, other._body)
 
     def __hash__(self) -> int:
-        return hash((self.rule, bodies.digest(self._body)))
+        return hash((self._live.rule, bodies.digest(self._body)))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write it in the format that the extension names, as `golrec convert` would."""

@@ -282,11 +282,11 @@ def _read(text: str, path: Path | None, options: WorldOptions, font: str | None)
     try:
         if path:
             with path.open("rb") as file:
-                return formats.read(read_bytes(file), *scaling)
+                return formats.read(read_bytes(file), *scaling, options.rule)
         if text == "-":
             if sys.stdin is None:
                 raise InputError("it is closed")
-            return formats.read(read_bytes(sys.stdin.buffer), *scaling)
+            return formats.read(read_bytes(sys.stdin.buffer), *scaling, options.rule)
     except OSError as error:
         raise InputError(f"cannot be read: {reason(error)}") from None
     if text.startswith(_WORDS):
@@ -294,9 +294,8 @@ def _read(text: str, path: Path | None, options: WorldOptions, font: str | None)
     if text in _NAMED:
         return _unscaled(Document(text, NO_CELLS, credits=Credits(_NAMED[text])), options)
     is_rle = "\n" not in text and not apgcode.recognizes(text)
-    return _unscaled(rle.read(text) if is_rle else formats.read_text(text), options)
+    return _unscaled(rle.read(text) if is_rle else formats.read_text(text, options.rule), options)
 
 
 def _unscaled(document: Document, options: WorldOptions) -> Document:
-    formats.refuse_scaling(options.columns, options.invert)
-    return document
+    return formats.unscaled(document, options.columns, options.invert)

@@ -64,7 +64,7 @@ class WorldOptions:
     columns: int | None = _option(
         values.whole(1, limits.CANVAS_SIDE), "N", "Scale a picture or text to N cells across."
     )
-    invert: bool = _flag("Swap the live and dead cells of a picture or text.")
+    invert: bool = _flag("Swap the live and dead cells of a picture, text or grid.")
     engine: str = _one_of("auto|tiles|hashlife", "Same result, other cost.", "auto")
     max_world: int = _option(
         values.amount,
