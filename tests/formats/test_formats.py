@@ -332,3 +332,8 @@ def test_runs_of_any_length_are_read_across_pieces(tokens, stretch, piece):
     with mock.patch.object(rle, "_BATCH", piece):
         cells = rle.read_runs("".join(f"{n if n > 1 else ''}{s}" for s, n in tokens), 1, -7, 5)
     assert list(zip(cells.xs.tolist(), cells.ys.tolist(), strict=True)) == wanted
+
+
+def test_convert_takes_a_pattern_that_is_too_long_for_a_name(cli):
+    cli("convert", "text:" + "I" * 300, "a.rle", "--columns", 900)
+    assert golrec.load("a.rle").bbox[2] == 900

@@ -21,6 +21,7 @@ def drawn(rows, marks="0123", between=""):
 NUMBERED = [
     *(drawn(CLOCK, between=between) for between in ("", " ", "  ", ",", ", ", ";", "\t")),
     drawn(CLOCK, ".123"),
+    drawn(CLOCK, [f"{state:.18e}" for state in range(4)], " "),
     drawn(CLOCK, ["", *"123"], ","),
     "A small clock\n5 3\n" + drawn(CLOCK, between=" ") + "\nIt has a period of eight.\n",
     "# a clock\n3\n5\n" + drawn(CLOCK),
@@ -55,6 +56,9 @@ def test_higher_states_are_refused_under_two(text, rule):
         ("2 1 3 3\n", "WireWorld", [[2, 1, 3, 3]]),
         ("@##\n\n###\n", "WireWorld", [[1, 3, 3], [0, 0, 0], [3, 3, 3]]),
         ("0 2 1 3\n3 0 0 0 3\n0 3 3 3\n", "WireWorld", CLOCK),
+        ("213\n\n333\n", "WireWorld", [[2, 1, 3], [0, 0, 0], [3, 3, 3]]),
+        ("12 13\n13 12\n", None, [[0, 1], [1, 0]]),
+        ("2;3;\n3;2;\n", None, [[0, 1], [1, 0]]),
         ("#  #  @\n#  #  ~\n", "WireWorld", [[3, 0, 0, 3, 0, 0, 1], [3, 0, 0, 3, 0, 0, 2]]),
         ("!Rule: WireWorld\n#.\n.#\n", None, [[3, 0], [0, 3]]),
         ("0 0\n2 1\n1 1\n", "WireWorld", [[1, 0, 0], [0, 1, 1]]),
@@ -70,6 +74,12 @@ def test_the_rule_tells_what_a_grid_means(text, rule, wanted):
     else:
         with pytest.raises(golrec.GolrecError):
             golrec.load(text, rule=rule)
+
+
+def test_a_second_grid_is_left_out_with_a_note():
+    with pytest.warns(match="second pattern, from line 5"):
+        both = golrec.load(f"Generation 0\n{drawn(CLOCK)}" * 2, rule="WireWorld")
+    assert both.to_array().tolist() == CLOCK
 
 
 def test_a_grid_is_inverted_within_what_it_draws():

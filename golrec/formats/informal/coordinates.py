@@ -53,8 +53,15 @@ def recognizes(text: str) -> bool:
 
 
 def read(text: str) -> Document:
-    text = text if text.isascii() else text.translate(_RESPELLED)
+    if not text.isascii():
+        text = re.sub(r"(?m)^.*[^\0-\x7f].*", _respelled, text)
     return _List(text + "\n").read()
+
+
+def _respelled(line: re.Match[str]) -> str:
+    """Return a line with ASCII punctuation, unless it is a remark, which is kept as written."""
+    plain = line[0].translate(_RESPELLED)
+    return line[0] if plain.startswith("#") and not is_header_comment(plain[1:]) else plain
 
 
 def read_table(rows: dict[int, str], header: str, could_be_matrix: bool = False) -> Document:
