@@ -81,7 +81,15 @@ def test_an_old_lock_is_brought_up_to_date(cli, release):
             status.st_mtime,
         )
         assert is_untouched == (path.read_bytes() == data)
-        assert is_untouched or release == "v1"  # its GIFs were coded in another way
+
+
+def test_a_rebuild_leaves_the_same_bytes_untouched(cli):
+    shutil.copytree(SAMPLES / "v1-revision-3", "project")
+    Path("project/golrec.lock").unlink()
+    before = Path("project/glider.gif").stat()
+    cli("build", "project")
+    after = Path("project/glider.gif").stat()
+    assert (after.st_ino, after.st_mtime) == (before.st_ino, before.st_mtime)
 
 
 def test_a_scene_with_panels():

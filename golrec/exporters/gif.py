@@ -47,7 +47,7 @@ class Gif(AnimatedImage):
             StrategyPicker(setup.figure.timeline.frames or None, transparent),
         )
         self._queue: deque[tuple[_Patch, _Results]] = deque()
-        self._highest = 0  # of the indices so far
+        self._highest = 0  # of the indices so far, and one past every colour
         self._last_size = 0
         self._head_size = self.file.write(self._head(len(self.canvas.palette.colors)))
 
@@ -85,12 +85,13 @@ class Gif(AnimatedImage):
     def _write_oldest(self) -> None:
         patch, job = self._queue.popleft()
         strategy, see_through, highest, data, _ = self._picker.winner(patch.changes, job())
-        self._highest = max(self._highest, highest)
+        # Discord's resizer takes the palette's last entry for see-through in a patch that has none.
+        self._highest = max(self._highest, highest + (see_through is None))
         if self.canvas.palette.transparent:
             see_through = 0
         flags = patch.disposal << 2 | (see_through is not None)
         control = struct.pack("<3sBHBB", b"!\xf9\x04", flags, patch.delay, see_through or 0, 0)
-        place = struct.pack("<c4HB", b",", *patch.box, _INTERLACED * strategy.interlaced)
+        place = struct.pack("<c4HB", b",", *patch.box, _INTERLACED * strategy.interlaces(patch.box))
         self._last_size = self.file.write(control + place + data)
 
     def finish(self) -> None:

@@ -16,6 +16,7 @@ from golrec.util.geometry import Box
 # The ways to code a GIF's patch. They all show the same pixels.
 
 _PASSES = slice(0, None, 8), slice(4, None, 8), slice(2, None, 4), slice(1, None, 2)
+_THIN = 4  # rows; Android's Glide misdraws an interlaced patch that has no more
 _FULL_TABLE = 5_300  # bytes; fewer cannot have filled the table of codes
 _KEEPING_PAYS_UP_TO = 36_000  # bytes; in a longer patch, a table goes stale
 _PROMISING = 1.03  # times the shortest
@@ -26,6 +27,9 @@ class Strategy(NamedTuple):
 
     hides: int | None  # an unchanged stretch is left see-through if it has this many runs
     interlaced: bool  # then the table learns from the whole height before it is full
+
+    def interlaces(self, box: Box) -> bool:
+        return self.interlaced and box.height > _THIN
 
 
 class Coded(NamedTuple):
@@ -60,7 +64,7 @@ def code_patch(
 def _coded_with(
     raster: Raster, under: Raster | None, box: Box, strategy: Strategy
 ) -> tuple[Bytes, Coded]:
-    rows = _interlaced(box.height) if strategy.interlaced else slice(None)
+    rows = _interlaced(box.height) if strategy.interlaces(box) else slice(None)
     flat = raster.part(box, rows).ravel()
     highest, see_through = int(flat.max()), None
     if strategy.hides and under is not None:

@@ -1,5 +1,6 @@
 """A GIF's coders against each other, and its pixels as three decoders see them."""
 
+import re
 import subprocess
 from base64 import b64decode, b64encode
 from hashlib import sha256
@@ -198,6 +199,21 @@ def test_both_paths_write_the_same_file_and_pillow_and_ffmpeg_show_it(both_paths
     raw = subprocess.run(command, capture_output=True, check=True).stdout
     pictures = np.frombuffer(raw, np.uint8).reshape(-1, *wanted[0].shape)
     assert digests(map(visible, pictures)) == digests(wanted * 2)
+
+
+@pytest.mark.parametrize("pattern", ["blinker", "glider", "gosper"])
+@pytest.mark.parametrize("look", [{"theme": "mono"}, {"trails": 2}], ids=["two", "four"])
+def test_nothing_that_discord_or_glide_would_misdraw(program, pattern, look):
+    golrec.export(pattern, "out.gif", cell=1, ticks=20, **look)
+    facts = subprocess.check_output([program("gifsicle"), "-I", "out.gif"], text=True)
+    patches = re.findall(r"image #\d+ \d+x(\d+)(.*)", facts)
+    assert patches and not any(int(rows) <= 4 and "interlaced" in rest for rows, rest in patches)
+    colors = {tuple(c) for picture, _ in decode("out.gif") for c in picture.reshape(-1, 4)[:, :3]}
+    data = Path("out.gif").read_bytes()
+    end = 13 + (6 << (data[10] & 7))
+    Path("out.gif").write_bytes(data[: end - 3] + b"\1\2\3" + data[end:])
+    after = {tuple(c) for picture, _ in decode("out.gif") for c in picture.reshape(-1, 4)[:, :3]}
+    assert after == colors
 
 
 _DECODE_TWICE = """async base64 => {
