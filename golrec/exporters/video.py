@@ -4,7 +4,10 @@ imageio's own writer is not used: it can leave an empty file without raising, an
 way to learn ffmpeg's exit status. Its companion package still supplies the program.
 """
 
+import errno
+import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -109,11 +112,14 @@ class Video(Exporter):
         if self._process.returncode or self._log.tell() or not self.path.stat().st_size:
             raise self._failure()
 
-    def _failure(self) -> JobError:
+    def _failure(self) -> JobError | OSError:
         status = self._process.wait()
+        if sys.platform != "win32" and status == -signal.SIGXFSZ:
+            return OSError(errno.EFBIG, os.strerror(errno.EFBIG))  # as any other output would say
         self._log.seek(0)
         said = self._log.read(400).decode(errors="replace").strip().partition("\n")[0]
-        return JobError(f"ffmpeg failed: {said or f'exit status {status}'}")
+        ending = f"exit status {status}" if status >= 0 else signal.strsignal(-status)
+        return JobError(f"ffmpeg failed: {said or ending}")
 
     def close(self) -> None:
         self._process.kill()

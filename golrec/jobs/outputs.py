@@ -23,6 +23,9 @@ from golrec.util import files, values
 from golrec.util.errors import InputError, speaking_of
 from golrec.util.font import Font
 
+_PNG = {".png", ".apng"}
+_NOT_WRITTEN = {".jpg", ".jpeg", ".pdf", ".bmp", ".tif", ".tiff", ".avif", ".avi", ".mkv"}
+
 
 def take_outputs(by_extension: Iterable[Any], options: dict[str, Any]) -> list[Output]:
     """Return the outputs that are named, and remove those given by format from `options`."""
@@ -52,8 +55,9 @@ def check_outputs(content: Content, outputs: Sequence[Output]) -> None:
     """Refuse all that can be found wrong before any work is done, on any machine."""
     scene, in_pixels = content.scene, [output.format.in_pixels for output in outputs]
     files.check_targets([(out.path, out.is_folder) for out in outputs], inputs_of(content))
-    for output in outputs if scene.figure.strip else ():
-        if output.format.must_move:
+    for output in outputs:
+        _check_extension(output)
+        if scene.figure.strip and output.format.must_move:
             raise InputError(
                 f"--strip makes a still, and {output.path} must move; write .png or .svg"
             )
@@ -62,7 +66,18 @@ def check_outputs(content: Content, outputs: Sequence[Output]) -> None:
             _check_look(panel, outputs)
     words = [*scene.captions, scene.figure.title, *(shot.title for shot in scene.shot)]
     words += [panel.caption for panel in content.panels if scene.figure.chart]
-    Font(scene.look.font).check("".join(words) * any(in_pixels))
+    Font(scene.look.font).check("\n".join(words) * any(in_pixels))
+
+
+def _check_extension(output: Output) -> None:
+    """Refuse a name that promises another format than the file would be in."""
+    own, given = output.format.extension or ".png", output.path.suffix.lower()
+    known = {format.extension for format in FORMATS.values() if format.extension} | _NOT_WRITTEN
+    if given in known and given != own and not (output.is_folder or {own, given} == _PNG):
+        raise InputError(
+            f"{flag_of(output.kind)} writes {own[1:].upper()}, and not {given[1:].upper()}; "
+            f"name it {output.path.with_suffix(own)}"
+        )
 
 
 def _check_look(panel: PanelContent, outputs: Sequence[Output]) -> None:
@@ -72,8 +87,8 @@ def _check_look(panel: PanelContent, outputs: Sequence[Output]) -> None:
     for output in outputs:
         exporter_class(output).check(colormap)
     in_pixels = [output.format.in_pixels for output in outputs]
-    words = "".join([panel.caption, *(mark.text for mark in panel.scene.all_marks)])
-    words += "".join(mark.on.name for mark in panel.scene.all_marks if mark.on and not mark.text)
+    labels = (mark.text or (mark.on.name if mark.on else "") for mark in panel.scene.all_marks)
+    words = "\n".join([panel.caption, *labels])
     Font(look.font).check(words * any(in_pixels))
     in_characters = look.counts or (look.fates and terminal.colors == "none")
     has_room = GLYPH_SETS[terminal.glyphs].has_characters_for_cells

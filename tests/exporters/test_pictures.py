@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 from fractions import Fraction
+from functools import partial
 from itertools import groupby, islice
 from pathlib import Path
 from unittest.mock import Mock
@@ -230,6 +231,22 @@ def test_video_of_long_frames_lasts_as_long_as_asked(program, name, time, second
     command = [program("ffprobe"), "-of", "json", "-show_format", name]
     told = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     assert float(told["format"]["duration"]) == pytest.approx(seconds)
+
+
+def test_a_file_size_limit_is_named_for_video(program, cli):
+    program("ffmpeg")
+    resource = pytest.importorskip("resource")
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (2000, 2000))
+    done = cli("export", "gosper", "--mp4", "a.mp4", status=1, preexec_fn=limit)
+    assert "cannot write a.mp4: File too large" in done.stderr
+
+
+@pytest.mark.parametrize(("kind", "name"), [("sheet", "x.svg"), ("png", "x.JPG"), ("gif", "x.mp4")])
+def test_a_name_must_not_promise_another_format(kind, name):
+    with pytest.raises(golrec.GolrecError, match=f"--{kind} writes (PNG|GIF), and not"):
+        golrec.export("block", **{kind: name})
+    golrec.export("block", apng="a.png", sheet="b.sheet")
+    assert sorted(path.name for path in Path().iterdir()) == ["a.png", "b.sheet"]
 
 
 def test_on_windows_ffmpeg_is_spared_ctrl_c_and_its_death_is_explained(program, monkeypatch):
