@@ -10,7 +10,7 @@ from golrec.formats.document import Document
 from golrec.life.cells import NO_CELLS, Cells
 from golrec.life.pattern import Credits
 from golrec.util import limits, values
-from golrec.util.arrays import Array, bounding_box, cropped, extent
+from golrec.util.arrays import Array, Bytes, bounding_box, extent, reframed
 from golrec.util.errors import InputError, warn
 from golrec.util.font import Font, line_height
 from golrec.util.geometry import Box
@@ -77,7 +77,7 @@ def read_words(words: str, font_file: str | None, columns: int | None, invert: b
     lines = [line.strip() for line in values.lines(words).split("\n")]
     limits.check(len(words), limits.TEXT_CHARACTERS, "characters of text")
     font = Font(font_file)
-    font.check("".join(lines))
+    font.check("\n".join(lines))
     ems = max(font.width(line, _LARGEST_SIZE) for line in lines) / _LARGEST_SIZE
     wanted = columns / max(ems, 1) if columns else _CELLS_TO_THE_EM
     size = round(min(max(wanted, _CELLS_TO_THE_EM) * _OVERSAMPLING, _LARGEST_SIZE))
@@ -85,20 +85,22 @@ def read_words(words: str, font_file: str | None, columns: int | None, invert: b
     limits.check(
         width * height * len(lines), limits.GRID_CELLS, "pixels of text", "use fewer words"
     )
-    page = np.zeros((len(lines), height, width), np.uint8)
+    inked = _inked(font, lines, size, width, margin=size // 4 * invert)  # around dead letters
+    columns = columns or max(1, round(inked.shape[1] / _OVERSAMPLING))
+    cells = cells_from_coverage(inked, columns, invert)
+    return Document("text", cells, credits=Credits(" ".join(filter(None, lines))))
+
+
+def _inked(font: Font, lines: list[str], size: int, width: int, margin: int) -> Bytes:
+    """Return the coverage of centred lines, cut down to their ink and a margin."""
+    page = np.zeros((len(lines), line_height(size), width), np.uint8)
     for row, line in zip(page, lines, strict=True):
-        coverage = font.coverage(line, size)
-        left = (width - coverage.shape[1]) // 2
-        row[:, left : left + coverage.shape[1]] = coverage
+        left = (width - font.width(line, size)) // 2 - size - 1
+        row[:, left : left + font.width(line, size) + 2 * size + 2] = font.coverage(line, size)
     sheet = page.reshape(-1, width)
     if (box := bounding_box(sheet > 127)) is None:
         raise InputError("there are no words after text:")
-    # Dead letters need live cells around them.
-    box = box.grown(size // 4) if invert else box
-    inked = cropped(np.pad(sheet, size), box.moved(size, size))
-    columns = columns or max(1, round(box.width / _OVERSAMPLING))
-    cells = cells_from_coverage(inked / np.float32(255), columns, invert)
-    return Document("text", cells, credits=Credits(" ".join(filter(None, lines))))
+    return reframed(sheet, extent(sheet), box.grown(margin))
 
 
 def read_python_data(data: object) -> Document:

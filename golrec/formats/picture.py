@@ -33,7 +33,8 @@ def read(data: bytes, columns: int | None = None, invert: bool = False) -> Docum
     if (finest := max(size[0] * _PIXELS_PER_CELL, _DETAIL)) < image.width:
         image = image.resize((finest, max(1, finest * size[1] // size[0])), _AVERAGING)
     lossy = data.startswith(JPEG_SIGNATURE)
-    coverage = _ink_coverage(image, lossy, is_logo=columns is not None)
+    shares = _ink_coverage(image, lossy, is_logo=columns is not None)
+    coverage = np.rint(shares * np.float32(255)).astype(np.uint8)
     return Document("picture", cells_from_coverage(coverage, columns, invert))
 
 
@@ -67,12 +68,11 @@ def _upright_rgba(data: bytes) -> Bytes:
     return np.asarray(np.rot90(pixels[:, ::-1] if is_mirrored else pixels, turns))
 
 
-def cells_from_coverage(coverage: Array, columns: int | None = None, invert: bool = False) -> Cells:
-    """Return cells, `columns` across, from the share of each pixel (0 to 1) that ink covers."""
+def cells_from_coverage(coverage: Bytes, columns: int | None = None, invert: bool = False) -> Cells:
+    """Return cells, `columns` across, from how much of each pixel ink covers, up to 255."""
     height, width = coverage.shape
     size = _scaled_size((width, height), columns)
-    image = Image.fromarray(np.rint(coverage * np.float32(255)).astype(np.uint8))
-    shades = np.asarray(image.resize(size, _AVERAGING))
+    shades = np.asarray(Image.fromarray(coverage).resize(size, _AVERAGING))
     # Shrunken strokes may nowhere fill half a cell, and must not vanish for that.
     alive = shades > (min(127, _threshold(shades)) if size[0] < width else 127)
     return Cells.from_grid(~alive if invert else alive)

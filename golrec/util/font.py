@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from golrec.util import bidi
 from golrec.util.arrays import Bytes
 from golrec.util.errors import InputError
 from golrec.util.files import check_readable, reason
@@ -21,6 +22,9 @@ _BUILT_IN = ("sans-128.pcf.gz", "10x20.pcf.gz")
 _MASTER_SIZES = (128, 20)  # pixels to the em; a bitmap font opens at its own size only
 _LINE_SPACING = 1.35  # ems, of which one is above the baseline
 _SUBPIXELS = 4  # letters are placed more finely than pixels, or their spacing would be uneven
+_STRIP = 4096  # pixels of a line that are drawn at once, since subpixels take much memory
+_PICTURE_TABLES = (b"CBDT", b"sbix", b"COLR", b"SVG ")
+_IN_ONE_COLOR = "golrec draws text in one colour, so give a font of outlines, such as Noto Emoji"
 _NO_SUCH_CHARACTER = "\U0010fffd"
 
 
@@ -42,27 +46,34 @@ class Font:
         self._glyph = lru_cache(1024)(self._draw_glyph)
 
     def check(self, text: str) -> None:
-        """Refuse a file that is no font, and a character that no font has."""
+        """Refuse a file that is no font, and a character that is missing or would be wrong."""
         if self._path:
             self._face_for(" ")
-        for character in _composed(text).replace("\n", ""):
+        bidi.check_drawable(unicodedata.normalize("NFC", text))
+        for character in "".join(map(_as_drawn, text.split("\n"))):
             self._face_for(character)
 
     def width(self, text: str, size: int) -> int:
-        return ceil(sum(self._advance(character, size) for character in _composed(text)))
+        return ceil(sum(self._advance(character, size) for character in _as_drawn(text)))
 
     def coverage(self, text: str, size: int) -> Bytes:
         """Return one line from 0 to 255, with `size` blank pixels on either side for overhang."""
         height, width = line_height(size), self.width(text, size) + 2 * size + 2
-        line, pen = np.zeros((height, width * _SUBPIXELS), np.uint8), 0.0
-        for character in _composed(text):
+        line, pen, placed = np.zeros((height, width), np.uint8), 0.0, []
+        for character in _as_drawn(text):
             glyph, left = self._glyph(character, size)
-            left += round(pen * _SUBPIXELS)
-            place = line[:, left : left + glyph.shape[1]]
-            np.maximum(place, glyph, out=place)
+            placed.append((glyph, left + round(pen * _SUBPIXELS)))
             pen += self._advance(character, size)
-        sums = sum(line[:, part::_SUBPIXELS].astype(np.uint16) for part in range(_SUBPIXELS))
-        return np.asarray(sums // _SUBPIXELS, np.uint8)
+        for start in range(0, width, _STRIP):
+            strip = np.zeros((height, min(_STRIP, width - start) * _SUBPIXELS), np.uint8)
+            for glyph, left in placed:
+                left -= start * _SUBPIXELS
+                if -glyph.shape[1] < left < strip.shape[1]:
+                    place = strip[:, max(left, 0) : left + glyph.shape[1]]
+                    np.maximum(place, glyph[:, max(-left, 0) :][:, : place.shape[1]], out=place)
+            sums = sum(strip[:, part::_SUBPIXELS].astype(np.uint16) for part in range(_SUBPIXELS))
+            line[:, start : start + _STRIP] = sums // _SUBPIXELS
+        return line
 
     @cached_property
     def _own_face(self) -> Any:
@@ -80,7 +91,13 @@ class Font:
     def _find_face(self, character: str) -> tuple[Any, float]:
         """Return the first face that has a character, and its width there in ems."""
         for face in self._faces():
-            if character.isspace() or _look(face, character) != _look(face, _NO_SUCH_CHARACTER):
+            look = _look(face, character)
+            if character.isspace() or look != _look(face, _NO_SUCH_CHARACTER):
+                is_blank = not any(look[1]) and unicodedata.category(character)[0] in "LNS"
+                if is_blank and _is_in_color(face.font_bytes):
+                    raise InputError(
+                        f"{self._path} has '{character}' only in colour; {_IN_ONE_COLOR}"
+                    )
                 return face, face.getlength(character) / face.size
         raise InputError(
             f"{self._path or 'the built-in font'} has no '{character}' (U+{ord(character):04X}, "
@@ -105,8 +122,8 @@ class Font:
         return np.asarray(glyph)[:, left:right].copy(), left
 
 
-def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
+def _as_drawn(line: str) -> str:
+    return bidi.as_drawn(unicodedata.normalize("NFC", line))
 
 
 def _face(data: bytes) -> Any:
@@ -115,7 +132,14 @@ def _face(data: bytes) -> Any:
     for size in _MASTER_SIZES:
         with suppress(OSError):
             return ImageFont.truetype(io.BytesIO(data), size, layout_engine=ImageFont.Layout.BASIC)
-    raise OSError("it is in no known format")
+    if _is_in_color(data):
+        raise OSError(f"it is a colour emoji font; {_IN_ONE_COLOR}")
+    raise OSError("it is in no known format, or is a bitmap font of another size than 20 or 128")
+
+
+def _is_in_color(data: bytes) -> bool:
+    """Whether a font's list of tables, which comes first, names one of coloured glyphs."""
+    return any(table in data[:1024] for table in _PICTURE_TABLES)
 
 
 @cache
@@ -126,7 +150,7 @@ def _built_in_face(name: str) -> Any:
     return _face(gzip.decompress((Path(__file__).with_name("fonts") / name).read_bytes()))
 
 
-def _look(face: Any, character: str) -> object:
+def _look(face: Any, character: str) -> tuple[float, bytes]:
     from PIL import Image, ImageDraw
 
     image = Image.new("1", (2 * face.size, 2 * face.size))
