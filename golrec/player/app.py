@@ -3,14 +3,14 @@
 import os
 import shlex
 import sys
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from golrec.exporters import Output
-from golrec.exporters.base import exporting
+from golrec.formats.document import Document
 from golrec.jobs.board import DEFAULT_BOARD
 from golrec.jobs.load import load_pattern
 from golrec.jobs.outputs import check_machine, check_outputs
@@ -21,7 +21,8 @@ from golrec.life.cells import NO_CELLS
 from golrec.life.pattern import Pattern
 from golrec.player import terminal as tty
 from golrec.player.loop import Display, InlineDisplay, Loop
-from golrec.player.recorder import Recorder, recording_setup
+from golrec.player.recorder import Recorder
+from golrec.player.saving import kept_drawing
 from golrec.player.screen import Captions
 from golrec.player.session import Session
 from golrec.player.status import text_row_count
@@ -31,14 +32,18 @@ from golrec.scene.content import Content
 from golrec.scene.options import SPECS, FigureOptions, flag_of, names_in
 from golrec.scene.scene import Scene
 from golrec.util import files
-from golrec.util.errors import GolrecError, InputError, warn
+from golrec.util.errors import InputError, warn
 from golrec.util.text import byte_size
 
 
 def play(
-    source: str, outputs: Sequence[Output], given: Mapping[str, Any], inline: bool
-) -> tuple[list[str], int]:
-    """Return the lines to print afterwards, and the exit status."""
+    source: str,
+    outputs: Sequence[Output],
+    given: Mapping[str, Any],
+    inline: bool,
+    say: Callable[[str], None],
+) -> int:
+    """Return the exit status. `say` prints a line once the shell has the terminal again."""
     request, unicode = request_for(source, given), tty.speaks_unicode()
     scene = request.scene
     if left_out := [
@@ -84,25 +89,24 @@ def play(
         session.message = f"Panel 1 of {request.panel_count}; golrec export shows them all"
     loop = Loop(session, terminal, display, board_layout, unicode)
     with terminal.listening(), ExitStack() as recording:
-        if outputs:
-            stage = recording.enter_context(files.staging())
-            setup = recording_setup(session, outputs)
-            loop.recorder = Recorder(
-                session, recording.enter_context(exporting(outputs, setup, stage))
-            )
+        loop.recorder = Recorder(session, recording) if outputs else None
         try:
             with terminal.showing(display), session.noting_warnings():
                 loop.run()
-        except (OSError, GolrecError):
-            raise  # the files themselves may be what failed
+            advice = export_advice(source, given, session, room)
         except Exception:
-            recording.close()  # a fault of the player's should not cost the recording
+            with suppress(Exception):
+                recording.close()  # a fault of the player's should not cost the recording
             raise
-        saved, status = _finish_saving(session)
-    made = [out.path for out in outputs if out.path.exists()]
-    farewell = [f"Recorded {path} ({byte_size(files.size_of(path))})" for path in made]
-    advice = export_advice(source, given, session, room)
-    return saved + farewell + advice, terminal.exit_status or status
+        finally:
+            status = _keep_work(session, terminal, say)
+    if loop.recorder and loop.recorder.failure:
+        raise loop.recorder.failure
+    for path in (out.path for out in outputs if out.path.exists()):
+        say(f"Recorded {path} ({byte_size(files.size_of(path))})")
+    for line in advice:
+        say(line)
+    return terminal.exit_status or status
 
 
 def _with_room_in_cells(scene: Scene, in_color: bool) -> Scene:
@@ -116,12 +120,15 @@ def _with_room_in_cells(scene: Scene, in_color: bool) -> Scene:
     return scene._replace(terminal=replace(scene.terminal, glyphs="block"))
 
 
-def _finish_saving(session: Session) -> tuple[list[str], int]:
-    if not (saving := session.saving):
-        return [], 0
-    if not saving.done:
-        warn(f"waiting until {saving.path} is saved")
-    return [saving.outcome()], int(not saving.succeeded)
+def _keep_work(session: Session, terminal: tty.Terminal, say: Callable[[str], None]) -> int:
+    """Finish a save, leave a drawing that no file holds, and return 1 if the save failed."""
+    if saving := session.saving:
+        if not saving.done:
+            warn(f"waiting until {saving.path} is saved")
+        say(saving.outcome())
+    if drawing := session.unsaved_drawing():
+        say(kept_drawing(Document.of(drawing), on_screen=not terminal.is_gone))
+    return int(bool(saving and not saving.succeeded))
 
 
 def _fullscreen(terminal: tty.Terminal, wanted: str) -> Display | None:

@@ -5,7 +5,6 @@ from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
-from golrec.formats.document import Document
 from golrec.formats.generated import built_in
 from golrec.life.history import CLEAR
 from golrec.player import saving
@@ -199,8 +198,7 @@ def _ask_file_name(session: Session) -> None:
     def save(path: Path, consent: str) -> None:
         if consent not in ("y", "Y"):
             raise InputError("Not saved")
-        session.saving = saving.Saving(Document.of(history.world.pattern()), path)
-        session.check_saving()
+        session.save(path)
 
     session.prompt = Prompt(f"Save as [{usual}]: ", name)
 

@@ -65,7 +65,7 @@ class Loop:
         return self._shown_at + float(self._session.frame_seconds)
 
     def run(self) -> None:
-        session, terminal, stale = self._session, self._terminal, True
+        session, terminal, stale, told = self._session, self._terminal, True, False
         self._shown_at = moment = time.monotonic()
         while not (session.finished or terminal.ended_by):
             if terminal.disturbed:
@@ -82,6 +82,9 @@ class Loop:
                 self._draw(busy=session.target is not None)
                 if self.recorder and session.target is None:
                     self.recorder.note(moment)
+                    if self.recorder.failure and not told:
+                        told = True
+                        continue  # to draw its message
             stale = not session.finished and self._wait()
             moment = time.monotonic()
         if self.recorder:

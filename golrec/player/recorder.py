@@ -1,13 +1,12 @@
 """Feeding what the player shows to the exporters."""
 
-from collections.abc import Sequence
+from contextlib import ExitStack
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
-from golrec.exporters import Output
-from golrec.exporters.base import ExporterGroup, Setup
+from golrec.exporters.base import Setup, exporting
 from golrec.player.session import Session, SessionFrames
 from golrec.player.view import Viewport, glyph_ladder
 from golrec.render.frames import Frame, Window
@@ -18,6 +17,8 @@ from golrec.scene.camera import Camera
 from golrec.scene.content import Content
 from golrec.scene.lattice import Lattice
 from golrec.scene.timeline import Panel
+from golrec.util import files
+from golrec.util.errors import JobError
 from golrec.util.geometry import Box, ceil_div
 
 _COLUMN_PIXELS = 8
@@ -50,7 +51,7 @@ def _used_size(viewport: Viewport) -> tuple[int, int]:
     return glyph_set.size_for(*glyph_set.dots_in(*viewport.size))
 
 
-def recording_setup(session: Session, outputs: Sequence[Output]) -> Setup:
+def recording_setup(session: Session) -> Setup:
     scene, viewport = session.scene, session.viewport
     columns, rows = viewport.size
     captions = scene.look.caption, *scene.captions
@@ -82,7 +83,7 @@ def recording_setup(session: Session, outputs: Sequence[Output]) -> Setup:
     footer = Layout(Content.plain(pattern, scene), [colormap], captions, 0).footer(columns)
     scene = scene._replace(terminal=replace(scene.terminal, term=(columns, rows + footer)))
     shown = Content.plain(pattern, scene), [panel], [colormap], captions
-    in_pixels = [output.format.in_pixels for output in outputs]
+    in_pixels = [output.format.in_pixels for output in session.outputs]
     return Setup(
         pattern.title,
         scene,
@@ -96,10 +97,14 @@ def recording_setup(session: Session, outputs: Sequence[Output]) -> Setup:
 class Recorder:
     """The feeder of the exporters. It keeps the window's first size, around the same middle."""
 
-    def __init__(self, session: Session, exporters: ExporterGroup) -> None:
-        self._session, self._exporters = session, exporters
+    def __init__(self, session: Session, open_files: ExitStack) -> None:
+        """The files are finished when `open_files` closes, or dropped at once if one fails."""
+        self.failure: JobError | None = None
+        self._session, self._open_files = session, open_files
+        stage, setup = open_files.enter_context(files.staging()), recording_setup(session)
+        self._exporters = open_files.enter_context(exporting(session.outputs, setup, stage))
         self._size = _used_size(session.viewport)
-        self._frames = SessionFrames(session, partial(exporters.setup.windows, 0))
+        self._frames = SessionFrames(session, partial(setup.windows, 0))
         self._held: Frame | None = None
         self._held_since, self._interval = 0.0, Fraction(0)
         self._subject: object = None
@@ -109,7 +114,7 @@ class Recorder:
         session = self._session
         camera, scripted = session.viewport.camera(self._size), session.scripted
         subject = session.generation, session.changes, camera, scripted and scripted.number
-        if subject == self._subject:
+        if subject == self._subject or self.failure:
             return
         self.release(now)
         self._held, self._interval = self._frames.frame(camera), session.frame_seconds
@@ -117,11 +122,18 @@ class Recorder:
 
     def release(self, now: float, last: bool = False) -> None:
         """Hand on the held frame, whose length is now known."""
-        if self._held is None:
+        if self._held is None or self.failure:
             return
         shown = Fraction(round((now - self._held_since) * 1e6), 10**6)
         seconds = min(max(shown, _SHORTEST_FRAME), max(_LONGEST_PAUSE, self._interval))
         if last:
             seconds = max(seconds, self._interval) + (self._session.scene.time.hold or 0)
-        self._exporters.add([self._held], seconds)
+        try:
+            with ExitStack() as on_failure:
+                on_failure.push(self._open_files)
+                self._exporters.add([self._held], seconds)
+                on_failure.pop_all()
+        except JobError as error:
+            self.failure, self._session.outputs = error, ()
+            self._session.message = f"The recording has stopped: {error}"
         self._held = None

@@ -4,7 +4,9 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from threading import Thread
 
 from golrec import formats
@@ -15,6 +17,7 @@ from golrec.util.errors import GolrecError, warn
 
 _SAVED_AT_ONCE = 20_000  # cells; about a frame's time
 _LONGEST_STEM = 40
+_MOST_PRINTED_LINES = 60
 # Seconds that the thread may keep the player waiting. A frame waits again after each of its many
 # numpy calls, so Python's own 5 ms would add up.
 _SWITCH_INTERVAL = 0.0002
@@ -31,6 +34,23 @@ def checked_path(name: str, recordings: Sequence[Output]) -> Path:
     path = path if path.suffix.lower() in (".rle", ".mc") else Path(f"{path}.rle")
     files.check_targets([*((out.path, out.is_folder) for out in recordings), (path, False)])
     return path
+
+
+def kept_drawing(document: Document, on_screen: bool) -> str:
+    """Return a drawing as RLE for the terminal, or else the name of a file that now holds it."""
+    extension = Path(usual_name("", 0, document.body.population)).suffix
+    text = formats.write(document, extension)
+    if not on_screen or text.count("\n") > _MOST_PRINTED_LINES:
+        with (
+            suppress(OSError),
+            NamedTemporaryFile(
+                "w", encoding="utf-8", prefix="golrec-drawing-", suffix=extension, delete=False
+            ) as file,
+        ):
+            file.write(text)
+            file.flush()
+            return f"Your drawing was not saved, so it is kept in {file.name}"
+    return f"Your drawing was not saved, so here it is:\n{text.rstrip()}"
 
 
 class Saving:

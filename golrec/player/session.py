@@ -9,11 +9,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial, reduce
+from pathlib import Path
 from typing import Any
 
 from golrec.analysis.survey import Survey
 from golrec.director.director import things_of
 from golrec.exporters import Output
+from golrec.formats.document import Document
 from golrec.life.history import Edit, RewindingHistory
 from golrec.life.pattern import Pattern
 from golrec.player.editor import Editor
@@ -67,6 +69,9 @@ class Session:
         self.notes: list[str] = []  # warnings, shown after the message
         self.populations: deque[int] = deque(maxlen=RECENT_FRAMES)
         self.changes = 0  # edits and restarts so far
+        # For each step that `undo` can take back, an edit's number and generation, or a restart.
+        self._steps: list[tuple[int, int | None]] = []
+        self._saved = self._being_saved = 0  # the number of the last edit that a file holds
         self.recognition: Recognition | None = Recognition(pattern)  # None while it would be stale
         self._opened = False  # the view has been set on the first generation
         self._on_first_frame = True
@@ -250,6 +255,8 @@ class Session:
     def restart(self) -> None:
         if self.changes:
             self.recognition = Recognition(self.pattern)
+        if self.history.edited or self.history.edits_ahead:
+            self._steps.append((0, None))
         self.history.drop_edits()
         self.populations.clear()
         self.changes += 1
@@ -260,6 +267,7 @@ class Session:
     def edit(self, change: Edit, continues: bool = False) -> None:
         self.history.edit(change, continues)
         self.changes, self.recognition = self.changes + 1, None
+        self._steps[len(self._steps) - continues :] = [(self.changes, self.generation)]
         self._recognize_anew()
 
     def undo(self) -> None:
@@ -268,6 +276,7 @@ class Session:
         if generation is None:
             self.message = "Nothing to undo"
             return
+        self._steps.pop()
         self.changes, self.recognition, self.paused = self.changes + 1, None, True
         self.go(generation)
         if generation != present:
@@ -282,10 +291,29 @@ class Session:
         self._themes.rotate(-1)
         self.message = f"Theme: {self.theme_name}" + " (not in the recording)" * bool(self.outputs)
 
+    def save(self, path: Path) -> None:
+        holds_all = self.history.edited and not self.history.edits_ahead
+        self._being_saved = self._steps[-1][0] if holds_all else self._saved
+        self.saving = Saving(Document.of(self.history.world.pattern()), path)
+        self.check_saving()
+
+    def unsaved_drawing(self) -> Pattern | None:
+        """Go back to just after the last edit, even past restarts, unless a file has that."""
+        self.check_saving()
+        while self._steps and self._steps[-1][1] is None:
+            self.undo()
+        number, generation = self._steps[-1] if self._steps else (0, None)
+        if generation is None or number == self._saved:
+            return None
+        self.history.seek(generation)
+        return self.history.world.pattern() if self.history.world.population else None
+
     def check_saving(self) -> bool:
         """Whether a save has just ended."""
         if not (self.saving and self.saving.done):
             return False
+        if self.saving.succeeded:
+            self._saved = self._being_saved
         self.message, self.saving = self.saving.outcome(), None
         return True
 

@@ -93,6 +93,10 @@ class Terminal:
     def exit_status(self) -> int:
         return 128 + self.ended_by if self.ended_by else 0
 
+    @property
+    def is_gone(self) -> bool:
+        return self.ended_by == _HUNG_UP
+
     @contextmanager
     def listening(self) -> Iterator[None]:
         """Catch signals. It should outlast the screen for as long as files are being finished."""

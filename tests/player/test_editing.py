@@ -1,6 +1,7 @@
 """Drawing, undo, stamps and saving in the player, without a terminal."""
 
 import random
+import tempfile
 import threading
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from helpers.player import cells, lines, press, start
 
 import golrec
 from golrec import formats
+from golrec.formats.document import Document
 from golrec.life import history
 from golrec.life.cells import Cells
 from golrec.life.history import CLEAR, Edit
@@ -269,6 +271,40 @@ def test_keys_work_during_a_long_save(monkeypatch):
     may_end.set()
     assert saved_message(session) == "Saved a.rle"
     assert set(golrec.load("a.rle").cells()) == before
+
+
+@pytest.mark.parametrize(
+    ("typed", "population"),
+    [
+        ("ll", None),
+        (" l ", 2),
+        (" l ennn", 2),  # though it has died since
+        (" l r", 2),
+        (" l rru", 2),
+        (" l u", 1),
+        (" u", None),
+        (" l c", None),
+        (" l wa\r", None),
+        (" l ennwa\r", None),
+        (" wa\rl ", 2),
+        (" l rwa\r", 2),
+        (" l wfile/a\r", 2),
+    ],
+)
+def test_the_drawing_that_no_file_holds(typed, population):
+    Path("file").touch()
+    session = start(EMPTY)
+    press(session, typed)
+    drawing = session.unsaved_drawing()
+    assert (drawing and drawing.body.population) == population
+
+
+def test_a_large_drawing_goes_to_a_file(monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(Path.cwd()))
+    session = start(EMPTY, size=(500, 200))
+    press(session, "x")
+    said = saving.kept_drawing(Document.of(session.unsaved_drawing()), on_screen=True)
+    assert set(golrec.load(said.partition("kept in ")[2]).cells()) == cells(session)
 
 
 def test_every_key_is_listed_at_80_by_24():

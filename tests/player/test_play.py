@@ -183,6 +183,43 @@ def test_a_crash_restores_the_terminal_and_keeps_the_recording(run):
     assert len(decode("a.gif")) > 1
 
 
+@pytest.mark.parametrize(("ending", "status"), [("q", 0), ("\x03", 130)])
+def test_an_unsaved_drawing_is_left_in_the_terminal(run, ending, status):
+    player = run("play empty")
+    player.expect("Editing")
+    player.send(" l l ")
+    player.expect(r"Pop\w* 3 ")
+    player.send(ending)
+    assert player.finish() == status and player.is_restored()
+    assert golrec.load(player.raw.decode().rpartition("here it is:")[2]).cells() == [
+        (0, 0),
+        (1, 0),
+        (2, 0),
+    ]
+
+
+def test_a_closed_terminal_leaves_the_drawing_in_a_file(run):
+    player = run("play empty", TMPDIR=str(Path.cwd()))
+    player.expect("Editing")
+    player.send(" l ")
+    player.expect(r"Pop\w* 2 ")
+    player.near = os.close(player.near)
+    assert player.process.wait(60) == 128 + signal.SIGHUP
+    assert [golrec.load(path).population for path in Path().glob("golrec-drawing-*.rle")] == [2]
+
+
+def test_a_write_error_stops_the_recording_and_not_the_player(run):
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))"
+    player = run("play random --seed 1 --ansi a.ansi", before=limit, PYTHONDONTWRITEBYTECODE="1")
+    player.expect("The recording has stopped: cannot write a.ansi: File too large")
+    assert not any(Path().iterdir())
+    player.send("ce wb\r")
+    player.expect("Saved b.rle")
+    player.send("q")
+    assert player.finish() == 1 and player.is_restored() and b"error: cannot write" in player.raw
+    assert golrec.load("b.rle").population == 1 and b"Your drawing" not in player.raw
+
+
 def test_a_recording_holds_what_was_shown(run):
     player = run("play r-pentomino --ticks 12 --fps 20 --theme mono --cell 2 --gif a.gif")
     assert player.finish() == 0
