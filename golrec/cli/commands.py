@@ -115,10 +115,7 @@ def play(
     from golrec.player.app import play
 
     outputs = take_outputs(given.pop("output") or [], given)
-    farewell, status = play(pattern, outputs, given, inline)
-    for line in farewell:
-        say(line)
-    raise typer.Exit(status)
+    raise typer.Exit(play(pattern, outputs, given, inline, say))
 
 
 @_command(
