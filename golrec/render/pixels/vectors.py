@@ -29,6 +29,7 @@ from golrec.render.shapes import (
 from golrec.render.themes import css
 from golrec.scene.camera import Exact
 from golrec.util.arrays import Array, Bytes, run_lengths, run_starts
+from golrec.util.bidi import has_right_to_left
 from golrec.util.geometry import Box
 
 _FONTS = "Inter,Roboto,Helvetica,Arial,sans-serif"
@@ -159,6 +160,8 @@ class SvgCanvas(Compositor[PixelCells, str]):
         # Whatever font the reader has, the text keeps the width that it was laid out with.
         width = f'textLength="{font.width(words, size)}" lengthAdjust="spacingAndGlyphs"'
         place = f'x="{x}" y="{y + size}" font-size="{size}" xml:space="preserve"'
+        if has_right_to_left(words):  # its first letter sets the direction, as in pixels
+            words = f"\u2068{words}\u2069"
         return f'<text {place} fill="{color}" {width}>{escape(words)}</text>'
 
 
