@@ -1,4 +1,4 @@
-"""One page with a player: html_player.html, .css and .js, followed by the pictures and times."""
+"""One page with a player: the html_* files, with the pictures and times."""
 
 from __future__ import annotations
 
@@ -25,6 +25,7 @@ from golrec.util.arrays import Bytes, extent
 from golrec.util.geometry import Box, ceil_div
 
 _CONTROLS_WIDTH, _CONTROLS_HEIGHT = 300, 72  # CSS pixels; the width is the least that is roomy
+_NEED_NO_SPACE = {".css": "{};,>/", ".js": "-+*/%=<>?:&|{}();,"}  # on either side
 
 
 class _Step(NamedTuple):
@@ -75,7 +76,7 @@ class Html(StreamExporter):
         self._put(
             f'<script type="text/plain" data-plays="{self.setup.scene.time.repeat}">{runs}</script>'
         )
-        self._put(f'<script type="module">\n{_source("js")}</script>')
+        self._put(f'<script type="module">\n{source("player.js")}{source("film.js")}</script>')
 
     def _put_section(self, section: _Section) -> None:
         whole = section.whole if section.first else b""  # the first is in the <img>
@@ -88,30 +89,33 @@ class Html(StreamExporter):
 
 def _head(setup: Setup, first_picture: bytes) -> str:
     canvas, colormap = setup.canvas, setup.figure.colormap
-    style = Template(_source("css")).substitute(
-        width=canvas.figure.width,
-        controls_width=_CONTROLS_WIDTH,
-        controls_height=_CONTROLS_HEIGHT,
-        dead=css(colormap.theme.dead),
-        alive=css(colormap.theme.alive),
-        text=css(colormap.colors[TEXT]),
-        backdrop="none" if canvas.palette.transparent else css(colormap.theme.dead),
-    )
-    return Template(_source("html")).substitute(
+    variables = {
+        "width": f"{canvas.figure.width}px",
+        "dead": css(colormap.theme.dead),
+        "alive": css(colormap.theme.alive),
+        "text": css(colormap.colors[TEXT]),
+        "backdrop": "none" if canvas.palette.transparent else css(colormap.theme.dead),
+    }
+    return Template(source("player.html")).substitute(
         title=escape(setup.title),
         captions=escape("\n".join(filter(None, setup.captions))),
         width=canvas.figure.width,
         height=canvas.figure.height,
-        style=style,
+        variables=";".join(f"--{name}:{value}" for name, value in variables.items()),
+        style=source("player.css"),
+        controls=source("controls.html"),
         still=_base64(png.header(canvas) + png.chunk(b"IDAT", first_picture) + png.END),
     )
 
 
-def _source(extension: str) -> str:
-    """Return a file of the player, without indentation, blank lines and comments."""
-    text = files(__package__).joinpath(f"html_player.{extension}").read_text(encoding="utf-8")
+def source(name: str) -> str:
+    """Return a file of the player, without its comments and the space that means nothing."""
+    text = files(__package__).joinpath(f"html_{name}").read_text(encoding="utf-8")
     lines = map(str.strip, text.splitlines())
-    return "\n".join(line for line in lines if line and not line.startswith(("//", "/*")))
+    text = "\n".join(line for line in lines if line and not line.startswith(("//", "/*")))
+    if marks := _NEED_NO_SPACE.get(Path(name).suffix):
+        text = re.sub(rf'("[^"]*"|`[^`]*`)|\s*([{marks}])\s*|(:) ', r"\1\2\3", text)
+    return text.replace(";}", "}")
 
 
 def _base64(data: bytes) -> str:

@@ -117,7 +117,7 @@ def image_of(data):
 def test_every_frame_has_golrecs_pixels_in_any_order(player, options, monkeypatch):
     monkeypatch.setattr(html, "_LONGEST", 1000)  # so that there are several sections
     page, frames = player(**options), list(golrec.frames(**options))
-    assert page.get_by_role("slider").get_attribute("max") == str(len(frames) - 1)
+    assert page.locator("input").get_attribute("max") == str(len(frames) - 1)
     assert len(frames) == 1 or page.locator("[data-first]").count() > 1
     shuffled = np.random.default_rng(1).permutation(len(frames)).tolist()
     order = [*range(len(frames)), *shuffled[:12]]
@@ -193,6 +193,56 @@ def test_reduced_motion_starts_it_paused_and_keys_work_it(player):
     assert button(page, "Play").is_visible()
 
 
+@pytest.mark.parametrize("control", ["Speed", "Step back", "Frame"])
+def test_keys_keep_their_meaning_after_a_click(player, control):
+    page = player("glider", ticks=8, step=1, fps=0.01, cell=4)
+    page.get_by_label(control).click()
+    page.keyboard.press("Escape")  # closes the menu
+    seen = []
+    for key in ("Home", "ArrowLeft", "ArrowRight", "ArrowRight", "Space"):
+        page.keyboard.press(key)
+        seen.append(generation(page))
+    assert seen == [0, 7, 0, 1, 1] and button(page, "Pause").is_visible()
+    assert page.get_by_label("Speed").input_value() == "1"
+
+
+def test_play_at_the_end_of_the_only_play_starts_again(timed):
+    page = timed("glider", ticks=4, step=1, fps=10, hold=5, repeat=1)
+    page.keyboard.press("End")
+    page.keyboard.press("Space")
+    assert after(page, 150) == 1
+
+
+@pytest.mark.parametrize("start", [10**13, 10**29])
+def test_a_long_generation_stays_within_the_controls(player, start):
+    page = player("blinker", start=start, cell=4)
+    room, words = (page.locator(name).bounding_box() for name in ("#controls", "span"))
+    assert generation(page) == start and room["width"] == 300
+    assert room["y"] + 28 <= words["y"] <= room["y"] + room["height"] - words["height"]
+    assert words["x"] + words["width"] <= page.get_by_label("Speed").bounding_box()["x"]
+
+
+def test_one_frame_has_nothing_to_play(player):
+    page = player("block", {"script": CLOCK})
+    page.locator("canvas").click()
+    page.keyboard.press("Space")
+    assert generation(page) == 0 and not page.evaluate("isTicking()")
+    assert page.locator("button:visible, input:visible, select:visible").count() == 0
+
+
+@pytest.mark.parametrize("density", [1, 2])
+def test_every_grid_line_shows_at_any_size(player, density):
+    look = {"theme": "lifewiki", "view": (0, 0, 60, 20), "cell": 16}
+    page = player("block", PAUSED | {"device_scale_factor": density}, **look)
+    for width, height in [(1000, 600), (700, 600), (1000, 300), (410, 600), (310, 600)]:
+        page.set_viewport_size({"width": width, "height": height})
+        picture = image_of(page.locator("canvas").screenshot())[..., 0].astype(int)
+        middle = picture[len(picture) // 2 :].max(axis=0)  # a row that is on no line
+        lines = np.flatnonzero(np.diff((middle[2:-2] < 250).astype(int)) == -1)
+        assert len(lines) == 59, (width, height)
+        assert width * height < 600_000 or set(middle[2:-2]) == {198, 255}  # sharp at full size
+
+
 def test_it_fits_a_phone_and_obeys_a_finger(player):
     phone = {"viewport": {"width": 320, "height": 568}, "has_touch": True, "is_mobile": True}
     page = player("gosper", phone | PAUSED, width=960, height=540, start=0, ticks=11, step=1)
@@ -200,7 +250,6 @@ def test_it_fits_a_phone_and_obeys_a_finger(player):
         {"x": 0, "y": 0, "width": 320, "height": 180}
     )
     assert page.evaluate("document.documentElement.scrollWidth") == 320
-    assert page.locator("canvas").evaluate("c => getComputedStyle(c).imageRendering") == "pixelated"
     page.get_by_role("slider").tap()
     button(page, "Step forward").tap()
     assert generation(page) == 6
