@@ -247,7 +247,7 @@ def locate(text: str, folder: Path = Path()) -> Path | None:
         if is_confined():
             raise InputError("standard input cannot be read here")
         return None
-    if is_confined() and (os.path.exists(path) or not is_literal(text)):
+    if os.path.exists(path) or not is_literal(text):
         check_readable(path)
     if os.path.exists(path) and not os.path.isdir(path):
         return path

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from golrec.life.history import History
+from golrec.life.pattern import Pattern
 from golrec.life.world import World
 from golrec.render.colormap import Colormap
 from golrec.scene.timeline import Moment, Panel, Segment, Spotter, Timeline, Tint
@@ -62,11 +63,13 @@ class FrameSource:
         self._updated_at = history.origin.generation
 
     @classmethod
-    def of(cls, panel: Panel, colormap: Colormap, windows: Windows) -> FrameSource:
-        """Return a source that runs a panel's pattern by itself."""
+    def of(
+        cls, panel: Panel, colormap: Colormap, windows: Windows, jumps: bool = False
+    ) -> FrameSource:
+        """Return a source that runs a panel's pattern by itself. One that `jumps` seeks quickly."""
         segments, moves = panel.timeline.segments, panel.camera_moves
         # A camera that moves on finds the trails of its new place by going back for them.
-        goes_back = panel.timeline.goes_back or (moves and panel.look.trail_frames > 0)
+        goes_back = jumps or panel.timeline.goes_back or (moves and panel.look.trail_frames > 0)
         last = max(segment.first_and_last[1] for segment in segments)
         return cls(History(panel.origin, last, goes_back), colormap, windows, moves, panel.spotter)
 
@@ -105,6 +108,10 @@ class FrameSource:
         return _with_fates_counts_and_marks(
             self._history.world, moment, color_indices, self._colormap
         )
+
+    def pattern_at(self, generation: int) -> Pattern:
+        self._seek(generation)
+        return self._history.world.pattern()
 
     def forget(self) -> None:
         """Drop the trails, since the next frame does not follow from the last."""
