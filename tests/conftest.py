@@ -91,7 +91,7 @@ def idle_pages(browser):
 
 @pytest.fixture
 def open_page(browser, idle_pages):
-    """Opens a file with Playwright's settings, and a `script` to run first.
+    """Opens a file or an address with Playwright's settings, and a `script` to run first.
 
     A script's error fails the test.
     """
@@ -108,7 +108,7 @@ def open_page(browser, idle_pages):
                 page.add_init_script(script)
         pages.append((key, page))
         page.on("pageerror", note)
-        page.goto(Path(path).resolve().as_uri())
+        page.goto(path if str(path).startswith("http:") else Path(path).resolve().as_uri())
         return page
 
     yield open_

@@ -20,13 +20,15 @@ LAYERS = [
     "jobs",
     "build",
     "player",
+    "preview",
     "api cli ext __init__ __main__",
 ]
 RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
 CONFINED = {
     "curses": {"player"},
     "termios": {"player"},
-    "time": {"player", "cli"},
+    "time": {"player", "preview", "cli", "ext"},
+    **{name: {"preview"} for name in ("http", "socketserver", "webbrowser")},
     "typer": {"cli"},
     "rich": {"util", "cli"},
     "imageio": {"formats"},

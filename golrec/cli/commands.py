@@ -39,6 +39,11 @@ def _json_flag() -> Any:
     return typer.Option(False, "--json", help="Print the result as JSON on standard output.")
 
 
+def _panel_flag() -> Any:
+    help_text = "A panel with this option of its own. Repeatable; so is PATTERN."
+    return typer.Option(None, metavar="KEY=VALUE", help=help_text, rich_help_panel="Figure")
+
+
 class _Listed(NamedTuple):
     """A command, with what its help and its options are made from."""
 
@@ -131,36 +136,39 @@ def play(
 )
 def export(
     pattern: list[str] | None = argument("PATTERN...", None),  # noqa: B008
-    panel: list[str] | None = typer.Option(
-        None,
-        metavar="KEY=VALUE",
-        help="A panel with this option of its own. Repeatable; so is PATTERN.",
-        rich_help_panel="Figure",
-    ),
+    panel: list[str] | None = _panel_flag(),
     as_json: bool = _json_flag(),
     **given: Any,
 ) -> None:
     """Write any number of animations from one run. Whatever you leave out is chosen for you."""
     by_extension = given.pop("output") or []
     has_outputs = bool(by_extension) or any(given[kind] for kind in given.keys() - SPECS)
-    pattern, tables = pattern or [], [*map(panel_table, panel or ())]
-    _check_not_outputs(pattern[1:], has_outputs)
-    if not (pattern or tables):
-        raise InputError("name a PATTERN, as in: golrec export gosper --gif out.gif")
-    if len(pattern) > 1:
+    _check_not_outputs((pattern or [])[1:], has_outputs)
+    source = _take_figure(pattern or [], panel or [], given, "export gosper --gif out.gif")
+    if as_json and any("-" in (given[kind] or ()) for kind in FORMATS):
+        raise InputError("--json and an output cannot both go to standard output")
+    with long_job():
+        report = dict(vars(golrec.export(source, *by_extension, **given)))
+    say(report.pop("summary"))
+    if as_json:
+        answer(json.dumps(report))
+
+
+def _take_figure(
+    patterns: list[str], panels: list[str], given: dict[str, Any], example: str
+) -> str | None:
+    """Put the panels into `given`, and return the PATTERN if there is just one."""
+    tables = [*map(panel_table, panels)]
+    if not (patterns or tables):
+        raise InputError(f"name a PATTERN, as in: golrec {example}")
+    if len(patterns) > 1:
         if any("pattern" in table for table in tables):
             raise InputError("give several PATTERNs or --panel pattern=..., not both")
         if len(tables) > 1 and not given["strip"]:  # a row for each pattern
             given["across"] = given["across"] or len(tables)
-        tables = [{"pattern": name, **table} for name in pattern for table in tables or [{}]]
-    source = pattern[0] if len(pattern) == 1 else None
-    if as_json and any("-" in (given[kind] or ()) for kind in given.keys() - SPECS):
-        raise InputError("--json and an output cannot both go to standard output")
-    with long_job():
-        report = dict(vars(golrec.export(source, *by_extension, panel=tables or None, **given)))
-    say(report.pop("summary"))
-    if as_json:
-        answer(json.dumps(report))
+        tables = [{"pattern": name, **table} for name in patterns for table in tables or [{}]]
+    given["panel"] = tables or None
+    return patterns[0] if len(patterns) == 1 else None
 
 
 def _check_not_outputs(patterns: list[str], has_outputs: bool) -> None:
@@ -169,6 +177,22 @@ def _check_not_outputs(patterns: list[str], has_outputs: bool) -> None:
     for name in patterns:
         if Path(name).suffix.lower() in extensions and not (has_outputs and os.path.exists(name)):
             raise InputError(f"{name} looks like an output, and not a PATTERN; write -o {name}")
+
+
+@_command("preview lesson.toml", "preview gosper --trails 4 --port 8000 --no-open", options=SPECS)
+def preview(
+    pattern: list[str] | None = argument("PATTERN...", None),  # noqa: B008
+    panel: list[str] | None = _panel_flag(),
+    port: str = typer.Option("0", metavar="N", help="On 127.0.0.1; 0 is any free one."),
+    no_open: bool = typer.Option(False, "--no-open", help="Do not open a browser."),
+    **given: Any,
+) -> None:
+    """Show an animation in a browser, and again whenever one of its files is saved."""
+    from golrec.preview.app import preview
+
+    source = _take_figure(pattern or [], panel or [], given, "preview lesson.toml")
+    number = values.required("--port", port, values.whole(0, 65_535))
+    preview(source, given, number, not no_open, answer, say)
 
 
 @_command("replay out.ansi", "replay out.cast --speed 2 --loop")

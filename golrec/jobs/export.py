@@ -1,6 +1,7 @@
 """An export from end to end: the director's plan, its panels, their figure, frames, and files."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -9,6 +10,7 @@ from pathlib import Path
 from golrec.analysis.findings import Findings
 from golrec.director.adjustments import sacrifices
 from golrec.director.director import Director
+from golrec.director.plan import Plan
 from golrec.exporters import Output
 from golrec.exporters.base import Setup, exporting
 from golrec.jobs.outputs import check_machine, check_outputs, constraints_for, set_up
@@ -20,7 +22,7 @@ from golrec.render.frames import FrameSource
 from golrec.scene.content import Content
 from golrec.scene.options import flag_of
 from golrec.scene.scene import Scene
-from golrec.scene.timeline import Panel
+from golrec.scene.timeline import Panel, Timeline
 from golrec.util import files, progress
 from golrec.util.arrays import Bytes
 from golrec.util.errors import InputError, JobError, warn
@@ -31,6 +33,7 @@ RENDERER_REVISION = 3
 
 _WEIGH_EVERY = 64  # frames
 _HEADROOM = 1.05  # a smaller plan aims this far below its budget
+_NO_FILE = [Output("html", Path(os.devnull))]  # stands for pictures that move at any rate
 
 
 class _OverBudgetError(Exception):
@@ -92,14 +95,15 @@ def _write_frames(
     """Push each frame to all the exporters, publish their files, and return the bytes of each."""
     timeline, done, blank = panels[0].timeline, 0, set(range(len(panels)))
     plays = timeline.plays if any(output.format.needs_replays for output in outputs) else 1
-    sources, count = _frame_sources(panels, setup), timeline.frames
+    sources, count = frame_sources(panels, setup), timeline.frames
     with (
         files.staging(keep_unchanged) as stage,
         progress.task("Rendering", plays * count, lambda: done),
     ):
         with exporting(outputs, setup, stage) as exporters:
             for play in range(plays):
-                for frames, seconds in _frames_of(panels, sources, is_replay=play > 0):
+                timelines = (p.timeline.replay if play else p.timeline for p in panels)
+                for frames, seconds in frames_of(timelines, sources):
                     exporters.add(frames, seconds, replay=play > 0)
                     blank = {number for number in blank if not frames[number].shows_life}
                     done += 1
@@ -107,41 +111,52 @@ def _write_frames(
                         _check_budgets(stage, budgets, done / count)
                     progress.pulse()
         _check_budgets(stage, budgets, 1)
-        if len(blank) == len(panels):
-            _refuse_blank(panels[0])
-        elif not content.scene.figure.strip:  # which may well end where all has died
-            for number in sorted(blank):
-                warn(f"{content.label_of(number)}: no live cell comes into the view")
+        check_blank(content, panels, blank)
         return {path: files.size_of(draft) for path, draft in stage.drafts.items()}
 
 
 def frames(content: Content) -> Iterator[Bytes]:
     """Return the frames of an export as arrays of colours, each made when it is asked for."""
-    outputs = [Output("svg", Path())]  # stands for pictures that move at any rate
-    note_unused(content, outputs)
     for name in sorted(content.scene.given & {"max_size", "repeat", "hold", "hold_first"}):
         warn(f"{flag_of(name)} has no effect on bare frames, which have no size in bytes or times")
-    director = Director(content, constraints_for(content, outputs))
-    panels = director.panels(plans := director.plans())
-    setup = set_up(content, panels, outputs)
-    for note in notes_on(content, plans[0], panels, setup, outputs):
-        warn(note)
-    canvas, made = setup.canvas, _frames_of(panels, _frame_sources(panels, setup))
+    _, _, panels, setup = _directed(content)
+    canvas, made = (
+        setup.canvas,
+        frames_of([p.timeline for p in panels], frame_sources(panels, setup)),
+    )
     return (canvas.palette.rgb(canvas.draw(frames).pixels) for frames, _ in made)
 
 
-def _frame_sources(panels: Sequence[Panel], setup: Setup) -> list[FrameSource]:
+def rehearse(content: Content) -> tuple[list[Panel], Setup, str]:
+    """Check and plan as an export does, and draw nothing. Return the panels, setup and summary."""
+    check_outputs(content, _NO_FILE)
+    director, plans, panels, setup = _directed(content)
+    loops = director.is_seamless(plans, panels)
+    report = report_of(plans[0], panels[0], setup, director.description, loops, {})
+    return panels, setup, report.summary.removesuffix(", ")
+
+
+def _directed(content: Content) -> tuple[Director, list[Plan], list[Panel], Setup]:
+    note_unused(content, _NO_FILE)
+    director = Director(content, constraints_for(content, _NO_FILE))
+    panels = director.panels(plans := director.plans())
+    setup = set_up(content, panels, _NO_FILE)
+    for note in notes_on(content, plans[0], panels, setup, _NO_FILE):
+        warn(note)
+    return director, plans, panels, setup
+
+
+def frame_sources(panels: Sequence[Panel], setup: Setup, jumps: bool = False) -> list[FrameSource]:
     return [
-        FrameSource.of(panel, setup.cell_layers(n)[0].colormap, partial(setup.windows, n))
+        FrameSource.of(panel, setup.cell_layers(n)[0].colormap, partial(setup.windows, n), jumps)
         for n, panel in enumerate(panels)
     ]
 
 
-def _frames_of(
-    panels: Sequence[Panel], sources: Sequence[FrameSource], is_replay: bool = False
+def frames_of(
+    timelines: Iterable[Timeline], sources: Sequence[FrameSource]
 ) -> Iterator[tuple[Frames, Fraction]]:
     """Yield a frame of each panel at a time, with the seconds for which they show."""
-    timelines = (panel.timeline.replay if is_replay else panel.timeline for panel in panels)
     runs = map(FrameSource.frames, sources, timelines)
     for shown in zip(*runs, strict=True):
         yield [frame for frame, _ in shown], shown[0][1]
@@ -158,6 +173,15 @@ def _check_budgets(stage: files.Staging, budgets: Mapping[Output, int], share_do
     for output, budget in budgets.items():
         if (size := files.size_of(stage.drafts[output.path])) > budget:
             raise _OverBudgetError(output, size / share_done, budget)
+
+
+def check_blank(content: Content, panels: Sequence[Panel], blank: Collection[int]) -> None:
+    """Note the panels that never show a live cell, and refuse if that is all of them."""
+    if len(blank) == len(panels):
+        _refuse_blank(panels[0])
+    elif not content.scene.figure.strip:  # which may well end where all has died
+        for number in sorted(blank):
+            warn(f"{content.label_of(number)}: no live cell comes into the view")
 
 
 def _refuse_blank(panel: Panel) -> None:

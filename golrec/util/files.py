@@ -14,8 +14,9 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
+from golrec.util.dependencies import depend_on
 from golrec.util.errors import InputError, JobError
-from golrec.util.text import excerpt
+from golrec.util.text import excerpt, plain
 
 STDOUT = Path("-")
 _FRAME_FILE = re.compile(r"frame-[0-9]{6}\.ansi")
@@ -227,7 +228,7 @@ def lies_within(path: Path, root: Path) -> bool:
 
 
 def check_readable(path: Path) -> None:
-    """Refuse a file outside the project, if reading is confined to that.
+    """Refuse a file outside the project, if reading is confined to that; else depend on it.
 
     Call it before looking at all, so that no message tells what lies outside.
     """
@@ -237,6 +238,7 @@ def check_readable(path: Path) -> None:
         if not lies_within(path, root):
             name = excerpt(path.name, 200)
             raise InputError(f"{name} lies outside the project ({root}), or in .git")
+    depend_on(path)
 
 
 def parse_toml(text: str) -> dict[str, Any]:
@@ -247,7 +249,20 @@ def parse_toml(text: str) -> dict[str, Any]:
     except RecursionError:
         raise InputError("its arrays or tables are nested too deeply") from None
     except ValueError as error:
-        raise InputError(str(error)) from None
+        raise InputError(f"{error}{_advice_on_quotes(text, str(error))}") from None
+
+
+def _advice_on_quotes(text: str, error: str) -> str:
+    """Return a clause that mends the line of a TOML error, if its value is a bare word."""
+    lines, at = text.rstrip().split("\n"), re.search(r"at line (\d+)", error)
+    line = lines[min(int(at[1]), len(lines)) - 1 if at else -1]
+    bare = re.fullmatch(r"""\s*([\w-]+) *= *([^\s"'[{=][^"=]{0,200}?)(?:\s+#.*|\s*)""", line)
+    if not (bare and error.startswith(("Invalid value", "Expected newline"))):
+        return ""
+    key, word = bare[1], plain(bare[2])
+    if word.lower() in ("true", "false"):
+        return f"; write {key} = {word.lower()}"
+    return f'; text needs quotes: {key} = "{word}"'
 
 
 def read_toml(path: Path) -> dict[str, Any]:

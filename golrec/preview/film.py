@@ -1,0 +1,143 @@
+"""An export's frames in any order, with what the page is told of them."""
+
+import os
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import accumulate, islice
+from typing import Any
+
+from golrec.exporters import png
+from golrec.jobs.export import check_blank, frame_sources, frames_of, rehearse
+from golrec.life.pattern import Pattern
+from golrec.render.figure import Frames
+from golrec.scene.content import Content
+from golrec.scene.timeline import Moment, Segment, Timeline
+from golrec.util import progress
+from golrec.util.errors import warn
+
+_SEARCHED = 200  # frames in which a live cell is looked for
+_RUN_UP = 300  # frames that are made again, at least, for trails that reach into another segment
+_NEAR, _NEAR_GOING_BACK = 16, 128  # frames ahead that are quicker to pass through than to jump
+
+
+class Film:
+    """A scene that has been directed, and whose frames are drawn when they are asked for."""
+
+    def __init__(self, content: Content) -> None:
+        self.name = os.urandom(8).hex()  # by which the page asks for it
+        self.content = content
+        self.panels, self.setup, self._summary = rehearse(content)
+        self._sources = frame_sources(self.panels, self.setup, jumps=True)
+        self._timeline = self.panels[0].timeline
+        self._firsts = [0, *accumulate(segment.frames for segment in self._timeline.segments)]
+        self.frame_count = self._firsts.pop()
+        self._run: tuple[int, Iterator[Frames]] | None = None  # with the number that it gives next
+        self._pattern: tuple[int, Pattern] | None = None  # the last asked for, and its panel
+        self._check_life()
+
+    def _check_life(self) -> None:
+        blank = set(range(len(self.panels)))
+        for frames in islice(self._frames_from(0), _SEARCHED):
+            if not (blank := {number for number in blank if not frames[number].shows_life}):
+                return
+        if self.frame_count <= _SEARCHED:
+            check_blank(self.content, self.panels, blank)
+        elif len(blank) == len(self.panels):
+            warn(f"no live cell comes into the view in the first {_SEARCHED} frames")
+
+    def moment(self, panel: int, number: int) -> Moment:
+        place, within = self._place_of(number)
+        segment = self.panels[panel].timeline.segments[place]
+        return segment.moment(segment.numbers[within])
+
+    def pattern(self, panel: int, generation: int) -> Pattern:
+        """Return a panel's cells; as the same object, if they were also the last asked for."""
+        last = self._pattern
+        if not last or (last[0], last[1].generation) != (panel, generation):
+            last = self._pattern = panel, self._sources[panel].pattern_at(generation)
+        return last[1]
+
+    def picture(self, number: int) -> bytes:
+        """Return a frame as a PNG."""
+        canvas = self.setup.canvas
+        data = png.image_data(canvas.draw(self._frames(number)).pixels, canvas)
+        return png.header(canvas) + png.chunk(b"IDAT", data) + png.END
+
+    def _frames(self, number: int) -> Frames:
+        run, self._run = self._run, None  # one that is interrupted cannot go on
+        goes_back = self._timeline.segments[self._place_of(number)[0]].goes_back
+        if not (run and 0 <= number - run[0] <= (_NEAR_GOING_BACK if goes_back else _NEAR)):
+            first = self._start_of_trails(number)
+            run = first, self._frames_from(first)
+        frames = next(islice(run[1], number - run[0], None))
+        self._run = number + 1, run[1]
+        return frames
+
+    def _start_of_trails(self, number: int) -> int:
+        """Return the frame to run from, for this one to have the trails that it has in an export.
+
+        A frame source finds trails at the frame's own step, which an earlier segment may not share.
+        """
+        trail = max(panel.look.trail_frames for panel in self.panels)
+        place, within = self._place_of(number)
+        passed = within // self._timeline.segments[place].frames_per_generation
+        if not (trail and place) or passed > trail:
+            return number
+        first, generations = number, set[int]()
+        while first and (len(generations) <= trail or number - first < _RUN_UP):
+            generations.add(self.moment(0, first := first - 1).generation)
+        return first
+
+    def _frames_from(self, number: int) -> Iterator[Frames]:
+        place, within = self._place_of(number)
+        rests = (panel.timeline.segments[place:] for panel in self.panels)
+        timelines = [
+            Timeline((replace(first, frames_shown=first.numbers[within:]), *others))
+            for first, *others in rests
+        ]
+        for source in self._sources:
+            source.forget()
+        for frames, _ in frames_of(timelines, self._sources):
+            progress.pulse()
+            yield frames
+
+    def _place_of(self, number: int) -> tuple[int, int]:
+        """Return which segment has a frame, and which of its frames that is."""
+        place = bisect_right(self._firsts, number) - 1
+        return place, number - self._firsts[place]
+
+    def facts(self) -> dict[str, Any]:
+        """Return what the page needs to play it. Generations are text, as they may pass 2^53."""
+        figure, segments = self.setup.figure, self._timeline.segments
+        return {
+            "name": self.name,
+            "title": self.setup.title,
+            "summary": self._summary,
+            "width": figure.width,
+            "height": figure.height,
+            "plays": self.content.scene.time.repeat,
+            "times": [(float(s * 1000), n) for each in segments for s, n in _times(each) if n],
+            "shots": list(self._shots()),
+        }
+
+    def _shots(self) -> Iterator[dict[str, Any]]:
+        has_card = self._timeline.has_card
+        for place, segment in enumerate(self._timeline.segments if self.content.scene.shot else ()):
+            start, stop = segment.generations.start, segment.generations.stop
+            yield {
+                "first": self._firsts[place],
+                "name": f"Shot {place + 1 - has_card}" if place >= has_card else "Title",
+                "generations": f"at {start}" if segment.is_pause else f"{start} → {stop}",
+                "seconds": float(Timeline((segment,)).seconds),
+                "words": "\n".join(filter(None, (segment.title, segment.caption))),
+            }
+
+
+def _times(segment: Segment) -> list[tuple[Fraction, int]]:
+    """Return how long a segment's frames show: seconds, each for some frames in a row."""
+    usual, first, last = segment.frame_seconds, segment.hold_first, segment.hold_last
+    if segment.frames == 1:
+        return [(first + usual + last, 1)]
+    return [(first + usual, 1), (usual, segment.frames - 2), (usual + last, 1)]

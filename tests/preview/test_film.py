@@ -1,0 +1,193 @@
+"""What the preview works out without a browser: frames, cells under pixels, and mistakes' lines."""
+
+import io
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import oracle
+from PIL import Image
+
+import golrec
+from golrec.jobs.panels import load_content
+from golrec.jobs.request import figure_request
+from golrec.preview.film import Film
+from golrec.preview.mistakes import located
+from golrec.preview.pointer import pointed_at
+from golrec.util.dependencies import Dependencies
+
+WANDERING = [
+    {"to": 12, "step": 3},
+    {"seconds": 0.3, "view": (-9, -9, 24, 18), "mark": [{"box": (0, 0, 3, 3)}]},
+    {"to": 20},
+    {"to": 27, "step": 2, "seconds": 0.6, "view": (-40, -20, 80, 60)},
+    {"to": 24},
+    {"to": 4, "step": 5},
+    {"to": 16, "title": "Again"},
+]
+
+
+def film_of(pattern, **options):
+    return Film(load_content(figure_request(pattern, options)))
+
+
+def pixels_of(film, number):
+    return np.array(Image.open(io.BytesIO(film.picture(number))).convert("RGB"))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"pattern": "r-pentomino", "trails": 4, "width": 96, "height": 72, "shot": WANDERING},
+        {"pattern": "acorn", "age": True, "ticks": 90, "step": 3, "direction": "bounce", "cell": 2},
+        {"pattern": "gosper", "trails": 3, "title": "Gun", "status": True, "cell": 3},
+        {"pattern": "glider", "strip": [0, 1, 2], "cell": 4},
+        {
+            "pattern": "random",
+            "size": "12x12",
+            "panel": [{"trails": 2}, {"rule": "B2/S34H", "start": 3}],
+            "chart": True,
+            "ticks": 20,
+        },
+    ],
+    ids=lambda options: options["pattern"],
+)
+def test_frames_are_the_exports_in_any_order(options):
+    film, frames = film_of(**options), list(golrec.frames(**options))
+    assert film.frame_count == len(frames)
+    for number in [*np.random.default_rng(1).permutation(len(frames)), *range(len(frames))]:
+        assert np.array_equal(pixels_of(film, int(number)), frames[number]), number
+
+
+def test_frames_last_as_in_the_apng():
+    options = {"ticks": 5, "fps": 4, "hold": 2, "hold_first": 1, "title": "Go", "status": True}
+    golrec.export("glider", "a.apng", **options)
+    image, delays = Image.open("a.apng"), []
+    for number in range(image.n_frames):
+        image.seek(number)
+        delays.append(image.info["duration"])
+    times = film_of("glider", **options).facts()["times"]
+    assert [milliseconds for milliseconds, count in times for _ in range(count)] == delays
+
+
+def test_the_pointer_finds_the_oracles_cells_far_away():
+    film, shift = film_of("bo$2bo$3o!", start=4 * 10**17, ticks=4, cell=3), 10**17
+    height, width, _ = pixels_of(film, 1).shape
+    places = [(x, y) for x in range(0, width, 3) for y in range(2, height, 3)]
+    found = [pointed_at(film, 1, place, place) for place in places]
+    alive = {tuple(json.loads(each["cell"])) for each in found if each["words"] == "alive"}
+    assert alive == oracle.moved(oracle.after(oracle.GLIDER, 1), shift, shift)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"rule": "B2/S34H", "cell": 12, "ticks": 3},
+        {"shot": [{"to": 4, "view": (-3, -2, 7, 5)}], "width": 150, "height": 100},
+        {"panel": [{"rule": "Life"}, {"rule": "Seeds"}], "cell": 5, "ticks": 3},
+    ],
+)
+def test_the_pointer_agrees_with_the_picture(options):
+    film = film_of("random", size="12x12", theme="mono", **options)
+    number, seen = film.frame_count // 2, set()
+    white = pixels_of(film, number)[..., 0]
+    places = np.random.default_rng(1).integers(1, np.array(white.shape) - 1, (400, 2)).tolist()
+    for y, x in places:
+        around, found = (
+            white[y - 1 : y + 2, x - 1 : x + 2],
+            pointed_at(film, number, (x, y), (x, y)),
+        )
+        if found and around.min() == around.max() in (0, 255):
+            assert found["words"] == ("alive" if white[y, x] else "dead"), (x, y)
+            seen.add((found["panel"], found["words"]))
+    assert len(seen) == 2 * len(film.panels)
+
+
+SCENE = """# [[shot]]
+pattern = "glider"
+caption = '''
+fps = 1
+[[shot]]
+'''
+fps = 10
+
+[[place]]
+pattern = "parts/a.rle"
+at = [9, 9]
+
+[[shot]]
+to = 4
+
+[[shot.mark]]
+text = "one"
+
+[[shot]]
+to = 8
+mark = [
+  { text = "two" },
+  { text = "three", color = "red" },
+]
+
+[[shot]]
+view = [0, 0, 9, 9]
+[[shot.mark]]
+text = "four"
+[[shot.mark]]
+text = "five"
+box = [0, 0, 2, 2]
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "good", "bad", "line"),
+    [
+        ("a.toml", "fps = 10", "fps = -1", 7),
+        ("a.toml", "fps = 10", "fsp = 10", 7),
+        ("a.toml", "fps = 10", "theme = light", 7),
+        ("a.toml", "fps = 10", 'theme = "nope.toml"', 7),
+        ("a.toml", "fps = 10", 'rule = "Lief"', 7),
+        ("a.toml", "fps = 10", 'font = "no.ttf"', 7),
+        ("a.toml", "fps = 10", "ticks = 5", 7),
+        ("a.toml", "fps = 10", '"fps" = 0', 7),
+        ("a.toml", "[[place]]", "[place]", 9),
+        ("a.toml", "[[shot.mark]]", "[[shot.marks]]", 16),
+        ("a.toml", '"glider"', '"glidr"', 2),
+        ("a.toml", "a.rle", "b.rle", 10),
+        ("a.toml", "[9, 9]", "[9]", 11),
+        ("a.toml", "to = 8", "to = -8", 20),
+        ("a.toml", "to = 8", "to = 10000000\nstep = 1", 19),
+        ("a.toml", '"red"', '"rde"', 23),
+        ("a.toml", "box = [0, 0, 2, 2]", "box = [0, 0, 2]", 32),
+        ("a.toml", "box = [0, 0, 2, 2]\n", "box = [0, 0, 2", 32),
+        ("a.toml", 'text = "four"', "", 28),
+        ("parts/a.rle", "3o!", "3o$\n?!", 3),
+        ("look.toml", '"red"', '"rde"', 2),
+        ("Own.rule", "0,1,1,1,0,0,0,0,0,1", "0,1,1", 6),
+    ],
+)
+def test_a_mistake_is_traced_to_its_line(name, good, bad, line):
+    table = "n_states:2\nneighborhood:Moore\nsymmetries:none\n0,1,1,1,0,0,0,0,0,1\n"
+    texts = {
+        "a.toml": SCENE,
+        "parts/a.rle": "x = 3, y = 1\n3o!",
+        "look.toml": 'base = "light"\nalive = "red"',
+        "Own.rule": f"@RULE Own\n@TABLE\n{table}",
+    }
+    Path("parts").mkdir()
+    for each, text in (texts | {name: texts[name].replace(good, bad)}).items():
+        Path(each).write_text(text)
+    options = {"look.toml": {"theme": name}, "Own.rule": {"rule": name}}.get(name, {})
+    files = Dependencies()
+    with files.recording(), pytest.raises(golrec.GolrecError) as caught:
+        film_of("a.toml", **options)
+    mistake = located(str(caught.value), files.found)
+    assert Path(mistake.file).samefile(name) and mistake.line == line, mistake
+    assert mistake.text == Path(name).read_text().split("\n")[line - 1].strip()
+
+
+def test_a_view_without_life_is_refused_as_in_an_export():
+    with pytest.raises(golrec.GolrecError, match="would be blank"):
+        film_of("blinker", view=(50, 50, 5, 5))
+    with pytest.warns(match="in the first 200 frames"):
+        film_of("glider", view=(90, 90, 5, 5), ticks=400, step=1)
