@@ -22,7 +22,7 @@ from golrec.util.arrays import bounding_box
 from golrec.util.geometry import Box
 
 if TYPE_CHECKING:
-    from concurrent.futures import ThreadPoolExecutor
+    from golrec.util.threads import Threads
 
 
 _CODERS = 2
@@ -41,7 +41,7 @@ class Gif(AnimatedImage):
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
         transparent = self.canvas.palette.transparent
-        self._coders: ThreadPoolExecutor | None = None
+        self._coders: Threads | None = None
         self._screen, self._picker = (
             _DecoderScreen(transparent),
             StrategyPicker(setup.figure.timeline.frames or None, transparent),
@@ -77,10 +77,10 @@ class Gif(AnimatedImage):
         if self._last_size < _WORTH_A_THREAD if native.speedups else patch.box.area < LARGE:
             results = job()  # while its pixels are in the processor's cache
             return lambda: results
-        from concurrent.futures import ThreadPoolExecutor
+        from golrec.util.threads import Threads
 
-        self._coders = self._coders or ThreadPoolExecutor(_CODERS)
-        return self._coders.submit(job).result
+        self._coders = self._coders or Threads(_CODERS)
+        return self._coders.start(job)
 
     def _write_oldest(self) -> None:
         patch, job = self._queue.popleft()

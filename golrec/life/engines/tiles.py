@@ -189,12 +189,12 @@ def _step_in_c(
     if len(awake) * generations < _WORTH_A_THREAD:
         run(awake)
         return
-    from concurrent.futures import ThreadPoolExecutor
+    from golrec.util.threads import Threads
 
-    with ThreadPoolExecutor(1) as other_core:
-        half = other_core.submit(run, awake[: len(awake) // 2])
+    with Threads(1) as other_core:
+        half = other_core.start(lambda: run(awake[: len(awake) // 2]))
         run(awake[len(awake) // 2 :])
-        half.result()
+        half()
 
 
 def stepped_square(bits: int, rule: LifeLike, generations: int) -> int:
