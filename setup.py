@@ -1,7 +1,9 @@
-"""What pyproject.toml cannot say: the optional C module, and the patterns within the package."""
+"""What pyproject.toml cannot say: the optional C module, the patterns, and the description."""
 
+import re
 import sysconfig
 from glob import glob
+from pathlib import Path
 
 from setuptools import Extension, setup
 from setuptools.command.build_py import build_py
@@ -16,6 +18,14 @@ class BuildWithPatterns(build_py):
         self.copy_tree("patterns", f"{self.build_lib}/golrec/patterns")
 
 
+def description() -> str:
+    """Return the README for a package index, where its relative addresses would lead nowhere."""
+    text = Path("README.md").read_text(encoding="utf-8")
+    text = re.sub(r'<img alt="([^"]*)" src="(?!https:)([^"]*)"[^>]*>', r"![\1](\2)", text)
+    text = re.sub(r"!\[([^]]*)\]\((?!https:)([^)]*)\)", r"*\1* (`\2`)", text)
+    return re.sub(r"\[([^]]*)\]\((?!https:)([^)]*)\)", r"\1 (`\2`)", text)
+
+
 speedups = Extension(
     "golrec.native._speedups",
     sources=sorted(glob("golrec/native/*.c")),
@@ -27,6 +37,8 @@ speedups = Extension(
 has_limited_api = not sysconfig.get_config_var("Py_GIL_DISABLED")
 
 setup(
+    long_description=description(),
+    long_description_content_type="text/markdown",
     cmdclass={"build_py": BuildWithPatterns},
     ext_modules=[speedups] if has_limited_api else [],
     options={"bdist_wheel": {"py_limited_api": "cp311"}} if has_limited_api else {},

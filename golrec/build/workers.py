@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 import warnings
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 from types import FrameType
@@ -86,27 +86,37 @@ def render_all(jobs: Sequence[Job], workers: int | None) -> Generator[Result, No
     """Yield the jobs' results as they come. Closing the iterator stops what is still running."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     workers = min(workers or cores or 1, len(jobs))
-    if workers <= 1:
-        for number, job in enumerate(jobs):
-            with progress.watching(lambda _: None):  # the bar is the whole build's
-                result = _render(number, job)
-            yield result
-        return
+    waiting = list(reversed(range(len(jobs))))
+    if workers > 1:
+        yield from _in_processes(jobs, waiting, workers)
+    while waiting:  # also where no process can be started
+        number = waiting.pop()
+        with progress.watching(lambda _: None):  # the bar is the whole build's
+            result = _render(number, jobs[number])
+        yield result
+
+
+def _in_processes(jobs: Sequence[Job], waiting: list[int], workers: int) -> Iterator[Result]:
+    """Yield the results of the jobs that are `waiting`, and leave there what no process takes."""
     # The standard pools either hang when a worker is killed, or cannot stop a running job.
     from multiprocessing import Pipe, Process
     from multiprocessing.connection import wait
 
-    waiting = list(reversed(range(len(jobs))))
     processes: list[Process] = []
     busy: dict[Any, int] = {}  # by connection, the job that it has
     idle: list[Any] = []
     try:
-        while waiting or busy:
+        while (waiting and workers) or busy:
             while waiting and len(busy) < workers:
                 if not idle:
                     near, far = Pipe()
-                    processes.append(Process(target=_serve, args=(jobs, far), daemon=True))
-                    processes[-1].start()
+                    process = Process(target=_serve, args=(jobs, far), daemon=True)
+                    try:
+                        process.start()
+                    except OSError:
+                        workers = len(busy)
+                        break
+                    processes.append(process)
                     far.close()
                     idle.append(near)
                 connection = idle.pop()
