@@ -20,6 +20,12 @@ def linked_from(page):
             yield path
 
 
+def on_page_markdown(markdown, **_):
+    """Let the gallery's light and dark pictures follow Material's switch."""
+    pair = r'<picture>.*srcset="(.*?)"><golrec-light>(!\[.*\])\((.*)\)</golrec-light></picture>'
+    return re.sub(pair, r"\2(\3#only-light)\2(\1#only-dark)", markdown)
+
+
 def on_files(files, config):
     readme = ROOT / "README.md"
     paths = list(dict.fromkeys([readme, *linked_from(readme), *sorted(ROOT.glob("docs/*.md"))]))

@@ -16,6 +16,12 @@ from golrec.util.errors import warn
 from golrec.util.text import plain
 
 SIGNATURE = "<!-- Made by golrec build. Changes belong in the manifest. -->"
+# GitHub drops a tag that it does not know, and then picks a picture by the reader's scheme. On a
+# site the tag stays, and keeps browsers from a source whose path no site generator has mended.
+_PAIR = (
+    '<picture><source media="(prefers-color-scheme: dark)" srcset="{dark}">'
+    "<golrec-light>{light}</golrec-light></picture>"
+)
 
 
 def _as_text(text: str) -> str:
@@ -39,7 +45,7 @@ def gallery(page: Path, jobs: Sequence[Job], about: Callable[[Output], str]) -> 
         name = _as_text(output.path.name)
         return name if output.is_folder else f"[{name}]({link(output)})"  # sites have no folders
 
-    lines = [SIGNATURE, "", "# Gallery"]
+    lines = ["# Gallery", "", SIGNATURE]  # MkDocs takes a title only from the first line
     groups: dict[object, list[Job]] = {}
     for job in jobs:
         groups.setdefault(job.subject, []).append(job)
@@ -52,13 +58,12 @@ def gallery(page: Path, jobs: Sequence[Job], about: Callable[[Output], str]) -> 
         dark = next((image for image in is_dark if is_dark[image]), None)
         light = next((image for image in is_dark if not is_dark[image]), None)
         lines += ["", f"## {_as_text(name)}", "", f"<p>{_as_text(about(first.outputs[0]))}</p>", ""]
-        schemes = {dark: "dark", light: "light"} if dark and light else {}
         for _, image in images:
             shown = f"![{alt}]({link(image)})"
             if "%" in link(image):
                 warn(f"MyST will not find {image.path.name}; give it a plain ASCII path for Sphinx")
-            if image in schemes:  # GitHub hides a link that is meant for the other scheme
-                shown = f"[{shown}]({link(image)}#gh-{schemes[image]}-mode-only)"
-            lines.append(shown)
+            if dark and image == light:
+                shown = _PAIR.format(dark=link(dark), light=shown)
+            lines += [] if light and image == dark else [shown]
         lines += ["", " · ".join(entry(output) for job in group for output in job.outputs)]
     return "\n".join(lines) + "\n"

@@ -23,11 +23,12 @@ from golrec.formats.generated import built_in
 from golrec.jobs.outputs import inputs_of
 from golrec.jobs.panels import load_content
 from golrec.jobs.request import figure_request
-from golrec.life.rules.finding import anchored_rule
+from golrec.life.rules.finding import anchored_rule, golly_folders
 from golrec.render.colormap import theme_of
 from golrec.render.themes import theme_file
 from golrec.scene.files import scene_settings
 from golrec.scene.scene import KEYS, overruled
+from golrec.scene.wording import with_keys
 from golrec.util import files, values
 from golrec.util.errors import GolrecWarning, InputError, JobError, error_context
 from golrec.util.files import parse_toml, reading_only_within
@@ -36,6 +37,7 @@ _OWN_KEYS = {"alt": values.text, "player": values.flag}
 _SITE_THEMES = ("light", "dark")
 _PICTURE = "webp"  # mostly 0.3 to 0.7 times the size of the APNG
 _LIBRARY = frozenset(built_in().values())
+_LIBRARY_FOLDER = min(_LIBRARY).parent
 _PROJECT_FILES = (".git", "pyproject.toml", "mkdocs.yml", "mkdocs.yaml", "zensical.toml")
 # A drawing may be headed by `title:` or `time:`.
 _COLON_KEYS = [key for key in ("pattern", *KEYS, *_OWN_KEYS) if key not in ("title", "time")]
@@ -54,6 +56,18 @@ class Site(NamedTuple):
     project: Path  # nothing outside it is read
     cache: Path
     defaults: Mapping[str, Any]
+
+    def worded(self, message: str) -> str:
+        """Return a message for a page: with keys for flags, and no path of this machine."""
+        message = message.replace(f" ({self.project})", "")
+        places = dict.fromkeys(golly_folders(), "Golly/Rules")
+        places |= {_LIBRARY_FOLDER: "golrec/patterns", self.project: ""}
+        for folder in sorted(places, key=lambda folder: -len(folder.parts)):
+            name = places[folder]
+            path = rf"(?<![\w./\\]){re.escape(str(folder))}"
+            message = re.sub(rf"{path}[/\\]", name and f"{name}/", message)
+            message = re.sub(rf"{path}(?![\w.-])", name or "the project's folder", message)
+        return with_keys(message)
 
 
 class SchemeVariant(NamedTuple):
@@ -89,7 +103,7 @@ def settings_in(text: str) -> dict[str, Any]:
             table = parse_toml(text)
         except InputError as error:
             how = "a scene is TOML, and a pattern's own text goes in it as pattern = '''...'''"
-            raise InputError(f"{error}; {how}") from None
+            raise (error if ";" in str(error) else InputError(f"{error}; {how}")) from None
         return _checked(table)
     line = text.strip()
     if "\n" in line or re.fullmatch(r"[.O*#01]+|[(\[{].*[)\]}]", line):
@@ -136,7 +150,7 @@ def animation_for(settings: Mapping[str, Any], folder: Path, site: Site) -> Page
         warnings.simplefilter("always", GolrecWarning)
         jobs = {
             scheme: _placed(job, kinds, site.cache)
-            for scheme, job in _jobs(given, defaults, folder).items()
+            for scheme, job in _jobs(given, defaults, folder.resolve()).items()
         }
         records = [_rendered(job) for job in jobs.values()]
     first, about = next(iter(jobs.values())), records[0]["about"]
@@ -147,7 +161,7 @@ def animation_for(settings: Mapping[str, Any], folder: Path, site: Site) -> Page
         struct.unpack_from(">II", first.outputs[1].path.read_bytes(), 16),  # from the PNG's header
         _described(first, about) if alt is None else alt,
         [path for path in inputs_of(first.content) if path not in _LIBRARY],
-        list(dict.fromkeys([*notes, *records[0]["notes"]])),
+        list(dict.fromkeys(map(site.worded, [*notes, *records[0]["notes"]]))),
     )
 
 
@@ -209,7 +223,8 @@ def data_uri(media_type: str, data: bytes) -> str:
 
 
 def html_of(animation: PageAnimation) -> str:
-    return f'<div class="golrec">{"".join(_shown(animation, v) for v in animation.variants)}</div>'
+    """Return an animation's markup, for within an element of the class `golrec`."""
+    return "".join(_shown(animation, variant) for variant in animation.variants)
 
 
 def _shown(animation: PageAnimation, variant: SchemeVariant) -> str:

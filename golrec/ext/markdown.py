@@ -17,7 +17,7 @@ from markdown import Extension, Markdown
 from markdown.postprocessors import Postprocessor
 from markdown.preprocessors import Preprocessor
 
-from golrec.ext import STYLESHEET
+from golrec.ext import STYLESHEET, mkdocs_serve
 from golrec.util.errors import GolrecError, InputError
 
 # Finding golrec's fences in Markdown, as Python-Markdown and SuperFences find theirs.
@@ -152,6 +152,8 @@ class _FenceRenderer(Postprocessor):
 
     def run(self, text: str) -> str:
         word, fences = self._hider.word, self._hider.fences
+        if "relpath" in self.md.treeprocessors:  # a page may get its first fence later
+            mkdocs_serve.watch_when_serving(self.md.treeprocessors["relpath"].config)
         if word not in text:
             return text
         placeholder = re.compile(rf"{word}(\d+)x")
@@ -185,18 +187,20 @@ class _FenceRenderer(Postprocessor):
         try:
             if fence.fault:
                 raise InputError(fence.fault)
-            animation = animation_for(settings_in(fence.body), page.folder, site)
+            with mkdocs_serve.files.recording():
+                animation = animation_for(settings_in(fence.body), page.folder, site)
         except GolrecError as error:
+            cause = site.worded(str(error))
             if page.stops_at_faults:
                 sys.tracebacklimit = 0  # it ends here, and would print two tracebacks
-                raise InputError(f"{place}: {error}") from None
-            _log.warning("%s: %s", place, error)
-            markup = f'<div class="golrec"><b>golrec: {escape(str(error))}</b></div>'
+                raise InputError(f"{place}: {cause}") from None
+            _log.warning("%s: %s", place, cause)
+            markup = f"<b>golrec: {escape(cause)}</b>"
         else:
             for note in (*animation.notes, *_notes_on_watching(page, animation.inputs)):
                 _log.log(page.note_level, "%s: %s", place, note)
             markup = html_of(animation)
-        return sheet * (number == 1) + markup
+        return sheet * (number == 1) + f'<div class="golrec">{markup}</div>'
 
 
 class GolrecExtension(Extension):

@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +46,11 @@ _OPTIONS: dict[str, Callable[[Any], Any]] = {
     "alt": directives.unchanged,
     "panel": shlex.split,
 }
+_OF_AN_IMAGE = {
+    "align": lambda text: directives.choice(text, ("left", "center", "right")),
+    "class": directives.class_option,
+    "name": directives.unchanged_required,
+}
 
 
 class GolrecDirective(SphinxDirective):
@@ -54,37 +59,49 @@ class GolrecDirective(SphinxDirective):
     optional_arguments = 1
     final_argument_whitespace = True
     has_content = True
-    option_spec = _OPTIONS
+    option_spec = _OPTIONS | _OF_AN_IMAGE
 
     def run(self) -> list[Any]:
-        env, home = self.env, Path(self.env.srcdir)
+        env, home = self.env, Path(self.env.srcdir).resolve()
         cache = Path(env.doctreedir).resolve() / "golrec"
         site = Site(home, project_of(home), cache, self.config.golrec_defaults)
+        folder, target = Path(env.doc2path(env.docname)).parent, nodes.target()
+        self.add_name(target)
+        self.set_source_info(target)
+        label = [target] if target["names"] else []
         try:
-            animation = animation_for(
-                self._settings(), Path(env.doc2path(env.docname)).parent, site
-            )
+            animation = animation_for(self._settings(folder), folder, site)
         except GolrecError as error:
-            _log.warning("golrec: %s", error, location=self.get_location())
+            cause = f"golrec: {site.worded(str(error))}"
+            _log.warning("%s", cause, location=self.get_location())
             env.note_reread()  # or the next strict build would pass
-            return [nodes.paragraph("", "", nodes.strong(text=f"golrec: {error}"))]
+            return [*label, nodes.paragraph("", "", nodes.strong(text=cause))]
         for note in animation.notes:
             _log.info("golrec: %s", note, location=self.get_location())
             env.note_reread()  # it may tell of a missing file, which cannot be watched
         for path in animation.inputs:
             env.note_dependency(str(path))
-        still = nodes.paragraph("", "", self._image(animation.variants[0].still, animation))
-        return [
-            addnodes.only("", self._animation(animation), expr=_IN_A_BROWSER),
-            addnodes.only("", still, expr=f"not ({_IN_A_BROWSER})"),
-        ]
+        still = self._image(animation.variants[0].still, animation)
+        box = nodes.container(classes=["golrec"])
+        if align := self.options.get("align"):
+            box["classes"].append(f"align-{align}")
+            still["align"] = align
+        else:
+            still = nodes.paragraph("", "", still)
+        box["classes"] += self.options.get("class", []) * animation.is_player  # which has no image
+        box += addnodes.only("", *self._animation(animation), expr=_IN_A_BROWSER)
+        box += addnodes.only("", still, expr=f"not ({_IN_A_BROWSER})")
+        return [*label, box]
 
-    def _settings(self) -> dict[str, Any]:
+    def _settings(self, folder: Path) -> dict[str, Any]:
         # As for Sphinx's own directives, a path that begins with / starts from the source folder.
-        named = [f"{self.env.srcdir}{a}" if a.startswith("/") else a for a in self.arguments]
+        root = os.path.relpath(self.env.srcdir, folder)
+        named = [f"{root}{a}" if a.startswith("/") else a for a in self.arguments]
         texts = (*named, "\n".join(self.content))
         pairs = [pair for text in texts for pair in settings_in(text).items()]
         for key, value in self.options.items():
+            if key in _OF_AN_IMAGE:
+                continue
             value = [*map(panel_table, value)] if key == "panel" else value
             pairs.append(
                 (_NEGATED[key], not value) if key in _NEGATED else (key.replace("-", "_"), value)
@@ -94,28 +111,30 @@ class GolrecDirective(SphinxDirective):
             raise InputError(f"{twice[0].replace('_', '-')} is given twice")
         return dict(pairs)
 
-    def _animation(self, animation: PageAnimation) -> Any:
+    def _animation(self, animation: PageAnimation) -> Iterator[Any]:
         if animation.is_player:
-            return nodes.raw("", html_of(animation), format="html")
-        box = nodes.container(classes=["golrec"])
+            yield nodes.raw("", html_of(animation), format="html")
+            return
         for variant in animation.variants:
             image = self._image(variant.path, animation)
             image["height"] = str(animation.size[1])
             if variant.scheme:
                 image["classes"].append(f"golrec-{variant.scheme}")
                 image["loading"] = "lazy"  # the hidden one is then never fetched
-            box += image
-        return box
+            yield image
 
     def _image(self, path: Path, animation: PageAnimation) -> Any:
         uri = "/" + Path(os.path.relpath(path, self.env.srcdir)).as_posix()
         width = str(animation.size[0])
-        image = nodes.image(uri=uri, alt=animation.alt, width=width, classes=["no-scaled-link"])
+        classes = ["no-scaled-link", *self.options.get("class", [])]
+        image = nodes.image(uri=uri, alt=animation.alt, width=width, classes=classes)
         self.set_source_info(image)
         return image
 
 
-def _add_stylesheet(app: Sphinx, config: Any) -> None:
+def _configure(app: Sphinx, config: Any) -> None:
+    if "myst_fence_as_directive" in config:
+        config.myst_fence_as_directive = {*config.myst_fence_as_directive, "golrec"}
     config.html_static_path = [*config.html_static_path, str(STYLESHEET.parent)]
     app.add_css_file(STYLESHEET.name)
 
@@ -123,7 +142,7 @@ def _add_stylesheet(app: Sphinx, config: Any) -> None:
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_directive("golrec", GolrecDirective)
     app.add_config_value("golrec_defaults", {}, "env")
-    app.connect("config-inited", _add_stylesheet)
+    app.connect("config-inited", _configure)
     return {
         "version": golrec.__version__,
         "env_version": RENDERER_REVISION,

@@ -182,10 +182,11 @@ def test_the_gallery_pairs_themes_and_keeps_names_as_text(cli, project):
     tags, parser = [], HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
     parser.feed(markdown.markdown(Path("docs/page.md").read_text(encoding="utf-8")))
-    assert {tag for tag, _ in tags} == {"h1", "h2", "p", "a", "img"}
-    place = tags.index(("a", {"href": "../img/glider-dark.gif#gh-dark-mode-only"}))
-    image = tags[place + 1][1]
-    assert image["src"] == "../img/glider-dark.gif"
+    pair = ["picture", "source", "golrec-light", "img"]
+    assert {tag for tag, _ in tags} == {"h1", "h2", "p", "a", *pair}
+    place = tags.index(("picture", {}))
+    source, image = tags[place + 1][1], tags[place + 3][1]
+    assert (source["srcset"], image["src"]) == ("../img/glider-dark.gif", "../img/glider-light.gif")
     assert image["alt"].startswith('<b>"Fast"</b> [x](y): spaceship, c/4 diagonal')
     Path("README.md").write_text("mine")
     assert "not a gallery" in cli("build", "--gallery", "README.md", status=2).stderr

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from base64 import b64decode
+from html import unescape
 from html.parser import HTMLParser
 from pathlib import Path
 from textwrap import indent
@@ -164,6 +165,33 @@ def test_a_bad_fence_gives_its_cause(body, cause, caplog):
     assert "golrec fence 1: " in caplog.text and cause in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("setting", "words"),
+    [
+        ("fps = 0", "golrec: fps is '0'"),
+        ("cell = 4\nwidth = 99", "give cell or width, not both"),
+        ("view = [50, 50, 5, 5]", "try view = [-2, -2, 7, 5]"),
+        ('shape = "hexagon"', 'golrec: shape = "hexagon" needs'),
+        ('ticks = "--fps"', "golrec: ticks must be"),
+        ('shape = "a --fps b"', "shape is 'a --fps b'"),
+        ("theme = light", 'text needs quotes: theme = "light"</b>'),
+        ("size = 80x60  # wide", 'text needs quotes: size = "80x60"</b>'),
+        ("alive-color = #ff0000\nfps = 3", 'alive-color = "#ff0000"</b>'),
+        ("grid = False", "write grid = false</b>"),
+        ('theme = "looks/no.toml"', "theme file 'looks/no.toml'"),
+        ('font = "no.ttf"', "cannot use no.ttf as"),
+        ('rule = "no.rule"', "rule file no.rule"),
+        ('rule = "Nowhere"', "'Nowhere.rule' in the project's folder"),
+        ('[[place]]\npattern = "bad.toml"', "place 1: bad.toml: fps is"),
+        ('[[place]]\npattern = "../a.rle"', "outside the project, or"),
+    ],
+)
+def test_a_fences_errors_speak_of_its_keys_and_of_no_machine(setting, words):
+    Path("bad.toml").write_text("fps = 0")
+    said = unescape(fence(f'pattern = "3o!"\n{setting}').partition("<div")[2])
+    assert words in said and not re.search(r"[ '(]/\w", said)
+
+
 def test_faults_of_the_fence_itself_and_of_the_defaults():
     assert "not closed" in convert("```golrec\nblinker")
     assert "nothing may follow" in convert("```golrec blinker\n```")
@@ -173,7 +201,7 @@ def test_faults_of_the_fence_itself_and_of_the_defaults():
 def test_an_option_without_effect_is_noted_also_from_the_cache(caplog):
     for _ in range(2):
         assert images(fence('pattern = "blinker"\nseed = 1'))
-    assert caplog.text.count("--seed has no effect") == 2
+    assert caplog.text.count(": seed has no effect") == 2
 
 
 def test_the_cache_renders_only_what_changed(monkeypatch):

@@ -2,15 +2,20 @@
 
 import os
 import re
+import socket
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from html import unescape
 from pathlib import Path
 from urllib.parse import unquote
+from urllib.request import urlopen
 
 import pytest
 import yaml
 from helpers import ROOT
+from markdown_it import MarkdownIt
 
 MKDOCS = """
 site_name: Life
@@ -68,7 +73,7 @@ def change_the_ship():
 
 def check_gallery(page):
     images = re.findall(r'<img alt="([^"]*)" src="([^"]*\.gif)"', page.read_text(encoding="utf-8"))
-    assert [unescape(alt) for alt, _ in images] == ["<b> & [x]"] * 2
+    assert [unescape(alt) for alt, _ in images] == ["<b> & [x]"]
     assert all((page.parent / unquote(source)).is_file() for _, source in images)
 
 
@@ -85,6 +90,7 @@ def test_markdown_sites(tool, sources):
     assert "golrec fence" not in build(f"{tool} build --strict")
     assert page.read_text().count('alt="ship: spaceship') == page.read_text().count("<iframe") == 2
     check_gallery(Path("site/gallery.html"))
+    assert "<title>Gallery - Life" in Path("site/gallery.html").read_text()
     change_the_ship()
     build(f"{tool} build --strict")
     assert page.read_text().count('alt="ship: still life') == page.read_text().count("<iframe") == 2
@@ -93,6 +99,72 @@ def test_markdown_sites(tool, sources):
     said = build(f"{tool} build --strict", fails=True)
     assert re.search("bad.md: golrec fence 2: .*did you mean glider", said)
     assert ("miss changes to b.rle" in said) == (tool == "zensical")
+
+
+def test_mkdocs_serve_sees_files_outside_the_docs():
+    write({"mkdocs.yml": "site_name: Life\nmarkdown_extensions: [golrec]", "docs/index.md": "Home"})
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address = "{}:{}".format(*probe.getsockname())
+    command = [sys.executable, "-m", "mkdocs", "serve", "--livereload", "--dev-addr", address]
+
+    def wait_for(words):
+        for _ in range(600):
+            with suppress(OSError), urlopen(f"http://{address}/", timeout=30) as page:
+                if words in page.read().decode():
+                    return
+            time.sleep(0.1)
+        pytest.fail(f"the page never said {words}")
+
+    with subprocess.Popen(command, env=os.environ | {"TMPDIR": os.getcwd()}) as server:
+        try:
+            wait_for("Home")
+            write({"docs/index.md": "```golrec\n../ships/a.rle\n```"})
+            wait_for("there is no file")
+            write({"ships/a.rle": "3o!"})
+            wait_for("a: oscillator")
+            write({"draft": "2o$2o!"})
+            os.replace("draft", "ships/a.rle")
+            wait_for("a: still life")
+        finally:
+            server.terminate()
+
+
+def test_a_gallery_shows_one_of_a_pair_wherever_it_is_read(sources, open_page):
+    markup = MarkdownIt().render(Path("docs/gallery.md").read_text(encoding="utf-8"))
+    # As a forge does with the tags that it does not know.
+    write({"docs/site.html": markup, "docs/forge.html": re.sub("</?golrec-.*?>", "", markup)})
+    for name, scheme, theme in [
+        ("forge", "dark", "dark"),
+        ("forge", "light", "light"),
+        ("site", "dark", "light"),
+    ]:
+        image = open_page(f"docs/{name}.html", color_scheme=scheme).locator("img")
+        assert image.evaluate("i => i.naturalWidth && i.currentSrc").endswith(f"_{theme}.gif")
+
+
+def test_sphinx_aligns_and_names_it_as_an_image(open_page):
+    write(
+        {
+            "docs/conf.py": 'extensions = ["golrec.ext.sphinx", "myst_parser"]\n'
+            'golrec_defaults = {"width": 120}',
+            "docs/index.rst": "Home\n====\n\n.. toctree::\n\n   plain\n\n"
+            ".. golrec:: blinker\n   :align: center\n   :class: framed\n   :name: First One\n\n"
+            ".. golrec:: toad\n   :align: center\n   :class: wide\n   :player:\n\n"
+            ".. golrec:: block\n   :align: right\n   :alt: Block\n\nSome words.",
+            "docs/plain.md": "# Plain\n\n[See](<#first one>)\n\n```golrec\nglider\n```",
+        }
+    )
+    build("sphinx -M html docs out -W")
+    page = open_page("out/html/plain.html")
+    assert "spaceship" in page.locator(".golrec img:visible").get_attribute("alt")
+    page.get_by_role("link", name="See").click()
+    room = page.locator("section").bounding_box()
+    for selector, share in [(":target img.framed", 0.5), (".wide iframe", 0.5), ("[alt=Block]", 1)]:
+        box = page.locator(f"{selector}:visible").bounding_box()
+        assert box["x"] - room["x"] == pytest.approx(share * (room["width"] - box["width"]), abs=1)
+    build("sphinx -M latex docs out -W")
+    latex = next(Path("out/latex").glob("*.tex")).read_text(encoding="utf-8")
+    assert re.search(r"\\label\{.*first-one", latex) and latex.count(r"\hspace*{\fill}") == 5
 
 
 def test_sphinx(sources):
@@ -131,19 +203,58 @@ def test_sphinx(sources):
     assert all(Path("out/latex", "".join(still)).is_file() for still in stills)
 
 
-def test_the_docs_build_strictly_and_a_reader_meets_one_variant(open_page):
-    site = Path("site").resolve()
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """The project's own."""
+    site = tmp_path_factory.mktemp("site")
     command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", site]
     subprocess.run(command, cwd=ROOT, check=True)
+    return site
+
+
+def switch_scheme(page):
+    page.locator("label[title^='Switch to']:visible").click()
+
+
+def test_the_switch_of_scheme_keeps_the_players_place(site, open_page):
+    page = open_page(site / "docs/sites.html", reduced_motion="reduce", color_scheme="dark")
+
+    def player(scheme):
+        frame = page.locator(f".golrec-{scheme} iframe")
+        frame.scroll_into_view_if_needed()
+        return frame.content_frame
+
+    player("dark").get_by_label("Speed").select_option("2×")
+    player("dark").get_by_role("slider").fill("7")
+    words = player("dark").locator("span").inner_text()
+    switch_scheme(page)
+    player("light").get_by_text(words, exact=True).wait_for()
+    assert player("light").get_by_role("slider").input_value() == "7"
+    assert player("light").get_by_label("Speed").input_value() == "2"
+    player("light").get_by_role("button", name="Play").click()
+    switch_scheme(page)
+    player("dark").get_by_role("button", name="Pause").wait_for()
+
+
+def test_the_sites_gallery_has_its_title_and_one_pulsar(site, open_page):
+    page = open_page(site / "outputs/index.html", color_scheme="light")
+    assert page.title() == "Gallery - golrec"
+    for scheme in ("light", "dark"):
+        page.locator(f"img[src*=pulsar-github-{scheme}]").wait_for()
+        assert page.locator("img[src*=pulsar]:visible").count() == 1
+        switch_scheme(page)
+
+
+def test_the_docs_build_strictly_and_a_reader_meets_one_variant(site, open_page):
     for file in site.rglob("*.html"):
-        for source in re.findall(r'<img[^>]* src="([^":]*)"', file.read_text(encoding="utf-8")):
+        for source in re.findall(r'<img[^>]* src="([^":#]*)["#]', file.read_text(encoding="utf-8")):
             assert (file.parent / source).is_file(), (file, source)
     phone = {"width": 360, "height": 700}
     page = open_page(site / "docs/sites.html", color_scheme="dark", viewport=phone)
     picture = page.locator(".golrec").get_by_role("img")  # what a screen reader is told of
     for scheme in ("dark", "light"):
         if scheme == "light":
-            page.locator("label[title^='Switch to']:visible").click()
+            switch_scheme(page)
             page.locator(".golrec-dark img").wait_for(state="hidden")
         assert picture.count() == page.locator(f".golrec-{scheme} img:visible").count() == 1
         assert picture.get_attribute("src").startswith("data:image/webp")
