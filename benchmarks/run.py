@@ -33,6 +33,7 @@ from measuring import (
     without_c,
 )
 from PIL import Image, ImageSequence
+from previews import previews
 from sites import sites
 
 import golrec
@@ -237,6 +238,7 @@ def main():
         engines,
         rules,
         building,
+        previews,
     )
     sections = {each.__name__: each for each in (*comparisons, terminal, scaling, sites)}
     parser = argparse.ArgumentParser(description=__doc__)

@@ -16,9 +16,7 @@ def write_site(folder, animated):
         + "markdown_extensions: [golrec]\n" * animated
     )
     extensions = ["myst_parser", "golrec.ext.sphinx"][: 1 + animated]
-    (folder / "docs/conf.py").write_text(
-        f"extensions = {extensions}\nmyst_fence_as_directive = {['golrec'] * animated}\n"
-    )
+    (folder / "docs/conf.py").write_text(f"extensions = {extensions}\n")
     for page in range(PAGES):
         fence = '```golrec\npattern = "{}"\nwidth = {}\n```\n' * animated
         parts = (f"## {name}\n\n{fence.format(name, 640 - 40 * page)}" for name in PATTERNS.split())

@@ -18,7 +18,7 @@ function list(selector, items) {
 
 // The server runs one world, so requests go one at a time, each about the frame that shows by then.
 
-const SLOW = 300; // milliseconds, after which the page says that it waits, or gives up what is `stale`
+const SLOW = 300; // milliseconds, after which the page says that it waits, or gives up what is stale
 let state = {}, isConnected = true, isWaiting = false, requests = Promise.resolve();
 
 function ask(path, take, isStale = () => false) {
