@@ -4,6 +4,7 @@ A grouping is an array of labels, one for each cell. Equal labels are one group.
 """
 
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -37,11 +38,10 @@ class Neighborhood(NamedTuple):
 def neighborhood_of(rule: Rule) -> Neighborhood:
     reach, side = rule.reach, 2 * rule.reach + 1
     if isinstance(rule, LargerThanLife):
-        lone = np.pad(np.ones((1, 1), bool), 2 * reach)
-        weights = rule.counts(lone)[reach:-reach, reach:-reach][::-1, ::-1].astype(np.int64)
-        counts = range(int(weights.sum()) + 1)
-        weights[reach, reach] += len(counts)
-        outcomes = np.array([n in each for each in (rule.births, rule.survivals) for n in counts])
+        weights, outcomes = rule.mask.astype(np.int64), np.zeros((2, rule.size), bool)
+        weights[reach, reach] = rule.size
+        for row, spans in zip(outcomes, (rule.births, rule.survivals), strict=True):
+            row[[*chain(*spans)]] = True
     else:
         assert isinstance(rule, LifeLike | LookupRule)
         bits = (1 << np.arange(9)[::-1]).reshape(side, side)
@@ -54,7 +54,7 @@ def neighborhood_of(rule: Rule) -> Neighborhood:
     ys, xs = np.nonzero(weights)
     order = np.argsort((xs != reach) | (ys != reach), kind="stable")
     ys, xs = ys[order], xs[order]
-    return Neighborhood(Cells.alive(xs - reach, ys - reach), weights[ys, xs], outcomes)
+    return Neighborhood(Cells.alive(xs - reach, ys - reach), weights[ys, xs], outcomes.ravel())
 
 
 class Index:

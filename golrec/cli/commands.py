@@ -227,6 +227,16 @@ def info(
     answer(json.dumps(description.facts()) if as_json else description.text(sys.stdout.isatty()))
 
 
+@_command("census r-pentomino", "census gosper --start 120 --json", options=_FOR_ONE_GENERATION)
+def census(pattern: str = argument("PATTERN"), as_json: bool = _json_flag(), **given: Any) -> None:
+    """Count a pattern's objects: at --start, or else where it settles."""
+    from golrec.jobs.census import take_census
+
+    with long_job():
+        inventory = take_census(pattern, given)
+    answer(json.dumps(inventory.facts()) if as_json else inventory.text())
+
+
 @_command("convert gosper gun.rle", "convert logo.png - --start 100", options=_FOR_ONE_GENERATION)
 def convert(
     pattern: str = argument("PATTERN"),

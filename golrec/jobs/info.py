@@ -18,7 +18,7 @@ from golrec.life.pattern import Pattern
 from golrec.life.quadtree import aligned
 from golrec.life.world import World, run_to
 from golrec.render.themes import THEMES
-from golrec.util.errors import InputError
+from golrec.util.errors import InputError, WorldTooLargeError
 from golrec.util.geometry import Box, ceil_div
 from golrec.util.text import counted
 
@@ -85,7 +85,8 @@ def describe(source: Any, given: Mapping[str, Any], search: int | None) -> Descr
     findings = survey(pattern) if search is None else survey(pattern, search, math.inf)
     description = Description(as_life(pattern), findings)
     if pattern.body.population and settling_generation(pattern, findings) is not None:
-        with suppress(InputError):  # its rule or its size allows no census
+        # Its rule or its size may allow no census.
+        with suppress(InputError, WorldTooLargeError):
             return _with_objects(description, pattern)
     return description
 

@@ -84,14 +84,18 @@ class LargerThanLife:
     def colors(self) -> Colors:
         return {}
 
+    @property
+    def mask(self) -> Array:
+        return _mask(self.shape, self.reach)
+
     @cached_property
     def size(self) -> int:
         """The cells in the neighbourhood, with the middle one."""
-        return int(np.count_nonzero(_mask(self.shape, self.reach)))
+        return int(np.count_nonzero(self.mask))
 
     @cached_property
     def _cuts(self) -> list[masks.Cut]:
-        return masks.cut_up(_mask(self.shape, self.reach))
+        return masks.cut_up(self.mask)
 
     @property
     def work_per_cell(self) -> float:
