@@ -26,7 +26,7 @@ from golrec.scene.options import WORLD
 from golrec.scene.scene import check_keys, parse_flip, parse_turn
 from golrec.util import limits, values
 from golrec.util.arrays import Array, Bytes
-from golrec.util.errors import GolrecError, InputError
+from golrec.util.errors import GolrecError, InputError, warn
 from golrec.util.geometry import Box
 
 _FOR_PATTERNS = (*WORLD, "font", "place")
@@ -82,7 +82,7 @@ class Pattern:
     def advance(self, generations: int = 1) -> Pattern:
         """Return a new pattern, that many generations later."""
         generation = self.generation + values.required("generations", generations, values.whole(0))
-        return Pattern(lifehistory.advanced(self._pattern, generation))
+        return Pattern(lifehistory.advanced(_as_one_piece(self._pattern), generation))
 
     def turn(self, degrees: int) -> Pattern:
         """Return it turned clockwise by 90, 180 or 270. The bounding box keeps its corner."""
@@ -100,18 +100,24 @@ class Pattern:
         return self._with(bodies.moved(self._pattern.body, dx, dy))
 
     def __or__(self, other: Pattern) -> Pattern:
-        """Return the cells of both, at this one's generation."""
+        """Return the cells of both in place, at this one's generation, on either's board."""
         if not isinstance(other, Pattern):
             return NotImplemented
-        patterns = [self._pattern, other._pattern]
-        if difference := differing_rules(patterns):
+        first, second = map(_as_one_piece, (self._pattern, other._pattern))
+        board = first.board or second.board
+        if second.board not in (None, board):
             raise InputError(
-                f"the patterns are in {difference}; "
-                "give one the other's with golrec.load(pattern, rule=...)"
+                f"the patterns are on different boards, :{board} and :{second.board}; "
+                'take one off its own with golrec.load(pattern, edges="infinite")'
             )
-        body, rule, _ = lifehistory.joined(patterns)
-        both = replace(self._pattern, body=body, rule=rule, credits=inner.Credits())
-        return Pattern(replace(both, is_drawing=both.is_drawing or other._pattern.is_drawing))
+        if difference := differing_rules([replace(each, board=None) for each in (first, second)]):
+            raise InputError(
+                f"the patterns are in {difference}; give one the other's, "
+                f'as with golrec.load(pattern, rule="{self._live.rule.spelling}")'
+            )
+        body, rule, _ = lifehistory.joined([first, second])
+        both = replace(first, rule=rule, board=board, credits=inner.Credits())
+        return Pattern(replace(both, is_drawing=first.is_drawing or second.is_drawing))._with(body)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):
@@ -129,7 +135,7 @@ class Pattern:
         save(self._pattern, Path(values.required("path", path, values.path)))
 
     def _with(self, body: bodies.Body) -> Pattern:
-        pattern = replace(self._pattern, body=body)
+        pattern = replace(_as_one_piece(self._pattern), body=body)
         if pattern.board:
             if (box := pattern.live_body.bounds()) and not pattern.board.box.contains(box):
                 raise InputError(f"the pattern would not lie within its board, :{pattern.board}")
@@ -149,6 +155,12 @@ class Pattern:
             return animate(self)._repr_html_() if self.population else None
         except GolrecError:
             return None
+
+
+def _as_one_piece(pattern: inner.Pattern) -> inner.Pattern:
+    if pattern.has_named_pieces:
+        warn("a pattern that is changed is only cells, so its pieces' names and colours are lost")
+    return replace(pattern, pieces=())
 
 
 AnyPattern = Pattern | str | os.PathLike[str] | Array | Collection[Any]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from itertools import pairwise, product
-from math import lcm
+from math import gcd, lcm
 from typing import NamedTuple
 
 from golrec.analysis.findings import BLINKER_PERIOD, GLIDER_PACE, SLOWEST_ASH, Findings, Kind
@@ -16,6 +16,7 @@ from golrec.analysis.watch import (
     Watch,
     periodic_tail,
 )
+from golrec.life.board import Board
 from golrec.life.cells import Cells
 from golrec.life.pattern import Pattern
 from golrec.life.world import run_to
@@ -74,7 +75,13 @@ class CycleTest:
 def _shift_since(earlier: _Snapshot, bounds: Box, watch: Watch) -> Shift | None:
     """Return how far the earlier generation has moved, if the present one is a copy of it."""
     board, dx, dy = watch.pattern.board, bounds.x - earlier.bounds.x, bounds.y - earlier.bounds.y
-    if bounds[2:] != earlier.bounds[2:] or (board and (dx * board.width or dy * board.height)):
+    if bounds[2:] != earlier.bounds[2:]:
+        return None
+    if (
+        board
+        and (dx * board.width or dy * board.height)
+        and (earlier.age or not _is_plain_torus(board))
+    ):
         return None
     prints = watch.home_fingerprints
     # A circuit never changes its population or its bounds, and comparing its cells is slow.
@@ -83,10 +90,18 @@ def _shift_since(earlier: _Snapshot, bounds: Box, watch: Watch) -> Shift | None:
     return (dx, dy) if earlier.cells.moved(dx, dy).same_as(watch.cells()) else None
 
 
+def _is_plain_torus(board: Board) -> bool:
+    """Whether the board is alike everywhere, so that what has moved goes on until it is back."""
+    return board.kind == "T" and board.finite and not board.shift
+
+
 def _cycle(watch: Watch, since: int, shift: Shift) -> Findings:
     """Return the findings, given that the present generation copies the one at the age `since`."""
     period, moves = watch.age - since, shift != (0, 0)
     kind = Kind.SPACESHIP if moves else Kind.OSCILLATOR if period > 1 else Kind.STILL_LIFE
+    if moves and (board := watch.pattern.board) and board.finite:
+        laps = (side // gcd(side, way) for side, way in zip(board[1:3], shift, strict=True))
+        return Findings(Kind.OSCILLATOR, period * lcm(*laps), (0, 0))
     if not since:
         return Findings(kind, period, shift)
     onset = _onset(watch, since, period, shift)

@@ -10,14 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from golrec.life.cells import Cells
-from golrec.life.rules.larger_than_life import LargerThanLife
 from golrec.life.rules.lifelike import LifeLike
-from golrec.life.rules.lookup import LookupRule
 from golrec.life.rules.rule import CENTER, Rule
 from golrec.util.arrays import Array, Ints
 
 MISSING = -1  # in place of an index or a label
 
+_BITS = (1 << np.arange(9)[::-1]).reshape(3, 3)  # of a block, as a rule's table counts them
 _FAR = np.iinfo(np.int64).max
 
 
@@ -36,25 +35,31 @@ class Neighborhood(NamedTuple):
 
 @cache
 def neighborhood_of(rule: Rule) -> Neighborhood:
-    reach, side = rule.reach, 2 * rule.reach + 1
-    if isinstance(rule, LargerThanLife):
-        weights, outcomes = rule.mask.astype(np.int64), np.zeros((2, rule.size), bool)
-        weights[reach, reach] = rule.size
-        for row, spans in zip(outcomes, (rule.births, rule.survivals), strict=True):
-            row[[*chain(*spans)]] = True
+    reach = rule.reach
+    if isinstance(rule, LifeLike):
+        weights, outcomes = _BITS & (rule.neighbors | CENTER), np.frombuffer(rule.table, bool)
     else:
-        assert isinstance(rule, LifeLike | LookupRule)
-        bits = (1 << np.arange(9)[::-1]).reshape(side, side)
-        weights = bits & (rule.neighbors | CENTER)
-        if isinstance(rule, LifeLike):
-            outcomes = np.frombuffer(rule.table, bool)
-        else:
-            blocks = np.arange(512)[:, None, None] & bits != 0
-            outcomes = rule.stepped(blocks.reshape(-1, side).astype(np.uint8))[1::side, 1] == 1
+        weights, outcomes = _weights_and_outcomes(rule)
     ys, xs = np.nonzero(weights)
     order = np.argsort((xs != reach) | (ys != reach), kind="stable")
     ys, xs = ys[order], xs[order]
-    return Neighborhood(Cells.alive(xs - reach, ys - reach), weights[ys, xs], outcomes.ravel())
+    return Neighborhood(Cells.alive(xs - reach, ys - reach), weights[ys, xs], outcomes)
+
+
+def _weights_and_outcomes(rule: Rule) -> tuple[Ints, Array]:
+    # Life starts without these.
+    from golrec.life.rules.larger_than_life import LargerThanLife
+    from golrec.life.rules.lookup import LookupRule
+
+    if isinstance(rule, LargerThanLife):
+        weights, outcomes = rule.mask.astype(np.int64), np.zeros((2, rule.size), bool)
+        weights[rule.reach, rule.reach] = rule.size
+        for row, spans in zip(outcomes, (rule.births, rule.survivals), strict=True):
+            row[[*chain(*spans)]] = True
+        return weights, outcomes.ravel()
+    assert isinstance(rule, LookupRule)
+    blocks = (np.arange(512)[:, None, None] & _BITS != 0).reshape(-1, 3).astype(np.uint8)
+    return _BITS & (rule.neighbors | CENTER), rule.stepped(blocks)[1::3, 1] == 1
 
 
 class Index:

@@ -13,6 +13,8 @@ from golrec.life.cells import Cells
 from golrec.life.history import History
 from golrec.life.pattern import Pattern, PlacedPiece
 from golrec.util.arrays import Array
+from golrec.util.errors import warn
+from golrec.util.text import excerpt
 
 
 class PieceFinder:
@@ -27,6 +29,9 @@ class PieceFinder:
     def _left_out(self, piece: PlacedPiece) -> Pattern:
         others = [expanded(each.body) for each in self._pattern.pieces if each is not piece]
         own = expanded(piece.body).without(Cells.joined(others))
+        if piece.body.population and not own.population:
+            name = f"the piece {excerpt(piece.name)}" if piece.name else "a coloured piece"
+            warn(f"{name} lies wholly on other live cells, so it changes nothing and never shows")
         return replace(self._pattern, body=expanded(self._pattern.body).without(own))
 
     @cached_property

@@ -11,6 +11,7 @@ from golrec.exporters import Output
 from golrec.formats import macrocell
 from golrec.formats.document import Document
 from golrec.jobs import export
+from golrec.life.bodies import Body
 from golrec.life.cells import Cells
 from golrec.life.pattern import Pattern
 from golrec.render.themes import load_theme
@@ -91,14 +92,15 @@ def fingerprint(job: Job) -> dict[str, str]:
     }
 
 
+def _bytes_of(body: Body) -> bytes:
+    if not isinstance(body, Cells):
+        return macrocell.write(Document("", body)).encode()
+    cells = body.in_reading_order()
+    return b"".join(array.astype("<i8").tobytes() for array in (cells.xs, cells.ys, cells.states))
+
+
 def _parts_of(pattern: Pattern) -> tuple[object, ...]:
-    if isinstance(pattern.body, Cells):
-        cells = pattern.body.in_reading_order()
-        body = b"".join(
-            array.astype("<i8").tobytes() for array in (cells.xs, cells.ys, cells.states)
-        )
-    else:
-        body = macrocell.write(Document("", pattern.body)).encode()
+    body = _bytes_of(pattern.body)
     if pattern.rule.digest != pattern.rule.spelling:  # a rule file's name does not tell its content
         body += pattern.rule.digest.encode()
     return body, pattern.rule_text, pattern.generation, pattern.credits.name
@@ -108,6 +110,11 @@ def _options_of(scene: Scene, pattern: Pattern) -> dict[str, Any]:
     chosen = {
         key: value for key, value in scene.settings().items() if key not in _COUNTED_ELSEWHERE
     }
+    has_contact = any(shot.event == "contact" for shot in scene.shot)
+    if has_contact or pattern.has_named_pieces:
+        chosen["pieces"] = tuple(
+            (_digest(_bytes_of(body)), name, color) for body, name, color in pattern.pieces
+        )
     if pattern.is_drawing:
         chosen["drawing"] = True
     if pattern.max_world > limits.WORLD_CELLS:  # the director can then look further

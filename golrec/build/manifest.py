@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from golrec.exporters import FORMATS, Output
-from golrec.jobs.load import is_literal, stem_of
 from golrec.jobs.outputs import check_outputs, constraints_for, take_outputs
 from golrec.jobs.panels import load_content
 from golrec.jobs.request import figure_request
+from golrec.jobs.sources import is_literal, stem_of
 from golrec.scene.content import Content
 from golrec.scene.files import settings_of
 from golrec.scene.scene import KEYS, parse_scene

@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from golrec.exporters import FORMATS
-from golrec.scene.options import SPECS, flag_of
+from golrec.scene.options import SPECS, SWITCHES, flag_of
 from golrec.scene.scene import PANEL_KEYS
 from golrec.util.errors import warn
 
@@ -50,7 +50,7 @@ def _parameter(name: str, annotation: Any, *flags: str, **settings: Any) -> insp
 def _option(name: str) -> inspect.Parameter:
     spec, flag = SPECS[name], flag_of(name)
     if not spec.metavar:
-        flag += f"/--no-{flag[2:]}" if spec.default is None else ""
+        flag += f"/--no-{flag[2:]}" if name in SWITCHES else ""
         return _parameter(name, bool | None, flag, help=spec.help, rich_help_panel=spec.group)
     # Values stay text here: `parse_scene` checks them, as it does for Python and manifests.
     metavar, words = spec.metavar, spec.help

@@ -289,6 +289,8 @@ class PanelDirector:
         views = [shot.aim for shot in shots]
         if given.view is not given.camera.view:  # the camera is already at the first shot's
             views[0] = None
+        if not (given.moves or given.time.loop):  # only the first frame will show
+            views[1:] = [None] * len(views[1:])
         first = self._subject_of_shot(given.view, 0)
         first = first or self._subject_of("auto", in_view_from(shots, given.shots, 0))
         return first, [

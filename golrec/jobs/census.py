@@ -20,6 +20,8 @@ from golrec.util.text import counted
 _GENERATIONS = 320  # for which active cells are watched, or longer if the pattern's period is
 _ENOUGH_GENERATIONS = 40  # to find nearly any object; if the work ends sooner, there is a note
 _WORK, _WORK_A_CELL = 3 * WORK, 12  # so that a large field of ash is always covered
+_INFO_WORK = WORK / 2
+_LONGEST_APGCODE = 68  # characters, in `info`; the census has it whole
 _MOST_IN_A_LINE, _MOST_HEADINGS = 12, 4  # sorts, and ships
 
 
@@ -115,6 +117,38 @@ def take_census(source: Any, given: Mapping[str, Any]) -> Inventory:
             ", at the limit of work; they count as active, though objects may be among them"
         )
     return inventory
+
+
+def objects_in_words(
+    pattern: Pattern, found: Findings
+) -> tuple[tuple[tuple[str, str], ...], str | None]:
+    """Return `info`'s rows on what a pattern has and leaves, and its name if it is one object."""
+    is_open = pattern.board and not found.kind  # a ship may be far from the edge that ends it
+    if not pattern.body.population or (settling_generation(pattern, found) is None and not is_open):
+        return (), None
+    now = Inventory.of(pattern, found, _INFO_WORK)
+    objects, active = now.census.objects, now.census.active.population
+    if len(objects) == 1 and not active:
+        sort = objects[0].orbit.sort
+        words = f"{sort.name} ({sort.apgcode})" if sort.name else sort.in_words(_LONGEST_APGCODE)
+        return (("Object", words),), sort.name
+    rows = [("Objects", now.words())] if objects else []
+    if found.onset:
+        left = Inventory.of(run_to(pattern, pattern.generation + found.onset), found, _INFO_WORK)
+        rows.append(("Leaves", left.words() + _on_survivors(now, left)))
+    return tuple(rows), None
+
+
+def _on_survivors(now: Inventory, left: Inventory) -> str:
+    """Return a clause on what stood still at first, which tells a reflector from a wreck."""
+    age = left.generation - now.generation
+    standing = [each.after(age) for each in now.census.objects if not any(each.orbit.velocity)]
+    if not (standing and left.census.objects):
+        return ""
+    there = {(each.orbit.sort, each.bounds) for each in left.census.objects}
+    if lost := sum((each.orbit.sort, each.bounds) not in there for each in standing):
+        return f"; lost {lost:,} of the {counted(len(standing), 'object')} that stood there"
+    return "; all that stood there is back in place"
 
 
 def _facts_of(each: Object) -> dict[str, Any]:

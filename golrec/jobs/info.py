@@ -7,25 +7,18 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from golrec import formats
-from golrec.analysis.events import settling_generation
 from golrec.analysis.findings import Findings
-from golrec.analysis.survey import WORK, survey
 from golrec.formats.generated import built_in
-from golrec.jobs.census import Inventory
 from golrec.jobs.convert import load_at_start
 from golrec.life.lifehistory import as_life
 from golrec.life.pattern import Pattern
 from golrec.life.quadtree import aligned
-from golrec.life.world import World, run_to
+from golrec.life.world import World
 from golrec.render.themes import THEMES
 from golrec.util.errors import InputError, WorldTooLargeError
 from golrec.util.geometry import Box, ceil_div
-from golrec.util.text import counted
 
 _MOST_COMMENTS = 40
-
-_CENSUS_WORK = WORK / 2
-_LONGEST_APGCODE = 68  # characters; the census has it whole
 _THUMBNAIL_SIZE = 64, 16  # columns and rows
 
 
@@ -82,42 +75,14 @@ def describe(source: Any, given: Mapping[str, Any], search: int | None) -> Descr
     pattern = load_at_start(source, given, keep_history=False)
     if search == 0:
         return Description(as_life(pattern), Findings())
+    from golrec.analysis.survey import survey
+    from golrec.jobs.census import objects_in_words
+
     findings = survey(pattern) if search is None else survey(pattern, search, math.inf)
-    description = Description(as_life(pattern), findings)
-    if pattern.body.population and settling_generation(pattern, findings) is not None:
-        # Its rule or its size may allow no census.
-        with suppress(InputError, WorldTooLargeError):
-            return _with_objects(description, pattern)
-    return description
-
-
-def _with_objects(description: Description, pattern: Pattern) -> Description:
-    """Add the objects of a pattern that repeats or settles: those it has, and those it leaves."""
-    found = description.findings
-    now = Inventory.of(pattern, found, _CENSUS_WORK)
-    objects, active = now.census.objects, now.census.active.population
-    if len(objects) == 1 and not active:
-        sort = objects[0].orbit.sort
-        words = f"{sort.name} ({sort.apgcode})" if sort.name else sort.in_words(_LONGEST_APGCODE)
-        return description._replace(objects=(("Object", words),), object_name=sort.name)
-    rows = [("Objects", now.words())] if objects else []
-    if found.onset:
-        settled = run_to(pattern, pattern.generation + found.onset)
-        left = Inventory.of(settled, found, _CENSUS_WORK)
-        rows.append(("Leaves", left.words() + _on_survivors(now, left)))
-    return description._replace(objects=tuple(rows))
-
-
-def _on_survivors(now: Inventory, left: Inventory) -> str:
-    """Return a clause on what stood still at first, which tells a reflector from a wreck."""
-    age = left.generation - now.generation
-    standing = [each.after(age) for each in now.census.objects if not any(each.orbit.velocity)]
-    if not (standing and left.census.objects):
-        return ""
-    there = {(each.orbit.sort, each.bounds) for each in left.census.objects}
-    if lost := sum((each.orbit.sort, each.bounds) not in there for each in standing):
-        return f"; lost {lost:,} of the {counted(len(standing), 'object')} that stood there"
-    return "; all that stood there is back in place"
+    # Its rule or its size may allow no census.
+    with suppress(InputError, WorldTooLargeError):
+        return Description(as_life(pattern), findings, *objects_in_words(pattern, findings))
+    return Description(as_life(pattern), findings)
 
 
 def _thumbnail(pattern: Pattern, box: Box) -> list[str]:

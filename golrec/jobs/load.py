@@ -3,36 +3,39 @@
 from __future__ import annotations
 
 import os
-import re
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import reduce
-from itertools import count
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from golrec import formats
-from golrec.formats import apgcode, rle
-from golrec.formats.decoding import read_bytes
 from golrec.formats.document import Document
-from golrec.formats.generated import built_in, read_python_data, read_words
 from golrec.jobs.board import DEFAULT_BOARD, check_runnable, pattern_of
 from golrec.jobs.request import Request, request_for
+from golrec.jobs.sources import label_of, read_document
 from golrec.life import bodies, lifehistory
-from golrec.life.cells import NO_CELLS
+from golrec.life.board import Board, parse_board
+from golrec.life.bodies import Body
+from golrec.life.cells import Cells
 from golrec.life.pattern import Credits, Pattern, PlacedPiece
 from golrec.life.rules.finding import split_rule
 from golrec.life.rules.lifelike import LIFE
+from golrec.life.world import run_to
 from golrec.scene.options import SPECS, WorldOptions
 from golrec.scene.scene import Piece, Scene
 from golrec.util import limits
-from golrec.util.errors import InputError, did_you_mean, error_context, warn
-from golrec.util.files import check_readable, is_confined, reason
-from golrec.util.geometry import union
-from golrec.util.text import counted, excerpt
+from golrec.util.errors import InputError, error_context, warn
+from golrec.util.text import counted
 
-# From a request, through its pieces, to a pattern that can run.
+_LONGEST_CHECK = 20_000  # generations that are run, to see if the pieces get to their `when`
+
+
+class _Part(NamedTuple):
+    """A piece, loaded and in its place."""
+
+    piece: Piece
+    pattern: Pattern
+    then: Body | None  # its live cells at its `when`
 
 
 def load_pattern(
@@ -54,113 +57,198 @@ def load_pattern(
 def load_keeping_history(
     request: Request, default_board: tuple[int, int] = DEFAULT_BOARD, to_run: bool = False
 ) -> Pattern:
-    pattern = _load(request, (), count(1), default_board, to_run)
+    pattern = _Loader().load(request, (), default_board, to_run)
     is_named = pattern.files and isinstance(request.source, str | os.PathLike)
     with error_context(*map(str, request.files[-1:] or [request.source] * bool(is_named))):
         check_runnable(pattern)
     return pattern
 
 
-def _load(
-    request: Request,
-    within: tuple[Path, ...],
-    pieces_so_far: Iterator[int],
-    default_board: tuple[int, int] = DEFAULT_BOARD,
-    to_run: bool = False,
-) -> Pattern:
-    source, folder, scene, files, *_ = request
-    options = scene.world
-    with error_context(*map(str, files[-1:])):
-        if scene.place:
-            parts = list(_pieces(request, (*within, *files), pieces_so_far))
-            document = _joined(parts, files)
-            if any("size" in part.options_used for part in parts) and not options.edges:
-                options = replace(options, size=None)  # it was the soup's
-            whole = pattern_of(document, options, default_board)
+class _Loader:
+    """One load, which counts its pieces and prepares equal ones only once."""
+
+    def __init__(self) -> None:
+        self._pieces = 0
+        self._prepared: dict[object, tuple[Pattern, int]] = {}  # each with the pieces within it
+
+    def load(
+        self,
+        request: Request,
+        within: tuple[Path, ...],
+        default_board: tuple[int, int] = DEFAULT_BOARD,
+        to_run: bool = False,
+    ) -> Pattern:
+        source, folder, scene, files, *_ = request
+        options = scene.world
+        with error_context(*map(str, files[-1:])):
+            if scene.place:
+                parts = list(self._parts(request, (*within, *files)))
+                return _composed(parts, options, files, default_board, to_run)
+            known = source if isinstance(source, Pattern) else None
+            source = Document.of(known)._replace(format="loaded") if known else source
+            document, path = read_document(source, folder, options, scene.look.font)
+            label = [label_of(str(source), path)] if isinstance(source, str | os.PathLike) else []
+            with error_context(*label):
+                pattern = pattern_of(document, options, default_board, to_run)
+        if known:
             return replace(
-                whole,
-                pieces=_placed_pieces(scene.place, parts, whole),
-                files=(*files, *(file for part in parts for file in part.files)),
-                is_drawing=any(part.is_drawing for part in parts),
-                options_used=frozenset().union(*(part.options_used for part in parts)),
+                pattern,
+                format=known.format,
+                files=tuple(dict.fromkeys((*known.files, *pattern.rule.files))),
+                is_drawing=known.is_drawing,
+                pieces=known.pieces and _moved(known.pieces, *_shift(known.live_body, pattern)),
             )
-        known = source if isinstance(source, Pattern) else None
-        source = Document.of(known)._replace(format="loaded") if known else source
-        document, path = read_document(source, folder, options, scene.look.font)
-        label = [label_of(str(source), path)] if isinstance(source, str | os.PathLike) else []
-        with error_context(*label):
-            pattern = pattern_of(document, options, default_board, to_run)
-    if known:
-        files = tuple(dict.fromkeys((*known.files, *pattern.rule.files)))
-        return replace(pattern, format=known.format, files=files, is_drawing=known.is_drawing)
-    used = {"random": ("seed", "density", "size"), "text": ("font",)}.get(document.format, ())
-    is_drawing = document.format == "text" or options.columns is not None
-    files = (*files, *([path] if path else []), *pattern.rule.files)
-    return replace(pattern, files=files, is_drawing=is_drawing, options_used=frozenset(used))
+        used = {"random": ("seed", "density", "size"), "text": ("font",)}.get(document.format, ())
+        is_drawing = document.format == "text" or options.columns is not None
+        files = (*files, *([path] if path else []), *pattern.rule.files)
+        return replace(pattern, files=files, is_drawing=is_drawing, options_used=frozenset(used))
+
+    def _parts(self, request: Request, within: tuple[Path, ...]) -> Iterator[_Part]:
+        """Yield a scene's own pattern, if it has one, and then its pieces."""
+        world, scene = request.scene.world, request.scene
+        if request.source is not None:
+            own = Piece(request.source, world.columns, world.invert, folder=request.folder)
+            yield self._part(own, scene, within)
+        elif world.columns or world.invert:
+            raise InputError("columns and invert belong in the [[place]] of a picture or text")
+        cells = 0
+        for number, piece in enumerate(scene.place, 1):
+            with error_context(f"place {number}"):
+                self._count(1)
+                part = self._part(piece, scene, within)
+                if len(scene.place) > 1:
+                    cells += part.pattern.body.population
+                    limits.check(cells, limits.LIVE_CELLS, "live cells")
+            yield part
+
+    def _count(self, pieces: int) -> None:
+        self._pieces += pieces
+        limits.check(self._pieces, limits.PIECES, "pieces")
+
+    def _once(self, key: object, prepare: Callable[[], Pattern]) -> Pattern:
+        if key in self._prepared:
+            self._count(self._prepared[key][1])
+        else:
+            before = self._pieces
+            self._prepared[key] = prepare(), self._pieces - before
+        return self._prepared[key][0]
+
+    def _part(self, piece: Piece, scene: Scene, within: tuple[Path, ...]) -> _Part:
+        source = piece.pattern if isinstance(piece.pattern, str | Pattern) else object()
+        key = source, piece.folder, piece.columns, piece.invert, scene.world, scene.look.font
+        posed = key, piece.phase, piece.flip, piece.turn
+        read = partial(self._once, key, lambda: self._read(piece, scene, within))
+        described = self._once(posed, lambda: _posed(read(), piece))
+        pattern = described
+        if piece.when:
+            pattern = self._once((posed, piece.when), lambda: _backed_away(described, piece.when))
+        box = described.live_body.bounds()
+        shift = (piece.at[0] - box.x, piece.at[1] - box.y) if piece.at and box else (0, 0)
+        body = bodies.moved(pattern.body, *shift)
+        then = bodies.moved(described.live_body, *shift) if piece.when else None
+        if (
+            then
+            and (torus := _torus_of(scene.world))
+            and torus.box.contains(then.bounds() or torus.box)
+        ):
+            body = torus.folded(bodies.expanded(body))
+        return _Part(piece, replace(pattern, body=body), then)
+
+    def _read(self, piece: Piece, scene: Scene, within: tuple[Path, ...]) -> Pattern:
+        world, is_soup = scene.world, isinstance(piece.pattern, str) and piece.pattern == "random"
+        if isinstance(piece.pattern, str) and piece.pattern == "-":
+            raise InputError("a piece cannot be read from standard input")
+        given = {
+            "rule": world.rule and split_rule(world.rule)[0],
+            "edges": "infinite" if is_soup or world.edges or world.rule else None,
+            "columns": piece.columns,
+            "invert": piece.invert or None,
+        }
+        shared = ("seed", "density", "engine", "max_world", *["size"] * is_soup)
+        defaults = {"font": scene.look.font and Path(scene.look.font)}
+        defaults |= {name: getattr(world, name) for name in shared}
+        request = request_for(piece.pattern, given, SPECS, piece.folder, defaults, within)
+        pattern = self.load(request, within)
+        if pattern.has_named_pieces:
+            warn("a scene is placed as one piece, so its own pieces' names and colours are lost")
+        return pattern
 
 
-def _pieces(request: Request, within: tuple[Path, ...], so_far: Iterator[int]) -> Iterator[Pattern]:
-    world, scene = request.scene.world, request.scene
-    if request.source is not None:
-        own = Piece(request.source, world.columns, world.invert, folder=request.folder)
-        yield _piece(own, scene, within, so_far)
-    elif world.columns or world.invert:
-        raise InputError("columns and invert belong in the [[place]] of a picture or text")
-    cells = 0
-    for number, piece in enumerate(scene.place, 1):
-        with error_context(f"place {number}"):
-            limits.check(next(so_far), limits.PIECES, "pieces")
-            part = _piece(piece, scene, within, so_far)
-            if len(scene.place) > 1:
-                limits.check(cells := cells + part.body.population, limits.LIVE_CELLS, "live cells")
-        yield part
-
-
-def _piece(piece: Piece, scene: Scene, within: tuple[Path, ...], so_far: Iterator[int]) -> Pattern:
-    world, is_soup = scene.world, isinstance(piece.pattern, str) and piece.pattern == "random"
-    if isinstance(piece.pattern, str) and piece.pattern == "-":
-        raise InputError("a piece cannot be read from standard input")
-    given = {
-        "rule": world.rule and split_rule(world.rule)[0],
-        "edges": "infinite" if is_soup or world.edges or world.rule else None,
-        "columns": piece.columns,
-        "invert": piece.invert or None,
-    }
-    shared = ("seed", "density", "engine", "max_world", *["size"] * is_soup)
-    defaults = {"font": scene.look.font and Path(scene.look.font)}
-    defaults |= {name: getattr(world, name) for name in shared}
-    request = request_for(piece.pattern, given, SPECS, piece.folder, defaults, within)
-    pattern = _load(request, within, so_far)
+def _posed(pattern: Pattern, piece: Piece) -> Pattern:
     if piece.phase:
-        check_runnable(pattern)
+        _check_runs_alone(pattern, "phase")
         pattern = lifehistory.advanced(pattern, pattern.generation + piece.phase)
-    if piece.flip or piece.turn:
-        pattern = reoriented(pattern, piece.flip, piece.turn)
-    if piece.at and (box := pattern.live_body.bounds()):
-        body = bodies.moved(pattern.body, piece.at[0] - box.x, piece.at[1] - box.y)
-        pattern = replace(pattern, body=body)
-    if any(each.name or each.color for each in pattern.pieces):
-        warn(f"{piece.pattern} is placed as one piece, so its own names and colours are left out")
-    if piece.when:
-        from golrec.analysis.events import backed_away
-
-        check_runnable(pattern)
-        pattern = backed_away(pattern, piece.when)
-    return pattern
+    return reoriented(pattern, piece.flip, piece.turn) if piece.flip or piece.turn else pattern
 
 
-def _placed_pieces(
-    pieces: Sequence[Piece], parts: Sequence[Pattern], whole: Pattern
-) -> tuple[PlacedPiece, ...]:
-    """Return the parts as they lie in the whole. A scene's own pattern is the first of them."""
-    live = [part.live_body for part in parts]
-    before, after = reduce(union, (body.bounds() for body in live)), whole.live_body.bounds()
-    dx, dy = (after.x - before.x, after.y - before.y) if before and after else (0, 0)
-    written = [Piece(None)] * (len(parts) - len(pieces)) + [*pieces]
-    return tuple(
-        PlacedPiece(bodies.moved(body, dx, dy), piece.name, piece.color)
-        for body, piece in zip(live, written, strict=True)
+def _backed_away(pattern: Pattern, generations: int) -> Pattern:
+    from golrec.analysis.events import backed_away
+
+    _check_runs_alone(pattern, "when")
+    return backed_away(pattern, generations)
+
+
+def _check_runs_alone(pattern: Pattern, key: str) -> None:
+    if pattern.rule.births_from_nothing and not pattern.board:
+        raise InputError(
+            f"{key} runs a piece alone on the infinite plane, which {pattern.rule_text} would "
+            "fill at once; the scene's start runs all pieces on the board"
+        )
+    check_runnable(pattern)
+
+
+def _torus_of(world: WorldOptions) -> Board | None:
+    """Return a scene's board, if it is a torus whose size does not depend on the pieces."""
+    suffix = split_rule(world.rule or "")[1]
+    wrapped = Board("T", *world.size) if world.size and world.edges == "wrap" else None
+    board = parse_board(suffix) if suffix else wrapped
+    return board if board and board.kind == "T" else None
+
+
+def _composed(
+    parts: Sequence[_Part],
+    options: WorldOptions,
+    files: tuple[Path, ...],
+    default_board: tuple[int, int],
+    to_run: bool,
+) -> Pattern:
+    patterns = [part.pattern for part in parts]
+    used = frozenset().union(*(each.options_used for each in patterns))
+    if "size" in used and not options.edges:
+        options = replace(options, size=None)  # it was the soup's
+    whole = pattern_of(document := _joined(patterns, files), options, default_board)
+    shift = _shift(replace(whole, body=document.body).live_body, whole)
+    if to_run:
+        _note_early_meetings(whole, parts, shift)
+    pieces = (PlacedPiece(p.pattern.live_body, p.piece.name, p.piece.color) for p in parts)
+    return replace(
+        whole,
+        pieces=_moved(pieces, *shift),
+        files=tuple(dict.fromkeys((*files, *(file for each in patterns for file in each.files)))),
+        is_drawing=any(each.is_drawing for each in patterns),
+        options_used=used,
     )
+
+
+def _shift(live: Body, placed: Pattern) -> tuple[int, int]:
+    """Return how far live cells were moved when they were put on their board."""
+    before, after = live.bounds(), placed.live_body.bounds()
+    return (after.x - before.x, after.y - before.y) if before and after else (0, 0)
+
+
+def _moved(pieces: Iterable[PlacedPiece], dx: int, dy: int) -> tuple[PlacedPiece, ...]:
+    return tuple(piece._replace(body=bodies.moved(piece.body, dx, dy)) for piece in pieces)
+
+
+def _note_early_meetings(whole: Pattern, parts: Sequence[_Part], shift: tuple[int, int]) -> None:
+    """Note the first `when` that the pieces do not live up to."""
+    for when in sorted({p.piece.when for p in parts if 0 < p.piece.when <= _LONGEST_CHECK}):
+        check_runnable(whole)
+        whole = run_to(whole, when)
+        due = [bodies.expanded(p.then) for p in parts if p.then and p.piece.when == when]
+        if not Cells.joined(due).moved(*shift).among(bodies.expanded(whole.live_body)).all():
+            warn(f"a piece is disturbed before its when = {when}, so it is not then as described")
+            return
 
 
 def _joined(parts: list[Pattern], files: tuple[Path, ...]) -> Document:
@@ -174,9 +262,6 @@ def _joined(parts: list[Pattern], files: tuple[Path, ...]) -> Document:
     name = files[0].stem if files else parts[0].credits.name if len(parts) == 1 else ""
     spelled = replace(patterns[0], rule=rule).rule_text
     return Document("scene", body, spelled, credits=Credits(name), known_rule=rule)
-
-
-# Turning and joining patterns, for a scene's pieces and for Python.
 
 
 def reoriented(pattern: Pattern, flip: str | None = None, turn: int | None = None) -> Pattern:
@@ -203,99 +288,3 @@ def differing_rules(patterns: Sequence[Pattern]) -> str:
         return ""
     names = [*dict.fromkeys(rules.values())]
     return f"different rules, {' and '.join(names)}" + " from different files" * (len(names) == 1)
-
-
-# From a PATTERN, in any of its forms but a scene, to what it says.
-
-_WORDS = "text:"
-_NAMED = {"random": "Random soup", "empty": "Empty"}
-_SCRIPT = re.compile(r"\[\[\s.*?\s\]\]")
-
-
-def read_document(
-    source: Any, folder: Path, options: WorldOptions, font: str | None
-) -> tuple[Document, Path | None]:
-    """Return what a PATTERN says, and its file. A relative path starts from `folder`."""
-    if isinstance(source, Document):
-        return _unscaled(source, options), None
-    text = os.fspath(source) if isinstance(source, str | os.PathLike) else None
-    if not isinstance(text, str):
-        return _unscaled(read_python_data(source), options), None
-    path = locate(text, folder)
-    with error_context(label_of(text, path)):
-        document = _read(text, path, options, font)
-    if _SCRIPT.search(" ".join(document.credits.comments)):
-        warn("the pattern has a LifeViewer script, which is not followed; a scene can do the like")
-    name = document.credits.name or (stem_of(path) if path else "")
-    folders = (*document.rule_folders, path.parent if path else folder)
-    credits = replace(document.credits, name=name)
-    return document._replace(credits=credits, rule_folders=folders), path
-
-
-def label_of(text: str, path: Path | None) -> str:
-    return "standard input" if text == "-" else text if path else excerpt(text)
-
-
-def stem_of(path: Path) -> str:
-    return Path(path.name.removesuffix(".gz")).stem
-
-
-def locate(text: str, folder: Path = Path()) -> Path | None:
-    """Return the file that a PATTERN names, or None if it is one of the other kinds."""
-    path = folder / text
-    if text == "-":
-        if is_confined():
-            raise InputError("standard input cannot be read here")
-        return None
-    if os.path.exists(path) or not is_literal(text):
-        check_readable(path)
-    if os.path.exists(path) and not os.path.isdir(path):
-        return path
-    library = built_in()
-    stem, extension = os.path.splitext(text.lower())
-    if stem in library and (not extension or extension in formats.WRITERS):
-        if extension:
-            warn(f"there is no file {text} here, so the built-in {stem} is used")
-        return library[stem]
-    if is_literal(text):
-        return None
-    if text and os.path.isdir(path):
-        raise InputError(f"{text} is a folder, not a pattern")
-    beside = os.listdir(path.parent) if os.path.isdir(path.parent) else []
-    if os.path.dirname(text):
-        raise InputError(f"there is no file {excerpt(text, 200)}{did_you_mean(path.name, beside)}")
-    hint = did_you_mean(stem, [*library, *_NAMED]) or did_you_mean(text, beside)
-    raise InputError(
-        f"there is no file or built-in pattern {excerpt(text, 200)}{hint or '; see golrec list'}"
-    )
-
-
-def is_literal(text: str) -> bool:
-    """Whether a PATTERN says itself what it is, and names no file."""
-    if text in _NAMED or text.startswith(_WORDS) or "\n" in text or apgcode.recognizes(text):
-        return True
-    return rle.recognizes(text) or bool(re.fullmatch(r"[^/]*[!$][^/.]*", text))
-
-
-def _read(text: str, path: Path | None, options: WorldOptions, font: str | None) -> Document:
-    scaling = options.columns, options.invert
-    try:
-        if path:
-            with path.open("rb") as file:
-                return formats.read(read_bytes(file), *scaling, options.rule)
-        if text == "-":
-            if sys.stdin is None:
-                raise InputError("it is closed")
-            return formats.read(read_bytes(sys.stdin.buffer), *scaling, options.rule)
-    except OSError as error:
-        raise InputError(f"cannot be read: {reason(error)}") from None
-    if text.startswith(_WORDS):
-        return read_words(text.removeprefix(_WORDS), font, *scaling)
-    if text in _NAMED:
-        return _unscaled(Document(text, NO_CELLS, credits=Credits(_NAMED[text])), options)
-    is_rle = "\n" not in text and not apgcode.recognizes(text)
-    return _unscaled(rle.read(text) if is_rle else formats.read_text(text, options.rule), options)
-
-
-def _unscaled(document: Document, options: WorldOptions) -> Document:
-    return formats.unscaled(document, options.columns, options.invert)

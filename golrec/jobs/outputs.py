@@ -116,13 +116,17 @@ def constraints_for(content: Content, outputs: Sequence[Output]) -> list[Constra
         measure = spacing_of if needs.pixels else terminal_spacing_of
         needs = needs._replace(spacing=measure(content, repeated))
     constraints: list[Constraints] = []
+    is_one_frame = not needs.motion and scene.time.time is None
     shots = with_generations(scene.shot, content.panels[0].pattern)
     for number, (pattern, own, *_) in enumerate(content.panels):
         with speaking_of(content.label_of(number)):
+            own = own._replace(shot=shots)
             lattice = Lattice.of(own.look.shape, pattern.rule) if needs.pixels else Lattice.SQUARE
             if not any(format.is_still for format in formats):
                 own = own._replace(time=replace(own.time, time=None))
-            given = Constraints(pattern, own._replace(shot=shots), needs._replace(lattice=lattice))
+            elif is_one_frame and "loop" not in scene.given and (shots or "start" in scene.given):
+                own = own._replace(time=replace(own.time, loop=False))  # it could choose nothing
+            given = Constraints(pattern, own, needs._replace(lattice=lattice))
             if content.is_grid:
                 given = given.in_grid(constraints[0] if constraints else given)
             given.check()

@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from golrec.jobs.load import load_pattern, read_document
+from golrec.jobs.load import load_pattern
 from golrec.jobs.request import Request
+from golrec.jobs.sources import read_document
 from golrec.life.pattern import Pattern
 from golrec.life.rules.finding import split_rule
 from golrec.scene.content import Content, PanelContent

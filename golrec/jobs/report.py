@@ -12,16 +12,22 @@ from golrec.director.plan import Plan
 from golrec.exporters import BROWSER_RATE, Output
 from golrec.exporters.base import Setup
 from golrec.life.history import History
+from golrec.life.quadtree import aligned
+from golrec.life.world import World
 from golrec.render.figure import Figure
+from golrec.render.labels import MarksLayer
 from golrec.render.pixels.cells import COUNTS_FROM, PixelCells
 from golrec.render.text.cells import GlyphCells
 from golrec.scene.content import Content
 from golrec.scene.marks import Mark
 from golrec.scene.scene import Scene
 from golrec.scene.timeline import Moment, Panel
-from golrec.util.text import byte_size, counted
+from golrec.util.text import byte_size, counted, excerpt
 
 _FULL_ENOUGH = 0.85  # of a picture's side
+_NEAR_AN_ARROW = 3  # cells
+_FINEST_LOOK = 256  # dots across a mark's box
+_OUT_OF_VIEW = "never comes into the view"
 
 
 @dataclass(frozen=True)
@@ -91,7 +97,7 @@ def _in_words(panel: Panel, loops: bool) -> Iterator[str]:
     steps = {abs(segment.generations.step) for segment in timeline.segments}
     if len(steps) == 1 and (step := steps.pop()) > 1:
         yield f"{step:,} generations a frame"
-    scales = panel.scales
+    scales = panel.scales if timeline.frames > 1 else [panel.scale(timeline.opening.camera)]
     if (size := round(1 / min(scales))) > 1:
         yield "zooming out to " * (len(set(scales)) > 1) + f"{size}x{size} cells a pixel"
 
@@ -116,6 +122,7 @@ def notes_on(
             found += _on_pictures(own[0])
         if timeline.frames > 1 or not scene.shot:
             found += _on_marks(world.scene, own)
+        found += _on_labels(setup, own[0], number * each) if world.scene.all_marks else ()
         notes += [(note, number) for note in found]
     counts = Counter(note for note, _ in notes)
     yield from dict.fromkeys(
@@ -160,37 +167,68 @@ def _on_pictures(panel: Panel) -> Iterator[str]:
         yield "--fates cannot show where cells share a pixel; narrow the --view"
 
 
+def _on_labels(setup: Setup, panel: Panel, number: int) -> Iterator[str]:
+    """Note the labels that are cut off or cover another, where a segment begins."""
+    starts = (segment.moment(segment.numbers[0]) for segment in panel.timeline.segments)
+    moments = [glimpse.moment for glimpse in panel.glimpses] or [*starts]
+    layers: list[object] = [*(setup.in_pixels.layers if setup.in_pixels else ())]
+    layers += setup.in_characters.layers if setup.in_characters else ()
+    own = [each for each in layers if isinstance(each, MarksLayer) and each.number == number]
+    misfits = (text for layer in own for moment in moments for text in layer.misfits(moment))
+    if texts := [*dict.fromkeys(misfits)]:
+        others = f", nor for {counted(len(texts) - 1, 'other')}" * (len(texts) > 1)
+        advice = "shorten the text, or make the picture larger"
+        yield f"there is no room for the label {excerpt(texts[0])}{others}; {advice}"
+
+
 def _on_marks(scene: Scene, panels: Sequence[Panel]) -> Iterator[str]:
-    unseen, found = set(scene.all_marks), set()
-    for moment in chain.from_iterable(_moments_with(panel, unseen) for panel in panels):
+    """Note the marks that never show, or never have a live cell to point at."""
+    faults = {
+        mark: f"never shows: it is on {mark.on}, which is never there, or far from the view"
+        if mark.on
+        else _OUT_OF_VIEW
+        for mark in scene.all_marks
+    }
+    for moment, world in chain.from_iterable(_moments_with(panel, faults) for panel in panels):
         view = moment.camera.box.grown(1)
         for mark in moment.marks:
-            found.add(mark.as_written)
             places = [outline.touched for outline in mark.found] or [mark.cells or view]
             is_placed = mark.box or mark.arrow or mark.on
-            if not is_placed or any(place.intersection(view).area for place in places):
-                unseen.discard(mark.as_written)
+            if (written := mark.as_written) not in faults:
+                continue
+            if is_placed and not any(place.intersection(view).area for place in places):
+                faults[written] = _OUT_OF_VIEW if mark.on else faults[written]
+            elif world and not scene.look.counts and not scene.look.fates and _is_bare(mark, world):
+                faults[written] = "points at cells that are empty whenever it shows"
+            else:
+                del faults[written]
     shots = ((f"shot {number}: ", shot.mark) for number, shot in enumerate(scene.shot, 1))
     for owner, marks in (("", scene.mark), *shots):
         for number, mark in enumerate(marks, 1):
-            if mark.on and mark in unseen - found:
-                why = f"it is on {mark.on}, which is never there, or far from the view"
-                yield f"{owner}mark {number} never shows: {why}"
-            elif mark in unseen:
-                yield f"{owner}mark {number} never comes into the view"
+            if mark in faults:
+                yield f"{owner}mark {number} {faults[mark]}"
 
 
-def _moments_with(panel: Panel, marks: Collection[Mark]) -> Iterator[Moment]:
+def _is_bare(mark: Mark, world: World) -> bool:
+    """Whether a mark's box holds no cell, or none is near its arrow."""
+    box = mark.boxed_cells or (mark.arrow and mark.cells and mark.cells.grown(_NEAR_AN_ARROW))
+    if not box:
+        return False
+    zoom = 1 << (box.side // _FINEST_LOOK).bit_length()
+    return not world.density(aligned(box, zoom), zoom).any()
+
+
+def _moments_with(panel: Panel, marks: Collection[Mark]) -> Iterator[tuple[Moment, World | None]]:
     """Yield the moments in which any of the marks may show, with their things found."""
-    yield from (glimpse.moment for glimpse in panel.glimpses)
+    for moment, _ in panel.glimpses:
+        yield moment._replace(marks=tuple(mark for mark in moment.marks if mark.on)), None
     history = None
     for moment, _ in chain.from_iterable(panel.timeline.segments):
         if not marks:
             return
-        wanted = tuple(mark for mark in moment.marks if mark.as_written in marks)
-        moment = moment._replace(marks=wanted)
-        if panel.spotter and any(mark.on for mark in wanted):
-            history = history or History(panel.origin)
+        if wanted := tuple(mark for mark in moment.marks if mark.as_written in marks):
+            history, moment = history or History(panel.origin), moment._replace(marks=wanted)
             history.seek(moment.generation)
-            moment = panel.spotter(history.world.pattern(), moment)
-        yield moment
+            if panel.spotter and any(mark.on for mark in wanted):
+                moment = panel.spotter(history.world.pattern(), moment)
+            yield moment, history.world

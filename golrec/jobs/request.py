@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from golrec.life.rules.finding import anchored_rule
 from golrec.render.themes import theme_file
 from golrec.scene.files import is_scene_file, scene_settings
+from golrec.scene.options import PACE
 from golrec.scene.scene import KEYS, PANEL_KEYS, Piece, Scene, check_keys, overruled, parse_scene
 from golrec.util import limits
 from golrec.util.errors import InputError, error_context, speaking_of, warn
@@ -75,7 +76,10 @@ def figure_request(
     settings = written.over(weakest, written.pieces or weakest.pieces)
     named = frozenset(name for name, value in given.items() if value is not None)
     named |= {name for name in _FOR_ANY_OUTPUT if written.keys.get(name) is not None}
-    scene = parse_scene(settings.keys)._replace(place=settings.pieces, given=named)
+    scene = parse_scene(settings.keys)._replace(place=settings.pieces)
+    if scene.is_paced_by_shots:
+        named |= {name for name in PACE if written.keys.get(name) is not None}
+    scene = scene._replace(given=named)
     request, panels = Request(source, folder, scene, files), []
     for number, table in enumerate(scene.panel, 1):
         with speaking_of(f"panel {number}"):

@@ -4,13 +4,12 @@ from collections.abc import Collection, Iterator, Sequence
 
 from golrec.exporters import Output
 from golrec.scene.content import Content, PanelContent
-from golrec.scene.options import flag_of, names_in
+from golrec.scene.options import PACE, flag_of, names_in
 from golrec.util.errors import warn
 from golrec.util.geometry import Box
 
 _FOR_PICTURES = ("cell", "width", "height", "grid", "shape")
 _FOR_COLORS = ("age", "trails", "alive_color", "dead_color")
-_PACE = ("fps", "update_rate_ms")
 _FOR_SOUPS = ("density", "seed")
 
 
@@ -71,11 +70,11 @@ def _unusable(
     if not any(format.is_still for format in formats):
         yield ["time"], "without a still, such as --png"
     if scene.figure.strip:
-        yield ("hold", "hold_first", "step", "repeat", *_PACE), "on a strip"
+        yield ("hold", "hold_first", "step", "repeat", *PACE), "on a strip"
     elif all(format.is_still for format in formats) and scene.time.time is None and not on_screen:
-        yield ("hold", "hold_first", *_PACE), "on a still picture"
-    elif scene.shot and all(shot.seconds or shot.is_pause for shot in scene.shot) and not on_screen:
-        yield _PACE, "where every shot has its seconds"
+        yield ("hold", "hold_first", *PACE), "on a still picture"
+    if scene.is_paced_by_shots and not on_screen:
+        yield PACE, "where every shot has its seconds"
     views = [scene.camera.view, *scene.aims]
     if all(isinstance(view, Box) for view in views) and not on_screen:
         yield ["margin"], "on a view that is set"

@@ -73,6 +73,11 @@ class Pattern:
         return cells.picked(np.isin(cells.states, self.rule.live_states))
 
     @property
+    def has_named_pieces(self) -> bool:
+        """Whether any piece has a name or a colour."""
+        return any(piece.name or piece.color for piece in self.pieces)
+
+    @property
     def rule_text(self) -> str:
         return self.rule.spelling + (f":{self.board}" if self.board else "")
 

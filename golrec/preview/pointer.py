@@ -1,29 +1,58 @@
 """From pixels of a frame to cells: the one under the pointer, and a box that is dragged."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 from math import dist, floor
 from typing import Any
 
+import numpy as np
+
+from golrec.analysis.objects import Catalogue, Object
+from golrec.analysis.survey import WORK
 from golrec.life import bodies
+from golrec.life.cells import Cells
+from golrec.life.lifehistory import as_life
 from golrec.life.pattern import Pattern
 from golrec.preview.film import Film
 from golrec.render.pixels.cells import PixelCells
 from golrec.render.shapes import Point
 from golrec.scene.camera import Camera
+from golrec.util.errors import InputError
 from golrec.util.geometry import Box
 
 _HALF = Fraction(1, 2)
+_FEW_CELLS, _PATCH = 5000, 32  # of more cells, only a few patches of this side are searched
+_GENERATIONS = 200  # for which active cells are watched
 
 Pixel = tuple[int, int]
 
 
 def describe_cell(pattern: Pattern, x: int, y: int) -> str:
-    """Return in words what a pattern has at a cell."""
+    """Return in words what a pattern has at a cell: its state, and any object there."""
     state = int(bodies.grid(pattern.body, Box(x, y, 1, 1))[0, 0])
-    if state and pattern.rule.states > 2:
-        return f"state {state}"
-    return "alive" if state else "dead"
+    words = f"state {state}" if state and pattern.rule.states > 2 else "alive" if state else "dead"
+    objects = _objects_near(pattern, x // _PATCH, y // _PATCH)
+    around = [each for each in objects if each.bounds.contains(Box(x, y, 1, 1))]
+    own = [each for each in around if each.cells.within(Box(x, y, 1, 1)).population]
+    found = own if state else around
+    return f"{words} ({found[0].orbit.sort.in_words()})" if found else words
+
+
+@lru_cache(maxsize=4)
+def _objects_near(pattern: Pattern, column: int, row: int) -> Sequence[Object]:
+    """Return the objects in and around a patch; none if the rule has no objects."""
+    box = Box(column * _PATCH, row * _PATCH, _PATCH, _PATCH).grown(2 * _PATCH)
+    with suppress(InputError):
+        pattern = as_life(pattern)
+        if pattern.body.population > _FEW_CELLS:
+            ys, xs = np.nonzero(bodies.grid(pattern.body, box))
+            pattern = replace(pattern, body=Cells.alive(xs + box.x, ys + box.y))
+        return Catalogue(pattern).learn(pattern, _GENERATIONS, WORK / 8)[0].objects
+    return ()
 
 
 def pointed_at(film: Film, number: int, pixel: Pixel, start: Pixel) -> dict[str, Any] | None:

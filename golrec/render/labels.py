@@ -35,6 +35,13 @@ class _Label(NamedTuple):
     lines: list[str]
 
 
+class _Laid(NamedTuple):
+    """The marks of one moment, laid out."""
+
+    shapes: list[Shape]
+    misfits: list[str]
+
+
 class _Position(NamedTuple):
     """Where a label lies from the thing that it is on."""
 
@@ -50,15 +57,21 @@ class MarksLayer(ShapeLayer):
     ) -> None:
         super().__init__(box, cells.colormap, typeface, cells.number)
         self._cells, self._glimpses = cells, glimpses
-        self._last: tuple[object, list[Shape]] = None, []
+        self._last: tuple[object, _Laid] = None, _Laid([], [])
 
     def shapes(self, frames: Frames) -> list[Shape]:
-        moment = frames[self.number].moment
+        return self._laid(frames[self.number].moment).shapes
+
+    def misfits(self, moment: Moment) -> list[str]:
+        """Return the texts of the labels that are cut off, or had to cover another."""
+        return self._laid(moment).misfits
+
+    def _laid(self, moment: Moment) -> _Laid:
         if (subject := (moment.camera, moment.marks)) != self._last[0]:
-            self._last = subject, self._shapes(moment)
+            self._last = subject, self._lay_out(moment)
         return self._last[1]
 
-    def _shapes(self, moment: Moment) -> list[Shape]:
+    def _lay_out(self, moment: Moment) -> _Laid:
         area, face = self.box, self.typeface
         marks, project = moment.marks, partial(self._cells.project, moment.camera)
         outlines = [self._boxes(mark, moment.camera) for mark in marks]
@@ -66,6 +79,7 @@ class MarksLayer(ShapeLayer):
         lines: list[Shape] = []
         labels: list[Shape] = []
         written: list[Box] = []
+        misfits = []
         for mark, boxes in zip(marks, outlines, strict=True):
             color_index, arrow = self.colormap.by_mark[mark.color], None
             for cells, each in zip(mark.outlines, boxes, strict=True):
@@ -93,12 +107,15 @@ class MarksLayer(ShapeLayer):
                     lines += _leader(label.box, own, color_index, face)
                 else:
                     label = _best_label(mark.text, at, arrow, own, taken, self._inside, face)
+                covers = any(label.box.intersection(each).area for each in written)
+                if not area.contains(label.box) or (covers and not at):
+                    misfits.append(mark.text)
                 taken.append(label.box)
                 written.append(label.box)
                 labels += _label_shapes(
                     label, color_index, self.colormap.readable_on(color_index), face
                 )
-        return [*lines, *labels]
+        return _Laid([*lines, *labels], misfits)
 
     @cached_property
     def _inside(self) -> Box:
@@ -108,7 +125,8 @@ class MarksLayer(ShapeLayer):
 
     def _boxes(self, mark: Mark, camera: Camera) -> list[Box]:
         """Return the boxes of the figure that a mark's outlines lie in."""
-        return [self._box(cells, camera) for cells in mark.outlines]
+        clearance = self.typeface.gap if mark.on else 0  # the cells have the outline's colour
+        return [self._box(cells, camera).grown(clearance) for cells in mark.outlines]
 
     def _box(self, cells: Camera, camera: Camera) -> Box:
         ends = (cells.x, cells.y), (cells.x + cells.width, cells.y + cells.height)

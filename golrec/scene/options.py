@@ -35,6 +35,12 @@ def _one_of(choices: str, help: str, default: str | None = None) -> Any:
     return _option(values.choice(choices.split("|")), choices, help, default)
 
 
+def _caption(value: Any) -> str:
+    if len(words := values.lines(value)) > limits.CAPTION_CHARACTERS:
+        raise ValueError(f"at most {limits.CAPTION_CHARACTERS:,} characters")
+    return words
+
+
 def _flag(help: str, default: bool | None = False) -> Any:
     return _option(values.flag, "", help, default)
 
@@ -148,7 +154,7 @@ class LookOptions:
     status: bool | None = _flag(
         "Generation and population. Default: on in terminals, off in pictures.", None
     )
-    caption: str = _option(values.lines, "TEXT", "Text below the cells.", "")
+    caption: str = _option(_caption, "TEXT", "Text below the cells.", "")
     font: str | None = _option(
         values.path, "FILE", "A font for text in pictures, and for text:WORDS."
     )
@@ -222,6 +228,9 @@ def names_in(*groups: str) -> tuple[str, ...]:
 
 
 WORLD = names_in("World")
+PACE = ("fps", "update_rate_ms")
+# The flags that also have a form with "no", to overrule a scene or a theme.
+SWITCHES = tuple(name for name, spec in SPECS.items() if not spec.metavar and name != "no_center")
 
 
 def flag_of(name: str) -> str:

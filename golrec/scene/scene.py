@@ -11,7 +11,9 @@ from typing import Any, NamedTuple
 from golrec.scene.marks import Mark, On, parse_marks, parse_name, parse_on
 from golrec.scene.options import (
     GROUPS,
+    PACE,
     SPECS,
+    SWITCHES,
     CameraOptions,
     FigureOptions,
     LookOptions,
@@ -34,7 +36,7 @@ _EVENTS = ("contact", "settled")
 _SET_BY_SHOTS = ("ticks", "duration", "direction")
 _NOT_IN_A_STRIP = ("shot", "start", "loop", "time", "title", *_SET_BY_SHOTS)
 _EXCLUSIVE = (
-    ("fps", "update_rate_ms"),
+    PACE,
     ("cell", "width"),
     ("cell", "height"),
     *(("strip", name) for name in _NOT_IN_A_STRIP),
@@ -185,7 +187,7 @@ def panel_table(text: str) -> dict[str, Any]:
 def setting_named(key: str, value: Any) -> tuple[str, Any]:
     """Return a key as Python spells it, and its value. `no-grid = true` is `grid = false`."""
     name = key.replace("-", "_")
-    if name in ("no_grid", "no_status") and isinstance(value, bool):
+    if name.startswith("no_") and name[3:] in SWITCHES and isinstance(value, bool):
         return name[3:], not value
     return name, value
 
@@ -221,6 +223,10 @@ class Scene(NamedTuple):
         usual = self.look.caption
         own = (usual if shot.caption is None else shot.caption for shot in self.shot)
         return tuple(dict.fromkeys(own)) or (usual,)
+
+    @property
+    def is_paced_by_shots(self) -> bool:
+        return bool(self.shot) and all(shot.seconds or shot.is_pause for shot in self.shot)
 
     @property
     def has_titles(self) -> bool:
@@ -259,7 +265,8 @@ def check_keys(given: Mapping[str, Any], allowed: Collection[str]) -> None:
 def overruled(weaker: Mapping[str, Any], stronger: Mapping[str, Any]) -> dict[str, Any]:
     """Return both sets of keys as one. A stronger key also puts aside those that it excludes."""
     named = {name: value for name, value in stronger.items() if value is not None}
-    rivals = {b for pair in _EXCLUSIVE for a, b in (pair, pair[::-1]) if a in named}
+    pairs = (each for pair in _EXCLUSIVE for each in (pair, pair[::-1]))
+    rivals = {b for a, b in pairs if named.get(a, False) is not False}
     rivals.update(_SET_BY_SHOTS if named.get("shot") else ())
     rivals.update(
         ("edges", "size") if isinstance(rule := named.get("rule"), str) and ":" in rule else ()
@@ -293,7 +300,7 @@ def parse_scene(given: Mapping[str, Any]) -> Scene:
 
 def _check_together(parsed: Mapping[str, Any]) -> None:
     for first, second in _EXCLUSIVE:
-        if first in parsed and second in parsed:
+        if all(parsed.get(name, False) is not False for name in (first, second)):
             other = "shots" if second == "shot" else flag_of(second)
             advice = "; a strip takes a --caption" * ((first, second) == ("strip", "title"))
             raise InputError(f"give {flag_of(first)} or {other}, not both{advice}")

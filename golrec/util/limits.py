@@ -17,6 +17,7 @@ SHOTS = 1_000
 PANELS = 100  # in a figure, with each generation of a strip
 CHART_LINES = 24
 TITLE_CHARACTERS = 200
+CAPTION_CHARACTERS = 5_000
 MARKS = 200  # in a shot, and as many for the whole scene
 MARK_COLORS = 32
 LABEL_CHARACTERS = 500

@@ -177,6 +177,7 @@ def test_the_python_interface():
         "GolrecError",
         "Pattern",
         "animate",
+        "census",
         "export",
         "frames",
         "info",

@@ -76,7 +76,7 @@ def test_the_pointer_finds_the_oracles_cells_far_away():
     height, width, _ = pixels_of(film, 1).shape
     places = [(x, y) for x in range(0, width, 3) for y in range(2, height, 3)]
     found = [pointed_at(film, 1, place, place) for place in places]
-    alive = {tuple(json.loads(each["cell"])) for each in found if each["words"] == "alive"}
+    alive = {tuple(json.loads(each["cell"])) for each in found if each["words"] == "alive (glider)"}
     assert alive == oracle.moved(oracle.after(oracle.GLIDER, 1), shift, shift)
 
 
@@ -99,7 +99,7 @@ def test_the_pointer_agrees_with_the_picture(options):
             pointed_at(film, number, (x, y), (x, y)),
         )
         if found and around.min() == around.max() in (0, 255):
-            assert found["words"] == ("alive" if white[y, x] else "dead"), (x, y)
+            assert found["words"].split()[0] == ("alive" if white[y, x] else "dead"), (x, y)
             seen.add((found["panel"], found["words"]))
     assert len(seen) == 2 * len(film.panels)
 

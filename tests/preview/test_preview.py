@@ -189,9 +189,9 @@ def test_the_pointer_gives_cells_panels_and_boxes(serve, open_page):
         page.mouse.move(shown["x"] + scale * across, shown["y"] + scale * down)
 
     move(1, 1, 0)
-    expect(page.locator("#cell")).to_have_text("[1, 0]alivePanel 2: <i>Block")
+    expect(page.locator("#cell")).to_have_text("[1, 0]alive (block)Panel 2: <i>Block")
     move(0, 1, 0)
-    expect(page.locator("#cell")).to_have_text("[1, 0]alivePanel 1")
+    expect(page.locator("#cell")).to_have_text("[1, 0]alive (glider)Panel 1")
     page.keyboard.press("ArrowRight")
     expect(page.locator("#cell")).to_have_text("[1, 0]deadPanel 1")
     page.mouse.down()

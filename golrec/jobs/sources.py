@@ -1,0 +1,115 @@
+"""From a PATTERN, in any of its forms but a scene, to what it says."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from golrec import formats
+from golrec.formats import apgcode, rle
+from golrec.formats.decoding import read_bytes
+from golrec.formats.document import Document
+from golrec.formats.generated import built_in, read_python_data, read_words
+from golrec.life.cells import NO_CELLS
+from golrec.life.pattern import Credits
+from golrec.scene.options import WorldOptions
+from golrec.util.errors import InputError, did_you_mean, error_context, warn
+from golrec.util.files import check_readable, is_confined, reason
+from golrec.util.text import excerpt
+
+_WORDS = "text:"
+_NAMED = {"random": "Random soup", "empty": "Empty"}
+_SCRIPT = re.compile(r"\[\[\s.*?\s\]\]")
+
+
+def read_document(
+    source: Any, folder: Path, options: WorldOptions, font: str | None
+) -> tuple[Document, Path | None]:
+    """Return what a PATTERN says, and its file. A relative path starts from `folder`."""
+    if isinstance(source, Document):
+        return _unscaled(source, options), None
+    text = os.fspath(source) if isinstance(source, str | os.PathLike) else None
+    if not isinstance(text, str):
+        return _unscaled(read_python_data(source), options), None
+    path = locate(text, folder)
+    with error_context(label_of(text, path)):
+        document = _read(text, path, options, font)
+    if _SCRIPT.search(" ".join(document.credits.comments)):
+        warn("the pattern has a LifeViewer script, which is not followed; a scene can do the like")
+    name = document.credits.name or (stem_of(path) if path else "")
+    folders = (*document.rule_folders, path.parent if path else folder)
+    credits = replace(document.credits, name=name)
+    return document._replace(credits=credits, rule_folders=folders), path
+
+
+def label_of(text: str, path: Path | None) -> str:
+    return "standard input" if text == "-" else text if path else excerpt(text)
+
+
+def stem_of(path: Path) -> str:
+    return Path(path.name.removesuffix(".gz")).stem
+
+
+def locate(text: str, folder: Path = Path()) -> Path | None:
+    """Return the file that a PATTERN names, or None if it is one of the other kinds."""
+    path = folder / text
+    if text == "-":
+        if is_confined():
+            raise InputError("standard input cannot be read here")
+        return None
+    if os.path.exists(path) or not is_literal(text):
+        check_readable(path)
+    if os.path.exists(path) and not os.path.isdir(path):
+        return path
+    library = built_in()
+    stem, extension = os.path.splitext(text.lower())
+    if stem in library and (not extension or extension in formats.WRITERS):
+        if extension:
+            warn(f"there is no file {text} here, so the built-in {stem} is used")
+        return library[stem]
+    if is_literal(text):
+        return None
+    if text and os.path.isdir(path):
+        raise InputError(f"{text} is a folder, not a pattern")
+    beside = os.listdir(path.parent) if os.path.isdir(path.parent) else []
+    if os.path.dirname(text):
+        raise InputError(f"there is no file {excerpt(text, 200)}{did_you_mean(path.name, beside)}")
+    hint = did_you_mean(stem, [*library, *_NAMED]) or did_you_mean(text, beside)
+    raise InputError(
+        f"there is no file or built-in pattern {excerpt(text, 200)}{hint or '; see golrec list'}"
+    )
+
+
+def is_literal(text: str) -> bool:
+    """Whether a PATTERN says itself what it is, and names no file."""
+    if text in _NAMED or text.startswith(_WORDS) or "\n" in text or apgcode.recognizes(text):
+        return True
+    return rle.recognizes(text) or bool(re.fullmatch(r"[^/]*[!$][^/.]*", text))
+
+
+def _read(text: str, path: Path | None, options: WorldOptions, font: str | None) -> Document:
+    scaling = options.columns, options.invert
+    try:
+        if path:
+            with path.open("rb") as file:
+                return formats.read(read_bytes(file), *scaling, options.rule)
+        if text == "-":
+            if sys.stdin is None:
+                raise InputError("it is closed")
+            return formats.read(read_bytes(sys.stdin.buffer), *scaling, options.rule)
+    except OSError as error:
+        raise InputError(f"cannot be read: {reason(error)}") from None
+    if text.startswith(_WORDS):
+        return read_words(text.removeprefix(_WORDS), font, *scaling)
+    if text in _NAMED:
+        return _unscaled(Document(text, NO_CELLS, credits=Credits(_NAMED[text])), options)
+    is_rle = "\n" not in text and not apgcode.recognizes(text)
+    return _unscaled(rle.read(text) if is_rle else formats.read_text(text, options.rule), options)
+
+
+def _unscaled(document: Document, options: WorldOptions) -> Document:
+    return formats.unscaled(document, options.columns, options.invert)
