@@ -236,6 +236,7 @@ class Catalogue:
         """Return the objects of the sorts that are known."""
         check_countable(pattern)
         cells = _live(pattern)
+        cells = cells.picked(cells.places().argsort())  # look-ups in order are far quicker
         if not (self._forms and cells.population):
             return Census(cells, np.full(cells.population, MISSING), ())
         table = self._table = self._table or _Table(self._forms)
@@ -334,9 +335,9 @@ def _claimed(order: Ints, owners: Ints, members: Ints, cells: int) -> tuple[Ints
     while (is_open := ranks < last).any():
         ranks, members, firsts = ranks[is_open], members[is_open], np.full(cells, last)
         np.minimum.at(firsts, members, ranks)
-        wins = ~np.isin(ranks, ranks[firsts[members] != ranks])
+        wins = np.bincount(ranks, firsts[members] != ranks)[ranks] == 0
         holders[members[wins]], won[ranks[wins]] = ranks[wins], True
-        ranks = np.where(np.isin(ranks, ranks[holders[members] < last]), last, ranks)
+        ranks = np.where(np.bincount(ranks, holders[members] < last)[ranks] > 0, last, ranks)
     return order[won[:last]], np.where(won, won.cumsum() - 1, MISSING)[holders]
 
 

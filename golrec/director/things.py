@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from difflib import get_close_matches
 from functools import cached_property
 from math import dist
@@ -32,7 +33,7 @@ from golrec.util.errors import InputError, error_context
 from golrec.util.text import counted
 
 # Generations for which active cells are watched for new sorts, and the work allowed for it.
-_GLANCE, _CLOSE_LOOK = (8, WORK / 100), (200, WORK / 8)
+_GLANCE, _CLOSE_LOOK = (5, WORK / 100), (200, WORK / 8)
 _LOOKING_WORK = 2 * WORK  # in all; after that there are only glances
 _WORK_A_CELL = 12  # more, so that a large field of ash is always covered
 _MOST_LABELS = 6  # of one mark; if it is on more sorts than this, they share one
@@ -73,14 +74,14 @@ class Things:
     ) -> None:
         """The `piece_names` and the `colors` are those of the whole figure."""
         self._pattern, self._history = pattern, History(pattern)
-        self._colors_sorts, self._colors = scene.look.objects, colors
+        self._look, self._colors = scene.look, colors
         self._piece_names = piece_names
         self._codes: dict[str, str] = {}  # by what a mark or a shot calls it
         self._nearest: dict[tuple[On, int], Object | None] = {}
         self._looked_at: dict[int, int] = {}  # by generation, for how long
         self._legend: dict[int, str] = {}  # by colour, the longest words
         self._planned: Collection[Sort] | None = None
-        if self._colors_sorts:
+        if self._look.objects:
             with error_context("--objects"):
                 check_countable(pattern)
         for on in scene.targets:
@@ -91,7 +92,7 @@ class Things:
         what = "pieces that have a colour or are pointed at"
         limits.check(len(watched), limits.COLORED_PIECES, what, "join some in a scene of their own")
         self._pieces = PieceFinder(pattern, watched)
-        self._needs_census = self._colors_sorts or bool(scene.targets and self._catalogue)
+        self._needs_census = self._look.objects or bool(scene.targets and self._catalogue)
 
     @cached_property
     def _catalogue(self) -> Catalogue | None:
@@ -161,7 +162,7 @@ class Things:
         last: list[Sort] = []
         for moment in moments if self._needs_census or any(m.marks for m in moments) else ():
             census = self._census(pattern := self.pattern_at(moment.generation))
-            if self._colors_sorts:
+            if self._look.objects:
                 most |= (counts := Counter(dict(census.counts())))
                 last = [*counts] or last
             if marks := self._marks(census, pattern, moment)[0]:
@@ -187,7 +188,7 @@ class Things:
     def spot(self, pattern: Pattern, moment: Moment) -> Moment:
         """Return the moment with its things found. The pattern is at its generation."""
         census, tints, words = self._census(pattern), [], {}
-        if self._colors_sorts:
+        if self._look.objects:
             planned = self._planned  # no colour is kept for a sort that no glimpse showed
             counts = {sort: n for sort, n in census.counts() if planned is None or sort in planned}
             words = self._words(counts)
@@ -195,7 +196,7 @@ class Things:
             numbers = {sort: self._colors.of(sort) for sort in counts}
             colors = [numbers.get(each.orbit.sort, MISSING) for each in census.objects]
             by_cell = np.array([*colors, MISSING])[census.owners]
-            tints = [Tint(census.cells.picked(by_cell == color), color) for color in words]
+            tints = [Tint(census.cells.picked(np.flatnonzero(by_cell == n)), n) for n in words]
         marks, marked = self._marks(census, pattern, moment)
         colored = (Tint(cells, p.color) for p, cells in self._pieces.at(pattern) if p.color)
         legend = tuple(LegendEntry(color, words.get(color, "")) for color in self._legend)
@@ -230,7 +231,7 @@ class Things:
                 continue
             own = {piece.name: piece.color for piece in self._pieces.watched if piece.name}
             placed = mark._replace(color=mark.color or own.get(mark.on.name))
-            tints.append(Tint(found.cells, placed.color))
+            tints += [] if self._look.fates else [Tint(found.cells, placed.color)]
             if mark.on.name in self._piece_names:
                 whole = Camera.around(_outlines(found, moment.between))
                 groups = [("", mark.on.name, [whole])]
@@ -239,7 +240,7 @@ class Things:
             marks += [
                 placed._replace(
                     text=mark.text or words * mark.has_label,
-                    found=(*outlines,),
+                    found=tuple(each.grown(int(self._look.counts)) for each in outlines),
                     identity=(mark, code),
                 )
                 for code, words, outlines in groups
@@ -249,10 +250,8 @@ class Things:
     def _find(self, on: On, since: int, census: Census, pattern: Pattern) -> _Found:
         if on.name in self._piece_names:
             cells = Cells.joined([c for p, c in self._pieces.at(pattern) if p.name == on.name])
-            is_own = census.cells.among(cells)
-            whole = np.setdiff1d(census.owners[is_own], [MISSING, *census.owners[~is_own]]).tolist()
-            rest = cells.without(census.cells_of(whole))
-            return _Found(cells, [census.objects[number] for number in whole], rest)
+            alone = self._census(replace(pattern, body=cells))  # a ship is one until it is hit
+            return _Found(cells, alone.objects, alone.active)
         if on.cell:
             numbers = self._followed(on, since, census, pattern.generation)
         else:

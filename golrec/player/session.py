@@ -37,7 +37,7 @@ RECENT_FRAMES = 10  # whose populations the status line charts
 
 _MOST_SURVEYED = 200_000  # cells; one generation of more could hold up a frame
 _MOST_SPOTTED = 50_000  # cells, among which things are found for each frame
-_BETWEEN_LOOKS = 50  # generations
+_BETWEEN_LOOKS = 10  # generations
 
 
 class Session:
@@ -131,9 +131,13 @@ class Session:
             return moment._replace(marks=tuple(mark for mark in moment.marks if not mark.on))
         changes, then = self._looked_at or (None, 0)
         self._things.note_edit(self.history.edited, is_new=changes != self.changes)
-        if changes != self.changes or self.paused or abs(self.generation - then) > _BETWEEN_LOOKS:
+        script = (
+            self.timeline and self.scripted and self.timeline.segments[self.scripted.segment - 1]
+        )
+        rests = self.paused or bool(script and script.is_pause)
+        if changes != self.changes or rests or abs(self.generation - then) > _BETWEEN_LOOKS:
             self._things.learn(
-                pattern, closely=changes is None or (self.paused and not self.editor.cursor)
+                pattern, closely=changes is None or (rests and not self.editor.cursor)
             )
             self._looked_at = self.changes, self.generation
         return self._things.spot(pattern, moment)

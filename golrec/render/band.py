@@ -143,6 +143,8 @@ class Band:
     def _counts(self, legend: Sequence[LegendEntry]) -> list[_Entry]:
         """Return the counts of objects. They keep their places, if there is room for them all."""
         room = len(self._places) - len(self._fixed)
+        if room < 1:
+            return []
         entries: list[_Entry] = [([self._legend.by_sort[color]], words) for color, words in legend]
         if any(words for _, words in entries[room:]):
             entries = [entry for entry in entries if entry[1]]

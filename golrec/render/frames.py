@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
+from golrec.life.cells import Cells
 from golrec.life.history import History
 from golrec.life.pattern import Pattern
 from golrec.life.world import World
@@ -276,10 +277,11 @@ def _with_marks(color_indices: Bytes, moment: Moment, window: Window, colormap: 
 
 
 def _tinted(
-    color_indices: Bytes, tints: Iterable[Tint], window: Window, colormap: Colormap
+    color_indices: Bytes, tints: Sequence[Tint], window: Window, colormap: Colormap
 ) -> Bytes:
-    color_indices = color_indices.copy()
-    for cells, color in tints:
-        index = colormap.by_sort[color] if isinstance(color, int) else colormap.by_mark[color]
-        color_indices[cells.within(window.box).dots(*window)] = index
+    indices = [colormap.by_sort[c] if isinstance(c, int) else colormap.by_mark[c] for _, c in tints]
+    cells = Cells.joined([tint.cells for tint in tints])
+    by_cell = np.repeat(indices, [tint.cells.population for tint in tints])
+    color_indices, seen = color_indices.copy(), cells.are_within(window.box)
+    color_indices[cells.picked(seen).dots(*window)] = by_cell[seen]
     return color_indices

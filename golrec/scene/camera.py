@@ -43,6 +43,11 @@ class Camera(NamedTuple):
         """The same rectangle in whole cells."""
         return Box(*map(floor, self))
 
+    def grown(self, cells: int) -> Camera:
+        return Camera(
+            self.x - cells, self.y - cells, self.width + 2 * cells, self.height + 2 * cells
+        )
+
     def moved(self, dx: Exact, dy: Exact) -> Camera:
         return self._replace(x=self.x + dx, y=self.y + dy)
 
