@@ -32,6 +32,7 @@ from measuring import (
     timed_row,
     without_c,
 )
+from objects import labels, objects
 from PIL import Image, ImageSequence
 from previews import previews
 from sites import sites
@@ -237,6 +238,8 @@ def main():
         slow_defaults,
         engines,
         rules,
+        objects,
+        labels,
         building,
         previews,
     )

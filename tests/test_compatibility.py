@@ -97,6 +97,11 @@ def test_a_scene_with_panels():
     assert report.frames == 6 and [x for x, *_ in report.panels] == [report.panels[0][0]] * 2
 
 
+def test_a_scene_with_objects():
+    report = golrec.export(SAMPLES / "v1-revision-3/objects.toml", "a.cast")
+    assert (report.start, report.ticks) == (0, 20)
+
+
 def test_a_lock_of_this_revision_is_current(cli):
     cli("build", SAMPLES / "v1-revision-3", "--check")
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
@@ -27,11 +28,16 @@ class PieceFinder:
         self._last: tuple[Pattern, list[tuple[PlacedPiece, Cells]]] | None = None
 
     def _left_out(self, piece: PlacedPiece) -> Pattern:
-        others = [expanded(each.body) for each in self._pattern.pieces if each is not piece]
-        own = expanded(piece.body).without(Cells.joined(others))
-        if piece.body.population and not own.population:
+        cells = expanded(piece.body)
+        others = Cells.joined([expanded(p.body) for p in self._pattern.pieces if p is not piece])
+        own = cells.without(others)
+        if cells.population and not own.population:
             name = f"the piece {excerpt(piece.name)}" if piece.name else "a coloured piece"
-            warn(f"{name} lies wholly on other live cells, so it changes nothing and never shows")
+            dx = next(2**n for n in count() if cells.moved(2**n, 0).without(others).population)
+            warn(
+                f"{name} lies wholly on other live cells, so it changes nothing and never shows; "
+                f"add {dx:,} to its x"
+            )
         return replace(self._pattern, body=expanded(self._pattern.body).without(own))
 
     @cached_property

@@ -40,7 +40,7 @@ def _render(number: int, job: Job) -> Result:
             _, found = export(job.content, job.outputs, keep_unchanged=True)
     except (GolrecError, MemoryError) as error:
         return Result(number, error=str(error) or "out of memory")
-    notes_given = tuple(str(note.message) for note in notes)
+    notes_given = tuple(dict.fromkeys(str(note.message) for note in notes))
     return Result(number, _about(job.content, found), notes=notes_given)
 
 

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import warnings
+from functools import cache
 from types import FrameType
 
 from golrec.cli import messages
@@ -31,7 +32,8 @@ def _run() -> int:
     from golrec.cli.commands import app_for
 
     warnings.simplefilter("always", GolrecWarning)
-    warnings.showwarning = lambda message, *_, **__: messages.say(f"note: {message}")
+    say_once = cache(messages.say)
+    warnings.showwarning = lambda message, *_, **__: say_once(f"note: {message}")
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), _exit_cleanly)

@@ -91,7 +91,7 @@ class Director:
         for (number, director, plan), panel in zip(directors, panels, strict=True):
             after_card = replace(panel, timeline=panel.timeline.replay)
             if not is_seamless(director.given, plan, after_card, director.things):
-                if self._content.scene.time.loop:
+                if self._given.time.loop:
                     with self._speaking_of(number):
                         raise NoLoopError("the picture does not go on repeating")
                 return False

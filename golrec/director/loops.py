@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from golrec.director.things import Things
 
 _FIRST_JUMP = 64  # generations
+_OUTLINE_REACH = 6  # dots; a ship that has left the view by no more may still show its outline
 
 
 class LoopChooser(NamedTuple):
@@ -93,7 +94,9 @@ class LoopChooser(NamedTuple):
         # A gun's loop is the same however late it is joined, and is cheaper to find early.
         early = given.time.start is None or (found.kind == Kind.GUN and not own_view)
         origin = given.pattern if early or given.trail_frames else opening
-        loop = find_loop(origin, framing.track, framing.scale.cells_per_dot, found, calm_from)
+        size = framing.scale.cells_per_dot
+        reach = _OUTLINE_REACH * size * any(mark.on for mark in given.scene.mark)
+        loop = find_loop(origin, framing.track.grown(reach), size, found, calm_from)
         if not expected and loop.period <= BLINKER_PERIOD:
             raise NoLoopError("only ash is left in the view")
         return loop

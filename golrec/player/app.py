@@ -29,7 +29,7 @@ from golrec.player.status import text_row_count
 from golrec.render.colormap import Colormap
 from golrec.render.text.glyphs import GLYPH_SETS
 from golrec.scene.content import Content
-from golrec.scene.options import SPECS, FigureOptions, flag_of, names_in
+from golrec.scene.options import SPECS, SWITCHES, FigureOptions, flag_of, names_in
 from golrec.scene.scene import Scene
 from golrec.util import files
 from golrec.util.errors import InputError, warn
@@ -218,7 +218,7 @@ def export_advice(
 def _command(source: str, settings: Mapping[str, Any]) -> str:
     words = ["golrec", "export", source]
     for name, value in settings.items():
-        if value is False and name in ("grid", "status"):
+        if value is False and name in SWITCHES:
             words.append(f"--no-{name}")
         elif value is not None and value is not False:
             words += [flag_of(name)] if value is True else [flag_of(name), str(value)]

@@ -108,6 +108,9 @@ class Track(NamedTuple):
         share = Fraction(generation - start.generation, goal.generation - start.generation)
         return start.camera.toward(goal.camera, share)
 
+    def grown(self, cells: int) -> Track:
+        return Track(tuple(Waypoint(when, camera.grown(cells)) for when, camera in self.waypoints))
+
     def holding(self, view: Box | Camera) -> Track:
         """Return the same way with `view` placed relative to it. This must be a track of points."""
         around = Camera(*view)

@@ -1,0 +1,47 @@
+"""The cost of a census, of `--objects`, and of labels."""
+
+import json
+from pathlib import Path
+
+from measuring import GOLREC, race, row, timed_row
+
+import golrec
+
+
+def ash(side):
+    """The census of a soup that has settled, with the number of its objects."""
+    soup = golrec.load("random", size=f"{side}x{side}", edges="infinite", seed=1)
+    soup.advance(60_000).save(f"ash{side}.rle")
+    return [GOLREC, "census", f"ash{side}.rle", "--start", 60_000, "--json"]
+
+
+def objects(runs):
+    soup = ["random", "--size", "16x16", "--edges", "infinite"]
+    started, *soups = race(
+        runs,
+        [[GOLREC, "census", "block"]],
+        *([[GOLREC, "census", *soup, "--seed", seed]] for seed in range(10)),
+    )
+    slowest = max(soups)
+    timed_row("census of a 16×16 soup, the slowest of 10", slowest, "a block", started)
+    small, large = race(runs, [ash(650)], [ash(2056)])
+    few, many = (len(json.loads(each.output)["objects"]) for each in (small, large))
+    ratio = (large.seconds - started.seconds) / (small.seconds - started.seconds)
+    row(f"census of {many:,} objects, beyond start-up", large, f"{few:,}: {small}", ratio)
+    acorn = [GOLREC, "export", "acorn", "--gif", "out.gif"]
+    colored, plain = race(runs, [[*acorn, "--objects"]], [acorn])
+    timed_row("`export acorn --objects`", colored, "without", plain)
+
+
+def labels(runs):
+    marks = (
+        f'{{ text = "Label {n}", box = [{n % 6 * 16 - 44}, {n // 6 * 10 - 26}, 3, 3] }}'
+        for n in range(36)
+    )
+    Path("labels.toml").write_text(
+        f'pattern = "random"\nsize = "96x64"\nwidth = 960\nmark = [{", ".join(marks)}]'
+    )
+    many, one = race(
+        runs, *([[GOLREC, "export", "labels.toml", "--ticks", n, "-o", "a.gif"]] for n in (30, 1))
+    )
+    timed_row("36 labels that stand still, 30 frames", many, "one frame", one)

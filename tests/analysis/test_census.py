@@ -1,0 +1,153 @@
+"""The census, against the definition of an object run on the naive oracle."""
+
+import json
+import random
+from collections import Counter
+from itertools import islice
+
+import pytest
+from helpers import oracle
+
+import golrec
+from golrec.analysis.sorts import names
+from golrec.jobs import census as census_job
+
+HIGHLIFE = {"births": (3, 6)}
+
+
+def counts(found):
+    return Counter(each.name or each.apgcode for each in found.objects)
+
+
+def soup(seed):
+    rng = random.Random(seed)
+    return [(x, y) for x in range(12) for y in range(12) if rng.random() < 0.45]
+
+
+def shape(cells):
+    return oracle.moved(cells, *(-min(axis) for axis in zip(*cells, strict=True)))
+
+
+def cells_of(each, cells, rule):
+    """The phase of its apgcode that lies in its box, in any of the eight directions."""
+    first, (x, y, *size) = set(golrec.load(each.apgcode).cells()), each.bbox
+    for phase in islice(oracle.generations(first, **rule), each.period):
+        for _ in range(4):
+            phase = {(-b, a) for a, b in phase}
+            for way in (shape(phase), shape({(-a, b) for a, b in phase})):
+                fits = [max(axis) + 1 for axis in zip(*way, strict=True)] == size
+                if fits and oracle.moved(way, x, y) <= cells:
+                    return oracle.moved(way, x, y)
+    pytest.fail(f"{each} is not among the cells")
+
+
+@pytest.mark.parametrize("start", [40, 400])
+@pytest.mark.parametrize("seed", range(8))
+def test_each_object_repeats_alone_and_does_the_same_in_the_pattern(seed, start):
+    name, rule = ("HighLife", HIGHLIFE) if seed % 4 == 3 else ("Life", {})
+    found = golrec.census(soup(seed), start=start, rule=name)
+    cells, claimed = oracle.after(soup(seed), start, **rule), set()
+    for each in found.objects:
+        own = cells_of(each, cells, rule)
+        assert own.isdisjoint(claimed)
+        claimed |= own
+        assert oracle.after(own, each.period, **rule) == oracle.moved(own, *each.velocity)
+        runs = zip(oracle.generations(own, **rule), oracle.generations(cells, **rule), strict=True)
+        assert all(alone <= together for alone, together in islice(runs, each.period + 1))
+        assert name == "Life" or each.name is None
+    assert (found.population, found.active) == (len(cells), len(cells - claimed))
+
+
+@pytest.mark.parametrize(
+    ("rle", "wanted"),
+    [
+        ("2ob2o$2ob2o!", {"block": 2}),
+        ("2b3o2$o5bo$o5bo$o5bo2$2b3o!", {"blinker": 4}),
+        ("o2bo$4o2$4o$o2bo!", {"xs12_raar": 1}),  # neither table stands alone
+        ("2o$o2bo$2b2o!", {"aircraft carrier": 1}),
+        ("2o$2o2$3b2o$3b2o!", {"block": 2}),
+        ("bo$2bo$3o8$9b2o$9b2o!", {"glider": 1, "block": 1}),
+    ],
+)
+def test_neighbours_are_split_only_where_each_part_stands_alone(rle, wanted):
+    found = golrec.census(rle, start=0)
+    named = {names().get(name, [name])[0]: count for name, count in wanted.items()}
+    assert (counts(found), found.active) == (named, 0)
+
+
+@pytest.mark.parametrize(
+    "name", ["toad", "beacon", "pulsar", "pentadecathlon", "queen-bee-shuttle", "hwss", "loafer"]
+)
+def test_an_object_is_whole_in_every_phase(name):
+    period = golrec.info(name).period
+    phases = [golrec.census(name, start=start) for start in range(0, period, 1 + period // 8)]
+    assert {(len(found.objects), found.active) for found in phases} == {(1, 0)}
+    assert len({found.objects[0].apgcode for found in phases}) == 1
+    assert phases[0].objects[0].period == period
+
+
+def test_every_name_is_that_of_its_own_apgcode():
+    codes = [
+        code for code in names() if not code.startswith("xp") or int(code[2:].split("_")[0]) < 9
+    ]
+    place = [{"pattern": code, "at": (n * 90, n * -7)} for n, code in enumerate(codes)]
+    found = golrec.census(golrec.load("empty", place=place), start=0)
+    assert {(o.apgcode, o.name) for o in found.objects} == {(c, names()[c][0]) for c in codes}
+
+
+def test_every_built_in_that_repeats_has_a_name(cli):
+    rows = [row.split() for row in cli("list").stdout.splitlines()]
+    repeating = [row[0] for row in rows if row[1] in ("Still", "Oscillator,", "Spaceship,")]
+    assert len(repeating) > 20
+    assert [name for name in repeating if not golrec.census(name).objects[0].name] == []
+
+
+def test_the_command_counts_where_a_pattern_settles(cli):
+    lines = cli("census", "r-pentomino").stdout.splitlines()
+    assert lines[0].startswith("Generation 1103") and lines[3].split()[:2] == ["8", "block"]
+    facts = json.loads(cli("census", "glider", "--json").stdout)
+    glider = {"name": "glider", "apgcode": "xq4_153", "kind": "spaceship", "period": 4}
+    glider |= {"velocity": [1, 1], "bbox": [0, 0, 3, 3]}
+    assert facts == {"generation": 0, "population": 5, "active": 0, "objects": [glider]}
+
+
+@pytest.mark.parametrize("rle", ["3o$bo!", "4o!", "2o$o!", "3o$obo$obo!", "5o!"])
+def test_a_lifespan_is_exact_by_cells(rle):
+    run = list(islice(oracle.generations(golrec.load(rle).cells()), 200))
+    first = next(n for n in range(198) if run[n] == run[n + 2])
+    assert golrec.census(rle).generation == first
+
+
+def test_a_gun_has_finished_gliders_and_active_cells():
+    found = golrec.census("gosper", start=300)
+    gliders = [each for each in found.objects if each.name == "glider"]
+    assert len(gliders) == 10 and found.active > 20
+    assert {each.velocity for each in gliders} == {(1, 1)}
+
+
+def test_an_object_across_the_edge_of_a_torus_is_one():
+    for start in range(0, 40, 3):
+        found = golrec.census("glider", size="10x10", edges="wrap", start=start)
+        assert (counts(found), found.active) == ({"glider": 1}, 0)
+
+
+def test_it_says_when_it_gives_up(monkeypatch):
+    monkeypatch.setattr(census_job.Inventory.of.__func__, "__defaults__", (0,))
+    with pytest.warns(UserWarning, match="gave up on .* at the limit of work"):
+        assert golrec.census("random", start=3).active
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"), [("Star Wars", "two states"), ("B03/S23", "empty space")]
+)
+def test_other_rules_are_refused(rule, cause):
+    with pytest.raises(golrec.GolrecError, match=cause):
+        golrec.census("random", rule=rule)
+
+
+def test_info_tells_a_clean_meal_from_a_wreck(cli):
+    assert "glider (xq4_153)" in cli("info", "glider").stdout
+    for x, verdict in ((9, "back in place"), (10, "lost 1 of the 1 object")):
+        pieces = [{"pattern": "glider"}, {"pattern": "eater", "at": (x, 9)}]
+        golrec.load("empty", place=pieces).save("a.rle")
+        assert verdict in cli("info", "a.rle").stdout

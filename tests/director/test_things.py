@@ -1,0 +1,203 @@
+"""Pieces and objects in scenes: their colours, what points at them, and generations by name."""
+
+from collections import defaultdict
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import oracle, player
+from helpers.decoders import cast_events, decode
+
+import golrec
+
+CELL, VIEW = 12, (-14, -14, 40, 36)
+MONO = {"theme": "mono", "view": VIEW, "cell": CELL}
+RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
+A = {"pattern": "glider", "name": "A", "color": "red", "at": (0, 0), "when": 20}
+B = {"pattern": "glider", "name": "B", "flip": "x", "at": (6, 3), "when": 20}
+
+
+def by_color(frame, view=VIEW):
+    """The cells of each colour but black, by their middle pixels."""
+    middles, found = frame[CELL // 2 :: CELL, CELL // 2 :: CELL, :3][: view[3]], defaultdict(set)
+    for y, x in zip(*middles.any(axis=2).nonzero(), strict=True):
+        found[tuple(middles[y, x].tolist())].add((view[0] + int(x), view[1] + int(y)))
+    return found
+
+
+def cells(*pieces):
+    return set(golrec.load("empty", place=pieces).cells())
+
+
+def run(first, count):
+    return list(islice(oracle.generations(first), count))
+
+
+@pytest.mark.parametrize("pattern", ["glider", "lwss", "pulsar", "block"])
+@pytest.mark.parametrize("when", [1, 22])
+def test_a_piece_is_as_described_at_its_generation(pattern, when):
+    piece = {"pattern": pattern, "at": (3, -2), "turn": 90, "phase": 1}
+    assert oracle.after(cells({**piece, "when": when}), when) == cells(piece)
+
+
+@pytest.mark.parametrize("direction", ["forward", "reverse"])
+def test_a_piece_colours_the_cells_that_would_be_dead_without_it(direction):
+    frames = list(golrec.frames("empty", place=[A, B], ticks=40, direction=direction, **MONO))
+    frames = frames[:: 1 if direction == "forward" else -1]
+    for frame, both, without in zip(frames, run(cells(A, B), 40), run(cells(B), 40), strict=True):
+        shown = by_color(frame)
+        assert (shown[RED], shown[WHITE]) == (both - without, both & without)
+
+
+def test_a_still_life_yields_to_the_ship_that_it_meets():
+    eater = {"pattern": "eater", "at": (9, 9), "color": "blue"}
+    glider = {"pattern": "glider", "color": "red"}
+    frames = golrec.frames("empty", place=[glider, eater], ticks=40, **MONO)
+    runs = run(cells(glider, eater), 40), run(cells(glider), 40)
+    for frame, both, alone in zip(frames, *runs, strict=True):
+        shown = by_color(frame)
+        assert (shown[RED], shown[BLUE]) == (both - cells(eater), both & cells(eater) - alone)
+
+
+def test_a_piece_that_hides_in_a_soup_is_told_where_it_would_show():
+    piece = {"pattern": "o!", "at": (0, 0), "color": "red"}
+    with pytest.warns(UserWarning) as notes:
+        golrec.export("2o$2o!", "a.png", place=[piece])
+    assert any(str(note.message).endswith("add 2 to its x") for note in notes)
+
+
+@pytest.mark.parametrize("as_pieces", [True, False])
+def test_contact_and_settled_are_the_oracles_generations(as_pieces):
+    both, first, second = (run(each, 80) for each in (cells(A, B), cells(A), cells(B)))
+    contact = next(n for n in range(80) if both[n] != first[n] | second[n]) - 1
+    settled = next(n for n in range(78) if both[n] == both[n + 2])
+    source = ("empty", [A, B]) if as_pieces else (sorted(both[0]), None)
+    for to, wanted in (("contact", contact), ("settled", settled)):
+        report = golrec.export(source[0], "a.svg", place=source[1], shot=[{"to": to}])
+        assert report.frames == wanted
+
+
+def test_each_sort_has_one_colour_throughout():
+    place = [
+        {"pattern": name, "at": at}
+        for name, at in (
+            ("block", (-9, 0)),
+            ("block", (9, -9)),
+            ("toad", (-9, 9)),
+            ("glider", (0, 0)),
+        )
+    ]
+    sorts = [cells(*place[:2]), cells(place[2]), cells(place[3])]
+    frames = golrec.frames("empty", place=place, objects=True, ticks=9, **MONO)
+    colors = set()
+    for number, shown in enumerate(map(by_color, frames)):
+        wanted = [oracle.after(each, number) for each in sorts]
+        colors.add(tuple(next(c for c in shown if shown[c] == each) for each in wanted))
+    assert len(colors) == 1 and WHITE not in colors.pop()
+
+
+def test_the_legend_counts_them_in_a_cast_and_in_the_player():
+    golrec.export("r-pentomino", "a.cast", objects=True, start=1103, ticks=1, view=(0, 0, 90, 20))
+    _, events = cast_events(Path("a.cast"))
+    assert "8 blocks" in "".join(text for *_, text in events)
+    session = player.start("r-pentomino", (100, 30), objects=True, start=1103)
+    assert "4 beehives" in "".join(player.lines(session, text_rows=4))
+
+
+def test_a_mark_follows_one_glider_out_of_a_gun():
+    view, mark = (0, 0, 50, 40), {"on": (0, 99), "color": "red", "text": ""}
+    settings = {**MONO, "view": view, "start": 30, "ticks": 70}
+    glider = {(x, y) for x, y in oracle.after(golrec.load("gosper").cells(), 30) if y > 8}
+    for number, frame in enumerate(golrec.frames("gosper", mark=[mark], **settings)):
+        # The middle of the cell's pixels are all red, which an outline's are not.
+        solid = (frame == RED).all(axis=2).reshape(40, CELL, 50, CELL)[:, 2:-2, :, 2:-2]
+        red = {(int(x), int(y)) for y, x in zip(*solid.all(axis=(1, 3)).nonzero(), strict=True)}
+        assert red == oracle.after(glider, number)
+
+
+def test_an_outline_does_not_jitter_with_the_phases():
+    mark = {"on": "oscillator", "color": "red"}
+    frames = golrec.frames("pentadecathlon", mark=[mark], ticks=15, **MONO)
+    reds = (np.argwhere((frame == RED).all(axis=2)) for frame in frames)
+    assert len({(*red.min(axis=0), *red.max(axis=0)) for red in reds}) == 1
+
+
+def test_a_label_is_a_name_or_a_count():
+    place = [{"pattern": "block", "at": (x, 0)} for x in (0, 6, 12)]
+    place.append({"pattern": "loaf", "at": (0, 12)})
+    golrec.export("empty", "a.cast", place=place, mark=[{"on": "still life"}], margin=12, ticks=1)
+    shown = "".join(text for *_, text in cast_events(Path("a.cast"))[1])
+    assert "3 blocks" in shown and "loaf" in shown
+
+
+def test_the_camera_goes_with_its_thing():
+    place = [{"pattern": "block", "at": (-30, 0)}, {**A, "when": 0}]
+    shots = [{"to": 200, "on": "A", "step": 4}]
+    for frame in golrec.frames("empty", place=place, shot=shots, theme="mono", width=120):
+        ys, xs = (frame == RED).all(axis=2).nonzero()
+        assert abs(xs.mean() / frame.shape[1] - 0.5) + abs(ys.mean() / frame.shape[0] - 0.5) < 0.15
+        assert not (frame == WHITE).all(axis=2).any()
+
+
+@pytest.mark.parametrize("look", [{"objects": True}, {"mark": [{"on": "glider", "text": "Out"}]}])
+def test_a_gun_still_loops(look):
+    report = golrec.export("gosper", "a.gif", **look)
+    view = {"view": report.view, "cell": report.cell, "start": report.start}
+    frames = list(golrec.frames("gosper", ticks=31, **view, **look))
+    assert report.loop and report.frames == 30 and (frames[0] == frames[30]).all()
+    assert len(decode("a.gif")) == 30
+
+
+def test_panels_share_the_colours_of_sorts():
+    report = golrec.export(
+        None,
+        "a.png",
+        panel=[{"pattern": "xs12_raar"}, {"pattern": "xs8_69ic"}] * 2,
+        objects=True,
+        theme="mono",
+        across=4,
+        cell=CELL,
+    )
+    picture = decode("a.png")[0][0]
+    colors = [
+        set(by_color(picture[y : y + h, x : x + w], (0, 0, w, h))) for x, y, w, h in report.panels
+    ]
+    assert colors[:2] == colors[2:] and colors[0] != colors[1] and len(colors[0]) == 1
+
+
+@pytest.mark.parametrize(
+    ("pattern", "options", "cause"),
+    [
+        ("block", {"mark": [{"on": "blokc"}]}, "did you mean block"),
+        ("empty", {"place": [A], "shot": [{"on": "a"}]}, "did you mean A"),
+        ("glider", {"mark": [{"on": "glider"}], "rule": "HighLife"}, 'try its apgcode, "xq4_153"'),
+        ("glider", {"mark": [{"on": "xs3_7"}]}, "not one object"),
+        ("glider", {"mark": [{"on": "glider", "box": (0, 0, 3, 3)}]}, "on or box, not both"),
+        ("glider", {"objects": True, "rule": "Star Wars"}, "two states"),
+        ("empty", {"place": [{"pattern": "3o$bo!", "when": 4}]}, "only for a piece that repeats"),
+        ("block", {"shot": [{"to": "contact"}]}, "nothing meets"),
+        ("block", {"place": [{**A, "at": (20, 0)}], "shot": [{"to": "contact"}]}, "nothing meets"),
+        ("gosper", {"shot": [{"to": "settled"}]}, "nothing settles: the pattern is a gun"),
+        ("gosper", {"shot": [{"to": "setled"}]}, "did you mean settled"),
+        ("empty", {"place": [{**A, "at": (9 * n, 0)} for n in range(17)]}, "limit of 16"),
+    ],
+)
+def test_what_cannot_be_found_is_refused(pattern, options, cause):
+    with pytest.raises(golrec.GolrecError, match=cause):
+        golrec.export(pattern, "a.gif", **options)
+    assert not Path("a.gif").exists()
+
+
+@pytest.mark.parametrize("options", [{"mark": [{"on": "glider"}]}, {"shot": [{"on": "glider"}]}])
+def test_a_thing_that_never_shows_gets_a_note(options):
+    with pytest.warns(UserWarning, match="never there"):
+        golrec.export("blinker", "a.gif", **options)
+
+
+def test_a_build_sees_a_piece_change_its_colour(cli):
+    Path("golrec.toml").write_text('[[animation]]\npattern = "a.toml"\noutputs = ["a.png"]\n')
+    Path("a.toml").write_text('place = [{ pattern = "block", color = "red" }]')
+    cli("build")
+    Path("a.toml").write_text('place = [{ pattern = "block", color = "blue" }]')
+    assert "stale" in cli("build", "--check", status=1).stderr
