@@ -24,7 +24,7 @@ def objects(runs):
     )
     slowest = max(soups)
     timed_row("census of a 16×16 soup, the slowest of 10", slowest, "a block", started)
-    small, large = race(runs, [ash(650)], [ash(2056)])
+    small, large = race(runs, [ash(600)], [ash(2056)])
     few, many = (len(json.loads(each.output)["objects"]) for each in (small, large))
     ratio = (large.seconds - started.seconds) / (small.seconds - started.seconds)
     row(f"census of {many:,} objects, beyond start-up", large, f"{few:,}: {small}", ratio)

@@ -118,7 +118,9 @@ class Census:
 
     def counts(self) -> list[tuple[Sort, int]]:
         """Return how many there are of each sort, from the most down."""
-        counts = Counter(each.orbit.sort for each in self.objects)
+        counts = Counter[Sort]()
+        for orbit, count in Counter(each.orbit for each in self.objects).items():
+            counts[orbit.sort] += count
         return sorted(counts.items(), key=lambda row: (-row[1], row[0].rank, row[0].apgcode))
 
     def cells_of(self, numbers: Sequence[int]) -> Cells:
@@ -311,7 +313,9 @@ class _Table:
     def lasting(self, forms: Ints, origins: Ints, future: Iterator[Index]) -> Array:
         """Return which of them have their cells in each generation of a period."""
         lasts, age = np.ones(len(forms), bool), 0
-        while len(watched := np.flatnonzero(lasts & (self._periods[forms] > age))):
+        periods = self._periods[forms]
+        periods[periods == 1] = 0  # nothing touches a candidate, so a still life is sure to last
+        while len(watched := np.flatnonzero(lasts & (periods > age))):
             forms, origins, age = self._next[forms], origins + self._shifts[forms], age + 1
             owners, _, places = self.cells_of(forms[watched], origins[watched])
             lasts[watched[owners[next(future).of(places) == MISSING]]] = False

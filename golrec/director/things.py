@@ -133,14 +133,16 @@ class Things:
         self._history.seek(generation)
         return self._history.world.pattern()
 
-    def learn(self, pattern: Pattern, closely: bool = False) -> None:
-        """Look for new sorts of object, unless this generation has been looked at."""
+    def learn(self, pattern: Pattern, closely: bool = False) -> Census | None:
+        """Look for new sorts of object and return the census, unless that has been done here."""
         if not (self._needs_census and (catalogue := self._catalogue)):
-            return
+            return None
         generations, work = _CLOSE_LOOK if closely and catalogue.work < _LOOKING_WORK else _GLANCE
-        if self._looked_at.get(pattern.generation, 0) < generations:
-            self._looked_at[pattern.generation] = generations
-            catalogue.learn(pattern, generations, work + _WORK_A_CELL * pattern.body.population)
+        if self._looked_at.get(pattern.generation, 0) >= generations:
+            return None
+        self._looked_at[pattern.generation] = generations
+        work += _WORK_A_CELL * pattern.body.population
+        return catalogue.learn(pattern, generations, work)[0]
 
     def note_edit(self, is_edited: bool, is_new: bool) -> None:
         """Take in whether cells were changed by hand. Then it is not known what a piece did."""
@@ -156,15 +158,15 @@ class Things:
         `still` are the generations that stay on the screen, and deserve a closer look.
         """
         moments = sorted(moments, key=lambda moment: moment.generation)
-        for moment in moments if self._needs_census else ():
-            self.learn(self.pattern_at(moment.generation), closely=moment.generation in still)
         most, glimpses = Counter[Sort](), []
         last: list[Sort] = []
-        for moment in moments if self._needs_census or any(m.marks for m in moments) else ():
-            census = self._census(pattern := self.pattern_at(moment.generation))
+        for generation in sorted({m.generation for m in moments if self._needs_census}):
+            census = self.learn(pattern := self.pattern_at(generation), generation in still)
             if self._look.objects:
-                most |= (counts := Counter(dict(census.counts())))
+                most |= (counts := Counter(dict((census or self._census(pattern)).counts())))
                 last = [*counts] or last
+        for moment in (moment for moment in moments if moment.marks):
+            census = self._census(pattern := self.pattern_at(moment.generation))
             if marks := self._marks(census, pattern, moment)[0]:
                 cells = census.cells.within(moment.camera.touched)
                 cells = cells.picked(slice(None, None, 1 + cells.population // _GLIMPSED_CELLS))
@@ -193,10 +195,10 @@ class Things:
             counts = {sort: n for sort, n in census.counts() if planned is None or sort in planned}
             words = self._words(counts)
             self._legend |= {color: "" for color in words if color not in self._legend}
-            numbers = {sort: self._colors.of(sort) for sort in counts}
-            colors = [numbers.get(each.orbit.sort, MISSING) for each in census.objects]
+            numbers = {sort.apgcode: self._colors.of(sort) for sort in counts}
+            colors = [numbers.get(each.orbit.sort.apgcode, MISSING) for each in census.objects]
             by_cell = np.array([*colors, MISSING])[census.owners]
-            tints = [Tint(census.cells.picked(np.flatnonzero(by_cell == n)), n) for n in words]
+            tints = [Tint(census.cells.picked((by_cell == n).nonzero()[0]), n) for n in words]
         marks, marked = self._marks(census, pattern, moment)
         colored = (Tint(cells, p.color) for p, cells in self._pieces.at(pattern) if p.color)
         legend = tuple(LegendEntry(color, words.get(color, "")) for color in self._legend)
