@@ -148,8 +148,7 @@ def with_generations(shots: Sequence[Shot], pattern: Pattern) -> tuple[Shot, ...
         if event and event not in generations:
             from golrec.analysis import events
 
-            with error_context(f'shot {number}: to = "{event}"'):
-                generations[event] = (events.contact if event == "contact" else events.settled)(
-                    pattern
-                )
+            find = events.contact if event == "contact" else events.settled
+            with error_context(f"shot {number}: to"):
+                generations[event] = find(pattern)
     return tuple(shot._replace(to=generations.get(shot.event, shot.to)) for shot in shots)

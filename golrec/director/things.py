@@ -84,8 +84,8 @@ class Things:
         if self._look.objects:
             with error_context("--objects"):
                 check_countable(pattern)
-        for on in scene.targets:
-            with error_context(f"on = {on}"):
+        for on, place in reversed(scene.targets.items()):
+            with error_context(f"{place}: on"):
                 self._resolve(on)
         pointed_at = {on.name for on in scene.targets if on.name}
         watched = [piece for piece in pattern.pieces if piece.color or piece.name in pointed_at]
@@ -113,7 +113,7 @@ class Things:
             pieces = ", ".join(sorted(self._piece_names)[: limits.COLORED_PIECES])
             hint = f"; the pieces are {pieces}" if pieces else "; golrec census lists the objects"
             hint = f"; did you mean {' or '.join(near)}?" if near else hint
-            raise InputError(f"no piece, object or kind has this name{hint}")
+            raise InputError(f"no piece, object or kind is called {on}{hint}")
         check_countable(self._pattern)
         rule = lifehistory.as_life(self._pattern).rule
         if word in codes and rule != LIFE:
@@ -122,7 +122,7 @@ class Things:
             period = 1 if code.startswith("xs") else int(code[2 : code.index("_")])
             limits.check(period, _LONGEST_PERIOD, "generations in a period")
             if not (sort := self._catalogue.sort_of(apgcode.read(code).body.cells(), period)):
-                raise InputError(f"this is not one object in {rule.spelling}")
+                raise InputError(f"{on} is not one object in {rule.spelling}")
             self._codes[on.name] = sort.apgcode
 
     @property

@@ -242,10 +242,13 @@ class Scene(NamedTuple):
         return [shot.aim for shot in self.shot if shot.aim]
 
     @property
-    def targets(self) -> list[On]:
-        """Every thing that a mark or a shot is on."""
-        pointers: tuple[Mark | Shot, ...] = (*self.all_marks, *self.shot)
-        return [*dict.fromkeys(each.on for each in pointers if each.on)]
+    def targets(self) -> dict[On, str]:
+        """Every thing that a mark or a shot is on, with where it is first written."""
+        pointers: dict[str, Mark | Shot] = {f"mark {n}": m for n, m in enumerate(self.mark, 1)}
+        for number, shot in enumerate(self.shot, 1):
+            pointers[f"shot {number}"] = shot
+            pointers |= {f"shot {number}: mark {n}": m for n, m in enumerate(shot.mark, 1)}
+        return {each.on: place for place, each in reversed(pointers.items()) if each.on}
 
     def settings(self) -> dict[str, Any]:
         """Return the value of each key that differs from its default."""
