@@ -126,6 +126,11 @@ def _from_lists(rows: list[Any]) -> Document:
     """Read pairs in tuples as cells, and lists as the rows of a grid, unless they cannot be."""
     if not rows:
         return Document("cells", NO_CELLS)
+    if all(isinstance(row, str) for row in rows):
+        raise InputError(
+            'a list of texts is no pattern; for several, give panel=[{"pattern": ...}, ...], '
+            "and for the rows of a grid, join them with newlines"
+        )
     try:
         array = np.array(rows)
     except (ValueError, TypeError):

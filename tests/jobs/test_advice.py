@@ -94,3 +94,8 @@ def test_the_command_line_overrules_a_scenes_loop_and_fates(cli):
 @pytest.mark.parametrize(("size", "period"), [("3000x3000", 12_000), ("2000x1500", 24_000)])
 def test_a_lone_glider_on_a_large_torus_has_a_period(size, period):
     assert golrec.info("glider", size=size, edges="wrap").period == period
+
+
+def test_a_list_of_names_is_pointed_to_panels():
+    with pytest.raises(golrec.GolrecError, match=r"give panel=\["):
+        golrec.export(["glider", "block"], "a.gif")
