@@ -41,7 +41,8 @@ def labels(runs):
     Path("labels.toml").write_text(
         f'pattern = "random"\nsize = "96x64"\nwidth = 960\nmark = [{", ".join(marks)}]'
     )
-    many, one = race(
-        runs, *([[GOLREC, "export", "labels.toml", "--ticks", n, "-o", "a.gif"]] for n in (30, 1))
+    export = [GOLREC, "export", "--ticks", 30, "-o", "a.gif"]
+    labelled, bare = race(
+        runs, [[*export, "labels.toml"]], [[*export, "random", "--size", "96x64", "--width", 960]]
     )
-    timed_row("36 labels that stand still, 30 frames", many, "one frame", one)
+    timed_row("36 labels that stand still on a soup, 30 frames", labelled, "no labels", bare)

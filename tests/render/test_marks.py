@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from helpers import oracle
+from helpers.decoders import decode
 
 import golrec
 
@@ -137,3 +138,19 @@ def test_text_grows_with_the_picture():
         )
 
     assert band(1080) == pytest.approx(2 * band(540), abs=3)
+
+
+@pytest.mark.parametrize(
+    "look", [{}, {"shape": "circle", "transparent": True}, {"rule": "B2/S34H"}]
+)
+def test_marks_that_stand_still_are_as_when_drawn_anew(look):
+    marks = [
+        {"text": "One", "box": (-9, -5, 6, 4)},
+        {"text": "Two", "arrow": (8, 6, -8, -4), "color": "red"},
+        {"arrow": (-8, 6, 8, -4), "color": "blue"},
+    ]
+    settings = {"size": "24x16", "cell": 9, "mark": marks, **look}
+    golrec.export("random", "a.apng", ticks=5, **settings)
+    for start, (picture, _) in enumerate(decode("a.apng")):
+        (alone,) = golrec.frames("random", start=start, ticks=1, **settings)
+        assert (picture[..., : alone.shape[2]] == alone).all()

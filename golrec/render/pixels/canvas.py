@@ -8,10 +8,11 @@ import numpy as np
 from golrec.render.colormap import Colormap
 from golrec.render.figure import Compositor, Figure, Frames, Layer, ShapeLayer
 from golrec.render.frames import Frame
+from golrec.render.labels import MarksLayer
 from golrec.render.pixels.cells import PixelCells
 from golrec.render.pixels.palette import Palette
 from golrec.render.pixels.raster import Raster, difference
-from golrec.render.pixels.shapes import ShapeDrawer
+from golrec.render.pixels.shapes import KeptMarks, ShapeDrawer
 from golrec.render.shapes import VEIL_OPACITY, Rectangle, Shape
 from golrec.render.title import TitleLayer
 from golrec.util.arrays import Bytes, Ints, cropped, extent, run_starts
@@ -70,7 +71,9 @@ class PixelCanvas(Compositor[PixelCells, Drawing]):
                 self._draw_on_paper(layer, layer.shapes(()))
             self._paper_starts[1:-1] = (self._paper[1:] != self._paper[:-1]).any(axis=1)
         self._raster: Raster  # the last, without what lies over the cells
-        self._is_first, self._had_overlays = True, False
+        self._is_first = True
+        self._last_overlays: dict[ShapeLayer, list[Shape]] = {}
+        self._kept: dict[ShapeLayer, KeptMarks] = {}
         self._last_cells: dict[PixelCells, tuple[object, Bytes]] = {}
         self._last_shapes: dict[ShapeLayer, list[Shape]] = {}
 
@@ -117,7 +120,7 @@ class PixelCanvas(Compositor[PixelCells, Drawing]):
         else:
             self._raster = Raster(self._raster.lines.copy(), line_of)
         self._changed: Box | None = None
-        self._overlays: list[tuple[ShapeLayer, list[Shape]]] = []
+        self._overlays: dict[ShapeLayer, list[Shape]] = {}
 
     def _add_cells(self, layer: PixelCells, frame: Frame) -> None:
         grids = layer.grids(frame.moment.camera)
@@ -132,7 +135,7 @@ class PixelCanvas(Compositor[PixelCells, Drawing]):
 
     def _add_shapes(self, layer: ShapeLayer, shapes: list[Shape]) -> None:
         if not layer.is_opaque:
-            self._overlays += [(layer, shapes)] if shapes else []
+            self._overlays |= {layer: shapes} if shapes else {}
         elif self._last_shapes.get(layer) != shapes:
             self._draw_on_paper(layer, shapes)
             self._raster.put(layer.box, cropped(self._paper, layer.box))
@@ -143,14 +146,26 @@ class PixelCanvas(Compositor[PixelCells, Drawing]):
         ShapeDrawer(layer, self._palette_of(layer), self._paper).draw([*ground, *shapes])
 
     def _finish(self) -> Drawing:
-        raster, whole = self._raster, self.figure.box
+        raster, changed = self._raster, self._changed
         if self._overlays:
-            raster = Raster(raster.part(whole), self._line_of(None))
-            for layer, shapes in self._overlays:
-                ShapeDrawer(layer, self._palette_of(layer), raster.lines).draw(shapes)
-        changed = whole if self._is_first or self._had_overlays or self._overlays else self._changed
-        self._is_first, self._had_overlays = False, bool(self._overlays)
+            raster = Raster(raster.part(self.figure.box), self._line_of(None))
+        stand_still = [self._lay_over(raster.lines, *overlay) for overlay in self._overlays.items()]
+        if self._is_first or not all(stand_still) or len(self._overlays) < len(self._last_overlays):
+            changed = self.figure.box
+        self._is_first, self._last_overlays = False, self._overlays
         return Drawing(raster, changed)
+
+    def _lay_over(self, pixels: Bytes, layer: ShapeLayer, shapes: list[Shape]) -> bool:
+        """Draw shapes over the cells, and return whether they are marks that stand still."""
+        palette = self._palette_of(layer)
+        if not (isinstance(layer, MarksLayer) and self._last_overlays.get(layer) == shapes):
+            self._kept.pop(layer, None)
+            ShapeDrawer(layer, palette, pixels).draw(shapes)
+            return False
+        if layer not in self._kept:
+            self._kept[layer] = KeptMarks(layer, palette, pixels, shapes)
+        self._kept[layer].lay_over(pixels)
+        return True
 
 
 def _add_colors_of_cells(palette: Palette, layer: PixelCells) -> None:

@@ -1,5 +1,6 @@
 """Shapes as pixels."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise, product
@@ -9,7 +10,7 @@ import numpy as np
 
 from golrec.render.figure import ShapeLayer
 from golrec.render.pixels.cells import beyond_straight, rounded_coverage
-from golrec.render.pixels.palette import Palette, shares
+from golrec.render.pixels.palette import WHOLE, Palette, shares
 from golrec.render.shapes import (
     ARROW_HALO,
     DIGIT_MIDDLE,
@@ -29,6 +30,7 @@ from golrec.render.shapes import (
 from golrec.util import limits
 from golrec.util.arrays import Array, Bytes, Ints, cropped, extent
 from golrec.util.geometry import Box
+from golrec.util.values import Color
 
 _PEN_STEP = 0.5  # pixels between the dabs that make a chart's line
 
@@ -70,16 +72,19 @@ class ShapeDrawer:
 
     def _fill(self, box: Box, color_index: int) -> None:
         if (seen := box.intersection(self._clip)).area:
-            color = self._palette.index(self._colors[color_index])
-            cropped(self._pixels, seen)[:] = color
+            self._paint(seen, self._colors[color_index], None)
 
     def _lay(self, coverage: Array, x: int, y: int, color_index: int) -> None:
         place = extent(coverage).moved(x, y)
         if (seen := place.intersection(self._clip)).area:
-            under = cropped(self._pixels, seen)
-            self._palette.blend(
-                under, self._colors[color_index], shares(coverage[seen.slices_in(place)])
-            )
+            self._paint(seen, self._colors[color_index], shares(coverage[seen.slices_in(place)]))
+
+    def _paint(self, box: Box, color: Color, weights: Ints | None) -> None:
+        """Lay a colour over a box, by its share of each pixel; without `weights`, wholly."""
+        if weights is None:
+            cropped(self._pixels, box)[:] = self._palette.index(color)
+        else:
+            self._palette.blend(cropped(self._pixels, box), color, weights)
 
     def _polygon(self, polygon: Polygon) -> None:
         (corners, color_index, stroke), (xs, ys) = polygon, zip(*polygon.corners, strict=True)
@@ -122,6 +127,36 @@ class ShapeDrawer:
         under = self._pixels[ys[seen], xs[seen]]
         self._palette.blend(under, self._colors[color_index], weights[seen])
         self._pixels[ys[seen], xs[seen]] = under
+
+
+class KeptMarks(ShapeDrawer):
+    """Marks that are drawn once, to be laid over many frames. Only soft edges are blended anew."""
+
+    def __init__(
+        self, layer: ShapeLayer, palette: Palette, like: Bytes, shapes: list[Shape]
+    ) -> None:
+        super().__init__(layer, palette, np.zeros_like(like))
+        self._is_solid = np.zeros(like.shape, bool)
+        self._coats: list[tuple[Box, Color, Ints]] = []
+        self.draw(shapes)
+        # Edges of one colour are blended together, unless one lies over another.
+        depths, edges = np.zeros(like.shape, np.uint16), defaultdict(list)
+        for box, color, weights in self._coats:
+            ys, xs = soft = np.nonzero(weights * ~cropped(self._is_solid, box))
+            cropped(depths, box)[soft] = depth = cropped(depths, box)[soft].max(initial=0) + 1
+            edges[depth, color].append((ys + box.y, xs + box.x, weights[soft]))
+        self._edges = [(key[1], np.hstack(edges[key])) for key in sorted(edges)]
+
+    def _paint(self, box: Box, color: Color, weights: Ints | None) -> None:
+        super()._paint(box, color, weights)
+        cropped(self._is_solid, box)[...] |= weights is None or weights == WHOLE
+        self._coats += [] if weights is None else [(box, color, weights)]
+
+    def lay_over(self, pixels: Bytes) -> None:
+        for color, (ys, xs, weights) in self._edges:
+            self._palette.blend(under := pixels[ys, xs], color, weights)
+            pixels[ys, xs] = under
+        np.copyto(pixels, self._pixels, where=self._is_solid)
 
 
 @lru_cache(2 * limits.CHART_LINES)
