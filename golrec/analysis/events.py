@@ -20,7 +20,7 @@ from golrec.util.geometry import ceil_div
 
 _OBJECT_GENERATIONS = 320  # for which a pattern is watched, to take it apart
 _MOST_PARTS_APART = 32  # whose distances are measured, to leap while they are far apart
-_FARTHEST = 1 << 40  # generations
+_COMPARED_IN_FULL, _FARTHEST = 512, 1 << 40  # generations
 _CONTACT_WORK = 2 * WORK
 
 
@@ -39,7 +39,7 @@ def settled(pattern: Pattern) -> int:
 def why_unsettled(found: Findings) -> str:
     if found.period:
         return f"is a {found.kind}"
-    return f"still {'grows' if found.grows else 'changes'} after {found.searched:,} generations"
+    return f"was not seen to settle within {found.searched:,} generations, the limit of work"
 
 
 def contact(pattern: Pattern) -> int:
@@ -54,10 +54,10 @@ def contact(pattern: Pattern) -> int:
     patterns = [whole, *(replace(plain, body=part) for part in parts)]
     worlds, age, most = [*map(World, patterns)], 0, _CONTACT_WORK
     with progress.task("Looking for contact", most, lambda: int(_work_of(worlds))):
-        # Counting is quick, so cells are compared only where it shows a change, and now and then.
+        # Counting is quick, so later on cells are compared where it shows a change, and at times.
         while _work_of(worlds) < most and age < _FARTHEST:
             earlier, leap = [world.pattern() for world in worlds], _time_apart(worlds[1:], age)
-            for _ in range(1 if leap else next_checkpoint(age) - age):
+            for _ in range(1 if leap or age < _COMPARED_IN_FULL else next_checkpoint(age) - age):
                 for world in worlds:
                     world.advance(leap or 1)
                 together, *alone = (world.live_population for world in worlds)

@@ -7,7 +7,7 @@ for one period within the pattern. Learning is slow and may give up. Finding is 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from golrec.analysis.findings import CYCLIC, Findings
 from golrec.analysis.islands import MISSING, Index, islands, neighborhood_of, shape_of, shapes_of
 from golrec.analysis.separation import Cycle, Separator
 from golrec.analysis.sorts import Sort
@@ -32,6 +33,7 @@ from golrec.util.errors import InputError
 from golrec.util.geometry import Box
 
 _FIRST_LOOK, _LONGER_LOOK = 5, 8  # generations, which do for nearly all ash; and the factor after
+_PERIODS_WATCHED = 6  # sparks may hide a period until the search has kept a later generation
 _MOORE_CELLS = 9
 _GHOST_DEPTH = 48  # cells beyond a joined edge, for the objects that lie across it
 _LEAST_NEAR = 16  # cells around an active one, in which objects may be part of something larger
@@ -176,6 +178,24 @@ class Catalogue:
                 break
         return census, watched
 
+    def learn_closely(
+        self, pattern: Pattern, generations: int, work: float, findings: Callable[[], Findings]
+    ) -> tuple[Census, int]:
+        """Learn as `learn` does, and then go by the pattern's period, if the work allows."""
+        most, (census, watched) = self.work + work, self.learn(pattern, generations, work)
+        if not census.active.population or watched < generations:
+            return census, watched
+        found, most = findings(), most + work
+        period = (found.period if found.kind in CYCLIC else found.final_period) or 1
+        cost = period * self._separator.cost_of(census.cells.population)
+        if found.kind in CYCLIC and cost <= work and not self._joined_board:
+            for cycle in self._separator.smallest_cycles(census.cells, period):
+                self._add(cycle)
+        if (longer := _PERIODS_WATCHED * period) > watched and cost <= work:
+            census, more = self.learn(pattern, longer, most - self.work)
+            return census, max(watched, more)
+        return self.census(pattern), watched
+
     def _watch(self, cells: Cells, generations: int, most: float) -> int:
         """Learn what repeats among the cells, and return the generations that the work covered."""
         found = self._separator.repeating_groups(cells, self._tried)
@@ -246,7 +266,10 @@ class Catalogue:
         index = Index(unfolded)
         labels = islands(unfolded, index, self._neighborhood)
         forms, origins = table.candidates(unfolded, labels, index)
-        lasting = table.lasting(forms, origins.places(), self._future(pattern))
+        # Nothing touches a candidate, so a still life is sure to last; and so is what is alone.
+        is_alone = (table.sizes[forms] == cells.population) & (pattern.board is None)
+        periods = np.where(is_alone | (table.periods[forms] == 1), 0, table.periods[forms])
+        lasting = table.lasting(forms, origins.places(), periods, self._future(pattern))
         forms, origins = forms[lasting], origins.picked(lasting)
         owners, _, places = table.cells_of(forms, origins.places())
         members = index.of(places)
@@ -285,9 +308,9 @@ class _Table:
         self._starts = np.cumsum(self.sizes) - self.sizes
         self._places = Cells.joined(cells).places()
         self._island_sizes = np.concatenate([form.island_sizes for form in forms])
-        self._periods = np.array([form.orbit.sort.period for form in forms])
-        is_last = np.array([form.phase + 1 for form in forms]) == self._periods
-        self._next = np.arange(len(forms)) + 1 - self._periods * is_last
+        self.periods = np.array([form.orbit.sort.period for form in forms])
+        is_last = np.array([form.phase + 1 for form in forms]) == self.periods
+        self._next = np.arange(len(forms)) + 1 - self.periods * is_last
         velocities = np.array([form.orbit.velocity for form in forms])
         self._shifts = Cells.alive(*velocities.T).places() * is_last
         self._xs, self._ys, hashes = np.array([form.anchor for form in forms]).T
@@ -310,12 +333,10 @@ class _Table:
         whole[owners[sizes != self._island_sizes[rows]]] = False
         return forms[whole], origins.picked(whole)
 
-    def lasting(self, forms: Ints, origins: Ints, future: Iterator[Index]) -> Array:
-        """Return which of them have their cells in each generation of a period."""
+    def lasting(self, forms: Ints, origins: Ints, ages: Ints, future: Iterator[Index]) -> Array:
+        """Return which of them have their cells in each generation up to their `ages`."""
         lasts, age = np.ones(len(forms), bool), 0
-        periods = self._periods[forms]
-        periods[periods == 1] = 0  # nothing touches a candidate, so a still life is sure to last
-        while len(watched := np.flatnonzero(lasts & (periods > age))):
+        while len(watched := np.flatnonzero(lasts & (ages > age))):
             forms, origins, age = self._next[forms], origins + self._shifts[forms], age + 1
             owners, _, places = self.cells_of(forms[watched], origins[watched])
             lasts[watched[owners[next(future).of(places) == MISSING]]] = False

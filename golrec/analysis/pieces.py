@@ -43,7 +43,9 @@ class PieceFinder:
     @cached_property
     def _yielding(self) -> Array:
         """By piece, whether it is a still life or an oscillator."""
-        alone = (replace(self._pattern, body=piece.body) for piece in self.watched)
+        # On a torus a ship is an oscillator too.
+        board = self._pattern.board if self._pattern.rule.births_from_nothing else None
+        alone = (replace(self._pattern, body=piece.body, board=board) for piece in self.watched)
         return np.array([repetition_of(each).velocity == (0, 0) for each in alone])
 
     def at(self, pattern: Pattern) -> list[tuple[PlacedPiece, Cells]]:

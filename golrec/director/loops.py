@@ -21,7 +21,7 @@ from golrec.life.pattern import Pattern
 from golrec.life.world import World, run_to
 from golrec.scene.camera import Exact
 from golrec.scene.options import AGE_STEPS
-from golrec.scene.timeline import Moment, Panel
+from golrec.scene.timeline import Moment, Panel, Spotter
 from golrec.util.errors import WorldTooLargeError
 from golrec.util.geometry import Box, ceil_div
 
@@ -109,9 +109,8 @@ def is_seamless(given: Constraints, plan: Plan, panel: Panel, things: Things | N
         return False
     if given.time.direction == "bounce":
         return True
-    if things and not _things_return(
-        things, timeline.segments[0].moment(0), last.moment(last.frames)
-    ):
+    ends = timeline.segments[0].moment(0), last.moment(last.frames)
+    if things and panel.spotter and not _things_return(things, panel.spotter, *ends):
         return False
     if given.shots:
         return _look_alike(panel, timeline.opening, last.moment(last.frames), work=inf)
@@ -128,13 +127,14 @@ def is_seamless(given: Constraints, plan: Plan, panel: Panel, things: Things | N
     )
 
 
-def _things_return(things: Things, first: Moment, after: Moment) -> bool:
+def _things_return(things: Things, spot: Spotter, first: Moment, after: Moment) -> bool:
     """Whether two moments have the same colours in view, also from the marks that they share."""
     marks, seen = tuple(mark for mark in first.marks if mark.on and mark in after.marks), []
     if after.generation < things.first_generation:
         return False
     for moment in (first, after):
-        spotted, view = things.spotted(moment._replace(marks=marks)), moment.camera.touched
+        spotted = spot(things.pattern_at(moment.generation), moment._replace(marks=marks))
+        view = moment.camera.touched
         tints = (
             (cells.within(view).moved(-view.x, -view.y), color) for cells, color in spotted.tints
         )

@@ -79,6 +79,8 @@ class PanelDirector:
     def __init__(self, given: Constraints, things: Things | None) -> None:
         self.things = things
         self.findings = _findings(given)  # blank if there was no need to look
+        if things:
+            things.findings = self.findings
         self.given = given = _with_period(given, self.findings)
         self.loops = LoopChooser(given, self.findings)
         self.subjects = self._subject_finder(first_shown_at(given.scene.mark, given.start))
@@ -115,7 +117,8 @@ class PanelDirector:
         origin = self._origin_at(earliest_generation(segments, born, given.trail_frames))
         view = scene.camera.view if isinstance(scene.camera.view, Box) else None
         is_widened = given.needs.lattice != Lattice.SQUARE and not given.shots
-        legend, glimpses = self.things.plan(*_glimpsed(segments)) if self.things else ((), ())
+        planned = self.things.plan(*_glimpsed(segments)) if self.things else None
+        spotter, legend, glimpses = planned or (None, (), ())
         return Panel(
             given.pattern,
             origin,
@@ -130,7 +133,7 @@ class PanelDirector:
             is_view_set=view is not None,
             terminal_view=view if is_widened else None,
             slot=plan.slot,
-            spotter=self.things.spot if self.things else None,
+            spotter=spotter,
             legend=legend,
             glimpses=glimpses,
         )

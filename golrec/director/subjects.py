@@ -143,6 +143,8 @@ class SubjectFinder:
             seen.everything,
             seen.action,
         )
+        if found.kind == Kind.METHUSELAH and not action and end > pattern.generation + found.onset:
+            action = found.debris  # the run was too short to tell what stays
         if found.kind in (Kind.SPACESHIP, Kind.RAKE) or not (
             everything and action and found.escapes
         ):

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cached_property, partial
 from math import dist
 from typing import NamedTuple
 
 import numpy as np
 
+from golrec.analysis.findings import Findings
 from golrec.analysis.islands import MISSING
 from golrec.analysis.objects import Catalogue, Census, Object, check_countable
 from golrec.analysis.pieces import PieceFinder, live_cells
 from golrec.analysis.sorts import KINDS, Sort, names
-from golrec.analysis.survey import WORK
+from golrec.analysis.survey import WORK, survey
 from golrec.formats import apgcode
 from golrec.life import lifehistory
 from golrec.life.cells import NO_CELLS, Cells
@@ -27,13 +28,13 @@ from golrec.life.rules.lifelike import LIFE
 from golrec.scene.camera import Camera, Exact
 from golrec.scene.marks import Mark, On
 from golrec.scene.scene import Scene
-from golrec.scene.timeline import SORT_COLORS, Glimpse, LegendEntry, Moment, Tint
+from golrec.scene.timeline import SORT_COLORS, Glimpse, LegendEntry, Moment, Spotter, Tint
 from golrec.util import limits
 from golrec.util.errors import InputError, error_context
 from golrec.util.text import counted
 
 # Generations for which active cells are watched for new sorts, and the work allowed for it.
-_GLANCE, _CLOSE_LOOK = (5, WORK / 100), (200, WORK / 8)
+_GLANCE, _CLOSE_LOOK = (5, WORK / 100), (200, WORK / 4)
 _LOOKING_WORK = 2 * WORK  # in all; after that there are only glances
 _WORK_A_CELL = 12  # more, so that a large field of ash is always covered
 _MOST_LABELS = 6  # of one mark; if it is on more sorts than this, they share one
@@ -67,7 +68,7 @@ class _Found(NamedTuple):
 
 
 class Things:
-    """The finder of one world's things. Its `spot` is a `Spotter`."""
+    """The finder of one world's things."""
 
     def __init__(
         self, pattern: Pattern, scene: Scene, piece_names: Collection[str], colors: SortColors
@@ -79,8 +80,7 @@ class Things:
         self._codes: dict[str, str] = {}  # by what a mark or a shot calls it
         self._nearest: dict[tuple[On, int], Object | None] = {}
         self._looked_at: dict[int, int] = {}  # by generation, for how long
-        self._legend: dict[int, str] = {}  # by colour, the longest words
-        self._planned: Collection[Sort] | None = None
+        self.findings = Findings()  # a director may know them already
         if self._look.objects:
             with error_context("--objects"):
                 check_countable(pattern)
@@ -121,7 +121,8 @@ class Things:
         if code and self._catalogue:
             period = 1 if code.startswith("xs") else int(code[2 : code.index("_")])
             limits.check(period, _LONGEST_PERIOD, "generations in a period")
-            if not (sort := self._catalogue.sort_of(apgcode.read(code).body.cells(), period)):
+            cells = apgcode.read(code).body.cells()
+            if not (period and (sort := self._catalogue.sort_of(cells, period))):
                 raise InputError(f"{on} is not one object in {rule.spelling}")
             self._codes[on.name] = sort.apgcode
 
@@ -137,12 +138,20 @@ class Things:
         """Look for new sorts of object and return the census, unless that has been done here."""
         if not (self._needs_census and (catalogue := self._catalogue)):
             return None
-        generations, work = _CLOSE_LOOK if closely and catalogue.work < _LOOKING_WORK else _GLANCE
+        closely = closely and catalogue.work < _LOOKING_WORK
+        generations, work = _CLOSE_LOOK if closely else _GLANCE
         if self._looked_at.get(pattern.generation, 0) >= generations:
             return None
         self._looked_at[pattern.generation] = generations
         work += _WORK_A_CELL * pattern.body.population
+        if closely:
+            return catalogue.learn_closely(pattern, generations, work, self._findings)[0]
         return catalogue.learn(pattern, generations, work)[0]
+
+    def _findings(self) -> Findings:
+        if not (self.findings.kind or self.findings.searched):
+            self.findings = survey(self._pattern, work=WORK / 3)
+        return self.findings
 
     def note_edit(self, is_edited: bool, is_new: bool) -> None:
         """Take in whether cells were changed by hand. Then it is not known what a piece did."""
@@ -152,8 +161,8 @@ class Things:
 
     def plan(
         self, moments: Sequence[Moment], still: Collection[int]
-    ) -> tuple[tuple[LegendEntry, ...], tuple[Glimpse, ...]]:
-        """Learn the sorts in some of an animation's moments; return its legend, and glimpses.
+    ) -> tuple[Spotter, tuple[LegendEntry, ...], tuple[Glimpse, ...]]:
+        """Learn the sorts in some of a panel's moments; return its spotter, legend and glimpses.
 
         `still` are the generations that stay on the screen, and deserve a closer look.
         """
@@ -175,9 +184,9 @@ class Things:
         for sort in sorted([*last, *passing], key=lambda sort: sort.rank >= SORT_COLORS):
             self._colors.of(sort)
         # Counts between the glimpses may be higher.
-        self._legend = self._words({sort: 2 * most[sort] for sort in (*last, *passing)})
-        self._planned = most
-        return tuple(map(LegendEntry._make, self._legend.items())), tuple(glimpses)
+        legend = self._words({sort: 2 * most[sort] for sort in (*last, *passing)})
+        spotter = partial(self.spot, colors=[*legend], planned=most)
+        return spotter, tuple(map(LegendEntry._make, legend.items())), tuple(glimpses)
 
     def _words(self, counts: Mapping[Sort, int]) -> dict[int, str]:
         """Return, by colour, how many objects have it."""
@@ -187,25 +196,30 @@ class Things:
             words[SORT_COLORS] = counted(others, "other")
         return words
 
-    def spot(self, pattern: Pattern, moment: Moment) -> Moment:
-        """Return the moment with its things found. The pattern is at its generation."""
+    def spot(
+        self,
+        pattern: Pattern,
+        moment: Moment,
+        colors: list[int],
+        planned: Container[Sort] | None = None,
+    ) -> Moment:
+        """Return the moment with its things found. The pattern is at its generation.
+
+        The legend lists the `colors`, and new ones join them. Only `planned` sorts have any.
+        """
         census, tints, words = self._census(pattern), [], {}
         if self._look.objects:
-            planned = self._planned  # no colour is kept for a sort that no glimpse showed
             counts = {sort: n for sort, n in census.counts() if planned is None or sort in planned}
             words = self._words(counts)
-            self._legend |= {color: "" for color in words if color not in self._legend}
+            colors += [color for color in words if color not in colors]
             numbers = {sort.apgcode: self._colors.of(sort) for sort in counts}
-            colors = [numbers.get(each.orbit.sort.apgcode, MISSING) for each in census.objects]
-            by_cell = np.array([*colors, MISSING])[census.owners]
+            by_object = [numbers.get(each.orbit.sort.apgcode, MISSING) for each in census.objects]
+            by_cell = np.array([*by_object, MISSING])[census.owners]
             tints = [Tint(census.cells.picked((by_cell == n).nonzero()[0]), n) for n in words]
         marks, marked = self._marks(census, pattern, moment)
         colored = (Tint(cells, p.color) for p, cells in self._pieces.at(pattern) if p.color)
-        legend = tuple(LegendEntry(color, words.get(color, "")) for color in self._legend)
+        legend = tuple(LegendEntry(color, words.get(color, "")) for color in colors)
         return moment._replace(marks=marks, tints=(*tints, *marked, *colored), legend=legend)
-
-    def spotted(self, moment: Moment) -> Moment:
-        return self.spot(self.pattern_at(moment.generation), moment)
 
     def outline(self, on: On, since: int, generation: int) -> Camera | None:
         """Return what holds all of a thing, as it was pointed at in the generation `since`."""
@@ -233,7 +247,8 @@ class Things:
                 continue
             own = {piece.name: piece.color for piece in self._pieces.watched if piece.name}
             placed = mark._replace(color=mark.color or own.get(mark.on.name))
-            tints += [] if self._look.fates else [Tint(found.cells, placed.color)]
+            keeps_colors = self._look.fates or (self._look.objects and not placed.color)
+            tints += [] if keeps_colors else [Tint(found.cells, placed.color)]
             if mark.on.name in self._piece_names:
                 whole = Camera.around(_outlines(found, moment.between))
                 groups = [("", mark.on.name, [whole])]

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from golrec.analysis.events import settling_generation, why_unsettled
-from golrec.analysis.findings import CYCLIC, Findings, Kind
+from golrec.analysis.findings import Findings, Kind
 from golrec.analysis.objects import Catalogue, Census, Object, check_countable
 from golrec.analysis.survey import WORK, survey
 from golrec.jobs.convert import load_at_start
@@ -38,13 +38,9 @@ class Inventory(NamedTuple):
         """Take the census of a pattern. Without its findings, it is surveyed if need be."""
         catalogue, work = Catalogue(pattern), work + _WORK_A_CELL * pattern.body.population
         with progress.task("Finding objects", int(work), lambda: catalogue.work):
-            census, watched = catalogue.learn(pattern, _GENERATIONS, work)
-            if census.active.population and watched == _GENERATIONS:
-                found = found or survey(pattern, work=WORK / 3)
-                period = found.period if found.kind in CYCLIC else found.final_period
-                # Sparks may hide a period until the search has kept a later generation.
-                if (longer := 3 * (period or 1)) > watched:
-                    census, watched = catalogue.learn(pattern, longer, work - catalogue.work)
+            census, watched = catalogue.learn_closely(
+                pattern, _GENERATIONS, work, lambda: found or survey(pattern, work=WORK / 3)
+            )
         return cls(census, pattern.generation, watched)
 
     def facts(self) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from golrec.render.labels import MarksLayer
 from golrec.render.pixels.cells import COUNTS_FROM, PixelCells
 from golrec.render.text.cells import GlyphCells
 from golrec.scene.content import Content
-from golrec.scene.marks import Mark
+from golrec.scene.marks import Mark, On
 from golrec.scene.scene import Scene
 from golrec.scene.timeline import Moment, Panel
 from golrec.util.text import byte_size, counted, excerpt
@@ -183,12 +183,7 @@ def _on_labels(setup: Setup, panel: Panel, number: int) -> Iterator[str]:
 
 def _on_marks(scene: Scene, panels: Sequence[Panel]) -> Iterator[str]:
     """Note the marks that never show, or never have a live cell to point at."""
-    faults = {
-        mark: f"never shows: it is on {mark.on}, which is never there, or far from the view"
-        if mark.on
-        else _OUT_OF_VIEW
-        for mark in scene.all_marks
-    }
+    faults = {mark: _never_there(mark.on) if mark.on else _OUT_OF_VIEW for mark in scene.all_marks}
     for moment, world in chain.from_iterable(_moments_with(panel, faults) for panel in panels):
         view = moment.camera.box.grown(1)
         for mark in moment.marks:
@@ -207,6 +202,12 @@ def _on_marks(scene: Scene, panels: Sequence[Panel]) -> Iterator[str]:
         for number, mark in enumerate(marks, 1):
             if mark in faults:
                 yield f"{owner}mark {number} {faults[mark]}"
+
+
+def _never_there(on: On) -> str:
+    if on.cell:
+        return "never shows: at its first generation there is no object, or none near the view"
+    return f"never shows: it is on {on}, which is never there, or far from the view"
 
 
 def _is_bare(mark: Mark, world: World) -> bool:

@@ -78,6 +78,7 @@ class Session:
         self.timeline = timeline_of(pattern, scene)
         (self._things,) = things_of(Content.plain(pattern, scene))
         self._looked_at: tuple[int, int] | None = None  # the changes, and the generation
+        self._legend_colors: list[int] = []  # of the sorts, as they came
         self.scripted: ScriptedFrame | None = None  # None once the keys are in control
         # With a length, the run must still end by itself.
         is_blank = not (pattern.body.population or self.pace.ticks or self.timeline)
@@ -140,7 +141,7 @@ class Session:
                 pattern, closely=changes is None or (rests and not self.editor.cursor)
             )
             self._looked_at = self.changes, self.generation
-        return self._things.spot(pattern, moment)
+        return self._things.spot(pattern, moment, self._legend_colors)
 
     def resize(self, size: tuple[int, int]) -> None:
         self.viewport.size = size

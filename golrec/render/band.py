@@ -63,12 +63,13 @@ class Band:
         legend: Legend = Legend(),  # noqa: B008
         is_centered: bool = False,
         most_rows: int = 4,
+        exact_rows: int = 0,
     ) -> None:
         """The first of the `faces` is for captions. The legend shows only with the `status`.
 
-        Its counts of objects take no more than `most_rows`.
+        Its counts of objects take no more than `most_rows`, or else the `exact_rows`.
         """
-        self._most_rows = most_rows
+        self._most_rows = exact_rows or most_rows
         self.typeface, self._small = face, small = faces
         self.has_status, self._room = status, max(1, width - 2 * face.padding)
         self._is_centered = is_centered and not status  # which would move with every digit
@@ -78,7 +79,7 @@ class Band:
         self._legend, self._fixed = legend, list(legend.fixed)
         self._places: list[Box] = []  # of each entry, with the room for its words
         self.is_brief = False  # the legend has its shorter words
-        rows = self._place_legend() if status else 0
+        rows = max(self._place_legend(), 1 + exact_rows) if status else 0
         height = self._status_top + rows * small.line_height
         self.height = height + 2 * face.padding if height else 0
 
@@ -90,7 +91,9 @@ class Band:
             self._fixed = [([c[0], *c[1:][-1:]], _BRIEFLY[words]) for c, words in self._fixed]
             self.is_brief = True
         entries = [*self._fixed, *(([0], words) for words in self._legend.counts)]
-        widths = [len(colors) * across + small.width(f" {words}   ") for colors, words in entries]
+        widths = [
+            len(colors) * across + small.width(words) + 4 * space for colors, words in entries
+        ]
         x, row = self._room - sum(widths) + 3 * space, 0
         if entries and x > small.width(status_texts(*_ROOMY_STATUS)[0]):
             self._status_room = x - space

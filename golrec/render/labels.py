@@ -1,6 +1,6 @@
 """Marks as shapes: each label beside what it names, inside the picture, and clear of the rest."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from itertools import chain, product
@@ -25,6 +25,8 @@ _STEPS = (0, 1, 2, 4)  # a label on a thing may lie so many times its height awa
 # What it costs to take one such step, to cover another label, and to cover several live cells.
 _STEP_COST, _LABEL_COST, _CELL_COST = 0.1, 4, 0.3
 _MOST_COVERED = 4  # cells that count
+_CROWDING = 10  # cells that the least outline spans, beyond which it hides its neighbours
+_MOSTLY = 0.6  # of the time
 _MOST_SLIDES = 400  # places that are tried
 
 
@@ -73,7 +75,8 @@ class MarksLayer(ShapeLayer):
 
     def _lay_out(self, moment: Moment) -> _Laid:
         area, face = self.box, self.typeface
-        marks, project = moment.marks, partial(self._cells.project, moment.camera)
+        project = partial(self._cells.project, moment.camera)
+        marks = self._as_drawn(moment)
         outlines = [self._boxes(mark, moment.camera) for mark in marks]
         taken = [box.grown(face.stroke) for box in chain(*outlines) if not box.contains(area)]
         lines: list[Shape] = []
@@ -83,6 +86,8 @@ class MarksLayer(ShapeLayer):
         for mark, boxes in zip(marks, outlines, strict=True):
             color_index, arrow = self.colormap.by_mark[mark.color], None
             for cells, each in zip(mark.outlines, boxes, strict=True):
+                if mark.on and not each.intersection(self._cells.box).area:
+                    continue
                 if corners := self._cells.polygon_around(moment.camera, cells):
                     lines.append(Polygon(corners, color_index, face.stroke))
                 elif (near := each.intersection(area.grown(2 * face.stroke))).area:
@@ -100,10 +105,9 @@ class MarksLayer(ShapeLayer):
                 at = _spot(project(*mark.middle_of(*mark.at))) if mark.at else None
                 own = box.grown(face.stroke) if box else None
                 if own and mark.on:
-                    label = self._label_beside(
-                        mark.text, own, self._positions.get(mark.identity), at
-                    )
-                    label = label._replace(box=_slid(label.box, own, written, self._inside, face))
+                    home, position = self._home(mark, moment), self._positions.get(mark.identity)
+                    label = self._label_beside(mark.text, home, position, at)
+                    label = label._replace(box=_slid(label.box, home, written, self._inside, face))
                     lines += _leader(label.box, own, color_index, face)
                 else:
                     label = _best_label(mark.text, at, arrow, own, taken, self._inside, face)
@@ -122,6 +126,48 @@ class MarksLayer(ShapeLayer):
         """Where labels may lie."""
         inside = self.box.grown(-self.typeface.gap)
         return inside if inside.area else self.box
+
+    def _as_drawn(self, moment: Moment) -> list[Mark]:
+        """Return the marks with the outlines that are drawn. Each label's own comes first.
+
+        Where they are far larger than their objects, outlines that crowd would hide them.
+        """
+        origin, unit = (self._cells.project(moment.camera, moment.camera.x + n, 0) for n in (0, 1))
+        side = ceil(4 * (self.typeface.gap or 1) / max(unit[0] - origin[0], 1e-30))  # in cells
+        found = (each for mark in moment.marks for each in mark.found if side > _CROWDING)
+        squares = Counter((each.x // side, each.y // side) for each in found)
+
+        def is_apart(cells: Camera) -> bool:
+            around = product((-1, 0, 1), repeat=2)
+            return sum(squares[cells.x // side + x, cells.y // side + y] for x, y in around) < 2
+
+        def thinned(mark: Mark) -> Mark:
+            first = (
+                home if (home := self._homes.get(mark.identity)) in mark.found else mark.found[0]
+            )
+            others = (each for each in mark.found if each != first and is_apart(each))
+            return mark._replace(found=(first, *others))
+
+        return [thinned(mark) if mark.found else mark for mark in moment.marks]
+
+    @cached_property
+    def _homes(self) -> dict[object, Camera]:
+        """For a label on several things, one that mostly stands, and with which it then stays."""
+        courses, homes = defaultdict(list), dict[object, Camera]()
+        for mark in (mark for moment, _ in self._glimpses for mark in moment.marks if mark.found):
+            courses[mark.identity].append(mark.found)
+        for identity, course in courses.items():
+            ((home, count),) = Counter(chain(*course)).most_common(1)
+            if count > _MOSTLY * len(course) and max(map(len, course)) > 1:
+                homes[identity] = home
+        return homes
+
+    def _home(self, mark: Mark, moment: Moment) -> Box:
+        """Return the box beside which the label of a thing lies."""
+        home = self._homes.get(mark.identity)
+        is_seen = home and home.touched.intersection(moment.camera.box).area
+        around = mark._replace(found=(home,) if home and is_seen else mark.found[:1])
+        return self._boxes(around, moment.camera)[0].grown(self.typeface.stroke)
 
     def _boxes(self, mark: Mark, camera: Camera) -> list[Box]:
         """Return the boxes of the figure that a mark's outlines lie in."""
@@ -149,14 +195,12 @@ class MarksLayer(ShapeLayer):
         """For each label on a thing, the one position in which it covers least over time."""
         courses = defaultdict(list)
         for moment, cells in self._glimpses:
-            boxes = [self._boxes(mark, moment.camera) for mark in moment.marks]
+            boxes = (self._boxes(mark, moment.camera) for mark in moment.marks)
             seen = [box for box in chain(*boxes) if box.intersection(self.box).area]
             around = _Surroundings(seen, [], self._spots(cells, moment.camera))
-            for mark, own in zip(moment.marks, boxes, strict=True):
-                if mark.on and mark.text and not mark.at and own[0].intersection(self.box).area:
-                    courses[mark.identity].append(
-                        (mark.text, own[0].grown(self.typeface.stroke), around)
-                    )
+            for mark in (mark for mark in moment.marks if mark.on and mark.text and not mark.at):
+                if (home := self._home(mark, moment)).intersection(self.box).area:
+                    courses[mark.identity].append((mark.text, home, around))
         positions: dict[object, _Position] = {}
         for identity, course in courses.items():
             tried = []

@@ -33,6 +33,7 @@ _SMALL_PRINT = 0.8  # of the status line, the legend and a panel's caption, besi
 _SMALLEST_PANEL_TEXT = 11  # pixels to the em, to which a panel's caption shrinks before it wraps
 _WIDEST_SLOT, _LEAST_FOR_CHART = 11, 22  # ems: the most that a caption widens a slot to
 _PLOT_ROWS, _TIGHT_PLOT_ROWS = 7, 5  # lines of text
+_ROWS_OF_COUNTS = 2
 _PHONE_SHAPE, _PHONE_CONTROLS = 1.7, (0.12, 0.18)  # of the height, at the top and the bottom
 _USUAL_TERMINAL = 200, 60  # the most, for a view that the user did not give
 _LEAST_FOR_TEXT = 34  # columns
@@ -97,8 +98,21 @@ class Layout:
         """Return the figure's band. In a grid, each panel has its own status."""
         is_grid, faces = self._content.is_grid, (self.face, self._small)
         status = not is_grid and self._has_status(self.colormap)
-        legend = legend_of(self.colormap, self._in_color)
-        return Band(faces, width, self._captions, status, legend, is_centered=is_grid)
+        return self._band(self.colormap, faces, width, self._captions, status)
+
+    def _band(
+        self,
+        colormap: Colormap,
+        faces: tuple[Typeface, Typeface],
+        width: int,
+        captions: Sequence[str],
+        status: bool,
+    ) -> Band:
+        # In a set height, the cells are given their room before the objects are known.
+        is_set = self._text_size and self._content.scene.camera.height
+        rows = _ROWS_OF_COUNTS if is_set and colormap.look.objects else 0
+        legend = legend_of(colormap, self._in_color)
+        return Band(faces, width, captions, status, legend, self._content.is_grid, exact_rows=rows)
 
     def panel_bands(self, width: int, shrink: bool = True) -> list[Band]:
         """Return the band of each panel in a grid. Their text may `shrink`, all alike, to fit."""
@@ -112,9 +126,8 @@ class Layout:
         bands = []
         for caption, colormap in zip(self._panel_captions, self._colormaps, strict=False):
             face, status = self.faces_of(colormap)[1].resized(size), self._has_status(colormap)
-            legend = legend_of(colormap, self._in_color)
             captions = [caption, longest] if status else [caption]
-            bands.append(Band((face, face), width, captions, status, legend, is_centered=True))
+            bands.append(self._band(colormap, (face, face), width, captions, status))
         return bands
 
     def _widest_caption(self, size: int) -> int:

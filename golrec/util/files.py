@@ -257,7 +257,12 @@ def _advice_on_quotes(text: str, error: str) -> str:
     lines, at = text.rstrip().split("\n"), re.search(r"at line (\d+)", error)
     line = lines[min(int(at[1]), len(lines)) - 1 if at else -1]
     bare = re.fullmatch(r"""\s*([\w-]+) *= *([^\s"'[{=][^"=]{0,200}?)(?:\s+#.*|\s*)""", line)
-    if not (bare and error.startswith(("Invalid value", "Expected newline"))):
+    if column := None if bare else re.search(r"column (\d+)", error):  # within an inline table
+        settings = re.finditer(r"""([\w-]+) *= *([^\s"'[{=][^"=,}]{0,200}?) *(?=[,}])""", line)
+        bare = next(
+            (each for each in settings if each.start() < int(column[1]) <= each.end()), None
+        )
+    if not (bare and error.startswith(("Invalid value", "Expected newline", "Unclosed inline"))):
         return ""
     key, word = bare[1], plain(bare[2])
     if word.lower() in ("true", "false"):

@@ -10,6 +10,13 @@ from helpers import oracle, player
 from helpers.decoders import cast_events, decode
 
 import golrec
+from golrec.director import things
+from golrec.render.band import Band, Legend
+from golrec.render.frames import Frame
+from golrec.render.shapes import PixelTypeface
+from golrec.scene.camera import Camera
+from golrec.scene.timeline import LegendEntry, Moment
+from golrec.util.font import Font
 
 CELL, VIEW = 12, (-14, -14, 40, 36)
 MONO = {"theme": "mono", "view": VIEW, "cell": CELL}
@@ -173,6 +180,7 @@ def test_panels_share_the_colours_of_sorts():
         ("empty", {"place": [A], "shot": [{"on": "a"}]}, "did you mean A"),
         ("glider", {"mark": [{"on": "glider"}], "rule": "HighLife"}, 'try its apgcode, "xq4_153"'),
         ("glider", {"mark": [{"on": "xs3_7"}]}, "not one object"),
+        ("glider", {"mark": [{"on": "xp0_7"}]}, "not one object"),
         ("glider", {"mark": [{"on": "glider", "box": (0, 0, 3, 3)}]}, "on or box, not both"),
         ("glider", {"objects": True, "rule": "Star Wars"}, "two states"),
         ("empty", {"place": [{"pattern": "3o$bo!", "when": 4}]}, "only for a piece that repeats"),
@@ -201,3 +209,63 @@ def test_a_build_sees_a_piece_change_its_colour(cli):
     cli("build")
     Path("a.toml").write_text('place = [{ pattern = "block", color = "blue" }]')
     assert "stale" in cli("build", "--check", status=1).stderr
+
+
+def test_each_panel_of_a_strip_has_its_own_sorts():
+    place = [{"pattern": "glider"}, {"pattern": "eater", "at": (9, 9)}]
+    report = golrec.export("empty", "a.png", place=place, strip=(0, 60), objects=True, **MONO)
+    x, y, width, height = report.panels[0]
+    shown = by_color(decode("a.png")[0][0][y : y + height, x : x + width])
+    assert WHITE not in shown and oracle.GLIDER in shown.values()
+
+
+def test_a_ship_does_not_yield_on_a_torus():
+    place = [
+        {"pattern": "glider", "color": "red"},
+        {"pattern": "eater", "at": (10, 9), "color": "blue"},
+    ]
+    settings = {"place": place, "start": 34, "ticks": 1, **MONO}
+    (plane,) = golrec.frames("empty", **settings)
+    (torus,) = golrec.frames("empty", size="60x60", edges="wrap", **settings)
+    assert by_color(torus)[RED] == by_color(plane)[RED] != set()
+
+
+def test_a_contact_that_keeps_the_population_and_heals_is_found():
+    pieces = {"obo$b2o$bo!": (1, -2), "bo$2o$obo!": (-6, 0), "3o$o2bo$o$o$bobo!": (-3, -6)}
+    place = [{"pattern": rle, "at": at} for rle, at in pieces.items()]
+    assert oracle.after(cells(*place), 1) != set().union(
+        *(oracle.after(cells(p), 1) for p in place)
+    )
+    assert golrec.export("empty", "a.svg", place=place, shot=[{"to": "contact"}]).ticks == 1
+
+
+def test_an_object_of_a_long_period_is_found_by_the_patterns_own(monkeypatch):
+    monkeypatch.setattr(things, "_CLOSE_LOOK", (8, things.WORK))
+    (frame,) = golrec.frames("queen-bee-shuttle", objects=True, ticks=1, **MONO)
+    assert len(by_color(frame)) == 1 and WHITE not in by_color(frame)
+
+
+def test_a_label_on_several_objects_stays_with_one():
+    mark = {"on": "block", "color": "red", "text": "A label"}
+    frames = golrec.frames("gosper", mark=[mark], ticks=30, **{**MONO, "view": (-9, -9, 54, 24)})
+    always = np.logical_and.reduce([(frame == RED).all(axis=2) for frame in frames])
+    assert always.sum() > 4 * CELL * CELL
+
+
+def test_far_out_a_mark_does_not_hide_a_crowd():
+    place = [{"pattern": "block", "at": (5 * (n % 9), 5 * (n // 9))} for n in range(81)]
+    mark = {"on": "block", "color": "red", "text": ""}
+    (frame,) = golrec.frames("empty", place=place, mark=[mark], view=(-40, -40, 120, 120), cell=1)
+    assert 81 * 3 < (frame == RED).all(axis=2).sum() < 81 * 6
+
+
+def test_in_a_set_height_the_cells_fill_what_the_legend_leaves():
+    report = golrec.export("glider", "a.png", objects=True, status=True, width=640, height=360)
+    assert report.panels[0][1] < report.cell
+
+
+def test_a_legend_with_room_cuts_no_word():
+    face = PixelTypeface(Font(None), 14)
+    band = Band((face, face), 640, (), True, Legend((), ["4 blocks"], {0: 1}))
+    moment = Moment(0, Camera(0, 0, 1, 1), legend=(LegendEntry(0, "4 blocks"),))
+    assert band.legend_shapes(Frame(moment, 0, {}, {}), 0, 0)[-1].words == "4 blocks"

@@ -99,3 +99,12 @@ def test_a_lone_glider_on_a_large_torus_has_a_period(size, period):
 def test_a_list_of_names_is_pointed_to_panels():
     with pytest.raises(golrec.GolrecError, match=r"give panel=\["):
         golrec.export(["glider", "block"], "a.gif")
+
+
+def test_a_bare_word_in_an_inline_table_is_told_to_have_quotes():
+    with pytest.raises(golrec.GolrecError, match='needs quotes: on = "glider"'):
+        golrec.load(scene('mark = [{ text = "A", on = glider }]'))
+
+
+def test_a_still_of_a_settled_methuselah_is_of_its_debris():
+    assert max(golrec.export("r-pentomino", "a.png", start=1103, ticks=1).view[2:]) < 200
