@@ -3,7 +3,6 @@
 import os
 import signal
 import sys
-import warnings
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
@@ -16,7 +15,7 @@ from golrec.build.manifest import Job
 from golrec.jobs.export import export
 from golrec.scene.content import Content
 from golrec.util import progress, values
-from golrec.util.errors import GolrecError, GolrecWarning
+from golrec.util.errors import GolrecError, collecting_notes
 from golrec.util.text import counted
 
 _LISTEN_EVERY = 8  # pulses of progress
@@ -35,13 +34,11 @@ class Result(NamedTuple):
 
 def _render(number: int, job: Job) -> Result:
     try:
-        with warnings.catch_warnings(record=True) as notes:
-            warnings.simplefilter("always", GolrecWarning)
+        with collecting_notes([]) as notes:
             _, found = export(job.content, job.outputs, keep_unchanged=True)
     except (GolrecError, MemoryError) as error:
         return Result(number, error=str(error) or "out of memory")
-    notes_given = tuple(dict.fromkeys(str(note.message) for note in notes))
-    return Result(number, _about(job.content, found), notes=notes_given)
+    return Result(number, _about(job.content, found), notes=tuple(notes))
 
 
 def _about(content: Content, found: Findings) -> str:

@@ -5,7 +5,6 @@ import os
 import re
 import struct
 import threading
-import warnings
 from base64 import b64encode
 from collections.abc import Mapping
 from contextlib import suppress
@@ -30,7 +29,7 @@ from golrec.scene.files import scene_settings
 from golrec.scene.scene import KEYS, overruled
 from golrec.scene.wording import with_keys
 from golrec.util import files, values
-from golrec.util.errors import GolrecWarning, InputError, JobError, error_context
+from golrec.util.errors import InputError, JobError, collecting_notes, error_context
 from golrec.util.files import parse_toml, reading_only_within
 
 _OWN_KEYS = {"alt": values.text, "player": values.flag}
@@ -145,16 +144,14 @@ def animation_for(settings: Mapping[str, Any], folder: Path, site: Site) -> Page
     with (
         _one_at_a_time,
         reading_only_within(site.project),
-        warnings.catch_warnings(record=True) as caught,
+        collecting_notes([]) as notes,
     ):
-        warnings.simplefilter("always", GolrecWarning)
         jobs = {
             scheme: _placed(job, kinds, site.cache)
             for scheme, job in _jobs(given, defaults, folder.resolve()).items()
         }
         records = [_rendered(job) for job in jobs.values()]
     first, about = next(iter(jobs.values())), records[0]["about"]
-    notes = [str(note.message) for note in caught if note.category is GolrecWarning]
     return PageAnimation(
         [SchemeVariant(scheme, *(out.path for out in job.outputs)) for scheme, job in jobs.items()],
         bool(is_player),

@@ -32,7 +32,7 @@ from golrec.scene.content import Content
 from golrec.scene.options import SPECS, SWITCHES, FigureOptions, flag_of, names_in
 from golrec.scene.scene import Scene
 from golrec.util import files
-from golrec.util.errors import InputError, warn
+from golrec.util.errors import InputError, collecting_notes, warn
 from golrec.util.text import byte_size
 
 
@@ -91,7 +91,7 @@ def play(
     with terminal.listening(), ExitStack() as recording:
         loop.recorder = Recorder(session, recording) if outputs else None
         try:
-            with terminal.showing(display), session.noting_warnings():
+            with terminal.showing(display), collecting_notes(session.notes):
                 loop.run()
             advice = export_advice(source, given, session, room)
         except Exception:

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import warnings
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial, reduce
 from pathlib import Path
-from typing import Any
 
 from golrec.analysis.survey import Survey
 from golrec.director.director import things_of
@@ -30,7 +27,7 @@ from golrec.scene.camera import Camera
 from golrec.scene.content import Content
 from golrec.scene.scene import Scene
 from golrec.scene.timeline import Moment, Spotter, Timeline
-from golrec.util.errors import GolrecError, GolrecWarning
+from golrec.util.errors import GolrecError
 from golrec.util.geometry import Box, union
 
 RECENT_FRAMES = 10  # whose populations the status line charts
@@ -170,18 +167,6 @@ class Session:
         if self._opens_for_drawing:
             self.viewport.zoom_by(-self.viewport.level)  # where the mouse can reach every cell
             self.editor.begin()
-
-    @contextmanager
-    def noting_warnings(self) -> Iterator[None]:
-        """Collect the warnings of any thread. Printed, they would land among the cells."""
-
-        def note(message: Warning | str, *_: Any, **__: Any) -> None:
-            if str(message) not in self.notes:
-                self.notes.append(str(message))
-
-        with warnings.catch_warnings(action="always", category=GolrecWarning):
-            warnings.showwarning = note
-            yield
 
     def _start_script(self) -> None:
         if self.timeline:

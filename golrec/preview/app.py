@@ -6,7 +6,6 @@ All work is done in the main thread, so Ctrl-C ends it, and a save interrupts it
 import gc
 import io
 import sys
-import warnings
 import webbrowser
 from collections.abc import Callable, Mapping
 from concurrent.futures import CancelledError, Future, InvalidStateError
@@ -31,7 +30,7 @@ from golrec.scene.scene import parse_scene
 from golrec.scene.wording import with_keys
 from golrec.util import progress
 from golrec.util.dependencies import Dependencies, depend_on
-from golrec.util.errors import GolrecError, GolrecWarning, warn
+from golrec.util.errors import GolrecError, collecting_notes, warn
 
 # Seconds.
 _POLL = 0.025
@@ -135,8 +134,7 @@ class _Loop:
         self._files = Dependencies()
         self._server.publish(isLoading=True)
         try:
-            with self._files.recording(), warnings.catch_warnings(record=True) as caught:
-                warnings.simplefilter("always", GolrecWarning)
+            with self._files.recording(), collecting_notes([]) as caught:
                 self._film = self._new_film()
         except (GolrecError, MemoryError) as error:
             if self._announce and set(self._files.found) <= set(built_in().values()):
@@ -145,7 +143,7 @@ class _Loop:
             self._show_mistake(error)
             return
         self._announce_once()
-        notes = list(dict.fromkeys(self._worded(str(note.message)) for note in caught))
+        notes = [*map(self._worded, caught)]
         for note in notes:
             self._say(f"note: {note}")
         self._publish(film=self._film.facts(), mistake=None, notes=notes)

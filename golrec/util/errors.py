@@ -42,6 +42,19 @@ def warn(message: str) -> None:
 
 
 @contextmanager
+def collecting_notes(notes: list[str]) -> Iterator[list[str]]:
+    """Add the notes of any thread to a list, each once. No warning is printed meanwhile."""
+
+    def collect(message: Warning | str, *_: object, **__: object) -> None:
+        if isinstance(message, GolrecWarning) and str(message) not in notes:
+            notes.append(str(message))
+
+    with warnings.catch_warnings(action="always", category=GolrecWarning):
+        warnings.showwarning = collect
+        yield notes
+
+
+@contextmanager
 def speaking_of(subject: str) -> Iterator[None]:
     """Put the subject, if there is one, before every note and error of the block."""
     token = _subject.set(subject and f"{subject}: ")

@@ -24,6 +24,7 @@ from golrec.player.screen import SessionScreen
 from golrec.player.status import KEYS
 from golrec.render.colormap import CURSOR
 from golrec.render.text.glyphs import GLYPH_SETS
+from golrec.util.errors import collecting_notes
 from golrec.util.geometry import Box
 
 EMPTY = "x=0,y=0\n!"
@@ -33,7 +34,7 @@ HUGE = "[M2]\n#R B3/S23\n$.**$.**$\n" + "".join(f"{n + 3} {n} {n} {n} {n}\n" for
 
 
 def paste(session, text):
-    with session.noting_warnings():
+    with collecting_notes(session.notes):
         press(session, f"\x1b[200~{text}\x1b[201~")
 
 
