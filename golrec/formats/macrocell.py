@@ -1,6 +1,7 @@
 """Golly's macrocell format: a quadtree, a node a line. With two states it is kept as a tree."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,7 +9,16 @@ import numpy as np
 from golrec.formats.document import BadLine, Document, read_generation
 from golrec.formats.informal.prose import up_to_second
 from golrec.life.cells import Cells
-from golrec.life.quadtree import LEAF_LEVEL, STRIDE, Forest, Node, square_mask, stitch
+from golrec.life.quadtree import (
+    LEAF,
+    LEAF_LEVEL,
+    STRIDE,
+    Tree,
+    as_integers,
+    as_leaves,
+    square_mask,
+    stitch,
+)
 from golrec.life.rules.lifelike import LifeLike
 from golrec.util import limits
 from golrec.util.errors import InputError, warn
@@ -18,7 +28,8 @@ _DEEPEST = 200
 _BRANCH = re.compile(r"([0-9]{1,9})" + r"\s+([0-9]{1,12})" * 4)
 _TO_BITS, _FROM_BITS = str.maketrans(".*", "01"), str.maketrans("01", ".*")
 
-Square = Node | int  # below the size of a leaf, a square is only its bits
+# A level and a square of that level: up to a leaf, its bits; above, its place in that level.
+Square = tuple[int, int]
 
 
 def recognizes(text: str) -> bool:
@@ -26,8 +37,8 @@ def recognizes(text: str) -> bool:
 
 
 def read(text: str) -> Document:
-    forest = Forest()
-    squares: list[tuple[int, Square]] = []
+    squares: list[Square] = []
+    levels: defaultdict[int, list[list[int]]] = defaultdict(lambda: [[0, 0, 0, 0]])
     nodes: list[tuple[int, ...]] = []  # instead, in a file with more than two states
     rule, generation, remarks = "", 0, []
     for number, line in enumerate(up_to_second(r"\[M2\]", text).split("\n"), 1):
@@ -48,11 +59,20 @@ def read(text: str) -> Document:
             else:
                 level, *children = _read_node(line, number, squares, _ROWS_LEVEL + 1)
                 quarters = [child and squares[child - 1][1] for child in children]
-                squares.append((level, _joined(level, quarters, forest)))
+                if level > LEAF_LEVEL:
+                    squares.append((level, len(levels[level])))
+                    levels[level].append(quarters)
+                else:
+                    squares.append((level, stitch(quarters, 1 << level - 1)))
     if nodes:
         return Document("macrocell", _cells_of_nodes(nodes), rule, generation).with_remarks(remarks)
-    root = _as_root(*squares[-1], forest) if squares else forest.empty(LEAF_LEVEL + 1)
-    return Document("macrocell", root, rule, generation).with_remarks(remarks)
+    top, square = squares[-1] if squares else (LEAF_LEVEL, 0)
+    if top > LEAF_LEVEL:
+        tree = _tree_of([levels[level] for level in range(LEAF_LEVEL + 1, top + 1)])
+    else:  # a tree's root has leaves for quarters
+        middle = square << (LEAF - (1 << top - 1)) * (STRIDE + 1)
+        tree = _tree_of([[_quarters_of_bits(LEAF_LEVEL + 1, middle)]])
+    return Document("macrocell", tree, rule, generation).with_remarks(remarks)
 
 
 def _read_rows(line: str, number: int) -> int:
@@ -65,7 +85,7 @@ def _read_rows(line: str, number: int) -> int:
 
 
 def _read_node(
-    line: str, number: int, earlier: Sequence[tuple[Square, ...]], lowest: int
+    line: str, number: int, earlier: Sequence[tuple[int, ...]], lowest: int
 ) -> tuple[int, ...]:
     """Return a node's level and its quarters. Each of the `earlier` nodes begins so too."""
     parts = _BRANCH.fullmatch(line)
@@ -84,32 +104,16 @@ def _read_node(
     return level, *children
 
 
-def _joined(level: int, quarters: list[Square], forest: Forest) -> Square:
-    if level > LEAF_LEVEL:
-        return forest.join(
-            *(q if isinstance(q, Node) else forest.empty(level - 1) for q in quarters)
-        )
-    nw, ne, sw, se = (quarter for quarter in quarters if isinstance(quarter, int))
-    bits = stitch(nw, ne, sw, se, 1 << (level - 1))
-    return forest.leaf(bits) if level == LEAF_LEVEL else bits
+def _tree_of(levels: list[list[list[int]]]) -> Tree:
+    """Return the tree of these nodes. The quarters of the lowest are bits, and the rest places."""
+    leaves: dict[int, int] = {}
+    lowest = [[leaves.setdefault(bits, len(leaves)) for bits in node] for node in levels[0]]
+    return Tree.of_rows([as_leaves(leaves), *map(np.array, [lowest, *levels[1:]])])
 
 
-def _quarters(level: int, square: Square) -> list[Square]:
-    if isinstance(square, Node) and square.quarters:
-        return list(square.quarters)
-    bits, half = square.bits if isinstance(square, Node) else square, 1 << (level - 1)
+def _quarters_of_bits(level: int, bits: int) -> list[int]:
+    half = 1 << level - 1
     return [bits >> (y * STRIDE + x) & square_mask(half) for y in (0, half) for x in (0, half)]
-
-
-def _as_root(level: int, square: Square, forest: Forest) -> Node:
-    """Return a small square, grown around its middle until it has leaves for quarters."""
-    while level <= LEAF_LEVEL or not isinstance(square, Node):
-        grown = [
-            _joined(level, [quarter if place == 3 - corner else 0 for place in range(4)], forest)
-            for corner, quarter in enumerate(_quarters(level, square))
-        ]
-        level, square = level + 1, _joined(level + 1, grown, forest)
-    return square
 
 
 def write(document: Document) -> str:
@@ -123,23 +127,28 @@ def write(document: Document) -> str:
         if isinstance(rule, LargerThanLife):
             warn("Golly cannot read a .mc file in Larger than Life; write .rle")
         return "\n".join([*header, *_nodes_as_lines(body.cells())]) + "\n"
-    root = body if isinstance(body, Node) else Forest().plant(document.live_cells(".mc"))
+    tree = body if isinstance(body, Tree) else Tree.of_cells(document.live_cells(".mc"))
+    leaves = as_integers(tree.levels[0])
     lines: dict[str, int] = {}
-    numbers: dict[tuple[int, Square], int] = {}
+    numbers: dict[Square, int] = {}
 
-    def number(level: int, square: Square) -> int:
-        if not (square.population if isinstance(square, Node) else square):
-            return 0
-        if (level, square) not in numbers:
-            if isinstance(square, int) and level == _ROWS_LEVEL:
+    def quarters(level: int, square: int) -> list[int]:
+        if level <= LEAF_LEVEL:
+            return _quarters_of_bits(level, square)
+        places: list[int] = tree.levels[level - LEAF_LEVEL][square].tolist()
+        return places if level > LEAF_LEVEL + 1 else [leaves[place] for place in places]
+
+    def number(level: int, square: int) -> int:
+        if square and (level, square) not in numbers:
+            if level == _ROWS_LEVEL:
                 line = _write_rows(square)
             else:
-                quarters = (number(level - 1, quarter) for quarter in _quarters(level, square))
-                line = " ".join(map(str, (level, *quarters)))
+                parts = (number(level - 1, quarter) for quarter in quarters(level, square))
+                line = " ".join(map(str, (level, *parts)))
             numbers[level, square] = lines.setdefault(line, len(lines) + 1)
-        return numbers[level, square]
+        return square and numbers[level, square]
 
-    number(root.level, root)
+    number(tree.level, tree.root)
     return "\n".join([*header, *lines]) + "\n"
 
 

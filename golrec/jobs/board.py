@@ -15,7 +15,7 @@ from golrec.life.board import Board, parse_board
 from golrec.life.cells import Cells
 from golrec.life.engines.tiling import CORE
 from golrec.life.pattern import Pattern
-from golrec.life.quadtree import Node
+from golrec.life.quadtree import Tree
 from golrec.life.rules.finding import is_rule_file, rule_from_file, rule_from_texts, split_rule
 from golrec.life.rules.lifelike import LifeLike
 from golrec.life.rules.rule import Rule
@@ -94,9 +94,9 @@ def _rule_for(document: Document, own: str, given: str, folders: Sequence[Traver
 
 def _fit_states(
     document: Document, rule: Rule, own: str, folders: Sequence[Traversable]
-) -> Cells | Node:
+) -> Cells | Tree:
     body = document.body
-    if isinstance(body, Node) or not body.population:
+    if isinstance(body, Tree) or not body.population:
         return body
     if not rule.has_annotations and own != rule.spelling:
         with suppress(InputError):  # --rule may stand in for a rule that is not supported
@@ -127,7 +127,7 @@ def _board(own: Board | None, options: WorldOptions, fallback: tuple[int, int]) 
     return Board("P" if options.edges == "dead" else "T", width, height)
 
 
-def _kept_in_place(body: Cells | Node, board: Board | None) -> Cells | Node:
+def _kept_in_place(body: Cells | Tree, board: Board | None) -> Cells | Tree:
     """Return the pieces where they were put, or centred if the board does not reach there."""
     bounds = body.bounds()
     if not (board and bounds) or board.box.contains(bounds):
@@ -138,12 +138,12 @@ def _kept_in_place(body: Cells | Node, board: Board | None) -> Cells | Node:
 
 
 def _placed(
-    body: Cells | Node,
+    body: Cells | Tree,
     declared: tuple[int, int] | None,
     own: Board | None,
     board: Board | None,
     no_center: bool,
-) -> Cells | Node:
+) -> Cells | Tree:
     bounds = body.bounds()
     if bounds is None:
         return body

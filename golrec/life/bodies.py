@@ -5,18 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from golrec.life.cells import Cells
-from golrec.life.quadtree import Forest, Node
+from golrec.life.quadtree import Tree, combined
 from golrec.util import limits
 from golrec.util.arrays import Bytes
 from golrec.util.geometry import Box
 
-Body = Cells | Node
+Body = Cells | Tree
 _MOST_HASHED = 100_000  # cells; a larger body is hashed by its population and bounds
 
 
 def expanded(body: Body) -> Cells:
     """Return a body's cells for an edit, unless it is a tree that holds too many."""
-    if isinstance(body, Node):
+    if isinstance(body, Tree):
         mend = "a macrocell pattern so large can only stay as it is"
         limits.check(body.population, limits.EXPANDED_CELLS, "cells to move one by one", mend)
     return body.cells()
@@ -63,17 +63,4 @@ def same_cells(first: Body, second: Body) -> bool:
         return False
     if isinstance(first, Cells) or isinstance(second, Cells):
         return first.cells().same_as(second.cells())
-    forest, level = Forest(), max(first.level, second.level)
-    return _rebuilt(first, level, forest) is _rebuilt(second, level, forest)
-
-
-def _rebuilt(root: Node, level: int, forest: Forest) -> Node:
-    """Return a tree in a forest where equal squares are one node, grown to that level."""
-    made: dict[Node, Node] = {}
-    for node in root.distinct_nodes():
-        quarters = [made[quarter] for quarter in node.quarters]
-        made[node] = forest.join(*quarters) if quarters else forest.leaf(node.bits)
-    node = made[root]
-    while node.level < level:
-        node = forest.doubled(node)
-    return node
+    return not combined(np.bitwise_xor, first, second).population

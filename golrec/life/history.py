@@ -14,7 +14,7 @@ import numpy as np
 
 from golrec.life.cells import NO_CELLS, Cells
 from golrec.life.pattern import Pattern
-from golrec.life.quadtree import Forest, Node
+from golrec.life.quadtree import Tree, combined
 from golrec.life.world import World
 from golrec.util.arrays import Array, Bytes, Ints
 from golrec.util.geometry import Box
@@ -211,28 +211,11 @@ def _combined(edits: Sequence[Edit]) -> Edit:
 
 def _edited_pattern(pattern: Pattern, edit: Edit) -> Pattern:
     body, cells = NO_CELLS if edit.clears_first else pattern.body, edit.make_cells()
-    if isinstance(body, Node) and body.quarters:
-        return replace(pattern, body=_edited_tree(body, cells))
     drawn = cells.picked(cells.states != 0)
-    return replace(pattern, body=Cells.joined([body.cells().without(cells), drawn]))
-
-
-def _edited_tree(root: Node, cells: Cells) -> Node:
-    """Return a tree with these cells changed. Only the nodes on the way to them are new."""
-    forest = Forest()
-
-    def merged(node: Node, covered: Node, drawn: Node) -> Node:
-        if not covered.population:
-            return node
-        if not node.quarters:
-            return forest.leaf(node.bits & ~covered.bits | drawn.bits)
-        return forest.join(*map(merged, node.quarters, covered.quarters, drawn.quarters))
-
-    trees = [root, forest.plant(cells), forest.plant(cells.picked(cells.states != 0))]
-    level = max(tree.level for tree in trees)
-    while any(tree.level < level for tree in trees):
-        trees = [forest.doubled(tree) if tree.level < level else tree for tree in trees]
-    return merged(*trees)
+    if isinstance(body, Tree):
+        trees = body, Tree.of_cells(cells), Tree.of_cells(drawn)
+        return replace(pattern, body=combined(lambda old, over, new: old & ~over | new, *trees))
+    return replace(pattern, body=Cells.joined([body.without(cells), drawn]))
 
 
 def _overlaid(world: World, cells: Cells) -> World:

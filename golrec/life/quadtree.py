@@ -1,36 +1,32 @@
 """Two-state patterns as a quadtree in which equal squares are one node.
 
-A node of level L is a square of side 2^L. A leaf is 32x32 cells in one Python integer, with
-64 bits to a row so that four leaves make a 64x64 square by shifting alone. As in a macrocell
-file, a root's south-east quarter begins at (0, 1). Nodes never change, and nothing relies on
-equal squares being the same object: sharing only saves time and memory.
+A node of level L is a square of side 2^L. A tree has an array for each level, with a row for each
+node. A leaf's row is 32 words of 32 cells, the lowest bit leftmost. Any other row is the places of
+its quarters in the array below: north-west, north-east, south-west, south-east. Place 0 is the
+empty square, and no other is empty. The root is the last row of the last array and, as in a
+macrocell file, its south-east quarter begins at (0, 1).
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
 
 import numpy as np
 
+from golrec import native
 from golrec.life.cells import Cells
 from golrec.util import limits
-from golrec.util.arrays import Array, Bytes, spread
+from golrec.util.arrays import Array, Bytes, Ints, spread
 from golrec.util.geometry import Box
 
 LEAF_LEVEL = 5
 LEAF = 1 << LEAF_LEVEL
-STRIDE = 2 * LEAF
 
-_LEAF_BYTES = LEAF * STRIDE // 8
 _QUARTER_XS, _QUARTER_YS = np.array([0, 1, 0, 1]), np.array([0, 0, 1, 1])
-
-Quarters = tuple["Node", ...]  # north-west, north-east, south-west, south-east
-
-
-@cache
-def square_mask(side: int) -> int:
-    return sum(((1 << side) - 1) << row * STRIDE for row in range(side))
+_FAR = 1 << 61  # cells; sums of anything less fit 64 bits
+_WIDE_DOT = 1 << 15  # cells; the population of anything narrower fits 32 bits
 
 
 def aligned(box: Box, zoom: int) -> Box:
@@ -38,26 +34,69 @@ def aligned(box: Box, zoom: int) -> Box:
     return box.moved(0, -1).snapped(zoom).moved(0, 1)
 
 
-def stitch(nw: int, ne: int, sw: int, se: int, side: int) -> int:
-    """Return four squares of bits as one of twice the side."""
-    return nw | ne << side | (sw | se << side) << side * STRIDE
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """A quadtree, which never changes."""
 
+    levels: Sequence[Array]  # of 32-bit words, from the leaves up; at least two
 
-class Node:
-    """A square of a quadtree: four quarters, or a leaf's bits."""
+    @classmethod
+    def of_rows(cls, levels: Iterable[Array]) -> Tree:
+        """Return the tree of such arrays, in which squares may be repeated or empty anywhere."""
+        tables: list[Array] = []
+        places = None
+        for rows in levels:
+            table, places = _distinct(rows if places is None else places[rows])
+            tables.append(table)
+        assert places is not None
+        return cls([*tables[:-1], tables[-1][sorted({0, places[-1]})]])
 
-    __slots__ = ("bits", "level", "population", "quarters")
+    @classmethod
+    def of_cells(cls, cells: Cells) -> Tree:
+        xs, ys = cells.xs, cells.ys - 1
+        squares, which = _squares_of(xs >> LEAF_LEVEL, ys >> LEAF_LEVEL)
+        levels = [np.zeros((len(squares) + 1, LEAF), np.uint32)]
+        np.bitwise_or.at(levels[0], (which, ys % LEAF), (1 << xs % LEAF).astype(np.uint32))
+        while True:
+            if is_root := ((squares >= -1) & (squares <= 0)).all():
+                squares = squares + 1
+            corners = (squares & 1) @ (1, 2)
+            squares, which = _squares_of(*(squares >> 1).T)
+            levels.append(np.zeros((len(squares) + 1, 4), np.uint32))
+            levels[-1][which, corners] = np.arange(len(which)) + 1
+            if is_root:
+                return cls.of_rows(levels)
 
-    def __init__(self, level: int, population: int, quarters: Quarters = (), bits: int = 0) -> None:
-        self.level, self.population, self.quarters, self.bits = level, population, quarters, bits
+    @property
+    def level(self) -> int:
+        return LEAF_LEVEL + len(self.levels) - 1
+
+    @property
+    def root(self) -> int:
+        return len(self.levels[-1]) - 1
 
     @property
     def box(self) -> Box:
-        """Where it lies as a root."""
         return Box.centered(1 << self.level, 1 << self.level).moved(0, 1)
 
+    @property
+    def population(self) -> int:
+        return int(self._populations[-1][-1])
+
+    @cached_property
+    def _populations(self) -> list[Array]:
+        found = [np.bitwise_count(self.levels[0]).sum(axis=1, dtype=np.int64)]
+        for level, quarters in enumerate(self.levels[1:], LEAF_LEVEL + 1):
+            below = found[-1] if 4**level < _FAR else found[-1].astype(object)
+            found.append(below[quarters].sum(axis=1))
+        return found
+
     def bounds(self) -> Box | None:
-        if not self.population:
+        return self._bounds
+
+    @cached_property
+    def _bounds(self) -> Box | None:
+        if not self.root:
             return None
         left = self._gap((0, 2), (1, 3), 0)
         right = self._gap((1, 3), (0, 2), 2)
@@ -68,14 +107,14 @@ class Node:
 
     def _gap(self, near: tuple[int, int], far: tuple[int, int], turns: int) -> int:
         """Return the empty distance from one edge, which `turns` of a leaf bring to the left."""
-        gap, nodes = 0, {self}
-        for level in range(self.level, LEAF_LEVEL, -1):
-            closest = _occupied_quarters(nodes, near)
-            if not closest:
-                gap += 1 << (level - 1)
-            nodes = closest or _occupied_quarters(nodes, far)
-        columns = np.rot90(_leaf_grids(list(nodes)).any(axis=0), turns).any(axis=0)
-        return gap + int(columns.argmax())
+        gap, nodes = 0, [self.root]
+        for table in self.levels[:0:-1]:
+            rows = table.take(nodes, axis=0).tolist()
+            closest = {row[corner] for row in rows for corner in near} - {0}
+            gap = 2 * gap + (not closest)
+            nodes = list(closest or {row[corner] for row in rows for corner in far} - {0})
+        overlaid = _grids(np.bitwise_or.reduce(self.levels[0][nodes]))[0]
+        return gap * LEAF + int(np.rot90(overlaid, turns).any(axis=0).argmax())
 
     def cells(self) -> Cells:
         mend = "only a macrocell file (.mc) can hold so many"
@@ -88,149 +127,133 @@ class Node:
     def density(self, box: Box, zoom: int) -> Array:
         """Return the number of live cells in each `zoom` x `zoom` square of `box`."""
         width, height = box.width // zoom, box.height // zoom
-        counts = np.zeros(width * height)
+        counts = np.zeros((height, width), np.int32 if zoom < _WIDE_DOT else float)
+        if native.speedups and zoom < _WIDE_DOT and self.box.union(box).side < _FAR:
+            corner = self.box.x - box.x, self.box.y - box.y
+            native.speedups.draw_tree(*self._end_to_end, self.level, corner, zoom, counts, width)
+            return counts
         for xs, ys, weights in self._dots(box, zoom):
-            np.add.at(counts, (ys * width + xs).astype(np.int64), weights)
-        return counts.reshape(height, width)
+            places = (ys * width + xs).astype(np.int64)
+            np.add.at(counts.ravel(), places, np.asarray(weights, counts.dtype))
+        return counts
 
-    def _dots(self, box: Box, zoom: int) -> Iterator[tuple[Array, Array, Array | float]]:
+    @cached_property
+    def _end_to_end(self) -> tuple[Array, Array, Array]:
+        """The leaves, the other nodes and all populations, with places that count on by level."""
+        starts = np.cumsum([0, *map(len, self.levels[:-2])], dtype=np.uint32)
+        tables = zip(self.levels[1:], starts, strict=True)
+        branches = np.concatenate([table + start for table, start in tables])
+        weights = np.minimum(np.concatenate(self._populations), _WIDE_DOT**2).astype(np.int32)
+        return self.levels[0], branches, weights
+
+    def _dots(self, box: Box, zoom: int) -> Iterator[tuple[Array, Array, Array | int]]:
         """Yield columns, rows and populations of the nodes and cells that lie within one dot each.
 
-        Descends a level at a time, with all the places where each distinct node stands in arrays.
+        Descends a level at a time, with all the places where nodes stand in arrays.
         """
-        if not (self.population and self.box.intersection(box).area):
+        if not self.box.intersection(box).area:
             return
-        exact = np.int64 if self.box.union(box).side < 1 << 62 else object
+        exact = np.int64 if self.box.union(box).side < _FAR else object
         xs, ys = np.array([self.box.x - box.x], exact), np.array([self.box.y - box.y], exact)
-        nodes, which = [self], np.zeros(1, np.int64)
-        for level in range(self.level, LEAF_LEVEL - 1, -1):
-            side = 1 << level
-            weights = np.array([float(node.population) for node in nodes])[which]
-            keep = (weights > 0) & (xs > -side) & (xs < box.width)
-            keep &= (ys > -side) & (ys < box.height)
+        nodes = np.array([self.root])
+        for height in reversed(range(len(self.levels))):
+            side = LEAF << height
+            keep = (nodes > 0) & (xs > -side) & (xs < box.width) & (ys > -side) & (ys < box.height)
             if side <= zoom:
                 whole = keep & (xs % zoom + side <= zoom) & (ys % zoom + side <= zoom)
-                yield xs[whole] // zoom, ys[whole] // zoom, weights[whole]
+                yield xs[whole] // zoom, ys[whole] // zoom, self._populations[height][nodes[whole]]
                 keep &= ~whole
             if not keep.any():
                 return
-            xs, ys, which = xs[keep], ys[keep], which[keep]
-            used = np.bincount(which, minlength=len(nodes)) > 0
-            nodes = [nodes[index] for index in np.flatnonzero(used).tolist()]
-            which = (np.cumsum(used) - 1)[which]
-            if level > LEAF_LEVEL:
-                numbers: dict[Node, int] = {}
-                table = [[numbers.setdefault(q, len(numbers)) for q in n.quarters] for n in nodes]
-                nodes, which = list(numbers), np.array(table)[which].ravel()
+            xs, ys, nodes = xs[keep], ys[keep], nodes[keep]
+            if height:
+                nodes = self.levels[height][nodes].ravel()
                 xs = np.add.outer(xs, _QUARTER_XS.astype(exact) * (side // 2)).ravel()
                 ys = np.add.outer(ys, _QUARTER_YS.astype(exact) * (side // 2)).ravel()
-        for cell_xs, cell_ys in _leaf_cells(nodes, which, xs, ys):
+        for cell_xs, cell_ys in self._leaf_cells(nodes, xs, ys):
             seen = (cell_xs >= 0) & (cell_xs < box.width) & (cell_ys >= 0) & (cell_ys < box.height)
-            yield cell_xs[seen] // zoom, cell_ys[seen] // zoom, 1.0
+            yield cell_xs[seen] // zoom, cell_ys[seen] // zoom, 1
 
-    def distinct_nodes(self) -> list[Node]:
-        """Return every node of the tree once, quarters before what they make up."""
-        levels = [[self]]
-        while levels[-1][0].quarters:
-            levels.append(list(dict.fromkeys(q for node in levels[-1] for q in node.quarters)))
-        return [node for level in reversed(levels) for node in level]
+    def _leaf_cells(self, leaves: Array, xs: Array, ys: Array) -> Iterator[tuple[Array, Array]]:
+        used = np.bincount(leaves.astype(np.intp), minlength=len(self.levels[0])) > 0
+        places = np.flatnonzero(_grids(self.levels[0][used]).view(bool))
+        columns, rows = places & (LEAF - 1), places >> LEAF_LEVEL & (LEAF - 1)
+        sizes = self._populations[0] * used
+        firsts = np.cumsum(sizes) - sizes
+        for start in range(0, len(leaves), 4096):
+            part = slice(start, start + 4096)
+            counts = sizes[leaves[part]]
+            picks = spread(firsts[leaves[part]], counts)
+            yield xs[part].repeat(counts) + columns[picks], ys[part].repeat(counts) + rows[picks]
+
+    def _grown_to(self, level: int) -> Tree:
+        """Return the same cells, in the middle of a larger square."""
+        levels = list(self.levels)
+        for _ in range(level - self.level):
+            quarters = np.vstack([(0, 0, 0, 0), np.fliplr(np.diag(levels.pop()[-1]))])
+            levels += quarters.astype(np.uint32), np.array([(0, 0, 0, 0), (1, 2, 3, 4)], np.uint32)
+        return Tree.of_rows(levels)
 
 
-def _occupied_quarters(nodes: set[Node], places: tuple[int, int]) -> set[Node]:
-    return {n.quarters[place] for n in nodes for place in places if n.quarters[place].population}
+def combined(operation: Callable[..., Array], *trees: Tree) -> Tree:
+    """Return the tree whose leaves are a bitwise operation on the leaves of others."""
+    level = max(tree.level for tree in trees)
+    grown = [tree if tree.level == level else tree._grown_to(level) for tree in trees]
+    *tables, leaves = zip(*(tree.levels[::-1] for tree in grown), strict=True)
+    nodes, levels = np.array([[tree.root for tree in grown]]), []
+    for of_each in tables:
+        quarters = np.stack([*map(lambda table, places: table[places], of_each, nodes.T)], axis=2)
+        nodes, places = _distinct(quarters.reshape(-1, len(trees)))
+        levels.append(places.reshape(-1, 4))
+    rows = operation(*(table[places] for table, places in zip(leaves, nodes.T, strict=True)))
+    return Tree.of_rows([rows, *levels[::-1]])
 
 
-def _leaf_grids(leaves: list[Node]) -> Bytes:
+def _distinct(rows: Array) -> tuple[Array, Ints]:
+    """Return the distinct rows, after one of zeros, and the place of each row among them."""
+    padded = np.zeros((len(rows) + 1, rows.shape[1]), np.uint32)
+    padded[1:] = rows
+    table, places = np.unique(padded.view(f"V{padded[0].nbytes}").ravel(), return_inverse=True)
+    return table.view(np.uint32).reshape(len(table), -1), places[1:]
+
+
+def _squares_of(columns: Ints, rows: Ints) -> tuple[Ints, Ints]:
+    """Return the distinct pairs of a column and a row, and which each is, counted from 1."""
+    order = np.lexsort((columns, rows))
+    columns, rows = columns[order], rows[order]
+    begins, which = np.ones(len(order), bool), np.empty_like(order)
+    begins[1:] = (columns[1:] != columns[:-1]) | (rows[1:] != rows[:-1])
+    which[order] = np.cumsum(begins)
+    return np.stack([columns[begins], rows[begins]], axis=1), which
+
+
+def _grids(leaves: Array) -> Bytes:
     """Return the cells of leaves as [leaf, row, column]."""
-    packed = b"".join(leaf.bits.to_bytes(_LEAF_BYTES, "little") for leaf in leaves)
-    bits = np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little")
-    return bits.reshape(-1, LEAF, STRIDE)[:, :, :LEAF]
+    bits = np.unpackbits(np.asarray(leaves, "<u4").view(np.uint8), bitorder="little")
+    return bits.reshape(-1, LEAF, LEAF)
 
 
-def _leaf_cells(
-    leaves: list[Node], which: Array, xs: Array, ys: Array
-) -> Iterator[tuple[Array, Array]]:
-    places = np.flatnonzero(_leaf_grids(leaves) != 0)
-    columns, rows = places & (LEAF - 1), places >> LEAF_LEVEL & (LEAF - 1)
-    sizes = np.array([leaf.population for leaf in leaves])
-    firsts = np.cumsum(sizes) - sizes
-    for start in range(0, len(which), 4096):
-        part = slice(start, start + 4096)
-        counts = sizes[which[part]]
-        picks = spread(firsts[which[part]], counts)
-        yield xs[part].repeat(counts) + columns[picks], ys[part].repeat(counts) + rows[picks]
+# A square of up to 64x64 cells as one Python integer. With 64 bits to every row, four squares make
+# a larger one by shifting alone.
+
+STRIDE = 2 * LEAF
 
 
-class Forest:
-    """A maker of nodes, which hands out the same one when it is asked for an equal square."""
+@cache
+def square_mask(side: int) -> int:
+    return sum(((1 << side) - 1) << row * STRIDE for row in range(side))
 
-    def __init__(self) -> None:
-        self.leaves: dict[int, Node] = {}
-        self.branches: dict[Quarters, Node] = {}
 
-    def leaf(self, bits: int) -> Node:
-        node = self.leaves.get(bits)
-        if node is None:
-            node = self.leaves[bits] = Node(LEAF_LEVEL, bits.bit_count(), (), bits)
-        return node
+def stitch(quarters: Sequence[int], side: int) -> int:
+    """Return four squares of bits as one of twice the side."""
+    nw, ne, sw, se = quarters
+    return nw | ne << side | (sw | se << side) << side * STRIDE
 
-    def join(self, *quarters: Node) -> Node:
-        node = self.branches.get(quarters)
-        if node is None:
-            nw, ne, sw, se = quarters
-            population = nw.population + ne.population + sw.population + se.population
-            node = self.branches[quarters] = Node(nw.level + 1, population, quarters)
-        return node
 
-    def empty(self, level: int) -> Node:
-        node = self.leaf(0)
-        while node.level < level:
-            node = self.join(node, node, node, node)
-        return node
+def as_integers(leaves: Array) -> list[int]:
+    return [int.from_bytes(rows.tobytes(), "little") for rows in leaves.astype("<u8")]
 
-    def doubled(self, node: Node) -> Node:
-        """Return the same cells, in the middle of a square of twice the side."""
-        join, empty = self.join, self.empty(node.level - 1)
-        nw, ne, sw, se = node.quarters
-        return join(
-            join(empty, empty, empty, nw),
-            join(empty, empty, ne, empty),
-            join(empty, sw, empty, empty),
-            join(se, empty, empty, empty),
-        )
 
-    def adopt(self, root: Node) -> None:
-        """Share the nodes of a tree that was made elsewhere."""
-        for node in root.distinct_nodes():
-            if node.quarters:
-                self.branches.setdefault(node.quarters, node)
-            else:
-                self.leaves.setdefault(node.bits, node)
-
-    def plant(self, cells: Cells) -> Node:
-        """Return the root of a tree that holds `cells`."""
-        squares = self._leaves_by_place(cells.moved(0, -1))
-        level, empty = LEAF_LEVEL, self.leaf(0)
-        while not all(-1 <= x <= 0 and -1 <= y <= 0 for x, y in squares):
-            families: dict[tuple[int, int], list[Node]] = {}
-            for (x, y), node in squares.items():
-                families.setdefault((x >> 1, y >> 1), [empty] * 4)[(y & 1) * 2 + (x & 1)] = node
-            squares = {place: self.join(*family) for place, family in families.items()}
-            level, empty = level + 1, self.join(empty, empty, empty, empty)
-        return self.join(*(squares.get((x, y), empty) for y in (-1, 0) for x in (-1, 0)))
-
-    def _leaves_by_place(self, cells: Cells) -> dict[tuple[int, int], Node]:
-        columns, rows = cells.xs >> LEAF_LEVEL, cells.ys >> LEAF_LEVEL
-        order = np.lexsort((columns, rows))
-        columns, rows = columns[order], rows[order]
-        begins = np.ones(cells.population, bool)
-        begins[1:] = (columns[1:] != columns[:-1]) | (rows[1:] != rows[:-1])
-        bits = ((cells.ys & (LEAF - 1)) * STRIDE + (cells.xs & (LEAF - 1)))[order]
-        packed = np.zeros((int(begins.sum()), _LEAF_BYTES), np.uint8)
-        targets = np.cumsum(begins) - 1, bits >> 3
-        np.bitwise_or.at(packed, targets, (1 << (bits & 7)).astype(np.uint8))
-        places = zip(columns[begins].tolist(), rows[begins].tolist(), strict=True)
-        return {
-            place: self.leaf(int.from_bytes(row.tobytes(), "little"))
-            for place, row in zip(places, packed, strict=True)
-        }
+def as_leaves(integers: Iterable[int]) -> Array:
+    packed = b"".join(bits.to_bytes(LEAF * STRIDE // 8, "little") for bits in integers)
+    return np.frombuffer(packed, "<u8").astype(np.uint32).reshape(-1, LEAF)

@@ -22,13 +22,6 @@ typedef struct {
     uint64_t rows[SIDE];
 } Core;
 
-INLINE int count_bits(uint64_t word) /* compilers know this, and use the machine's instruction */
-{
-    word -= word >> 1 & 0x5555555555555555;
-    word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
-    return (int)(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
-}
-
 INLINE int lowest_bit(uint64_t word) { return count_bits(~word & (word - 1)); }
 
 INLINE uint64_t low_bits(int64_t count)

@@ -27,10 +27,15 @@ static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_speed
 
 PyMODINIT_FUNC PyInit__speedups(void)
 {
-    PyMethodDef *parts[] = {tile_functions, core_functions, table_functions, gif_functions, NULL};
+    PyMethodDef *parts[] = {tile_functions, core_functions, table_functions, gif_functions,
+                            quadtree_functions, NULL};
     PyObject *module = PyModule_Create(&definition);
     for (PyMethodDef **part = parts; module && *part; part++)
         if (PyModule_AddFunctions(module, *part) < 0)
             Py_CLEAR(module);
+    PyObject *type = module ? PyType_FromSpec(&node_table_type) : NULL;
+    if (!type || PyModule_AddObjectRef(module, "NodeTable", type) < 0)
+        Py_CLEAR(module);
+    Py_XDECREF(type);
     return module;
 }

@@ -17,26 +17,33 @@ typedef struct {
     } inputs[3];
 } Operation;
 
-typedef struct {
+struct Job {
     uint64_t *tiles, *registers;
     const int64_t *awake;
     const uint64_t *walls;
     const Operation *program; /* none for Life */
     Py_ssize_t count, layers, awake_count, operations, last_register, generations;
-} Job;
+};
 
-INLINE void life(uint64_t *restrict cells, uint64_t *restrict ones, uint64_t *restrict twos,
-                 int words)
+/* Counts each cell with those to its left and right, in two bits. */
+INLINE void sum_rows(const uint64_t *restrict cells, uint64_t *restrict ones,
+                     uint64_t *restrict twos, int words)
 {
     for (int at = 0; at < words; at++) {
         uint64_t middle = cells[at], west = middle << 1, east = middle >> 1;
         ones[at] = west ^ middle ^ east;
         twos[at] = (west & middle) | (east & (west | middle));
     }
+}
+
+/* Finishes a generation of Life. The rows above and below a word are `apart` words from it. */
+INLINE void apply_life(uint64_t *restrict cells, const uint64_t *restrict ones,
+                       const uint64_t *restrict twos, int words, int apart)
+{
     /* With the cell itself, a count of 3 gives life, and a count of 4 keeps it. */
     for (int at = 0; at < words; at++) {
-        uint64_t a = ones[at - 1], b = ones[at], c = ones[at + 1];
-        uint64_t d = twos[at - 1], e = twos[at], f = twos[at + 1];
+        uint64_t a = ones[at - apart], b = ones[at], c = ones[at + apart];
+        uint64_t d = twos[at - apart], e = twos[at], f = twos[at + apart];
         uint64_t one = a ^ b ^ c, carry = (a & b) | (c & (a | b));
         uint64_t two = d ^ e ^ f, four = (d & e) | (f & (d | e));
         uint64_t two_or_three = (two ^ carry) & ~four, four_or_five = ~(two ^ carry) & (two ^ four);
@@ -82,8 +89,10 @@ VECTORIZED static void run(const Job *job)
                 memcpy(walls + at * SIDE, job->walls + awake[at] * SIDE, SIDE * 8);
         }
         for (Py_ssize_t left = job->generations; left; left--) {
-            if (!job->operations)
-                life(REGISTER_AT(0), REGISTER_AT(1), REGISTER_AT(2), words);
+            if (!job->operations) {
+                sum_rows(REGISTER_AT(0), REGISTER_AT(1), REGISTER_AT(2), words);
+                apply_life(REGISTER_AT(0), REGISTER_AT(1), REGISTER_AT(2), words, 1);
+            }
             for (const Operation *op = job->program; op < job->program + job->operations; op++)
                 apply(op, REGISTER_AT(op->target), INPUT(0), INPUT(1), INPUT(2), words);
             for (int at = 0; job->walls && at < words; at++)
@@ -110,6 +119,60 @@ static bool is_sound(Job *job)
     return require(sound, "a tile, a register or a number of generations is out of range");
 }
 
+/* Returns a copy that has its own program and registers, all in one block for `free`. */
+static Job *with_registers(const Job *plan)
+{
+    size_t program_size = plan->operations * sizeof(Operation);
+    size_t words = (plan->last_register + 2) * REGISTER + 2 * PAD;
+    Job *job = calloc(sizeof(Job) + program_size + words * 8, 1);
+    if (!job)
+        return (Job *)PyErr_NoMemory();
+    char *rest = (char *)(job + 1) + program_size;
+    *job = *plan;
+    job->program = memcpy(job + 1, plan->program, program_size);
+    job->registers = (uint64_t *)(rest + -(uintptr_t)rest % (PAD * 8));
+    return job;
+}
+
+Job *job_for_squares(const Py_buffer *program)
+{
+    static const int64_t first_tile;
+    Job plan = {.awake = &first_tile, .count = 1, .layers = 1, .awake_count = 1, .last_register = 2};
+    plan.program = program->buf, plan.operations = program->len / sizeof(Operation);
+    bool sound = holds(program, plan.operations, sizeof(Operation)) && is_sound(&plan);
+    return sound ? with_registers(&plan) : NULL;
+}
+
+/* Life on one tile. Row r is word r % 8 * 8 + r / 8, so that the neighbours of eight words in a
+ * row are the eight before and after them, and a processor can hold the tile in its registers. */
+WIDELY_VECTORIZED static void life_in_square(uint64_t *rows, int generations)
+{
+    enum { LANES = 8 };
+    uint64_t cells[SIDE], ones[SIDE + 2 * LANES], twos[SIDE + 2 * LANES];
+    for (int row = 0; row < SIDE; row++)
+        cells[row % LANES * LANES + row / LANES] = rows[row];
+    while (generations--) {
+        sum_rows(cells, ones + LANES, twos + LANES, SIDE);
+        for (int lane = 0; lane < LANES; lane++) {
+            int above = SIDE + (lane + LANES - 1) % LANES, below = LANES + (lane + 1) % LANES;
+            ones[lane] = ones[above], ones[SIDE + LANES + lane] = ones[below];
+            twos[lane] = twos[above], twos[SIDE + LANES + lane] = twos[below];
+        }
+        apply_life(cells, ones + LANES, twos + LANES, SIDE, LANES);
+    }
+    for (int row = 0; row < SIDE; row++)
+        rows[row] = cells[row % LANES * LANES + row / LANES];
+}
+
+void step_square(Job *job, uint64_t *rows, int generations)
+{
+    job->tiles = rows, job->generations = generations;
+    if (job->operations)
+        run(job);
+    else
+        life_in_square(rows, generations);
+}
+
 /* step(tiles, layers, awake, walls or b"", program or b"", generations) */
 static PyObject *step(PyObject *module, PyObject *arguments)
 {
@@ -128,15 +191,13 @@ static PyObject *step(PyObject *module, PyObject *arguments)
     if (holds(tiles, job.count, job.layers * SIDE * 8) && holds(awake, job.awake_count, 8)
         && holds(walls, job.walls ? job.count : 0, SIDE * 8)
         && holds(program, job.operations, sizeof(Operation)) && is_sound(&job)) {
-        char *memory = calloc((job.last_register + 2) * REGISTER + 2 * PAD, 8);
-        if (memory) {
-            job.registers = (uint64_t *)(memory + -(uintptr_t)memory % (PAD * 8));
+        Job *ready = with_registers(&job);
+        if (ready) {
             Py_BEGIN_ALLOW_THREADS
-            run(&job);
+            run(ready);
             Py_END_ALLOW_THREADS
-        } else
-            PyErr_NoMemory();
-        free(memory);
+        }
+        free(ready);
     }
     return finish(buffers, 4, 0);
 }

@@ -14,7 +14,7 @@ from golrec.life.board import Board
 from golrec.life.cells import Cells
 from golrec.life.engines import Engine, tiling
 from golrec.life.engines.cores import Cores, cores_of, pack
-from golrec.life.engines.kernel import kernel_for, next_layers, program_for
+from golrec.life.engines.kernel import next_layers, program_for
 from golrec.life.engines.tiling import CORE, EVERYWHERE, HALO, SIDE
 from golrec.life.rules.lifelike import LIFE, LifeLike
 from golrec.util import limits, progress
@@ -149,7 +149,6 @@ class Tiles(Engine):
 
 _BATCH = 256  # tiles stepped at once: the kernel's temporaries then stay in the processor's cache
 _WORTH_A_THREAD = 40_000  # tiles times generations
-_FIRST_TILE = np.zeros(1, np.int64)
 
 
 def _step_tiles(
@@ -158,7 +157,7 @@ def _step_tiles(
     """Run the `awake` tiles in place. No cell lives outside the `walls`."""
     if native.speedups:
         awake = awake.astype(np.int64, copy=False)  # on a 32-bit machine, indices are narrower
-        program = _program(rule, len(tiles))
+        program = program_in_c(rule, len(tiles))
         _step_in_c(tiles, awake, b"" if walls is None else walls, program, generations)
         return
     for first in range(0, len(awake), _BATCH):
@@ -197,24 +196,9 @@ def _step_in_c(
         half()
 
 
-def stepped_square(bits: int, rule: LifeLike, generations: int) -> int:
-    """Run one two-state tile, given as an integer. Each generation spoils its edges further."""
-    if native.speedups:
-        tile = bytearray(bits.to_bytes(SIDE * 8, "little"))
-        native.speedups.step(tile, 1, _FIRST_TILE, b"", _program(rule, 1), generations)
-        return int.from_bytes(tile, "little")
-    kernel = kernel_for(rule.table)
-    for _ in range(generations):
-        bits = kernel(bits, _rows_of_integer) >> SIDE  # without the spoiled row, it stays short
-    return bits << generations * SIDE
-
-
-def _rows_of_integer(bits: int) -> tuple[int, int, int]:
-    return bits << SIDE, bits, bits >> SIDE
-
-
 @cache
-def _program(rule: LifeLike, layers: int) -> Array | bytes:
+def program_in_c(rule: LifeLike, layers: int) -> Array | bytes:
+    """Return a rule as the C module takes it."""
     if rule == LIFE:  # which is written out in C
         return b""
     return program_for(rule, layers)

@@ -1,0 +1,196 @@
+"""HashLife's nodes and their futures. This is the twin of native/node_table.c.
+
+A node is a number, which equal squares share. An empty square of any size is 0. Four nodes that
+make a square of side 2^L decide its middle half for 2^(L-2) generations. That future is worked out
+from nine overlapping squares of half the side, and remembered. The recursion ends at four leaves,
+which are stepped as one tile.
+
+A leap stops after a given number of new futures, and is then simply begun again: all that it had
+finished is remembered, so it is soon back where it was. A collection keeps the futures that were
+used since the one before. Those include that way back, so a leap ends however little is kept.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, count
+
+import numpy as np
+
+from golrec.life.engines.kernel import kernel_for
+from golrec.life.quadtree import (
+    LEAF,
+    LEAF_LEVEL,
+    STRIDE,
+    as_integers,
+    as_leaves,
+    square_mask,
+    stitch,
+)
+from golrec.life.rules.lifelike import LifeLike
+from golrec.util.arrays import Array
+
+_LEAF_MASK = square_mask(LEAF)
+_TO_MIDDLE = LEAF // 2 * (STRIDE + 1)
+
+_Nodes = tuple[int, ...]
+
+
+class _Stopped(Exception):
+    """A leap has worked out as many futures as it may."""
+
+
+class NodeTable:
+    """A root, and all that is known of the squares that it has been made of."""
+
+    def __init__(self, rule: LifeLike) -> None:
+        self._kernel = kernel_for(rule.table)
+        self._root, self._level = 0, LEAF_LEVEL + 1
+        self._bits, self._leaves = {0: 0}, {0: 0}
+        self._quarters: dict[int, _Nodes] = {0: (0, 0, 0, 0)}
+        self._branches: dict[_Nodes, int] = {(0, 0, 0, 0): 0}
+        self._unused = count(1)
+        # By four quarters and an exponent.
+        self._recent: dict[_Nodes, int] = {}
+        self._older: dict[_Nodes, int] = {}
+        self._squares = self._steps = self._last_square = 0
+
+    def counts(self) -> tuple[int, int, int, int, int]:
+        """Return the futures ever worked out, and the generations that tiles ran for them.
+
+        Then follow the leaves, the other nodes and the recent futures that it holds.
+        """
+        held = len(self._leaves) - 1, len(self._branches) - 1, len(self._recent)
+        return self._squares, self._steps, *held
+
+    def load(self, levels: Sequence[Array]) -> None:
+        """Make the root that of a tree."""
+        nodes = [*map(self._leaf, as_integers(levels[0]))]
+        for table in levels[1:]:
+            nodes = [self._join(*quarters) for quarters in np.take(nodes, table).tolist()]
+        self._root, self._level = nodes[-1], LEAF_LEVEL + len(levels) - 1
+
+    def dump(self) -> list[bytes]:
+        """Return the arrays of the root's tree, from the top down."""
+        levels, nodes = [], dict.fromkeys([0, self._root], 0)
+        for _ in range(LEAF_LEVEL, self._level):
+            quarters, nodes = self._quarters_of(nodes), {}
+            places = [nodes.setdefault(quarter, len(nodes)) for quarter in quarters]
+            levels.append(np.array(places, np.uint32).tobytes())
+        return [*levels, as_leaves(self._bits[node] for node in nodes).tobytes()]
+
+    def leap(self, exponent: int, squares: int) -> bool:
+        """Run the root for 2^exponent generations, unless that takes more new futures than this."""
+        self._last_square = self._squares + squares
+        root, level = self._root, self._level
+        around = self._surrounded(root)
+        while level < max(exponent, LEAF_LEVEL) + 2 or not self._has_margin(root):
+            root, level = self._join(*around), level + 1
+            around = self._surrounded(root)
+        try:
+            [root] = self._futures([(*around, exponent)], level + 1)
+        except _Stopped:
+            return False
+        while level > LEAF_LEVEL + 2 and self._has_margin(root):
+            root, level = self._middle(self._quarters[root], level), level - 1
+        self._root, self._level = root, level
+        return True
+
+    def collect(self) -> None:
+        """Forget the futures that are not recent, and the nodes that nothing needs."""
+        self._older, self._recent = self._recent, {}
+        kept = {0, self._root, *self._older.values()}
+        kept.update(chain.from_iterable(square[:4] for square in self._older))
+        for node, quarters in reversed(self._quarters.items()):
+            if node in kept:
+                kept.update(quarters)
+        self._bits = {node: bits for node, bits in self._bits.items() if node in kept}
+        self._quarters = {node: four for node, four in self._quarters.items() if node in kept}
+        self._leaves = {bits: node for node, bits in self._bits.items()}
+        self._branches = {four: node for node, four in self._quarters.items()}
+
+    def _leaf(self, bits: int) -> int:
+        node = self._leaves.get(bits)
+        if node is None:
+            self._bits[node := next(self._unused)] = bits
+            self._leaves[bits] = node
+        return node
+
+    def _join(self, *quarters: int) -> int:
+        node = self._branches.get(quarters)
+        if node is None:
+            self._quarters[node := next(self._unused)] = quarters
+            self._branches[quarters] = node
+        return node
+
+    def _quarters_of(self, nodes: Iterable[int]) -> list[int]:
+        return [quarter for node in nodes for quarter in self._quarters[node]]
+
+    def _has_margin(self, node: int) -> bool:
+        sixteenths = self._quarters_of(self._quarters[node])
+        return not any(each for at, each in enumerate(sixteenths) if at not in (3, 6, 9, 12))
+
+    def _surrounded(self, node: int) -> _Nodes:
+        """Return the quarters of a square that has the node in its middle."""
+        join, (nw, ne, sw, se) = self._join, self._quarters[node]
+        return join(0, 0, 0, nw), join(0, 0, ne, 0), join(0, sw, 0, 0), join(se, 0, 0, 0)
+
+    def _middle(self, square: _Nodes, level: int) -> int:
+        if level == LEAF_LEVEL + 1:
+            return self._run_leaves(square, 0)
+        of = self._quarters
+        return self._join(of[square[0]][3], of[square[1]][2], of[square[2]][1], of[square[3]][0])
+
+    def _run_leaves(self, square: _Nodes, generations: int) -> int:
+        of, kernel = self._bits, self._kernel
+        bits = stitch((of[square[0]], of[square[1]], of[square[2]], of[square[3]]), LEAF)
+        for _ in range(generations):
+            bits = kernel(bits, _rows) >> STRIDE  # without the spoiled row, it stays short
+        return self._leaf(bits >> _TO_MIDDLE - generations * STRIDE & _LEAF_MASK)
+
+    def _futures(self, squares: list[_Nodes], level: int) -> list[int]:
+        """Return the middles of squares, 2^exponent generations on, where exponent <= level - 2."""
+        results, recent = [], self._recent
+        for square in squares:
+            result = recent.get(square)
+            if result is None and (square[0] or square[1] or square[2] or square[3]):
+                result = self._older.get(square)
+                if result is None:
+                    result = self._work_out(square, level)
+                recent[square] = result
+            results.append(result or 0)
+        return results
+
+    def _work_out(self, square: _Nodes, level: int) -> int:
+        if self._squares >= self._last_square:
+            raise _Stopped
+        if level == LEAF_LEVEL + 1:
+            result = self._run_leaves(square, 1 << square[4])
+            self._steps += 1 << square[4]
+        else:
+            result = self._from_ninths(square, level)
+        self._squares += 1
+        return result
+
+    def _from_ninths(self, square: _Nodes, level: int) -> int:
+        of, (nw, ne, sw, se, exponent) = self._quarters, square
+        n = min(exponent, level - 3)  # a whole leap is taken in two halves
+        # A letter for each row of the sixteen parts, and a digit for each column.
+        (a1, a2, b1, b2), (a3, a4, b3, b4) = of[nw], of[ne]
+        (c1, c2, d1, d2), (c3, c4, d3, d4) = of[sw], of[se]
+        ninths: list[_Nodes] = [
+            (a1, a2, b1, b2, n), (a2, a3, b2, b3, n), (a3, a4, b3, b4, n),
+            (b1, b2, c1, c2, n), (b2, b3, c2, c3, n), (b3, b4, c3, c4, n),
+            (c1, c2, d1, d2, n), (c2, c3, d2, d3, n), (c3, c4, d3, d4, n),
+        ]  # fmt: skip
+        if n < exponent:
+            a, b, c, d, e, f, g, h, i = self._futures(ninths, level - 1)
+        else:
+            a, b, c, d, e, f, g, h, i = [self._middle(ninth, level - 1) for ninth in ninths]
+        quarters: list[_Nodes] = [
+            (a, b, d, e, n), (b, c, e, f, n),
+            (d, e, g, h, n), (e, f, h, i, n),
+        ]  # fmt: skip
+        return self._join(*self._futures(quarters, level - 1))
+
+
+def _rows(bits: int) -> tuple[int, int, int]:
+    return bits << STRIDE, bits, bits >> STRIDE
