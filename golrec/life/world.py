@@ -213,7 +213,8 @@ class World:
             self._credit = math.inf
             self._engine = self._try_tiles(engine.snapshot(), engine.generation) or engine
             self._next_trial = 3 * self.work
-        else:
+            return
+        if self._credit < math.inf:  # counting the cells costs as much as a short leap
             tile_count = self._tiles_per_cell * engine.population
             self._credit += covered * tiles.work_per_generation(tile_count)
 

@@ -69,4 +69,4 @@ void step_square(Job *job, uint64_t *rows, int generations);
 
 extern PyType_Spec node_table_type;
 extern PyMethodDef tile_functions[], core_functions[], table_functions[], gif_functions[];
-extern PyMethodDef quadtree_functions[];
+extern PyMethodDef quadtree_functions[], pixel_functions[];

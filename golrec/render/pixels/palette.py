@@ -12,6 +12,7 @@ from math import ceil, dist
 
 import numpy as np
 
+from golrec import native
 from golrec.render.themes import mix
 from golrec.util.arrays import Array, Bytes, Ints, looked_up
 from golrec.util.values import Color
@@ -129,15 +130,15 @@ class Palette:
         if self._nearest is None:
             blank = np.full(1 << 21, _UNKNOWN, np.uint8)
             self._nearest = self._tables.setdefault(tuple(self._usable), blank)
-        keys = _keys(colors)
-        pixels = self._nearest.take(keys)
-        if (unknown := pixels == _UNKNOWN).any():
-            new = np.unique(keys[unknown])
+        pixels = np.empty(colors.shape, np.uint8)
+        if _look_up(colors, self._nearest, pixels):
+            unknown = np.flatnonzero(pixels == _UNKNOWN)
+            new, which = np.unique(_keys(colors.take(unknown)), return_inverse=True)
             channels = np.stack([new >> 14, new >> 7 & 127, new & 127], axis=1)
             usable = np.array(self._usable)
             apart = (channels[:, None] - np.array(self.colors)[usable] // 2) ** 2
-            self._nearest[new] = usable[apart.sum(axis=2).argmin(axis=1)]
-            pixels = self._nearest.take(keys)
+            self._nearest[new] = found = usable[apart.sum(axis=2).argmin(axis=1)]
+            pixels.put(unknown, found[which])
         return pixels
 
     def rgba_table(self) -> Bytes:
@@ -150,6 +151,13 @@ class Palette:
     def rgb(self, pixels: Bytes) -> Bytes:
         """Return pixels as RGB, or as RGBA if the background is transparent."""
         return self.rgba_table()[:, : 4 if self.transparent else 3].take(pixels, axis=0)
+
+
+def _look_up(colors: Ints, table: Bytes, pixels: Bytes) -> int:
+    """Write each colour's entry in the table, and return how many are unknown."""
+    if native.speedups:
+        return int(native.speedups.look_up_colors(np.ascontiguousarray(colors), table, pixels))
+    return int(np.count_nonzero(table.take(_keys(colors), out=pixels, mode="clip") == _UNKNOWN))
 
 
 def _keys(colors: Ints) -> Ints:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from golrec import native
 from golrec.render.colormap import Colormap
 from golrec.render.frames import Frame
 from golrec.render.pixels.cells import (
@@ -158,6 +159,7 @@ def _widener(sprite_row: Bytes) -> Callable[[Bytes], Bytes]:
 # So an edge that lies between two pixels shades them both, and nothing jumps as the camera moves.
 
 _GRID_SHADES = 12  # all its lines change shade at once, so a coarse step would flicker
+_MOST_TAPS = 3  # dots under a pixel, each way
 
 
 class _Axis(NamedTuple):
@@ -166,6 +168,13 @@ class _Axis(NamedTuple):
     dots: Ints
     weights: Ints
     beyond: Array  # [pixel]: how far into a cell's rounded corner
+    repeats: Ints  # [pixel]: how many equal ones it stands for
+
+    def in_c(self, dots: int) -> Array:
+        """Return it as [pixel, dots or weights, tap], where there are so many dots."""
+        taps = np.zeros((len(self.repeats), 2, _MOST_TAPS), np.int32)
+        taps.T[: len(self.dots)] = np.stack([self.dots.clip(0, dots - 1), self.weights], axis=1)
+        return taps
 
 
 class _Resampler:
@@ -187,56 +196,63 @@ class _Resampler:
                 palette.add_ramp(theme.dead, color)
 
     def draw(self, frame: Frame, grids: Sequence[DotGrid], width: int, height: int) -> Bytes:
-        if len(grids) > 1:
-            fine, coarse = (self._colors(frame, grid, width, height)[0] for grid in grids)
-            return self._palette.nearest(mixed(fine, coarse, shares(float(grids[1].weight))))
-        colors, heights, widths = self._colors(frame, grids[0], width, height, merge=True)
-        return self._palette.nearest(colors).repeat(widths, axis=1).repeat(heights, axis=0)
+        colors = None
+        for grid in grids:
+            dot, scale = float(grid.dot), Fraction(grid.dot, grid.window.cells_per_dot)
+            side = dot - self._style.gap(scale)
+            radius = side * self._style.corner_share(scale)
+            across, down = (
+                _axis(pixels, float(offset), dot, side, radius, merge=len(grids) == 1 and dot > 1)
+                for pixels, offset in zip((width, height), grid.offset, strict=True)
+            )
+            share = WHOLE if colors is None else int(shares(float(grid.weight)))
+            colors = self._averaged(frame.color_indices[grid.window], across, down, colors, share)
+            if radius:  # so cells are large, and there is one grid
+                colors = self._rounded(colors, across, down, radius)
+        assert colors is not None
+        pixels = self._palette.nearest(colors)
+        if pixels.shape == (height, width):
+            return pixels
+        return pixels.repeat(across.repeats, axis=1).repeat(down.repeats, axis=0)
 
-    def _colors(
-        self, frame: Frame, grid: DotGrid, width: int, height: int, merge: bool = False
-    ) -> tuple[Ints, Ints, Ints]:
-        """Return packed colours, and how often each row and column repeats if they `merge`."""
-        color_indices, dot = frame.color_indices[grid.window], float(grid.dot)
-        scale = Fraction(grid.dot, grid.window.cells_per_dot)
-        side = dot - self._style.gap(scale)
-        radius = side * self._style.corner_share(scale)
-        across, widths = _axis(width, float(grid.offset[0]), dot, side, radius, merge)
-        down, heights = _axis(height, float(grid.offset[1]), dot, side, radius, merge)
+    def _averaged(
+        self, color_indices: Bytes, across: _Axis, down: _Axis, under: Ints | None, share: int
+    ) -> Ints:
+        """Return the pixels' packed colours. They have a `share` over any `under`, which is lost."""
+        if native.speedups:
+            shape, (height, width) = (len(down.repeats), len(across.repeats)), color_indices.shape
+            colors = np.empty(shape, np.int64) if under is None else under
+            dots = np.ascontiguousarray(color_indices), width, self._packed_colors, self._line
+            native.speedups.resample(*dots, across.in_c(width), down.in_c(height), share, colors)
+            return colors
+        beyond_line = self._packed_colors - self._line  # what no dot covers is a line
         rows = sum(
-            self._packed_colors.take(color_indices.take(dots, axis=1, mode="clip")) * weights
+            beyond_line.take(color_indices.take(dots, axis=1, mode="clip")) * weights
             for dots, weights in zip(across.dots, across.weights, strict=True)
         )
         sums = sum(
             np.take(rows, dots, axis=0, mode="clip") * weights[:, None]
             for dots, weights in zip(down.dots, down.weights, strict=True)
         )
-        if side == dot and not radius:
-            return unweighted(np.asarray(sums), 2 * SHARE_BITS), heights, widths
+        colors = unweighted(np.asarray(sums + WHOLE**2 * self._line), 2 * SHARE_BITS)
+        return colors if under is None else mixed(under, colors, np.asarray(share))
+
+    def _rounded(self, colors: Ints, across: _Axis, down: _Axis, radius: float) -> Ints:
         body = np.multiply.outer(down.weights.sum(axis=0), across.weights.sum(axis=0))
-        gaps = (WHOLE**2 - body) * self._line
-        colors = unweighted(sums + gaps, 2 * SHARE_BITS)
-        if radius:
-            round_body = rounded_coverage(down.beyond, across.beyond, radius) * WHOLE**2
-            in_corner = np.multiply.outer(down.beyond, across.beyond) > 0
-            kept = np.where(in_corner, round_body / np.maximum(body, 1), 1)
-            colors = mixed(
-                unweighted(body * self._packed_colors[0] + gaps, 2 * SHARE_BITS),
-                colors,
-                shares(kept),
-            )
-        return colors, heights, widths
+        round_body = rounded_coverage(down.beyond, across.beyond, radius) * WHOLE**2
+        in_corner = np.multiply.outer(down.beyond, across.beyond) > 0
+        kept = np.where(in_corner, round_body / np.maximum(body, 1), 1)
+        empty = body * self._packed_colors[0] + (WHOLE**2 - body) * self._line
+        return mixed(unweighted(empty, 2 * SHARE_BITS), colors, shares(kept))
 
 
-def _axis(
-    pixels: int, offset: float, dot: float, side: float, radius: float, merge: bool
-) -> tuple[_Axis, Ints]:
-    """Return an axis, and how often each of its pixels repeats. `side` is a dot without its gap."""
+def _axis(pixels: int, offset: float, dot: float, side: float, radius: float, merge: bool) -> _Axis:
+    """Return an axis, whose equal pixels may `merge`. `side` is a dot without its gap."""
     count = int((pixels + offset) / dot) + 4
     starts = np.rint((np.arange(count) * dot - offset) * WHOLE).astype(np.int64)
     ends = starts[1:] - round((dot - side) * WHOLE)
     edges = np.arange(pixels) * WHOLE
-    taps = np.arange(2 if dot >= 1 else 3)[:, None]
+    taps = np.arange(2 if dot >= 1 else _MOST_TAPS)[:, None]
     dots = np.searchsorted(starts, edges, "right") - 1 + taps
     overlaps = np.minimum(edges + WHOLE, ends[dots]) - np.maximum(edges, starts[dots])
     weights = np.maximum(overlaps, 0)
@@ -248,4 +264,4 @@ def _axis(
     if merge:
         differs[1:] = np.diff(np.vstack([dots, weights, beyond])).any(axis=0)
     kept = np.flatnonzero(differs)
-    return _Axis(dots[:, kept], weights[:, kept], beyond[kept]), run_lengths(kept, pixels)
+    return _Axis(dots[:, kept], weights[:, kept], beyond[kept], run_lengths(kept, pixels))
