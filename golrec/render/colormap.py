@@ -211,10 +211,12 @@ class Colormap:
 
         A square root spreads out the low densities that Life has; a third full is full.
         """
-        thresholds = [zoom**2 / 3 * (n / _DENSITY_SHADES) ** 2 for n in range(1, _DENSITY_SHADES)]
-        occupied, color_indices = np.flatnonzero(counts != 0), np.zeros(counts.shape, np.uint8)
-        shades = np.searchsorted(np.maximum(thresholds, 1), counts.ravel()[occupied])
-        color_indices.ravel()[occupied] = self._first_density + shades
+        if zoom < 256:  # narrow numbers are quicker to compare
+            counts = counts.astype(np.min_scalar_type(zoom**2))
+        color_indices = (counts > 0).view(np.uint8) * np.uint8(self._first_density)
+        for shade in range(1, _DENSITY_SHADES):
+            threshold = max(1, int(zoom**2 / 3 * (shade / _DENSITY_SHADES) ** 2))
+            color_indices += (counts > threshold).view(np.uint8)
         return color_indices
 
 
