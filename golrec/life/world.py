@@ -108,7 +108,7 @@ class World:
 
     @property
     def work(self) -> float:
-        """The effort so far, roughly in microseconds without the C module.
+        """The effort so far, roughly in microseconds that tiles take without the C module.
 
         It is counted, never timed, and is the same with that module.
         """

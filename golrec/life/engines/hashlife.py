@@ -26,7 +26,8 @@ CACHE_ENTRIES = 2_500_000
 _FEWEST_ENTRIES, _CELLS_AN_ENTRY = 50_000, 20
 _LEAF_ENTRIES = 4  # a leaf is as large as so many other nodes or futures
 
-_SQUARE_WORK, _STEP_WORK, _LOOK_WORK = 10, 3, 50  # in the units of `World.work`
+# In the units of `World.work`, as they weigh against tiles in C. The twin takes five times as long.
+_SQUARE_WORK, _STEP_WORK, _LOOK_WORK = 2.5, 0.375, 50
 _SQUARES_BETWEEN_PAUSES = 500
 _FINEST_FINGERPRINT = 1024
 
@@ -79,11 +80,9 @@ class HashLife(Engine):
                 self.generation += 1 << exponent
                 self._leapt += 1 << exponent
             squares, steps, *_ = self._table.counts()
-            earlier, self._table_work = (
-                self._table_work,
-                _SQUARE_WORK * squares + _STEP_WORK * steps,
-            )
-            self.work += self._table_work - earlier
+            in_table = _SQUARE_WORK * squares + _STEP_WORK * steps
+            self.work += in_table - self._table_work
+            self._table_work = in_table
             progress.pulse()
         return 1 << exponent
 
@@ -110,6 +109,7 @@ class HashLife(Engine):
         if not self._tree:
             leaves, *others = (np.frombuffer(rows, np.uint32) for rows in self._table.dump()[::-1])
             self._tree = Tree([leaves.reshape(-1, LEAF), *(rows.reshape(-1, 4) for rows in others)])
+            self.work += sum(map(len, self._tree.levels))
         return self._tree
 
     def window(self, box: Box) -> Bytes:
