@@ -24,8 +24,8 @@ from golrec.util.geometry import Box
 _SMALL_TREE = 2_000_000  # cells; a larger tree is not expanded unless HashLife fails at it
 _SHORTEST_JUMP = 64  # generations; fewer are simply run, on the engine at hand
 _FIRST_STRETCH = 50_000  # work on tiles before HashLife is first thought of
-_MOST_ON_TRUST = 3_000_000  # work that HashLife is lent for the generations ahead
-_MOVING_WORK = 60  # for each tile carried from one engine to the other
+_MOST_ON_TRUST = 1_000_000  # work that HashLife is lent for the generations ahead
+_TILE_LOAN, _CELL_LOAN = 160, 0.5  # the least for each that is worth carrying them to HashLife
 
 
 class World:
@@ -61,7 +61,8 @@ class World:
             )
         if self._free_to_switch:
             small = isinstance(pattern.body, Cells) or pattern.body.population <= _SMALL_TREE
-            if small and (tiled := self._try_tiles(pattern.body, pattern.generation)):
+            tiled = self._try_tiles(pattern.body, pattern.generation) if small else None
+            if tiled and tiled.has_room_to_grow:
                 return tiled
         elif pattern.engine != "hashlife":
             return self._tiles(pattern.body, pattern.generation)
@@ -80,7 +81,7 @@ class World:
         if body.population > limits.LIVE_CELLS or not tiles.can_address(body.bounds()):
             return None
         try:
-            return self._tiles(body, generation).with_room_to_grow()
+            return self._tiles(body, generation)
         except (WorldTooLargeError, InputError):
             return None
 
@@ -190,9 +191,10 @@ class World:
         if self.work < self._next_trial or remaining <= 0:
             return
         ahead = remaining * tiles.work_per_generation(engine.tile_count)
-        loan = min(ahead / 16, _MOST_ON_TRUST) + self.work / 4
+        loan = min(ahead / 48, _MOST_ON_TRUST) + self.work / 12
         self._next_trial = 2 * self.work
-        if loan > 8 * _MOVING_WORK * engine.tile_count and ahead + self.work > 8 * _FIRST_STRETCH:
+        least = max(_TILE_LOAN * engine.tile_count, _CELL_LOAN * engine.population)
+        if loan > least and ahead + self.work > 8 * _FIRST_STRETCH:
             self._move_to_hashlife(engine, loan)
 
     def _move_to_hashlife(self, engine: Tiles, loan: float) -> None:

@@ -96,6 +96,17 @@ def test_a_macrocell_lies_where_golly_puts_it(program):
     assert golrec.load("out.mc").cells() == golrec.load("in.rle").cells()
 
 
+def test_a_galaxy_of_metapixels_is_shown_changing_with_no_options(program, speedups):
+    [path] = golly_patterns(program("bgolly")).rglob("metapixel-galaxy.mc.gz")
+    report = golrec.export(path, "out.gif")
+    first, *_, last = (np.asarray(picture.convert("L")) for picture, _ in decode("out.gif"))
+    assert np.count_nonzero(first != last) > first.size / 10
+    generation = str(report.ticks - 1)
+    command = [program("bgolly"), "-a", "HashLife", "-m", generation, "-i", generation, path]
+    population = subprocess.check_output(command, text=True).split()[-1].replace(",", "")
+    assert golrec.load(path).advance(report.ticks - 1).population == int(population)
+
+
 def algorithm_for(rule, path):
     if not isinstance(rule, LifeLike):
         return "Larger than Life" if isinstance(rule, LargerThanLife) else "RuleLoader"

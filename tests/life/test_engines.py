@@ -136,12 +136,22 @@ def test_a_soup_stays_on_tiles_and_a_gun_does_not():
 
 
 def test_a_small_cache_changes_no_result(monkeypatch):
-    monkeypatch.setattr(hashlife, "CACHE_NODES", 2000)
+    monkeypatch.setattr(hashlife, "CACHE_ENTRIES", 2000)
     state = golrec.load("acorn")._pattern
     engine = hashlife.HashLife(state.body, state.rule, 0, 10**8)
     engine.advance(5206)
     assert engine.population == 633
-    assert engine.cached_nodes < 5000
+    assert engine.entries < 8000
+
+
+def test_a_failed_trial_goes_back_to_tiles_even_near_the_limit(monkeypatch):
+    monkeypatch.setattr("golrec.life.world._FIRST_STRETCH", 6000)
+    monkeypatch.setattr("golrec.life.world._MOST_ON_TRUST", 50_000)
+    soup = golrec.load("random", size="200x200", edges="infinite", rule="Seeds", max_world="500k")
+    world, engines = World(soup._pattern, horizon=10**9), []
+    with progress.watching(lambda _: engines.append(world.engine_name)):
+        world.advance(200)
+    assert "hashlife" in engines and world.engine_name == "tiles"
 
 
 def test_a_board_skips_its_cycles():
@@ -149,7 +159,10 @@ def test_a_board_skips_its_cycles():
     assert glider.advance(4 * 77 * 10**12 + 5).cells() == glider.advance(5).cells()
 
 
-@pytest.mark.parametrize("rule", ["Seeds", "Brian's Brain"])
-def test_an_explosion_stops_at_the_stated_size(rule):
+@pytest.mark.parametrize(
+    ("rule", "engine"), [("Seeds", "auto"), ("Seeds", "hashlife"), ("Brian's Brain", "auto")]
+)
+def test_an_explosion_stops_at_the_stated_size(rule, engine):
+    soup = golrec.load("random", edges="infinite", rule=rule, max_world="200k", engine=engine)
     with pytest.raises(golrec.GolrecError, match=r"200,000 cells.*--max-world"):
-        golrec.load("random", edges="infinite", rule=rule, max_world="200k").advance(10**6)
+        soup.advance(10**6)

@@ -1,10 +1,12 @@
 """The C module against its Python twins, and against arguments of the wrong size."""
 
+import os
 import random
 import signal
 import subprocess
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -16,15 +18,25 @@ import golrec
 from golrec import native
 from golrec.life.board import parse_board
 from golrec.life.cells import Cells
+from golrec.life.engines import hashlife
 from golrec.life.engines.blocks import Numbering
 from golrec.life.pattern import Pattern
+from golrec.life.quadtree import Tree, aligned
 from golrec.life.rules import lookup
 from golrec.life.rules.finding import find_rule
 from golrec.life.rules.lifelike import LIFE, LifeLike, totalistic_table
-from golrec.life.world import World
+from golrec.life.world import World, run_to
 from golrec.util.geometry import Box
 
 pytestmark = pytest.mark.native
+
+ZOOM = {
+    "start": 2000,
+    "engine": "hashlife",
+    "width": 93,
+    "view": [0, 0, 9, 7],
+    "shot": [{"to": 2030, "seconds": 1, "view": "all"}],
+}
 
 
 def random_rule(rng, may_fill):
@@ -85,13 +97,56 @@ def test_indices_may_have_32_bits(either_path, monkeypatch, board, births):
     assert run() == wanted
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_hashlife(both_paths, seed):
+@pytest.mark.parametrize("seed", range(24))
+def test_hashlife(both_paths, monkeypatch, seed):
+    """The table is so small that it is collected in the middle of leaps."""
+    monkeypatch.setattr(hashlife, "CACHE_ENTRIES", [40, 300, 10**6][seed % 3])
+    monkeypatch.setattr(hashlife, "_SQUARES_BETWEEN_PAUSES", 30)
     rng = np.random.default_rng(seed)
-    rule = LifeLike(random_rule(rng, may_fill=False).table)
+    rule = LifeLike(random_rule(rng, may_fill=False).table) if seed % 4 else LIFE
     state = Pattern(random_cells(rng, 2, None), rule, engine="hashlife")
-    in_c, in_python = both_paths(all_that_shows, state, [1, 38], seed)
+    strides = [1, 38, int(rng.integers(500 if rule == LIFE else 30))]
+    in_c, in_python = both_paths(all_that_shows, state, strides, seed)
     assert in_c == in_python
+    on_tiles = run_to(replace(state, engine="tiles"), sum(strides))
+    assert run_to(state, sum(strides)).body.cells().same_as(on_tiles.body.cells())
+
+
+@pytest.mark.parametrize("zoom", [1, 2, 3, 8, 24, 32, 64, 100])
+def test_repeated_nodes_are_drawn_as_their_cells_are(either_path, zoom):
+    rng = np.random.default_rng(zoom)
+    squares = rng.random((3, 64, 64)) < np.reshape([0, 0.02, 0.5], (3, 1, 1))
+    grid = np.block([[squares[each] for each in row] for row in rng.integers(3, size=(6, 6))])
+    cells = Cells.from_grid(grid).moved(-128, -127)
+    tree = Tree.of_cells(cells)
+    for corner in rng.integers(-200, 0, (4, 2)).tolist():
+        box = Box(*corner, 300 // zoom * zoom, 400 // zoom * zoom)
+        for view in (box, aligned(box, zoom)):
+            assert np.array_equal(tree.density(view, zoom), cells.within(view).density(view, zoom))
+
+
+def test_a_table_refuses_what_is_no_tree(speedups):
+    table = speedups.NodeTable(b"")
+    leaves, root = np.ones((2, 32), np.uint32), np.array([[0, 0, 0, 1]], np.uint32)
+    for levels in ([leaves], [leaves, root + 1], [leaves, root[:, :3].copy()], [leaves[:0], root]):
+        with pytest.raises(ValueError):
+            table.load(levels)
+    for exponent in (-1, 256):
+        with pytest.raises(ValueError):
+            table.leap(exponent, 1)
+
+
+@pytest.mark.skipif(sys.platform != "linux" or "LD_PRELOAD" in os.environ, reason="limits memory")
+def test_a_table_that_cannot_grow_is_a_clear_error(speedups):
+    script = (
+        "import resource, golrec.cli, golrec.jobs.info, golrec.life.world\n"
+        "size = int(open('/proc/self/statm').read().split()[0]) * resource.getpagesize()\n"
+        "resource.setrlimit(resource.RLIMIT_AS, (size + 30_000_000,) * 2)\n"
+        "golrec.cli.main()"
+    )
+    job = ["info", "gosper", "--rule", "Seeds", "--engine", "hashlife", "--start", "10^6"]
+    done = subprocess.run([sys.executable, "-c", script, *job], capture_output=True, text=True)
+    assert (done.returncode, done.stderr[:20]) == (1, "error: out of memory")
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -128,6 +183,8 @@ def test_items_are_numbered_as_they_are_first_seen(either_path, words):
         ("r-pentomino", {"cell": 1}),
         ("gosper", {"start": 10**6, "view": "all", "ticks": 3}),
         ("random", {"size": "60x50", "rule": "Star Wars", "ticks": 30}),
+        ("gosper", ZOOM),
+        ("gosper", {**ZOOM, "shape": "circle", "trails": 2, "transparent": True}),
     ],
 )
 def test_the_director_decides_alike_and_the_bytes_are_the_same(both_paths, pattern, options):
@@ -153,10 +210,12 @@ def calls(speedups, monkeypatch):
     names = [name for name in dir(speedups) if not name.startswith("_")]
     monkeypatch.setattr(native, "speedups", SimpleNamespace(**{name: spy(name) for name in names}))
     golrec.export("random", "a.gif", size="60x50", ticks=40)
+    golrec.export("gosper", "a.gif", **ZOOM)
     cells = random_cells(np.random.default_rng(1), 3, None).placed_at(-20, -20)
     all_that_shows(Pattern(cells, find_rule("WireWorld")), [70], 0)
     all_that_shows(Pattern(cells, find_rule("Star Wars"), parse_board("P300,300")), [20], 0)
     assert sorted(found) == names
+    del found["NodeTable"]  # which has a test of its own
     return found
 
 
@@ -197,11 +256,12 @@ def test_wild_numbers_are_refused_or_harmless(speedups, calls):
     assert refusals > 100
 
 
-def test_ctrl_c_stops_a_long_jump(speedups):
+@pytest.mark.parametrize("world", ["", "edges='infinite', engine='hashlife'"])
+def test_ctrl_c_stops_a_long_jump(speedups, world):
     script = (
         "import golrec, signal\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "soup = golrec.load('random', size='900x900', rule='Seeds')\n"
+        f"soup = golrec.load('random', size='900x900', rule='Seeds', {world})\n"
         "print(flush=True)\n"
         "soup.advance(10**15)"
     )

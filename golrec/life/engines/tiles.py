@@ -68,10 +68,10 @@ class Tiles(Engine):
     def tile_count(self) -> int:
         return len(self._keys)
 
-    def with_room_to_grow(self) -> Tiles:
-        """Return itself, or raise unless the pattern is well within the world's limit."""
-        self._check_size(3 * len(self._keys))
-        return self
+    @property
+    def has_room_to_grow(self) -> bool:
+        """Whether the pattern is well within the world's limit."""
+        return 3 * len(self._keys) * CORE**2 <= self._max_cells
 
     def advance(self, generations: int) -> None:
         while generations > 0:

@@ -218,7 +218,7 @@ class _Resampler:
     def _averaged(
         self, color_indices: Bytes, across: _Axis, down: _Axis, under: Ints | None, share: int
     ) -> Ints:
-        """Return the pixels' packed colours. They have a `share` over any `under`, which is lost."""
+        """Return the pixels' packed colours, by a `share` over any `under`, which is used up."""
         if native.speedups:
             shape, (height, width) = (len(down.repeats), len(across.repeats)), color_indices.shape
             colors = np.empty(shape, np.int64) if under is None else under
