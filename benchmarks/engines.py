@@ -1,10 +1,13 @@
 """The engines beside bgolly's."""
 
 import json
+import re
 import shutil
+import statistics
+from itertools import count
 from pathlib import Path
 
-from measuring import GOLREC, once, race, row, timed_row, without_c
+from measuring import GOLREC, HERE, once, race, row, timed_row, without_c
 
 
 def population_at(path, generation):
@@ -39,10 +42,6 @@ def engines(runs):
         work = f"{side}×{side} soup on the {world}, {generations:,} generations"
         timed_row(work, ours, "bgolly", theirs)
         timed_row("the same, without C", slower, "bgolly", theirs)
-    galaxy = in_golly("metapixel-galaxy.mc.gz")
-    ours, theirs = race(runs, [population_at(galaxy, 2**16)], [bgolly(galaxy, 2**16, "HashLife")])
-    assert_same_population(ours, theirs)
-    timed_row("metapixel-galaxy to generation 65,536", ours, "bgolly's HashLife", theirs)
     breeder = in_golly("breeder.lif")
     ours, theirs = race(runs, [population_at(breeder, 2**20)], [bgolly(breeder, 10_000)])
     assert json.loads(ours.output)["population"] == 1_432_547_841
@@ -56,6 +55,42 @@ def engines(runs):
     row("two gliders 10^9 cells apart, 10,000 generations", far, f"side by side: {near}", ratio)
     explosion = once([*population_at("gosper", 10**6), "--rule", "B2/S"], status=1)
     print(f"| Gosper gun under B2/S, until it meets the world's limit | {explosion} | | |")
+
+
+def hashlife(runs):
+    def beside_bgolly(path, exponent, runs):
+        ours, theirs = race(
+            runs, [population_at(path, 2**exponent)], [bgolly(path, 2**exponent, "HashLife")]
+        )
+        assert_same_population(ours, theirs)
+        return f"{path.name.split('.')[0]} to generation 2^{exponent}", ours, "bgolly", theirs
+
+    def ratio(result):
+        return result[1].seconds / result[3].seconds
+
+    galaxy, results = in_golly("metapixel-galaxy.mc.gz"), []
+    timed_row(*beside_bgolly(galaxy, 18, runs))
+    for path in sorted(galaxy.parent.iterdir()):
+        if path.name != "wolfram22.mc":  # a rule that golrec refuses
+            slow = (n for n in count(10) if once(bgolly(path, 2**n, "HashLife")).seconds > 1)
+            results.append(beside_bgolly(path, next(slow), min(runs, 3)))
+    worst, *measures = max(results, key=ratio)
+    timed_row(f"Golly's HashLife folder: the worst of {len(results)} ({worst})", *measures)
+    row("the same: the median", "", "", statistics.median(map(ratio, results)))
+
+
+def zooms(runs):
+    shutil.copy(in_golly("metapixel-galaxy.mc.gz"), ".")
+    page = (HERE.parent / "docs/scenes.md").read_text(encoding="utf-8")
+    Path("galaxy.toml").write_text(re.search(r"(?s)# galaxy.toml\n(.*?)```", page)[1])
+    for work, source in (
+        ("`export metapixel-galaxy.mc.gz --gif`", "metapixel-galaxy.mc.gz"),
+        ("the [zoom out of it](scenes.md#the-camera), 540×960", "galaxy.toml"),
+    ):
+        command = [GOLREC, "export", source, "--gif"]
+        ours, slower = race(min(runs, 2), [[*command, "a.gif"]], [without_c([*command, "b.gif"])])
+        assert Path("a.gif").read_bytes() == Path("b.gif").read_bytes()
+        timed_row(work, ours, "without C", slower)
 
 
 def rules(runs):

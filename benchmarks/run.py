@@ -18,7 +18,7 @@ from pathlib import Path
 
 import numpy as np
 from defaults import IMPORTS, slow_defaults, startup
-from engines import engines, population_at, rules
+from engines import engines, hashlife, population_at, rules, zooms
 from gif_sizes import gif_sizes, size_and_best
 from measuring import (
     GOLREC,
@@ -237,6 +237,8 @@ def main():
         startup,
         slow_defaults,
         engines,
+        hashlife,
+        zooms,
         rules,
         objects,
         labels,

@@ -6,7 +6,9 @@ import re
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
+from helpers.decoders import decode
 from helpers.golly import by_golly, golly_patterns, states_of
 
 import golrec
@@ -99,7 +101,7 @@ def test_a_macrocell_lies_where_golly_puts_it(program):
 def test_a_galaxy_of_metapixels_is_shown_changing_with_no_options(program, speedups):
     [path] = golly_patterns(program("bgolly")).rglob("metapixel-galaxy.mc.gz")
     report = golrec.export(path, "out.gif")
-    first, *_, last = (np.asarray(picture.convert("L")) for picture, _ in decode("out.gif"))
+    first, *_, last = (picture[..., 1] for picture, _ in decode("out.gif"))
     assert np.count_nonzero(first != last) > first.size / 10
     generation = str(report.ticks - 1)
     command = [program("bgolly"), "-a", "HashLife", "-m", generation, "-i", generation, path]

@@ -145,13 +145,17 @@ def test_a_small_cache_changes_no_result(monkeypatch):
 
 
 def test_a_failed_trial_goes_back_to_tiles_even_near_the_limit(monkeypatch):
-    monkeypatch.setattr("golrec.life.world._FIRST_STRETCH", 6000)
-    monkeypatch.setattr("golrec.life.world._MOST_ON_TRUST", 50_000)
-    soup = golrec.load("random", size="200x200", edges="infinite", rule="Seeds", max_world="500k")
-    world, engines = World(soup._pattern, horizon=10**9), []
-    with progress.watching(lambda _: engines.append(world.engine_name)):
-        world.advance(200)
-    assert "hashlife" in engines and world.engine_name == "tiles"
+    def fail(engine, most, work_limit):
+        failed_at.append(engine.bounds().area)
+        assert len(failed_at) < 9
+        raise hashlife.OutOfWorkError
+
+    failed_at = []
+    monkeypatch.setattr(hashlife.HashLife, "leap", fail)
+    soup = golrec.load("random", edges="infinite", rule="Seeds", max_world="1M")
+    with pytest.raises(golrec.GolrecError, match="max-world"):
+        soup.advance(10**6)
+    assert max(failed_at) > 1_000_000 / 3
 
 
 def test_a_board_skips_its_cycles():

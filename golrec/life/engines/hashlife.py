@@ -28,7 +28,7 @@ _LEAF_ENTRIES = 4  # a leaf is as large as so many other nodes or futures
 
 # In the units of `World.work`, as they weigh against tiles in C. The twin takes five times as long.
 _SQUARE_WORK, _STEP_WORK, _LOOK_WORK = 2.5, 0.375, 50
-_SQUARES_BETWEEN_PAUSES = 500
+_SQUARES_BETWEEN_PAUSES = 2000
 _FINEST_FINGERPRINT = 1024
 
 
