@@ -38,7 +38,7 @@ WORK = 1_200_000  # in the units of `World.work`
 
 # A pattern that outlasts the watch, and is cheap to run, is then counted only now and then.
 _CHEAP_GENERATION = 150  # units of work
-_SKIM_WORK = 3.5  # times the work of watching, in all
+_SKIM_WORK = 5.5  # times the work of watching, in all; enough for soups that last 55,000
 _SKIM_INTERVAL = 840  # generations between counts: a multiple of every common period
 _SKIM_STRIDE = 24  # generations; too few to tempt HashLife
 _CALM_COUNTS = 3  # equal ones in a row
@@ -133,7 +133,7 @@ class Survey:
             counts.append(world.population)
             recent.append(world.pattern())
             if len(set(counts[-_CALM_COUNTS:])) == 1:
-                watch.skip_to(recent[0])
+                watch.skip_to(recent[0], _SKIM_WORK * self._most_work)
                 yield from self._test_each_generation(watch)
                 return []
         return counts

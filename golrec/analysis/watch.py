@@ -72,13 +72,13 @@ class Watch:
             self.measure()
             yield
 
-    def skip_to(self, later: Pattern) -> None:
-        """Go on from a later generation, with a fresh budget."""
+    def skip_to(self, later: Pattern, work: float) -> None:
+        """Go on from a later generation, with a fresh budget of work."""
         skipped = later.generation - self.pattern.generation - self.age
         unseen = range(-skipped, 0)  # numbers that repeat nothing
         self.populations += unseen
         self.home_fingerprints += unseen
-        self.world = World(later)
+        self.world, self._most_work = World(later), work
         self._checkpoints.append(later)
 
     def keep_checkpoint(self) -> None:

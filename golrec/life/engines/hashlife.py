@@ -29,6 +29,7 @@ _LEAF_ENTRIES = 4  # a leaf is as large as so many other nodes or futures
 # In the units of `World.work`, as they weigh against tiles in C. The twin takes five times as long.
 _SQUARE_WORK, _STEP_WORK, _LOOK_WORK = 2.5, 0.375, 50
 _SQUARES_BETWEEN_PAUSES = 2000
+_COLLECTIONS_A_LEAP = 3
 _FINEST_FINGERPRINT = 1024
 
 
@@ -66,15 +67,18 @@ class HashLife(Engine):
     def leap(self, most: int, work_limit: float = math.inf) -> int:
         """Advance by a power of two that is at most `most`, and return it.
 
-        Leaps start short and double, so that progress shows and an explosion is noticed.
+        Leaps start short and double, so that progress shows and an explosion is noticed. For
+        the same reason, one that fills the table again and again is halved.
         """
         exponent = min(most, max(LEAF // 2, self._leapt)).bit_length() - 1
-        has_landed = False
+        has_landed, collections = False, 0
         while not has_landed:
             if self.work > work_limit:
                 raise OutOfWorkError
             if self.entries > self._capacity:
                 self._collect()
+                if (collections := collections + 1) % _COLLECTIONS_A_LEAP == 0 and exponent:
+                    self._leapt = 1 << (exponent := exponent - 1) >> 1
             if has_landed := self._table.leap(exponent, _SQUARES_BETWEEN_PAUSES):
                 self._tree = None
                 self.generation += 1 << exponent
