@@ -24,7 +24,28 @@ from golrec.util.files import read_toml
 from golrec.util.text import excerpt, has_controls
 
 MANIFEST_VERSION = 1
-_ENTRY_KEYS = ("outputs", "themes", "alt", *FORMATS)  # besides those of a scene
+
+
+@values.takes({"type": "array", "items": values.STRING, "minItems": 1})
+def _strings(value: Any) -> list[str]:
+    if not (isinstance(value, list) and value and all(isinstance(v, str) for v in value)):
+        raise ValueError('a list of strings, like ["a", "b"]')
+    return value
+
+
+@values.takes(values.STRING)
+def _string(value: Any) -> str:
+    if not isinstance(value, str):
+        raise ValueError("a string")
+    return value
+
+
+ENTRY_KEYS: dict[str, values.Parser[Any]] = {  # besides those of a scene
+    "outputs": _strings.about("Files, by extension. Their names may hold {name} and {theme}."),
+    "themes": _strings.about("Renders the entry once for each."),
+    "alt": _string.about("Alt text for the gallery."),
+    **{kind: _string.about(format.help) for kind, format in FORMATS.items()},
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,14 +133,9 @@ def _read_tables(path: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
 
 
 def _settings(table: dict[str, Any]) -> dict[str, Any]:
-    settings = settings_of(table, _ENTRY_KEYS)
-    for name in settings.keys() & _ENTRY_KEYS:
-        value = settings[name]
-        if name not in ("outputs", "themes"):
-            if not isinstance(value, str):
-                raise InputError(f"{name.replace('_', '-')} must be a string")
-        elif not (isinstance(value, list) and value and all(isinstance(v, str) for v in value)):
-            raise InputError(f'{name} must be a list of strings, like ["a", "b"]')
+    settings = settings_of(table, ENTRY_KEYS)
+    for name in filter(ENTRY_KEYS.__contains__, settings):
+        values.required(name.replace("_", "-"), settings[name], ENTRY_KEYS[name])
     if {"theme", "themes"} <= settings.keys():
         raise InputError("give theme or themes, not both")
     return settings

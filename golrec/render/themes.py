@@ -137,7 +137,7 @@ def _ages(value: Any) -> tuple[Color, ...]:
     return tuple(map(values.color, value))
 
 
-_FILE_KEYS = {
+_FILE_KEYS: values.Parsers = {
     "version": values.whole(1),
     "base": values.choice(list(THEMES)),
     **dict.fromkeys(("dead", "alive", "grid", "text", "trail", "dot"), values.color),

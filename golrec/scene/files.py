@@ -13,11 +13,17 @@ from golrec.util.text import excerpt
 
 SCENE_VERSION = 1
 _NUMBERS = {"N", "K", "G", "S", "MS", "PX", "RATE", "SHARE"}  # the metavars of numeric options
+# TOML has no integer for a far generation, nor a fraction such as 30000/1001.
+QUOTED_NUMBER = r"^(\d+[/^]\d+|\d{19,})$"
 _MISTAKES = {
     "animation": "this looks like a manifest, for golrec build",
     "alive": "this looks like a theme, for --theme",
     **dict.fromkeys(("gif", "output", "outputs"), "outputs are named on the command line"),
 }
+
+
+def is_numeric(name: str) -> bool:
+    return name in SPECS and SPECS[name].metavar in _NUMBERS
 
 
 def settings_of(table: Mapping[str, Any], more_keys: Collection[str] = ()) -> dict[str, Any]:
@@ -33,9 +39,7 @@ def settings_of(table: Mapping[str, Any], more_keys: Collection[str] = ()) -> di
             raise InputError(f"{key} is given twice")
         if name == "pattern" and not isinstance(value, str):
             raise InputError("pattern must be a string")
-        # TOML has no integer for a far generation, nor a fraction such as 30000/1001.
-        quoted = name in SPECS and SPECS[name].metavar in _NUMBERS and isinstance(value, str)
-        if quoted and not re.fullmatch(r"\d+[\^/]\d+|\d{19,}", value):
+        if is_numeric(name) and isinstance(value, str) and not re.fullmatch(QUOTED_NUMBER, value):
             raise InputError(f"{key} must be a number, without quotes")
         settings[name] = value
     return settings

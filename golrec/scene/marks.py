@@ -13,7 +13,7 @@ from golrec.util import limits, values
 from golrec.util.errors import InputError
 from golrec.util.geometry import Box
 from golrec.util.text import excerpt
-from golrec.util.values import Color, parsed_table, table_list
+from golrec.util.values import Color, Parser, parsed_table, table_list, takes
 
 _Point = tuple[Exact, Exact]
 
@@ -28,6 +28,7 @@ class On(NamedTuple):
         return f"[{self.cell[0]}, {self.cell[1]}]" if self.cell else excerpt(self.name)
 
 
+@takes(values.STRING)
 def parse_name(value: Any) -> str:
     name = " ".join(values.text(value).split())
     if not 0 < len(name) <= limits.LABEL_CHARACTERS:
@@ -35,11 +36,15 @@ def parse_name(value: Any) -> str:
     return name
 
 
+parse_cell = values.coordinates("x, y")
+
+
+@takes({**parse_cell.schema, "pattern": "."})
 def parse_on(value: Any) -> On:
     with suppress(ValueError):
         if isinstance(value, str):
             return On(parse_name(value))
-        x, y = values.coordinates("x, y")(value)
+        x, y = parse_cell(value)
         return On(cell=(x, y))
     raise ValueError("a piece's name; an object's name, apgcode or kind; or a cell as [x, y]")
 
@@ -101,28 +106,37 @@ def first_shown_at(marks: Iterable[Mark], generation: int) -> tuple[Mark, ...]:
     return tuple(mark._replace(since=generation) for mark in marks)
 
 
+_parse_ends = values.coordinates("x0, y0, x1, y1")
+_parse_velocity = values.coordinates("dx, dy, generations")
+
+
+@takes(_parse_ends.schema)
 def _arrow(value: Any) -> tuple[int, ...]:
-    ends = values.coordinates("x0, y0, x1, y1")(value)
+    ends = _parse_ends(value)
     if ends[:2] == ends[2:]:
         raise ValueError("from one cell to another")
     return ends
 
 
+@takes(_parse_velocity.schema)
 def _moves(value: Any) -> tuple[int, ...]:
-    moves = values.coordinates("dx, dy, generations")(value)
+    moves = _parse_velocity(value)
     if moves[2] < 1:
         raise ValueError("[dx, dy, generations], with generations above 0")
     return moves
 
 
-_MARK_KEYS = {
-    "text": values.short_lines(limits.LABEL_CHARACTERS),
-    "box": values.box,
-    "arrow": _arrow,
-    "at": values.coordinates("x, y"),
-    "color": values.color,
-    "moves": _moves,
-    "on": parse_on,
+_MARK_KEYS: dict[str, Parser[Any]] = {
+    "text": values.short_lines(limits.LABEL_CHARACTERS).about("A label."),
+    "box": values.box.about("[x, y, w, h]: outlines these cells, and colours the live ones."),
+    "arrow": _arrow.about("[x0, y0, x1, y1]: from cell to cell. The label stands at its tail."),
+    "at": parse_cell.about("[x, y]: the cell on which the label is centred."),
+    "color": values.color.about("#rrggbb or a CSS name. Default: one that stands out."),
+    "moves": _moves.about("[dx, dy, generations]: travels with a ship."),
+    "on": parse_on.about(
+        "What to outline and follow: a piece's name; an object's name, apgcode or kind; "
+        "or [x, y], for the object nearest that cell."
+    ),
 }
 
 
@@ -141,4 +155,4 @@ def _parse_mark(table: Mapping[Any, Any]) -> Mark:
     return mark
 
 
-parse_marks = table_list("mark", _parse_mark, limits.MARKS)
+parse_marks = table_list("mark", _parse_mark, limits.MARKS, _MARK_KEYS)

@@ -4,7 +4,6 @@ A part of golrec is given the group that it needs. None stands for "not set": th
 the director or the theme then decides.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from functools import cache
@@ -12,7 +11,7 @@ from typing import Any, NamedTuple
 
 from golrec.util import limits, values
 from golrec.util.geometry import Box
-from golrec.util.values import Color
+from golrec.util.values import Color, Parser
 
 AGE_STEPS = (1, 2, 3, 4, 6, 9, 14, 20)  # frames alive at which each colour of --age begins
 
@@ -20,14 +19,14 @@ AGE_STEPS = (1, 2, 3, 4, 6, 9, 14, 20)  # frames alive at which each colour of -
 class Spec(NamedTuple):
     """How an option is checked, and how help presents it."""
 
-    parse: Callable[[Any], Any]
+    parse: Parser[Any]
     metavar: str  # empty for a flag
     help: str
     default: Any
     group: str
 
 
-def _option(parse: Callable[[Any], Any], metavar: str, help: str, default: Any = None) -> Any:
+def _option(parse: Parser[Any], metavar: str, help: str, default: Any = None) -> Any:
     return field(default=default, metadata={"parse": parse, "metavar": metavar, "help": help})
 
 

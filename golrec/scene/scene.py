@@ -8,7 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from golrec.scene.marks import Mark, On, parse_marks, parse_name, parse_on
+from golrec.scene.marks import Mark, On, parse_cell, parse_marks, parse_name, parse_on
 from golrec.scene.options import (
     GROUPS,
     PACE,
@@ -28,7 +28,7 @@ from golrec.util import limits, values
 from golrec.util.errors import InputError, did_you_mean
 from golrec.util.geometry import Box
 from golrec.util.text import excerpt
-from golrec.util.values import Color, parsed_table, table_list, unknown_key
+from golrec.util.values import Color, Parser, parsed_table, table_list, takes, unknown_key
 
 View = str | Box | On
 _EVENTS = ("contact", "settled")
@@ -70,6 +70,7 @@ class Shot(NamedTuple):
         return self.on or self.view
 
 
+@takes(values.whole(0).schema, values.words_schema(_EVENTS))
 def _parse_to(value: Any) -> int | str:
     if isinstance(value, str) and value.lower() in _EVENTS:
         return value.lower()
@@ -79,13 +80,18 @@ def _parse_to(value: Any) -> int | str:
     raise ValueError(f'a whole number from 0 to 10^30, "contact" or "settled"{hint}')
 
 
-_SHOT_KEYS = {
-    "to": _parse_to,
-    "on": parse_on,
-    "seconds": values.number("0.001", 3600),
-    **{name: SPECS[name].parse for name in ("step", "view", "caption", "title")},
-    "cut": values.flag,
-    "mark": parse_marks,
+def _options(*names: str) -> dict[str, Parser[Any]]:
+    return {name: SPECS[name].parse.about(SPECS[name].help) for name in names}
+
+
+_SHOT_KEYS: dict[str, Parser[Any]] = {
+    "to": _parse_to.about('A generation, "contact" or "settled". Default: time stands still.'),
+    "on": parse_on.about("What the camera glides to and follows, named as for a mark."),
+    "seconds": values.number("0.001", 3600).about("How long the shot lasts."),
+    **_options("step", "view", "caption"),
+    "title": SPECS["title"].parse.about("Large words over the dimmed cells."),
+    "cut": values.flag.about("Go to the view at once."),
+    "mark": parse_marks.about("Labels, boxes and arrows that show during the shot."),
 }
 
 
@@ -103,7 +109,7 @@ def _parse_shot(table: Mapping[Any, Any]) -> Shot:
     return shot
 
 
-parse_shots = table_list("shot", _parse_shot, limits.SHOTS)
+parse_shots = table_list("shot", _parse_shot, limits.SHOTS, _SHOT_KEYS)
 
 
 class Piece(NamedTuple):
@@ -122,6 +128,7 @@ class Piece(NamedTuple):
     folder: Path = Path()  # where a relative `pattern` starts from
 
 
+@takes({**values.whole(-360, 360).schema, "multipleOf": 90})
 def parse_turn(value: Any) -> int:
     with suppress(ValueError):
         if (degrees := values.whole(-360, 360)(value)) % 90 == 0:
@@ -131,16 +138,21 @@ def parse_turn(value: Any) -> int:
 
 parse_flip = values.choice(("x", "y"))
 
-_PIECE_KEYS = {
-    "pattern": lambda source: source,  # loading knows all that it may be
-    **{name: SPECS[name].parse for name in ("columns", "invert")},
-    "phase": values.whole(0),
-    "flip": parse_flip,
-    "turn": parse_turn,
-    "at": values.coordinates("x, y"),
-    "when": values.whole(0),
-    "name": parse_name,
-    "color": values.color,
+# Loading knows all that it may be.
+parse_pattern = Parser(lambda source: source, values.STRING).about(
+    "A file, a scene, a built-in name, random, empty, text:WORDS, an apgcode or inline RLE."
+)
+
+_PIECE_KEYS: dict[str, Parser[Any]] = {
+    "pattern": parse_pattern,
+    **_options("columns", "invert"),
+    "phase": values.whole(0).about("Run it for this many generations first."),
+    "flip": parse_flip.about("x swaps left and right, y top and bottom."),
+    "turn": parse_turn.about("Clockwise, by 90, 180 or 270."),
+    "at": parse_cell.about("[x, y]: where the top-left corner of its bounding box goes."),
+    "when": values.whole(0).about("The generation at which it is as described. Default: 0."),
+    "name": parse_name.about("What the on of a mark or a shot calls it."),
+    "color": values.color.about("The colour of its cells: #rrggbb or a CSS name."),
 }
 
 
@@ -151,7 +163,7 @@ def _parse_piece(table: Mapping[Any, Any]) -> Piece:
     return Piece(**{**given, "pattern": table["pattern"]})
 
 
-parse_pieces = table_list("place", _parse_piece, limits.PIECES)
+parse_pieces = table_list("place", _parse_piece, limits.PIECES, _PIECE_KEYS, ["pattern"])
 
 
 PANEL_KEYS = ("pattern", "place", "mark", "start", "view", "margin", *names_in("World", "Look"))
@@ -192,13 +204,14 @@ def setting_named(key: str, value: Any) -> tuple[str, Any]:
     return name, value
 
 
-_LISTS = {
-    "place": parse_pieces,
-    "shot": parse_shots,
-    "mark": parse_marks,
-    "panel": table_list("panel", _parse_panel, limits.PANELS),
+_LISTS: dict[str, Parser[Any]] = {
+    "place": parse_pieces.about("Patterns that are put together."),
+    "shot": parse_shots.about("Stretches of the animation, one after another."),
+    "mark": parse_marks.about("Labels, boxes and arrows that show throughout."),
+    # The schema adds its keys, which are spelled as a scene's are.
+    "panel": table_list("panel", _parse_panel, limits.PANELS, {}).about("Worlds side by side."),
 }
-KEYS = (*SPECS, *_LISTS)
+KEYS = {**_options(*SPECS), **_LISTS}
 
 
 class Scene(NamedTuple):

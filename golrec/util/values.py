@@ -1,11 +1,16 @@
-"""Parsers for option values. Each raises ValueError with the words that follow "must be"."""
+"""Parsers for option values. Each raises ValueError with the words that follow "must be".
+
+A parser also says, as JSON Schema, which of TOML's values it may take. That allows all that the
+parser does, and may allow more.
+"""
 
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any, TypeVar
+from string import ascii_lowercase
+from typing import Any, Generic, TypeVar
 
 from golrec.util import limits
 from golrec.util.errors import InputError, did_you_mean, error_context
@@ -19,8 +24,53 @@ _LONGEST_LIST = limits.PANELS  # a strip
 _VIEWS = ("auto", "all", "follow")
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
 
+_NUMBER_IN_QUOTES = r"^\s*[-+.]*[0-9][-+0-9._^*/eE]*\s*$"
+_LARGEST_IN_TOML = 2**63 - 1
+
 Parsers = Mapping[str, Callable[[Any], Any]]
-Item = TypeVar("Item")
+Schema = dict[str, Any]
+Item = TypeVar("Item", covariant=True)
+
+
+class Parser(Generic[Item]):
+    """A function that parses a value, with the JSON Schema of what it takes."""
+
+    def __init__(self, parse: Callable[[Any], Item], schema: Schema) -> None:
+        self._parse, self.schema = parse, schema
+
+    def __call__(self, value: Any) -> Item:
+        return self._parse(value)
+
+    def about(self, help: str) -> "Parser[Item]":
+        """Return the same parser, with the words that an editor shows for its key."""
+        return Parser(self._parse, {"description": help, **self.schema})
+
+
+def takes(*forms: Schema) -> Callable[[Callable[[Any], Item]], Parser[Item]]:
+    """Return a decorator for a parser that takes a value in any of these forms."""
+    schema = forms[0] if len(forms) == 1 else {"anyOf": list(forms)}
+    return lambda parse: Parser(parse, schema)
+
+
+STRING: Schema = {"type": "string"}
+
+
+def words_schema(words: Sequence[str]) -> Schema:
+    """Return the schema of some words. An editor offers them, and takes them in any case."""
+    folded = "|".join(words).translate({ord(c): f"[{c}{c.upper()}]" for c in ascii_lowercase})
+    numbers = [int(word) for word in words if word.isdigit()]
+    return {"anyOf": [{"enum": [*words, *numbers]}, {**STRING, "pattern": f"^({folded})$"}]}
+
+
+def _number_schema(kind: str, least: float, most: int) -> Schema:
+    top = {"maximum": most} if most <= _LARGEST_IN_TOML else {}
+    return {"type": [kind, "string"], "minimum": least, **top, "pattern": _NUMBER_IN_QUOTES}
+
+
+def _list_schema(item: Schema, least: int, most: int, pattern: str = "[0-9]") -> Schema:
+    """Return the schema of a list of numbers, which may also be one string with this pattern."""
+    lengths = {"minItems": least, "maxItems": most}
+    return {"type": ["array", "string"], "items": item, **lengths, "pattern": pattern}
 
 
 def parsed(name: str, value: Any, parse: Callable[[Any], Any]) -> Any:
@@ -62,7 +112,8 @@ def _exact(value: Any) -> Fraction | None:
     return None
 
 
-def whole(least: int, most: int = limits.GENERATION) -> Callable[[Any], int]:
+def whole(least: int, most: int = limits.GENERATION) -> Parser[int]:
+    @takes(_number_schema("integer", least, most))
     def parse(value: Any) -> int:
         exact = _exact(value)
         if exact is None or exact.denominator != 1 or not least <= exact <= most:
@@ -73,7 +124,8 @@ def whole(least: int, most: int = limits.GENERATION) -> Callable[[Any], int]:
     return parse
 
 
-def number(least: int | str, most: int) -> Callable[[Any], Fraction]:
+def number(least: int | str, most: int) -> Parser[Fraction]:
+    @takes(_number_schema("number", float(least), most))
     def parse(value: Any) -> Fraction:
         exact = _exact(value)
         if exact is None or not Fraction(least) <= exact <= most:
@@ -83,7 +135,8 @@ def number(least: int | str, most: int) -> Callable[[Any], Fraction]:
     return parse
 
 
-def choice(choices: Sequence[str]) -> Callable[[Any], str]:
+def choice(choices: Sequence[str]) -> Parser[str]:
+    @takes(words_schema(choices))
     def parse(value: Any) -> str:
         word = _written(value).lower()
         if word not in choices:
@@ -93,18 +146,21 @@ def choice(choices: Sequence[str]) -> Callable[[Any], str]:
     return parse
 
 
+@takes({"type": "boolean"})
 def flag(value: Any) -> bool:
     if not isinstance(value, bool):
         raise ValueError("true or false")
     return value
 
 
+@takes(STRING)
 def text(value: Any) -> str:
     if not isinstance(value, str):
         raise ValueError("text")
     return plain(value)
 
 
+@takes(STRING)
 def lines(value: Any) -> str:
     """Return text that keeps its line breaks."""
     if not isinstance(value, str):
@@ -112,7 +168,8 @@ def lines(value: Any) -> str:
     return "\n".join(map(plain, value.splitlines())).strip("\n")
 
 
-def short_lines(most: int) -> Callable[[Any], str]:
+def short_lines(most: int) -> Parser[str]:
+    @takes(STRING)
     def parse(value: Any) -> str:
         words = lines(value).strip()
         if len(words) > most:
@@ -122,6 +179,7 @@ def short_lines(most: int) -> Callable[[Any], str]:
     return parse
 
 
+@takes({**STRING, "minLength": 1})
 def path(value: Any) -> str:
     name = os.fspath(value) if isinstance(value, str | os.PathLike) else None
     with suppress(UnicodeError):
@@ -130,6 +188,7 @@ def path(value: Any) -> str:
     raise ValueError("a name or a path")
 
 
+@takes({"type": ["number", "string"], "minimum": 1, "pattern": "[0-9]"})
 def amount(value: Any) -> int:
     parts = re.fullmatch(rf"({_NUMBER}) *([kmg]i?|)b?", _written(value).strip().lower())
     total = int(Fraction(parts[1]) * _UNITS[parts[2]]) if parts else 0
@@ -145,7 +204,8 @@ def _integers(value: Any, separator: str) -> list[int]:
     return whole_numbers if len(whole_numbers) == len(numbers) else []
 
 
-def size(most: int) -> Callable[[Any], tuple[int, int]]:
+def size(most: int) -> Parser[tuple[int, int]]:
+    @takes(_list_schema(whole(1, most).schema, 2, 2))
     def parse(value: Any) -> tuple[int, int]:
         sides = _integers(value, "[xX×]")
         if len(sides) != 2 or not all(1 <= side <= most for side in sides):
@@ -155,16 +215,20 @@ def size(most: int) -> Callable[[Any], tuple[int, int]]:
     return parse
 
 
-def coordinates(names: str) -> Callable[[Any], tuple[int, ...]]:
+def coordinates(names: str) -> Parser[tuple[int, ...]]:
+    count = len(names.split(","))
+
+    @takes(_list_schema(whole(-limits.COORDINATE, limits.COORDINATE).schema, count, count))
     def parse(value: Any) -> tuple[int, ...]:
         numbers = _integers(value, ",")
-        if len(numbers) != len(names.split(",")) or max(map(abs, numbers)) > limits.COORDINATE:
+        if len(numbers) != count or max(map(abs, numbers)) > limits.COORDINATE:
             raise ValueError(f"[{names}], in whole numbers within ±10^18")
         return tuple(numbers)
 
     return parse
 
 
+@takes(_list_schema(whole(0).schema, 1, limits.PANELS), whole(0).schema)
 def generations(value: Any) -> tuple[int, ...]:
     parts = value if isinstance(value, list | tuple | range) else _written(value).split(",")
     if parts[limits.PANELS :]:
@@ -177,13 +241,18 @@ def generations(value: Any) -> tuple[int, ...]:
     return tuple(numbers)
 
 
+_parse_box = coordinates("x, y, width, height")
+
+
+@takes(_parse_box.schema)
 def box(value: Any) -> Box:
-    found = Box(*coordinates("x, y, width, height")(value))
+    found = Box(*_parse_box(value))
     if min(found.width, found.height) < 1:
         raise ValueError("[x, y, width, height], with a width and a height above 0")
     return found
 
 
+@takes(words_schema(_VIEWS), box.schema)
 def view(value: Any) -> str | Box:
     if isinstance(value, str) and value.lower() in _VIEWS:
         return value.lower()
@@ -195,6 +264,7 @@ def view(value: Any) -> str | Box:
     )
 
 
+@takes(_list_schema(whole(0, 255).schema, 3, 3, pattern="."))
 def color(value: Any) -> Color:
     from PIL import ImageColor
 
@@ -221,11 +291,22 @@ def parsed_table(table: Mapping[Any, Any], parsers: Parsers, owner: str) -> dict
     return {key: parsed(key, value, parsers[key]) for key, value in given.items()}
 
 
-def table_list(
-    name: str, parse: Callable[[Mapping[Any, Any]], Item], most: int
-) -> Callable[[Any], tuple[Item, ...]]:
-    """Return a parser for a list of tables, whose errors give the table's number."""
+def table_schema(keys: Mapping[str, Schema]) -> Schema:
+    return {"type": "object", "properties": dict(keys), "additionalProperties": False}
 
+
+def table_list(
+    name: str,
+    parse: Callable[[Mapping[Any, Any]], Item],
+    most: int,
+    keys: Mapping[str, Parser[Any]],
+    needed: Sequence[str] = (),
+) -> Parser[tuple[Item, ...]]:
+    """Return a parser for a list of tables with these keys, whose errors give a table's number."""
+    table = table_schema({key: parser.schema for key, parser in keys.items()})
+    table |= {"required": list(needed)} if needed else {}
+
+    @takes({"type": "array", "items": table, "maxItems": most})
     def parse_all(tables: Any) -> tuple[Item, ...]:
         if not isinstance(tables, list | tuple) or not all(isinstance(t, Mapping) for t in tables):
             raise ValueError(f"a list of tables; in TOML, write [[{name}]] with double brackets")
