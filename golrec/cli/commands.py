@@ -260,6 +260,16 @@ def list_built_ins(
     answer(theme_list() if themes else pattern_list())
 
 
+@_command("schema > scene.schema.json", "schema --manifest > manifest.schema.json")
+def schema(
+    manifest: bool = typer.Option(False, "--manifest", help="That of golrec.toml instead."),
+) -> None:
+    """Print the JSON Schema of a scene, for an editor to check and complete its keys."""
+    from golrec.build.schema import manifest_schema, scene_schema
+
+    answer(json.dumps(manifest_schema() if manifest else scene_schema(), indent=2))
+
+
 @_command("build", "build docs/golrec.toml --gallery docs/gallery.md", "build --check")
 def build(
     manifest: str | None = argument("MANIFEST", None),

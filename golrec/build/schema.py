@@ -1,0 +1,74 @@
+"""The JSON Schemas of a scene and of a manifest, made from the tables that check their keys.
+
+They check each key alone. Which keys go together, and what a name means, is left to golrec.
+"""
+
+from collections.abc import Iterable, Mapping
+from itertools import product
+from typing import Any
+
+from golrec.build.manifest import ENTRY_KEYS, MANIFEST_VERSION
+from golrec.scene.files import QUOTED_NUMBER, SCENE_VERSION, is_numeric
+from golrec.scene.scene import KEYS, PANEL_KEYS, parse_pattern, setting_named
+from golrec.util.values import Parser, Schema, table_schema, whole
+
+_DRAFT = "http://json-schema.org/draft-07/schema#"  # the latest that most editors know
+_SCENE_KEYS = {"pattern": parse_pattern, **KEYS}
+
+
+def scene_schema() -> Schema:
+    scene = _settings(_SCENE_KEYS)
+    scene["properties"]["version"] = _version(SCENE_VERSION)
+    return {"$schema": _DRAFT, "title": "golrec scene", **scene, "definitions": _keys(_SCENE_KEYS)}
+
+
+def manifest_schema() -> Schema:
+    keys, entry = _SCENE_KEYS | ENTRY_KEYS, _reference("entry")
+    tables = {
+        "version": _version(MANIFEST_VERSION),
+        "defaults": {"description": "Keys for every animation.", "allOf": [entry]},
+        "animation": {"description": "What to render.", "type": "array", "items": entry},
+    }
+    return {
+        "$schema": _DRAFT,
+        "title": "golrec manifest",
+        "type": "object",
+        "properties": {**tables, "tool": {"properties": {"golrec": table_schema(tables)}}},
+        # In pyproject.toml, the other tables are not golrec's.
+        "if": {"required": ["tool"]},
+        "else": table_schema({name: {} for name in tables}),
+        "definitions": {**_keys(keys), "entry": _settings(keys)},
+    }
+
+
+def _version(latest: int) -> Schema:
+    return whole(1, latest).about("The version of this file's format.").schema
+
+
+def _reference(name: str) -> Schema:
+    return {"$ref": f"#/definitions/{name}"}
+
+
+def _keys(parsers: Mapping[str, Parser[Any]]) -> dict[str, Schema]:
+    schemas = {name: parser.schema for name, parser in parsers.items()}
+    return schemas | {"panel": {**schemas["panel"], "items": _settings(PANEL_KEYS, is_panel=True)}}
+
+
+def _settings(names: Iterable[str], is_panel: bool = False) -> Schema:
+    """Return the schema of a table with these keys. An editor offers each in its usual spelling."""
+    schemas = {}
+    for name in names:
+        schemas[name] = _reference(name)
+        if is_numeric(name) and not is_panel:
+            schemas[name] = {**KEYS[name].schema, "pattern": QUOTED_NUMBER}
+        if setting_named(f"no_{name}", True)[0] == name:
+            schemas[f"no_{name}"] = KEYS[name].schema | {"description": f"{name} = false."}
+    usual = {name.replace("_", "-"): schema for name, schema in schemas.items()}
+    others = {f"^({_other_spellings(name)})$": schemas[name] for name in schemas if "_" in name}
+    return {**table_schema(usual), "patternProperties": others}
+
+
+def _other_spellings(name: str) -> str:
+    """Return a pattern for the name with `_` for one or more of its usual hyphens."""
+    _, *others = product("-_", repeat=name.count("_"))
+    return "|".join(name.replace("_", "{}").format(*joints) for joints in others)
