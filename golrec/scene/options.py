@@ -34,6 +34,7 @@ def _one_of(choices: str, help: str, default: str | None = None) -> Any:
     return _option(values.choice(choices.split("|")), choices, help, default)
 
 
+@values.takes(values.STRING)
 def _caption(value: Any) -> str:
     if len(words := values.lines(value)) > limits.CAPTION_CHARACTERS:
         raise ValueError(f"at most {limits.CAPTION_CHARACTERS:,} characters")
