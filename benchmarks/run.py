@@ -106,6 +106,15 @@ def gifs(runs):
     script_rows(runs, "256×256 soup, 3 px cells, 300 frames", "random", "256x256", 3, 300)
 
 
+def video(runs):
+    gun = [GOLREC, "export", "gosper", "--width", 1920, "--height", 1080, "--repeat", 3]
+    plain = "ffmpeg -v error -y -ignore_loop 0 -i gun.gif -r 30 -pix_fmt yuv420p plain.mp4"
+    ours, theirs = race(runs, [[*gun, "-o", "gun.mp4"]], [[*gun, "-o", "gun.gif"], plain.split()])
+    timed_row("Gosper gun as a 1920×1080 MP4, 9 s", ours, "its GIF through ffmpeg", theirs)
+    ours, theirs = (Path(name).stat().st_size for name in ("gun.mp4", "plain.mp4"))
+    row("the same: size", f"{ours:,} B", f"{theirs:,} B", ours / theirs)
+
+
 def memory(_runs):
     for kind in ("gif", "apng", "cast", "ansi", "mp4"):
         short, long = (
@@ -231,6 +240,7 @@ def main():
     comparisons = (
         gifs,
         gif_sizes,
+        video,
         memory,
         backwards,
         figures,

@@ -11,24 +11,30 @@ import signal
 import subprocess
 import sys
 import tempfile
+from abc import abstractmethod
 from contextlib import suppress
 from math import ceil
 from pathlib import Path
 
 from golrec.exporters.base import Clock, Exporter, Setup, ShownFrame
+from golrec.exporters.yuv import YuvPicture
 from golrec.render.colormap import Colormap
-from golrec.util.arrays import extent, reframed
 from golrec.util.errors import InputError, JobError
 from golrec.util.files import is_closed_pipe
-from golrec.util.geometry import Box
 
 _INSTALL = (
     "install it with: pip install imageio-ffmpeg (golrec's `video` extra), or apt install ffmpeg"
 )
-# Given a palette, some versions convert by BT.601 whatever they are told; others tag nothing.
-_TO_BT709 = (
-    "format=rgba,scale=out_color_matrix=bt709:flags=area+accurate_rnd+bitexact,format={},"
-    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
+_BT709 = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
+_SLOWEST_RATE = 24  # frames a second that social sites take
+_LONGEST_AT_THAT_RATE = 600  # seconds; past this, repeats would take too long to encode
+_KEYFRAME_EVERY = 250  # frames, without their repeats
+_REFERENCES = 4  # earlier frames that H.264 may copy from; more would pass level 4 at 1080p
+_MOST_B_FRAMES = 16  # in a row
+# Cells have hard edges and move by whole pixels, so x264 need not look ahead, blend or smooth.
+_FOR_CELLS = (
+    "scenecut=0:b-adapt=0:sync-lookahead=0:weightp=0:weightb=0:subme=0:no-deblock=1:"
+    "mixed-refs=1:b-pyramid=none:pbratio=1"
 )
 _WINDOWS_NEW_PROCESS_GROUP = 0x200
 _LARGEST_TERM = 1_000_000  # of a rate's fraction, in ffmpeg
@@ -48,7 +54,10 @@ class Video(Exporter):
     """An exporter that pipes its frames to ffmpeg."""
 
     codec: str
-    settings: str
+
+    @abstractmethod
+    def settings(self, repeats: int) -> str:
+        """Return the encoder's arguments, where each frame comes so many times in a row."""
 
     @classmethod
     def check_machine(cls) -> None:
@@ -68,21 +77,18 @@ class Video(Exporter):
 
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
-        canvas = setup.canvas
-        self._box = Box(0, 0, canvas.figure.width, canvas.figure.height).snapped(
-            2
-        )  # as 4:2:0 demands
-        self._clock = Clock(setup.fps)
-        self._palette = b"".join(
-            bytes([*color[::-1], 255 if index or not canvas.palette.transparent else 0])
-            for index, color in enumerate(canvas.palette.colors)
-        ).ljust(1024, b"\0")
-        rate = setup.fps.limit_denominator(_LARGEST_TERM // ceil(setup.fps))
-        layout = "yuva420p" if canvas.palette.transparent else "yuv420p"
+        self._picture = picture = YuvPicture(setup.figure.box, setup.canvas.palette)
+        self._clock, timeline = Clock(setup.fps), setup.figure.timeline
+        is_long = timeline.seconds * timeline.plays > _LONGEST_AT_THAT_RATE
+        repeats = 1 if is_long else ceil(_SLOWEST_RATE / setup.fps)
+        rate = setup.fps.limit_denominator(_LARGEST_TERM // ceil(setup.fps * repeats))
+        # ffmpeg repeats a frame without copying it.
+        filters = _BT709 + f",fps={rate * repeats}" * (repeats > 1)
         arguments = (
-            f"-v error -y -f rawvideo -pix_fmt pal8 -s {self._box.width}x{self._box.height} "
-            f"-framerate {rate} -i - -vf {_TO_BT709.format(layout)} -c:v {self.codec} "
-            f"{_REPRODUCIBLE} {self.settings}"
+            f"-v error -y -f rawvideo -pix_fmt {picture.layout} "
+            f"-s {picture.box.width}x{picture.box.height} -framerate {rate} -i - -vf {filters} "
+            f"-c:v {self.codec} -g {_KEYFRAME_EVERY * repeats} {_REPRODUCIBLE} "
+            f"{self.settings(repeats)}"
         )
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed by `close`)
         self._process = subprocess.Popen(
@@ -97,11 +103,10 @@ class Video(Exporter):
 
     def add(self, shown: ShownFrame) -> None:
         assert self._process.stdin
-        pixels = shown.drawing.pixels
-        data = reframed(pixels, extent(pixels), self._box).tobytes() + self._palette
+        self._picture.update(shown.drawing)
         try:
             for _ in range(self._clock.advance(shown.seconds)):
-                self._process.stdin.write(data)
+                self._process.stdin.write(self._picture.data.data)
         except OSError as error:
             raise (self._failure() if is_closed_pipe(error) else error) from None
 
@@ -132,7 +137,17 @@ class Mp4(Video):
     """The exporter of H.264 video."""
 
     codec = "libx264"
-    settings = "-crf 18 -preset fast -tune animation -movflags +faststart -f mp4"
+
+    def settings(self, repeats: int) -> str:
+        # Cells recur: in a short loop after all its frames, and in ash after two. Where repeats
+        # would push that frame out of the references, they are B-frames, which cost more time.
+        frames = self.setup.figure.timeline.frames
+        period = frames if frames <= _REFERENCES else 2
+        between = min(repeats - 1, _MOST_B_FRAMES) if (period - 1) * repeats >= _REFERENCES else 0
+        return (
+            f"-qp 23 -preset veryfast -refs {_REFERENCES} -bf {between} -x264-params {_FOR_CELLS} "
+            "-movflags +faststart -f mp4"
+        )
 
     @classmethod
     def check(cls, colormap: Colormap) -> None:
@@ -144,4 +159,6 @@ class Webm(Video):
     """The exporter of VP9 video."""
 
     codec = "libvpx-vp9"
-    settings = "-crf 24 -b:v 0 -cpu-used 4 -auto-alt-ref 0 -f webm"
+
+    def settings(self, repeats: int) -> str:
+        return "-crf 24 -b:v 0 -cpu-used 4 -auto-alt-ref 0 -f webm"

@@ -100,7 +100,8 @@ def test_video_is_padded_and_shows_every_frame(program, name):
     raw = subprocess.run(command, capture_output=True, check=True).stdout
     middles = np.frombuffer(raw, np.uint8).reshape(-1, 82, 136)[:, 1:81:3, 1:135:3]
     seen = [{(x + VIEW[0], y + VIEW[1]) for y, x in np.argwhere(frame > 128)} for frame in middles]
-    assert seen == gun_frames(20) + gun_frames(20)[-1:] * 5
+    shown = gun_frames(20) + gun_frames(20)[-1:] * 5
+    assert seen == [frame for frame in shown for _ in range(3)]  # 10 frames a second, as 30
     golrec.export("gosper", name, ticks=20, hold=0.5, **MONO)
     assert Path(name).read_bytes() == first
 
@@ -231,6 +232,60 @@ def test_video_of_long_frames_lasts_as_long_as_asked(program, name, time, second
     command = [program("ffprobe"), "-of", "json", "-show_format", name]
     told = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     assert float(told["format"]["duration"]) == pytest.approx(seconds)
+
+
+@pytest.mark.parametrize(
+    ("name", "fps", "rate"),
+    [
+        *(("out.mp4", *each) for each in ((1, 24), (7.5, 30), (23, 46), (25, 25), (100, 100))),
+        ("out.webm", 12, 24),
+    ],
+)
+def test_video_repeats_slow_frames_evenly(program, name, fps, rate):
+    look = {"view": "-3,-3,9,9", "cell": 4, "theme": "lifewiki", "ticks": 3, "repeat": 1}
+    golrec.export("glider", name, fps=fps, **look)
+    command = [program("ffprobe"), "-of", "json", "-show_streams", "-show_format", name]
+    told = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    assert told["streams"][0]["avg_frame_rate"] == f"{rate}/1"
+    assert float(told["format"]["duration"]) == pytest.approx(3 / fps, abs=0.002)
+    wanted = np.repeat([*golrec.frames("glider", **look | {"repeat": None})], round(rate / fps), 0)
+    _, height, width, _ = wanted.shape
+    seen = decode_video(program("ffmpeg"), name, width + width % 2, height + height % 2)
+    assert np.abs(seen[:, :height, :width].astype(int) - wanted).max() < 40
+
+
+@pytest.mark.parametrize(
+    "look",
+    [
+        {"cell": 3, "view": "-5,-5,45,27", "status": True},
+        {"cell": 5, "trails": 4, "shape": "circle", "transparent": True},
+        {"width": 101, "height": 77, "shot": [{"to": 4, "view": [0, 0, 9, 9], "title": "A"}]},
+    ],
+)
+def test_the_planes_that_ffmpeg_gets_are_bt709_of_each_whole_frame(monkeypatch, look):
+    recorder = Path("ffmpeg").absolute()
+    recorder.write_text(
+        "#!/bin/sh\nfor last; do :; done; echo libvpx-vp9\n"
+        '[ "$2" = -encoders ] || cat >"${last#file:}"'
+    )
+    recorder.chmod(0o755)
+    monkeypatch.setattr(video, "_ffmpeg", lambda: str(recorder))
+    look = look if "shot" in look else {**look, "ticks": 5}
+    golrec.export("gosper", "out.webm", repeat=1, **look)
+    wanted = []
+    for frame in golrec.frames("gosper", **look):
+        sides = [(0, side % 2) for side in frame.shape[:2]]
+        padded = np.dstack(
+            [np.pad(c, sides, constant_values=c[0, 0]) for c in np.moveaxis(frame, 2, 0)]
+        )
+        rgb, alpha = padded[..., :3] / 255, padded[..., 3:]
+        means = (rgb[::2, ::2] + rgb[1::2, ::2] + rgb[::2, 1::2] + rgb[1::2, 1::2]) / 4
+        luma = 16 + 219 * rgb @ [0.2126, 0.7152, 0.0722]
+        blue, red = (
+            128 + 224 * means @ w for w in ([-0.1146, -0.3854, 0.5], [0.5, -0.4542, -0.0458])
+        )
+        wanted += [plane.ravel() for plane in (luma, blue, red, alpha)]
+    assert np.abs(np.fromfile("out.webm", np.uint8) - np.concatenate(wanted)).max() < 0.55
 
 
 def test_a_file_size_limit_is_named_for_video(program, cli):
