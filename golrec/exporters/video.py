@@ -25,7 +25,9 @@ from golrec.util.files import is_closed_pipe
 _INSTALL = (
     "install it with: pip install imageio-ffmpeg (golrec's `video` extra), or apt install ffmpeg"
 )
-_BT709 = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
+# Newer versions take these tags from the frames, and older ones from their arguments.
+_TAG_FRAMES = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
+_TAGS = "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv"
 _SLOWEST_RATE = 24  # frames a second that social sites take
 _LONGEST_AT_THAT_RATE = 600  # seconds; past this, repeats would take too long to encode
 _KEYFRAME_EVERY = 250  # frames, without their repeats
@@ -83,11 +85,11 @@ class Video(Exporter):
         repeats = 1 if is_long else ceil(_SLOWEST_RATE / setup.fps)
         rate = setup.fps.limit_denominator(_LARGEST_TERM // ceil(setup.fps * repeats))
         # ffmpeg repeats a frame without copying it.
-        filters = _BT709 + f",fps={rate * repeats}" * (repeats > 1)
+        filters = _TAG_FRAMES + f",fps={rate * repeats}" * (repeats > 1)
         arguments = (
             f"-v error -y -f rawvideo -pix_fmt {picture.layout} "
             f"-s {picture.box.width}x{picture.box.height} -framerate {rate} -i - -vf {filters} "
-            f"-c:v {self.codec} -g {_KEYFRAME_EVERY * repeats} {_REPRODUCIBLE} "
+            f"-c:v {self.codec} -g {_KEYFRAME_EVERY * repeats} {_TAGS} {_REPRODUCIBLE} "
             f"{self.settings(repeats)}"
         )
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed by `close`)
