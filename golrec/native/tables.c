@@ -1,52 +1,94 @@
 /* Look-ups for rule files. The twins are in life/rules/lookup.py and life/engines/blocks.py. */
 #include "speedups.h"
 
-enum { CHUNK = 1024, MOST_INPUTS = 9 };
+enum { CHUNK = 1024, MOST_INPUTS = 9, RECENT_BITS = 18, IN_USE = 1 << 16 };
+#define MIXER 0x9E3779B97F4A7C15
 
-VECTORIZED static Py_ssize_t listed_outcomes(const uint8_t *cells, const int64_t *offsets,
-                                             int inputs, uint32_t states,
-                                             const uint8_t *listed, uint32_t last,
-                                             uint8_t *restrict out, Py_ssize_t count)
+/* A rule's outcomes plus 1, or 0 if unknown. The states at `steps` from a cell, each times its
+ * weight, add up to its place there. That is done in halves, the first of them times `scale`:
+ * in a list of up to 16 million each half fits in 16 bits, which multiply twice as fast. */
+typedef struct {
+    const uint8_t *listed;
+    uint32_t last, scale;
+    uint16_t weights[MOST_INPUTS];
+    int64_t steps[MOST_INPUTS];
+} List;
+
+static bool read_list(List *list, Py_buffer *offsets, int states, Py_buffer *listed, int64_t reach)
 {
-    uint32_t weights[MOST_INPUTS] = {0}, codes[CHUNK];
-    int64_t steps[MOST_INPUTS] = {0};
-    for (uint32_t weight = 1; inputs--; weight *= states)
-        weights[inputs] = weight, steps[inputs] = offsets[inputs];
-    Py_ssize_t unknown = 0;
-    for (Py_ssize_t first = 0; first < count; first += CHUNK, cells += CHUNK, out += CHUNK) {
-        Py_ssize_t size = Py_MIN(CHUNK, count - first);
-        for (Py_ssize_t at = 0; at < size; at++) {
-            uint32_t code = 0;
-            for (int input = 0; input < MOST_INPUTS; input++) /* a fixed count is vectorised */
-                code += weights[input] * cells[steps[input] + at];
-            codes[at] = Py_MIN(code, last);
-        }
-        for (Py_ssize_t at = 0; at < size; at++)
-            out[at] = (uint8_t)(listed[codes[at]] - 1);
-        unknown += memchr(out, 255, size) != NULL;
+    Py_ssize_t inputs = offsets->len / 8;
+    bool sound = holds(offsets, inputs, 8) && 0 < inputs && inputs <= MOST_INPUTS
+                 && 0 < listed->len && listed->len <= INT32_MAX;
+    *list = (List){listed->buf, (uint32_t)listed->len - 1};
+    for (uint32_t weight = 1, left = inputs; sound && left--; weight *= states) {
+        int place = left < inputs / 2 ? left : left + MOST_INPUTS - inputs;
+        int64_t step = list->steps[place] = ((int64_t *)offsets->buf)[left];
+        if (left + 1 == inputs / 2)
+            list->scale = weight, weight = 1;
+        list->weights[place] = (uint16_t)weight, sound = 0 <= step && step <= reach;
     }
-    return unknown;
+    return require(sound, "a buffer has the wrong size");
 }
 
-/* look_up(cells, offsets, states, listed, out): the states at the offsets from each cell are the
+/* Steps at most CHUNK cells, maybe in place. Gives whether any outcome was unknown. */
+VECTORIZED static bool stepped(const List *list, const uint8_t *cells, uint8_t *out, int count)
+{
+    const List own = *list; /* which no write to `out` can change */
+    uint32_t codes[CHUNK];
+    for (int at = 0; at < count; at++) {
+        uint16_t halves[2] = {0};
+        for (int input = 0; input < MOST_INPUTS; input++) /* a fixed count is vectorised */
+            halves[input >= MOST_INPUTS / 2] += own.weights[input] * cells[own.steps[input] + at];
+        codes[at] = Py_MIN(halves[0] * own.scale + halves[1], own.last);
+    }
+    for (int at = 0; at < count; at++)
+        out[at] = (uint8_t)(own.listed[codes[at]] - 1);
+    return memchr(out, 255, count) != NULL;
+}
+
+/* look_up(offsets, states, listed, cells, out): the states at the offsets from each cell are the
  * digits of a place in `listed`. Writes what is there, less 1. Gives 0 if none was 0. */
 static PyObject *look_up(PyObject *module, PyObject *arguments)
 {
-    Py_buffer buffers[4];
-    Py_buffer *cells = buffers, *offsets = cells + 1, *listed = cells + 2, *out = cells + 3;
-    int states;
-    if (!PyArg_ParseTuple(arguments, "y*y*iy*w*", cells, offsets, &states, listed, out))
+    Py_buffer buffers[4], *cells = buffers + 2, *out = buffers + 3;
+    int states, unknown = 0;
+    List list;
+    if (!PyArg_ParseTuple(arguments, "y*iy*y*w*", buffers, &states, buffers + 1, cells, out))
         return NULL;
-    Py_ssize_t inputs = offsets->len / 8, unknown = 0;
-    bool sound = holds(offsets, inputs, 8) && 0 < inputs && inputs <= MOST_INPUTS
-                 && 0 < listed->len && listed->len <= INT32_MAX;
-    const int64_t *steps = offsets->buf;
-    for (int input = 0; sound && input < inputs; input++)
-        sound = 0 <= steps[input] && steps[input] <= cells->len - out->len;
-    if (require(sound, "a buffer has the wrong size")) {
+    if (read_list(&list, buffers, states, buffers + 1, cells->len - out->len)) {
         Py_BEGIN_ALLOW_THREADS
-        unknown = listed_outcomes(cells->buf, steps, (int)inputs, states, listed->buf,
-                                  (uint32_t)listed->len - 1, out->buf, out->len);
+        for (Py_ssize_t at = 0; at < out->len; at += CHUNK)
+            unknown |= stepped(&list, (uint8_t *)cells->buf + at, (uint8_t *)out->buf + at,
+                               (int)Py_MIN(CHUNK, out->len - at));
+        Py_END_ALLOW_THREADS
+    }
+    return finish(buffers, 4, unknown);
+}
+
+/* middles(offsets, states, listed, quads, out): of each four 8x8 blocks, writes the one in their
+ * middle four generations on. Gives 0, unless it stopped at an outcome that is not listed. */
+static PyObject *middles(PyObject *module, PyObject *arguments)
+{
+    Py_buffer buffers[4], *quads = buffers + 2, *out = buffers + 3;
+    int states, unknown = 0;
+    List list;
+    if (!PyArg_ParseTuple(arguments, "y*iy*y*w*", buffers, &states, buffers + 1, quads, out))
+        return NULL;
+    enum { LOST = 2 * 16 + 2 }; /* cells, from the end of a square in each generation */
+    Py_ssize_t count = out->len / 64;
+    if (read_list(&list, buffers, states, buffers + 1, LOST) && holds(quads, count, 256)
+        && holds(out, count, 64)) {
+        const uint64_t *from = quads->buf;
+        uint64_t *to = out->buf, square[32];
+        Py_BEGIN_ALLOW_THREADS
+        for (; count-- && !unknown; from += 32, to += 8) {
+            for (int row = 0; row < 32; row++)
+                square[(row & 16) + (row & 7) * 2 + (row >> 3 & 1)] = from[row];
+            for (int age = 1; age <= 4; age++)
+                unknown |= stepped(&list, (uint8_t *)square, (uint8_t *)square, 256 - age * LOST);
+            for (int row = 0; row < 8; row++)
+                to[row] = square[2 * row];
+        }
         Py_END_ALLOW_THREADS
     }
     return finish(buffers, 4, unknown);
@@ -59,7 +101,7 @@ INLINE Py_ssize_t numbered(uint32_t *slots, uint64_t mask, uint64_t *known, Py_s
     for (; out < end; item += words) {
         uint64_t hash = 0, tries = 0;
         for (int word = 0; word < words; word++)
-            hash = (hash ^ hash >> 32 ^ item[word] ^ item[word] >> 29) * 0x9E3779B97F4A7C15;
+            hash = (hash ^ hash >> 32 ^ item[word] ^ item[word] >> 29) * MIXER;
         uint32_t *slot; /* holds a number plus 1 */
         for (; *(slot = slots + (((hash >> 32) + tries) & mask)); tries++) {
             if (*slot > count || tries > mask)
@@ -93,15 +135,46 @@ static PyObject *number(PyObject *module, PyObject *arguments)
         && require(0 <= count && count <= known->len / (words * 8) - added, "there is no room")) {
         int64_t *to = out->buf, *end = to + added;
         Py_BEGIN_ALLOW_THREADS
-        if (words == 1) /* most of the work, so it gets code of its own */
-            count = numbered(slots->buf, size - 1, known->buf, count, items->buf, 1, to, end);
-        else
-            count = numbered(slots->buf, size - 1, known->buf, count, items->buf, words, to, end);
+        count = numbered(slots->buf, size - 1, known->buf, count, items->buf, words, to, end);
         Py_END_ALLOW_THREADS
         require(count >= 0, "the hash table is full, or spoiled");
     }
     return finish(buffers, 4, count);
 }
 
-PyMethodDef table_functions[] = {
-    {"look_up", look_up, METH_VARARGS}, {"number", number, METH_VARARGS}, {NULL}};
+/* recall(blocks, width, recent, out, missed, keys): writes the outcome of each four blocks from
+ * the table `recent`. Lists the places and keys of those that it lacks, and gives their count. */
+static PyObject *recall(PyObject *module, PyObject *arguments)
+{
+    Py_buffer b[5];
+    Py_ssize_t width, count = 0;
+    if (!PyArg_ParseTuple(arguments, "y*ny*w*w*w*", b, &width, b + 1, b + 2, b + 3, b + 4))
+        return NULL;
+    Py_ssize_t size = b[2].len / 2;
+    if (require(0 < width && width < b->len, "the width is wrong") && holds(b, size + width + 1, 2)
+        && holds(b + 1, 1 << RECENT_BITS, 8) && holds(b + 2, size, 2) && holds(b + 3, size, 8)
+        && holds(b + 4, size, 8)) {
+        const uint16_t *blocks = b->buf;
+        const uint64_t *recent = b[1].buf;
+        uint16_t *out = b[2].buf;
+        uint64_t *missed = b[3].buf, *keys = b[4].buf;
+        Py_BEGIN_ALLOW_THREADS
+        for (Py_ssize_t at = 0; at < size; at++) {
+            uint32_t upper, lower;
+            memcpy(&upper, blocks + at, 4), memcpy(&lower, blocks + at + width, 4);
+            uint64_t key = (uint64_t)lower << 32 | upper, hash = key * MIXER;
+            uint64_t entry = recent[hash >> (64 - RECENT_BITS)] ^ (hash << RECENT_BITS | IN_USE);
+            out[at] = (uint16_t)entry;
+            if (entry >= IN_USE)
+                missed[count] = at, keys[count++] = key;
+        }
+        Py_END_ALLOW_THREADS
+    }
+    return finish(b, 5, count);
+}
+
+PyMethodDef table_functions[] = {{"look_up", look_up, METH_VARARGS},
+                                 {"middles", middles, METH_VARARGS},
+                                 {"number", number, METH_VARARGS},
+                                 {"recall", recall, METH_VARARGS},
+                                 {NULL}};

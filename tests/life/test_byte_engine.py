@@ -72,6 +72,12 @@ def test_a_lone_glider_crosses_tiles_and_edges(monkeypatch, board):
         assert_look_alike(world, wanted)
 
 
+@pytest.mark.parametrize("board", ["P200,160", "T200,160", "K160*,200"])
+def test_a_long_jump_on_a_board_meets_its_edges(either_path, board):
+    state = Pattern(GLIDER, LIFE, parse_board(board))
+    assert run_to(replace(state, rule=LIFE_TABLE), 503).body.same_as(run_to(state, 503).body)
+
+
 def test_births_from_nothing_fill_a_board():
     table = "@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n0002\n2220"
     world = World(Pattern(Cells.alive([], []), read_rule("Flash", table), parse_board("T1000,7")))

@@ -94,20 +94,23 @@ class ByteEngine(Engine):
 
     def skip_ahead(self, generations: int) -> None:
         """Advance by as much of this as `Blocks` can do well, which may be nothing."""
-        if self._board or not isinstance(self._rule, LookupRule):
+        if self._fills_board or not isinstance(self._rule, LookupRule):
             return
-        self._blocks = memory = self._blocks or Blocks(self._rule)
+        # The odd generations come first, so that the tiles need not catch up for their sake.
+        self.advance(odd := generations % blocks.GENERATIONS)
+        self._blocks = memory = self._blocks or Blocks(self._rule, self._board and self._board.box)
         box, most = self.bounds(), min(blocks.MOST_CELLS, self._max_cells // 4)
-        if not (memory.pays and box and (box := box.snapped(blocks.SIDE)).area <= most):
+        if not (box and memory.can_run(box := box.snapped(blocks.SIDE), most)):
             return
         first, spent = self.generation, memory.work
-        for age in memory.run(self.window(box), box, generations, most):
+        for age in memory.run(self.window(box), box, generations - odd, most):
             self.generation, self._blocks_are_ahead = first + age, True
             self.work, spent = self.work + memory.work - spent, memory.work
             progress.pulse()
 
     def advance(self, generations: int) -> None:
-        self._current_reader()
+        if generations:
+            self._current_reader()
         for left in range(generations, 0, -1):
             if not self._halos_last and not self._exchange_halos():
                 self.generation += left
@@ -228,7 +231,9 @@ class ByteEngine(Engine):
         return box and box.moved(self._x, self._y)
 
     def snapshot(self) -> Cells:
-        return self._current_reader().cells().moved(self._x, self._y)
+        if self._blocks and self._blocks_are_ahead:
+            return self._blocks.cells()
+        return self._reader.cells().moved(self._x, self._y)
 
     def window(self, box: Box) -> Bytes:
         return self._current_reader().window(self._local(box))

@@ -18,12 +18,13 @@ import numpy as np
 
 from golrec import native
 from golrec.life.rules.rule import CENTER, HEXAGONAL, Colors
-from golrec.util.arrays import Array, Bytes
+from golrec.util.arrays import Array, Bytes, Words
 
 _MOST_LISTED = 16_000_000  # neighbourhoods; up to here, a flat list of outcomes saves the walk
 _SHORT_LIST, _MISSES_BEFORE_ALL = 300_000, 50  # it is then cheaper to fill the list at once
 _MOST_DIAGRAM_BYTES = 100_000_000  # past this it is forgotten, and worked out again as needed
 _UNKNOWN = 255  # 0 less 1; no listed rule has so many states
+_SAMPLE = 5000  # of more cells with unknown outcomes, so many are learnt first; most are alike
 _NODE_BYTES = 200  # beside its key and its edges
 
 
@@ -91,17 +92,17 @@ class LookupRule:
         """Return the new states of some cells, from the states at [input, cell]."""
         return _diagram(self).outcomes(inputs)
 
-    def outcomes_along(self, cells: Bytes, across: int, down: int) -> Bytes:
-        """Return the new states in a flat array where the next column and row are these steps away.
+    def middles(self, quads: Words) -> Words:
+        """Return the 8x8 block in the middle of each four, as it is four generations on.
 
-        The result begins with the cell at `across + down`, and ends as far from the end.
+        A row of a block is one word. They come as [quad, block, row], and go as [quad, row].
         """
-        return _diagram(self).outcomes_along(cells, across, down)
+        return _diagram(self).middles(quads)
 
     def stepped(self, grid: Bytes) -> Bytes:
         """Return a grid one generation on. Cells on its edges come out wrong."""
         result, margin = np.zeros(grid.size, np.uint8), grid.shape[1] + 1
-        result[margin:-margin] = self.outcomes_along(grid.ravel(), 1, grid.shape[1])
+        result[margin:-margin] = _diagram(self).outcomes_along(grid.ravel(), 1, grid.shape[1])
         return result.reshape(grid.shape)
 
 
@@ -127,6 +128,7 @@ class _Diagram:
         # A neighbourhood's place in the list has its states as digits, in reading order.
         self._ranks = [sorted(self.places).index(place) for place in self.places]
         self._rows = [tuple(x for y, x in sorted(self.places) if y == row) for row in range(3)]
+        self._in_quad = np.array([16 * y + x for y, x in sorted(self.places)], np.int64)
         self._forget()
 
     def _forget(self) -> None:
@@ -141,16 +143,36 @@ class _Diagram:
         weights = [[self._states ** (len(inputs) - 1 - rank)] for rank in self._ranks]
         return self._look_up((inputs * np.array(weights, np.int32)).sum(axis=0, dtype=np.int32))
 
+    def middles(self, quads: Words) -> Words:
+        count, row = len(quads), 16 * len(quads)
+        if native.speedups and len(self._listed):
+            found = np.empty((count, 8), np.uint64)
+            if not native.speedups.middles(self._in_quad, self._states, self._listed, quads, found):
+                return found
+        # As [y, x, quad] end to end, a neighbour of every cell is a plain slice.
+        cells = quads.view(np.uint8).reshape(count, 2, 2, 8, 8).transpose(1, 3, 2, 4, 0).ravel()
+        for _ in range(4):
+            cells = self.outcomes_along(cells, count, row)
+        middles = np.ndarray((count, 8, 8), np.uint8, cells, strides=(1, row, count))
+        return middles.copy().view(np.uint64)[:, :, 0]
+
     def outcomes_along(self, cells: Bytes, across: int, down: int) -> Bytes:
+        """Return the new states in a flat array where the next column and row are these steps away.
+
+        The result begins with the cell at `across + down`, and ends as far from the end.
+        """
         size = len(cells) - 2 * across - 2 * down
         offsets = [y * down + x * across for y, x in self.places]
         if not len(self._listed):
             return self._walk([cells[offset : offset + size] for offset in offsets])
         if native.speedups:
             found, digits = np.empty(size, np.uint8), np.array(sorted(offsets), np.int64)
-            if native.speedups.look_up(cells, digits, self._states, self._listed, found):
+            while native.speedups.look_up(digits, self._states, self._listed, cells, found):
                 unknown = (found == _UNKNOWN).nonzero()[0]
-                found[unknown] = self.outcomes(cells.take(np.add.outer(offsets, unknown)))
+                some = unknown[:: 1 + len(unknown) // _SAMPLE]
+                found[some] = self.outcomes(cells.take(np.add.outer(offsets, some)))
+                if len(some) == len(unknown):
+                    break
             return found
         # The digits of one row serve the cells above and below it too.
         lines = {xs: self._digits(cells, across, xs) for xs in set(self._rows) if xs}
