@@ -26,10 +26,14 @@ class Cells:
         return cls(np.asarray(xs, np.int64), np.asarray(ys, np.int64), np.ones(len(xs), np.uint8))
 
     @classmethod
-    def from_grid(cls, grid: Array) -> Cells:
-        limits.check(int(np.count_nonzero(grid)), limits.LIVE_CELLS, "live cells")
-        ys, xs = (places.astype(np.int64, copy=False) for places in np.nonzero(grid))
-        return cls(xs, ys, grid[ys, xs].astype(np.uint8))
+    def from_grid(cls, grid: Array, left: int = 0, top: int = 0) -> Cells:
+        used, (height, width) = grid != 0, grid.shape
+        counts = np.count_nonzero(used, axis=1)
+        limits.check(int(counts.sum()), limits.LIVE_CELLS, "live cells")
+        rows, xs = np.arange(height, dtype=np.int64), np.flatnonzero(used)
+        states = grid.ravel().take(xs).astype(np.uint8, copy=False)
+        xs -= (rows * width - left).repeat(counts)
+        return cls(xs, (rows + top).repeat(counts), states)
 
     @classmethod
     def joined(cls, parts: Sequence[Cells]) -> Cells:

@@ -106,7 +106,10 @@ INLINE Py_ssize_t numbered(uint32_t *slots, uint64_t mask, uint64_t *known, Py_s
         for (; *(slot = slots + (((hash >> 32) + tries) & mask)); tries++) {
             if (*slot > count || tries > mask)
                 return -1;
-            if (!memcmp(known + (*slot - 1) * (size_t)words, item, words * 8))
+            uint64_t differs = 0;
+            for (int word = 0; word < words; word++)
+                differs |= known[(*slot - 1) * (size_t)words + word] ^ item[word];
+            if (!differs)
                 break;
         }
         if (!*slot) {

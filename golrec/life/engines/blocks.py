@@ -88,7 +88,7 @@ class Blocks:
     def cells(self) -> Cells:
         rows = np.ascontiguousarray(self._blocks.items[self._grid].swapaxes(1, 2))
         states = rows.view(np.uint8).reshape(self._box.height, self._box.width)
-        return Cells.from_grid(states).moved(self._box.x, self._box.y)
+        return Cells.from_grid(states, *self._box[:2])
 
     def _load(self, states: Bytes, box: Box) -> None:
         rows = states.view(np.uint64).reshape(box.height // SIDE, SIDE, -1).swapaxes(1, 2)
