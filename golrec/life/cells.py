@@ -30,7 +30,8 @@ class Cells:
         used, (height, width) = grid != 0, grid.shape
         counts = np.count_nonzero(used, axis=1)
         limits.check(int(counts.sum()), limits.LIVE_CELLS, "live cells")
-        rows, xs = np.arange(height, dtype=np.int64), np.flatnonzero(used)
+        rows = np.arange(height, dtype=np.int64)
+        xs = np.flatnonzero(used).astype(np.int64, copy=False)
         states = grid.ravel().take(xs).astype(np.uint8, copy=False)
         xs -= (rows * width - left).repeat(counts)
         return cls(xs, (rows + top).repeat(counts), states)
