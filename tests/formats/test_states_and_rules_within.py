@@ -88,6 +88,8 @@ def test_a_grid_is_inverted_within_what_it_draws():
     for source in (*texts, negative):
         inverted = golrec.load(source, invert=True)
         assert (inverted.to_array().tolist(), inverted.bbox) == (GLIDER, (1, 1, 3, 3))
+    for table in ("1,0,1,\n1,1,0,\n0,0,0,\n", ",,1,0,1,,\n,,1,1,0,,\n,,0,0,0,,\n"):
+        assert golrec.load(table, invert=True).to_array().tolist() == GLIDER
     assert golrec.load("O.O\nOO\n.\n", invert=True).to_array().tolist() == GLIDER
     with pytest.warns(match="most of the grid's cells are alive.*--invert"):
         assert golrec.load(texts[0]).population == 20

@@ -97,7 +97,8 @@ def _check_matrix(rows: list[Line], sizes: list[int]) -> None:
 def document_of(rows: list[str]) -> Document:
     rows = plain_rows(rows)
     height = len("\n".join(rows).rstrip().split("\n"))
-    whole = Box(0, 0, max(map(len, rows), default=0), height)
+    left = min((len(row) - len(row.lstrip()) for row in rows if row.strip()), default=0)
+    whole = Box.from_edges(left, 0, max((len(row.rstrip()) for row in rows), default=0), height)
     return with_cells(cells_drawn_in(rows))._replace(grid=whole)
 
 
@@ -110,7 +111,7 @@ def inverted(document: Document, invert: bool) -> Document:
     box, cells = document.grid, document.body.cells()
     assert box is not None
     if invert:
-        swapped = with_cells(Cells.from_grid(cells.to_grid(box) == 0))
+        swapped = with_cells(Cells.from_grid(cells.to_grid(box) == 0, box.x, box.y))
         return document._replace(body=swapped.body, declared_size=swapped.declared_size)
     if (
         document.format == "grid"

@@ -64,9 +64,9 @@ def plain_rows(rows: list[str]) -> list[str]:
     if "0" in dead and len(dead) > 1:
         warn(f"0 is read as dead beside the live {alive[0]}; if it is alive, write {alive[0]}")
     if "," in drawing:
-        # Where dead cells are written out, an empty row is only a gap in the table.
+        # Where dead cells are written out, an empty row or field is only a gap in the table.
         rows = [row for row in rows if row.strip(",") or not dead]
-        return ["".join(field or "." for field in row.split(",")) for row in rows]
+        return ["".join(field or (" " if dead else ".") for field in row.split(",")) for row in rows]
     return _without_spacing(rows) if dead else rows
 
 
