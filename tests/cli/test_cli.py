@@ -96,7 +96,8 @@ def test_bad_usage_gets_one_message_and_writes_nothing(cli, arguments, message):
     assert files() == ["mine.txt"] and Path("mine.txt").read_text() == "(5, 5)\n"
 
 
-def test_a_full_disk_leaves_the_old_file(cli):
+def test_a_full_disk_leaves_the_old_file(cli, monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # the limit would cut bytecode short
     Path("a.gif").write_text("old")
 
     def small_disk():

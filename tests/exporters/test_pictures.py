@@ -288,7 +288,8 @@ def test_the_planes_that_ffmpeg_gets_are_bt709_of_each_whole_frame(monkeypatch, 
     assert np.abs(np.fromfile("out.webm", np.uint8) - np.concatenate(wanted)).max() < 0.55
 
 
-def test_a_file_size_limit_is_named_for_video(program, cli):
+def test_a_file_size_limit_is_named_for_video(program, cli, monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # the limit would cut bytecode short
     program("ffmpeg")
     resource = pytest.importorskip("resource")
     limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (2000, 2000))
