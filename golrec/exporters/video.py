@@ -31,6 +31,7 @@ _TAGS = "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color
 _SLOWEST_RATE = 24  # frames a second that social sites take
 _LONGEST_AT_THAT_RATE = 600  # seconds; past this, repeats would take too long to encode
 _KEYFRAME_EVERY = 250  # frames, without their repeats
+_PIPE_BYTES = 1 << 20
 _REFERENCES = 4  # earlier frames that H.264 may copy from; more would pass level 4 at 1080p
 _MOST_B_FRAMES = 16  # in a row
 # Cells have hard edges and move by whole pixels, so x264 need not look ahead, blend or smooth.
@@ -102,6 +103,11 @@ class Video(Exporter):
             start_new_session=True,
             creationflags=_WINDOWS_NEW_PROCESS_GROUP * (sys.platform == "win32"),
         )
+        if sys.platform == "linux" and self._process.stdin:
+            import fcntl
+
+            with suppress(OSError):  # a wider pipe only saves time
+                fcntl.fcntl(self._process.stdin, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
     def add(self, shown: ShownFrame) -> None:
         assert self._process.stdin

@@ -66,7 +66,9 @@ def plain_rows(rows: list[str]) -> list[str]:
     if "," in drawing:
         # Where dead cells are written out, an empty row or field is only a gap in the table.
         rows = [row for row in rows if row.strip(",") or not dead]
-        return ["".join(field or (" " if dead else ".") for field in row.split(",")) for row in rows]
+        return [
+            "".join(field or (" " if dead else ".") for field in row.split(",")) for row in rows
+        ]
     return _without_spacing(rows) if dead else rows
 
 
