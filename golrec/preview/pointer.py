@@ -42,7 +42,7 @@ def describe_cell(pattern: Pattern, x: int, y: int) -> str:
     return f"{words} ({found[0].orbit.sort.in_words()})" if found else words
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def _objects_near(pattern: Pattern, column: int, row: int) -> Sequence[Object]:
     """Return the objects in and around a patch; none if the rule has no objects."""
     box = Box(column * _PATCH, row * _PATCH, _PATCH, _PATCH).grown(2 * _PATCH)
