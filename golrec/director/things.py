@@ -93,6 +93,8 @@ class Things:
         limits.check(len(watched), limits.COLORED_PIECES, what, "join some in a scene of their own")
         self._pieces = PieceFinder(pattern, watched)
         self._needs_census = self._look.objects or bool(scene.targets and self._catalogue)
+        # The object at a cell gets a close look where it is pointed at, and needs no other.
+        self._searches_pauses = self._look.objects or bool(pointed_at)
 
     @cached_property
     def _catalogue(self) -> Catalogue | None:
@@ -170,7 +172,8 @@ class Things:
         most, glimpses = Counter[Sort](), []
         last: list[Sort] = []
         for generation in sorted({m.generation for m in moments if self._needs_census}):
-            census = self.learn(pattern := self.pattern_at(generation), generation in still)
+            closely = self._searches_pauses and generation in still
+            census = self.learn(pattern := self.pattern_at(generation), closely)
             if self._look.objects:
                 most |= (counts := Counter(dict((census or self._census(pattern)).counts())))
                 last = [*counts] or last
