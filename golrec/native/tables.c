@@ -30,20 +30,47 @@ static bool read_list(List *list, Py_buffer *offsets, int states, Py_buffer *lis
     return require(sound, "a buffer has the wrong size");
 }
 
-/* Steps at most CHUNK cells, maybe in place. Gives whether any outcome was unknown. */
-VECTORIZED static bool stepped(const List *list, const uint8_t *cells, uint8_t *out, int count)
+/* Writes each cell's place in the list. */
+INLINE void find_codes(const List *list, const uint8_t *cells, uint32_t *restrict codes, int count)
 {
-    const List own = *list; /* which no write to `out` can change */
-    uint32_t codes[CHUNK];
+    const int64_t *steps = list->steps;
     for (int at = 0; at < count; at++) {
         uint16_t halves[2] = {0};
         for (int input = 0; input < MOST_INPUTS; input++) /* a fixed count is vectorised */
-            halves[input >= MOST_INPUTS / 2] += own.weights[input] * cells[own.steps[input] + at];
-        codes[at] = Py_MIN(halves[0] * own.scale + halves[1], own.last);
+            halves[input >= MOST_INPUTS / 2] += list->weights[input] * cells[steps[input] + at];
+        codes[at] = Py_MIN(halves[0] * list->scale + halves[1], list->last);
     }
+}
+
+/* Steps at most CHUNK cells. Gives whether any outcome was unknown. */
+VECTORIZED static bool stepped(const List *list, const uint8_t *cells, uint8_t *out, int count)
+{
+    const uint8_t *listed = list->listed;
+    uint32_t codes[CHUNK];
+    find_codes(list, cells, codes, count);
     for (int at = 0; at < count; at++)
-        out[at] = (uint8_t)(own.listed[codes[at]] - 1);
+        out[at] = (uint8_t)(listed[codes[at]] - 1);
     return memchr(out, 255, count) != NULL;
+}
+
+/* Steps a 16x16 square four times, so that its middle ends up in its top left corner. Gives whether
+ * any outcome was unknown. Whole rows suit vectors, so it reads two cells past the end. */
+VECTORIZED static bool square_stepped(const List *list, uint8_t *square)
+{
+    const uint8_t *listed = list->listed;
+    uint32_t codes[16 * 14];
+    uint8_t found[16 * 14], lowest = 255;
+    memset(found, 1, sizeof found); /* the ends of rows are not looked up, and count as known */
+#pragma GCC unroll 4
+    for (int side = 14; side >= 8; side -= 2) {
+        find_codes(list, square, codes, 16 * side);
+        for (int row = 0; row < 16 * side; row += 16)
+            for (int column = 0; column < side; column++)
+                found[row + column] = listed[codes[row + column]];
+        for (int at = 0; at < 16 * side; at++)
+            lowest = Py_MIN(lowest, found[at]), square[at] = (uint8_t)(found[at] - 1);
+    }
+    return !lowest;
 }
 
 /* look_up(offsets, states, listed, cells, out): the states at the offsets from each cell are the
@@ -74,18 +101,17 @@ static PyObject *middles(PyObject *module, PyObject *arguments)
     List list;
     if (!PyArg_ParseTuple(arguments, "y*iy*y*w*", buffers, &states, buffers + 1, quads, out))
         return NULL;
-    enum { LOST = 2 * 16 + 2 }; /* cells, from the end of a square in each generation */
+    enum { REACH = 2 * 16 + 2 }; /* from a cell's first input to its last */
     Py_ssize_t count = out->len / 64;
-    if (read_list(&list, buffers, states, buffers + 1, LOST) && holds(quads, count, 256)
+    if (read_list(&list, buffers, states, buffers + 1, REACH) && holds(quads, count, 256)
         && holds(out, count, 64)) {
         const uint64_t *from = quads->buf;
-        uint64_t *to = out->buf, square[32];
+        uint64_t *to = out->buf, square[33] = {0};
         Py_BEGIN_ALLOW_THREADS
         for (; count-- && !unknown; from += 32, to += 8) {
             for (int row = 0; row < 32; row++)
                 square[(row & 16) + (row & 7) * 2 + (row >> 3 & 1)] = from[row];
-            for (int age = 1; age <= 4; age++)
-                unknown |= stepped(&list, (uint8_t *)square, (uint8_t *)square, 256 - age * LOST);
+            unknown = square_stepped(&list, (uint8_t *)square);
             for (int row = 0; row < 8; row++)
                 to[row] = square[2 * row];
         }
