@@ -3,7 +3,7 @@
     python tests/lifewiki.py FOLDER            populations, periods, and a sample of loops
     python tests/lifewiki.py FOLDER --sweep    a default GIF of every RLE file (slow)
 
-FOLDER holds patterns.tar.xz and expected.tsv. `--every N` takes one file in N.
+FOLDER holds patterns.tar.xz and expected.tsv.
 """
 
 import argparse
@@ -91,7 +91,6 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--sweep", action="store_true")
-    parser.add_argument("--every", type=int, default=1, metavar="N")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor() as pool:
@@ -99,13 +98,13 @@ def main():
             archive.extractall(scratch, filter="data")
         paths = {path.name: str(path) for path in Path(scratch).rglob("*.*")}
         with open(arguments.folder / "expected.tsv", encoding="utf-8") as table:
-            listed = list(csv.DictReader(table, delimiter="\t"))[:: arguments.every]
-        rows = [{**row, "path": paths[row["file"]]} for row in listed]
+            rows = [
+                {**row, "path": paths[row["file"]]} for row in csv.DictReader(table, delimiter="\t")
+            ]
         if arguments.sweep:
             results = sweep(pool, rows, sys.stderr)
         else:
-            periodic = [row for row in rows if row["period"]]
-            sample = random.Random(1).sample(periodic, SAMPLED_LOOPS // arguments.every)
+            sample = random.Random(1).sample([row for row in rows if row["period"]], SAMPLED_LOOPS)
             results = [*pool.map(check_row, rows, chunksize=20), *pool.map(check_loop, sample)]
     faults = [fault for result in results for fault in result]
     print(*faults, f"{len(results) - len(faults)} passed, {len(faults)} failed", sep="\n")
