@@ -35,20 +35,20 @@ def describe_cell(pattern: Pattern, x: int, y: int) -> str:
     """Return in words what a pattern has at a cell: its state, and any object there."""
     state = int(bodies.grid(pattern.body, Box(x, y, 1, 1))[0, 0])
     words = f"state {state}" if state and pattern.rule.states > 2 else "alive" if state else "dead"
-    objects = _objects_near(pattern, x // _PATCH, y // _PATCH)
+    near = Box(x, y, 1, 1).snapped(_PATCH).grown(2 * _PATCH)
+    objects = _objects_in(pattern, near if pattern.live_body.population > _FEW_CELLS else None)
     around = [each for each in objects if each.bounds.contains(Box(x, y, 1, 1))]
     own = [each for each in around if each.cells.within(Box(x, y, 1, 1)).population]
     found = own if state else around
     return f"{words} ({found[0].orbit.sort.in_words()})" if found else words
 
 
-@lru_cache(maxsize=16)
-def _objects_near(pattern: Pattern, column: int, row: int) -> Sequence[Object]:
-    """Return the objects in and around a patch; none if the rule has no objects."""
-    box = Box(column * _PATCH, row * _PATCH, _PATCH, _PATCH).grown(2 * _PATCH)
+@lru_cache(maxsize=4)
+def _objects_in(pattern: Pattern, box: Box | None) -> Sequence[Object]:
+    """Return the objects in a box, or in the whole pattern; none if the rule has no objects."""
     with suppress(InputError):
         pattern = as_life(pattern)
-        if pattern.body.population > _FEW_CELLS:
+        if box:
             ys, xs = np.nonzero(bodies.grid(pattern.body, box))
             pattern = replace(pattern, body=Cells.alive(xs + box.x, ys + box.y))
         return Catalogue(pattern).learn(pattern, _GENERATIONS, WORK / 8)[0].objects
