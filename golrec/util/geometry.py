@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 Size = tuple[int, int]  # a width and a height
+Point = tuple[int, int]
 
 
 def ceil_div(dividend: int, divisor: int) -> int:
@@ -30,6 +31,15 @@ class Box(NamedTuple):
         return cls(-(width // 2), -(height // 2), width, height)
 
     @property
+    def corner(self) -> Point:
+        """The top-left corner."""
+        return self.x, self.y
+
+    @property
+    def size(self) -> Size:
+        return self.width, self.height
+
+    @property
     def right(self) -> int:
         return self.x + self.width
 
@@ -52,7 +62,7 @@ class Box(NamedTuple):
         return max(self.width, self.height)
 
     @property
-    def center(self) -> tuple[int, int]:
+    def center(self) -> Point:
         return self.x + self.width // 2, self.y + self.height // 2
 
     def moved(self, dx: int, dy: int) -> Box:
@@ -127,7 +137,7 @@ class Slots(NamedTuple):
 
     def box(self, slot: Size, room: Box) -> Box:
         """Return the box in a column and row, if all are centred in the room."""
-        width, height = each = self.each(room[2:])
+        width, height = each = self.each(room.size)
         x, y, *_ = centered_in(self.total(each), room)
         dx, dy = self.gutter
         return Box(x + slot[0] * (width + dx), y + slot[1] * (height + dy), width, height)
