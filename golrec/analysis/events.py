@@ -75,7 +75,7 @@ def _objects_of(pattern: Pattern) -> list[Cells]:
     census, _ = Catalogue(pattern).learn(pattern, _OBJECT_GENERATIONS, WORK)
     alike: dict[object, list[int]] = {}
     for number, (orbit, *_) in enumerate(census.objects):
-        alike.setdefault((orbit.sort.period, orbit.velocity), []).append(number)
+        alike.setdefault((orbit.species.period, orbit.velocity), []).append(number)
     return [c for c in (census.active, *map(census.cells_of, alike.values())) if c.population]
 
 

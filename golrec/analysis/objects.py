@@ -1,4 +1,4 @@
-"""The objects of a pattern: a catalogue learns which sorts there are, and then finds each one.
+"""The objects of a pattern: a catalogue learns which species there are, and then finds each one.
 
 An object is a smallest group of cells that repeats when it runs alone, and that does just the same
 for one period within the pattern. Learning is slow and may give up. Finding is quick and exact.
@@ -19,7 +19,7 @@ import numpy as np
 from golrec.analysis.findings import CYCLIC, Findings
 from golrec.analysis.islands import MISSING, Index, islands, neighborhood_of, shape_of, shapes_of
 from golrec.analysis.separation import Cycle, Separator
-from golrec.analysis.sorts import Sort
+from golrec.analysis.species import Species
 from golrec.analysis.watch import neutral
 from golrec.life.cells import Cells
 from golrec.life.lifehistory import as_life, simplest
@@ -55,15 +55,15 @@ def check_countable(pattern: Pattern) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Orbit:
-    """A sort of object in one of the ways that it can lie."""
+    """A species of object in one of the ways that it can lie."""
 
-    sort: Sort
+    species: Species
     phases: tuple[Cells, ...]
     velocity: tuple[int, int]
 
     def drift(self, generations: Exact) -> tuple[Exact, Exact]:
         dx, dy = (
-            Fraction(way * generations, self.sort.period) if way else 0 for way in self.velocity
+            Fraction(way * generations, self.species.period) if way else 0 for way in self.velocity
         )
         return dx, dy
 
@@ -101,7 +101,7 @@ class Object(NamedTuple):
 
     def after(self, generations: int) -> Object:
         """Return it as it would be alone, so much later or earlier."""
-        laps, phase = divmod(self.phase + generations, self.orbit.sort.period)
+        laps, phase = divmod(self.phase + generations, self.orbit.species.period)
         dx, dy = self.orbit.velocity
         return Object(self.orbit, phase, self.x + laps * dx, self.y + laps * dy)
 
@@ -118,11 +118,11 @@ class Census:
     def active(self) -> Cells:
         return self.cells.picked(self.owners == MISSING)
 
-    def counts(self) -> list[tuple[Sort, int]]:
-        """Return how many there are of each sort, from the most down."""
-        counts = Counter[Sort]()
+    def counts(self) -> list[tuple[Species, int]]:
+        """Return how many there are of each species, from the most down."""
+        counts = Counter[Species]()
         for orbit, count in Counter(each.orbit for each in self.objects).items():
-            counts[orbit.sort] += count
+            counts[orbit.species] += count
         return sorted(counts.items(), key=lambda row: (-row[1], row[0].rank, row[0].apgcode))
 
     def cells_of(self, numbers: Sequence[int]) -> Cells:
@@ -141,7 +141,7 @@ class _Form(NamedTuple):
 
 
 class Catalogue:
-    """The sorts of object that have been met in one rule, on one board."""
+    """The species of object that have been met in one rule, on one board."""
 
     def __init__(self, pattern: Pattern) -> None:
         check_countable(pattern)
@@ -151,7 +151,7 @@ class Catalogue:
         walls = board.box if board and board.kind == "P" else None
         self._separator = Separator(self._neighborhood, walls)
         self._tried: set[int] = set()  # shapes, whatever came of them
-        self._sorts: dict[int, Sort] = {}  # by the shape of each form
+        self._species: dict[int, Species] = {}  # by the shape of each form
         self._forms: list[_Form] = []
         self._table: _Table | None = None
 
@@ -211,33 +211,33 @@ class Catalogue:
                 return age + 1
         return generations
 
-    def sort_of(self, cells: Cells, period: int) -> Sort | None:
-        """Learn one object of a known period, and return its sort; None if it is not one."""
+    def species_of(self, cells: Cells, period: int) -> Species | None:
+        """Learn one object of a known period, and return its species; None if it is not one."""
         cycles = Separator(self._neighborhood, None).smallest_cycles(cells, period)
         return self._add(cycles[0]) if len(cycles) == 1 else None
 
-    def _add(self, cycle: Cycle) -> Sort:
-        if sort := self._sorts.get(shape_of(cycle.phases[0])):
-            return sort
+    def _add(self, cycle: Cycle) -> Species:
+        if species := self._species.get(shape_of(cycle.phases[0])):
+            return species
         x, y, *_ = cycle.phases[0].bounds() or (0, 0)
         cycle = cycle._replace(phases=tuple(phase.moved(-x, -y) for phase in cycle.phases))
         orientations = [_transformed(cycle, symmetry) for symmetry in self._symmetries]
-        sort = Sort.of(orientations, self._in_life)
+        species = Species.of(orientations, self._in_life)
         labels = [islands(each, Index(each), self._neighborhood) for each in cycle.phases]
         sizes = [np.bincount(own)[own] for own in labels]
         for phases, velocity in orientations:
-            if shape_of(phases[0]) in self._sorts:
+            if shape_of(phases[0]) in self._species:
                 continue
-            orbit = Orbit(sort, phases, velocity)
+            orbit = Orbit(species, phases, velocity)
             for number, (cells, own, size) in enumerate(zip(phases, labels, sizes, strict=True)):
                 largest = cells.picked(own == own[size.argmax()])
                 anchor = int(largest.xs.min()), int(largest.ys.min()), shape_of(largest)
                 self._forms.append(_Form(orbit, number, size, anchor))
-                self._sorts[shape := shape_of(cells)] = sort
+                self._species[shape := shape_of(cells)] = species
                 self._tried.add(shape)
         self._separator.work += sum(_PHASE_WORK + 4 * each.population for each in cycle.phases)
         self._table = None
-        return sort
+        return species
 
     @cached_property
     def _symmetries(self) -> list[Array]:
@@ -255,7 +255,7 @@ class Catalogue:
         return found
 
     def census(self, pattern: Pattern) -> Census:
-        """Return the objects of the sorts that are known."""
+        """Return the objects of the species that are known."""
         check_countable(pattern)
         cells = _live(pattern)
         cells = cells.picked(cells.places().argsort())  # look-ups in order are far quicker
@@ -308,7 +308,7 @@ class _Table:
         self._starts = np.cumsum(self.sizes) - self.sizes
         self._places = Cells.joined(cells).places()
         self._island_sizes = np.concatenate([form.island_sizes for form in forms])
-        self.periods = np.array([form.orbit.sort.period for form in forms])
+        self.periods = np.array([form.orbit.species.period for form in forms])
         is_last = np.array([form.phase + 1 for form in forms]) == self.periods
         self._next = np.arange(len(forms)) + 1 - self.periods * is_last
         velocities = np.array([form.orbit.velocity for form in forms])

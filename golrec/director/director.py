@@ -33,7 +33,7 @@ from golrec.util.geometry import Box, ceil_div, largest
 from golrec.util.text import counted
 
 if TYPE_CHECKING:
-    from golrec.director.things import Things
+    from golrec.director.targets import Targets
 
 _Answer = TypeVar("_Answer")
 _LEAST_FRAMES = 100  # where only some panels loop, so that the seam comes seldom
@@ -45,9 +45,11 @@ class Director:
     def __init__(self, content: Content, constraints: Sequence[Constraints]) -> None:
         self._content, self._needs = content, constraints[0].needs
         self._directors: list[PanelDirector] = []
-        for number, (given, things) in enumerate(zip(constraints, things_of(content), strict=True)):
+        for number, (given, targets) in enumerate(
+            zip(constraints, targets_of(content), strict=True)
+        ):
             with speaking_of(content.label_of(number)):
-                self._directors.append(PanelDirector(given, things))
+                self._directors.append(PanelDirector(given, targets))
         period = lcm(*(each.given.period for each in self._directors))
         for each in self._directors:  # a step that is chosen must suit them all
             each.given = replace(each.given, period=period)
@@ -90,7 +92,7 @@ class Director:
         directors = self._with_directors(plans)
         for (number, director, plan), panel in zip(directors, panels, strict=True):
             after_card = replace(panel, timeline=panel.timeline.replay)
-            if not is_seamless(director.given, plan, after_card, director.things):
+            if not is_seamless(director.given, plan, after_card, director.targets):
                 if self._given.time.loop:
                     with self._speaking_of(number):
                         raise NoLoopError("the picture does not go on repeating")
@@ -312,8 +314,8 @@ class Director:
         ]
 
 
-def things_of(content: Content) -> list[Things | None]:
-    """Return the finder of each panel's things, if it colours or points at any."""
+def targets_of(content: Content) -> list[Targets | None]:
+    """Return the finder of each panel's targets, if it colours or points at any."""
     pieces = [piece for panel in content.panels for piece in panel.pattern.pieces]
     wanted = [
         scene.look.objects or scene.targets or any(piece.color for piece in pattern.pieces)
@@ -321,10 +323,10 @@ def things_of(content: Content) -> list[Things | None]:
     ]
     if not any(wanted):
         return [None] * len(wanted)
-    from golrec.director.things import SortColors, Things  # a plain export starts without them
+    from golrec.director.targets import SpeciesColors, Targets  # a plain export starts without them
 
-    names, colors, found = {piece.name for piece in pieces} - {""}, SortColors(), []
+    names, colors, found = {piece.name for piece in pieces} - {""}, SpeciesColors(), []
     for number, (pattern, scene, *_) in enumerate(content.panels):
         with speaking_of(content.label_of(number)):
-            found.append(Things(pattern, scene, names, colors) if wanted[number] else None)
+            found.append(Targets(pattern, scene, names, colors) if wanted[number] else None)
     return found

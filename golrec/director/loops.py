@@ -21,12 +21,12 @@ from golrec.life.pattern import Pattern
 from golrec.life.world import World, run_to
 from golrec.scene.camera import Exact
 from golrec.scene.options import AGE_STEPS
-from golrec.scene.timeline import Moment, Panel, Spotter
+from golrec.scene.timeline import Moment, Panel, Tracker
 from golrec.util.errors import WorldTooLargeError
 from golrec.util.geometry import Box, ceil_div
 
 if TYPE_CHECKING:
-    from golrec.director.things import Things
+    from golrec.director.targets import Targets
 
 _FIRST_JUMP = 64  # generations
 _OUTLINE_REACH = 6  # dots; a ship that has left the view by no more may still show its outline
@@ -102,7 +102,7 @@ class LoopChooser(NamedTuple):
         return loop
 
 
-def is_seamless(given: Constraints, plan: Plan, panel: Panel, things: Things | None) -> bool:
+def is_seamless(given: Constraints, plan: Plan, panel: Panel, targets: Targets | None) -> bool:
     """Whether a panel's last frame leads into its first, as often as it is played."""
     timeline, last = panel.timeline, panel.timeline.segments[-1]
     if timeline.holds or (timeline.frames == 1 and not (plan.loop and plan.timing.frames == 1)):
@@ -110,7 +110,7 @@ def is_seamless(given: Constraints, plan: Plan, panel: Panel, things: Things | N
     if given.time.direction == "bounce":
         return True
     ends = timeline.segments[0].moment(0), last.moment(last.frames)
-    if things and panel.spotter and not _things_return(things, panel.spotter, *ends):
+    if targets and panel.tracker and not _targets_return(targets, panel.tracker, *ends):
         return False
     if given.shots:
         return _look_alike(panel, timeline.opening, last.moment(last.frames), work=inf)
@@ -127,16 +127,16 @@ def is_seamless(given: Constraints, plan: Plan, panel: Panel, things: Things | N
     )
 
 
-def _things_return(things: Things, spot: Spotter, first: Moment, after: Moment) -> bool:
+def _targets_return(targets: Targets, tracker: Tracker, first: Moment, after: Moment) -> bool:
     """Whether two moments have the same colours in view, also from the marks that they share."""
     marks, seen = tuple(mark for mark in first.marks if mark.on and mark in after.marks), []
-    if after.generation < things.first_generation:
+    if after.generation < targets.first_generation:
         return False
     for moment in (first, after):
-        spotted = spot(things.pattern_at(moment.generation), moment._replace(marks=marks))
+        tracked = tracker(targets.pattern_at(moment.generation), moment._replace(marks=marks))
         view = moment.camera.touched
         tints = (
-            (cells.within(view).moved(-view.x, -view.y), color) for cells, color in spotted.tints
+            (cells.within(view).moved(-view.x, -view.y), color) for cells, color in tracked.tints
         )
         seen.append({(color, frozenset(c.places().tolist())) for c, color in tints if c.population})
     return seen[0] == seen[1]

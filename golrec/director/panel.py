@@ -53,7 +53,7 @@ from golrec.util.errors import InputError, warn
 from golrec.util.geometry import Box
 
 if TYPE_CHECKING:
-    from golrec.director.things import Things
+    from golrec.director.targets import Targets
 
 _Item = TypeVar("_Item")
 
@@ -64,7 +64,7 @@ _FRAMING_WORK = 2 * WORK  # a plan is cut short where it would take more
 _LONG_STEP = 1000  # generations between the points of a strip's chart
 _AFTER_A_CARD = 3  # seconds of a loop, at least
 _AFTER_SETTLING = 100  # generations, in which the last ships are seen to leave
-_GLIMPSES = 24  # moments at which things are looked for in advance
+_SIGHTINGS = 24  # moments at which targets are looked for in advance
 _CATCHING_UP = Fraction(1)  # seconds
 _CLUSTER_GAP = 3  # cells
 _CROWDED = 30  # a view with a live cell in so many
@@ -76,11 +76,11 @@ class PanelDirector:
     Making one surveys the pattern, if any choice depends on what it is.
     """
 
-    def __init__(self, given: Constraints, things: Things | None) -> None:
-        self.things = things
+    def __init__(self, given: Constraints, targets: Targets | None) -> None:
+        self.targets = targets
         self.findings = _findings(given)  # blank if there was no need to look
-        if things:
-            things.findings = self.findings
+        if targets:
+            targets.findings = self.findings
         self.given = given = _with_period(given, self.findings)
         self.loops = LoopChooser(given, self.findings)
         self.subjects = self._subject_finder(first_shown_at(given.scene.mark, given.start))
@@ -117,8 +117,8 @@ class PanelDirector:
         origin = self._origin_at(earliest_generation(segments, born, given.trail_frames))
         view = scene.camera.view if isinstance(scene.camera.view, Box) else None
         is_widened = given.needs.lattice != Lattice.SQUARE and not given.shots
-        planned = self.things.plan(*_glimpsed(segments)) if self.things else None
-        spotter, legend, glimpses = planned or (None, (), ())
+        planned = self.targets.plan(*_sighting_moments(segments)) if self.targets else None
+        tracker, legend, sightings = planned or (None, (), ())
         return Panel(
             given.pattern,
             origin,
@@ -133,9 +133,9 @@ class PanelDirector:
             is_view_set=view is not None,
             terminal_view=view if is_widened else None,
             slot=plan.slot,
-            spotter=spotter,
+            tracker=tracker,
             legend=legend,
-            glimpses=glimpses,
+            sightings=sightings,
         )
 
     def populations(self, plan: Plan) -> tuple[tuple[int, int], ...]:
@@ -302,16 +302,16 @@ class PanelDirector:
         ]
 
     def _subject_of_shot(self, view: View, number: int) -> Subject | None:
-        """Return what a shot's view must show until the next; None if its thing is never there."""
+        """Return what a shot's view must show until the next; None if its target is never there."""
         given = self.given
         segment = in_view_from(given.scene.shot, given.shots, number)
         if not isinstance(view, On):
             return self._subject_of(view, segment)
-        assert self.things
+        assert self.targets
         since, (first, last) = given.shots[number].generations.start, segment.first_and_last
         last = min(last, max(shot.first_and_last[1] for shot in given.shots))
-        generations = sorted({since, *_spread_over(range(first, last + 1), _GLIMPSES)})
-        outlines = {each: self.things.outline(view, since, each) for each in generations}
+        generations = sorted({since, *_spread_over(range(first, last + 1), _SIGHTINGS)})
+        outlines = {each: self.targets.outline(view, since, each) for each in generations}
         if course := {generation: outline for generation, outline in outlines.items() if outline}:
             return closing_in(course, given.camera.margin)
         warn(f"shot {number + 1}: {view} is never there, so the camera stays")
@@ -369,11 +369,11 @@ def _spread_over(items: Sequence[_Item], most: int) -> list[_Item]:
     return [*items[: -1 : coprime_step(len(items) // most)], items[-1]]
 
 
-def _glimpsed(segments: Sequence[Segment]) -> tuple[list[Moment], set[int]]:
+def _sighting_moments(segments: Sequence[Segment]) -> tuple[list[Moment], set[int]]:
     """Return moments that stand for all, and the generations that stay on the screen."""
     frames, moments = sum(segment.frames for segment in segments), list[Moment]()
     for segment in segments:
-        share = max(2, _GLIMPSES * segment.frames // frames)
+        share = max(2, _SIGHTINGS * segment.frames // frames)
         moments += map(segment.moment, _spread_over(segment.numbers, share))
     pauses = (segment.generations.start for segment in segments if segment.is_pause)
     return moments, {moments[0].generation, moments[-1].generation, *pauses}

@@ -24,7 +24,7 @@ _AROUND_FOLLOWED_FRONT, _AROUND_FRONT = 12, 8  # for a puffer's sparks
 _AROUND_DEBRIS, _AROUND_MACHINE, _AROUND_DRAWING = 3, 4, 2
 _AHEAD_OF_ACTION = 10  # a front that still advances is ahead of where cells have had time to stay
 _NEARBY = 5  # or a tenth of the action's side: ships that have got no further are cheap to keep
-_AROUND_THING = 5  # and an eighth of its side, for its label and what it meets
+_AROUND_TARGET = 5  # and an eighth of its side, for its label and what it meets
 _AROUND_MARKS = 2  # and a tenth of the subject's side, for labels
 
 # The share of the cells that the action must hold, for the rest to be left out of the picture.
@@ -175,7 +175,7 @@ def _followed(opening: Pattern, seen: Extent) -> Subject:
 
 
 def closing_in(course: Mapping[int, Camera], margin: int | None) -> Subject:
-    """Return the subject of a camera that is on a thing, from its outlines by generation."""
+    """Return the subject of a camera that is on a target, from its outlines by generation."""
     (since, first), *later = course.items()
     subject = Subject(Camera.around(course.values()).touched)
     if later:
@@ -190,7 +190,7 @@ def closing_in(course: Mapping[int, Camera], margin: int | None) -> Subject:
             drifting = _drifting_with([(at, each.touched) for at, each in course.items()])
             is_closer = subject.box.side > _WORTH_FOLLOWING * drifting.box.side
             subject = drifting if is_closer else subject
-    box = subject.box.grown(_AROUND_THING + subject.box.side // 8 if margin is None else margin)
+    box = subject.box.grown(_AROUND_TARGET + subject.box.side // 8 if margin is None else margin)
     return subject._replace(box=box)
 
 

@@ -22,7 +22,7 @@ _ENOUGH_GENERATIONS = 40  # to find nearly any object; if the work ends sooner, 
 _WORK, _WORK_A_CELL = 3 * WORK, 12  # so that a large field of ash is always covered
 _INFO_WORK = WORK / 2
 _LONGEST_APGCODE = 68  # characters, in `info`; the census has it whole
-_MOST_IN_A_LINE, _MOST_HEADINGS = 12, 4  # sorts, and ships
+_MOST_IN_A_LINE, _MOST_HEADINGS = 12, 4  # species, and ships
 
 
 class Inventory(NamedTuple):
@@ -45,8 +45,8 @@ class Inventory(NamedTuple):
 
     def facts(self) -> dict[str, Any]:
         census = self.census
-        ranks = {sort: rank for rank, (sort, _) in enumerate(census.counts())}
-        objects = sorted(census.objects, key=lambda o: (ranks[o.orbit.sort], o.bounds[1::-1]))
+        ranks = {species: rank for rank, (species, _) in enumerate(census.counts())}
+        objects = sorted(census.objects, key=lambda o: (ranks[o.orbit.species], o.bounds[1::-1]))
         return {
             "generation": self.generation,
             "population": census.cells.population,
@@ -56,11 +56,11 @@ class Inventory(NamedTuple):
 
     def text(self) -> str:
         census = self.census
-        velocities = {each.orbit.sort: each.orbit.velocity for each in census.objects}
+        velocities = {each.orbit.species: each.orbit.velocity for each in census.objects}
         rows = [("Count", "Name", "Kind", "Apgcode")] * bool(census.objects)
-        for sort, count in census.counts():
-            kind = Findings(sort.kind, sort.period, velocities[sort]).words()
-            rows.append((f"{count:,}", sort.name or "-", kind, sort.apgcode))
+        for species, count in census.counts():
+            kind = Findings(species.kind, species.period, velocities[species]).words()
+            rows.append((f"{count:,}", species.name or "-", kind, species.apgcode))
         first, second, third = (max((len(row[n]) for row in rows), default=0) for n in range(3))
         table = [f"{a:>{first}}  {b:<{second}}  {c:<{third}}  {d}" for a, b, c, d in rows]
         active = census.active.population
@@ -77,13 +77,15 @@ class Inventory(NamedTuple):
     def words(self) -> str:
         """Return it in one line. A few ships are told apart by where they head."""
         census, parts = self.census, []
-        ships = [each.orbit for each in census.objects if each.orbit.sort.kind == Kind.SPACESHIP]
-        for sort, count in (counts := census.counts())[:_MOST_IN_A_LINE]:
-            headings = Counter(_heading(ship.velocity) for ship in ships if ship.sort == sort)
+        ships = [each.orbit for each in census.objects if each.orbit.species.kind == Kind.SPACESHIP]
+        for species, count in (counts := census.counts())[:_MOST_IN_A_LINE]:
+            headings = Counter(_heading(ship.velocity) for ship in ships if ship.species == species)
             if headings and len(ships) <= _MOST_HEADINGS:
-                parts += [f"{sort.counted(n)} heading {way}" for way, n in sorted(headings.items())]
+                parts += [
+                    f"{species.counted(n)} heading {way}" for way, n in sorted(headings.items())
+                ]
             else:
-                parts.append(sort.counted(count))
+                parts.append(species.counted(count))
         if others := sum(count for _, count in counts[_MOST_IN_A_LINE:]):
             parts.append(counted(others, "other object"))
         if active := census.active.population:
@@ -125,9 +127,13 @@ def objects_in_words(
     now = Inventory.of(pattern, found, _INFO_WORK)
     objects, active = now.census.objects, now.census.active.population
     if len(objects) == 1 and not active:
-        sort = objects[0].orbit.sort
-        words = f"{sort.name} ({sort.apgcode})" if sort.name else sort.in_words(_LONGEST_APGCODE)
-        return (("Object", words),), sort.name
+        species = objects[0].orbit.species
+        words = (
+            f"{species.name} ({species.apgcode})"
+            if species.name
+            else species.in_words(_LONGEST_APGCODE)
+        )
+        return (("Object", words),), species.name
     rows = [("Objects", now.words())] if objects else []
     if found.onset:
         left = Inventory.of(run_to(pattern, pattern.generation + found.onset), found, _INFO_WORK)
@@ -141,19 +147,19 @@ def _on_survivors(now: Inventory, left: Inventory) -> str:
     standing = [each.after(age) for each in now.census.objects if not any(each.orbit.velocity)]
     if not (standing and left.census.objects):
         return ""
-    there = {(each.orbit.sort, each.bounds) for each in left.census.objects}
-    if lost := sum((each.orbit.sort, each.bounds) not in there for each in standing):
+    there = {(each.orbit.species, each.bounds) for each in left.census.objects}
+    if lost := sum((each.orbit.species, each.bounds) not in there for each in standing):
         return f"; lost {lost:,} of the {counted(len(standing), 'object')} that stood there"
     return "; all that stood there is back in place"
 
 
 def _facts_of(each: Object) -> dict[str, Any]:
-    sort = each.orbit.sort
+    species = each.orbit.species
     return {
-        "name": sort.name,
-        "apgcode": sort.apgcode,
-        "kind": sort.kind.value,
-        "period": sort.period,
+        "name": species.name,
+        "apgcode": species.apgcode,
+        "kind": species.kind.value,
+        "period": species.period,
         "velocity": each.orbit.velocity,
         "bbox": tuple(each.bounds),
     }

@@ -170,7 +170,7 @@ def _on_pictures(panel: Panel) -> Iterator[str]:
 def _on_labels(setup: Setup, panel: Panel, number: int) -> Iterator[str]:
     """Note the labels that are cut off or cover another, where a segment begins."""
     starts = (segment.moment(segment.numbers[0]) for segment in panel.timeline.segments)
-    moments = [glimpse.moment for glimpse in panel.glimpses] or [*starts]
+    moments = [sighting.moment for sighting in panel.sightings] or [*starts]
     layers: list[object] = [*(setup.in_pixels.layers if setup.in_pixels else ())]
     layers += setup.in_characters.layers if setup.in_characters else ()
     own = [each for each in layers if isinstance(each, MarksLayer) and each.number == number]
@@ -220,8 +220,8 @@ def _is_bare(mark: Mark, world: World) -> bool:
 
 
 def _moments_with(panel: Panel, marks: Collection[Mark]) -> Iterator[tuple[Moment, World | None]]:
-    """Yield the moments in which any of the marks may show, with their things found."""
-    for moment, _ in panel.glimpses:
+    """Yield the moments in which any of the marks may show, with their targets found."""
+    for moment, _ in panel.sightings:
         yield moment._replace(marks=tuple(mark for mark in moment.marks if mark.on)), None
     history = None
     for moment, _ in chain.from_iterable(panel.timeline.segments):
@@ -230,6 +230,6 @@ def _moments_with(panel: Panel, marks: Collection[Mark]) -> Iterator[tuple[Momen
         if wanted := tuple(mark for mark in moment.marks if mark.as_written in marks):
             history, moment = history or History(panel.origin), moment._replace(marks=wanted)
             history.seek(moment.generation)
-            if panel.spotter and any(mark.on for mark in wanted):
-                moment = panel.spotter(history.world.pattern(), moment)
+            if panel.tracker and any(mark.on for mark in wanted):
+                moment = panel.tracker(history.world.pattern(), moment)
             yield moment, history.world

@@ -10,7 +10,7 @@ from functools import partial, reduce
 from pathlib import Path
 
 from golrec.analysis.survey import Survey
-from golrec.director.director import things_of
+from golrec.director.director import targets_of
 from golrec.exporters import Output
 from golrec.formats.document import Document
 from golrec.life.history import Edit, RewindingHistory
@@ -26,14 +26,14 @@ from golrec.render.themes import THEMES
 from golrec.scene.camera import Camera
 from golrec.scene.content import Content
 from golrec.scene.scene import Scene
-from golrec.scene.timeline import Moment, Spotter, Timeline
+from golrec.scene.timeline import Moment, Timeline, Tracker
 from golrec.util.errors import GolrecError
 from golrec.util.geometry import Box, union
 
 RECENT_FRAMES = 10  # whose populations the status line charts
 
 _MOST_SURVEYED = 200_000  # cells; one generation of more could hold up a frame
-_MOST_SPOTTED = 50_000  # cells, among which things are found for each frame
+_MOST_TRACKED = 50_000  # cells, among which targets are found for each frame
 _BETWEEN_LOOKS = 10  # generations
 
 
@@ -73,9 +73,9 @@ class Session:
         self._opened = False  # the view has been set on the first generation
         self._on_first_frame = True
         self.timeline = timeline_of(pattern, scene)
-        (self._things,) = things_of(Content.plain(pattern, scene))
+        (self._targets,) = targets_of(Content.plain(pattern, scene))
         self._looked_at: tuple[int, int] | None = None  # the changes, and the generation
-        self._legend_colors: list[int] = []  # of the sorts, as they came
+        self._legend_colors: list[int] = []  # of the species, as they came
         self.scripted: ScriptedFrame | None = None  # None once the keys are in control
         # With a length, the run must still end by itself.
         is_blank = not (pattern.body.population or self.pace.ticks or self.timeline)
@@ -119,26 +119,26 @@ class Session:
         return Moment(self.generation, camera, 0, self.scene.look.caption, tuple(marks))
 
     @property
-    def spotter(self) -> Spotter | None:
-        return self._spot if self._things else None
+    def tracker(self) -> Tracker | None:
+        return self._track if self._targets else None
 
-    def _spot(self, pattern: Pattern, moment: Moment) -> Moment:
-        """Find the things of the present. New sorts are looked for now and then, and in a pause."""
-        assert self._things
-        if pattern.body.population > _MOST_SPOTTED:
+    def _track(self, pattern: Pattern, moment: Moment) -> Moment:
+        """Find the present targets. New species are looked for now and then, and in a pause."""
+        assert self._targets
+        if pattern.body.population > _MOST_TRACKED:
             return moment._replace(marks=tuple(mark for mark in moment.marks if not mark.on))
         changes, then = self._looked_at or (None, 0)
-        self._things.note_edit(self.history.edited, is_new=changes != self.changes)
+        self._targets.note_edit(self.history.edited, is_new=changes != self.changes)
         script = (
             self.timeline and self.scripted and self.timeline.segments[self.scripted.segment - 1]
         )
         rests = self.paused or bool(script and script.is_pause)
         if changes != self.changes or rests or abs(self.generation - then) > _BETWEEN_LOOKS:
-            self._things.learn(
+            self._targets.learn(
                 pattern, closely=changes is None or (rests and not self.editor.cursor)
             )
             self._looked_at = self.changes, self.generation
-        return self._things.spot(pattern, moment, self._legend_colors)
+        return self._targets.track(pattern, moment, self._legend_colors)
 
     def resize(self, size: tuple[int, int]) -> None:
         self.viewport.size = size
@@ -314,7 +314,7 @@ class SessionFrames:
     def __init__(self, session: Session, windows: Windows) -> None:
         self._session, self._generation = session, session.generation
         self._source = FrameSource(
-            session.history, session.colormap, windows, True, session.spotter
+            session.history, session.colormap, windows, True, session.tracker
         )
 
     def frame(self, camera: Camera) -> Frame:

@@ -40,7 +40,7 @@ def describe_cell(pattern: Pattern, x: int, y: int) -> str:
     around = [each for each in objects if each.bounds.contains(Box(x, y, 1, 1))]
     own = [each for each in around if each.cells.within(Box(x, y, 1, 1)).population]
     found = own if state else around
-    return f"{words} ({found[0].orbit.sort.in_words()})" if found else words
+    return f"{words} ({found[0].orbit.species.in_words()})" if found else words
 
 
 @lru_cache(maxsize=4)

@@ -37,7 +37,7 @@ class Legend(NamedTuple):
 
     fixed: Sequence[_Entry] = ()
     counts: Sequence[str] = ()  # the longest words for each count of objects
-    by_sort: Mapping[int, int] = {}
+    by_species: Mapping[int, int] = {}
 
 
 def legend_of(colormap: Colormap, in_color: bool = True) -> Legend:
@@ -48,7 +48,7 @@ def legend_of(colormap: Colormap, in_color: bool = True) -> Legend:
         entries.append((colormap.ages[:1] or [colormap.alive], "stays alive"))
     if colormap.look.fates:
         entries += [([colormap.dies], "about to die"), ([colormap.born], "about to be born")]
-    return Legend(entries, [words for _, words in colormap.legend], colormap.by_sort)
+    return Legend(entries, [words for _, words in colormap.legend], colormap.by_species)
 
 
 class Band:
@@ -148,7 +148,9 @@ class Band:
         room = len(self._places) - len(self._fixed)
         if room < 1:
             return []
-        entries: list[_Entry] = [([self._legend.by_sort[color]], words) for color, words in legend]
+        entries: list[_Entry] = [
+            ([self._legend.by_species[color]], words) for color, words in legend
+        ]
         if any(words for _, words in entries[room:]):
             entries = [entry for entry in entries if entry[1]]
         if any(words for _, words in entries[room:]):

@@ -16,7 +16,7 @@ from golrec.life.rules.rule import Rule
 from golrec.render.themes import Theme, from_hex, load_theme, mix, recolored
 from golrec.scene.marks import Mark
 from golrec.scene.options import AGE_STEPS, LookOptions
-from golrec.scene.timeline import SORT_COLORS, LegendEntry, Panel
+from golrec.scene.timeline import SPECIES_COLORS, LegendEntry, Panel
 from golrec.util.arrays import Array, Bytes
 from golrec.util.errors import InputError
 from golrec.util.values import Color
@@ -40,14 +40,14 @@ _LINES = (
     "0072b2 d55e00 009e73 b8558f 1a1a1a 858500 3aa5d9 6a4fc9",
 )
 # After the fourth, each is as far as can be from all before, also without red or green vision.
-_SORTS = (
+_SPECIES = (
     "e69f00 56a0ff f0e442 f0506e 8822ff 338800 ccbbff bb11bb ff55dd eeffdd ee9999 aa88aa "
     "ffddff 00ff99 339977 9966ff bbcc77 00ccbb 889900 77bb66 bb6644 aa66bb 5566dd 00aacc",
     "d55e00 0072e2 d9a900 c0267a ee88ff 0000cc 663300 66cc88 772288 5500ff 449966 8866aa "
     "ff4466 2299cc cc1122 aa77ff 2244aa 445555 ccaacc dd66cc 007788 bb22cc cc8822 dd11aa",
 )
-_OTHER_SORTS = 0.6  # of the way from the background to the text
-_ANY_LEGEND = [LegendEntry(number, "999 long boats") for number in range(SORT_COLORS + 1)]
+_OTHER_SPECIES = 0.6  # of the way from the background to the text
+_ANY_LEGEND = [LegendEntry(number, "999 long boats") for number in range(SPECIES_COLORS + 1)]
 _FAINT = 0.28  # of the way from the background to the text, for frames and a chart's grid
 _LIGHT = 140  # the luma above which dark text reads better
 _BYTES = np.arange(256)
@@ -67,7 +67,7 @@ class Colormap:
     """The colours of a panel, each with an index.
 
     Indices rise in importance: dead, annotations, trails, births, dying states or a table's own
-    states, densities, live cells, sorts of object, marks and pieces. So where several cells share
+    states, densities, live cells, species of object, marks and pieces. So where several cells share
     a character or a dot, the highest is the one to show.
     """
 
@@ -82,7 +82,7 @@ class Colormap:
     ) -> None:
         """Only with a `faintest` shade can it show several cells a dot.
 
-        Without a `legend`, it has colours and room for any sorts of object.
+        Without a `legend`, it has colours and room for any species of object.
         """
         self.legend = (_ANY_LEGEND if legend is None else legend) if look.objects else ()
         self.look, rule = look, pattern.rule
@@ -127,8 +127,8 @@ class Colormap:
             np.uint8
         )
         self.dies = self._add(self._unlike_cells(_ABOUT_TO_DIE)) if look.fates else 0
-        sorts = self._sort_colors() if self.legend else []
-        self.by_sort = {number: self._add(sorts[number]) for number, _ in self.legend}
+        colors = self._species_colors() if self.legend else []
+        self.by_species = {number: self._add(colors[number]) for number, _ in self.legend}
         usual = self._unlike_cells(_MARK)
         self.by_mark = {color: self._add(color or usual) for color in mark_colors}
 
@@ -166,14 +166,14 @@ class Colormap:
         self.cell_colors += _ramp(fading, shades)
         self.by_state[2 : 2 + states] = self._from_last(shades, states)
 
-    def _sort_colors(self) -> list[Color]:
-        """Return the colours of sorts. Any that could pass for a live or a dead cell come last."""
+    def _species_colors(self) -> list[Color]:
+        """Return the colours of species. Any that look like a live or a dead cell come last."""
         theme = self.theme
-        colors = [from_hex(digits) for digits in _SORTS[not theme.is_dark].split()]
+        colors = [from_hex(digits) for digits in _SPECIES[not theme.is_dark].split()]
         colors.sort(
             key=lambda c: min(_seen_apart(c, each) for each in (theme.alive, theme.dead)) < _VISIBLE
         )
-        return [*colors[:SORT_COLORS], mix(theme.dead, theme.text, _OTHER_SORTS)]
+        return [*colors[:SPECIES_COLORS], mix(theme.dead, theme.text, _OTHER_SPECIES)]
 
     def _add(self, color: Color) -> int:
         self.cell_colors.append(color)

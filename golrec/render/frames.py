@@ -14,7 +14,7 @@ from golrec.life.history import History
 from golrec.life.pattern import Pattern
 from golrec.life.world import World
 from golrec.render.colormap import Colormap
-from golrec.scene.timeline import Moment, Panel, Segment, Spotter, Timeline, Tint
+from golrec.scene.timeline import Moment, Panel, Segment, Timeline, Tint, Tracker
 from golrec.util.arrays import Array, Bytes, cropped, looked_up, reframed
 from golrec.util.geometry import Box
 
@@ -55,9 +55,9 @@ class FrameSource:
         colormap: Colormap,
         windows: Windows,
         camera_moves: bool,
-        spotter: Spotter | None,
+        tracker: Tracker | None,
     ) -> None:
-        self._spotter = spotter
+        self._tracker = tracker
         self._history, self._colormap, self._windows = history, colormap, windows
         self._trail_frames, self._camera_moves = colormap.look.trail_frames, camera_moves
         self._memories: list[_TrailMemory] = []
@@ -72,7 +72,7 @@ class FrameSource:
         # A camera that moves on finds the trails of its new place by going back for them.
         goes_back = jumps or panel.timeline.goes_back or (moves and panel.look.trail_frames > 0)
         last = max(segment.first_and_last[1] for segment in segments)
-        return cls(History(panel.origin, last, goes_back), colormap, windows, moves, panel.spotter)
+        return cls(History(panel.origin, last, goes_back), colormap, windows, moves, panel.tracker)
 
     def frames(self, timeline: Timeline) -> Iterator[tuple[Frame, Fraction]]:
         for segment in timeline.segments:
@@ -104,8 +104,8 @@ class FrameSource:
             color_indices = {
                 each: _plain_indices(self._history.world, each, self._colormap) for each in windows
             }
-        if self._spotter:
-            moment = self._spotter(self._history.world.pattern(), moment)
+        if self._tracker:
+            moment = self._tracker(self._history.world.pattern(), moment)
         return _with_fates_counts_and_marks(
             self._history.world, moment, color_indices, self._colormap
         )
@@ -279,7 +279,9 @@ def _with_marks(color_indices: Bytes, moment: Moment, window: Window, colormap: 
 def _tinted(
     color_indices: Bytes, tints: Sequence[Tint], window: Window, colormap: Colormap
 ) -> Bytes:
-    indices = [colormap.by_sort[c] if isinstance(c, int) else colormap.by_mark[c] for _, c in tints]
+    indices = [
+        colormap.by_species[c] if isinstance(c, int) else colormap.by_mark[c] for _, c in tints
+    ]
     cells = Cells.joined([tint.cells for tint in tints])
     by_cell = np.repeat(indices, [tint.cells.population for tint in tints])
     color_indices, seen = color_indices.copy(), cells.are_within(window.box)

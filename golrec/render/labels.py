@@ -14,14 +14,14 @@ from golrec.render.figure import CellLayer, Frames, ShapeLayer
 from golrec.render.shapes import Arrow, Outline, Point, Polygon, Rectangle, Shape, Text, Typeface
 from golrec.scene.camera import Camera
 from golrec.scene.marks import Mark
-from golrec.scene.timeline import Glimpse, Moment
+from golrec.scene.timeline import Moment, Sighting
 from golrec.util.geometry import Box
 from golrec.util.text import wrapped
 
 _NARROWER = (1, 2, 4)  # a label may wrap to this part of the picture's width, to fit beside a box
 _SPOTS = 12  # along an arrow
 _SLACK = 0.01  # an edge that is this near to a whole unit lies on it
-_STEPS = (0, 1, 2, 4)  # a label on a thing may lie so many times its height away
+_STEPS = (0, 1, 2, 4)  # a label on a target may lie so many times its height away
 # What it costs to take one such step, to cover another label, and to cover several live cells.
 _STEP_COST, _LABEL_COST, _CELL_COST = 0.1, 4, 0.3
 _MOST_COVERED = 4  # cells that count
@@ -45,7 +45,7 @@ class _Laid(NamedTuple):
 
 
 class _Position(NamedTuple):
-    """Where a label lies from the thing that it is on."""
+    """Where a label lies from the target that it is on."""
 
     side: int = 0  # as `_around` lists them
     steps: int = 0  # of its own height, beyond the usual gap
@@ -55,10 +55,10 @@ class MarksLayer(ShapeLayer):
     """A panel's marks. One whose box or arrow is wholly out of the picture shows no label."""
 
     def __init__(
-        self, box: Box, cells: CellLayer, typeface: Typeface, glimpses: Sequence[Glimpse] = ()
+        self, box: Box, cells: CellLayer, typeface: Typeface, sightings: Sequence[Sighting] = ()
     ) -> None:
         super().__init__(box, cells.colormap, typeface, cells.number)
-        self._cells, self._glimpses = cells, glimpses
+        self._cells, self._sightings = cells, sightings
         self._last: tuple[object, _Laid] = None, _Laid([], [])
 
     def shapes(self, frames: Frames) -> list[Shape]:
@@ -152,9 +152,9 @@ class MarksLayer(ShapeLayer):
 
     @cached_property
     def _homes(self) -> dict[object, Camera]:
-        """For a label on several things, one that mostly stands, and with which it then stays."""
+        """For a label on several targets, one that mostly stands, and with which it then stays."""
         courses, homes = defaultdict(list), dict[object, Camera]()
-        for mark in (mark for moment, _ in self._glimpses for mark in moment.marks if mark.found):
+        for mark in (mark for moment, _ in self._sightings for mark in moment.marks if mark.found):
             courses[mark.identity].append(mark.found)
         for identity, course in courses.items():
             ((home, count),) = Counter(chain(*course)).most_common(1)
@@ -163,7 +163,7 @@ class MarksLayer(ShapeLayer):
         return homes
 
     def _home(self, mark: Mark, moment: Moment) -> Box:
-        """Return the box beside which the label of a thing lies."""
+        """Return the box beside which the label of a target lies."""
         home = self._homes.get(mark.identity)
         is_seen = home and home.touched.intersection(moment.camera.box).area
         around = mark._replace(found=(home,) if home and is_seen else mark.found[:1])
@@ -192,9 +192,9 @@ class MarksLayer(ShapeLayer):
 
     @cached_property
     def _positions(self) -> dict[object, _Position]:
-        """For each label on a thing, the one position in which it covers least over time."""
+        """For each label on a target, the one position in which it covers least over time."""
         courses = defaultdict(list)
-        for moment, cells in self._glimpses:
+        for moment, cells in self._sightings:
             boxes = (self._boxes(mark, moment.camera) for mark in moment.marks)
             seen = [box for box in chain(*boxes) if box.intersection(self.box).area]
             around = _Surroundings(seen, [], self._spots(cells, moment.camera))
@@ -239,7 +239,7 @@ class _Surroundings(NamedTuple):
     cells: Cells
 
     def covered_by(self, label: Box) -> float:
-        """Return how bad a place is: 1 if it covers its own area of outlined things."""
+        """Return how bad a place is: 1 if it covers its own area of outlined targets."""
         outlined, written = (
             sum(label.intersection(box).area for box in boxes)
             for boxes in (self.outlines, self.labels)
@@ -249,7 +249,7 @@ class _Surroundings(NamedTuple):
 
 
 def _slid(label: Box, own: Box, others: Sequence[Box], area: Box, face: Typeface) -> Box:
-    """Return the nearest place that covers no other label; if possible, nor its own thing."""
+    """Return the nearest place that covers no other label; if possible, nor its own target."""
     if not any(label.intersection(box).area for box in (own, *others)):
         return label
     xs, ys, gap = {label.x}, {label.y}, face.gap
@@ -269,7 +269,7 @@ def _slid(label: Box, own: Box, others: Sequence[Box], area: Box, face: Typeface
 
 
 def _leader(label: Box, own: Box, color_index: int, face: Typeface) -> list[Shape]:
-    """Return a line from a label to its thing, unless they lie side by side."""
+    """Return a line from a label to its target, unless they lie side by side."""
     if label.grown(face.gap + face.stroke).intersection(own).area:
         return []
     tip = _nearest_in(own, label.center)

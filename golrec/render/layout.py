@@ -249,7 +249,7 @@ class Layout:
         face = self.faces_of(cells.colormap)[0]
         if self._content.is_grid and self._text_size:
             slot, face = cells.box, face.resized(_text_size_for(cells.box[2:]))
-        return MarksLayer(slot, cells, face, panel.glimpses)
+        return MarksLayer(slot, cells, face, panel.sightings)
 
     def _arrow(self, number: int, slot: Box) -> list[Shape]:
         """Return the arrow from a strip's panel to the next, under the generations that pass."""

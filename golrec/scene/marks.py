@@ -19,7 +19,7 @@ _Point = tuple[Exact, Exact]
 
 
 class On(NamedTuple):
-    """A thing that a mark or the camera follows: by its name, or by a cell that is near it."""
+    """A target that a mark or the camera follows: by its name, or by a cell that is near it."""
 
     name: str = ""
     cell: tuple[int, int] | None = None

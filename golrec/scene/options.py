@@ -149,7 +149,9 @@ class LookOptions:
     trails: int = _option(values.whole(0, 200), "N", "Fade dead cells over N frames.", 0)
     age: bool = _flag("Colour cells by how long they have lived.")
     fates: bool = _flag("Colour the cells that are about to die or be born.")
-    objects: bool = _flag("A colour for each sort of object. With --status, a legend counts them.")
+    objects: bool = _flag(
+        "A colour for each species of object. With --status, a legend counts them."
+    )
     counts: bool = _flag("Write each cell's number of live neighbours in it.")
     status: bool | None = _flag(
         "Generation and population. Default: on in terminals, off in pictures.", None

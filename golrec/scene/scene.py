@@ -256,7 +256,7 @@ class Scene(NamedTuple):
 
     @property
     def targets(self) -> dict[On, str]:
-        """Every thing that a mark or a shot is on, with where it is first written."""
+        """Every target that a mark or a shot is on, with where it is first written."""
         pointers: dict[str, Mark | Shot] = {f"mark {n}": m for n, m in enumerate(self.mark, 1)}
         for number, shot in enumerate(self.shot, 1):
             pointers[f"shot {number}"] = shot

@@ -18,7 +18,7 @@ from golrec.scene.options import LookOptions
 from golrec.util.geometry import Box, ceil_div
 from golrec.util.values import Color
 
-SORT_COLORS = 20  # for sorts of object; any further sorts share one more
+SPECIES_COLORS = 20  # for species of object; any further species share one more
 
 _GLIDE_RATE = 30  # frames a second while the camera moves faster than the generations pass
 _FLUENT = Fraction(1, 10)  # seconds a generation at which a following camera needs no more frames
@@ -28,14 +28,14 @@ _NO_TIME = Fraction(0)
 
 
 class Tint(NamedTuple):
-    """Live cells in a colour of their own: a mark's, a piece's, or a sort's by its number."""
+    """Live cells in a colour of their own: a mark's, a piece's, or a species's by its number."""
 
     cells: Cells
     color: Color | int | None
 
 
 class LegendEntry(NamedTuple):
-    """The number of a sort's colour, and how many objects have it, in words."""
+    """The number of a species's colour, and how many objects have it, in words."""
 
     color: int
     words: str
@@ -51,17 +51,17 @@ class Moment(NamedTuple):
     marks: tuple[Mark, ...] = ()
     title: str = ""
     between: Exact = 0  # generations by which the camera is ahead of the cells
-    # A `Spotter` adds these:
+    # A `Tracker` adds these:
     tints: tuple[Tint, ...] = ()  # later ones cover earlier ones
     legend: tuple[LegendEntry, ...] = ()  # an entry keeps its place, without words if it must
 
 
-# What finds things among a moment's cells. It gives marks their places, and cells their colours.
-Spotter = Callable[[Pattern, Moment], Moment]
+# What finds targets among a moment's cells. It gives marks their places, and cells their colours.
+Tracker = Callable[[Pattern, Moment], Moment]
 
 
-class Glimpse(NamedTuple):
-    """A moment with its things found, and some of its live cells, to plan labels by."""
+class Sighting(NamedTuple):
+    """A moment with its targets found, and some of its live cells, to plan labels by."""
 
     moment: Moment
     cells: Cells
@@ -227,9 +227,9 @@ class Panel:
     terminal_view: Box | None = None  # in place of a camera that was widened for the lattice
     slot: tuple[int, int] = (0, 0)  # its column and row among the panels of a figure
     populations: tuple[tuple[int, int], ...] = ()  # for a chart, by generation
-    spotter: Spotter | None = None
+    tracker: Tracker | None = None
     legend: tuple[LegendEntry, ...] | None = None  # at its longest; None if it cannot be foreseen
-    glimpses: tuple[Glimpse, ...] = ()
+    sightings: tuple[Sighting, ...] = ()
 
     def scale(self, camera: Camera) -> Fraction:
         """Return the pixels a cell, as seen by this camera."""

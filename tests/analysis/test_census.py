@@ -9,7 +9,7 @@ import pytest
 from helpers import oracle
 
 import golrec
-from golrec.analysis.sorts import names
+from golrec.analysis.species import names
 from golrec.jobs import census as census_job
 
 HIGHLIFE = {"births": (3, 6)}

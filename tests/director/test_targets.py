@@ -10,7 +10,7 @@ from helpers import oracle, player
 from helpers.decoders import cast_events, decode
 
 import golrec
-from golrec.director import things
+from golrec.director import targets
 from golrec.render.band import Band, Legend
 from golrec.render.frames import Frame
 from golrec.render.shapes import PixelTypeface
@@ -85,7 +85,7 @@ def test_contact_and_settled_are_the_oracles_generations(as_pieces):
         assert report.frames == wanted
 
 
-def test_each_sort_has_one_colour_throughout():
+def test_each_species_has_one_colour_throughout():
     place = [
         {"pattern": name, "at": at}
         for name, at in (
@@ -95,11 +95,11 @@ def test_each_sort_has_one_colour_throughout():
             ("glider", (0, 0)),
         )
     ]
-    sorts = [cells(*place[:2]), cells(place[2]), cells(place[3])]
+    species = [cells(*place[:2]), cells(place[2]), cells(place[3])]
     frames = golrec.frames("empty", place=place, objects=True, ticks=9, **MONO)
     colors = set()
     for number, shown in enumerate(map(by_color, frames)):
-        wanted = [oracle.after(each, number) for each in sorts]
+        wanted = [oracle.after(each, number) for each in species]
         colors.add(tuple(next(c for c in shown if shown[c] == each) for each in wanted))
     assert len(colors) == 1 and WHITE not in colors.pop()
 
@@ -138,7 +138,7 @@ def test_a_label_is_a_name_or_a_count():
     assert "3 blocks" in shown and "loaf" in shown
 
 
-def test_the_camera_goes_with_its_thing():
+def test_the_camera_goes_with_its_target():
     place = [{"pattern": "block", "at": (-30, 0)}, {**A, "when": 0}]
     shots = [{"to": 200, "on": "A", "step": 4}]
     for frame in golrec.frames("empty", place=place, shot=shots, theme="mono", width=120):
@@ -198,7 +198,7 @@ def test_what_cannot_be_found_is_refused(pattern, options, cause):
 
 
 @pytest.mark.parametrize("options", [{"mark": [{"on": "glider"}]}, {"shot": [{"on": "glider"}]}])
-def test_a_thing_that_never_shows_gets_a_note(options):
+def test_a_target_that_never_shows_gets_a_note(options):
     with pytest.warns(UserWarning, match="never there"):
         golrec.export("blinker", "a.gif", **options)
 
@@ -240,7 +240,7 @@ def test_a_contact_that_keeps_the_population_and_heals_is_found():
 
 
 def test_an_object_of_a_long_period_is_found_by_the_patterns_own(monkeypatch):
-    monkeypatch.setattr(things, "_CLOSE_LOOK", (8, things.WORK))
+    monkeypatch.setattr(targets, "_CLOSE_LOOK", (8, targets.WORK))
     (frame,) = golrec.frames("queen-bee-shuttle", objects=True, ticks=1, **MONO)
     assert len(by_color(frame)) == 1 and WHITE not in by_color(frame)
 

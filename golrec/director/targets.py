@@ -1,4 +1,4 @@
-"""The things that a scene colours or points at, pieces and objects, found in any generation."""
+"""The targets that a scene colours or points at, pieces and objects, found in any generation."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from golrec.analysis.findings import Findings
 from golrec.analysis.islands import MISSING
 from golrec.analysis.objects import Catalogue, Census, Object, check_countable
 from golrec.analysis.pieces import PieceFinder, live_cells
-from golrec.analysis.sorts import KINDS, Sort, names
+from golrec.analysis.species import KINDS, Species, names
 from golrec.analysis.survey import WORK, survey
 from golrec.formats import apgcode
 from golrec.life import lifehistory
@@ -28,50 +28,50 @@ from golrec.life.rules.lifelike import LIFE
 from golrec.scene.camera import Camera, Exact
 from golrec.scene.marks import Mark, On
 from golrec.scene.scene import Scene
-from golrec.scene.timeline import SORT_COLORS, Glimpse, LegendEntry, Moment, Spotter, Tint
+from golrec.scene.timeline import SPECIES_COLORS, LegendEntry, Moment, Sighting, Tint, Tracker
 from golrec.util import limits
 from golrec.util.errors import InputError, error_context
 from golrec.util.text import counted
 
-# Generations for which active cells are watched for new sorts, and the work allowed for it.
+# Generations for which active cells are watched for new species, and the work allowed for it.
 _GLANCE, _CLOSE_LOOK = (5, WORK / 100), (200, WORK / 4)
 _LOOKING_WORK = 2 * WORK  # in all; after that there are only glances
 _WORK_A_CELL = 12  # more, so that a large field of ash is always covered
-_MOST_LABELS = 6  # of one mark; if it is on more sorts than this, they share one
+_MOST_LABELS = 6  # of one mark; if it is on more species than this, they share one
 _LONGEST_CODE = 24  # characters of an apgcode, in a label or a legend
 _LONGEST_PERIOD = 5000  # of an apgcode that is pointed at
-_GLIMPSED_CELLS = 2000
+_SIGHTED_CELLS = 2000
 
 
-class SortColors:
-    """The numbers of the colours that a figure gives to sorts. The last is for all the rest."""
+class SpeciesColors:
+    """The numbers of the colours that a figure gives to species. The last is for all the rest."""
 
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}
 
-    def of(self, sort: Sort) -> int:
-        """Return a sort's number. Life's commonest have the same in every figure."""
-        if sort.apgcode not in self._numbers:
-            free = [n for n in range(SORT_COLORS) if n not in self._numbers.values()]
-            self._numbers[sort.apgcode] = (
-                sort.rank if sort.rank in free else min([*free, SORT_COLORS])
+    def of(self, species: Species) -> int:
+        """Return a species's number. Life's commonest have the same in every figure."""
+        if species.apgcode not in self._numbers:
+            free = [n for n in range(SPECIES_COLORS) if n not in self._numbers.values()]
+            self._numbers[species.apgcode] = (
+                species.rank if species.rank in free else min([*free, SPECIES_COLORS])
             )
-        return self._numbers[sort.apgcode]
+        return self._numbers[species.apgcode]
 
 
 class _Found(NamedTuple):
-    """What a thing is in one generation."""
+    """What a target is in one generation."""
 
     cells: Cells
     objects: Sequence[Object]
     rest: Cells = NO_CELLS  # of a piece, what is in no object of its own
 
 
-class Things:
-    """The finder of one world's things."""
+class Targets:
+    """The finder of one world's targets."""
 
     def __init__(
-        self, pattern: Pattern, scene: Scene, piece_names: Collection[str], colors: SortColors
+        self, pattern: Pattern, scene: Scene, piece_names: Collection[str], colors: SpeciesColors
     ) -> None:
         """The `piece_names` and the `colors` are those of the whole figure."""
         self._pattern, self._history = pattern, History(pattern)
@@ -124,9 +124,9 @@ class Things:
             period = 1 if code.startswith("xs") else int(code[2 : code.index("_")])
             limits.check(period, _LONGEST_PERIOD, "generations in a period")
             cells = apgcode.read(code).body.cells()
-            if not (period and (sort := self._catalogue.sort_of(cells, period))):
+            if not (period and (species := self._catalogue.species_of(cells, period))):
                 raise InputError(f"{on} is not one object in {rule.spelling}")
-            self._codes[on.name] = sort.apgcode
+            self._codes[on.name] = species.apgcode
 
     @property
     def first_generation(self) -> int:
@@ -137,7 +137,7 @@ class Things:
         return self._history.world.pattern()
 
     def learn(self, pattern: Pattern, closely: bool = False) -> Census | None:
-        """Look for new sorts of object and return the census, unless that has been done here."""
+        """Look for new species of object and return the census, unless that has been done here."""
         if not (self._needs_census and (catalogue := self._catalogue)):
             return None
         closely = closely and catalogue.work < _LOOKING_WORK
@@ -163,14 +163,14 @@ class Things:
 
     def plan(
         self, moments: Sequence[Moment], still: Collection[int]
-    ) -> tuple[Spotter, tuple[LegendEntry, ...], tuple[Glimpse, ...]]:
-        """Learn the sorts in some of a panel's moments; return its spotter, legend and glimpses.
+    ) -> tuple[Tracker, tuple[LegendEntry, ...], tuple[Sighting, ...]]:
+        """Learn the species in some of a panel's moments; return its tracker, legend and sightings.
 
         `still` are the generations that stay on the screen, and deserve a closer look.
         """
         moments = sorted(moments, key=lambda moment: moment.generation)
-        most, glimpses = Counter[Sort](), []
-        last: list[Sort] = []
+        most, sightings = Counter[Species](), []
+        last: list[Species] = []
         for generation in sorted({m.generation for m in moments if self._needs_census}):
             closely = self._searches_pauses and generation in still
             census = self.learn(pattern := self.pattern_at(generation), closely)
@@ -181,42 +181,52 @@ class Things:
             census = self._census(pattern := self.pattern_at(moment.generation))
             if marks := self._marks(census, pattern, moment)[0]:
                 cells = census.cells.within(moment.camera.touched)
-                cells = cells.picked(slice(None, None, 1 + cells.population // _GLIMPSED_CELLS))
-                glimpses.append(Glimpse(moment._replace(marks=marks), cells))
-        passing = sorted(most.keys() - last, key=lambda sort: (sort.rank, sort.apgcode))
-        for sort in sorted([*last, *passing], key=lambda sort: sort.rank >= SORT_COLORS):
-            self._colors.of(sort)
-        # Counts between the glimpses may be higher.
-        legend = self._words({sort: 2 * most[sort] for sort in (*last, *passing)})
-        spotter = partial(self.spot, colors=[*legend], planned=most)
-        return spotter, tuple(map(LegendEntry._make, legend.items())), tuple(glimpses)
+                cells = cells.picked(slice(None, None, 1 + cells.population // _SIGHTED_CELLS))
+                sightings.append(Sighting(moment._replace(marks=marks), cells))
+        passing = sorted(most.keys() - last, key=lambda species: (species.rank, species.apgcode))
+        for species in sorted(
+            [*last, *passing], key=lambda species: species.rank >= SPECIES_COLORS
+        ):
+            self._colors.of(species)
+        # Counts between the sightings may be higher.
+        legend = self._words({species: 2 * most[species] for species in (*last, *passing)})
+        tracker = partial(self.track, colors=[*legend], planned=most)
+        return tracker, tuple(map(LegendEntry._make, legend.items())), tuple(sightings)
 
-    def _words(self, counts: Mapping[Sort, int]) -> dict[int, str]:
+    def _words(self, counts: Mapping[Species, int]) -> dict[int, str]:
         """Return, by colour, how many objects have it."""
         words = {self._colors.of(s): s.counted(count, _LONGEST_CODE) for s, count in counts.items()}
-        if words.pop(SORT_COLORS, None):
-            others = sum(n for sort, n in counts.items() if self._colors.of(sort) == SORT_COLORS)
-            words[SORT_COLORS] = counted(others, "other")
+        if words.pop(SPECIES_COLORS, None):
+            others = sum(
+                n for species, n in counts.items() if self._colors.of(species) == SPECIES_COLORS
+            )
+            words[SPECIES_COLORS] = counted(others, "other")
         return words
 
-    def spot(
+    def track(
         self,
         pattern: Pattern,
         moment: Moment,
         colors: list[int],
-        planned: Container[Sort] | None = None,
+        planned: Container[Species] | None = None,
     ) -> Moment:
-        """Return the moment with its things found. The pattern is at its generation.
+        """Return the moment with its targets found. The pattern is at its generation.
 
-        The legend lists the `colors`, and new ones join them. Only `planned` sorts have any.
+        The legend lists the `colors`, and new ones join them. Only `planned` species have any.
         """
         census, tints, words = self._census(pattern), [], {}
         if self._look.objects:
-            counts = {sort: n for sort, n in census.counts() if planned is None or sort in planned}
+            counts = {
+                species: n
+                for species, n in census.counts()
+                if planned is None or species in planned
+            }
             words = self._words(counts)
             colors += [color for color in words if color not in colors]
-            numbers = {sort.apgcode: self._colors.of(sort) for sort in counts}
-            by_object = [numbers.get(each.orbit.sort.apgcode, MISSING) for each in census.objects]
+            numbers = {species.apgcode: self._colors.of(species) for species in counts}
+            by_object = [
+                numbers.get(each.orbit.species.apgcode, MISSING) for each in census.objects
+            ]
             by_cell = np.array([*by_object, MISSING])[census.owners]
             tints = [Tint(census.cells.picked((by_cell == n).nonzero()[0]), n) for n in words]
         marks, marked = self._marks(census, pattern, moment)
@@ -225,7 +235,7 @@ class Things:
         return moment._replace(marks=marks, tints=(*tints, *marked, *colored), legend=legend)
 
     def outline(self, on: On, since: int, generation: int) -> Camera | None:
-        """Return what holds all of a thing, as it was pointed at in the generation `since`."""
+        """Return what holds all of a target, as it was pointed at in the generation `since`."""
         self.learn(pattern := self.pattern_at(generation), closely=generation == since)
         outlines = _outlines(self._find(on, since, self._census(pattern), pattern), 0)
         return Camera.around(outlines) if outlines else None
@@ -276,9 +286,9 @@ class Things:
             numbers = self._followed(on, since, census, pattern.generation)
         else:
             wanted = self._codes.get(on.name), on.name.lower()
-            sorts = (each.orbit.sort for each in census.objects)
+            of_each = (each.orbit.species for each in census.objects)
             numbers = [
-                n for n, s in enumerate(sorts) if s.apgcode == wanted[0] or s.kind == wanted[1]
+                n for n, s in enumerate(of_each) if s.apgcode == wanted[0] or s.kind == wanted[1]
             ]
         return _Found(census.cells_of(numbers), [census.objects[number] for number in numbers])
 
@@ -294,7 +304,7 @@ class Things:
         is_whole = len(owners) == cells.population and len({*owners}) == 1 and owners[0] != MISSING
         return (
             owners[:1]
-            if is_whole and census.objects[owners[0]].orbit.sort == first.orbit.sort
+            if is_whole and census.objects[owners[0]].orbit.species == first.orbit.species
             else []
         )
 
@@ -321,15 +331,18 @@ def _labelled(
     near = [each for each in objects if each.bounds.intersection(around).area]
     seen = {each for each in near if each.bounds.intersection(view).area}
     near.sort(key=lambda each: (each not in seen, dist(each.outline().box.center, (x, y))))
-    is_one = mark.text or mark.at or len({each.orbit.sort for each in seen}) > _MOST_LABELS
+    is_one = mark.text or mark.at or len({each.orbit.species for each in seen}) > _MOST_LABELS
     for each in near:
-        groups["" if is_one else each.orbit.sort.apgcode].append(each)
+        groups["" if is_one else each.orbit.species.apgcode].append(each)
     for code, group in sorted(groups.items()):
-        sorts, sort = [each.orbit.sort for each in group if each in seen], group[0].orbit.sort
-        if len(sorts) < 2:
-            words = sort.in_words(_LONGEST_CODE)
-        elif len({*sorts}) == 1:
-            words = sort.counted(len(sorts), _LONGEST_CODE)
+        in_view, species = (
+            [each.orbit.species for each in group if each in seen],
+            group[0].orbit.species,
+        )
+        if len(in_view) < 2:
+            words = species.in_words(_LONGEST_CODE)
+        elif len({*in_view}) == 1:
+            words = species.counted(len(in_view), _LONGEST_CODE)
         else:
-            words = counted(len(sorts), sort.kind)
+            words = counted(len(in_view), species.kind)
         yield code, words, _outlines(_Found(NO_CELLS, group), moment.between)

@@ -1,4 +1,4 @@
-"""The sorts of object: their apgcodes, their names in Life, and counts of them in words."""
+"""The species of object: their apgcodes, their names in Life, and counts of them in words."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ KINDS = {Kind.STILL_LIFE: "xs", Kind.OSCILLATOR: "xp", Kind.SPACESHIP: "xq"}  # 
 _NO_PLURAL = re.compile(r" (on|at|and|with|siamese|tie) |[^a-rt-z]$|x$|off$|y$")
 
 
-class Sort(NamedTuple):
+class Species(NamedTuple):
     """What objects have in common that differ only in place, phase and direction."""
 
     apgcode: str
@@ -27,8 +27,8 @@ class Sort(NamedTuple):
     name: str | None = None
 
     @classmethod
-    def of(cls, orientations: Iterable[Cycle], in_life: bool) -> Sort:
-        """Return the sort of one object, given in every way that it can lie."""
+    def of(cls, orientations: Iterable[Cycle], in_life: bool) -> Species:
+        """Return the species of one object, given in every way that it can lie."""
         cycles = list(orientations)
         phases, velocity = cycles[0]
         stands = Kind.OSCILLATOR if phases[1:] else Kind.STILL_LIFE
