@@ -7,6 +7,7 @@ import re
 import struct
 import zlib
 from base64 import b64encode
+from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
 from pathlib import Path
@@ -21,19 +22,28 @@ from golrec.render.colormap import TEXT
 from golrec.render.pixels.canvas import PixelCanvas
 from golrec.render.pixels.raster import Raster
 from golrec.render.themes import css
-from golrec.util.arrays import Bytes, extent
+from golrec.util.arrays import Bytes
 from golrec.util.geometry import Box, ceil_div
 
 _CONTROLS_WIDTH, _CONTROLS_HEIGHT = 300, 72  # CSS pixels; the width is the least that is roomy
-_NEED_NO_SPACE = {".css": "{};,>/", ".js": "-+*/%=<>?:&|{}();,"}  # on either side
 
 
 class _Step(NamedTuple):
     """What changes from one frame to the next."""
 
-    generations: str  # as text, because JavaScript's numbers are inexact past 2^53
+    # Generations are text, because JavaScript's numbers are inexact past 2^53.
+    earliest: str  # what the earliest of the panels' generations gains
+    latest: str  # and the latest
     pictures: int  # 0 if it looks the same
     milliseconds: float  # for which the new frame shows
+
+
+@dataclass
+class _Run:
+    """Frames in a row that take the same step."""
+
+    step: _Step
+    frames: int = 1
 
 
 class Html(StreamExporter):
@@ -42,16 +52,24 @@ class Html(StreamExporter):
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
         self._section: _Section | None = None
-        self._runs: list[tuple[_Step, int]] = []  # each with the number of frames in a row
-        self._generation = 0
+        self._runs: list[_Run] = []
+        self._earliest = self._latest = 0
         self._raster: Raster
 
     def add(self, shown: ShownFrame) -> None:
-        generation, is_new = shown.frame.moment.generation, self._add_picture(shown)
-        step = _Step(str(generation - self._generation), int(is_new), float(shown.seconds * 1000))
-        count = self._runs.pop()[1] if self._runs and self._runs[-1][0] == step else 0
-        self._runs.append((step, count + 1))
-        self._generation, self._raster = generation, shown.drawing.raster
+        generations = [frame.moment.generation for frame in shown.frames]
+        earliest, latest = min(generations), max(generations)
+        step = _Step(
+            earliest=str(earliest - self._earliest),
+            latest=str(latest - self._latest),
+            pictures=1 if self._add_picture(shown) else 0,
+            milliseconds=float(shown.seconds * 1000),
+        )
+        if self._runs and self._runs[-1].step == step:
+            self._runs[-1].frames += 1
+        else:
+            self._runs.append(_Run(step))
+        self._earliest, self._latest, self._raster = earliest, latest, shown.drawing.raster
 
     def _add_picture(self, shown: ShownFrame) -> bool:
         """Return whether it differs from the one before."""
@@ -72,10 +90,9 @@ class Html(StreamExporter):
     def finish(self) -> None:
         if self._section:
             self._put_section(self._section)
-        runs = _base64(zlib.compress(json.dumps(self._runs).encode()))
-        self._put(
-            f'<script type="text/plain" data-plays="{self.setup.scene.time.repeat}">{runs}</script>'
-        )
+        runs = json.dumps([(run.step._asdict(), run.frames) for run in self._runs])
+        plays, data = self.setup.scene.time.repeat, _base64(zlib.compress(runs.encode()))
+        self._put(f'<script type="text/plain" data-plays="{plays}">{data}</script>')
         self._put(f'<script type="module">\n{source("player.js")}{source("film.js")}</script>')
 
     def _put_section(self, section: _Section) -> None:
@@ -109,13 +126,8 @@ def _head(setup: Setup, first_picture: bytes) -> str:
 
 
 def source(name: str) -> str:
-    """Return a file of the player, without its comments and the space that means nothing."""
-    text = files(__package__).joinpath(f"html_{name}").read_text(encoding="utf-8")
-    lines = map(str.strip, text.splitlines())
-    text = "\n".join(line for line in lines if line and not line.startswith(("//", "/*")))
-    if marks := _NEED_NO_SPACE.get(Path(name).suffix):
-        text = re.sub(rf'("[^"]*"|`[^`]*`)|\s*([{marks}])\s*|(:) ', r"\1\2\3", text)
-    return text.replace(";}", "}")
+    """Return the text of one of the player's files."""
+    return files(__package__).joinpath(f"html_{name}").read_text(encoding="utf-8")
 
 
 def _base64(data: bytes) -> str:
@@ -160,30 +172,31 @@ class _Section:
     """A whole picture and the patches that follow it, which are unpacked together."""
 
     def __init__(self, first: int, pixels: Bytes, canvas: PixelCanvas) -> None:
-        self.first, self._canvas = first, canvas  # the number of its first picture
+        self.first = first  # the number of its first picture
+        self._canvas = canvas
         self.whole = png.image_data(pixels, canvas)
         self._compressor, self._patches = zlib.compressobj(7), bytearray()
-        self._count = self._unpacked = 0
-        self._next_whole = len(self.whole)  # its size, when last tried
+        self._count = self._unpacked_size = 0  # of the patches
+        self._next_whole_size = len(self.whole)  # of a successor's picture, when last tried
 
     def add(self, before: Bytes, pixels: Bytes, changed: Box) -> None:
         patch = _patch(before, pixels, changed, self._canvas)
         self._patches += self._compressor.compress(patch)
         self._count += 1
-        self._unpacked += len(patch)
+        self._unpacked_size += len(patch)
 
     def successor(self, pixels: Bytes) -> _Section | None:
         """Return a section that begins with these pixels, if it is time for one."""
         if not self._is_full():
             return None
         section = _Section(self.first + self._count + 1, pixels, self._canvas)
-        self._next_whole = len(section.whole)
+        self._next_whole_size = len(section.whole)
         return section if self._is_full() else None
 
     def _is_full(self) -> bool:
         size = len(self._patches) + self._count * _APNG_FRAME
-        can_afford_whole = size >= _PATCHES_PER_WHOLE * self._next_whole
-        return self._unpacked >= (_SHORT if can_afford_whole else _LONGEST)
+        can_afford_whole = size >= _PATCHES_PER_WHOLE * self._next_whole_size
+        return self._unpacked_size >= (_SHORT if can_afford_whole else _LONGEST)
 
     def finish(self) -> bytes:
         """Return the stream of patches."""
@@ -192,8 +205,8 @@ class _Section:
 
 def _patch(before: Bytes, pixels: Bytes, changed: Box, canvas: PixelCanvas) -> bytes:
     per_byte = 8 // png.depth_of(canvas)
-    left, right = changed.x // per_byte, ceil_div(changed.x + changed.width, per_byte)
-    where = changed.slices_in(extent(pixels))[0], slice(left * per_byte, right * per_byte)
+    left, right = changed.x // per_byte, ceil_div(changed.right, per_byte)
+    where = np.s_[changed.y : changed.bottom, left * per_byte : right * per_byte]
     rows = pixels[where]
     kinds = np.full(changed.height, _NEW, np.uint8)
     kinds[1:][(rows[1:] == rows[:-1]).all(axis=1)] = _AS_ABOVE

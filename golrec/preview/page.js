@@ -60,7 +60,7 @@ function drawFrame(facts, index) {
     markShot(facts.shots.findLastIndex((shot) => shot.first <= index));
     if (isPlaying && last || index !== boxedAt) outline("#boxed", null);
     point(isPlaying && last ? POINT_EVERY : 0);
-    return response.headers.get("Generation");
+    return Array(2).fill(response.headers.get("Generation"));
   }, () => !isPlaying && index !== current);
 }
 
@@ -127,7 +127,7 @@ function point(interval = 0) {
   });
 }
 
-canvas.onclick = null;
+canvas.removeEventListener("click", playOrPause);
 canvas.onpointerdown = (event) => {
   if (event.button) return;
   pressed = pointer = event;
@@ -137,7 +137,7 @@ canvas.onpointermove = (event) => {
   pointer = event;
   if (pressed && !isDragging && Math.hypot(event.x - pressed.x, event.y - pressed.y) >= DRAG_FROM) {
     isDragging = true;
-    play(false);
+    setPlaying(false);
   }
   point();
 };

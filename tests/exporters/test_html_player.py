@@ -3,16 +3,17 @@
 import hashlib
 import io
 import re
-from base64 import b64decode
 from pathlib import Path
 
 import numpy as np
 import pytest
+from helpers.browser import choose_speed, drag_finger, drag_mouse, on_slider
 from PIL import Image
 
 import golrec
 from golrec.exporters import html
 from golrec.exporters.html import embedded
+from golrec.util.geometry import Box
 
 PAUSED = {"reduced_motion": "reduce"}
 GLIDE = {
@@ -37,18 +38,17 @@ window.run = (ms) => {
   for (const end = now + ms; now < end;) waiting ? waiting(now += 10) : now = end;
 };
 """
-DIGESTS_AT = """async (indices) => {
-  const slider = document.querySelector("input"), canvas = document.querySelector("canvas");
-  const digests = [];
-  for (const index of indices) {
-    slider.removeAttribute("aria-valuetext");
-    slider.value = index;
-    slider.dispatchEvent(new Event("input"));
-    while (!slider.hasAttribute("aria-valuetext")) await new Promise(setTimeout);
-    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    digests.push([...new Uint8Array(await crypto.subtle.digest("SHA-1", data))]);
-  }
-  return digests;
+SLOW_UNPACKING = """() => {
+  const released = new Promise((resolve) => window.release = resolve);
+  const { arrayBuffer } = Response.prototype;
+  Response.prototype.arrayBuffer = function () {
+    return released.then(() => arrayBuffer.call(this));
+  };
+}"""
+DIGEST = """async () => {
+  const canvas = document.querySelector("canvas");
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  return [...new Uint8Array(await crypto.subtle.digest("SHA-1", data))];
 }"""
 
 
@@ -98,6 +98,12 @@ def as_on_a_canvas(frame):
     return frame * (frame[..., 3:] > 0)  # a canvas keeps no colour under full transparency
 
 
+def shows(page, frame):
+    """Whether the canvas comes to have exactly this frame's pixels."""
+    wanted = list(hashlib.sha1(as_on_a_canvas(frame).tobytes()).digest())
+    return any(page.evaluate(DIGEST) == wanted for _ in range(500))
+
+
 def image_of(data):
     return np.array(Image.open(io.BytesIO(data)).convert("RGBA"))
 
@@ -119,22 +125,85 @@ def test_every_frame_has_golrecs_pixels_in_any_order(player, options, monkeypatc
     page, frames = player(**options), list(golrec.frames(**options))
     assert page.locator("input").get_attribute("max") == str(len(frames) - 1)
     assert len(frames) == 1 or page.locator("[data-first]").count() > 1
-    shuffled = np.random.default_rng(1).permutation(len(frames)).tolist()
-    order = [*range(len(frames)), *shuffled[:12]]
-    wanted = [list(hashlib.sha1(as_on_a_canvas(frames[n]).tobytes()).digest()) for n in order]
-    assert page.evaluate(DIGESTS_AT, order) == wanted
+    for number, frame in enumerate(frames):
+        assert shows(page, frame), number
+        page.keyboard.press("ArrowRight")
+    for number in np.random.default_rng(1).permutation(len(frames))[:8] if frames[1:] else ():
+        page.mouse.click(*on_slider(page, number))
+        assert shows(page, frames[number]), number
 
 
 def test_a_scrub_that_outruns_unpacking_ends_on_its_last_frame(player, monkeypatch):
     monkeypatch.setattr(html, "_LONGEST", 500)
     options = {"pattern": "acorn", "ticks": 24, "step": 1, "cell": 3}
     page = player(**options)
-    page.get_by_role("slider").evaluate(
-        "s => [23, 5, 12, 17].map((at) => { s.value = at; s.dispatchEvent(new Event('input')) })"
-    )
+    page.evaluate(SLOW_UNPACKING)
+    drag_mouse(page, on_slider(page, 0), on_slider(page, 17))
+    assert generation(page) < 17
+    page.evaluate("release()")
     page.get_by_text("Generation 17").wait_for()
-    shown = image_of(b64decode(page.locator("canvas").evaluate("c => c.toDataURL()")[22:]))
-    assert np.array_equal(shown, as_on_a_canvas(list(golrec.frames(**options))[17]))
+    assert shows(page, list(golrec.frames(**options))[17])
+
+
+@pytest.mark.parametrize("width", [160, 600])
+@pytest.mark.parametrize(("press", "drag"), [("click", drag_mouse), ("tap", drag_finger)])
+def test_every_control_obeys_a_mouse_and_a_finger(open_page, press, drag, width):
+    """Within another page, which has the keys until then."""
+    shown = golrec.animate("glider", player=True, ticks=12, step=1, fps=0.01, width=400)
+    Path("host.html").write_text(f"<meta charset=utf-8>{shown._repr_html_()}", "utf-8")
+    page = open_page("host.html", has_touch=True, viewport={"width": width, "height": 600})
+    frame = page.frames[1]
+    for control, then in [
+        (button(frame, "Pause"), button(frame, "Play")),
+        (frame.locator("canvas"), button(frame, "Pause")),
+        (frame.locator("canvas"), button(frame, "Play")),
+        (button(frame, "Step back"), frame.get_by_text("Generation 11")),
+        (button(frame, "Step forward"), frame.get_by_text("Generation 0")),
+        (button(frame, "Play"), button(frame, "Pause")),
+    ]:
+        getattr(control, press)()
+        then.wait_for()
+    drag(page, on_slider(frame, 0), on_slider(frame, 7))
+    frame.get_by_text("Generation 7").wait_for()
+    assert button(frame, "Play").is_visible()
+    page.keyboard.press("Home")
+    frame.get_by_text("Generation 0").wait_for()
+    choose_speed(frame, 1, press)
+    assert frame.get_by_label("Speed").input_value() == "2"
+
+
+def test_a_click_on_the_picture_gives_an_embedded_player_the_keys(open_page):
+    shown = golrec.animate("glider", player=True, ticks=8, step=1, fps=0.01)
+    Path("host.html").write_text(f"<meta charset=utf-8>{shown._repr_html_()}", "utf-8")
+    page = open_page("host.html")
+    page.frames[1].locator("canvas").click()
+    page.keyboard.press("End")
+    assert generation(page.frames[1]) == 7
+
+
+def test_tab_leads_to_every_control(player):
+    page = player("glider", ticks=8, step=1, fps=0.01, cell=4)
+    seen = []
+    for key in ["Enter", "Space", "Enter", "ArrowLeft", "End"]:
+        page.keyboard.press("Tab")
+        page.keyboard.press(key)
+        seen.append((generation(page), button(page, "Pause").is_visible()))
+    assert seen == [(0, True), (7, False), (0, False), (0, False), (0, False)]
+    assert page.get_by_label("Speed").input_value() == "4"
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"strip": [0, 1, 4]}, "Generations 0\N{EN DASH}4"),
+        ({"panel": [{"start": 9}, {"start": 2}]}, "Generations 3\N{EN DASH}10"),
+        ({"panel": [{"rule": "Life"}, {"rule": "HighLife"}]}, "Generation 1"),
+    ],
+)
+def test_the_label_is_true_of_every_panel(player, options, words):
+    page = player("glider", cell=4, **options)
+    page.keyboard.press("ArrowRight")
+    page.get_by_text(words, exact=True).wait_for()
 
 
 def test_steps_reach_every_generation_of_equal_pictures_past_exact_floats(player):
@@ -152,11 +221,11 @@ def test_frames_last_as_the_scene_says_at_any_speed(timed):
     page = timed("glider", shot=shots)
     waits = [1950, 100, 100, 300, 900, 100, 1000, 100, 100]
     assert [after(page, wait) for wait in waits] == [0, 0, 1, 4, 4, 5, 6, 3, 0]
-    page.get_by_label("Speed").select_option("4×")
+    choose_speed(page, 2)
     assert after(page, 550) == 2
-    button(page, "Pause").dispatch_event("click")
+    button(page, "Pause").click()
     assert after(page, 1000) == 2
-    button(page, "Play").dispatch_event("click")
+    button(page, "Play").click()
     assert after(page, 50) == 4
 
 
@@ -164,7 +233,7 @@ def test_it_holds_and_repeats_then_stops_and_can_start_again(timed):
     page = timed("glider", ticks=4, step=1, fps=10, hold=1, repeat=2)
     assert [after(page, wait) for wait in (1350, 100, 100, 5000)] == [3, 0, 1, 3]
     assert not page.evaluate("isTicking()")
-    button(page, "Play").dispatch_event("click")
+    button(page, "Play").click()
     assert after(page, 150) == 1
 
 
@@ -213,13 +282,18 @@ def test_play_at_the_end_of_the_only_play_starts_again(timed):
     assert after(page, 150) == 1
 
 
-@pytest.mark.parametrize("start", [10**13, 10**29])
-def test_a_long_generation_stays_within_the_controls(player, start):
-    page = player("blinker", start=start, cell=4)
-    room, words = (page.locator(name).bounding_box() for name in ("#controls", "span"))
-    assert generation(page) == start and room["width"] == 300
-    assert room["y"] + 28 <= words["y"] <= room["y"] + room["height"] - words["height"]
-    assert words["x"] + words["width"] <= page.get_by_label("Speed").bounding_box()["x"]
+@pytest.mark.parametrize("start", [1000, 10**13, 10**29])
+def test_the_controls_and_a_long_generation_fit_a_narrow_frame(player, start):
+    page = player("blinker", PAUSED | {"viewport": None}, start=start, cell=4)
+    assert generation(page) == start
+    for width in (300, 299, 240, 160):
+        page.set_viewport_size({"width": width, "height": 300})
+        room = Box(**page.locator("#controls").bounding_box())
+        parts = [Box(**part.bounding_box()) for part in page.locator("#controls > *").all()]
+        assert room.size == (width, 72)
+        assert all(room.contains(part) and part.width >= 20 for part in parts), width
+        label = parts.pop(4)
+        assert not any(label.intersection(part).area for part in parts), width
 
 
 def test_one_frame_has_nothing_to_play(player):
@@ -313,7 +387,7 @@ def test_embedded_players_fit_blend_in_and_keep_apart(open_page, room, scheme):
 )
 def test_the_page_is_little_larger_than_the_apng(options):
     golrec.export(**options, html="out.html", apng="out.apng")
-    assert Path("out.html").stat().st_size <= 1.4 * Path("out.apng").stat().st_size + 10_000
+    assert Path("out.html").stat().st_size <= 1.4 * Path("out.apng").stat().st_size + 17_000
 
 
 def test_player_is_true_or_false():

@@ -15,6 +15,7 @@ from urllib.request import urlopen
 import pytest
 import yaml
 from helpers import ROOT
+from helpers.browser import choose_speed, drag_mouse, on_slider
 from markdown_it import MarkdownIt
 
 MKDOCS = """
@@ -224,8 +225,8 @@ def test_the_switch_of_scheme_keeps_the_players_place(site, open_page):
         frame.scroll_into_view_if_needed()
         return frame.content_frame
 
-    player("dark").get_by_label("Speed").select_option("2×")
-    player("dark").get_by_role("slider").fill("7")
+    choose_speed(player("dark"), 1)
+    drag_mouse(page, on_slider(player("dark"), 0), on_slider(player("dark"), 7))
     words = player("dark").locator("span").inner_text()
     switch_scheme(page)
     player("light").get_by_text(words, exact=True).wait_for()
