@@ -10,6 +10,7 @@ from helpers import oracle, player
 from helpers.decoders import cast_events, decode
 
 import golrec
+from golrec.analysis import events
 from golrec.director import targets
 from golrec.render.band import Band, Legend
 from golrec.render.frames import Frame
@@ -85,6 +86,25 @@ def test_contact_and_settled_are_the_oracles_generations(as_pieces):
         assert report.frames == wanted
 
 
+@pytest.mark.parametrize(
+    ("rule", "piece"), [("R2,C2,S3,B9", "2A$2A"), ("WireWorld", "C"), ("B3/S23", "2A$2A")]
+)
+@pytest.mark.parametrize(("spark", "cause"), [("", "repeat"), ("5$A", "within")])
+def test_pieces_that_stand_still_never_meet(rule, piece, spark, cause, monkeypatch):
+    monkeypatch.setattr(events, "_CONTACT_WORK", 20_000)
+    place = [{"pattern": f"{piece}{spark}!", "at": (x, 0)} for x in (0, 10)]
+    with pytest.raises(golrec.GolrecError, match=f"nothing meets.* {cause}"):
+        golrec.export("empty", "a.gif", rule=rule, place=place, shot=[{"to": "contact"}])
+
+
+@pytest.mark.parametrize(("piece", "x"), [("blinker", 1), ("block", 0), ("glider", 1)])
+def test_pieces_that_overlap_are_in_contact_at_once(piece, x):
+    place = [{"pattern": piece, "at": (0, 0)}, {"pattern": piece, "at": (x, 0)}]
+    with pytest.warns(UserWarning, match="overlap"):
+        report = golrec.export("empty", "a.gif", place=place, shot=[{"to": "contact"}])
+    assert (report.start, report.ticks) == (0, 1)
+
+
 def test_each_species_has_one_colour_throughout():
     place = [
         {"pattern": name, "at": at}
@@ -156,7 +176,7 @@ def test_a_gun_still_loops(look):
     assert len(decode("a.gif")) == 30
 
 
-def test_panels_share_the_colours_of_sorts():
+def test_panels_share_the_colours_of_species():
     report = golrec.export(
         None,
         "a.png",
@@ -211,7 +231,7 @@ def test_a_build_sees_a_piece_change_its_colour(cli):
     assert "stale" in cli("build", "--check", status=1).stderr
 
 
-def test_each_panel_of_a_strip_has_its_own_sorts():
+def test_each_panel_of_a_strip_has_its_own_species():
     place = [{"pattern": "glider"}, {"pattern": "eater", "at": (9, 9)}]
     report = golrec.export("empty", "a.png", place=place, strip=(0, 60), objects=True, **MONO)
     x, y, width, height = report.panels[0]
