@@ -26,7 +26,10 @@ _WITH_STATES = (".rle", ".mc")
 def load_at_start(source: Any, given: Mapping[str, Any], keep_history: bool = True) -> Pattern:
     """Return a pattern at `--start`. A scene's own `start` belongs to its animation."""
     request = request_for(source, given)
-    start = request.scene.time.start if "start" in request.scene.given else None
+    start = request.scene.time.start
+    if start is not None and "start" not in request.scene.given:
+        warn(f"the scene's start is only for its animation; --start {start} goes there")
+        start = None
     pattern = load_keeping_history(request, to_run=bool(start))
     note_unused(Content.plain(pattern, request.scene), None)
     pattern = pattern if keep_history else lifehistory.simplest(pattern)

@@ -4,6 +4,7 @@ import json
 import random
 from collections import Counter
 from itertools import islice
+from pathlib import Path
 
 import pytest
 from helpers import oracle
@@ -151,3 +152,11 @@ def test_info_tells_a_clean_meal_from_a_wreck(cli):
         pieces = [{"pattern": "glider"}, {"pattern": "eater", "at": (x, 9)}]
         golrec.load("empty", place=pieces).save("a.rle")
         assert verdict in cli("info", "a.rle").stdout
+
+
+@pytest.mark.parametrize("command", [["info"], ["census"], ["convert", "-"]])
+def test_a_scenes_start_is_not_passed_over_in_silence(cli, command):
+    Path("a.toml").write_text('pattern = "r-pentomino"\nstart = 100')
+    name, *rest = command
+    assert "--start 100" in cli(name, "a.toml", *rest).stderr
+    assert cli(name, "a.toml", *rest, "--start", "100").stderr == ""
