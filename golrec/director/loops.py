@@ -21,7 +21,7 @@ from golrec.life.pattern import Pattern
 from golrec.life.world import World, run_to
 from golrec.scene.camera import Exact
 from golrec.scene.options import AGE_STEPS
-from golrec.scene.timeline import Moment, Panel, Tracker
+from golrec.scene.timeline import Moment, Panel
 from golrec.util.errors import WorldTooLargeError
 from golrec.util.geometry import Box, ceil_div
 
@@ -110,7 +110,7 @@ def is_seamless(given: Constraints, plan: Plan, panel: Panel, targets: Targets |
     if given.time.direction == "bounce":
         return True
     ends = timeline.segments[0].moment(0), last.moment(last.frames)
-    if targets and panel.tracker and not _targets_return(targets, panel.tracker, *ends):
+    if targets and panel.tracker and not targets.look_alike(panel.tracker, *ends):
         return False
     if given.shots:
         return _look_alike(panel, timeline.opening, last.moment(last.frames), work=inf)
@@ -125,21 +125,6 @@ def is_seamless(given: Constraints, plan: Plan, panel: Panel, targets: Targets |
     return _look_alike(panel, first, after, WORK) and goes_on_repeating(
         given.pattern, panel.origin, plan.generations, plan.framing.track, size
     )
-
-
-def _targets_return(targets: Targets, tracker: Tracker, first: Moment, after: Moment) -> bool:
-    """Whether two moments have the same colours in view, also from the marks that they share."""
-    marks, seen = tuple(mark for mark in first.marks if mark.on and mark in after.marks), []
-    if after.generation < targets.first_generation:
-        return False
-    for moment in (first, after):
-        tracked = tracker(targets.pattern_at(moment.generation), moment._replace(marks=marks))
-        view = moment.camera.touched
-        tints = (
-            (cells.within(view).moved(-view.x, -view.y), color) for cells, color in tracked.tints
-        )
-        seen.append({(color, frozenset(c.places().tolist())) for c, color in tints if c.population})
-    return seen[0] == seen[1]
 
 
 def _places_of_marks(moment: Moment) -> list[tuple[Exact, Exact]]:

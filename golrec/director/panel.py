@@ -8,7 +8,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import compress, count
 from math import ceil, inf
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from golrec.analysis.findings import SETTLING, Findings, Kind
 from golrec.analysis.loops import NoLoopError
@@ -34,7 +34,6 @@ from golrec.director.timing import (
     DEFAULT_FPS,
     DISSOLVING,
     Length,
-    coprime_step,
     length_for_kind,
     length_for_own_states,
     note_if_frozen,
@@ -48,14 +47,12 @@ from golrec.life.world import run_to
 from golrec.scene.lattice import Lattice
 from golrec.scene.marks import Mark, On, first_shown_at
 from golrec.scene.scene import View
-from golrec.scene.timeline import Moment, Panel, Segment, Timeline
+from golrec.scene.timeline import Panel, Segment, Timeline
 from golrec.util.errors import InputError, warn
 from golrec.util.geometry import Box
 
 if TYPE_CHECKING:
     from golrec.director.targets import Targets
-
-_Item = TypeVar("_Item")
 
 _REPLAY_SECONDS = 10  # for which a cast or a video repeats a short loop
 _GLANCE, _GLANCE_WORK = 2000, WORK / 3  # the survey, where the user has set the length
@@ -64,7 +61,6 @@ _FRAMING_WORK = 2 * WORK  # a plan is cut short where it would take more
 _LONG_STEP = 1000  # generations between the points of a strip's chart
 _AFTER_A_CARD = 3  # seconds of a loop, at least
 _AFTER_SETTLING = 100  # generations, in which the last ships are seen to leave
-_SIGHTINGS = 24  # moments at which targets are looked for in advance
 _CATCHING_UP = Fraction(1)  # seconds
 _CLUSTER_GAP = 3  # cells
 _CROWDED = 30  # a view with a live cell in so many
@@ -117,7 +113,7 @@ class PanelDirector:
         origin = self._origin_at(earliest_generation(segments, born, given.trail_frames))
         view = scene.camera.view if isinstance(scene.camera.view, Box) else None
         is_widened = given.needs.lattice != Lattice.SQUARE and not given.shots
-        planned = self.targets.plan(*_sighting_moments(segments)) if self.targets else None
+        planned = self.targets.plan(segments) if self.targets else None
         tracker, legend, sightings = planned or (None, (), ())
         return Panel(
             given.pattern,
@@ -310,9 +306,7 @@ class PanelDirector:
         assert self.targets
         since, (first, last) = given.shots[number].generations.start, segment.first_and_last
         last = min(last, max(shot.first_and_last[1] for shot in given.shots))
-        generations = sorted({since, *_spread_over(range(first, last + 1), _SIGHTINGS)})
-        outlines = {each: self.targets.outline(view, since, each) for each in generations}
-        if course := {generation: outline for generation, outline in outlines.items() if outline}:
+        if course := self.targets.course(view, since, range(first, last + 1)):
             return closing_in(course, given.camera.margin)
         warn(f"shot {number + 1}: {view} is never there, so the camera stays")
         return None
@@ -362,21 +356,6 @@ class PanelDirector:
             return finder.at_first(opening)
         steady = finder.steady(str(view), opening)
         return steady or finder.of_run(str(view), opening, Timing.of(segment), inf)[0]
-
-
-def _spread_over(items: Sequence[_Item], most: int) -> list[_Item]:
-    """Return the first and the last, and about so many between. Phases are met in turn."""
-    return [*items[: -1 : coprime_step(len(items) // most)], items[-1]]
-
-
-def _sighting_moments(segments: Sequence[Segment]) -> tuple[list[Moment], set[int]]:
-    """Return moments that stand for all, and the generations that stay on the screen."""
-    frames, moments = sum(segment.frames for segment in segments), list[Moment]()
-    for segment in segments:
-        share = max(2, _SIGHTINGS * segment.frames // frames)
-        moments += map(segment.moment, _spread_over(segment.numbers, share))
-    pauses = (segment.generations.start for segment in segments if segment.is_pause)
-    return moments, {moments[0].generation, moments[-1].generation, *pauses}
 
 
 def _whole_clusters(cells: Cells, box: Box) -> Cells:

@@ -19,6 +19,7 @@ from golrec.analysis.objects import Catalogue, Census, Object, check_countable
 from golrec.analysis.pieces import PieceFinder, live_cells
 from golrec.analysis.species import KINDS, Species, names
 from golrec.analysis.survey import WORK, survey
+from golrec.director.timing import coprime_step
 from golrec.formats import apgcode
 from golrec.life import lifehistory
 from golrec.life.cells import NO_CELLS, Cells
@@ -28,7 +29,15 @@ from golrec.life.rules.lifelike import LIFE
 from golrec.scene.camera import Camera, Exact
 from golrec.scene.marks import Mark, On
 from golrec.scene.scene import Scene
-from golrec.scene.timeline import SPECIES_COLORS, LegendEntry, Moment, Sighting, Tint, Tracker
+from golrec.scene.timeline import (
+    SPECIES_COLORS,
+    LegendEntry,
+    Moment,
+    Segment,
+    Sighting,
+    Tint,
+    Tracker,
+)
 from golrec.util import limits
 from golrec.util.errors import InputError, error_context
 from golrec.util.text import counted
@@ -41,6 +50,7 @@ _MOST_LABELS = 6  # of one mark; if it is on more species than this, they share 
 _LONGEST_CODE = 24  # characters of an apgcode, in a label or a legend
 _LONGEST_PERIOD = 5000  # of an apgcode that is pointed at
 _SIGHTED_CELLS = 2000
+_SIGHTINGS = 24  # moments at which targets are looked for in advance
 
 
 class SpeciesColors:
@@ -128,10 +138,6 @@ class Targets:
                 raise InputError(f"{on} is not one object in {rule.spelling}")
             self._codes[on.name] = species.apgcode
 
-    @property
-    def first_generation(self) -> int:
-        return self._pattern.generation
-
     def pattern_at(self, generation: int) -> Pattern:
         self._history.seek(generation)
         return self._history.world.pattern()
@@ -162,12 +168,10 @@ class Targets:
             self._looked_at.clear()
 
     def plan(
-        self, moments: Sequence[Moment], still: Collection[int]
+        self, segments: Sequence[Segment]
     ) -> tuple[Tracker, tuple[LegendEntry, ...], tuple[Sighting, ...]]:
-        """Learn the species in some of a panel's moments; return its tracker, legend and sightings.
-
-        `still` are the generations that stay on the screen, and deserve a closer look.
-        """
+        """Learn the species that a panel shows; return its tracker, legend and sightings."""
+        moments, still = _sighting_moments(segments)
         moments = sorted(moments, key=lambda moment: moment.generation)
         most, sightings = Counter[Species](), []
         last: list[Species] = []
@@ -234,7 +238,24 @@ class Targets:
         legend = tuple(LegendEntry(color, words.get(color, "")) for color in colors)
         return moment._replace(marks=marks, tints=(*tints, *marked, *colored), legend=legend)
 
-    def outline(self, on: On, since: int, generation: int) -> Camera | None:
+    def look_alike(self, tracker: Tracker, first: Moment, second: Moment) -> bool:
+        """Whether two moments show the same colours, and the marks that they share alike."""
+        if second.generation < self._pattern.generation:
+            return False
+        shared = tuple(mark for mark in first.marks if mark.on and mark in second.marks)
+        one, other = (
+            _appearance(tracker(self.pattern_at(moment.generation), moment._replace(marks=shared)))
+            for moment in (first, second)
+        )
+        return one == other
+
+    def course(self, on: On, since: int, generations: range) -> dict[int, Camera]:
+        """Return the outline of a target in some of these generations, where it is there."""
+        samples = sorted({since, *_spread_over(generations, _SIGHTINGS)})
+        outlines = {generation: self._outline(on, since, generation) for generation in samples}
+        return {generation: outline for generation, outline in outlines.items() if outline}
+
+    def _outline(self, on: On, since: int, generation: int) -> Camera | None:
         """Return what holds all of a target, as it was pointed at in the generation `since`."""
         self.learn(pattern := self.pattern_at(generation), closely=generation == since)
         outlines = _outlines(self._find(on, since, self._census(pattern), pattern), 0)
@@ -307,6 +328,36 @@ class Targets:
             if is_whole and census.objects[owners[0]].orbit.species == first.orbit.species
             else []
         )
+
+
+def _spread_over(numbers: range, most: int) -> list[int]:
+    """Return the first and the last, and about so many between. Phases are met in turn."""
+    stride = coprime_step(len(numbers) // most)
+    return [*numbers[:-1:stride], numbers[-1]]
+
+
+def _sighting_moments(segments: Sequence[Segment]) -> tuple[list[Moment], set[int]]:
+    """Return moments that stand for all, and the generations that stay on the screen."""
+    frames, moments = sum(segment.frames for segment in segments), list[Moment]()
+    for segment in segments:
+        share = max(2, _SIGHTINGS * segment.frames // frames)
+        moments += map(segment.moment, _spread_over(segment.numbers, share))
+    pauses = (segment.generations.start for segment in segments if segment.is_pause)
+    return moments, {moments[0].generation, moments[-1].generation, *pauses}
+
+
+def _appearance(moment: Moment) -> set[object]:
+    """Return the colours, outlines and labels in a tracked moment's view, seen from its corner."""
+    view, seen = moment.camera.touched, set[object]()
+    for cells, color in moment.tints:
+        shown = cells.within(view).moved(-view.x, -view.y)
+        seen.update((color, place) for place in shown.places().tolist())
+    for mark in moment.marks:
+        for outline in mark.found:
+            if outline.touched.intersection(view).area:
+                shown_part = outline.touched.intersection(view.grown(1))
+                seen.add((mark.text, shown_part.moved(-view.x, -view.y)))
+    return seen
 
 
 def _nearest(census: Census, x: int, y: int) -> Object | None:
