@@ -65,6 +65,13 @@ def test_imports_point_one_way(part):
         assert not name.startswith(HIDDEN.get(part, ())), name
 
 
+def test_the_readers_of_strict_formats_do_not_guess():
+    paths = [path for path in PACKAGE.glob("formats/*.py") if path.stem != "__init__"]
+    imported = {name for path in paths for name in imports_of(path)}
+    assert "golrec.formats.rle.read_runs" in imported
+    assert [name for name in imported if ".informal" in name] == []
+
+
 def test_every_part_has_a_layer():
     parts = {
         path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in PACKAGE.rglob("*.py")

@@ -2,28 +2,24 @@
 
 import re
 
-from golrec.formats.document import BadLine, Document
-from golrec.formats.informal.prose import SAMPLE
+from golrec.formats.document import Document
 from golrec.formats.rle import read_runs
+from golrec.formats.text import BadLine, line_number
 
 _ROW = r"(?:[0-9]*+[.O])*+"
 _COMMANDS = r"(?:[0-9]*+[hjkl])*+@!?"  # they move the cursor to where the rows begin
-_TELLTALE = re.compile(rf"(?m)^(?:{_COMMANDS}(?<!^@)|(?=.*O)(?=.*[2-9]|.*10){_ROW}) *+$")
 _NAME = re.compile(r'"([^"]*+)" *+(?:\(cells .*\))?')
-
-
-def recognizes(text: str) -> bool:
-    return text.lstrip().startswith("!") and bool(_TELLTALE.search(text, 0, SAMPLE))
 
 
 def read(text: str) -> Document:
     rows, remarks = [], []
-    blanks = text.count("\n", 0, text.index("!"))
-    for number, line in enumerate(text.lstrip().split("\n"), blanks + 1):
+    first_line = line_number(text, text.index("!"))
+    for number, line in enumerate(text.lstrip().split("\n"), first_line):
         line = line.strip()
         if line.startswith("!"):
-            named = _NAME.fullmatch(remark := line[1:].strip())
-            remarks += [f"Name: {named[1]}" if named else remark] * bool(remark)
+            if remark := line[1:].strip():
+                named = _NAME.fullmatch(remark)
+                remarks.append(f"Name: {named[1]}" if named else remark)
         elif re.fullmatch(_ROW, line):
             rows.append(line)
         elif re.fullmatch(_COMMANDS, line):

@@ -43,6 +43,22 @@ class Document(NamedTuple):
         document = cls(pattern.format, pattern.body, pattern.rule_text, pattern.generation)
         return document._replace(credits=pattern.credits, known_rule=pattern.rule)
 
+    @classmethod
+    def of_grid(cls, cells: Cells, drawn: Box | None = None) -> Document:
+        """Return what a grid in text says. A grid of two states gives the box that it draws."""
+        box = cells.bounds()
+        return cls("grid", cells, declared_size=box.size if box else (0, 0), grid=drawn)
+
+    def inverted(self) -> Document:
+        """Return a grid with its live and dead cells swapped."""
+        if not self.grid:
+            raise InputError(
+                "--invert is for a picture, text:WORDS or a grid of two states, and this is none"
+            )
+        is_dead = self.body.cells().to_grid(self.grid) == 0
+        swapped = Document.of_grid(Cells.from_grid(is_dead, *self.grid.corner))
+        return self._replace(body=swapped.body, declared_size=swapped.declared_size)
+
     def with_remarks(self, remarks: Iterable[str]) -> Document:
         """Return it with these comments. One like `Rule: B36/S23` fills in what it lacks."""
         labelled: dict[str, str] = {}
@@ -108,14 +124,3 @@ def read_generation(digits: str) -> int:
 def read_coordinate(digits: str) -> int:
     limits.check_coordinate(int(digits[:40]))
     return int(digits[:40])
-
-
-class BadLine(InputError):
-    """A line of a file that cannot be read."""
-
-    def __init__(self, number: int, line: str, cause: str) -> None:
-        super().__init__(number, line, cause)
-        self.number, self.line, self.cause = number, line, cause
-
-    def __str__(self) -> str:
-        return f"line {self.number} {self.cause}: {excerpt(self.line)}"

@@ -113,6 +113,7 @@ def read_python_data(data: object) -> Document:
 
 
 def _from_array(array: Array) -> Document:
+    array = np.asarray(np.ma.filled(array, 0))  # masked cells are dead, and a matrix is an array
     if array.ndim != 2 or array.dtype.kind not in "biuf":
         raise InputError(f"an array must be 2-D and numeric, not {array.ndim}-D of {array.dtype}")
     if not ((array >= 0) & (array <= 255) & (array == np.floor(array))).all():
@@ -131,10 +132,9 @@ def _from_lists(rows: list[Any]) -> Document:
             'a list of texts is no pattern; for several, give panel=[{"pattern": ...}, ...], '
             "and for the rows of a grid, join them with newlines"
         )
-    try:
-        array = np.array(rows)
-    except (ValueError, TypeError):
-        raise InputError("the cells must all be pairs, or the rows all of one length") from None
+    if any(isinstance(row, np.ma.MaskedArray) for row in rows):
+        return _from_array(_stacked([np.ma.filled(row, 0) for row in rows]))
+    array = _stacked(rows)
     if array.ndim != 2 or array.shape[1] != 2 or array.dtype.kind == "b":
         return _from_array(array)
     if array.dtype.kind not in "iuf" or not (np.isfinite(array) & (array == np.floor(array))).all():
@@ -145,3 +145,10 @@ def _from_lists(rows: list[Any]) -> Document:
         return _from_array(array)
     limits.check_coordinate(max(-int(array.min()), int(array.max())))
     return Document("cells", Cells.alive(*array.T).in_reading_order())
+
+
+def _stacked(rows: list[Any]) -> Array:
+    try:
+        return np.array(rows)
+    except (ValueError, TypeError):
+        raise InputError("the cells must all be pairs, or the rows all of one length") from None

@@ -1,41 +1,40 @@
-"""Life 1.05 (blocks of rows, each at a position) and Life 1.06 (a pair of numbers a line)."""
+"""Life 1.05: tagged comments, and blocks of rows, each at a position."""
 
 import re
 
 import numpy as np
 
-from golrec.formats.document import BadLine, Document, read_coordinate, warn_if_golly_wraps
-from golrec.formats.informal import coordinates
-from golrec.formats.informal.prose import up_to_second
-from golrec.formats.informal.rows import cells_drawn_in, drawn_rows
+from golrec.formats.document import Document, read_coordinate, warn_if_golly_wraps
+from golrec.formats.plaintext import cells_drawn_in, drawn_rows
+from golrec.formats.text import BadLine, up_to_second
 from golrec.life.cells import Cells
 from golrec.util import limits
 from golrec.util.arrays import run_starts
 from golrec.util.errors import InputError
 
-_VERSION = re.compile(r"\s*+#\s*Life +1\.0([56])", re.IGNORECASE)
 _POSITION = re.compile(r"#P(?:\s+([-+]?[0-9]+)\s+([-+]?[0-9]+))?")
+_ALIVE = "*Oo"
 _BLOCK_SIDE = 64  # the format allows 80 characters a line
 
 
-def recognizes(text: str) -> bool:
-    return bool(_VERSION.match(text) or re.search(r"^#P +\S+ +\S+ *\n[.*]+ *$", text, re.MULTILINE))
-
-
 def read(text: str) -> Document:
-    version = _VERSION.match(text)
-    text = up_to_second(r"#Life 1\.0[56]", text) if version else text
+    text = first_pattern(text)
+    return with_tags(Document("life 1.05", _read_blocks(text)), text)
+
+
+def first_pattern(text: str) -> str:
+    return up_to_second(r"#Life 1\.0[56]", text)
+
+
+def with_tags(document: Document, text: str) -> Document:
+    """Return a document with the rule, name and comments that a file's `#` lines give."""
     remarks, rule = [], ""
     for tag, words in re.findall(r"^[ \t]*+#([DCNR]?) (.*)$", text, re.MULTILINE):
         if tag == "R":
             rule = words.strip()
         else:
             remarks.append(f"Name: {words}" if tag == "N" and words.strip() else words)
-    if version and version[1] == "6":
-        # The version line becomes a header row, which keeps the line numbers true.
-        body = coordinates.read(text.replace(version[0].lstrip(), "x y #", 1)).body
-        return Document("life 1.06", body, rule).with_remarks(remarks)
-    return Document("life 1.05", _read_blocks(text), rule).with_remarks(remarks)
+    return document._replace(rule=rule).with_remarks(remarks)
 
 
 def _read_blocks(text: str) -> Cells:
@@ -48,7 +47,7 @@ def _read_blocks(text: str) -> Cells:
         elif line.startswith("#P"):
             raise BadLine(number, line, "is not a position like '#P -3 5'")
         elif line and not line.startswith("#"):
-            if line.strip(".*Oo"):
+            if line.strip("." + _ALIVE):
                 raise BadLine(number, line, "is not a row of '.' and '*'")
             rows.append(line)
             lefts.append(left)
@@ -56,7 +55,7 @@ def _read_blocks(text: str) -> Cells:
             top += 1
     if not rows:
         raise InputError("the file holds no pattern")
-    drawn = cells_drawn_in(rows)
+    drawn = cells_drawn_in(rows, _ALIVE)
     xs, ys = drawn.xs + np.array(lefts)[drawn.ys], np.array(tops)[drawn.ys]
     return Cells.alive(xs, ys).in_reading_order()
 

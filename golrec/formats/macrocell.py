@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from golrec.formats.document import BadLine, Document, read_generation
-from golrec.formats.informal.prose import up_to_second
+from golrec.formats.document import Document, read_generation
+from golrec.formats.text import BadLine, up_to_second
 from golrec.life.cells import Cells
 from golrec.life.quadtree import (
     LEAF,
@@ -30,10 +30,6 @@ _TO_BITS, _FROM_BITS = str.maketrans(".*", "01"), str.maketrans("01", ".*")
 
 # A level and a square of that level: up to a leaf, its bits; above, its place in that level.
 Square = tuple[int, int]
-
-
-def recognizes(text: str) -> bool:
-    return text.lstrip().startswith("[M2]")
 
 
 def read(text: str) -> Document:

@@ -2,9 +2,9 @@
 
 import re
 
-from golrec.formats.document import BadLine, Document
-from golrec.formats.informal.prose import SAMPLE, up_to_second
+from golrec.formats.document import Document
 from golrec.formats.rle import read_runs
+from golrec.formats.text import BadLine, up_to_second
 from golrec.life.cells import Cells
 from golrec.util.errors import InputError, warn
 from golrec.util.text import excerpt
@@ -12,10 +12,6 @@ from golrec.util.text import excerpt
 _GAMES = ("life", "generations", "larger than life")  # whose rules are spelled as Golly's are
 _BODY = re.compile(r"(?:[0-9.$A-X\s]|[a-j](?=[A-X]))*+")
 _TO_RLE = str.maketrans("abcdefghij", "pqrstuvwxy")  # the first of a high state's two letters
-
-
-def recognizes(text: str) -> bool:
-    return bool(re.search(r"(?im)^[ \t]*+#MCell(?: *+[0-9.]++)?[ \t]*+$", text[:SAMPLE]))
 
 
 def read(text: str) -> Document:

@@ -6,14 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from golrec.formats.document import (
-    BadLine,
     Document,
     read_coordinate,
     read_generation,
     warn_if_golly_wraps,
 )
-from golrec.formats.informal import grid
-from golrec.formats.informal.prose import line_number, warn_of_second_pattern
+from golrec.formats.text import BadLine, line_number, warn_of_second_pattern
 from golrec.life.cells import NO_CELLS, Cells
 from golrec.life.pattern import Credits
 from golrec.util import limits
@@ -69,15 +67,28 @@ def read(text: str) -> Document:
     return _read_pattern(text[: edges[0]])._replace(rule_texts=texts)
 
 
-def _read_pattern(text: str) -> Document:
+def above_header(text: str) -> str:
+    """Return the lines above the header, if there is one, with the comments left blank."""
+    header = _header(text)
+    return _COMMENT.sub("", text[: header.start()]) if header else ""
+
+
+def _header(text: str) -> re.Match[str] | None:
+    """Return the first pattern's header, if it has one, without a body that is on its line."""
     header = _HEADER.search(text)
-    if header and (earlier := _BARE_BODY.match(_COMMENT.sub("", text[: header.start()]))):
-        header = None if earlier[0].endswith("!") else header  # that one is a second pattern's
-    if header and (run_on := _RUN_ON_BODY.search(header[3])):
-        header = _HEADER.match(text, header.start(), header.start(3) + run_on.start())
+    if not header:
+        return None
+    earlier = _BARE_BODY.match(_COMMENT.sub("", text[: header.start()]))
+    if earlier and earlier[0].endswith("!"):
+        return None  # the header is a second pattern's
+    if run_on := _RUN_ON_BODY.search(header[3]):
+        return _HEADER.match(text, header.start(), header.start(3) + run_on.start())
+    return header
+
+
+def _read_pattern(text: str) -> Document:
+    header = _header(text)
     start = header.end() if header else 0
-    if header and grid.recognizes(_COMMENT.sub("", text[: header.start()])):
-        warn(f"the RLE from line {line_number(text, start)} is read, and not the drawing above it")
     # Searching a long body line by line is slow, and seldom needed.
     body = text[start:]
     second = _HEADER.search(text, start) if "=" in body else None

@@ -157,6 +157,49 @@ def test_doubtful_input_is_read_with_a_warning(text, warning):
         assert load(text).population
 
 
+STRICT = {
+    "macrocell": "[M2]\n.*$..*$***$\n4 0 0 0 1\n",
+    "life 1.05": "#Life 1.05\n#P 0 0\n.*\n..*\n***\n",
+    "life 1.06": "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n",
+    "mcell": "#MCell 4.20\n#GAME Life\n#L .A$..A$3A\n",
+    "dblife": "! five cells\n.O\n2.O\n3O\n",
+    "apgcode": "xq4_456\n",
+}
+HEADINGS = [
+    "#N Ant\n#C It walks.\n",
+    "Ant\n\nIt walks.\n",
+    "Ant\n---\n",
+    "#####\n# Name: Ant\n#\n#####\n",
+    "// Name: Ant\n",
+    "\n!Name: Ant\n",
+]
+
+
+@pytest.mark.parametrize("heading", HEADINGS)
+@pytest.mark.parametrize("kind", STRICT)
+def test_a_title_or_comments_may_stand_above_a_strict_format(kind, heading):
+    assert shape(load(heading + STRICT[kind])) == GLIDER
+    facts = golrec.info("pattern", search=0)
+    assert (facts.format, facts.name) == (kind, "Ant")
+
+
+def test_what_stands_above_a_strict_format_is_not_lost():
+    assert load("#R B36/S23\n#G 7\n" + STRICT["macrocell"]).generation == 7
+    assert load("Rule: B36/S23\n" + STRICT["life 1.06"]).rule == "B36/S23"
+    assert load("OO\nOO\n\nThe code of a glider is\nxq4_153\n").population == 4
+    with pytest.raises(golrec.GolrecError, match="line 5 names a node that does not exist"):
+        load("A title\n\n[M2]\n*$\n4 0 0 0 2\n")
+
+
+@pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
+def test_a_matrix_and_a_masked_array_are_arrays():
+    rows = [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
+    hidden = np.ma.masked_invalid([[np.nan, 1, 0], [0, np.inf, 1], [1, 1, 1]])
+    covered = np.ma.array(np.ones((3, 3), bool), mask=np.logical_not(rows))
+    for array in (np.matrix(rows), hidden, covered, list(covered), np.ma.array(np.matrix(rows))):
+        assert set(golrec.load(array).cells()) == GLIDER
+
+
 def test_position_generation_and_blank_rows_are_kept():
     pattern = load("#CXRLE Pos=-7,12 Gen=3480106827776\nx = 0, y = 0\n$o2$1\n1bo!")
     assert (pattern.cells(), pattern.generation) == ([(-7, 13), (4, 15)], 3480106827776)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from golrec.formats.document import BadLine
 from golrec.formats.informal.prose import warn_of_second_pattern
+from golrec.formats.text import BadLine
 from golrec.life.cells import Cells
 from golrec.util import limits
 from golrec.util.errors import warn

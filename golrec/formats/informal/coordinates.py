@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from golrec.formats.document import BadLine, Document
+from golrec.formats.document import Document
 from golrec.formats.informal.coordinate_lines import (
     NOT_A_PAIR,
     Columns,
@@ -27,6 +27,7 @@ from golrec.formats.informal.prose import (
     sizes_in,
     warn_of_second_pattern,
 )
+from golrec.formats.text import BadLine
 from golrec.life.cells import Cells
 from golrec.util import limits
 from golrec.util.errors import InputError, warn

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import groupby, pairwise, takewhile
 from math import prod
 
-from golrec.formats.document import BadLine, Document
+from golrec.formats.document import Document
 from golrec.formats.informal.prose import (
     SAMPLE,
     SIZE_LINES,
@@ -22,21 +22,18 @@ from golrec.formats.informal.rows import (
     Line,
     as_row,
     bad_row,
-    cells_drawn_in,
-    drawn_rows,
     is_comment,
     is_prose,
     lines_of,
     plain_rows,
     split_lines,
 )
-from golrec.life.cells import Cells
-from golrec.util import limits
+from golrec.formats.plaintext import cells_drawn_in
+from golrec.formats.text import BadLine
 from golrec.util.errors import InputError, warn
 from golrec.util.geometry import Box
 
 _SMALLEST_BOARD = 3  # rows; lower blocks with blank lines between them are parts of one drawing
-_THINNEST_INVERTED, _CROWDED = 4, 0.7  # a side, and the live share that true patterns stay under
 _HAS_CELL = re.compile(f"[{re.escape(ALIVE)}0]")
 
 
@@ -99,27 +96,7 @@ def document_of(rows: list[str]) -> Document:
     height = len("\n".join(rows).rstrip().split("\n"))
     left = min((len(row) - len(row.lstrip()) for row in rows if row.strip()), default=0)
     whole = Box.from_edges(left, 0, max((len(row.rstrip()) for row in rows), default=0), height)
-    return with_cells(cells_drawn_in(rows))._replace(grid=whole)
-
-
-def with_cells(cells: Cells) -> Document:
-    return Document("grid", cells, declared_size=(cells.bounds() or Box(0, 0, 0, 0))[2:])
-
-
-def inverted(document: Document, invert: bool) -> Document:
-    """Return a grid with live and dead swapped, or else as it is, with a note if they seem so."""
-    box, cells = document.grid, document.body.cells()
-    assert box is not None
-    if invert:
-        swapped = with_cells(Cells.from_grid(cells.to_grid(box) == 0, box.x, box.y))
-        return document._replace(body=swapped.body, declared_size=swapped.declared_size)
-    if (
-        document.format == "grid"
-        and min(box[2:]) >= _THINNEST_INVERTED
-        and _CROWDED * box.area < cells.population < box.area
-    ):
-        warn("most of the grid's cells are alive; if those are the dead ones, give --invert")
-    return document
+    return Document.of_grid(cells_drawn_in(rows, ALIVE), whole)
 
 
 def _could_be_a_pair(row: str) -> bool:
@@ -206,18 +183,6 @@ def _first_board(rows: list[Line], sizes: list[int]) -> list[Line]:
         "if they are a second one, put a line like '!Name: Second' above them"
     )
     return rows
-
-
-def write(document: Document) -> str:
-    cells = document.live_cells(".cells")
-    box = cells.bounds() or Box(0, 0, 1, 1)
-    limits.check(box.area, limits.FILE_BYTES // 2, "characters in a .cells file", "write .rle")
-    if box[:2] != (0, 0):
-        warn(f".cells cannot hold a position: the corner at ({box.x}, {box.y}) becomes (0, 0)")
-    if document.rule != "B3/S23":
-        warn(f".cells holds the rule {document.rule} only as a comment, which Golly ignores")
-    lines = [f"!{remark}" for remark in document.remarks()]
-    return "\n".join(lines + drawn_rows(cells, box, "O")) + "\n"
 
 
 # Telling the sizes and counts above a drawing from its rows.

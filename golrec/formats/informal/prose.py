@@ -3,9 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 
-from golrec.util.errors import warn
+from golrec.formats.document import Document
+from golrec.formats.text import SAMPLE as SAMPLE
+from golrec.formats.text import line_number as line_number
+from golrec.formats.text import may_have_markup
+from golrec.formats.text import warn_of_second_pattern as warn_of_second_pattern
+from golrec.life.pattern import Credits
 
-SAMPLE = 200_000  # characters at the start of a file that decide what kind it is
 SIZE_LINES = 4  # at most: width, height, a count of cells and one of generations
 _SIZES = 4  # on one line, likewise
 _SIZE_LINE_LENGTH = 80
@@ -41,12 +45,13 @@ _SIGNATURE = re.compile(
     r"|(?i:cheers|thanks?|regards|best|enjoy|posted|last edited|sent from)\b)",
     re.MULTILINE,
 )
+_TAG_LABELS = {"N": "Name: ", "O": "Author: ", "R": "Rule: ", "r": "Rule: ", "G": "Generation: "}
 _LONGEST_SIGNATURE = 500  # characters
 
 
 def without_markup(text: str, holds_pattern: Callable[[str], bool]) -> str:
     """Return a post's first code block that holds a pattern. Lines keep their numbers."""
-    if not re.search(r"```|~~~|\[(?i:code|pre|tt|quote)|>", text[:SAMPLE]):
+    if not may_have_markup(text):
         return text
     text = _QUOTING.sub("", text)
     blocks = (block for block in _BLOCK.finditer(text) if block[1] and holds_pattern(block[1]))
@@ -71,25 +76,33 @@ def with_signature_as_comments(text: str, holds_pattern: Callable[[str], bool]) 
     return text
 
 
-def up_to_second(signature: str, text: str) -> str:
-    """Return the first of several patterns that each open with a line like `signature`."""
-    opening = re.search(signature, text)
-    second = opening and re.compile(rf"\n[ \t]*+{signature}").search(text, opening.end())
-    if not second:
-        return text
-    warn_of_second_pattern(line_number(text, second.end()))
-    return text[: second.start()]
+def without_ruled_lines(text: str) -> str:
+    return re.sub(r"(?m)^ *+([#*=_~-])\1*+ *+$", "", text)
 
 
-def warn_of_second_pattern(number: int) -> None:
-    warn(
-        f"the file holds more than one pattern: the first is read, and a second pattern, from line "
-        f"{number}, is left out; save it in a file of its own"
-    )
+def with_heading(document: Document, heading: str) -> Document:
+    """Return a document with what the lines above its pattern say. A title is its name."""
+    titles, remarks = [], []
+    for line in heading.split("\n"):
+        line = line.strip()
+        if tagged := re.fullmatch(r"#([NORrGCcD]) (.*)", line):
+            remarks.append(_TAG_LABELS.get(tagged[1], "") + tagged[2])
+        elif line.startswith(("#", "!", "//", "%")):
+            remarks.append(line.lstrip("#!/% "))
+        elif line:
+            titles.append(line)
+    if document.format == "apgcode":  # its code names it only if nothing else does
+        named = with_titles(document._replace(credits=Credits()), titles, remarks)
+        return named.with_remarks([] if named.credits.name else [f"Name: {document.credits.name}"])
+    return with_titles(document, titles, remarks)
 
 
-def line_number(text: str, position: int) -> int:
-    return text.count("\n", 0, position) + 1
+def with_titles(document: Document, titles: list[str], remarks: list[str]) -> Document:
+    """Return a document with these lines. The first title is its name, if nothing else is."""
+    remarked = document.with_remarks([*titles, *remarks])
+    if titles and not remarked.credits.name and ":" not in titles[0]:
+        return document.with_remarks([f"Name: {titles[0]}", *titles[1:], *remarks])
+    return remarked
 
 
 def sizes_in(line: str, above_grid: bool = False) -> list[int]:

@@ -3,14 +3,9 @@
 import re
 from typing import NamedTuple
 
-import numpy as np
-
-from golrec.formats.document import BadLine
 from golrec.formats.informal.prose import SAMPLE, SPREADSHEET_ERROR
-from golrec.life.cells import Cells
-from golrec.util import limits
+from golrec.formats.text import BadLine
 from golrec.util.errors import InputError, warn
-from golrec.util.geometry import Box
 
 ALIVE = "O*#Xxo1@+◼■█●⬛▪"
 DEAD = ".0_-◌□◻○·⬜▫"
@@ -21,7 +16,6 @@ _SPACED_ROW = re.compile(rf" *+[{SYMBOLS}](?: ++[{SYMBOLS}])*+")
 _DECIMALS = re.compile(r"\b([01])(?:\.0*+)?(?:[eE][-+]00)?(?![\d.])")
 _WORDS = {"true": "1", "false": "0", "alive": "1", "dead": "0"}
 _HAS_WORDS = re.compile(r"(?i)(?=.*[,; \t])(?:.*(?:true|false)|\D*+$)")
-_ALIVE_CODES = np.array([ord(symbol) for symbol in ALIVE], np.uint32)
 _DECORATION = str.maketrans("", "", "[]\"'\ufe0e\ufe0f")
 
 SAMPLE_LINES = 200
@@ -82,23 +76,6 @@ def _without_spacing(rows: list[str]) -> list[str]:
     if any(" " in row.strip() for row in rows):
         raise InputError("the grid has both blanks and dead cells within its rows")
     return [row.strip() for row in rows]
-
-
-def cells_drawn_in(rows: list[str]) -> Cells:
-    codes = np.frombuffer("\n".join(rows).encode("utf-32-le"), "<u4")
-    alive = np.zeros(len(codes), bool)
-    for code in _ALIVE_CODES:
-        alive |= codes == code
-    limits.check(int(np.count_nonzero(alive)), limits.LIVE_CELLS, "live cells")
-    places = np.flatnonzero(alive)
-    row_starts = np.append(0, np.flatnonzero(codes == ord("\n")) + 1)
-    ys = np.searchsorted(row_starts, places, side="right") - 1
-    return Cells.alive(places - row_starts[ys], ys)
-
-
-def drawn_rows(cells: Cells, box: Box, alive: str) -> list[str]:
-    symbols = np.frombuffer(f".{alive}".encode(), np.uint8)[cells.to_grid(box)]
-    return [row.tobytes().decode() for row in symbols]
 
 
 class Line(NamedTuple):

@@ -9,11 +9,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from golrec.formats import rle
-from golrec.formats.document import BadLine, Document
+from golrec.formats.document import Document
 from golrec.formats.informal import coordinates, grid
 from golrec.formats.informal.coordinate_lines import is_header_comment, names_axes
 from golrec.formats.informal.prose import SAMPLE, line_number, warn_of_second_pattern
 from golrec.formats.informal.rows import as_row, bad_row
+from golrec.formats.text import BadLine
 from golrec.util.errors import InputError, warn
 
 _STRING = r""""[^"\n]*+"|(?<!\w)'[^'\n]*+'"""

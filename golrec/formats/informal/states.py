@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from golrec.formats.document import BadLine, Document
-from golrec.formats.informal import grid
+from golrec.formats.document import Document
 from golrec.formats.informal.coordinate_lines import is_header_comment, names_axes
 from golrec.formats.informal.prose import SAMPLE, SIZE_LINES, sizes_in, warn_of_second_pattern
 from golrec.formats.informal.rows import SAMPLE_LINES, is_comment, is_prose, split_lines
+from golrec.formats.text import BadLine
 from golrec.life.cells import Cells
 from golrec.util import limits
 from golrec.util.errors import warn
@@ -64,7 +64,7 @@ def read(text: str, rule: str) -> Document | None:
         warn_of_second_pattern(second)
     if width == len(re.findall("[0-9]+", lines[0][1])) == _NARROWEST and states[:, 2].all():
         warn("the three columns are read as a grid; if they are x, y and a state, write RLE")
-    return grid.with_cells(Cells.from_grid(states)).with_remarks(remarks)
+    return Document.of_grid(Cells.from_grid(states)).with_remarks(remarks)
 
 
 def _grid(text: str, is_wired: bool) -> _Grid | None:
