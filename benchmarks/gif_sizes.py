@@ -1,4 +1,4 @@
-"""The sizes of golrec's GIFs, against what `gifsicle -O3` makes of them."""
+"""The sizes of golrec's GIFs, against what `gifsicle -O3 --careful` makes of them."""
 
 import statistics
 import subprocess
@@ -9,6 +9,7 @@ from pathlib import Path
 import golrec
 from golrec.formats import generated
 
+GIFSICLE = "gifsicle -O3 --careful"  # without --careful, some decoders fail on what it writes
 LOOKS = {
     "trails": {"trails": 6},
     "circles": {"shape": "circle"},
@@ -19,7 +20,7 @@ LOOKS = {
 
 
 def size_and_best(path):
-    best = subprocess.run(["gifsicle", "-O3", path], capture_output=True, check=True).stdout
+    best = subprocess.run([*GIFSICLE.split(), path], capture_output=True, check=True).stdout
     return Path(path).stat().st_size, len(best)
 
 
@@ -35,9 +36,7 @@ def ratio(pair):
 
 
 def row(work, pair):
-    print(
-        f"| {work} | {pair[0]:,} B | gifsicle -O3: {pair[1]:,} B | {ratio(pair):.3f} |", flush=True
-    )
+    print(f"| {work} | {pair[0]:,} B | gifsicle: {pair[1]:,} B | {ratio(pair):.3f} |", flush=True)
 
 
 def summary(work, pairs):

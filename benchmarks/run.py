@@ -87,7 +87,7 @@ def script_rows(runs, work, name, size, cell, frames):
     timed_row("the same", ours, "script, `optimize=False`", tuned)
     timed_row("the same, without C", slower, "script", plain)
     ours, best = size_and_best("ours.gif")
-    row("the same: size", f"{ours:,} B", f"gifsicle -O3: {best:,} B", ours / best)
+    row("the same: size", f"{ours:,} B", f"gifsicle: {best:,} B", ours / best)
 
 
 def gifs(runs):

@@ -1,7 +1,9 @@
+import ctypes
 import os
 import shutil
 import subprocess
 import sys
+from ctypes.util import find_library
 from pathlib import Path
 
 import pytest
@@ -66,6 +68,12 @@ def program():
         return shutil.which(name, path=search_path) or missing(name)
 
     return find
+
+
+@pytest.fixture(scope="session")
+def library():
+    """Loads a C library that a test compares with."""
+    return lambda name: ctypes.CDLL(find_library(name) or missing(f"lib{name}"))
 
 
 # Playwright runs an event loop in the tests' thread, so it ends with the module that needs it.

@@ -28,6 +28,7 @@ PINNED = {
     1: ["3d658e13a597", "169adf750787", "3b07a8d8821d", "f434cdc3cf30"],
     2: ["742333c0a3f2", "da51d73c8d0d", "7004a31c97f5", "da7ab6cfbc77"],
     3: ["742333c0a3f2", "da51d73c8d0d", "7004a31c97f5", "da7ab6cfbc77"],
+    4: ["d262fcbea60e", "da51d73c8d0d", "7004a31c97f5", "da7ab6cfbc77"],
 }
 
 
@@ -67,7 +68,7 @@ def test_scenes():
     assert (pieces.population, pieces.bbox) == (12, (0, 0, 13, 13))
 
 
-@pytest.mark.parametrize("release", ["v1", "v1-revision-2"])
+@pytest.mark.parametrize("release", ["v1", "v1-revision-2", "v1-revision-3"])
 def test_an_old_lock_is_brought_up_to_date(cli, release):
     shutil.copytree(SAMPLES / release, "project")
     before = {path: (path.read_bytes(), path.stat()) for path in Path("project").glob("*.gif")}
@@ -84,7 +85,7 @@ def test_an_old_lock_is_brought_up_to_date(cli, release):
 
 
 def test_a_rebuild_leaves_the_same_bytes_untouched(cli):
-    shutil.copytree(SAMPLES / "v1-revision-3", "project")
+    shutil.copytree(SAMPLES / "v1-revision-4", "project")
     Path("project/golrec.lock").unlink()
     before = Path("project/glider.gif").stat()
     cli("build", "project")
@@ -103,7 +104,7 @@ def test_a_scene_with_objects():
 
 
 def test_a_lock_of_this_revision_is_current(cli):
-    cli("build", SAMPLES / "v1-revision-3", "--check")
+    cli("build", SAMPLES / "v1-revision-4", "--check")
 
 
 def test_a_fingerprint_depends_on_keys_and_values_alone():

@@ -29,7 +29,7 @@ from golrec.util.errors import InputError, JobError, warn
 from golrec.util.text import byte_size
 
 # Raise this with any change that alters an output's bytes: `golrec build` then renders anew.
-RENDERER_REVISION = 3
+RENDERER_REVISION = 4
 
 _WEIGH_EVERY = 64  # frames
 _HEADROOM = 1.05  # a smaller plan aims this far below its budget

@@ -59,10 +59,8 @@ INLINE size_t put(uint8_t *out, size_t written, unsigned code, unsigned width)
     return written + width;
 }
 
-/* A full table is cleared so many times (if negative, always), and then stays in use.
- * Returns the number of bytes, or 0 if a pixel does not fit in the bits. */
-static size_t encode(const uint8_t *pixels, size_t count, unsigned bits, int clears, Table *table,
-                     uint8_t *out)
+/* Returns the number of bytes, or 0 if a pixel does not fit in the bits. */
+static size_t encode(const uint8_t *pixels, size_t count, unsigned bits, Table *table, uint8_t *out)
 {
     const unsigned clear = 1u << bits;
     unsigned stem = clear, width = bits + 1, next = 0, pooled = 0; /* `next` is 0 before a clear */
@@ -91,8 +89,8 @@ static size_t encode(const uint8_t *pixels, size_t count, unsigned bits, int cle
         if (next < CODES) {
             width += next >> width;
             lengthen(table, chain, next++, bits, &pooled);
-        } else if (clears)
-            next = 0, clears -= clears > 0;
+        } else
+            next = 0; /* the format lets a full table stay in use, but some decoders stop at that */
     }
     return (put(out, put(out, written, stem, width), clear + 1, width) + 7) / 8;
 }
@@ -111,9 +109,9 @@ static PyObject *in_sub_blocks(const uint8_t *data, size_t size)
 static PyObject *lzw(PyObject *module, PyObject *arguments)
 {
     Py_buffer pixels;
-    int bits, clears;
+    int bits;
     PyObject *coded = NULL;
-    if (!PyArg_ParseTuple(arguments, "y*ii", &pixels, &bits, &clears))
+    if (!PyArg_ParseTuple(arguments, "y*i", &pixels, &bits))
         return NULL;
     if (require(bits >= 2 && bits <= 8, "the code size must be 2 to 8")
         && require(pixels.len > 0 && pixels.len < PY_SSIZE_T_MAX / 8,
@@ -123,7 +121,7 @@ static PyObject *lzw(PyObject *module, PyObject *arguments)
         if ((table && out) || PyErr_NoMemory()) {
             size_t size;
             Py_BEGIN_ALLOW_THREADS
-            size = encode(pixels.buf, pixels.len, bits, clears, table, out);
+            size = encode(pixels.buf, pixels.len, bits, table, out);
             Py_END_ALLOW_THREADS
             if (require(size, "a pixel does not fit in the code size"))
                 coded = in_sub_blocks(out, size);

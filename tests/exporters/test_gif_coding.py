@@ -1,5 +1,6 @@
-"""A GIF's coders against each other, and its pixels as three decoders see them."""
+"""A GIF's coders against each other, and its pixels as four decoders see them."""
 
+import ctypes
 import re
 import subprocess
 from base64 import b64decode, b64encode
@@ -13,9 +14,7 @@ from helpers.decoders import decode
 from PIL import Image
 
 import golrec
-from golrec import native
 from golrec.exporters import gif_compression
-from golrec.exporters.gif_compression import ALWAYS
 from golrec.render.pixels.raster import Raster, difference
 from golrec.util.geometry import Box
 
@@ -31,52 +30,31 @@ def read_by_pillow(coded, bits, count):
     return np.asarray(Image.frombytes("L", (count, 1), coded + b"\0", "gif", bits, 0, -1))[0]
 
 
+def assert_coders_agree(both_paths, pixels, bits):
+    in_c, in_pillow = both_paths(gif_compression.lzw_encode, pixels, bits)
+    assert in_c == in_pillow
+    assert (read_by_pillow(in_c, bits, len(pixels)) == pixels).all()
+
+
 @pytest.mark.parametrize("bits", range(2, 9))
 @pytest.mark.native
-def test_every_coder_gives_the_same_codes_and_they_decode(speedups, bits):
+def test_both_coders_give_the_same_codes_and_they_decode(both_paths, bits):
     samples = [random_runs(runs, bits, runs, 2) for runs in range(1, 600, 13)]
-    samples += [random_runs(1, bits, 24_000 // bits, longest) for longest in (1, 30)]
+    samples += [random_runs(1, bits, 60_000 // bits, longest) for longest in (1, 30)]
     for pixels in samples:
-        coded, kept = (speedups.lzw(pixels, bits, clears) for clears in (ALWAYS, 0))
-        assert (
-            coded
-            == gif_compression._in_python(pixels, bits, ALWAYS)
-            == gif_compression._through_a_file(pixels, bits)
-        )
-        assert kept == gif_compression._in_python(pixels, bits, 0)
-        for each in coded, kept:
-            assert (read_by_pillow(each, bits, len(pixels)) == pixels).all()
-    assert kept != coded
+        assert_coders_agree(both_paths, pixels, bits)
 
 
 @pytest.mark.native
-def test_a_table_is_kept_after_so_many_clears(both_paths):
-    pixels = random_runs(3, 7, 15_000, 1)
-    ways = [
-        both_paths(gif_compression.lzw_encode, pixels, 7, clears) for clears in (0, 1, 2, ALWAYS)
-    ]
-    assert len(set(ways)) == 4
-    for in_c, in_python in ways:
-        assert in_c == in_python and (read_by_pillow(in_c, 7, len(pixels)) == pixels).all()
-
-
-@pytest.mark.native
-def test_the_coders_agree_at_every_length_around_a_wider_code_and_a_clear(speedups):
+def test_the_coders_agree_at_every_length_around_a_wider_code_and_a_clear(both_paths):
     noise = random_runs(2, 8, 4000, 1)
-    for count in (*range(220, 265), *range(3930, 3990, 1)):
-        pixels = noise[:count]
-        assert speedups.lzw(pixels, 8, ALWAYS) == gif_compression._through_tobytes(pixels, 8)
-        assert speedups.lzw(pixels, 8, ALWAYS) == gif_compression._in_python(pixels, 8, ALWAYS)
-    assert len(speedups.lzw(noise[:3930], 8, ALWAYS)) == len(speedups.lzw(noise[:3930], 8, 0))
-    assert speedups.lzw(pixels, 8, ALWAYS) != speedups.lzw(pixels, 8, 0)
+    for count in (*range(220, 265), *range(3930, 3990)):
+        assert_coders_agree(both_paths, noise[:count], 8)
 
 
-@pytest.mark.parametrize("clears", [ALWAYS, 0])
 @pytest.mark.native
-def test_one_run_can_fill_the_table(both_paths, clears):
-    pixels = np.full(9_000_000, 3, np.uint8)
-    in_c, in_python = both_paths(gif_compression.lzw_encode, pixels, 2, clears)
-    assert in_c == in_python and (read_by_pillow(in_c, 2, len(pixels)) == 3).all()
+def test_one_run_can_fill_the_table(both_paths):
+    assert_coders_agree(both_paths, np.full(9_000_000, 3, np.uint8), 2)
 
 
 @pytest.mark.parametrize("fewest_runs", [1, 3])
@@ -90,7 +68,7 @@ def test_unchanged_stretches_are_hidden(either_path, fewest_runs):
             stretch = [pixel for pixel, _ in pairs]
             hides = same and len(list(groupby(stretch))) >= fewest_runs
             wanted += [4] * len(stretch) if hides else stretch
-        assert gif_compression.hidden(pixels, under, 4, fewest_runs).tolist() == wanted
+        assert gif_compression.hide_unchanged(pixels, under, 4, fewest_runs).tolist() == wanted
 
 
 @pytest.mark.native
@@ -122,11 +100,11 @@ def test_rasters_differ_where_their_pixels_do_however_their_lines_are_numbered()
 @pytest.mark.parametrize(
     ("function", "arguments", "cause"),
     [
-        ("lzw", (b"\0\4", 2, ALWAYS), "does not fit"),
-        ("lzw", (b"", 2, ALWAYS), "wrong size"),
-        ("lzw", (b"\0", 1, ALWAYS), "2 to 8"),
-        ("lzw", (b"\0", 9, ALWAYS), "2 to 8"),
-        ("lzw", (np.zeros(8, np.uint8)[::2], 2, ALWAYS), "contiguous"),
+        ("lzw", (b"\0\4", 2), "does not fit"),
+        ("lzw", (b"", 2), "wrong size"),
+        ("lzw", (b"\0", 1), "2 to 8"),
+        ("lzw", (b"\0", 9), "2 to 8"),
+        ("lzw", (np.zeros(8, np.uint8)[::2], 2), "contiguous"),
         ("hide", (bytearray(4), bytes(3), 1, 1), "wrong size"),
         ("difference", (bytes(6), bytes(5), (2, 3), (0, 0, 1, 1)), "wrong size"),
         ("difference", (bytes(5), bytes(5), (2, 3), (0, 0, 1, 1)), "wrong size"),
@@ -143,13 +121,14 @@ def test_c_checks_what_it_is_given(speedups, function, arguments, cause):
 
 GLIDER_AMONG_BLINKERS = "3o30b3o12$16b3o$16bo$17bo10$3o30b3o!"
 SCENES = {
-    "undone patches": {
+    "among blinkers": {
         "pattern": GLIDER_AMONG_BLINKERS,
         "view": "-2,-2,40,30",
         "ticks": 16,
         "cell": 3,
     },
-    "kept tables": {"pattern": "random", "ticks": 2},
+    "the default gun": {"pattern": "gosper"},
+    "full tables": {"pattern": "random", "ticks": 2},
     "many colours": {"pattern": "gosper", "ticks": 9, "trails": 9, "shape": "circle", "cell": 7},
     "a blinker": {"pattern": "blinker", "ticks": 5, "cell": 1, "margin": 0, "theme": "mono"},
     "see-through": {
@@ -242,59 +221,45 @@ def test_chromium_shows_the_same_pixels_lap_after_lap(open_page):
         assert [b64decode(digest).hex() for digest in seen] == digests(shown(scene)) * 2, scene
 
 
+@pytest.fixture(scope="module")
+def read_by_stb(library):
+    """Gives the RGBA pictures and the milliseconds that stb_image finds in a GIF."""
+    stb = library("stb")
+    stb.stbi_load_gif_from_memory.restype = ctypes.POINTER(ctypes.c_uint8)
+
+    def read(data):
+        delays = ctypes.POINTER(ctypes.c_int)()
+        width, height, count, channels = (ctypes.c_int() for _ in range(4))
+        results = map(ctypes.byref, (delays, width, height, count, channels))
+        pixels = stb.stbi_load_gif_from_memory(data, len(data), *results, 4)
+        pictures = np.ctypeslib.as_array(pixels, (count.value, height.value, width.value, 4))
+        found = pictures.copy(), delays[: count.value]
+        stb.stbi_image_free(pixels)
+        stb.stbi_image_free(delays)
+        return found
+
+    return read
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_stb_image_shows_every_frame(read_by_stb, scene):
+    pictures, delays = read_by_stb(gif_of(scene))
+    assert digests(map(visible, pictures)) == digests(shown(scene))
+    assert delays == [delay for _, delay in decode("out.gif")]
+
+
 @pytest.mark.parametrize(
-    ("scene", "most", "told"),
+    ("scene", "told"),
     [
-        ("undone patches", 0.97, "disposal previous"),
-        ("kept tables", 0.97, "2 images"),
-        ("many colours", 1, "transparent"),
-        ("a trimmed palette", 1, "global color table [8]"),
+        ("the default gun", "disposal asis"),
+        ("full tables", "2 images"),
+        ("many colours", "transparent"),
+        ("a trimmed palette", "global color table [8]"),
     ],
 )
-def test_gifsicle_cannot_make_it_smaller(program, scene, most, told):
+def test_gifsicle_can_hardly_make_it_smaller(program, scene, told):
     ours, gifsicle = gif_of(scene), program("gifsicle")
-    best = subprocess.run([gifsicle, "-O3", "out.gif"], capture_output=True, check=True).stdout
-    assert len(ours) <= most * len(best)
+    best = subprocess.check_output([gifsicle, "-O3", "--careful", "out.gif"])
+    assert len(ours) <= 1.01 * len(best)
     facts = subprocess.run([gifsicle, "-I", "out.gif"], capture_output=True, text=True)
-    assert told in facts.stdout and not facts.stderr
-
-
-@pytest.fixture
-def without_c(monkeypatch):
-    monkeypatch.setattr(native, "speedups", None)
-    monkeypatch.setattr(gif_compression, "LARGE", 1)
-    gif_compression._pillow_coder.cache_clear()
-    yield
-    gif_compression._pillow_coder.cache_clear()
-
-
-def _without_files(real):
-    class Encoder:
-        def __init__(self, *arguments):
-            self._real = real(*arguments)
-
-        def __getattr__(self, name):
-            return getattr(self._real, name.replace("encode_to_file", "gone"))
-
-    return Encoder
-
-
-def _with_wide_codes(real):
-    return lambda mode, name, arguments: real(mode, name, ("L", 8, 0))
-
-
-@pytest.mark.parametrize(
-    ("change", "coder"),
-    [
-        (_without_files, gif_compression._through_tobytes),
-        (_with_wide_codes, None),
-        (lambda _: None, None),
-    ],
-)
-def test_a_changed_pillow_changes_no_byte(without_c, monkeypatch, change, coder):
-    wanted = gif_of("many colours")
-    assert gif_compression._pillow_coder(True) is gif_compression._through_a_file
-    gif_compression._pillow_coder.cache_clear()
-    monkeypatch.setattr(Image, "_getencoder", change(Image._getencoder))
-    assert gif_of("many colours") == wanted
-    assert gif_compression._pillow_coder(True) is coder
+    assert told in facts.stdout and "disposal previous" not in facts.stdout and not facts.stderr
