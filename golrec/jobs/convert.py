@@ -21,6 +21,8 @@ from golrec.util import files, limits
 from golrec.util.errors import InputError, warn
 
 _WITH_STATES = (".rle", ".mc")
+_RULE_READ_BY_GOLLY = (".rle", ".mc", ".lif")
+_GOLLYS_LONGEST_RULE = 1999  # characters
 
 
 def load_at_start(source: Any, given: Mapping[str, Any], keep_history: bool = True) -> Pattern:
@@ -52,18 +54,35 @@ def save(pattern: Pattern, target: Path) -> None:
     if extension not in _WITH_STATES:
         pattern = lifehistory.saved_as_life(pattern, target.suffix)
     text = formats.write(Document.of(pattern), extension)
-    rule, board = pattern.rule, pattern.board
+    rule = pattern.rule
     if getattr(rule, "text", ""):
         if extension != ".rle":
             warn(f"{target} only names its rule, {rule.spelling}; .rle holds the rule itself")
     elif target != files.STDOUT and not _is_found_from(target.parent, rule):
         warn(f"{target} only names its rule: put {rule.spelling}.rule beside it")
-    is_plain = not board or re.fullmatch(r"[PT][1-9]\d*,[1-9]\d*", str(board))
-    if rule.spelling.count(",") > 2 and not is_plain:
-        warn(f"Golly has no board :{board} in Larger than Life, only finite planes and plain tori")
+    if extension in _RULE_READ_BY_GOLLY:
+        _warn_of_what_golly_refuses(pattern)
     if len(text) > limits.FILE_BYTES:
         warn(f"{target} is past the {limits.FILE_BYTES:,} bytes that golrec itself will read")
     files.write_text(target, text)
+
+
+def _warn_of_what_golly_refuses(pattern: Pattern) -> None:
+    from golrec.life.rules.larger_than_life import LargerThanLife
+
+    rule, board = pattern.rule, pattern.board
+    if rule.has_annotations and rule.births_from_nothing:
+        warn("Golly refuses B0 with History or Super")
+    if isinstance(rule, LargerThanLife):
+        if rule.states > 2 and rule.births_from_nothing:
+            warn("Golly refuses B0 in Larger than Life with more than two states")
+        if board and not re.fullmatch(r"[PT][1-9]\d*,[1-9]\d*", str(board)):
+            warn(
+                f"Golly has no board :{board} in Larger than Life, "
+                "only finite planes and plain tori"
+            )
+    if (length := len(pattern.rule_text)) > _GOLLYS_LONGEST_RULE:
+        warn(f"Golly refuses a rule of {length:,} characters; it takes {_GOLLYS_LONGEST_RULE:,}")
 
 
 def _is_found_from(folder: Path, rule: Rule) -> bool:

@@ -195,6 +195,11 @@ def test_larger_than_life_has_one_spelling():
         ("R1,C0,M1,S0..4,B3..3,NM", "R1,C0,M1,S1..4,B3..3,NM"),
         ("R1,C0,M0,S2..9,B3..9,NM", "R1,C0,M0,S2..8,B3..8,NM"),
         ("R1,C0,M1,S0..0,B3..3,NM", "R1,C2,S,B3"),
+        # The neighbourhood stays, even where the counts would do in another.
+        ("b/s01234v", "B/S01234V"),
+        ("/0123456/3h", "/0123456/3H"),
+        ("MAPFmgWaA==", "MAPFmgWaA"),
+        ("MAPARYBFxZpF38WaRd/aZZ//g/3", "MAPARYBFxZpF38WaRd/aZZ//g/3"),
     ],
 )
 def test_a_rule_is_spelled_as_golly_reads_it(text, spelling):

@@ -2,6 +2,7 @@
 
 import random
 import warnings
+from base64 import b64encode
 from collections import Counter
 from pathlib import Path
 
@@ -116,6 +117,49 @@ def test_annotations_leave_the_live_cells_alone(base, suffix, states):
     assert f"rule = {plain.rule}{suffix}\n" in Path("a.rle").read_text()
     assert golrec.load("a.rle").advance(5) == plain.advance(9)
     assert golrec.load("a.rle", rule=base) == plain.advance(4)
+
+
+VON_NEUMANN = {(0, -1), (-1, 0), (1, 0), (0, 1)}
+HEXAGONAL = VON_NEUMANN | {(-1, -1), (1, 1)}
+MOORE = HEXAGONAL | {(1, -1), (-1, 1)}
+
+
+@pytest.mark.parametrize("suffix", ["History", "Super"])
+@pytest.mark.parametrize(
+    ("base", "neighbors"),
+    [
+        ("B/S01234V", VON_NEUMANN),
+        ("B/S0123456H", HEXAGONAL),
+        ("B/S012345678", MOORE),
+        # A cell lives if it did, or if its northern neighbour did.
+        ("MAPDw///w", VON_NEUMANN),
+        ("MAPAP8A//////8A/wD//////w", HEXAGONAL),
+        ("MAP" + b64encode(bytes(([0, 0, 255, 255] * 4 + [255] * 16) * 2)).decode()[:86], MOORE),
+    ],
+)
+def test_a_boundary_acts_within_the_neighbourhood_that_is_spelled(base, neighbors, suffix):
+    for x, y in MOORE:
+        grid = np.zeros((3, 3), int)
+        grid[1, 1], grid[1 + y, 1 + x] = 1, 6
+        pattern = golrec.load(grid, rule=base + suffix)
+        assert (pattern.cells()[0] in pattern.advance(1).cells()) == ((x, y) not in neighbors)
+    pattern.save("a.rle")
+    assert f"rule = {base}{suffix}\n" in Path("a.rle").read_text()
+
+
+@pytest.mark.parametrize(
+    ("refused", "taken", "warning"),
+    [
+        ("B03/S23History:T9,9", "B03/S23:T9,9", "B0 with History"),
+        ("R2,C3,S1,B0-1:T9,9", "R2,C2,S1,B0-1:T9,9", "B0 in Larger than Life"),
+        ("R45,C2,S1,B1,N@" + "f" * 2070, "R44,C2,S1,B1,N@" + "f" * 1980, "2,085 characters"),
+    ],
+    ids=["history", "states", "length"],
+)
+def test_a_rule_that_golly_refuses_is_noted(refused, taken, warning):
+    golrec.load("3o!", rule=taken).save("a.rle")
+    with pytest.warns(match=f"Golly refuses .*{warning}"):
+        golrec.load("3o!", rule=refused).save("a.rle")
 
 
 def test_super_begins_with_the_states_of_history():

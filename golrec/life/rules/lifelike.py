@@ -97,6 +97,7 @@ class LifeLike:
 
     table: bytes
     states: int = 2  # above 2, a cell that does not survive counts up through the dying states
+    neighbors: int = MOORE  # as its notation says, even where the table depends on fewer
 
     reach = 1
     live_states = (1,)
@@ -122,17 +123,6 @@ class LifeLike:
     @property
     def colors(self) -> Colors:
         return {}
-
-    @property
-    def neighbors(self) -> int:
-        """The neighbourhood: Moore's, unless the table depends on no more than V or H does."""
-        if totalistic_counts(self.table):
-            return MOORE
-        return next(
-            neighbors
-            for neighbors in (VON_NEUMANN, HEXAGONAL, MOORE)
-            if all(self.table[b] == self.table[b & (neighbors | CENTER)] for b in range(512))
-        )
 
 
 def totalistic_table(births: Counts, survivals: Counts, neighbors: int = MOORE) -> bytes:
@@ -180,7 +170,7 @@ def parse_rule(text: str) -> LifeLike:
     for spelling in _SPELLINGS:
         if parts := re.fullmatch(spelling, spelled, re.ASCII):
             table = _table(parts["b"], parts["s"], _SUFFIXES[suffix], text)
-            return LifeLike(table, _state_count(parts["states"], text))
+            return LifeLike(table, _state_count(parts["states"], text), _SUFFIXES[suffix])
     raise UnknownRuleError(f"{excerpt(text)} is no notation of a rule, such as B3/S23")
 
 
@@ -232,33 +222,41 @@ def _parse_map(text: str) -> LifeLike:
         spelling = rf"...([A-Za-z0-9+/]{{{length}}})(?:==)?(?:/([0-9]{{1,3}}))?"
         if parts := re.fullmatch(spelling, text):
             bits = "".join(f"{byte:08b}" for byte in base64.b64decode(parts[1] + "=="))
-            seen = neighbors | CENTER
-            outcomes = dict(zip((b for b in range(512) if b & seen == b), bits, strict=True))
-            table = bytes(outcomes[block & seen] == "1" for block in range(512))
-            return LifeLike(table, _state_count(parts[2], text))
+            outcomes = dict(zip(_map_order(neighbors), bits, strict=True))
+            table = bytes(outcomes[block & (neighbors | CENTER)] == "1" for block in range(512))
+            return LifeLike(table, _state_count(parts[2], text), neighbors)
     raise InputError(f"the MAP rule {excerpt(text)} needs 86, 22 or 6 base64 digits")
+
+
+def _map_order(neighbors: int) -> list[int]:
+    """Return the 3x3 neighbourhoods that a MAP rule has a bit for, in its order."""
+    return [block for block in range(512) if block & (neighbors | CENTER) == block]
 
 
 @cache
 def _spell(rule: LifeLike) -> str:
     """Return the rule as Golly writes it, however it was spelled."""
     states = f"/{rule.states}" if rule.states > 2 else ""
-    spelled = _spell_conditions(rule.table)
-    if spelled is None:
-        bits = int("".join(map(str, rule.table)), 2).to_bytes(64)
-        return f"MAP{base64.b64encode(bits).decode().rstrip('=')}{states}"
-    births, survivals, suffix = spelled
+    conditions = _spell_conditions(rule)
+    if conditions is None:
+        bits = "".join(str(rule.table[block]) for block in _map_order(rule.neighbors))
+        digits = base64.b64encode(int(bits, 2).to_bytes(len(bits) // 8)).decode().rstrip("=")
+        return f"MAP{digits}{states}"
+    births, survivals = conditions
+    suffix = next(key.upper() for key, each in _SUFFIXES.items() if each == rule.neighbors)
     return f"{survivals}/{births}{states}{suffix}" if states else f"B{births}/S{survivals}{suffix}"
 
 
-def _spell_conditions(table: bytes) -> tuple[str, str, str] | None:
-    for suffix, neighbors in _SUFFIXES.items():
-        if counts := totalistic_counts(table, neighbors):
-            births, survivals = ("".join(map(str, sorted(each))) for each in counts)
-            return births, survivals, suffix.upper()
-    births, survivals = _spell_letters(table, 0), _spell_letters(table, CENTER)
-    isotropic = _table(births, survivals, MOORE, "") == table
-    return (births, survivals, "") if isotropic else None
+def _spell_conditions(rule: LifeLike) -> tuple[str, str] | None:
+    """Return what follows B and S, unless only a MAP can spell the rule."""
+    if counts := totalistic_counts(rule.table, rule.neighbors):
+        births, survivals = ("".join(map(str, sorted(each))) for each in counts)
+        return births, survivals
+    if rule.neighbors != MOORE:
+        return None
+    births, survivals = _spell_letters(rule.table, 0), _spell_letters(rule.table, CENTER)
+    is_isotropic = _table(births, survivals, MOORE, "") == rule.table
+    return (births, survivals) if is_isotropic else None
 
 
 def _spell_letters(table: bytes, center: int) -> str:
