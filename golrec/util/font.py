@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from golrec.util import bidi
-from golrec.util.arrays import Bytes
+from golrec.util.arrays import Bytes, bounding_box
 from golrec.util.errors import InputError
 from golrec.util.files import check_readable, reason
 
@@ -25,6 +25,7 @@ _SUBPIXELS = 4  # letters are placed more finely than pixels, or their spacing w
 _STRIP = 4096  # pixels of a line that are drawn at once, since subpixels take much memory
 _PICTURE_TABLES = (b"CBDT", b"sbix", b"COLR", b"SVG ")
 _IN_ONE_COLOR = "golrec draws text in one colour, so give a font of outlines, such as Noto Emoji"
+_ABOVE = 230  # Unicode's class of the marks that lie over their letter
 _NO_SUCH_CHARACTER = "\U0010fffd"
 
 
@@ -43,37 +44,48 @@ class Font:
             check_readable(Path(path))
         self._path = path
         self._face_for = cache(self._find_face)
-        self._glyph = lru_cache(1024)(self._draw_glyph)
+        self._picture_of = lru_cache(1024)(self._draw_glyph)
 
     def check(self, text: str) -> None:
         """Refuse a file that is no font, and a character that is missing or would be wrong."""
         if self._path:
             self._face_for(" ")
         bidi.check_drawable(unicodedata.normalize("NFC", text))
-        for character in "".join(map(_as_drawn, text.split("\n"))):
-            self._face_for(character)
+        for line in text.split("\n"):
+            for glyph in _as_drawn(line):
+                self._face_for(glyph.character)
 
     def width(self, text: str, size: int) -> int:
-        return ceil(sum(self._advance(character, size) for character in _as_drawn(text)))
+        letters = [each.character for each in _as_drawn(text) if not bidi.is_mark(each.character)]
+        return ceil(sum(self._width_of(letter, size) for letter in letters))
 
     def coverage(self, text: str, size: int) -> Bytes:
         """Return one line from 0 to 255, with `size` blank pixels on either side for overhang."""
         height, width = line_height(size), self.width(text, size) + 2 * size + 2
-        line, pen, placed = np.zeros((height, width), np.uint8), 0.0, []
-        for character in _as_drawn(text):
-            glyph, left = self._glyph(character, size)
-            placed.append((glyph, left + round(pen * _SUBPIXELS)))
-            pen += self._advance(character, size)
+        line, placed = np.zeros((height, width), np.uint8), list(self._placed(text, size))
         for start in range(0, width, _STRIP):
             strip = np.zeros((height, min(_STRIP, width - start) * _SUBPIXELS), np.uint8)
-            for glyph, left in placed:
-                left -= start * _SUBPIXELS
-                if -glyph.shape[1] < left < strip.shape[1]:
-                    place = strip[:, max(left, 0) : left + glyph.shape[1]]
-                    np.maximum(place, glyph[:, max(-left, 0) :][:, : place.shape[1]], out=place)
+            for picture, left in placed:
+                _paint(strip, picture, left - start * _SUBPIXELS)
             sums = sum(strip[:, part::_SUBPIXELS].astype(np.uint16) for part in range(_SUBPIXELS))
             line[:, start : start + _STRIP] = sums // _SUBPIXELS
         return line
+
+    def _placed(self, text: str, size: int) -> Iterator[tuple[Bytes, int]]:
+        """Yield each glyph's columns of subpixels, and the place of the first."""
+        pen = letter_middle = 0.0
+        under: list[Bytes] = []  # the last letter, and the marks on it so far
+        for glyph in _as_drawn(text):
+            picture, left = self._picture_of(glyph, size)
+            start, width = pen, self._width_of(glyph.character, size)
+            if not bidi.is_mark(glyph.character):
+                letter_middle, pen, under = pen + width / 2, pen + width, []
+            elif width:  # a mark without any is made to reach back over its letter by itself
+                start = letter_middle - width / 2
+                if under and unicodedata.combining(glyph.character) == _ABOVE:
+                    picture = _raised_over(np.hstack(under), picture)
+            under.append(picture)
+            yield picture, left + round(start * _SUBPIXELS)
 
     @cached_property
     def _own_face(self) -> Any:
@@ -104,26 +116,46 @@ class Font:
             f"{unicodedata.name(character, 'unnamed')}); give a font that has it with --font FILE"
         )
 
-    def _advance(self, character: str, size: int) -> float:
+    def _width_of(self, character: str, size: int) -> float:
         return self._face_for(character)[1] * size
 
-    def _draw_glyph(self, character: str, size: int) -> tuple[Bytes, int]:
-        """Return a character's columns of subpixels, and the place of the first."""
+    def _draw_glyph(self, glyph: bidi.Glyph, size: int) -> tuple[Bytes, int]:
+        """Return a glyph's columns of subpixels, and the place of the first."""
         from PIL import Image, ImageDraw
 
-        face = self._face_for(character)[0]
-        width, height = ceil(self._advance(character, size)) + 2 * size, line_height(size)
+        face, ems = self._face_for(glyph.character)
+        width, height = ceil(ems * size) + 2 * size, line_height(size)
         exact = width * face.size / size, height * face.size / size
         master = Image.new("L", (ceil(exact[0]), ceil(exact[1])))
-        ImageDraw.Draw(master).text((face.size, face.size), character, 255, face, anchor="ls")
+        pen = master.width - round((1 + ems) * face.size) if glyph.is_flipped else face.size
+        ImageDraw.Draw(master).text((pen, face.size), glyph.character, 255, face, anchor="ls")
+        if glyph.is_flipped:
+            master = master.transpose(Image.Transpose.FLIP_LEFT_RIGHT)
         smooth = Image.Resampling.BOX if size <= face.size else Image.Resampling.BILINEAR
-        glyph = master.resize((width * _SUBPIXELS, height), smooth, (0, 0, *exact))
-        left, _, right, _ = glyph.getbbox() or (0, 0, 0, 0)
-        return np.asarray(glyph)[:, left:right].copy(), left
+        picture = master.resize((width * _SUBPIXELS, height), smooth, (0, 0, *exact))
+        left, _, right, _ = picture.getbbox() or (0, 0, 0, 0)
+        return np.asarray(picture)[:, left:right].copy(), left
 
 
-def _as_drawn(line: str) -> str:
+def _as_drawn(line: str) -> list[bidi.Glyph]:
     return bidi.as_drawn(unicodedata.normalize("NFC", line))
+
+
+def _raised_over(letter: Bytes, mark: Bytes) -> Bytes:
+    """Return a mark moved up until it is clear of the letter, as far as the line has room."""
+    letter_box, mark_box = bounding_box(letter), bounding_box(mark)
+    if not (letter_box and mark_box):
+        return mark
+    overlap = max(mark_box.bottom - letter_box.y, 0)
+    return np.roll(mark, -min(overlap, mark_box.y), axis=0)
+
+
+def _paint(strip: Bytes, picture: Bytes, left: int) -> None:
+    """Add as much of a picture as falls within the strip."""
+    start, end = max(left, 0), min(left + picture.shape[1], strip.shape[1])
+    if start < end:
+        place = strip[:, start:end]
+        np.maximum(place, picture[:, start - left : end - left], out=place)
 
 
 def _face(data: bytes) -> Any:

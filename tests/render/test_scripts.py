@@ -1,7 +1,6 @@
 """Text that runs from right to left, and text and fonts that cannot be drawn."""
 
 import ctypes
-import ctypes.util
 import random
 import tracemalloc
 from pathlib import Path
@@ -11,6 +10,11 @@ import pytest
 
 import golrec
 from golrec.util import bidi, font
+from golrec.util.arrays import bounding_box, cropped
+
+
+def characters_of(line):
+    return "".join(glyph.character for glyph in bidi.as_drawn(line))
 
 
 @pytest.mark.parametrize(
@@ -20,25 +24,57 @@ from golrec.util import bidi, font
         ("אב (גד 25) Life!", "!Life (25 דג) בא"),
         ("Life: אב 1,000 גד.", "Life: דג 1,000 בא."),
         ("سلام", "\ufee1\ufefc\ufeb3"),
+        ("א ⟨ב⟩ ג", "ג ⟨ב⟩ א"),
+        ("א x\u0302 ב +\u0302 ג", "ג +\u0302 ב x\u0302 א"),
         ("ببب ب\u200cب", "\ufe8f\ufe8f \ufe90\ufe92\ufe91"),
     ],
 )
 def test_a_line_is_drawn_as_it_is_read(typed, drawn):
-    assert bidi.as_drawn(typed) == drawn
+    assert characters_of(typed) == drawn
 
 
-@pytest.mark.parametrize("letters", ["ab אבג  12.,-%()[]!", "بلاسمدةيپکی ـ١٢12.,(a)א"])
-def test_order_and_joining_are_those_of_fribidi(letters):
-    if not (library := ctypes.util.find_library("fribidi")):
-        pytest.skip("FriBiDi is not installed")
-    rng, fribidi = random.Random(letters), ctypes.CDLL(library)
+@pytest.mark.parametrize(
+    "letters",
+    [
+        "ab אבג  12.,-%()[]!",
+        "بلاسمدةيپکی ـ١٢12.,(a)א",
+        [*"aאב 1⟨⟩⌈⌉「」«»≤≫", "x\u0302", "y\u0323\u0302"],
+    ],
+)
+def test_order_and_joining_are_those_of_fribidi(library, letters):
+    rng, fribidi = random.Random("".join(letters)), library("fribidi")
     for _ in range(2000):
         line = "".join(rng.choices(letters, k=rng.randint(1, 14)))
         typed = (ctypes.c_uint32 * len(line))(*map(ord, line))
         drawn, undecided = (ctypes.c_uint32 * (len(line) + 1))(), ctypes.c_uint32(0x40)
         fribidi.fribidi_log2vis(typed, len(line), ctypes.byref(undecided), drawn, None, None, None)
         if bidi.has_right_to_left(line):
-            assert bidi.as_drawn(line) == "".join(map(chr, drawn[:-1])).replace("\ufeff", ""), line
+            assert characters_of(line) == "".join(map(chr, drawn[:-1])).replace("\ufeff", ""), line
+
+
+def ink_of(text):
+    ink = font.Font().coverage(text, 40) > 127
+    return cropped(ink, bounding_box(ink))
+
+
+@pytest.mark.parametrize("sign", "∈⊂√∑≠")
+def test_a_sign_with_no_partner_is_flipped(sign):
+    upright = ink_of(sign)
+    drawn = ink_of("\u200f" + sign)
+    width = min(upright.shape[1], drawn.shape[1])
+
+    def difference(other):
+        return np.count_nonzero(drawn[:, :width] != other[:, :width])
+
+    assert difference(upright[:, ::-1]) < difference(upright) / 2
+
+
+@pytest.mark.parametrize("letter", "xXb")
+def test_a_mark_lies_over_its_letter(letter):
+    plain, marked = ink_of(letter), ink_of(letter + "\u0302")
+    assert marked.shape[1] == plain.shape[1] and len(marked) > len(plain) + 3
+    assert np.array_equal(marked[-len(plain) :], plain)
+    assert font.Font().width(letter + "\u0302", 40) == font.Font().width(letter, 40)
 
 
 def test_the_first_letter_of_hebrew_is_on_the_right():
