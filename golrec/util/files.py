@@ -55,7 +55,11 @@ def _check_target(path: Path, is_folder: bool) -> None:
         return
     if path.exists() and not os.access(path, os.W_OK):
         raise InputError(f"cannot write {path}: it is read-only")
-    folder = next(parent for parent in path.resolve().parents if parent.exists())
+    real = path.resolve()
+    places = [real, *real.parents] if is_folder else real.parents
+    folder = next((place for place in places if place.exists()), None)
+    if folder is None:
+        raise InputError(f"cannot write {path}: there is no drive {real.anchor}")
     if not folder.is_dir():
         raise InputError(f"cannot write {path}: {folder.name} is a file, not a folder")
     if not os.access(folder, os.W_OK | os.X_OK):

@@ -86,6 +86,13 @@ def test_a_dead_pipe_on_windows_costs_no_other_output(monkeypatch):
     assert not files.is_closed_pipe(OSError(errno.EINVAL, "Invalid argument", "what?.gif"))
 
 
+def test_a_drive_that_does_not_exist_is_named(monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(golrec.GolrecError) as caught:
+        patch.setattr(Path, "exists", lambda _: False)  # as on Windows, where a root can be missing
+        golrec.export("glider", "/films/a.gif")
+    assert str(caught.value) == "cannot write /films/a.gif: there is no drive /"
+
+
 @pytest.mark.parametrize("keep_unchanged", [True, False])
 def test_only_what_changed_is_rewritten_if_so_asked(keep_unchanged):
     frames = [f"frames/frame-00000{number}.ansi" for number in range(3)]
