@@ -306,6 +306,16 @@ def write_cast(*events):
     Path("a.cast").write_text("\n".join(map(json.dumps, lines)))
 
 
+@pytest.mark.parametrize(("size", "is_noted"), [("30x9", False), ("200x9", True)])
+def test_replay_follows_a_resize(run, size, is_noted):
+    events = [0.1, "r", size], [0.2, "o", "\x1b[8;1Hlow"]
+    lines = {"version": 2, "width": 10, "height": 2}, *events
+    Path("a.cast").write_text("\n".join(map(json.dumps, lines)))
+    player = run("replay a.cast")
+    assert player.finish() == 0 and player.screen.cursor.y == 9
+    assert (b"the recording is 200x9, but this terminal is only 80x24" in player.raw) == is_noted
+
+
 @pytest.mark.parametrize("name", ["a.cast", "a.ansi"])
 def test_replay_steps_and_seeks_both_ways(run, name):
     golrec.export("gosper", name, ticks=200, fps=2, view="-1,-1,40,20")

@@ -13,9 +13,9 @@ from golrec.player.replay.recordings import Recording
 
 
 def shown(recording, texts):
-    screen = pyte.Screen(*recording.size)
+    screen = pyte.Screen(*recording.largest_size)
     pyte.Stream(screen).feed("".join(texts))
-    columns, rows = recording.size
+    columns, rows = recording.largest_size
     return [[screen.buffer[y][x] for x in range(columns)] for y in range(rows)]
 
 
@@ -71,3 +71,37 @@ def test_any_other_cast_is_still_right(oddity, monkeypatch):
         shortcut = index.shortcut(seconds)
         texts = [shortcut.text, *texts_until(seconds, recording.cues(shortcut.after))]
         assert shown(recording, texts) == shown(recording, texts_until(seconds, recording.cues()))
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_one_cue_reaches_past_resizes(version, monkeypatch):
+    events = []
+    for columns, rows in (10, 2), (40, 9), (12, 3), (50, 4):
+        events.append(["r", f"{columns}x{rows}"])
+        events += [["o", f"\x1b[{n % rows + 1};{columns - 5 - n % 4}H{n:5}"] for n in range(30)]
+    header = {"version": version, "width": 10, "height": 2, "term": {"cols": 10, "rows": 2}}
+    timed = [[at + 1 if version == 2 else 1, *event] for at, event in enumerate(events)]
+    Path("a.cast").write_text("\n".join(map(json.dumps, [header, *timed])))
+    recording, index = indexed("a.cast", monkeypatch)
+    assert recording.largest_size == (50, 9)
+    for seconds, size in (20, (10, 2)), (60, (40, 9)), (90, (12, 3)), (124, (50, 4)):
+        shortcut = index.shortcut(seconds)
+        assert (shortcut.seconds, shortcut.after.size) == (seconds, size)
+        wanted = shown(recording, texts_until(seconds, recording.cues()))
+        assert shown(recording, [shortcut.text]) == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (json.dumps({"version": 1, "stdout": [[0.1, "hi"]]}), "version 1 is not supported"),
+        (json.dumps({"stdout": [[0.1, "hi"]], "version": 1}, indent=2), "version 1 is not"),
+        ('\n {\r\n"version": 1}', "version 1 is not supported"),
+        ('{"version": 2,\n[0.1, "o", "hi"]', "line 1 is damaged"),
+        ('{"version": 2, "width": 9, "height": 2}\n[0, "r", "wide"]', "line 2 has 'wide' where"),
+    ],
+)
+def test_a_cast_that_cannot_be_played_says_why(text, cause):
+    Path("a.cast").write_text(text)
+    with pytest.raises(golrec.GolrecError, match=cause):
+        Recording(Path("a.cast"))

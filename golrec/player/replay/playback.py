@@ -11,6 +11,7 @@ from golrec.player.replay.seeking import Index
 from golrec.render.text.ansi import HIDE_CURSOR, HOME, RESET, SHOW_CURSOR
 from golrec.util import values
 from golrec.util.errors import warn
+from golrec.util.geometry import Size
 
 _SLOWEST, _FASTEST = 0.001, 1_000_000
 SPEED = values.number(str(_SLOWEST), _FASTEST)
@@ -31,12 +32,12 @@ _USUAL_SETTINGS = f"\x1b[r\x1b[4l\x1b[?7h\x1b(B\x0f{RESET}"
 
 def replay(name: str, speed: Fraction, loop: bool) -> int:
     """Return the exit status."""
-    terminal, size = tty.Terminal(), tty.size()
+    terminal, (columns, rows) = tty.Terminal(), tty.size()
     with open_recording(name) as recording:
-        if terminal.on_screen and (recording.size[0] > size[0] or recording.size[1] > size[1]):
-            sizes = *recording.size, *size
-            warn("the recording is {}x{}, but this terminal is only {}x{}".format(*sizes))
-        display = _Display(terminal, recording.size[1])
+        width, height = recording.largest_size
+        if terminal.on_screen and (width > columns or height > rows):
+            warn(f"the recording is {width}x{height}, but this terminal is only {columns}x{rows}")
+        display = _Display(terminal, next(recording.cues()).after.size)
         with terminal.listening(), terminal.showing(display):
             _Replay(recording, terminal, display, float(speed), loop).run()
     return terminal.exit_status
@@ -45,9 +46,10 @@ def replay(name: str, speed: Fraction, loop: bool) -> int:
 class _Display:
     """The terminal as a recording writes to it, with what must be undone afterwards."""
 
-    def __init__(self, terminal: tty.Terminal, rows: int) -> None:
+    def __init__(self, terminal: tty.Terminal, size: Size) -> None:
         self.lost = False  # the shell has had the screen since it was last drawn
-        self._terminal, self._rows = terminal, rows
+        self.size = size  # of the recorded terminal, at the moment that is shown
+        self._terminal = terminal
         self._modes: set[str] = set()
         self._may_have_asked = False
 
@@ -56,7 +58,8 @@ class _Display:
 
     def leave(self) -> None:
         self.lost = True
-        self._terminal.write(f"{self._undoing()}\x1b[{self._rows};1H\r\n{SHOW_CURSOR}")
+        _, rows = self.size
+        self._terminal.write(f"{self._undoing()}\x1b[{rows};1H\r\n{SHOW_CURSOR}")
         if self._may_have_asked:
             self._terminal.discard_answers()
 
@@ -66,7 +69,9 @@ class _Display:
             self._modes = self._modes | modes if switch == "h" else self._modes - modes
         if self._terminal.on_screen and _MAY_BE_QUERY.search(text):
             self._may_have_asked = True
-            text = _WITHHELD.sub("", text) + tty.PASTE_ON * bool(_ENDS_BRACKETED_PASTE.search(text))
+            text = _WITHHELD.sub("", text)
+            if _ENDS_BRACKETED_PASTE.search(text):
+                text += tty.PASTE_ON
         self._terminal.write(text)
 
     def redraw(self, text: str) -> None:
@@ -112,17 +117,22 @@ class _Replay:
     def _read_from(self, bookmark: Bookmark) -> None:
         self._shown, self._cues = bookmark, self._recording.cues(bookmark)
         self._upcoming = next(self._cues, None)
+        if bookmark != START:
+            self._display.size = bookmark.size
 
     def _advance(self) -> float | None:
         """Do what is due, and return the seconds until more is, or None for never."""
         cue = self._upcoming
-        due = cue.seconds if cue else max(self._recording.seconds, _SHORTEST_LAP * self._loop)
+        due = cue.seconds if cue else self._recording.seconds
+        if self._loop and not cue:
+            due = max(due, _SHORTEST_LAP)
         if self._seeking:
             self._approach()
         elif due > self._position or (self._paused and not cue):
             return None if self._paused else (due - self._position) / self._speed
         elif cue:
             self._display.write(cue.text)
+            self._display.size = cue.after.size
             self._shown, self._upcoming = cue.after, next(self._cues, None)
         elif self._loop:
             self._position = self._sought = 0
@@ -159,11 +169,15 @@ class _Replay:
         if self._upcoming and self._upcoming.seconds <= self._position and not self._seeking:
             # The terminal lags behind the clock, and a key is about what can be seen.
             self._position = max(self._shown.seconds, self._sought)
-        self._paused ^= key == " "
-        self._loop ^= key == "l"
-        self._finished |= key == "q"
-        self._speed = min(max(self._speed * _SPEED_KEYS.get(key, 1), _SLOWEST), _FASTEST)
-        if key == "n":
+        if key == " ":
+            self._paused = not self._paused
+        elif key == "l":
+            self._loop = not self._loop
+        elif key == "q":
+            self._finished = True
+        elif key in _SPEED_KEYS:
+            self._speed = min(max(self._speed * _SPEED_KEYS[key], _SLOWEST), _FASTEST)
+        elif key == "n":
             self._paused = True
             self._position = self._sought = self._index.next_frame(self._position)
         elif key == "b":

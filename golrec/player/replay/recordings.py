@@ -3,6 +3,7 @@
 import codecs
 import io
 import json
+import math
 import re
 import shutil
 import sys
@@ -15,11 +16,17 @@ from typing import Any, NamedTuple, TextIO
 from golrec.exporters.ansi import FORMAT, RECORD_BEGIN, RECORD_END, VERSION
 from golrec.util.errors import InputError
 from golrec.util.files import reason
+from golrec.util.geometry import Size, largest
+from golrec.util.text import excerpt
 
 # Frames hold text, colours and cursor moves. Anything else in such a file is not passed on.
 _FOREIGN = re.compile(r"\x1b(?!\[[0-9;]*[mHJ])|[\0-\x09\x0b\x0c\x0e-\x1a\x1c-\x1f\x7f-\x9f]")
 # The start of an escape sequence, which a cast may have cut off at the end of an event.
 _UNFINISHED = re.compile(r"\x1b(?:\[[0-?]*[ -/]*|[P\]_^X][^\x1b\a]{0,4096}\x1b?|[ -/]*)\Z")
+_RESIZE = re.compile(r"([0-9]{1,9})x([0-9]{1,9})")
+_NOT_A_RECORDING = "this is not an ANSI-frame file or an asciicast"
+_BLOCK = 1 << 16  # characters that are read at once
+_LARGEST_NUMBER = 1e10
 
 
 class Bookmark(NamedTuple):
@@ -29,7 +36,8 @@ class Bookmark(NamedTuple):
     number: int = 0  # of lines or frames read
     seconds: float = 0
     file_time: float = 0  # as the file counts it
-    unfinished: str = ""
+    unfinished: str = ""  # the start of an escape sequence
+    size: Size = 0, 0  # of the recorded terminal, once the header is read
 
 
 START = Bookmark()
@@ -57,7 +65,7 @@ def open_recording(name: str) -> Iterator["Recording"]:
         except OSError as error:
             raise InputError(f"cannot read {name}: {reason(error)}") from None
         except UnicodeDecodeError:
-            raise InputError(f"{name}: this is not an ANSI-frame file or an asciicast") from None
+            raise InputError(f"{name}: {_NOT_A_RECORDING}") from None
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
         yield recording
@@ -68,86 +76,118 @@ class Recording:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self.size = 0, 0
         self.file_bytes = path.stat().st_size
         with path.open("rb") as file:
-            start = file.read(len(codecs.BOM_UTF8) + len(RECORD_BEGIN))
-        self._bom_bytes = len(codecs.BOM_UTF8) * start.startswith(codecs.BOM_UTF8)
+            start = file.read(_BLOCK)
+        self._bom_bytes = len(codecs.BOM_UTF8) if start.startswith(codecs.BOM_UTF8) else 0
         start = start[self._bom_bytes :]
         self.has_whole_frames = start.startswith(RECORD_BEGIN.encode())
-        if not (self.has_whole_frames or start.startswith(b"{")):
-            raise InputError(
-                "this is not an ANSI-frame file or an asciicast; for a pattern, use golrec play"
-            )
-        self.seconds, empty = 0.0, True
+        if not (self.has_whole_frames or start.lstrip().startswith(b"{")):
+            raise InputError(f"{_NOT_A_RECORDING}; for a pattern, use golrec play")
+        self.seconds, sizes, is_empty = 0.0, set(), True
         for cue in self.cues():
-            self.seconds, empty = cue.seconds, empty and not cue.text
-        if empty:
+            self.seconds = cue.seconds
+            sizes.add(cue.after.size)
+            is_empty = is_empty and not cue.text
+        if is_empty:
             raise InputError("the recording is empty")
+        self.largest_size = largest(sizes)
 
     def cues(self, start: Bookmark = START) -> Iterator[Cue]:
         with self._path.open("rb") as source:
             source.seek(self._bom_bytes + start.offset)
             with io.TextIOWrapper(source, encoding="utf-8", newline="") as file:
-                read = self._ansi_cues if self.has_whole_frames else self._cast_cues
+                read = _ansi_cues if self.has_whole_frames else self._cast_cues
                 yield from read(file, start)
 
-    def _ansi_cues(self, file: TextIO, start: Bookmark) -> Iterator[Cue]:
-        offset, milliseconds = start.offset, start.file_time
-        for number, piece in enumerate(_split(file, RECORD_BEGIN), start.number):
-            words, complete, text = piece.partition(RECORD_END)
-            record = _json(words, dict, f"frame {number}") if complete else {}
-            if number == 0:
-                self._check_ansi_header(record)
-            seconds = milliseconds / 1000
-            if record.get("end"):
-                yield Cue(seconds, "", Bookmark(offset, number, seconds, milliseconds))
-                return
-            offset += len(RECORD_BEGIN) + len(piece.encode())
-            milliseconds += _number(record.get("ms", 0), f"frame {number}")
-            after = Bookmark(offset, number + 1, seconds, milliseconds)
-            yield Cue(seconds, _FOREIGN.sub("", text), after)
-        raise InputError("the file is cut short: it has no end record")
-
-    def _check_ansi_header(self, header: dict[str, Any]) -> None:
-        if header.get("format") != FORMAT:
-            raise InputError("the ANSI-frame header is damaged")
-        if header.get("version") != VERSION:
-            raise InputError(f"ANSI-frame version {header.get('version')!a} needs a newer golrec")
-        self._take_size(header.get("cols"), header.get("rows"))
-
-    def _take_size(self, columns: Any, rows: Any) -> None:
-        self.size = int(_number(columns, "the header")), int(_number(rows, "the header"))
-
-    def _take_cast_header(self, header: dict[str, Any]) -> None:
-        version, term = header.get("version"), header.get("term")
-        if version == 2:
-            self._take_size(header.get("width"), header.get("height"))
-        elif version == 3 and isinstance(term, dict):
-            self._take_size(term.get("cols"), term.get("rows"))
-        else:
-            raise InputError(f"asciicast version {version!a} is not supported, only 2 and 3")
-        self._in_intervals = version == 3
-        self._longest_idle = _number(header.get("idle_time_limit") or 1e9, "line 1")
-
     def _cast_cues(self, file: TextIO, start: Bookmark) -> Iterator[Cue]:
-        offset, lines_read, seconds, previous, unfinished = start
+        offset, lines_read, seconds, previous, unfinished, size = start
         for number, line in enumerate(file, lines_read + 1):
             offset += len(line.encode())
             if number == 1:
-                self._take_cast_header(_json(line, dict, "line 1"))
+                self._header = _cast_header(line, file)
+                size = self._header.size
                 continue
             if not line.strip() or line.startswith("#"):
                 continue
-            event = _json(line, list, f"line {number}")
-            if len(event) != 3 or not isinstance(event[2], str):
-                raise InputError(f'line {number} is not an event like [1.5, "o", "text"]')
-            time = _number(event[0], f"line {number}")
-            pause = time if self._in_intervals else max(time - previous, 0)
-            seconds, previous, text = seconds + min(pause, self._longest_idle), time, ""
-            if event[1] == "o":
-                text, unfinished = _cut_unfinished(unfinished + event[2])
-            yield Cue(seconds, text, Bookmark(offset, number, seconds, previous, unfinished))
+            time, kind, data = _event(line, f"line {number}")
+            pause = time if self._header.in_intervals else max(time - previous, 0)
+            seconds += min(pause, self._header.longest_pause)
+            previous, text = time, ""
+            if kind == "o":
+                text, unfinished = _cut_unfinished(unfinished + data)
+            elif kind == "r":
+                size = _resized(data, f"line {number}")
+            yield Cue(seconds, text, Bookmark(offset, number, seconds, previous, unfinished, size))
+
+
+def _ansi_cues(file: TextIO, start: Bookmark) -> Iterator[Cue]:
+    offset, milliseconds, size = start.offset, start.file_time, start.size
+    for number, piece in enumerate(_split(file, RECORD_BEGIN), start.number):
+        words, complete, text = piece.partition(RECORD_END)
+        record = _json(words, dict, f"frame {number}") if complete else {}
+        if number == 0:
+            size = _size_in_ansi_header(record)
+        seconds = milliseconds / 1000
+        if record.get("end"):
+            yield Cue(seconds, "", Bookmark(offset, number, seconds, milliseconds, size=size))
+            return
+        offset += len(RECORD_BEGIN) + len(piece.encode())
+        milliseconds += _number(record.get("ms", 0), f"frame {number}")
+        after = Bookmark(offset, number + 1, seconds, milliseconds, size=size)
+        yield Cue(seconds, _FOREIGN.sub("", text), after)
+    raise InputError("the file is cut short: it has no end record")
+
+
+def _size_in_ansi_header(header: dict[str, Any]) -> Size:
+    if header.get("format") != FORMAT:
+        raise InputError("the ANSI-frame header is damaged")
+    if header.get("version") != VERSION:
+        raise InputError(f"ANSI-frame version {header.get('version')!a} needs a newer golrec")
+    return _size(header.get("cols"), header.get("rows"))
+
+
+class _CastHeader(NamedTuple):
+    """What a cast's first line says."""
+
+    size: Size
+    in_intervals: bool  # an event's time counts from the one before
+    longest_pause: float
+
+
+def _cast_header(line: str, rest: TextIO) -> _CastHeader:
+    try:
+        header = _json(line, dict, "line 1")
+    except InputError:
+        header = _json(line + rest.read(), dict, "line 1")  # version 1 is all one JSON object
+    version, term = header.get("version"), header.get("term")
+    if version == 2:
+        size = _size(header.get("width"), header.get("height"))
+    elif version == 3 and isinstance(term, dict):
+        size = _size(term.get("cols"), term.get("rows"))
+    else:
+        raise InputError(f"asciicast version {version!a} is not supported, only 2 and 3")
+    limit = header.get("idle_time_limit")
+    return _CastHeader(size, version == 3, _number(limit, "line 1") if limit else math.inf)
+
+
+def _event(line: str, where: str) -> tuple[float, Any, str]:
+    """Return a cast's event as its time, its kind and its data."""
+    event = _json(line, list, where)
+    if len(event) != 3 or not isinstance(event[2], str):
+        raise InputError(f'{where} is not an event like [1.5, "o", "text"]')
+    time, kind, data = event
+    return _number(time, where), kind, data
+
+
+def _size(columns: Any, rows: Any) -> Size:
+    return int(_number(columns, "the header")), int(_number(rows, "the header"))
+
+
+def _resized(data: str, where: str) -> Size:
+    if not (sides := _RESIZE.fullmatch(data)):
+        raise InputError(f"{where} has {excerpt(data)} where a size such as 80x24 should be")
+    return int(sides[1]), int(sides[2])
 
 
 def _cut_unfinished(text: str) -> tuple[str, str]:
@@ -160,7 +200,7 @@ def _split(file: TextIO, separator: str) -> Iterator[str]:
     """Yield what follows each separator."""
     rest = ""
     file.read(len(separator))
-    while block := file.read(1 << 16):
+    while block := file.read(_BLOCK):
         *pieces, rest = (rest + block).split(separator)
         yield from pieces
     yield rest
@@ -177,6 +217,6 @@ def _json(text: str, kind: type, where: str) -> Any:
 
 
 def _number(value: Any, where: str) -> float:
-    if not isinstance(value, int | float) or not 0 <= value < 1e10:
+    if not isinstance(value, int | float) or not 0 <= value < _LARGEST_NUMBER:
         raise InputError(f"{where} has {value!a} where a size or a time should be")
     return float(value)

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from golrec.player.replay.recordings import START, Bookmark, Cue, Recording
 from golrec.render.text.ansi import CLEAR, HIDE_CURSOR, HOME, RESET, SHOW_CURSOR
 from golrec.util import limits
+from golrec.util.geometry import Size, largest
 from golrec.util.text import columns
 
 _MOST_CHECKPOINTS = 1000  # which bounds their memory
@@ -26,6 +27,7 @@ class _Checkpoint(NamedTuple):
 
     bookmark: Bookmark
     drawing: bytes  # compressed
+    size: Size  # that the drawing needs
 
 
 class Index:
@@ -34,7 +36,7 @@ class Index:
     def __init__(self, recording: Recording) -> None:
         self._recording = recording
         self._bookmarks = [START]
-        self._checkpoints = [_Checkpoint(START, zlib.compress(b""))]
+        self._checkpoints = [_Checkpoint(START, zlib.compress(b""), START.size)]
         self.reached = -1.0  # seconds into the recording; infinite once it is complete
         self._steps = self._build()
 
@@ -47,30 +49,29 @@ class Index:
         for cue in self._recording.cues():
             try:
                 if model:
-                    model.feed(cue.text)
+                    model.feed(cue.text, cue.after.size)
             except Unmodelled:
                 model = None
             if cue.after.offset - self._bookmarks[-1].offset >= spacing:
                 self._bookmarks.append(cue.after)
                 if model:
                     drawing = zlib.compress(model.drawing().encode(errors="replace"), 1)
-                    self._checkpoints.append(_Checkpoint(cue.after, drawing))
+                    self._checkpoints.append(_Checkpoint(cue.after, drawing, model.size))
             yield cue.seconds
 
     def _new_model(self) -> ScreenModel | WholeFrames:
-        recording = self._recording
-        return WholeFrames() if recording.has_whole_frames else ScreenModel(*recording.size)
+        return WholeFrames() if self._recording.has_whole_frames else ScreenModel()
 
     def shortcut(self, seconds: float) -> Cue:
         """Return one cue that stands for those up to `seconds`, or for as many as it can."""
         place = bisect_right(self._checkpoints, seconds, key=lambda each: each.bookmark.seconds)
-        bookmark, packed = self._checkpoints[place - 1]
+        bookmark, packed, size = self._checkpoints[place - 1]
         text = zlib.decompress(packed).decode()
         with suppress(Unmodelled):
             model, last = self._new_model(), bookmark
-            model.feed(text)
+            model.feed(text, size)
             for cue in takewhile(lambda cue: cue.seconds <= seconds, self._recording.cues(last)):
-                model.feed(cue.text)
+                model.feed(cue.text, cue.after.size)
                 last = cue.after
             text, bookmark = model.drawing(), last
         return Cue(bookmark.seconds, text, bookmark)
@@ -114,10 +115,10 @@ class WholeFrames:
     """A model of the screen for a recording in which each frame replaces the last."""
 
     def __init__(self) -> None:
-        self._frame = ""
+        self._frame, self.size = "", START.size
 
-    def feed(self, text: str) -> None:
-        self._frame = text or self._frame
+    def feed(self, text: str, size: Size) -> None:
+        self._frame, self.size = text or self._frame, size
 
     def drawing(self) -> str:
         return self._frame
@@ -126,13 +127,22 @@ class WholeFrames:
 class ScreenModel:
     """A model of the screen that knows coloured text at given places, and guesses nothing."""
 
-    def __init__(self, width: int, height: int) -> None:
-        self._width, self._height = (min(side, limits.TERMINAL_SIDE) for side in (width, height))
+    def __init__(self) -> None:
+        self._width = self._height = 0
         self._rows: dict[int, tuple[list[str], list[Colors]]] = {}
         self._row = self._column = 0
         self._colors, self._cursor = _DEFAULT, ""
 
-    def feed(self, text: str) -> None:
+    @property
+    def size(self) -> Size:
+        return self._width, self._height
+
+    def feed(self, text: str, size: Size) -> None:
+        """Take in text that was written to a terminal of that size."""
+        # The terminal that replays it does not shrink with the recorded one.
+        self._width, self._height = (
+            min(side, limits.TERMINAL_SIDE) for side in largest([self.size, size])
+        )
         for arguments, command, printed, control in _TOKEN.findall(text):
             if printed:
                 self._print(printed)
@@ -160,9 +170,10 @@ class ScreenModel:
         start, end = self._column, self._column + len(cells)
         if end > self._width:  # it would wrap
             raise Unmodelled
-        if self._row not in self._rows:
-            self._rows[self._row] = [" "] * self._width, [_DEFAULT] * self._width
-        characters, colors = self._rows[self._row]
+        characters, colors = self._rows.setdefault(self._row, ([], []))
+        if missing := self._width - len(characters):
+            characters += [" "] * missing
+            colors += [_DEFAULT] * missing
         if not characters[start] or (end < self._width and not characters[end]):
             raise Unmodelled  # half of a wide character would be left
         characters[start:end], colors[start:end] = cells, [self._colors] * len(cells)
@@ -198,4 +209,7 @@ def _cells(text: str) -> tuple[str, ...]:
     widths = {character: columns(character) for character in set(text)}
     if 0 in widths.values():
         raise Unmodelled
-    return tuple(cell for character in text for cell in (character, "")[: widths[character]])
+    cells = []
+    for character in text:
+        cells += [character] if widths[character] == 1 else [character, ""]
+    return tuple(cells)
