@@ -43,8 +43,12 @@ class AnsiFile(StreamExporter):
 
     def add(self, shown: ShownFrame) -> None:
         self.file.write(_frame(shown, self._clock).encode())
+        self.end_frame()
 
     def finish(self) -> None:
+        self.write_ending()
+
+    def write_ending(self) -> None:
         self.file.write((_record(end=True) + "\r\n").encode())
 
 
@@ -58,5 +62,13 @@ class AnsiFolder(Exporter):
 
     def add(self, shown: ShownFrame) -> None:
         text = _header(self.setup) + CLEAR + _frame(shown, self._clock) + _record(end=True)
-        (self.path / f"frame-{self._count:06}.ansi").write_bytes(text.encode())
+        self._next_file.write_bytes(text.encode())
         self._count += 1
+
+    @property
+    def _next_file(self) -> Path:
+        return self.path / f"frame-{self._count:06}.ansi"
+
+    def salvage(self) -> bool:
+        self._next_file.unlink(missing_ok=True)
+        return self._count > 0

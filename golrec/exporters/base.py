@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from array import array
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from golrec.exporters import BROWSER_RATE, Output
 from golrec.render.colormap import Colormap
@@ -119,6 +121,10 @@ class Exporter(ABC):
     def finish(self) -> None:  # noqa: B027
         """Complete the file."""
 
+    def salvage(self) -> bool:
+        """After a failed write, complete the file with the frames that fitted, if it can be."""
+        return False
+
     def close(self) -> None:  # noqa: B027
         """Let go of files and processes, whether or not the file is complete."""
 
@@ -128,7 +134,27 @@ class StreamExporter(Exporter):
 
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
-        self.file = path.open("wb")
+        self.file: BinaryIO = path.open("wb")
+        self.frame_ends = array("q")  # in bytes, where the format lets a file stop after any frame
+
+    def end_frame(self) -> None:
+        self.frame_ends.append(self.file.tell())
+
+    def write_ending(self) -> None:
+        """Complete a file that holds the frames of `frame_ends`."""
+
+    def salvage(self) -> bool:
+        with suppress(OSError):
+            self.file.close()
+        del self.frame_ends[bisect_right(self.frame_ends, self.path.stat().st_size) :]
+        while self.frame_ends:
+            with suppress(OSError), self.path.open("r+b") as self.file:
+                self.file.truncate(self.file.seek(self.frame_ends[-1]))
+                self.write_ending()
+                self.file.flush()
+                return True
+            self.frame_ends.pop()  # to make room for the ending
+        return False
 
     def close(self) -> None:
         self.file.close()

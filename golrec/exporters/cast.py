@@ -28,28 +28,19 @@ class Cast(StreamExporter):
         self._last_event = 0
         self._shown: Screen | None = None
         colors = figure.colormap.theme
-        theme = {
-            "fg": css(colors.alive),
-            "bg": css(colors.dead),
-            "palette": _PALETTE,
-        }
+        theme = {"fg": css(colors.alive), "bg": css(colors.dead), "palette": _PALETTE}
         if self._in_intervals:
             terminal = {"cols": figure.width, "rows": figure.height, "theme": theme}
             header = {"version": 3, "term": terminal}
         else:
-            header = {
-                "version": 2,
-                "width": figure.width,
-                "height": figure.height,
-                "theme": theme,
-            }
+            header = {"version": 2, "width": figure.width, "height": figure.height, "theme": theme}
         self._line({**header, "title": setup.title})
 
     def _line(self, value: Any) -> None:
         self.file.write(json.dumps(value, ensure_ascii=False).encode() + b"\n")
 
     def _event(self, text: str) -> None:
-        time = self._clock.now - self._last_event * self._in_intervals
+        time = self._clock.now - self._last_event if self._in_intervals else self._clock.now
         self._line([time / _MICROSECONDS, "o", text])
         self._last_event = self._clock.now
 
@@ -59,9 +50,13 @@ class Cast(StreamExporter):
             self._event(ansi.HIDE_CURSOR + ansi.CLEAR + ansi.HOME + writer.whole(shown.screen))
         elif changes := writer.changes(shown.screen, self._shown):
             self._event(changes)
+        self.end_frame()
         self._shown = shown.screen
         self._clock.advance(shown.seconds)
 
     def finish(self) -> None:
+        self.write_ending()
+
+    def write_ending(self) -> None:
         # This event gives the last frame its time. A newline here would scroll the picture.
         self._event(f"\x1b[{self._figure.height};{self._figure.width}H{ansi.SHOW_CURSOR}")

@@ -108,18 +108,23 @@ class Gif(AnimatedImage):
         control = b"!\xf9\x04" + struct.pack("<BHBx", flags, patch.delay, transparent_index)
         descriptor = b"," + struct.pack("<4HB", *patch.box, layout)
         self._last_patch_size = self.file.write(control + descriptor + best.data)
+        self.end_frame()
 
     def finish(self) -> None:
         super().finish()
         while self._queue:
             self._write_patch(self._queue.popleft())
-        self.file.write(b";")
+        self.write_ending()
         self._trim_palette()
+
+    def write_ending(self) -> None:
+        self.file.write(b";")
 
     def _trim_palette(self) -> None:
         header = self._header(self._highest_index)
         if len(header) < self._header_size:
             self.file.seek(0)
+            del self.frame_ends[:]  # they are about to move
             self.file.write(header)
             with self.path.open("rb") as patches:
                 patches.seek(self._header_size)

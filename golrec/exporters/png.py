@@ -14,6 +14,8 @@ from golrec.util.arrays import Bytes, extent, reframed
 from golrec.util.geometry import Box, ceil_div
 
 _NO_FILTER, _UP_FILTER = 0, 2
+_WITH_PALETTE = 3  # the colour type
+_COMPRESSION_LEVEL = 7
 
 
 def chunk(kind: bytes, data: bytes) -> bytes:
@@ -28,26 +30,23 @@ def depth_of(canvas: PixelCanvas) -> int:
 
 
 def header(canvas: PixelCanvas) -> bytes:
-    size = struct.pack(
-        ">IIBBBBB", canvas.figure.width, canvas.figure.height, depth_of(canvas), 3, 0, 0, 0
-    )
+    size = struct.pack(">IIBBxxx", *canvas.figure.box.size, depth_of(canvas), _WITH_PALETTE)
     palette = chunk(b"PLTE", b"".join(map(bytes, canvas.palette.colors)))
     see_through = chunk(b"tRNS", b"\0") if canvas.palette.transparent else b""
     return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", size) + palette + see_through
 
 
 def packed_rows(pixels: Bytes, canvas: PixelCanvas) -> Bytes:
+    """Return the rows with as many pixels in each byte as the palette allows."""
     depth = depth_of(canvas)
     if depth == 1:
-        packed = np.packbits(pixels, axis=1)
-    else:
-        per_byte, whole = 8 // depth, extent(pixels)
-        pixels = reframed(
-            pixels, whole, whole._replace(width=ceil_div(whole.width, per_byte) * per_byte)
-        )
-        packed = pixels[:, per_byte - 1 :: per_byte].copy()
-        for place in range(per_byte - 1):
-            packed |= pixels[:, place::per_byte] << (8 - depth * (place + 1))
+        return np.packbits(pixels, axis=1)
+    per_byte, whole = 8 // depth, extent(pixels)
+    padded = whole._replace(width=ceil_div(whole.width, per_byte) * per_byte)
+    pixels = reframed(pixels, whole, padded)
+    packed = pixels[:, per_byte - 1 :: per_byte].copy()
+    for place in range(per_byte - 1):
+        packed |= pixels[:, place::per_byte] << (8 - depth * (place + 1))
     return packed
 
 
@@ -60,7 +59,7 @@ def image_data(pixels: Bytes, canvas: PixelCanvas) -> bytes:
     repeats = np.flatnonzero((packed[1:] == packed[:-1]).all(axis=1)) + 1
     lines[repeats] = 0
     lines[repeats, 0] = _UP_FILTER
-    return zlib.compress(lines.tobytes(), 7)
+    return zlib.compress(lines.tobytes(), _COMPRESSION_LEVEL)
 
 
 class Still(StreamExporter):
@@ -81,30 +80,30 @@ class Apng(AnimatedImage):
 
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
-        self._frames = 0
         self._sequence = count()
         self._write_head()
 
     def _write_head(self) -> None:
-        control = struct.pack(">II", self._frames, self.setup.scene.time.repeat)
+        control = struct.pack(">II", len(self.frame_ends), self.setup.scene.time.repeat)
         self.file.write(header(self.canvas) + chunk(b"acTL", control))
 
     def write(self, raster: Raster, box: Box, delay: int) -> None:
-        place = box.width, box.height, box.x, box.y
+        place = struct.pack(">5I", next(self._sequence), *box.size, *box.corner)
         # The rectangle replaces what was there, so see-through pixels need no disposal.
-        control = struct.pack(
-            ">5IHHBB", next(self._sequence), *place, delay, self.ticks_per_second, 0, 0
-        )
-        self.file.write(chunk(b"fcTL", control))
+        timing = struct.pack(">HHxx", delay, self.ticks_per_second)
+        self.file.write(chunk(b"fcTL", place + timing))
         data = image_data(raster.part(box), self.canvas)
-        if self._frames:
+        if self.frame_ends:
             self.file.write(chunk(b"fdAT", struct.pack(">I", next(self._sequence)) + data))
         else:
             self.file.write(chunk(b"IDAT", data))
-        self._frames += 1
+        self.end_frame()
 
     def finish(self) -> None:
         super().finish()
+        self.write_ending()
+
+    def write_ending(self) -> None:
         self.file.write(END)
         self.file.seek(0)
         self._write_head()  # now that the frames are counted

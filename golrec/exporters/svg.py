@@ -41,21 +41,26 @@ class Svg(StreamExporter):
     def add(self, shown: ShownFrame) -> None:
         markup = self._canvas.draw(shown.frames)
         if markup != self._last:
-            self._put(
-                f'<g transform="translate(0 {len(self._begins) * self._height})">{markup}</g>'
-            )
+            top = len(self._begins) * self._height
             self._begins.append(self._clock.now)
+            self._put(f'<g transform="translate(0 {top})">{markup}</g>')
+            self.end_frame()
             self._last = markup
         self._clock.advance(shown.seconds)
 
     def finish(self) -> None:
+        self.write_ending()
+
+    def write_ending(self) -> None:
         self._put("</g></svg>")
-        if len(self._begins) > 1:
-            total, plays = max(self._clock.now, 1), self.setup.scene.time.repeat or "infinite"
+        frames = len(self.frame_ends)
+        if frames > 1:
+            end = self._begins[frames] if frames < len(self._begins) else self._clock.now
+            total, plays = max(end, 1), self.setup.scene.time.repeat or "infinite"
             self._put(f"<style>#reel{{animation:reel {total}ms step-end {plays} forwards}}")
             self._put("@media (prefers-reduced-motion:reduce){#reel{animation:none}}")
             self._put("@keyframes reel{")
-            for number, begins in enumerate(self._begins):
+            for number, begins in enumerate(self._begins[:frames]):
                 place = f"{{transform:translateY({-number * self._height}px)}}"
                 self._put(f"{100 * begins / total:.7g}%{place}")
             self._put(f"to{place}}}</style>")

@@ -32,6 +32,7 @@ _SLOWEST_RATE = 24  # frames a second that social sites take
 _LONGEST_AT_THAT_RATE = 600  # seconds; past this, repeats would take too long to encode
 _KEYFRAME_EVERY = 250  # frames, without their repeats
 _PIPE_BYTES = 1 << 20
+_LONGEST_COMPLAINT = 400  # bytes of ffmpeg's that an error quotes
 _REFERENCES = 4  # earlier frames that H.264 may copy from; more would pass level 4 at 1080p
 _MOST_B_FRAMES = 16  # in a row
 # Cells have hard edges and move by whole pixels, so x264 need not look ahead, blend or smooth.
@@ -85,8 +86,9 @@ class Video(Exporter):
         is_long = timeline.seconds * timeline.plays > _LONGEST_AT_THAT_RATE
         repeats = 1 if is_long else ceil(_SLOWEST_RATE / setup.fps)
         rate = setup.fps.limit_denominator(_LARGEST_TERM // ceil(setup.fps * repeats))
-        # ffmpeg repeats a frame without copying it.
-        filters = _TAG_FRAMES + f",fps={rate * repeats}" * (repeats > 1)
+        filters = _TAG_FRAMES
+        if repeats > 1:
+            filters += f",fps={rate * repeats}"  # ffmpeg repeats a frame without copying it
         arguments = (
             f"-v error -y -f rawvideo -pix_fmt {picture.layout} "
             f"-s {picture.box.width}x{picture.box.height} -framerate {rate} -i - -vf {filters} "
@@ -101,7 +103,7 @@ class Video(Exporter):
             stderr=self._log,
             # Ctrl-C ends a recording, which ffmpeg must live to finish.
             start_new_session=True,
-            creationflags=_WINDOWS_NEW_PROCESS_GROUP * (sys.platform == "win32"),
+            creationflags=_WINDOWS_NEW_PROCESS_GROUP if sys.platform == "win32" else 0,
         )
         if sys.platform == "linux" and self._process.stdin:
             import fcntl
@@ -120,7 +122,7 @@ class Video(Exporter):
 
     def finish(self) -> None:
         self._process.communicate()
-        self._log.seek(0, 2)
+        self._log.seek(0, os.SEEK_END)
         # Some versions exit with 0 after a failed write, and only say so.
         if self._process.returncode or self._log.tell() or not self.path.stat().st_size:
             raise self._failure()
@@ -130,7 +132,9 @@ class Video(Exporter):
         if sys.platform != "win32" and status == -signal.SIGXFSZ:
             return OSError(errno.EFBIG, os.strerror(errno.EFBIG))  # as any other output would say
         self._log.seek(0)
-        said = self._log.read(400).decode(errors="replace").strip().partition("\n")[0]
+        said = (
+            self._log.read(_LONGEST_COMPLAINT).decode(errors="replace").strip().partition("\n")[0]
+        )
         ending = f"exit status {status}" if status >= 0 else signal.strsignal(-status)
         return JobError(f"ffmpeg failed: {said or ending}")
 

@@ -14,7 +14,7 @@ from golrec.util.errors import JobError
 from golrec.util.geometry import Box
 
 _ANIMATED, _HAS_ALPHA, _DO_NOT_BLEND = 0x02, 0x10, 0x02
-_RIFF_HEADER = 12
+_CHUNK_HEADER, _RIFF_HEADER = 8, 12  # bytes
 _HIDDEN = 255  # an index that no palette has
 
 
@@ -22,7 +22,7 @@ def _chunk(kind: bytes, data: bytes) -> bytes:
     return kind + struct.pack("<I", len(data)) + data + b"\0" * (len(data) % 2)
 
 
-def _triples(*numbers: int) -> bytes:
+def _uint24s(*numbers: int) -> bytes:
     return b"".join(number.to_bytes(3, "little") for number in numbers)
 
 
@@ -48,10 +48,12 @@ class Webp(AnimatedImage):
         for layer in figure.cell_layers:
             cropped(self._is_cells, layer.box)[:] = True
         self._table = palette.rgba_table().tobytes()
-        flags = struct.pack("<I", _ANIMATED | _HAS_ALPHA * (palette.transparent or self._hides))
-        background = bytes([*palette.colors[0][::-1], 0 if palette.transparent else 255])
+        has_alpha = palette.transparent or self._hides
+        flags = struct.pack("<I", (_ANIMATED | _HAS_ALPHA) if has_alpha else _ANIMATED)
+        red, green, blue = palette.colors[0]
+        background = bytes([blue, green, red, 0 if palette.transparent else 255])
         self.file.write(b"RIFF\0\0\0\0WEBP")
-        self.file.write(_chunk(b"VP8X", flags + _triples(figure.width - 1, figure.height - 1)))
+        self.file.write(_chunk(b"VP8X", flags + _uint24s(figure.width - 1, figure.height - 1)))
         self.file.write(_chunk(b"ANIM", background + struct.pack("<H", setup.scene.time.repeat)))
 
     def write(self, raster: Raster, box: Box, delay: int) -> None:
@@ -64,12 +66,16 @@ class Webp(AnimatedImage):
         image, coded = Image.fromarray(pixels), io.BytesIO()
         image.putpalette(self._table, "RGBA")
         image.convert("RGBA").save(coded, "WEBP", lossless=True, quality=50, method=2)
-        place = _triples(box.x // 2, box.y // 2, box.width - 1, box.height - 1, delay)
+        place = _uint24s(box.x // 2, box.y // 2, box.width - 1, box.height - 1, delay)
         place += bytes([0 if before else _DO_NOT_BLEND])
         self.file.write(_chunk(b"ANMF", place + coded.getvalue()[_RIFF_HEADER:]))
+        self.end_frame()
 
     def finish(self) -> None:
         super().finish()
-        size = self.file.tell() - 8
-        self.file.seek(4)
+        self.write_ending()
+
+    def write_ending(self) -> None:
+        size = self.file.tell() - _CHUNK_HEADER
+        self.file.seek(len(b"RIFF"))
         self.file.write(struct.pack("<I", size))

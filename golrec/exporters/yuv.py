@@ -9,6 +9,7 @@ from golrec.util.arrays import Bytes, Ints, cropped, extent, looked_up, reframed
 from golrec.util.geometry import Box
 
 _RED_SHARE, _BLUE_SHARE = 0.2126, 0.0722  # of brightness
+_BLACK, _LUMA_RANGE, _GREY, _CHROMA_RANGE = 16, 219, 128, 112  # levels, in the limited range
 _CHROMA_PARTS = 64  # of a level; the sum for four pixels then fits in 16 bits
 
 
@@ -25,16 +26,20 @@ class YuvPicture:
         luma = _RED_SHARE * red + (1 - _RED_SHARE - _BLUE_SHARE) * green + _BLUE_SHARE * blue
         differences = (blue - luma) / (1 - _BLUE_SHARE), (red - luma) / (1 - _RED_SHARE)
         chroma = np.zeros((256, 2), "<u2")
-        chroma[: len(luma)] = np.rint((128.5 + 112 * np.transpose(differences)) * _CHROMA_PARTS)
+        levels = _GREY + 0.5 + _CHROMA_RANGE * np.transpose(differences)  # the half rounds the sums
+        chroma[: len(luma)] = np.rint(levels * _CHROMA_PARTS)
         both = chroma.view("<u4")  # so that one look-up and one sum serve U and V
         self._chroma_of_pairs = (both + both.T).ravel()
         width, height, area = self.box.width, self.box.height, self.box.area
-        self.data = np.zeros(area * (5 if palette.transparent else 3) // 2, np.uint8)
-        luma_plane, self._chroma, alpha_plane = np.split(self.data, [area, area * 3 // 2])
+        chroma_end = area + area // 2
+        self.data = np.zeros(chroma_end + area if palette.transparent else chroma_end, np.uint8)
+        luma_plane, self._chroma, alpha_plane = np.split(self.data, [area, chroma_end])
         self._chroma = self._chroma.reshape(2, height // 2, width // 2)
-        self._whole_planes = [(luma_plane, np.rint(16 + 219 * luma).astype(np.uint8))]
+        self._whole_planes = [(luma_plane, np.rint(_BLACK + _LUMA_RANGE * luma).astype(np.uint8))]
         if palette.transparent:
-            self._whole_planes.append((alpha_plane, np.array([0, *[255] * 255], np.uint8)))
+            opacities = np.full(256, 255, np.uint8)
+            opacities[0] = 0
+            self._whole_planes.append((alpha_plane, opacities))
 
     def update(self, drawing: Drawing) -> None:
         if drawing.changed is None:
@@ -49,8 +54,9 @@ class YuvPicture:
         sums = (pairs[uppers[distinct]] + pairs[lowers[distinct]]).astype("<u4", copy=False)
         levels = sums.view(np.uint8).reshape(*sums.shape, 4)  # the high byte of each half
         rows = distinct.searchsorted(np.arange(len(uppers)), "right") - 1
+        halved = Box(*(number // 2 for number in box))
         for plane, byte in zip(self._chroma, (1, 3), strict=True):
-            cropped(plane, Box(*(side // 2 for side in box)))[:] = levels[..., byte].copy()[rows]
+            cropped(plane, halved)[:] = levels[..., byte].copy()[rows]
 
 
 def _lines_in(raster: Raster, box: Box) -> tuple[Bytes, Ints]:

@@ -32,7 +32,7 @@ from golrec.scene.content import Content
 from golrec.scene.options import SPECS, SWITCHES, FigureOptions, flag_of, names_in
 from golrec.scene.scene import Scene
 from golrec.util import files
-from golrec.util.errors import InputError, collecting_notes, warn
+from golrec.util.errors import InputError, JobError, collecting_notes, warn
 from golrec.util.text import byte_size
 
 
@@ -88,22 +88,21 @@ def play(
     if request.panel_count > 1:
         session.message = f"Panel 1 of {request.panel_count}; golrec export shows them all"
     loop = Loop(session, terminal, display, board_layout, unicode)
-    with terminal.listening(), ExitStack() as recording:
-        loop.recorder = Recorder(session, recording) if outputs else None
+    with terminal.listening(), ExitStack() as cleanup:
+        loop.recorder = recorder = Recorder(session, cleanup) if outputs else None
         try:
             with terminal.showing(display), collecting_notes(session.notes):
                 loop.run()
             advice = export_advice(source, given, session, room)
         except Exception:
-            with suppress(Exception):
-                recording.close()  # a fault of the player's should not cost the recording
+            if recorder:
+                with suppress(Exception):
+                    recorder.finish()  # a fault of the player's should not cost the recording
             raise
         finally:
             status = _keep_work(session, terminal, say)
-    if loop.recorder and loop.recorder.failure:
-        raise loop.recorder.failure
-    for path in (out.path for out in outputs if out.path.exists()):
-        say(f"Recorded {path} ({byte_size(files.size_of(path))})")
+        if recorder:
+            _finish_recording(recorder, say)
     for line in advice:
         say(line)
     return terminal.exit_status or status
@@ -120,6 +119,14 @@ def _with_room_in_cells(scene: Scene, in_color: bool) -> Scene:
     return scene._replace(terminal=replace(scene.terminal, glyphs="block"))
 
 
+def _finish_recording(recorder: Recorder, say: Callable[[str], None]) -> None:
+    recorder.finish()
+    for path in (file.output.path for file in recorder.files if file.is_kept):
+        say(f"Recorded {path} ({byte_size(files.size_of(path))})")
+    if recorder.failures:
+        raise JobError(recorder.failures)
+
+
 def _keep_work(session: Session, terminal: tty.Terminal, say: Callable[[str], None]) -> int:
     """Finish a save, leave a drawing that no file holds, and return 1 if the save failed."""
     if saving := session.saving:
@@ -128,7 +135,7 @@ def _keep_work(session: Session, terminal: tty.Terminal, say: Callable[[str], No
         say(saving.outcome())
     if drawing := session.unsaved_drawing():
         say(kept_drawing(Document.of(drawing), on_screen=not terminal.is_gone))
-    return int(bool(saving and not saving.succeeded))
+    return 1 if saving and not saving.succeeded else 0
 
 
 def _fullscreen(terminal: tty.Terminal, wanted: str) -> Display | None:

@@ -65,7 +65,7 @@ class Loop:
         return self._shown_at + float(self._session.frame_seconds)
 
     def run(self) -> None:
-        session, terminal, stale, told = self._session, self._terminal, True, False
+        session, terminal, stale = self._session, self._terminal, True
         self._shown_at = moment = time.monotonic()
         while not (session.finished or terminal.ended_by):
             if terminal.disturbed:
@@ -81,10 +81,10 @@ class Loop:
             if stale and not session.finished:
                 self._draw(busy=session.target is not None)
                 if self.recorder and session.target is None:
+                    message = session.message
                     self.recorder.note(moment)
-                    if self.recorder.failure and not told:
-                        told = True
-                        continue  # to draw its message
+                    if session.message != message:
+                        continue  # to draw the news of a failure
             stale = not session.finished and self._wait()
             moment = time.monotonic()
         if self.recorder:

@@ -1,12 +1,13 @@
 """Feeding what the player shows to the exporters."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
-from golrec.exporters.base import Setup, exporting
+from golrec.exporters import Output
+from golrec.exporters.base import Setup, ShownFrame, exporter_class
 from golrec.player.session import Session, SessionFrames
 from golrec.player.view import Viewport, glyph_ladder
 from golrec.render.frames import Frame, Window
@@ -94,27 +95,79 @@ def recording_setup(session: Session) -> Setup:
     )
 
 
+class _RecordedFile:
+    """One output of a recording. If a write fails, it keeps what it can and takes no more."""
+
+    def __init__(self, output: Output, setup: Setup, cleanup: ExitStack) -> None:
+        self.output = output
+        self.failure = ""  # for the user
+        self.is_kept = False
+        self._stage = files.Staging()
+        cleanup.callback(self._stage.discard)
+        self._exporter = exporter_class(output)(
+            self._stage.draft(output.path, output.is_folder), setup
+        )
+        cleanup.callback(self._close)
+
+    def add(self, shown: ShownFrame) -> None:
+        try:
+            self._exporter.add(shown)
+        except (OSError, JobError) as error:
+            self._salvage(error)
+
+    def finish(self) -> None:
+        try:
+            self._exporter.finish()
+            self._publish()
+        except (OSError, JobError) as error:
+            self._salvage(error)
+
+    def _salvage(self, error: Exception) -> None:
+        self.failure = f"cannot write {self.output.path}: {files.reason(error)}"
+        with suppress(OSError):
+            if self._exporter.salvage():
+                self._publish()
+                self.failure += ", so it ends early"
+        self._close()
+        self._stage.discard()  # at once, since the other outputs may need its room
+
+    def _publish(self) -> None:
+        self._exporter.close()
+        self._stage.publish()
+        self.is_kept = True
+
+    def _close(self) -> None:
+        with suppress(OSError):
+            self._exporter.close()
+
+
 class Recorder:
     """The feeder of the exporters. It keeps the window's first size, around the same middle."""
 
-    def __init__(self, session: Session, open_files: ExitStack) -> None:
-        """The files are finished when `open_files` closes, or dropped at once if one fails."""
-        self.failure: JobError | None = None
-        self._session, self._open_files = session, open_files
-        stage, setup = open_files.enter_context(files.staging()), recording_setup(session)
-        self._exporters = open_files.enter_context(exporting(session.outputs, setup, stage))
+    def __init__(self, session: Session, cleanup: ExitStack) -> None:
+        """What is not finished by the time that `cleanup` closes is dropped."""
+        self._session, self._setup = session, recording_setup(session)
+        self.files = [_RecordedFile(output, self._setup, cleanup) for output in session.outputs]
         self._size = _used_size(session.viewport)
-        self._frames = SessionFrames(session, partial(setup.windows, 0))
+        self._frames = SessionFrames(session, partial(self._setup.windows, 0))
         self._held: Frame | None = None
         self._held_since, self._interval = 0.0, Fraction(0)
         self._subject: object = None
+
+    @property
+    def _open_files(self) -> list[_RecordedFile]:
+        return [file for file in self.files if not file.failure]
+
+    @property
+    def failures(self) -> str:
+        return "; ".join(file.failure for file in self.files if file.failure)
 
     def note(self, now: float) -> None:
         """Take in that the session is on the screen as of `now`."""
         session = self._session
         camera, scripted = session.viewport.camera(self._size), session.scripted
         subject = session.generation, session.changes, camera, scripted and scripted.number
-        if subject == self._subject or self.failure:
+        if subject == self._subject or not self._open_files:
             return
         self.release(now)
         self._held, self._interval = self._frames.frame(camera), session.frame_seconds
@@ -122,18 +175,19 @@ class Recorder:
 
     def release(self, now: float, last: bool = False) -> None:
         """Hand on the held frame, whose length is now known."""
-        if self._held is None or self.failure:
+        if self._held is None:
             return
         shown = Fraction(round((now - self._held_since) * 1e6), 10**6)
         seconds = min(max(shown, _SHORTEST_FRAME), max(_LONGEST_PAUSE, self._interval))
         if last:
             seconds = max(seconds, self._interval) + (self._session.scene.time.hold or 0)
-        try:
-            with ExitStack() as on_failure:
-                on_failure.push(self._open_files)
-                self._exporters.add([self._held], seconds)
-                on_failure.pop_all()
-        except JobError as error:
-            self.failure, self._session.outputs = error, ()
-            self._session.message = f"The recording has stopped: {error}"
-        self._held = None
+        frame, self._held = ShownFrame([self._held], seconds, self._setup), None
+        for file in self._open_files:
+            file.add(frame)
+            if file.failure:
+                self._session.outputs = [each.output for each in self._open_files]
+                self._session.message = f"Recording: {file.failure}"
+
+    def finish(self) -> None:
+        for file in self._open_files:
+            file.finish()

@@ -15,6 +15,7 @@ import termios
 import time
 from itertools import islice
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pyte
 import pytest
@@ -208,16 +209,45 @@ def test_a_closed_terminal_leaves_the_drawing_in_a_file(run):
     assert [golrec.load(path).population for path in Path().glob("golrec-drawing-*.rle")] == [2]
 
 
+def size_limit(size):
+    return f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({size}, {size}))"
+
+
 def test_a_write_error_stops_the_recording_and_not_the_player(run):
-    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))"
-    player = run("play random --seed 1 --ansi a.ansi", before=limit, PYTHONDONTWRITEBYTECODE="1")
-    player.expect("The recording has stopped: cannot write a.ansi: File too large")
-    assert not any(Path().iterdir())
+    arguments = "play random --seed 1 --ansi a.ansi"
+    player = run(arguments, before=size_limit(500), PYTHONDONTWRITEBYTECODE="1")
+    player.expect("Recording: cannot write a.ansi: File too large")
+    assert not any(Path().iterdir())  # not one frame fitted
     player.send("ce wb\r")
     player.expect("Saved b.rle")
     player.send("q")
     assert player.finish() == 1 and player.is_restored() and b"error: cannot write" in player.raw
     assert golrec.load("b.rle").population == 1 and b"Your drawing" not in player.raw
+
+
+def test_a_write_error_keeps_the_frames_so_far_and_the_other_outputs(run):
+    cut_short = ["a.gif", "a.apng", "a.webp", "a.svg", "a.cast", "a.ansi"]
+    outputs = " ".join(f"-o {name}" for name in cut_short)
+    arguments = f"play r-pentomino --ticks 150 --fps 50 --theme mono --cell 2 {outputs}"
+    player = run(
+        f"{arguments} --ansi-dir all", before=size_limit(9000), PYTHONDONTWRITEBYTECODE="1"
+    )
+    assert player.finish() == 1 and player.is_restored()
+    assert sorted(map(str, Path().iterdir())) == sorted([*cut_short, "all"])
+    assert len(list(Path("all").iterdir())) == 150
+    for name in cut_short:
+        assert f"cannot write {name}: File too large, so it ends early".encode() in player.raw
+        assert f"Recorded {name}".encode() in player.raw
+    generations = list(islice(oracle.generations(golrec.load("r-pentomino").cells()), 150))
+    for name in "a.gif", "a.apng", "a.webp":
+        shown = [live_pixels(picture, (-39, -21), 2) for picture, _ in decode(name)]
+        assert len(shown) > 20 and shown[:20] == generations[:20]
+    assert Path("a.gif").read_bytes().endswith(b"\0;")
+    assert cast_events(Path("a.cast"))[1][-1][2].endswith("\x1b[?25h")
+    assert [facts["generation"] for facts, _ in ansi_frames(Path("a.ansi"))[1]][:2] == [0, 1]
+    svg = ElementTree.parse("a.svg")
+    frames = len(svg.find(".//*[@id='reel']"))
+    assert frames > 5 and svg.find("{*}style").text.count("%") == frames
 
 
 def test_a_recording_holds_what_was_shown(run):
