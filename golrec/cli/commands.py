@@ -192,7 +192,7 @@ def preview(
 
     source = _take_figure(pattern or [], panel or [], given, "preview lesson.toml")
     number = values.required("--port", port, values.whole(0, 65_535))
-    preview(source, given, number, not no_open, answer, say)
+    preview(source, given, number, not no_open, Path(typer.get_app_dir("golrec")), answer, say)
 
 
 @_command("replay out.ansi", "replay out.cast --speed 2 --loop")

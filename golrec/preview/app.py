@@ -6,11 +6,10 @@ All work is done in the main thread, so Ctrl-C ends it, and a save interrupts it
 import gc
 import io
 import sys
+import traceback
 import webbrowser
 from collections.abc import Callable, Mapping
-from concurrent.futures import CancelledError, Future, InvalidStateError
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from queue import Empty
 from threading import Thread
@@ -23,14 +22,17 @@ from golrec.jobs.outputs import inputs_of
 from golrec.jobs.panels import load_content
 from golrec.jobs.request import figure_request
 from golrec.preview.film import Film
-from golrec.preview.mistakes import located
-from golrec.preview.server import Question, Reply, Server
+from golrec.preview.mistakes import Mistake, located
+from golrec.preview.pointer import Pointer, Pointing
+from golrec.preview.secret import kept_secret, new_secret
+from golrec.preview.server import NOTHING, Question, Reply, Server, json_reply
 from golrec.scene.files import is_scene_file
 from golrec.scene.scene import parse_scene
 from golrec.scene.wording import with_keys
 from golrec.util import progress
 from golrec.util.dependencies import Dependencies, depend_on
 from golrec.util.errors import GolrecError, collecting_notes, warn
+from golrec.util.files import reason
 
 # Seconds.
 _POLL = 0.025
@@ -40,23 +42,41 @@ _SLOW = 0.3  # after which the page is opened, though the first load goes on
 Tell = Callable[[str], None]
 
 
-class _SavedError(Exception):
-    """A file has changed, so the work at hand is out of date."""
+class _Saved(BaseException):
+    """A file has changed, so the work at hand is out of date. Like Ctrl-C, this is no error."""
+
+
+class _Withdrawn(BaseException):
+    """The page no longer waits for the answer that is being worked out."""
 
 
 def preview(
-    source: str | None, given: Mapping[str, Any], port: int, opens: bool, answer: Tell, say: Tell
+    source: str | None,
+    given: Mapping[str, Any],
+    port: int,
+    opens: bool,
+    user_folder: Path,
+    answer: Tell,
+    say: Tell,
 ) -> None:
     """Serve until interrupted. `answer` is given the address, and `say` the notes and errors."""
     parse_scene(given)  # no save can mend the command line
     with Server(port) as server:
+        if port:
+            path = user_folder / f"preview-{port}.token"
+            try:
+                server.secret = kept_secret(path)
+            except OSError as error:
+                say(f"note: the address will change at a restart; {path}: {reason(error)}")
 
         def open_browser() -> None:
-            if not webbrowser.open(server.address):
+            server.ticket = new_secret()  # any user can read a browser's command line
+            if not webbrowser.open(server.address(server.ticket)):
+                server.ticket = ""
                 say("note: found no browser to open; go to the address yourself")
 
         def announce() -> None:
-            answer(server.address)
+            answer(server.address(server.secret))
             if opens:  # in a thread, as some browsers return only when they are closed
                 Thread(target=open_browser, daemon=True).start()
 
@@ -78,10 +98,12 @@ class _Loop:
         announce: Callable[[], None],
         say: Tell,
     ) -> None:
-        self._source, self._given, self._server, self._say = source, given, server, say
-        self._announce: Callable[[], None] | None = announce
+        self._source, self._given, self._server = source, given, server
+        self._announce, self._say = announce, say
+        self._is_announced = False
         self._film: Film | None = None
-        self._question: Question | None = None
+        self._pointer: Pointer  # of the film
+        self._question: Question | None = None  # that is being answered
         self._files = Dependencies()
         sources = [source, *(table.get("pattern") for table in given.get("panel") or ())]
         self._piped = read_bytes(sys.stdin.buffer) if "-" in sources and sys.stdin else None
@@ -89,37 +111,32 @@ class _Loop:
 
     def run(self) -> None:
         while True:
-            with suppress(_SavedError), progress.watching(self._pulse):
+            with suppress(_Saved), progress.watching(self._pulse):
                 self._load()
                 gc.collect()  # an old film is large, and has cycles
                 while True:
-                    self._pulse(None)
-                    self._answer_one()
+                    progress.pulse()
+                    with suppress(Empty):
+                        self._answer(self._server.questions.get(timeout=_POLL))
             self._wait_for_the_editor()
 
-    def _answer_one(self) -> None:
-        """Answer a question, if one comes soon. One that a save interrupts is kept for later."""
-        with suppress(Empty, CancelledError, InvalidStateError):
-            asked = self._question = self._question or self._server.questions.get(timeout=_POLL)
-            with progress.watching(partial(self._pulse, reply=asked.reply)):
-                asked.reply.set_result(self._reply_to(asked))
-        self._question = None
-
-    def _pulse(self, _: progress.Task | None, reply: Future[Any] | None = None) -> None:
-        if (now := monotonic()) - self._polled < _POLL:
+    def _pulse(self, _: progress.Task | None) -> None:
+        """Interrupt work that is no longer wanted."""
+        now = monotonic()
+        if now - self._polled < _POLL:
             return
         self._polled = now
         if now - self._began > _SLOW:
             self._announce_once()
         if self._files.changes():
-            raise _SavedError
-        if reply and reply.cancelled():
-            raise CancelledError
+            raise _Saved
+        if self._question and self._question.is_withdrawn:
+            raise _Withdrawn
 
     def _announce_once(self) -> None:
-        announce, self._announce = self._announce, None
-        if announce:
-            announce()
+        if not self._is_announced:
+            self._is_announced = True
+            self._announce()
 
     def _wait_for_the_editor(self) -> None:
         """Return once the files are whole and rest, or that has taken too long."""
@@ -135,22 +152,27 @@ class _Loop:
         self._server.publish(isLoading=True)
         try:
             with self._files.recording(), collecting_notes([]) as caught:
-                self._film = self._new_film()
-        except (GolrecError, MemoryError) as error:
-            if self._announce and set(self._files.found) <= set(built_in().values()):
+                film = self._new_film()
+            facts = film.facts()
+        except Exception as error:
+            if not (self._is_announced or self._own_files()):
                 raise  # there is nothing that the author could edit
             self._announce_once()
             self._show_mistake(error)
             return
+        self._film, self._pointer = film, Pointer(film)
         self._announce_once()
-        notes = [*map(self._worded, caught)]
+        notes = [self._worded(note) for note in caught]
         for note in notes:
             self._say(f"note: {note}")
-        self._publish(film=self._film.facts(), mistake=None, notes=notes)
+        self._publish(film=facts, mistake=None, notes=notes)
+
+    def _own_files(self) -> list[str]:
+        """Return the files that the last load found, but for golrec's own patterns."""
+        return [str(path) for path in self._files.found if path not in built_in().values()]
 
     def _publish(self, **news: Any) -> None:
-        own = (path for path in self._files.found if path not in built_in().values())
-        self._server.publish(isLoading=False, files=list(dict.fromkeys(map(str, own))), **news)
+        self._server.publish(isLoading=False, files=self._own_files(), **news)
 
     def _new_film(self) -> Film:
         if self._piped is not None:  # it can be read only once
@@ -162,20 +184,42 @@ class _Loop:
             warn("--max-size has no effect on a preview, which is no file")
         return Film(content)
 
-    def _reply_to(self, question: Question) -> Reply | None:
-        film = self._film
-        if not (film and film.name == question.film and 0 <= question.frame < film.frame_count):
-            return None
+    def _answer(self, question: Question) -> None:
+        if question.is_withdrawn:
+            return
+        self._question, question.is_begun = question, True
         try:
-            return question.ask(film)
-        except (GolrecError, MemoryError) as error:  # such as a world that grows too large
+            with suppress(_Withdrawn):
+                question.reply = self._reply_to(question)
+        except Exception as error:  # such as a world that grows too large
+            question.reply = NOTHING
             if not self._server.state["mistake"]:
                 self._show_mistake(error)
-            return None
+        finally:
+            self._question = None
+            question.done.set()
+
+    def _reply_to(self, question: Question) -> Reply:
+        film, about = self._film, question.about
+        frames = [about.start.frame, about.end.frame] if isinstance(about, Pointing) else [about]
+        if not film or film.name != question.film:
+            return NOTHING
+        if not all(0 <= frame < film.frame_count for frame in frames):
+            return NOTHING
+        if isinstance(about, Pointing):
+            return json_reply(self._pointer.facts(about))
+        generations = film.generations(about)
+        header = "Generations", f"{min(generations)} {max(generations)}"
+        return Reply(film.picture(about), "image/png", headers=(header,))
 
     def _show_mistake(self, error: Exception) -> None:
-        mistake = located(str(error) or "out of memory", self._files.found)
-        mistake = mistake._replace(cause=self._worded(mistake.cause))
+        if isinstance(error, GolrecError | MemoryError):
+            mistake = located(str(error) or "out of memory", self._files.found)
+            mistake = mistake._replace(cause=self._worded(mistake.cause))
+        else:
+            self._say("".join(traceback.format_exception(error)).rstrip())
+            failure = f"{type(error).__name__}: {error}"
+            mistake = Mistake(f"golrec itself failed ({failure}); the terminal has the traceback")
         place = f"{mistake.file}, line {mistake.line}: " if mistake.line else ""
         self._say(f"error: {place}{mistake.cause}")
         self._publish(mistake=mistake._asdict())

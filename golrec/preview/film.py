@@ -2,9 +2,9 @@
 
 import os
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
+from functools import lru_cache
 from itertools import accumulate, islice
 from typing import Any
 
@@ -12,6 +12,7 @@ from golrec.exporters import png
 from golrec.jobs.export import check_blank, frame_sources, frames_of, rehearse
 from golrec.life.pattern import Pattern
 from golrec.render.figure import Frames
+from golrec.render.pixels.cells import PixelCells
 from golrec.scene.content import Content
 from golrec.scene.timeline import Moment, Segment, Timeline
 from golrec.util import progress
@@ -33,14 +34,17 @@ class Film:
         self._timeline = self.panels[0].timeline
         self._firsts = [0, *accumulate(segment.frames for segment in self._timeline.segments)]
         self.frame_count = self._firsts.pop()
-        self._run: tuple[int, Iterator[Frames]] | None = None  # with the number that it gives next
-        self._pattern: tuple[int, Pattern] | None = None  # the last asked for, and its panel
+        self._upcoming: Iterator[Frames] | None = None  # the frames after the last that was drawn
+        self._next_number = 0  # of the first of those
+        # The pointer knows a pattern that it has searched by its identity.
+        self.pattern = lru_cache(maxsize=len(self.panels))(self._pattern)
         self._check_life()
 
     def _check_life(self) -> None:
         blank = set(range(len(self.panels)))
         for frames in islice(self._frames_from(0), _SEARCHED):
-            if not (blank := {number for number in blank if not frames[number].shows_life}):
+            blank = {panel for panel in blank if not frames[panel].shows_life}
+            if not blank:
                 return
         if self.frame_count <= _SEARCHED:
             check_blank(self.content, self.panels, blank)
@@ -52,12 +56,27 @@ class Film:
         segment = self.panels[panel].timeline.segments[place]
         return segment.moment(segment.numbers[within])
 
-    def pattern(self, panel: int, generation: int) -> Pattern:
-        """Return a panel's cells; as the same object, if they were also the last asked for."""
-        last = self._pattern
-        if not last or (last[0], last[1].generation) != (panel, generation):
-            last = self._pattern = panel, self._sources[panel].pattern_at(generation)
-        return last[1]
+    def generations(self, number: int) -> list[int]:
+        """Return each panel's generation in a frame."""
+        return [self.moment(panel, number).generation for panel in range(len(self.panels))]
+
+    @property
+    def cell_layers(self) -> Sequence[PixelCells]:
+        return self.setup.figure.cell_layers
+
+    def panel_name(self, panel: int) -> str:
+        """Return a panel's number and caption; nothing if one world fills the picture."""
+        if not self.content.is_grid:
+            return ""
+        caption = self.content.panel_captions()[panel]
+        return f"Panel {panel + 1}: {caption}" if caption else f"Panel {panel + 1}"
+
+    def first_pattern(self, panel: int) -> Pattern:
+        """Return a panel's pattern as it was loaded, with its pieces."""
+        return self.panels[panel].pattern
+
+    def _pattern(self, panel: int, generation: int) -> Pattern:
+        return self._sources[panel].pattern_at(generation)
 
     def picture(self, number: int) -> bytes:
         """Return a frame as a PNG."""
@@ -66,13 +85,14 @@ class Film:
         return png.header(canvas) + png.chunk(b"IDAT", data) + png.END
 
     def _frames(self, number: int) -> Frames:
-        run, self._run = self._run, None  # one that is interrupted cannot go on
-        goes_back = self._timeline.segments[self._place_of(number)[0]].goes_back
-        if not (run and 0 <= number - run[0] <= (_NEAR_GOING_BACK if goes_back else _NEAR)):
-            first = self._start_of_trails(number)
-            run = first, self._frames_from(first)
-        frames = next(islice(run[1], number - run[0], None))
-        self._run = number + 1, run[1]
+        upcoming, self._upcoming = self._upcoming, None  # if interrupted, it cannot go on
+        place, _ = self._place_of(number)
+        near = _NEAR_GOING_BACK if self._timeline.segments[place].goes_back else _NEAR
+        if upcoming is None or not 0 <= number - self._next_number <= near:
+            self._next_number = self._start_of_trails(number)
+            upcoming = self._frames_from(self._next_number)
+        frames = next(islice(upcoming, number - self._next_number, None))
+        self._upcoming, self._next_number = upcoming, number + 1
         return frames
 
     def _start_of_trails(self, number: int) -> int:
@@ -82,12 +102,13 @@ class Film:
         """
         trail = max(panel.look.trail_frames for panel in self.panels)
         place, within = self._place_of(number)
-        passed = within // self._timeline.segments[place].frames_per_generation
-        if not (trail and place) or passed > trail:
+        generations_passed = within // self._timeline.segments[place].frames_per_generation
+        if not trail or place == 0 or generations_passed > trail:
             return number
         first, generations = number, set[int]()
         while first and (len(generations) <= trail or number - first < _RUN_UP):
-            generations.add(self.moment(0, first := first - 1).generation)
+            first -= 1
+            generations.add(self.moment(0, first).generation)
         return first
 
     def _frames_from(self, number: int) -> Iterator[Frames]:
@@ -118,26 +139,29 @@ class Film:
             "width": figure.width,
             "height": figure.height,
             "plays": self.content.scene.time.repeat,
-            "times": [(float(s * 1000), n) for each in segments for s, n in _times(each) if n],
-            "shots": list(self._shots()),
+            "times": [pair for segment in segments for pair in _times(segment)],
+            "shots": list(self._shots()) if self.content.scene.shot else [],
         }
 
     def _shots(self) -> Iterator[dict[str, Any]]:
-        has_card = self._timeline.has_card
-        for place, segment in enumerate(self._timeline.segments if self.content.scene.shot else ()):
+        first_number = 0 if self._timeline.has_card else 1  # a title card is no shot
+        for place, segment in enumerate(self._timeline.segments):
+            number = first_number + place
             start, stop = segment.generations.start, segment.generations.stop
             yield {
                 "first": self._firsts[place],
-                "name": f"Shot {place + 1 - has_card}" if place >= has_card else "Title",
+                "name": f"Shot {number}" if number else "Title",
                 "generations": f"at {start}" if segment.is_pause else f"{start} → {stop}",
                 "seconds": float(Timeline((segment,)).seconds),
                 "words": "\n".join(filter(None, (segment.title, segment.caption))),
             }
 
 
-def _times(segment: Segment) -> list[tuple[Fraction, int]]:
-    """Return how long a segment's frames show: seconds, each for some frames in a row."""
+def _times(segment: Segment) -> list[tuple[float, int]]:
+    """Return how long a segment's frames show: milliseconds, each for some frames in a row."""
     usual, first, last = segment.frame_seconds, segment.hold_first, segment.hold_last
     if segment.frames == 1:
-        return [(first + usual + last, 1)]
-    return [(first + usual, 1), (usual, segment.frames - 2), (usual + last, 1)]
+        times = [(first + usual + last, 1)]
+    else:
+        times = [(first + usual, 1), (usual, segment.frames - 2), (usual + last, 1)]
+    return [(float(seconds * 1000), count) for seconds, count in times]

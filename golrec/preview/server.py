@@ -1,46 +1,76 @@
-"""The preview's HTTP: the page, its news, and answers about frames. It opens no user's file."""
+"""The preview's HTTP: the page, its state, and answers about frames. It opens no user's file.
+
+A browser has only six connections for all its pages, so none is kept waiting: a page polls the
+state, and is told to ask again if the film is busy with something else.
+"""
 
 import json
 import os
+import re
 import sys
-from collections.abc import Callable
-from concurrent.futures import Future, wait
+from contextlib import suppress
+from dataclasses import dataclass, field
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from importlib.resources import files
 from queue import SimpleQueue
+from secrets import compare_digest
 from select import select
 from socketserver import ThreadingTCPServer
 from string import Template
-from threading import Condition
+from threading import Event
 from typing import Any, NamedTuple
+from urllib.parse import parse_qsl
 
 from golrec.exporters.html import source
-from golrec.preview.film import Film
-from golrec.preview.pointer import pointed_at
+from golrec.preview.pointer import Pointing, Spot
+from golrec.preview.secret import new_secret
 from golrec.util.errors import InputError
 from golrec.util.files import reason
 
 _HOST = "127.0.0.1"
-_PATIENCE = 0.1  # seconds between looks at whether a page still waits
-_HEARTBEAT = 15  # seconds; only a write tells that a page has gone
+# Any site can point a name of its own at this machine. A forwarded port may have any number.
+_OWN_HOSTS = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")
+_PATIENCE = 0.1  # seconds for which a question waits its turn
+_USUAL_HEADERS = (
+    ("Cache-Control", "no-store"),
+    ("X-Content-Type-Options", "nosniff"),
+    ("Cross-Origin-Resource-Policy", "same-origin"),
+)
 
 
 class Reply(NamedTuple):
     """The answer to a request."""
 
-    media_type: str
-    body: bytes
-    generation: str = ""  # of a frame
+    body: bytes = b""
+    media_type: str = "text/plain"
+    status: HTTPStatus = HTTPStatus.OK
+    headers: tuple[tuple[str, str], ...] = ()
 
 
-class Question(NamedTuple):
-    """A request about a frame, which waits for the thread that has the film."""
+def json_reply(value: object) -> Reply:
+    return Reply(json.dumps(value).encode(), "application/json")
 
-    film: str
-    frame: int
-    ask: Callable[[Film], Reply]
-    reply: Future[Reply | None]  # None if that frame is no longer to be had
+
+NOTHING = Reply(status=HTTPStatus.NO_CONTENT)
+_ASK_AGAIN = Reply(status=HTTPStatus.ACCEPTED)
+_REFUSAL = Reply(
+    b"Use the whole address that golrec preview printed, as its first line in the terminal.\n"
+    b"It ends in ?token= and a secret. If the port is forwarded, change only the port's number.\n",
+    status=HTTPStatus.FORBIDDEN,
+)
+
+
+@dataclass
+class Question:
+    """A request that waits for the thread that has the film."""
+
+    film: str  # its name
+    about: int | Pointing  # the number of a frame to draw, or where the pointer is
+    reply: Reply = _ASK_AGAIN
+    is_begun: bool = False
+    is_withdrawn: bool = False
+    done: Event = field(default_factory=Event)
 
 
 class Server(ThreadingTCPServer):
@@ -55,52 +85,34 @@ class Server(ThreadingTCPServer):
         except OSError as error:
             cause = f"cannot listen on port {port}: {reason(error)}"
             raise InputError(f"{cause}; give another --port, or leave it out") from None
-        self.host = f"{_HOST}:{self.server_address[1]}"
-        self.address = f"http://{self.host}/"
-        self.page = _page()
+        self.secret = new_secret()
+        self.ticket = ""  # stands for the secret in one request
+        self.page = Reply(_page().encode(), "text/html; charset=utf-8")
         self.questions = SimpleQueue[Question]()
         self.state: dict[str, Any] = {}
-        self.news = Condition()
+        self.publish(isLoading=True)
+
+    def address(self, token: str) -> str:
+        return f"http://{_HOST}:{self.server_address[1]}/?token={token}"
 
     def publish(self, **changes: Any) -> None:
         """Change what the open pages show."""
-        with self.news:
-            self.state = self.state | changes
-            self.news.notify_all()
+        self.state = self.state | changes | {"version": os.urandom(8).hex()}
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), ConnectionError):  # a page was closed
             super().handle_error(request, client_address)
 
 
-def _page() -> bytes:
-    html, css, js = (
-        files(__package__).joinpath(f"page.{kind}").read_text(encoding="utf-8")
-        for kind in ("html", "css", "js")
+def _page() -> str:
+    def own(name: str) -> str:
+        return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+    return Template(own("page.html")).substitute(
+        style=source("player.css") + own("page.css"),
+        controls=source("controls.html"),
+        script=source("player.js") + own("page.js"),
     )
-    style, script = source("player.css") + css, source("player.js") + js
-    page = Template(html).substitute(style=style, controls=source("controls.html"), script=script)
-    return page.encode()
-
-
-def _question(path: str) -> Question | None:
-    """Return what /frame/FILM/N asks, or /cell/FILM/N/X/Y/X0/Y0 for a drag from X0, Y0."""
-    try:
-        _, kind, name, *parts = path.split("/")
-        number, *pixels = map(int, parts)
-    except ValueError:
-        return None
-
-    def frame(film: Film) -> Reply:
-        return Reply("image/png", film.picture(number), str(film.moment(0, number).generation))
-
-    def cell(film: Film) -> Reply:
-        x, y, x0, y0 = pixels
-        found = pointed_at(film, number, (x, y), (x0, y0))
-        return Reply("application/json", json.dumps(found).encode())
-
-    ask = {("frame", 0): frame, ("cell", 4): cell}.get((kind, len(pixels)))
-    return Question(name, number, ask, Future()) if ask else None
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -110,68 +122,59 @@ class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True  # or each frame would wait 40 ms
 
-    def parse_request(self) -> bool:
-        if not super().parse_request():
-            return False
-        # Any site can point a name of its own at this machine.
-        host = self.server.host
-        if self.headers.get_all("Host") not in ([host], [host.removesuffix(":80")]):
-            self.send_error(HTTPStatus.FORBIDDEN, explain=f"Use {self.server.address}")
-            return False
-        return True
-
     def do_GET(self) -> None:
-        path = self.path.partition("?")[0]
-        if path == "/":
-            self._send(Reply("text/html; charset=utf-8", self.server.page))
-        elif path == "/news":
-            self._send_news()
-        elif question := _question(path):
-            self._send_reply(question)
-        else:
-            self.send_error(HTTPStatus.NOT_FOUND)
-
-    def _begin(self, status: HTTPStatus, headers: dict[str, str]) -> None:
-        self.send_response(status)
-        usual = {
-            "Cache-Control": "no-store",
-            "X-Content-Type-Options": "nosniff",
-            "Cross-Origin-Resource-Policy": "same-origin",
-        }
-        for name, value in (usual | headers).items():
+        path, _, query = self.path.partition("?")
+        reply = self._reply_to(path, dict(parse_qsl(query)))
+        self.send_response(reply.status)
+        self.send_header("Content-Type", reply.media_type)
+        self.send_header("Content-Length", str(len(reply.body)))
+        for name, value in (*_USUAL_HEADERS, *reply.headers):
             self.send_header(name, value)
         self.end_headers()
-
-    def _send(self, reply: Reply) -> None:
-        headers = {"Content-Type": reply.media_type, "Content-Length": str(len(reply.body))}
-        more = {"Generation": reply.generation} if reply.generation else {}
-        self._begin(HTTPStatus.OK, headers | more)
         self.wfile.write(reply.body)
 
-    def _send_reply(self, question: Question) -> None:
-        """Wait for the reply and send it, or withdraw the question if the page hangs up."""
-        self.server.questions.put(question)
-        while not wait([question.reply], _PATIENCE).done:
-            if select([self.connection], [], [], 0)[0]:  # a browser sends nothing while it waits
-                self.close_connection = True
-                question.reply.cancel()
-                return
-        if reply := question.reply.result():
-            self._send(reply)
-        else:
-            self._begin(HTTPStatus.NO_CONTENT, {})
+    def _reply_to(self, path: str, query: dict[str, str]) -> Reply:
+        server, token = self.server, query.get("token", "").encode()
+        if not (token and _OWN_HOSTS.fullmatch(self.headers.get("Host", ""))):
+            return _REFUSAL
+        if compare_digest(token, server.ticket.encode()):
+            server.ticket = ""
+            location = "Location", f"?token={server.secret}"
+            return Reply(status=HTTPStatus.SEE_OTHER, headers=(location,))
+        if not compare_digest(token, server.secret.encode()):
+            return _REFUSAL
+        if path == "/":
+            return server.page
+        if path == "/state":
+            is_known = query.get("known") == server.state["version"]
+            return NOTHING if is_known else json_reply(server.state)
+        if question := _question(path, query):
+            return self._wait_for_reply(question)
+        return Reply(status=HTTPStatus.NOT_FOUND)
 
-    def _send_news(self) -> None:
-        """Send the state as an event now, and whenever it changes."""
-        self._begin(HTTPStatus.OK, {"Content-Type": "text/event-stream", "Connection": "close"})
-        self.wfile.write(b"retry: 1000\n\n")
-        sent = None
-        while True:
-            with self.server.news:
-                if self.server.state is sent:
-                    self.server.news.wait(_HEARTBEAT)
-                sent = self.server.state
-            self.wfile.write(f"data: {json.dumps(sent)}\n\n".encode())
+    def _wait_for_reply(self, question: Question) -> Reply:
+        self.server.questions.put(question)
+        while not question.done.wait(_PATIENCE):
+            # A browser sends nothing while it waits, so all there can be to read is the end.
+            has_hung_up = select([self.connection], [], [], 0)[0]
+            if has_hung_up or not question.is_begun:
+                question.is_withdrawn = True
+                break
+        return question.reply
 
     def log_message(self, format: str, *args: Any) -> None:
         """Say nothing: the terminal is for notes and errors."""
+
+
+def _question(path: str, query: dict[str, str]) -> Question | None:
+    def spot(key: str) -> Spot:
+        frame, x, y = map(int, query[key].split(","))
+        return Spot(frame, (x, y))
+
+    with suppress(KeyError, ValueError):
+        if path == "/frame":
+            return Question(query["film"], int(query["frame"]))
+        if path == "/cell":
+            pointing = Pointing(spot("start"), spot("end"), closely=query["closely"] == "true")
+            return Question(query["film"], pointing)
+    return None

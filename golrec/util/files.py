@@ -232,7 +232,7 @@ def lies_within(path: Path, root: Path) -> bool:
 
 
 def check_readable(path: Path) -> None:
-    """Refuse a file outside the project, if reading is confined to that; else depend on it.
+    """Depend on a file. Refuse a dangling link, or a file outside a project that confines reading.
 
     Call it before looking at all, so that no message tells what lies outside.
     """
@@ -243,6 +243,10 @@ def check_readable(path: Path) -> None:
             name = excerpt(path.name, 200)
             raise InputError(f"{name} lies outside the project ({root}), or in .git")
     depend_on(path)
+    for link in (path, *path.parents):
+        if os.path.islink(link) and not os.path.exists(link):
+            target = excerpt(os.readlink(link), 200)
+            raise InputError(f"{excerpt(link.name, 200)} is a link to {target}, which is missing")
 
 
 def parse_toml(text: str) -> dict[str, Any]:

@@ -17,6 +17,7 @@ def drag_finger(page, start, end):
         x, y = (a + (b - a) * step / 4 for a, b in zip(start, end, strict=True))
         kind = "touchMove" if step else "touchStart"
         tools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    page.wait_for_timeout(150)  # or it is a fling, which the next tap would only stop
     tools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     tools.detach()
 

@@ -14,7 +14,7 @@ from golrec.jobs.panels import load_content
 from golrec.jobs.request import figure_request
 from golrec.preview.film import Film
 from golrec.preview.mistakes import located
-from golrec.preview.pointer import pointed_at
+from golrec.preview.pointer import Pointer, Pointing, Spot
 from golrec.util.dependencies import Dependencies
 
 WANDERING = [
@@ -30,6 +30,10 @@ WANDERING = [
 
 def film_of(pattern, **options):
     return Film(load_content(figure_request(pattern, options)))
+
+
+def pointed_at(pointer, frame, pixel, closely=True):
+    return pointer.facts(Pointing(Spot(frame, pixel), Spot(frame, pixel), closely))
 
 
 def pixels_of(film, number):
@@ -75,7 +79,8 @@ def test_the_pointer_finds_the_oracles_cells_far_away():
     film, shift = film_of("bo$2bo$3o!", start=4 * 10**17, ticks=4, cell=3), 10**17
     height, width, _ = pixels_of(film, 1).shape
     places = [(x, y) for x in range(0, width, 3) for y in range(2, height, 3)]
-    found = [pointed_at(film, 1, place, place) for place in places]
+    pointer = Pointer(film)
+    found = [pointed_at(pointer, 1, place) for place in places]
     alive = {tuple(json.loads(each["cell"])) for each in found if each["words"] == "alive (glider)"}
     assert alive == oracle.moved(oracle.after(oracle.GLIDER, 1), shift, shift)
 
@@ -90,18 +95,73 @@ def test_the_pointer_finds_the_oracles_cells_far_away():
 )
 def test_the_pointer_agrees_with_the_picture(options):
     film = film_of("random", size="12x12", theme="mono", **options)
-    number, seen = film.frame_count // 2, set()
+    number, seen, pointer = film.frame_count // 2, set(), Pointer(film)
     white = pixels_of(film, number)[..., 0]
     places = np.random.default_rng(1).integers(1, np.array(white.shape) - 1, (400, 2)).tolist()
     for y, x in places:
         around, found = (
             white[y - 1 : y + 2, x - 1 : x + 2],
-            pointed_at(film, number, (x, y), (x, y)),
+            pointed_at(pointer, number, (x, y)),
         )
         if found and around.min() == around.max() in (0, 255):
             assert found["words"].split()[0] == ("alive" if white[y, x] else "dead"), (x, y)
             seen.add((found["panel"], found["words"]))
     assert len(seen) == 2 * len(film.panels)
+
+
+def words_at(film, frame, closely=True):
+    """What the pointer says of each cell, in a film of 4 pixels a cell."""
+    pointer, (height, width, _) = Pointer(film), pixels_of(film, frame).shape
+    pixels = [(x, y) for x in range(1, width, 4) for y in range(1, height, 4)]
+    found = filter(None, (pointed_at(pointer, frame, pixel, closely) for pixel in pixels))
+    return {tuple(json.loads(each["cell"])): each["words"] for each in found}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "rule", "words"),
+    [
+        ("2o$2o!", "Life", "alive (block)"),
+        ("2o$2o!", "HighLife", "alive (still life of 4 cells)"),
+        ("3o!", "HighLife", "alive (oscillator of period 2)"),
+        ("bo$2bo$3o!", "HighLife", "alive (spaceship of period 4)"),
+        ("3o!", "Star Wars", "state 1"),
+    ],
+)
+def test_an_object_without_a_name_is_told_by_its_kind(pattern, rule, words):
+    film = film_of(pattern, rule=rule, cell=4, view=(-1, -1, 5, 5), start=0, ticks=2)
+    for closely in (False, True):
+        said = words_at(film, 0, closely).values()
+        assert {each for each in said if not each.startswith("dead")} == {words}
+
+
+def test_the_pointer_names_a_piece_wherever_it_has_gone():
+    place = [
+        {"pattern": "bo$2bo$3o!", "name": "Scout"},
+        {"pattern": "2o$2o!", "at": (10, 0), "name": "Rock"},
+        {"pattern": "2o$2o!", "at": (10, 8)},
+    ]
+    film = film_of(None, place=place, cell=4, view=(-1, -1, 14, 12), ticks=9, step=1)
+    said = words_at(film, 8)
+    scout = {cell for cell, words in said.items() if words == "alive (glider), piece Scout"}
+    assert scout == oracle.after(oracle.GLIDER, 8)
+    assert (said[10, 0], said[10, 8]) == ("alive (block), piece Rock", "alive (block)")
+
+
+@pytest.mark.parametrize(
+    ("link", "options"),
+    [
+        ("a.toml", {"pattern": "a.toml"}),
+        ("a.rle", {"pattern": "a.rle"}),
+        ("parts", {"pattern": "parts/a.rle"}),
+        ("look.toml", {"pattern": "glider", "theme": "look.toml"}),
+        ("Own.rule", {"pattern": "glider", "rule": "Own"}),
+        ("a.ttf", {"pattern": "glider", "font": "a.ttf", "caption": "A"}),
+    ],
+)
+def test_a_link_that_dangles_is_called_that(link, options):
+    Path(link).symlink_to("gone")
+    with pytest.raises(golrec.GolrecError, match=f"'{link}' is a link to 'gone', which is missing"):
+        film_of(**options)
 
 
 SCENE = """# [[shot]]

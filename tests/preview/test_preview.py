@@ -8,11 +8,13 @@ import socket
 import subprocess
 import sys
 from base64 import b64decode
+from contextlib import closing
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
+from helpers.browser import choose_speed, drag_finger, drag_mouse, on_slider
 from PIL import Image
 
 import golrec
@@ -38,14 +40,15 @@ expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
-def serve():
+def serve(monkeypatch):
     """Starts a preview, and gives its process, which has its `address`."""
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(Path("config").resolve()))
     processes = []
 
-    def start(*arguments, **settings):
-        opens = [] if "env" in settings else ["--no-open"]
+    def start(*arguments, program=("-m", "golrec"), **settings):
+        opens = [] if "BROWSER" in os.environ else ["--no-open"]
         process = subprocess.Popen(
-            [sys.executable, "-m", "golrec", "preview", *arguments, *opens],
+            [sys.executable, *program, "preview", *arguments, *opens],
             **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | settings,
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
@@ -53,11 +56,35 @@ def serve():
         process.address = process.stdout.readline().strip()
         return process
 
+    monkeypatch.delenv("BROWSER", raising=False)
     yield start
     for process in processes:
-        process.send_signal(signal.SIGINT)
-        more, said = process.communicate(timeout=30)
-        assert (process.returncode, more) == (130, "") and "Traceback" not in said, said
+        if process.returncode is None:
+            said = stop(process)
+            assert "Traceback" not in said, said
+
+
+def stop(process):
+    """Press Ctrl-C, and return what it has said."""
+    process.send_signal(signal.SIGINT)
+    more, said = process.communicate(timeout=30)
+    assert (process.returncode, more) == (130, ""), said
+    return said
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def get(address, path="/", query=None, host=None):
+    """Return the status and the body. By default it asks as the address does."""
+    parts = urlsplit(address)
+    with closing(http.client.HTTPConnection(parts.netloc)) as connection:
+        target = f"{path}?{parts.query if query is None else query}"
+        connection.request("GET", target, headers={"Host": parts.netloc if host is None else host})
+        response = connection.getresponse()
+        return response.status, response.read().decode()
 
 
 @pytest.fixture
@@ -127,7 +154,7 @@ def test_it_plays_on_through_a_save_and_a_still(serve, open_page):
     wait_for_frame(page, 4)
 
 
-def test_a_mistake_shows_over_the_last_picture_until_it_is_mended(serve, open_page, scene):
+def test_a_mistake_shows_with_the_last_picture_until_it_is_mended(serve, open_page, scene):
     save("a.toml", SCENE.replace("cell = 10", "cell = ten"))
     page = open_page(serve("a.toml").address, **PAUSED)
     alert = page.get_by_role("alert")
@@ -196,59 +223,211 @@ def test_the_pointer_gives_cells_panels_and_boxes(serve, open_page):
     expect(page.locator("#cell")).to_have_text("[1, 0]deadPanel 1")
     page.mouse.down()
     move(0, -1, -2)
-    expect(page.locator("#box code")).to_have_text("[-1, -2, 3, 3]")
+    expect(page.locator("#selection code")).to_have_text("[-1, -2, 3, 3]")
     move(1, 0, 1)  # a box stays in its panel
     page.mouse.up()
-    expect(page.locator("#box code")).to_have_text("[1, 0, 7, 2]")
+    expect(page.locator("#selection code")).to_have_text("[1, 0, 7, 2]")
     button(page, "Copy").click()
     expect(button(page, "Copied")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()") == "[1, 0, 7, 2]"
     assert button(page, "Play").is_visible()
 
 
-def test_it_answers_only_its_own_address_and_serves_no_file(serve, scene, cli):
-    address = urlsplit(serve("a.toml").address)
-    assert address.hostname == "127.0.0.1"
+def on_cell(page, x, y, view=(-2, -2, 12, 10)):
+    """Where on the screen the middle of a cell is, in a picture that has only this view."""
+    box, (left, top, width, height) = page.locator("canvas").bounding_box(), view
+    across, down = (x + 0.5 - left) / width, (y + 0.5 - top) / height
+    return box["x"] + across * box["width"], box["y"] + down * box["height"]
 
-    def status(path, host=address.netloc):
-        connection = http.client.HTTPConnection(address.netloc)
-        connection.request("GET", path, headers={"Host": host})
-        with connection.getresponse() as response:
-            connection.close()
-            return response.status
 
-    assert status("/") == 200
-    for host in (f"example.test:{address.port}", "127.0.0.1:1", f"{address.netloc}.test", ""):
-        assert status("/", host) == status("/news", host) == 403
-    for path in ("/a.toml", "/../a.toml", f"/{Path('a.toml').resolve()}", "/page.js", "/frame/a/b"):
-        assert status(path) == 404
-    assert status("/frame/unknown/0") == 204
+@pytest.mark.parametrize(("press", "drag"), [("click", drag_mouse), ("tap", drag_finger)])
+def test_every_control_obeys_a_mouse_and_a_finger(serve, open_page, scene, press, drag):
+    save("a.toml", SCENE.replace("seconds = 1", "seconds = 800").replace("caption", "# caption"))
+    settings = {"has_touch": True, "permissions": ["clipboard-read", "clipboard-write"]}
+    page = open_page(serve("a.toml").address, **settings)
+    press_at = page.mouse.click if press == "click" else page.touchscreen.tap
+    kept = page.locator("#selection code")
+    expect(button(page, "Pause")).to_be_visible()
+    press_at(*on_cell(page, 2, 1))
+    expect(button(page, "Play")).to_be_visible()
+    expect(page.locator("#cell")).to_have_text("[2, 1]alive (glider)")
+    page.mouse.move(0, 0)
+    expect(kept).to_have_text("[2, 1]")
+    for name, then in [
+        ("Copy", button(page, "Copied")),
+        ("Shot 2", page.get_by_text("Generation 8")),
+        ("Step back", page.get_by_text("Generation 7")),
+        ("Play", button(page, "Pause")),
+        ("Pause", button(page, "Play")),
+        ("Step forward", page.get_by_text("Generation 8")),
+    ]:
+        getattr(button(page, name), press)()
+        expect(then).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == "[2, 1]"
+    drag(page, on_slider(page, 8), on_slider(page, 3))
+    expect(page.get_by_text("Generation 3")).to_be_visible()
+    drag(page, on_cell(page, 7, 5), on_cell(page, -1, 0))
+    expect(kept).to_have_text("[-1, 0, 9, 6]")
+    choose_speed(page, 2, press)
+    expect(page.get_by_label("Speed")).to_have_value("4")
+
+
+def test_tab_leads_to_copy_and_the_shots(serve, open_page, scene):
+    """Where the clipboard is refused, as it may be within an editor."""
+    refuse = "navigator.clipboard.writeText = () => Promise.reject()"
+    page = open_page(serve("a.toml").address, script=refuse, **PAUSED)
+    page.locator("canvas").click()
+    expect(button(page, "Copy")).to_be_visible()
+    for key in [*["Tab"] * 6, "Enter"]:
+        page.keyboard.press(key)
+    expect(button(page, "Press Ctrl+C")).to_be_visible()
+    assert page.evaluate("String(getSelection())") == page.inner_text("#selection code") != ""
+    for key in ["Tab", "Tab", "Space"]:
+        page.keyboard.press(key)
+    expect(page.get_by_text("Generation 8")).to_be_visible()
+
+
+def test_a_drag_keeps_its_first_cell_while_the_camera_moves(serve, open_page):
+    first, second = (0, 0, 12, 10), (6, 3, 12, 10)
+    shots = (f"[[shot]]\nto = {to}\nview = {[*view]}\n" for to, view in [(1, first), (2, second)])
+    save("a.toml", 'pattern = "block"\ncell = 20\n' + "".join(shots))
+    page = open_page(serve("a.toml").address, **PAUSED)
+    wait_for_frame(page, 0)
+    page.mouse.move(*on_cell(page, 1, 2, first))
+    page.mouse.down()
+    page.keyboard.press("End")
+    wait_for_frame(page, -1)
+    page.mouse.move(*on_cell(page, 15, 9, second))
+    page.mouse.up()
+    expect(page.locator("#selection code")).to_have_text("[1, 2, 15, 8]")
+
+
+def test_objects_are_searched_for_at_length_only_in_a_pause(serve, open_page):
+    view = (-2, -2, 12, 10)
+    page = open_page(serve("gosper", "--view={},{},{},{}".format(*view)).address)
+    expect(button(page, "Pause")).to_be_visible()
+    for x in range(3):
+        with page.expect_request("**/cell?*") as asked:
+            page.mouse.move(*on_cell(page, x, 0, view))
+        assert asked.value.url.endswith("closely=false")
+    with page.expect_request("**/cell?*closely=true"):
+        page.keyboard.press("Space")
+
+
+def test_beside_an_editor_all_that_matters_stays_in_sight(serve, open_page):
+    tall = 'pattern = "glider"\nview = [0, 0, 12, 40]\ncell = 20\n'
+    tall += "".join(f"[[shot]]\nto = {to}\n" for to in range(1, 21))
+    save("a.toml", tall)
+    page = open_page(serve("a.toml").address, viewport={"width": 420, "height": 640}, **PAUSED)
+    button(page, "Shot 20").click()
+    expect(page.get_by_text("Generation 19")).to_be_visible()
+    save("a.toml", tall + "view = 3")
+    for part in ("#mistake", "canvas", "#controls", "#pointer"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    assert page.locator("canvas").bounding_box()["height"] > 100
+
+
+def test_any_number_of_pages_work_even_through_a_long_load(serve, browser):
+    save("a.toml", 'pattern = "blinker"')
+    address = serve("a.toml").address
+    with browser.new_context(**PAUSED) as one_browser:  # whose pages share six connections
+        *pages, seventh = [one_browser.new_page() for _ in range(7)]
+        for page in pages:
+            page.goto(address)
+        for page in pages:
+            expect(page.locator("span")).to_have_text("Generation 0")
+        save("a.toml", ENDLESS + "start = 100_000_000")
+        for page in pages:
+            expect(page.get_by_role("status")).to_have_text("Loading…")
+            page.keyboard.press("End")  # a frame that cannot be drawn yet
+        seventh.goto(address)
+        save("a.toml", 'pattern = "blinker"\nstart = 20')
+        for page in pages:
+            expect(page.locator("span")).to_have_text("Generation 21")
+        expect(seventh.locator("span")).to_have_text("Generation 20")
+
+
+FAULTY = """
+import golrec.cli
+from golrec.preview.film import Film
+
+make, draw = Film.__init__, Film.picture
+Film.__init__ = lambda film, content: make(film, content) if content.name != "Toad" else 1 / 0
+Film.picture = lambda film, number: draw(film, number) if number != 1 else [][0]
+golrec.cli.main()
+"""
+
+
+def test_a_fault_of_golrecs_own_shows_and_it_goes_on(serve, open_page):
+    save("a.toml", 'pattern = "toad"')
+    process = serve("a.toml", program=("-c", FAULTY))
+    page = open_page(process.address, **PAUSED)
+    alert = page.get_by_role("alert")
+    expect(alert).to_contain_text("golrec itself failed (ZeroDivisionError")
+    save("a.toml", 'pattern = "glider"')
+    wait_for_frame(page, 0)
+    expect(alert).to_be_hidden()
+    page.keyboard.press("ArrowRight")
+    expect(alert).to_contain_text("IndexError")
+    page.keyboard.press("ArrowRight")
+    wait_for_frame(page, 2)
+    assert stop(process).count("Traceback") == 2
+
+
+def test_it_answers_only_with_its_secret_and_serves_no_file(serve, scene, cli):
+    address = serve("a.toml").address
+    port, token = urlsplit(address).port, urlsplit(address).query
+    assert address.startswith(f"http://127.0.0.1:{port}/?token=") and not Path("config").exists()
+    for path in ("/", "/state"):
+        for host in (None, "127.0.0.1:1", "localhost:8080", "localhost", "[::1]:8080"):
+            assert get(address, path, host=host)[0] == 200
+        for host in (f"example.test:{port}", "localhost.test", f"127.0.0.1:{port}.test", ""):
+            assert get(address, path, host=host)[0] == 403
+        for query in ("", "token=", token[:-1], "token=%C3%A9"):
+            status, words = get(address, path, query)
+            assert status == 403 and "golrec preview printed" in words and token not in words
+    for path in ("/a.toml", "/../a.toml", f"/{Path('a.toml').resolve()}", "/page.js", "/frame"):
+        assert get(address, path)[0] == 404
     rows = map(str.split, Path("/proc/net/tcp").read_text().splitlines())
-    listening = [
-        row[1] for row in rows if row[3] == "0A" and row[1].endswith(f":{address.port:04X}")
-    ]
-    assert listening == [f"0100007F:{address.port:04X}"]
-    said = cli("preview", "a.toml", "--port", address.port, status=2).stderr
-    assert f"port {address.port}: Address already in use" in said
+    listening = [row[1] for row in rows if row[3] == "0A" and row[1].endswith(f":{port:04X}")]
+    assert listening == [f"0100007F:{port:04X}"]
+    said = cli("preview", "a.toml", "--port", port, status=2).stderr
+    assert f"port {port}: Address already in use" in said
 
 
-def test_it_opens_a_browser_and_keeps_what_was_piped(serve, open_page, scene):
+def test_a_page_outlives_a_restart_on_a_fixed_port(serve, open_page, scene):
+    port = free_port()
+    process = serve("a.toml", f"--port={port}")
+    page = open_page(process.address.replace("127.0.0.1", "localhost"), **PAUSED)
+    wait_for_frame(page, 0)
+    stop(process)
+    expect(page.get_by_role("status")).to_have_text("golrec has stopped")
+    assert serve("toad", f"--port={port}").address == process.address
+    wait_for_frame(page, 0, "toad")
+    assert Path(f"config/golrec/preview-{port}.token").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_fixed_port_works_where_no_secret_can_be_kept(serve):
+    Path("config").touch()
+    process = serve("toad", f"--port={free_port()}")
+    assert get(process.address)[0] == 200
+    assert "the address will change at a restart" in stop(process)
+
+
+def test_it_opens_a_browser_and_keeps_what_was_piped(serve, open_page, scene, monkeypatch):
     os.mkfifo("opened")
     Path("browser").write_text('#!/bin/sh\necho "$1" > opened')
     Path("browser").chmod(0o755)
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    monkeypatch.setenv("BROWSER", str(Path("browser").resolve()))
     with Path("ship.rle").open() as piped:
-        env = os.environ | {"BROWSER": str(Path("browser").resolve())}
-        process = serve("-", "--theme=look.toml", f"--port={port}", stdin=piped, env=env)
-    assert Path("opened").read_text().strip() == process.address == f"http://127.0.0.1:{port}/"
-    page = open_page(process.address, **PAUSED)
+        process = serve("-", "--theme=look.toml", stdin=piped)
+    opened = Path("opened").read_text().strip()
+    page = open_page(opened, **PAUSED)
+    assert page.url == process.address
+    assert get(opened)[0] == 403  # for another user, who has seen the browser's command line
     save("look.toml", 'alive = "blue"')
     save("b.toml", 'pattern = "ship.rle"\ntheme = "look.toml"')
     wait_for_frame(page, 0, "b.toml")
-    process.send_signal(signal.SIGINT)
-    expect(page.get_by_role("status")).to_have_text("golrec has stopped")
-    process.wait()
 
 
 @pytest.mark.parametrize(

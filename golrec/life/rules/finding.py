@@ -19,7 +19,7 @@ from golrec.life.rules.lifelike import LIFE, NAMED, UnknownRuleError, name_key, 
 from golrec.life.rules.rule import Rule
 from golrec.util import limits
 from golrec.util.errors import InputError
-from golrec.util.files import check_readable
+from golrec.util.files import check_readable, is_confined
 from golrec.util.text import excerpt
 
 if TYPE_CHECKING:
@@ -166,6 +166,8 @@ def _may_read(file: Traversable, folder: Traversable) -> bool:
         if isinstance(file, Path):
             check_readable(file)
     except InputError:
+        if not is_confined():  # so it is a link that dangles
+            raise
         return folder in golly_folders()
     return True
 
