@@ -37,7 +37,7 @@ def manifest_schema() -> Schema:
         # In pyproject.toml, the other tables are not golrec's.
         "if": {"required": ["tool"]},
         "else": table_schema({name: {} for name in tables}),
-        "definitions": {**_keys(keys), "entry": _settings(keys)},
+        "definitions": {**_keys(keys), "entry": _for_taplo(_settings(keys), entry["$ref"])},
     }
 
 
@@ -51,7 +51,29 @@ def _reference(name: str) -> Schema:
 
 def _keys(parsers: Mapping[str, Parser[Any]]) -> dict[str, Schema]:
     schemas = {name: parser.schema for name, parser in parsers.items()}
-    return schemas | {"panel": {**schemas["panel"], "items": _settings(PANEL_KEYS, is_panel=True)}}
+    schemas["panel"] = {**schemas["panel"], "items": _settings(PANEL_KEYS, is_panel=True)}
+    return {name: _for_taplo(schema, f"#/definitions/{name}") for name, schema in schemas.items()}
+
+
+def _for_taplo(schema: Schema, pointer: str, help: str = "") -> Schema:
+    """Return a schema that takes the same values, with what Taplo's language server looks for.
+
+    That goes one level of `items` too deep. So a list's items get its help, and a table is also its
+    own `items`, which a validator applies to no table.
+    """
+    schema, help = dict(schema), schema.get("description", help)
+    if "items" in schema:
+        schema["items"] = _for_taplo({"description": help, **schema["items"]}, f"{pointer}/items")
+    if "anyOf" in schema:
+        forms = enumerate(schema["anyOf"])
+        schema["anyOf"] = [_for_taplo(form, f"{pointer}/anyOf/{n}", help) for n, form in forms]
+    if "properties" in schema:
+        schema["items"] = {"$ref": pointer}
+        schema["properties"] = {
+            key: _for_taplo(value, f"{pointer}/properties/{key}")
+            for key, value in schema["properties"].items()
+        }
+    return schema
 
 
 def _settings(names: Iterable[str], is_panel: bool = False) -> Schema:

@@ -3,6 +3,8 @@
 import json
 import re
 import tomllib
+from functools import reduce
+from operator import getitem
 
 import pytest
 from helpers import ROOT
@@ -124,6 +126,24 @@ def test_whatever_golrec_takes_the_schema_takes(path):
 def test_a_wrong_value_is_rejected_by_both(line):
     scene = tomllib.loads(line)
     assert not is_taken(scene) and not SCENE.is_valid(scene)
+
+
+@pytest.mark.parametrize(
+    ("path", "words"),
+    [
+        ("animation 0 0 trails", SPECS["trails"].help),
+        ("animation 0 0 shot 0 0 mark 0 0 text", "A label"),
+        ("animation 0 0 panel 0 0 place 0 0 at 0", "[x, y]"),
+    ],
+)
+def test_help_is_also_where_taplo_looks_for_it(path, words):
+    """Its language server has a list's index twice in the path of a key."""
+    schema = MANIFEST.schema
+    for step in path.split():
+        schema = schema["items"] if step == "0" else schema["properties"][step]
+        if pointer := schema.get("$ref"):
+            schema = reduce(getitem, pointer.split("/")[1:], MANIFEST.schema)
+    assert words in schema["description"]
 
 
 def test_every_key_has_a_description():
