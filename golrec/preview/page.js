@@ -113,7 +113,8 @@ const POINTER_POLL = 15; // milliseconds
 const REST = 5; // while the film plays, the pointer rests this many times as long as it has worked
 let pointer = null; // its last event, while it is over the picture
 let press = null; // the event, the film and the spot at which it went down; and whether it has moved
-let pointed = null; // what the server said of the pointer
+let lastQuery = null; // about the pointer
+let pointed = null; // what the server said of it
 let selected = null; // and of the last press
 
 // Return a frame and the pixel of an event, as the server takes them.
@@ -130,7 +131,6 @@ async function askAboutCells(query, isStale) {
 }
 
 async function followPointer() {
-  let lastQuery;
   async function point() {
     if (!pointer || !shown) return;
     const end = spotOf(pointer), start = press?.isDrag ? press.spot : end;
@@ -173,6 +173,7 @@ function showOutlines() {
 }
 
 canvas.removeEventListener("click", playOrPause);
+canvas.addEventListener("pointerenter", (event) => { pointer = event; });
 canvas.addEventListener("pointerdown", (event) => {
   if (event.button !== 0) return;
   canvas.setPointerCapture(event.pointerId);
@@ -196,7 +197,7 @@ canvas.addEventListener("pointerup", (event) => {
 canvas.addEventListener("lostpointercapture", () => { press = null; });
 canvas.addEventListener("pointerleave", (event) => {
   if (event.pointerType === "touch") return; // a finger hides what it points at, until it has left
-  pointer = null;
+  pointer = pointed = lastQuery = null;
   showPointed();
 });
 new ResizeObserver(showOutlines).observe(find("#stage"));
