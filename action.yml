@@ -49,6 +49,10 @@ runs:
         if [[ $CHECK == true ]]; then command+=(--check); fi
         if [[ -n $GALLERY ]]; then command+=("--gallery=$GALLERY"); fi
 
+        # In a container, this Python is not where it was built to find its own library.
+        if [[ $RUNNER_OS == Linux ]]; then
+          export LD_LIBRARY_PATH=${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+        fi
         "$PYTHON" -I -m venv "$RUNNER_TEMP/golrec"
         python=$RUNNER_TEMP/golrec/bin/python
         if [[ $RUNNER_OS == Windows ]]; then python=$RUNNER_TEMP/golrec/Scripts/python; fi

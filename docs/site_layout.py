@@ -34,6 +34,6 @@ def on_files(files, config):
             paths += [new for new in dict.fromkeys(linked_from(path)) if new not in paths]
     names = [path.relative_to(ROOT).as_posix() for path in paths]
     manual = [name for name in names if re.fullmatch(r"docs/.*\.md", name)]
-    config.nav = [{"Overview": "README.md"}, *manual, "outputs/README.md"]
+    config.nav = [{"Overview": "README.md"}, *manual, "outputs/README.md", "CHANGELOG.md"]
     of_theme = [file for file in files if file.src_dir != config.docs_dir]
     return Files([*of_theme, *(File(name, str(ROOT), config.site_dir, False) for name in names)])

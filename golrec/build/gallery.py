@@ -5,7 +5,8 @@ Images and links are Markdown's own, since MkDocs and MyST do not follow the pat
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
@@ -37,33 +38,52 @@ def _image_of(job: Job) -> Output | None:
 
 
 def gallery(page: Path, jobs: Sequence[Job], about: Callable[[Output], str]) -> str:
-    def link(output: Output) -> str:
-        path = Path(os.path.relpath(output.path, page.parent)).as_posix()
-        return quote(path, safe="/+,=@", errors="replace")  # MyST decodes no image's path
-
-    def entry(output: Output) -> str:
-        name = _as_text(output.path.name)
-        return name if output.is_folder else f"[{name}]({link(output)})"  # sites have no folders
-
-    lines = ["# Gallery", "", SIGNATURE]  # MkDocs takes a title only from the first line
-    groups: dict[object, list[Job]] = {}
+    groups: dict[object, list[Job]] = {}  # the jobs of one animation, in its several themes
     for job in jobs:
         groups.setdefault(job.subject, []).append(job)
+    uses = Counter(_name_of(group[0]) for group in groups.values())
+    lines = ["# Gallery", "", SIGNATURE]  # MkDocs takes a title only from the first line
     for group in groups.values():
         first = group[0]
-        name = first.content.name or first.outputs[0].path.stem
-        alt = _as_text(first.alt or f"{name}: {about(first.outputs[0])}")
-        images = [(job, image) for job in group if (image := _image_of(job))]
-        is_dark = {image: theme_of(job.content.scene.look).is_dark for job, image in images}
-        dark = next((image for image in is_dark if is_dark[image]), None)
-        light = next((image for image in is_dark if not is_dark[image]), None)
-        lines += ["", f"## {_as_text(name)}", "", f"<p>{_as_text(about(first.outputs[0]))}</p>", ""]
-        for _, image in images:
-            shown = f"![{alt}]({link(image)})"
-            if "%" in link(image):
-                warn(f"MyST will not find {image.path.name}; give it a plain ASCII path for Sphinx")
-            if dark and image == light:
-                shown = _PAIR.format(dark=link(dark), light=shown)
-            lines += [] if light and image == dark else [shown]
-        lines += ["", " · ".join(entry(output) for job in group for output in job.outputs)]
+        name, description = _name_of(first), about(first.outputs[0])
+        heading = name if uses[name] == 1 else f"{name} ({_path_from(page, first.outputs[0])})"
+        lines += ["", f"## {_as_text(heading)}", "", f"<p>{_as_text(description)}</p>", ""]
+        lines += _images(page, group, alt=first.alt or f"{name}: {description}")
+        lines += ["", " · ".join(_link(page, output) for job in group for output in job.outputs)]
     return "\n".join(lines) + "\n"
+
+
+def _name_of(job: Job) -> str:
+    return job.content.name or job.outputs[0].path.stem
+
+
+def _path_from(page: Path, output: Output) -> str:
+    return Path(os.path.relpath(output.path, page.parent)).as_posix()
+
+
+def _address(page: Path, output: Output) -> str:
+    return quote(_path_from(page, output), safe="/+,=@", errors="replace")  # MyST decodes none
+
+
+def _link(page: Path, output: Output) -> str:
+    name = _as_text(output.path.name)
+    return name if output.is_folder else f"[{name}]({_address(page, output)})"  # sites serve none
+
+
+def _images(page: Path, group: Sequence[Job], alt: str) -> Iterator[str]:
+    """Yield a picture for each job that has one. A light and a dark one are made a pair."""
+    is_dark = {}
+    for job in group:
+        if image := _image_of(job):
+            is_dark[image] = theme_of(job.content.scene.look).is_dark
+    dark = next((image for image in is_dark if is_dark[image]), None)
+    light = next((image for image in is_dark if not is_dark[image]), None)
+    for image in is_dark:
+        address = _address(page, image)
+        if "%" in address:
+            warn(f"MyST will not find {image.path.name}; give it a plain ASCII path for Sphinx")
+        shown = f"![{_as_text(alt)}]({address})"
+        if dark and image == light:
+            yield _PAIR.format(dark=_address(page, dark), light=shown)
+        elif not (light and image == dark):
+            yield shown

@@ -17,6 +17,8 @@ import yaml
 from helpers import ROOT
 from helpers.browser import choose_speed, drag_mouse, on_slider
 from markdown_it import MarkdownIt
+from mkdocs.config import load_config
+from mkdocs.structure.files import Files
 
 MKDOCS = """
 site_name: Life
@@ -246,6 +248,24 @@ def test_the_sites_gallery_has_its_title_and_one_pulsar(site, open_page):
         switch_scheme(page)
 
 
+def test_serving_the_site_watches_all_that_it_is_made_of():
+    config = load_config(str(ROOT / "mkdocs.yml"))
+    files = config.plugins.on_files(Files([]), config=config)
+    watched = [Path(path) for path in (config.docs_dir, *config.watch)]
+    assert files.get_file_from_path("outputs/gosper.gif")
+    for file in files:
+        assert any(map(Path(file.abs_src_path).is_relative_to, watched)), file.src_uri
+
+
+def test_no_two_headings_of_a_gallery_are_alike(cli):
+    entries = [("toad", 4, "a/x.png"), ("block", 4, "y.png"), ("toad", 5, "b/x.png")]
+    entry = '[[animation]]\npattern = "{}"\ncell = {}\noutputs = ["{}"]\n'
+    write({"golrec.toml": "".join(entry.format(*each) for each in entries)})
+    cli("build", "--gallery", "page.md")
+    headings = re.findall("## (.*)", Path("page.md").read_text(encoding="utf-8"))
+    assert headings == ["Toad (a/x.png)", "Block", "Toad (b/x.png)"]
+
+
 def test_the_docs_build_strictly_and_a_reader_meets_one_variant(site, open_page):
     for file in site.rglob("*.html"):
         for source in re.findall(r'<img[^>]* src="([^":#]*)["#]', file.read_text(encoding="utf-8")):
@@ -283,12 +303,14 @@ def test_the_action_passes_its_inputs_as_data(inputs, extra, arguments):
     action = yaml.safe_load((ROOT / "action.yml").read_text(encoding="utf-8"))
     step = action["runs"]["steps"][-1]
     python = Path("golrec/bin/python")  # stands in for both Pythons, and notes what it is told
-    write({python: '#!/bin/sh\nprintf "%s\\n" "$@" >> told'})
+    script = '[ "$LD_LIBRARY_PATH" = golrec/lib:own ] && printf "%s\\n" "$@" >> told'
+    write({python: f"#!/bin/sh\n{script}"})
     python.chmod(0o755)
     values = {f"inputs.{k}": inputs.get(k, v["default"]) for k, v in action["inputs"].items()}
     values["steps.python.outputs.python-path"] = str(python)
     env = {name: values[value.strip("${} ")] for name, value in step["env"].items()}
     env |= {"GITHUB_ACTION_PATH": "/action", "RUNNER_TEMP": ".", "PATH": os.environ["PATH"]}
+    env |= {"RUNNER_OS": "Linux", "LD_LIBRARY_PATH": "own"}
     done = subprocess.run(["bash", "-eo", "pipefail", "-c", step["run"]], env=env)
     assert "${{" not in step["run"] and done.returncode == (0 if arguments else 2)
     if arguments:
