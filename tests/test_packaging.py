@@ -71,7 +71,7 @@ def without_threads(*arguments):
 
 def test_an_export_needs_no_thread():
     """It is large enough that both the engine and the GIF's coder ask for threads."""
-    options = {"size": "3500x3500", "view": "0,0,500,500", "cell": 1, "step": 8, "ticks": 80}
+    options = {"size": "3500x3500", "view": "0,0,500,500", "cell": 1, "step": 8, "ticks": 160}
     flags = (f"--{name}={value}" for name, value in options.items())
     without_threads("export", "random", *flags, "--gif=alone.gif")
     golrec.export("random", "usual.gif", **options)

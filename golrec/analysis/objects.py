@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice, product
@@ -374,7 +374,7 @@ def _near(cells: Cells, active: Cells, generations: int) -> Cells:
     """Return the cells that a glider from the active ones might reach, and some more."""
     side = max(_LEAST_NEAR, generations // 2)
     squares, own = (
-        replace(each, xs=each.xs // side, ys=each.ys // side) for each in (cells, active)
+        Cells(each.xs // side, each.ys // side, each.states) for each in (cells, active)
     )
     own = own.in_reading_order()
     around = Cells.joined([own.moved(*way) for way in product((-1, 0, 1), repeat=2)])

@@ -45,9 +45,6 @@ class AnsiFile(StreamExporter):
         self.file.write(_frame(shown, self._clock).encode())
         self.end_frame()
 
-    def finish(self) -> None:
-        self.write_ending()
-
     def write_ending(self) -> None:
         self.file.write((_record(end=True) + "\r\n").encode())
 

@@ -140,6 +140,9 @@ class StreamExporter(Exporter):
     def end_frame(self) -> None:
         self.frame_ends.append(self.file.tell())
 
+    def finish(self) -> None:
+        self.write_ending()
+
     def write_ending(self) -> None:
         """Complete a file that holds the frames of `frame_ends`."""
 

@@ -54,9 +54,6 @@ class Cast(StreamExporter):
         self._shown = shown.screen
         self._clock.advance(shown.seconds)
 
-    def finish(self) -> None:
-        self.write_ending()
-
     def write_ending(self) -> None:
         # This event gives the last frame its time. A newline here would scroll the picture.
         self._event(f"\x1b[{self._figure.height};{self._figure.width}H{ansi.SHOW_CURSOR}")

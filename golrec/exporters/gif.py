@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _THREADS = 2
 _QUEUE_LENGTH = 5  # patches; the same with threads and without, since results decide later trials
 _WORTH_A_THREAD = 2_000  # bytes a patch
+_WORTH_IMPORTING_THREADS = 150_000  # bytes so far
 _SAMPLE = 20_000  # pixels that are compared to estimate how many have changed
 
 # Flags of the file format.
@@ -84,7 +85,7 @@ class Gif(AnimatedImage):
             self._write_patch(self._queue.popleft())
 
     def _start(self, trials: _Trials) -> _Trials:
-        if self._last_patch_size < _WORTH_A_THREAD:
+        if self._last_patch_size < _WORTH_A_THREAD or self.file.tell() < _WORTH_IMPORTING_THREADS:
             results = trials()  # while its pixels are in the processor's cache
             return lambda: results
         from golrec.util.threads import Threads

@@ -48,9 +48,6 @@ class Svg(StreamExporter):
             self._last = markup
         self._clock.advance(shown.seconds)
 
-    def finish(self) -> None:
-        self.write_ending()
-
     def write_ending(self) -> None:
         self._put("</g></svg>")
         frames = len(self.frame_ends)

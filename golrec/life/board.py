@@ -47,7 +47,7 @@ class Board(NamedTuple):
     def ghost_depth(self, wanted: int) -> int:
         """Return how many generations one band of ghost cells stays true for."""
         if self.kind in "PT":
-            return min(wanted, self.box.width, self.box.height)
+            return min(wanted, *self.box.size)
         # Across a twist an asymmetric rule would run mirrored, and corners have no deeper image.
         return 1
 
@@ -76,19 +76,21 @@ class Board(NamedTuple):
         """Return the cells of the board that these are images of, however far outside they lie."""
         if self.kind == "P":
             return cells
-        box, lap = self.box, 2 * (self.width * self.height if self.shift else 1)
-        xs, ys = (
-            (places - edge) % (lap if self.shift else lap * side) + edge if side else places.copy()
-            for places, edge, side in (
-                (cells.xs, box.x, self.width),
-                (cells.ys, box.y, self.height),
-            )
-        )
+        box = self.box
+        xs = self._within_a_lap(cells.xs, box.x, self.width)
+        ys = self._within_a_lap(cells.ys, box.y, self.height)
         for _ in range(2):  # a twist or a shift may carry a cell over the other pair of edges
             for across, down in ((1, 0), (0, 1)):
                 while (out := xs >= box.right if across else ys >= box.bottom).any():
                     xs[out], ys[out] = self.seen_at(xs[out], ys[out], across, down)
         return Cells(xs, ys, cells.states)
+
+    def _within_a_lap(self, places: Ints, edge: int, side: int) -> Ints:
+        """Return coordinates without the whole laps after which the board's copies repeat."""
+        if not side:
+            return places.copy()
+        lap = 2 * (self.width * self.height if self.shift else side)
+        return (places - edge) % lap + edge
 
     def _images(self, xs: Ints, ys: Ints) -> Iterator[tuple[Ints, Ints]]:
         if self.on_sides:
@@ -125,8 +127,9 @@ def parse_board(text: str) -> Board | None:
     if not parts:
         raise refuse("write :P, :T, :K, :C or :S and a size, as in :T30,20")
     kind, width, height = parts[1], int(parts[2]), int(parts[6] or parts[2])
-    twists = bool(parts[3] or parts[5]), bool(parts[7] or parts[9])
-    shifts = int(parts[4] or 0), int(parts[8] or 0)
+    twist_across, twist_down = bool(parts[3] or parts[5]), bool(parts[7] or parts[9])
+    shift_across, shift_down = int(parts[4] or 0), int(parts[8] or 0)
+    twists, shifts = (twist_across, twist_down), (shift_across, shift_down)
     if max(width, height) > limits.BOARD_SIDE:
         raise refuse(f"a side is at most {limits.BOARD_SIDE:,} cells")
     if kind == "S" and width != height:
@@ -138,10 +141,12 @@ def parse_board(text: str) -> Board | None:
     if all(shifts) or (any(shifts) and kind not in "TK"):
         raise refuse("only :T and :K have a shift, and on one pair of edges")
     if kind == "K":
-        on_sides = not twists[0]
-        if shifts[not on_sides]:
+        on_sides = not twist_across
+        if shift_across if on_sides else shift_down:
             raise refuse("a Klein bottle's shift must be on its twisted edges")
         # Golly shifts by 1 whatever the amount, and only along an even side.
         shifted = any(shifts) and (height if on_sides else width) % 2 == 0
-        return Board(kind, width, height, int(shifted), on_sides)
-    return Board(kind, width, height, sum(shifts), bool(shifts[1])) if width or height else None
+        return Board(kind, width, height, 1 if shifted else 0, on_sides)
+    if not (width or height):
+        return None
+    return Board(kind, width, height, shift_across or shift_down, on_sides=bool(shift_down))

@@ -17,8 +17,8 @@ _MOST_HASHED = 100_000  # cells; a larger body is hashed by its population and b
 def expanded(body: Body) -> Cells:
     """Return a body's cells for an edit, unless it is a tree that holds too many."""
     if isinstance(body, Tree):
-        mend = "a macrocell pattern so large can only stay as it is"
-        limits.check(body.population, limits.EXPANDED_CELLS, "cells to move one by one", mend)
+        advice = "a macrocell pattern so large can only stay as it is"
+        limits.check(body.population, limits.EXPANDED_CELLS, "cells to move one by one", advice)
     return body.cells()
 
 
@@ -51,9 +51,9 @@ def grid(body: Body, box: Box) -> Bytes:
 
 def digest(body: Body) -> int:
     """Return a hash that is the same for the same cells, in either form."""
-    outline = body.population, body.bounds()
-    if body.population > _MOST_HASHED or max(map(abs, outline[1] or [0])) > limits.COORDINATE:
-        return hash(outline)
+    bounds = body.bounds()
+    if body.population > _MOST_HASHED or (bounds and bounds.reach > limits.COORDINATE):
+        return hash((body.population, bounds))
     cells = body.cells().in_reading_order()
     return hash((cells.xs.tobytes(), cells.ys.tobytes()))
 

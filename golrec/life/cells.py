@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,14 +11,15 @@ from golrec.util import limits
 from golrec.util.arrays import Array, Bytes, Ints
 from golrec.util.geometry import Box
 
+_ROW_FACTOR = 0x61C8864680B583EB  # odd, and such that places under 10^9 cells apart never collide
+_LARGEST_IN_64_BITS = 1 << 62  # of numbers that are still to be added
 
-@dataclass(frozen=True, eq=False)
+
 class Cells:
-    """Distinct cells in any order. State 1 is alive; higher states are dying."""
+    """Distinct cells in any order, which never change. State 1 is alive; higher ones are dying."""
 
-    xs: Ints
-    ys: Ints
-    states: Bytes
+    def __init__(self, xs: Ints, ys: Ints, states: Bytes) -> None:
+        self.xs, self.ys, self.states = xs, ys, states
 
     @classmethod
     def alive(cls, xs: Array | Sequence[int], ys: Array | Sequence[int]) -> Cells:
@@ -76,13 +76,13 @@ class Cells:
         box, xs, ys = self.bounds(), self.xs, self.ys
         for _ in range(degrees // 90 % 4):
             xs, ys = -ys, xs
-        return Cells(xs, ys, self.states).placed_at(*box[:2]) if box else self
+        return Cells(xs, ys, self.states).placed_at(*box.corner) if box else self
 
     def flipped(self, axis: str) -> Cells:
         """Return the cells mirrored in place: "x" swaps left and right, "y" top and bottom."""
         box = self.bounds()
         xs, ys = (-self.xs, self.ys) if axis == "x" else (self.xs, -self.ys)
-        return Cells(xs, ys, self.states).placed_at(*box[:2]) if box else self
+        return Cells(xs, ys, self.states).placed_at(*box.corner) if box else self
 
     def placed_at(self, x: int, y: int) -> Cells:
         """Return the cells moved so that the top-left corner of their bounds is at (x, y)."""
@@ -122,20 +122,20 @@ class Cells:
 
     def places(self) -> Ints:
         """Return a number for each cell's place. That of a sum of places is the sum of theirs."""
-        # Wraps around. With this odd factor, places under 10^9 cells apart never collide.
-        places: Ints = self.ys * 0x61C8864680B583EB + self.xs
+        places: Ints = self.ys * _ROW_FACTOR + self.xs  # it may wrap around
         return places
 
     def dots(self, box: Box, zoom: int) -> tuple[Ints, Ints]:
         """Return the row and column of each cell among the `zoom` x `zoom` squares of `box`."""
-        exact = np.int64 if max(map(abs, box)) < 1 << 62 else object
+        exact = np.int64 if max(map(abs, box)) < _LARGEST_IN_64_BITS else object
         rows = (np.asarray(self.ys, exact) - box.y) // zoom
         columns = (np.asarray(self.xs, exact) - box.x) // zoom
         return np.asarray(rows, np.int64), np.asarray(columns, np.int64)
 
     def density(self, box: Box, zoom: int) -> Array:
         """Return the population of each `zoom` x `zoom` square of `box`, which holds them all."""
-        (rows, columns), height, width = self.dots(box, zoom), box.height // zoom, box.width // zoom
+        rows, columns = self.dots(box, zoom)
+        height, width = box.height // zoom, box.width // zoom
         return np.bincount(rows * width + columns, minlength=height * width).reshape(height, width)
 
     def to_grid(self, box: Box) -> Bytes:

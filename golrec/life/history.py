@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from math import inf
-from operator import itemgetter
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from golrec.life.cells import NO_CELLS, Cells
 from golrec.life.pattern import Pattern
 from golrec.life.quadtree import Tree, combined
 from golrec.life.world import World
-from golrec.util.arrays import Array, Bytes, Ints
+from golrec.util.arrays import Array, Bytes
 from golrec.util.geometry import Box
 
 _MOST_CHECKPOINTS = 48
@@ -41,8 +41,15 @@ class Edit(NamedTuple):
 CLEAR = Edit(lambda: NO_CELLS, clears_first=True)
 
 
-_Log = list[tuple[int, Edit]]  # by generation; a list is only ever appended to
-_generation = itemgetter(0)
+class _LoggedEdit(NamedTuple):
+    """An edit, and when it was made."""
+
+    generation: int
+    edit: Edit
+
+
+_Log = list[_LoggedEdit]  # by generation; a list is only ever appended to
+_generation = attrgetter("generation")
 
 
 class History:
@@ -68,25 +75,22 @@ class History:
     @property
     def edited(self) -> bool:
         """Whether there is an edit at or before the present generation."""
-        return bool(self._log) and self._log[0][0] <= self.world.generation
+        return bool(self._log) and self._log[0].generation <= self.world.generation
 
     @property
     def edits_ahead(self) -> bool:
-        return bool(self._log) and self._log[-1][0] > self.world.generation
-
-    @property
-    def checkpoint_count(self) -> int:
-        return len(self._checkpoints)
+        return bool(self._log) and self._log[-1].generation > self.world.generation
 
     def edit(self, change: Edit, continues: bool = False) -> None:
         """Change the present, and forget the future. One undo takes back all that `continues`."""
-        self.seek(now := self.world.generation)
+        now = self.world.generation
+        self.seek(now)
         world = self._edited_world(self.world, change)
         if not continues:
             self._undoable.append((self._log, len(self._log), now))
         if self.edits_ahead:
             self._log = self._log[: bisect_right(self._log, now, key=_generation)]
-        self._log.append((now, change))
+        self._log.append(_LoggedEdit(now, change))
         self._forget_after(now)
         if self._running.generation == now:
             self.world = world
@@ -114,8 +118,10 @@ class History:
 
     def _replace_log(self, log: _Log) -> None:
         pairs, self._log = zip_longest(self._log, log), log
-        if differing := next((pair for pair in pairs if pair[0] is not pair[1]), None):
-            self._forget_after(min(entry[0] for entry in differing if entry))
+        for old, new in pairs:
+            if old is not new:
+                self._forget_after(min(entry.generation for entry in (old, new) if entry))
+                return
 
     def _forget_after(self, generation: int) -> None:
         """Drop what was worked out past a generation whose edits have changed."""
@@ -151,9 +157,12 @@ class History:
                     self.world = self._edited_world(running, _combined(edits))
                 return
             if edits:
-                self._keep(pattern := running.pattern())
+                pattern = running.pattern()
+                self._keep(pattern)
                 self._restore(_edited_pattern(pattern, _combined(edits)), is_edited=True)
-            stops = [target, *map(_generation, self._log[later : later + 1])]
+            stops = [target]
+            if later < len(self._log):
+                stops.append(self._log[later].generation)
             if target - now > _LONG_JUMP and self._spacing < inf:
                 stops.append(target - _RUN_UP)
             self.world = self._running
@@ -226,7 +235,7 @@ def _overlaid(world: World, cells: Cells) -> World:
     covered = _states_at(world, cells)
     if covered is None:
         return World(_edited_pattern(world.pattern(), Edit(cells.cells)))
-    return _OverlaidWorld(world, cells, (cells.states != 0).astype(np.int64) - (covered != 0))
+    return _OverlaidWorld(world, cells, covered)
 
 
 def _states_at(world: World, cells: Cells) -> Bytes | None:
@@ -250,11 +259,12 @@ class _OverlaidWorld(World):
 
     _overlay = _born = _died = NO_CELLS
 
-    def __init__(self, world: World, cells: Cells, growth: Ints) -> None:
-        """`growth` is what each of the cells adds to the population: 1, 0 or -1."""
+    def __init__(self, world: World, cells: Cells, covered: Bytes) -> None:
+        """`covered` has the state that each of the cells replaces."""
         vars(self).update(vars(world))
         self._overlay = Cells.joined([self._overlay.without(cells), cells])
-        born, died = cells.picked(growth > 0), cells.picked(growth < 0)
+        born = cells.picked((cells.states != 0) & (covered == 0))
+        died = cells.picked((cells.states == 0) & (covered != 0))
         self._born, self._died = (
             Cells.joined([self._born.without(died), born.without(self._died)]),
             Cells.joined([self._died.without(born), died.without(self._born)]),

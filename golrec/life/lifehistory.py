@@ -41,6 +41,8 @@ _STATES = {"History": 7, "Super": 26}
 _BOUNDARY = 6
 _LIVE = frozenset(range(1, 26, 2))
 _TRACELESS = frozenset(range(13, 26, 2))
+_ERASED_BY_BOUNDARY = frozenset({7, 8, *range(13, 26)})
+_VANISHING_LABEL = 14
 _DIES_AS = {1: 2, 3: 4, 5: 4, 7: 8, 9: 10, 11: 12}  # any other as 0
 _BORN_AS = {4: 3, _BOUNDARY: _BOUNDARY, 8: 7}  # any other takes after its parents
 # A label, the neighbours that change it, and what it becomes.
@@ -52,6 +54,7 @@ _LABELS = {
     24: (_LIVE | {14, 18}, 18),
 }
 _NOTICED = _LIVE | {_BOUNDARY, 14, 18, 20, 22}  # by a neighbour
+_GOLDEN_ANGLE = 0.382  # turns; hues that are so far apart stay distinct for longest
 _COLORS = {
     1: (60, 200, 80),
     2: (40, 60, 140),
@@ -74,32 +77,35 @@ class _Annotated:
     ground_is_fixed = False
 
     def __init__(self, base: LifeLike, states: int) -> None:
-        self.base, self.states, neighbors = base, states, base.neighbors
-        self.inputs = (CENTER, *(1 << bit for bit in range(9) if neighbors >> bit & 1))
+        self.base, self.states = base, states
+        self.inputs = (CENTER, *(1 << bit for bit in range(9) if base.neighbors & (1 << bit)))
         blocks = map(sum, product(*((0, bit) for bit in self.inputs)))
         self.root: _Node = 0, bytes(base.table[block] for block in blocks), frozenset()
 
     def follow(self, node: _Node, depth: int, state: int) -> _Node | int:
         cell, table, around = node
         half = len(table) // 2
-        table = table[half:] if state % 2 else table[:half]
+        table = table[half:] if state in _LIVE else table[:half]
+        is_super = self.states == _STATES["Super"]
         if not depth:
             cell = state
-        elif state == _BOUNDARY or (cell % 2 == 0 and self.states > 7 and state in _NOTICED):
+        elif state == _BOUNDARY or (is_super and cell not in _LIVE and state in _NOTICED):
             around |= {state}  # nothing else matters to a live cell, or in History
         return (cell, table, around) if half > 1 else _next_state(cell, bool(table[0]), around)
 
 
 def _next_state(cell: int, lives: bool, around: frozenset[int]) -> int:
     """Return what a cell becomes, where the base rule says whether it `lives`."""
-    if _BOUNDARY in around and (cell in (7, 8) or cell >= 13):
+    if _BOUNDARY in around and cell in _ERASED_BY_BOUNDARY:
         return 0
-    if cell % 2:
+    if cell in _LIVE:
         return cell if lives and _BOUNDARY not in around else _DIES_AS.get(cell, 0)
     if lives:
         return _BORN_AS.get(cell) or _child_of(around & _LIVE)
+    if cell == _VANISHING_LABEL:
+        return 0
     causes, changed = _LABELS.get(cell, ((), cell))
-    return 0 if cell == 14 else cell if around.isdisjoint(causes) else changed
+    return cell if around.isdisjoint(causes) else changed
 
 
 def _child_of(parents: frozenset[int]) -> int:
@@ -112,7 +118,7 @@ def _child_of(parents: frozenset[int]) -> int:
 
 def _color(state: int) -> tuple[int, int, int]:
     """Return a state's colour. Past History's, a live state and the next share a hue."""
-    hue = (state + 1) // 2 * 0.382 % 1
+    hue = (state + 1) // 2 * _GOLDEN_ANGLE % 1
     levels = hsv_to_rgb(hue, 0.55, 1) if state % 2 else hsv_to_rgb(hue, 0.7, 0.45)
     red, green, blue = (round(255 * level) for level in levels)
     return _COLORS.get(state, (red, green, blue))
@@ -129,7 +135,8 @@ def rule(base: LifeLike = LIFE, suffix: str = "History") -> Rule:
 
     name, states = _name(base) + suffix, range(1, _STATES[suffix])
     colors = {state: _color(state) for state in states}
-    return LookupRule(name, name, _Annotated(base, states.stop), colors, tuple(states[::2]), True)
+    live, transitions = tuple(states[::2]), _Annotated(base, states.stop)
+    return LookupRule(name, name, transitions, colors, live, has_annotations=True)
 
 
 def split(name: str, folders: Sequence[Traversable] = ()) -> tuple[Rule, str] | None:

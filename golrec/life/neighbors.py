@@ -21,7 +21,7 @@ def next_states(world: World, box: Box) -> Bytes:
     assert isinstance(rule, LifeLike)
     blocks = sum(view.astype(np.intp) << bit for bit, view in _shifted(grid == 1))
     alive, now = np.frombuffer(rule.table, np.uint8)[blocks], grid[1:-1, 1:-1].astype(np.intp)
-    older = (now + (now > 0)) % rule.states
+    older = np.where(now > 0, (now + 1) % rule.states, 0)
     return _on_board(world, box, np.where((now < 2) & (alive == 1), 1, older).astype(np.uint8))
 
 
@@ -74,9 +74,8 @@ def _with_surroundings(world: World, box: Box) -> Bytes:
 def _states_at(world: World, xs: Ints, ys: Ints) -> Bytes:
     states = np.zeros(xs.shape, np.uint8)
     # A shifted edge shows both ends of a side at once, so each quarter of the board is read alone.
-    quarters = 2 * (xs < 0) + (ys < 0)
-    for quarter in range(4):
-        if (here := quarters == quarter).any():
+    for across, down in product((xs < 0, xs >= 0), (ys < 0, ys >= 0)):
+        if (here := across & down).any():
             x, y = xs[here], ys[here]
             box = Box.from_edges(int(x.min()), int(y.min()), int(x.max()) + 1, int(y.max()) + 1)
             states[here] = world.window(box)[y - box.y, x - box.x]

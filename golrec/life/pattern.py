@@ -39,7 +39,7 @@ class PlacedPiece(NamedTuple):
     color: Color | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Pattern:
     """Cells in a rule at one generation, with how they are to be run and where they came from."""
 
@@ -58,7 +58,7 @@ class Pattern:
 
     def __post_init__(self) -> None:
         board, reach = self.board, self.rule.reach
-        if board and reach > 1 and min(board.box.width, board.box.height) < 2 * reach:
+        if board and reach > 1 and min(board.box.size) < 2 * reach:
             raise InputError(
                 f"the board :{board} is too small for a rule of range {reach}: "
                 f"a side must be at least {2 * reach} cells"

@@ -10,7 +10,6 @@ macrocell file, its south-east quarter begins at (0, 1).
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property
 
 import numpy as np
@@ -25,6 +24,8 @@ LEAF_LEVEL = 5
 LEAF = 1 << LEAF_LEVEL
 
 _QUARTER_XS, _QUARTER_YS = np.array([0, 1, 0, 1]), np.array([0, 0, 1, 1])
+_NORTHERN, _SOUTHERN, _WESTERN, _EASTERN = (0, 1), (2, 3), (0, 2), (1, 3)  # quarters
+_BATCH = 4096  # leaves whose cells are listed at once
 _FAR = 1 << 61  # cells; sums of anything less fit 64 bits
 _WIDE_DOT = 1 << 15  # cells; the population of anything narrower fits 32 bits
 
@@ -34,11 +35,11 @@ def aligned(box: Box, zoom: int) -> Box:
     return box.moved(0, -1).snapped(zoom).moved(0, 1)
 
 
-@dataclass(frozen=True, eq=False)
 class Tree:
     """A quadtree, which never changes."""
 
-    levels: Sequence[Array]  # of 32-bit words, from the leaves up; at least two
+    def __init__(self, levels: Sequence[Array]) -> None:
+        self.levels = levels  # of 32-bit words, from the leaves up; at least two
 
     @classmethod
     def of_rows(cls, levels: Iterable[Array]) -> Tree:
@@ -98,27 +99,30 @@ class Tree:
     def _bounds(self) -> Box | None:
         if not self.root:
             return None
-        left = self._gap((0, 2), (1, 3), 0)
-        right = self._gap((1, 3), (0, 2), 2)
-        top = self._gap((0, 1), (2, 3), 1)
-        bottom = self._gap((2, 3), (0, 1), 3)
+        left = self._gap(_WESTERN, _EASTERN, turns=0)
+        top = self._gap(_NORTHERN, _SOUTHERN, turns=1)
+        right = self._gap(_EASTERN, _WESTERN, turns=2)
+        bottom = self._gap(_SOUTHERN, _NORTHERN, turns=3)
         box = self.box
         return Box.from_edges(box.x + left, box.y + top, box.right - right, box.bottom - bottom)
 
     def _gap(self, near: tuple[int, int], far: tuple[int, int], turns: int) -> int:
         """Return the empty distance from one edge, which `turns` of a leaf bring to the left."""
         gap, nodes = 0, [self.root]
-        for table in self.levels[:0:-1]:
+        for table in reversed(self.levels[1:]):
             rows = table.take(nodes, axis=0).tolist()
             closest = {row[corner] for row in rows for corner in near} - {0}
-            gap = 2 * gap + (not closest)
-            nodes = list(closest or {row[corner] for row in rows for corner in far} - {0})
+            gap *= 2
+            if not closest:
+                gap += 1
+                closest = {row[corner] for row in rows for corner in far} - {0}
+            nodes = list(closest)
         overlaid = _grids(np.bitwise_or.reduce(self.levels[0][nodes]))[0]
         return gap * LEAF + int(np.rot90(overlaid, turns).any(axis=0).argmax())
 
     def cells(self) -> Cells:
-        mend = "only a macrocell file (.mc) can hold so many"
-        limits.check(self.population, limits.LIVE_CELLS, "live cells", mend)
+        advice = "only a macrocell file (.mc) can hold so many"
+        limits.check(self.population, limits.LIVE_CELLS, "live cells", advice)
         box = self.bounds() or Box(0, 0, 1, 1)
         limits.check_coordinate(box.reach)
         parts = [Cells.alive(xs, ys) for xs, ys, _ in self._dots(box, 1)]
@@ -180,8 +184,8 @@ class Tree:
         columns, rows = places & (LEAF - 1), places >> LEAF_LEVEL & (LEAF - 1)
         sizes = self._populations[0] * used
         firsts = np.cumsum(sizes) - sizes
-        for start in range(0, len(leaves), 4096):
-            part = slice(start, start + 4096)
+        for start in range(0, len(leaves), _BATCH):
+            part = slice(start, start + _BATCH)
             counts = sizes[leaves[part]]
             picks = spread(firsts[leaves[part]], counts)
             yield xs[part].repeat(counts) + columns[picks], ys[part].repeat(counts) + rows[picks]
@@ -202,7 +206,8 @@ def combined(operation: Callable[..., Array], *trees: Tree) -> Tree:
     *tables, leaves = zip(*(tree.levels[::-1] for tree in grown), strict=True)
     nodes, levels = np.array([[tree.root for tree in grown]]), []
     for of_each in tables:
-        quarters = np.stack([*map(lambda table, places: table[places], of_each, nodes.T)], axis=2)
+        pairs = zip(of_each, nodes.T, strict=True)
+        quarters = np.stack([table[places] for table, places in pairs], axis=2)
         nodes, places = _distinct(quarters.reshape(-1, len(trees)))
         levels.append(places.reshape(-1, 4))
     rows = operation(*(table[places] for table, places in zip(leaves, nodes.T, strict=True)))

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from golrec.life.board import Board
 from golrec.life.bodies import Body
 from golrec.life.cells import Cells
-from golrec.life.engines import Engine, tiles
-from golrec.life.engines.hashlife import HashLife, OutOfWorkError
+from golrec.life.engines import Engine, OutOfWorkError, tiles
 from golrec.life.engines.tiles import Tiles
 from golrec.life.pattern import Pattern
 from golrec.life.rules.lifelike import LifeLike
@@ -21,10 +21,15 @@ from golrec.util.arrays import Array, Bytes
 from golrec.util.errors import InputError, WorldTooLargeError
 from golrec.util.geometry import Box
 
+if TYPE_CHECKING:
+    from golrec.life.engines.hashlife import HashLife
+
 _SMALL_TREE = 2_000_000  # cells; a larger tree is not expanded unless HashLife fails at it
 _SHORTEST_JUMP = 64  # generations; fewer are simply run, on the engine at hand
 _FIRST_STRETCH = 50_000  # work on tiles before HashLife is first thought of
 _MOST_ON_TRUST = 1_000_000  # work that HashLife is lent for the generations ahead
+_WORK_AHEAD_A_LOAN, _WORK_DONE_A_LOAN = 48, 12  # on tiles, for each unit that HashLife is lent
+_WORTH_A_TRIAL = 8 * _FIRST_STRETCH  # work that the whole run would take on tiles
 _TILE_LOAN, _CELL_LOAN = 160, 0.5  # the least for each that is worth carrying them to HashLife
 
 
@@ -70,6 +75,8 @@ class World:
         return self._hashlife
 
     def _new_hashlife(self, body: Body, generation: int) -> HashLife:
+        from golrec.life.engines.hashlife import HashLife  # a short run does without it
+
         assert isinstance(self.rule, LifeLike)
         return HashLife(body, self.rule, generation, self._origin.max_world)
 
@@ -113,12 +120,8 @@ class World:
 
         It is counted, never timed, and is the same with that module.
         """
-        tiled = 0 if isinstance(self._engine, HashLife) else self._engine.work
+        tiled = 0 if self._engine is self._hashlife else self._engine.work
         return self._retired_work + tiled + (self._hashlife.work if self._hashlife else 0)
-
-    @property
-    def engine_name(self) -> str:
-        return "hashlife" if isinstance(self._engine, HashLife) else "tiles"
 
     def bounds(self) -> Box | None:
         return self._engine.bounds()
@@ -166,8 +169,8 @@ class World:
         while self.generation < target:
             if isinstance(self._engine, Tiles):
                 self._stretch_on_tiles(self._engine, target)
-            elif isinstance(self._engine, HashLife):
-                self._leap(self._engine, target)
+            elif self._hashlife:
+                self._leap(self._hashlife, target)
 
     def _advance_skipping_cycles(self, target: int) -> None:
         """Advance where HashLife cannot help. A world that has come round need not run on."""
@@ -191,10 +194,10 @@ class World:
         if self.work < self._next_trial or remaining <= 0:
             return
         ahead = remaining * tiles.work_per_generation(engine.tile_count)
-        loan = min(ahead / 48, _MOST_ON_TRUST) + self.work / 12
+        loan = min(ahead / _WORK_AHEAD_A_LOAN, _MOST_ON_TRUST) + self.work / _WORK_DONE_A_LOAN
         self._next_trial = 2 * self.work
         least = max(_TILE_LOAN * engine.tile_count, _CELL_LOAN * engine.population)
-        if loan > least and ahead + self.work > 8 * _FIRST_STRETCH:
+        if loan > least and ahead + self.work > _WORTH_A_TRIAL:
             self._move_to_hashlife(engine, loan)
 
     def _move_to_hashlife(self, engine: Tiles, loan: float) -> None:

@@ -35,6 +35,9 @@ from golrec.util import files
 from golrec.util.errors import InputError, JobError, collecting_notes, warn
 from golrec.util.text import byte_size
 
+_SEEDS = 100_000  # few enough to note one down
+_ADVISED_FRAMES = 100
+
 
 def play(
     source: str,
@@ -51,11 +54,10 @@ def play(
     ]:
         warn(f"play leaves out the scene's {' and '.join(left_out)}; golrec export has all of it")
     scene = scene._replace(figure=FigureOptions(), time=replace(scene.time, time=None))
-    is_staged = bool(
-        scene.shot or scene.mark or any(piece.color for piece in scene.place)
-    )  # for certain cells, so a soup is the export's
+    # Such a scene is written for certain cells, so its soup must be the one that export has.
+    is_staged = bool(scene.shot or scene.mark or any(piece.color for piece in scene.place))
     if scene.world.seed is None:
-        seed = 0 if is_staged else int.from_bytes(os.urandom(4)) % 100_000
+        seed = 0 if is_staged else int.from_bytes(os.urandom(4)) % _SEEDS
         scene = scene._replace(world=replace(scene.world, seed=seed))
     if not unicode:
         if given.get("glyphs") not in (None, "ascii"):
@@ -163,16 +165,18 @@ def _layout_of(
 
     Inline takes only what it needs.
     """
-    rows = max(rows - inline, 1)
+    if inline:
+        rows = max(rows - 1, 1)  # the prompt comes back below it
     colormap = Colormap(scene.look, Pattern(NO_CELLS))  # for its legend alone
     caption_rows = Captions(scene, colormap, columns, in_color).rows_within(rows)
     text_rows = text_row_count(scene.look.status, rows) + caption_rows
     rows -= text_rows
     if inline and board and board.finite:
-        needed = GLYPH_SETS[scene.terminal.glyphs].size_for(board.width, board.height)
-        if needed[0] <= columns and needed[1] <= rows:
-            rows = needed[1]
-            columns = columns if caption_rows else min(columns, max(needed[0], _INLINE_COLUMNS))
+        width, height = GLYPH_SETS[scene.terminal.glyphs].size_for(board.width, board.height)
+        if width <= columns and height <= rows:
+            rows = height
+            if not caption_rows:
+                columns = min(columns, max(width, _INLINE_COLUMNS))
     elif inline:
         rows = min(rows, _INLINE_ROWS)
     return (columns, rows), text_rows
@@ -216,7 +220,7 @@ def export_advice(
     settings |= {
         "view": ",".join(map(str, view)),
         "start": session.generation,
-        "ticks": 100 * (scene.time.step or 1),
+        "ticks": _ADVISED_FRAMES * (scene.time.step or 1),
         "cell": given.get("cell") if session.viewport.zoom == 1 else None,
     }
     return ["To export this view:", _command(source, settings)]

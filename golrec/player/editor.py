@@ -17,7 +17,7 @@ from golrec.life.pattern import Pattern
 from golrec.player.view import Viewport
 from golrec.util import limits
 from golrec.util.errors import InputError, did_you_mean, warn
-from golrec.util.geometry import Box
+from golrec.util.geometry import Box, Point
 from golrec.util.text import excerpt
 
 _MOST_CELLS = 1_000_000  # more could not be drawn anew at each move of the mouse
@@ -31,13 +31,13 @@ class Stamp:
 
     name: str
     cells: Cells  # with the top-left corner at (0, 0)
-    center: tuple[int, int] = (0, 0)
+    center: Point = (0, 0)
 
     @property
     def box(self) -> Box:
         """Where it will land."""
-        _, _, width, height = self.cells.bounds() or Box(0, 0, 0, 0)
-        return Box.centered(width, height).moved(*self.center)
+        bounds = self.cells.bounds() or Box(0, 0, 0, 0)
+        return Box.centered(*bounds.size).moved(*self.center)
 
     def turned(self, degrees: int) -> Stamp:
         return replace(self, cells=self.cells.turned(degrees))
@@ -76,7 +76,7 @@ def _stamp(pattern: Pattern, world: Pattern) -> Stamp:
             f"The stamp has cells in state {top}, but {here} has {world.rule.states} states"
         )
     board = world.board
-    if board and (box.side > board.box.side or min(box[2:]) > min(board.box[2:])):
+    if board and (box.side > board.box.side or min(box.size) > min(board.box.size)):
         raise InputError(
             f"The {box.width}x{box.height} stamp does not fit "
             f"the {board.width}x{board.height} board"
@@ -95,13 +95,13 @@ class Editor:
         """`edit` makes a change, and is told whether it continues the last."""
         self._history, self._viewport, self._edit = history, viewport, edit
         self._board = history.origin.board
-        self.cursor: tuple[int, int] | None = None  # set in edit mode
+        self.cursor: Point | None = None  # set in edit mode
         self.stamp: Stamp | None = None
         self.last_stamp: Stamp | None = None
         self.stroke: int | None = None  # the state that a drag gives to cells
 
     @property
-    def position(self) -> tuple[int, int] | None:
+    def position(self) -> Point | None:
         """What the arrows and the mouse move: the stamp, or else the cursor."""
         return self.stamp.center if self.stamp else self.cursor
 
@@ -117,7 +117,7 @@ class Editor:
         x, y = self.position or self._viewport.center
         dx, dy = across * self._viewport.zoom, down * self._viewport.zoom
         self._go((x + dx, y + dy))
-        if not self._viewport.box().contains(Box(x + dx, y + dy, 1, 1)):
+        if not self._viewport.sees((x + dx, y + dy)):
             self._viewport.move(dx, dy)
 
     def point_at(self, column: int, row: int) -> None:
@@ -130,7 +130,7 @@ class Editor:
             to_x, to_y = to_x + x - left, to_y + y - top
         self._go((to_x, to_y))
 
-    def _go(self, cell: tuple[int, int]) -> None:
+    def _go(self, cell: Point) -> None:
         if self.stamp:
             self.stamp = replace(self.stamp, center=cell)
         else:
@@ -140,15 +140,15 @@ class Editor:
         """Keep the position in view after a zoom. The cursor needs a dot for each cell."""
         if self._viewport.zoom > 1:
             self.cursor = self.stroke = None
-        if self.position and not self._viewport.box().contains(Box(*self.position, 1, 1)):
+        if self.position and not self._viewport.sees(self.position):
             self._viewport.center = self.position
 
     def toggle(self) -> int:
         """Return the new state of the cursor's cell."""
         cell = Box(*(self.cursor or self._viewport.center), 1, 1)
         self._check_room(cell, "That cell is off the board")
-        state = int(not self._history.world.window(cell).any())
-        self._edit(Edit(partial(_line, cell[:2], cell[:2], state)), False)
+        state = 0 if self._history.world.window(cell).any() else 1
+        self._edit(Edit(partial(_line, cell.corner, cell.corner, state)), False)
         return state
 
     def continue_stroke(self, column: int, row: int) -> None:
@@ -179,12 +179,12 @@ class Editor:
     def put_down(self) -> None:
         if stamp := self.stamp:
             self._check_room(stamp.box, "The stamp must lie wholly on the board")
-            self._edit(Edit(partial(stamp.cells.moved, *stamp.box[:2])), False)
+            self._edit(Edit(partial(stamp.cells.moved, *stamp.box.corner)), False)
             self.drop()
 
     def drop(self) -> None:
         self.last_stamp, self.stamp = self.stamp, None
-        if self.cursor and not self._viewport.box().contains(Box(*self.cursor, 1, 1)):
+        if self.cursor and not self._viewport.sees(self.cursor):
             self.cursor = self._viewport.center
 
     def _on_board_in_view(self) -> Box:
@@ -197,7 +197,7 @@ class Editor:
         limits.check_coordinate(box.reach)
 
 
-def _line(start: tuple[int, int], end: tuple[int, int], state: int) -> Cells:
+def _line(start: Point, end: Point, state: int) -> Cells:
     dx, dy = end[0] - start[0], end[1] - start[1]
     along = np.linspace(0, 1, max(abs(dx), abs(dy)) + 1)
     xs, ys = (np.rint(along * length).astype(np.int64) for length in (dx, dy))

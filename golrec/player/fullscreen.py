@@ -28,9 +28,8 @@ def is_usable() -> bool:
 def known_colors(guess: str) -> str:
     """Return the colours that terminfo gives, though it seldom knows of true colour."""
     count = curses.tigetnum("colors")
-    if guess in ("none", "truecolor") or count < 8:
-        return guess if count >= 8 else "none"
-    return "256" if count >= 256 else "16" if count >= 16 else "8"
+    most = next((str(depth) for depth in (256, 16, 8) if count >= depth), "none")
+    return guess if guess in ("none", "truecolor") and most != "none" else most
 
 
 class CursesDisplay:
@@ -48,7 +47,8 @@ class CursesDisplay:
         curses.initscr().refresh()
         with suppress(curses.error):
             curses.curs_set(0)
-        self._terminal.write(_MOUSE_ON * self._has_mouse)
+        if self._has_mouse:
+            self._terminal.write(_MOUSE_ON)
 
     def report_hovering(self, wanted: bool) -> None:
         if self._has_mouse and wanted != self._hovering:
@@ -57,7 +57,8 @@ class CursesDisplay:
 
     def leave(self) -> None:
         self.report_hovering(False)
-        self._terminal.write(_MOUSE_OFF * self._has_mouse)
+        if self._has_mouse:
+            self._terminal.write(_MOUSE_OFF)
         with suppress(curses.error):
             curses.endwin()
 

@@ -38,6 +38,7 @@ _ARROW = re.compile(r"\x1b(?:O|\[[0-9;]*)([A-D])")
 _ARROWS = {"A": "up", "B": "down", "C": "right", "D": "left"}
 _NAMED = {"\x1b": "escape", "\r": "enter", "\n": "enter", "\x7f": "backspace", "\b": "backspace"}
 _MOUSE_ACTIONS = {32: "drag", 35: "move", 64: "wheel-up", 65: "wheel-down"}
+_OLD_RELEASE, _SHIFT_ALT_CTRL = 3, 0b11100  # in a button's number
 _WINDOWS_KEYS = {"H": "\x1b[A", "P": "\x1b[B", "M": "\x1b[C", "K": "\x1b[D"}
 
 # Seconds of silence after which an unfinished sequence is given up.
@@ -72,13 +73,15 @@ class Parser:
             if self._paste:
                 at = self._add_to_paste(self._paste, text, at, events)
             elif _UNFINISHED.match(text, at):
-                rest = text[at:]
-                self._rest = rest[: _LONGEST_KEPT - 1] + rest[_LONGEST_KEPT - 1 :][-1:]
+                self._rest = text[at:]
+                if len(self._rest) > _LONGEST_KEPT:  # its last character may begin its end
+                    self._rest = self._rest[: _LONGEST_KEPT - 1] + self._rest[-1]
                 break
             elif token := _TOKEN.match(text, at):
                 at = token.end()
-                self.status_answers += token[0] == _STATUS_ANSWER
-                if token[0] == _PASTE_BEGIN:
+                if token[0] == _STATUS_ANSWER:
+                    self.status_answers += 1
+                elif token[0] == _PASTE_BEGIN:
                     self._paste, self._paste_bytes = io.StringIO(), 0
                 elif event := _event(token[0]):
                     events.append(event)
@@ -127,19 +130,18 @@ def _event(token: str) -> Event | None:
     if report := re.fullmatch(r"\x1b\[<(\d{1,4});(\d{1,5});(\d{1,5})([Mm])", token):
         return _mouse(int(report[1]), int(report[2]), int(report[3]), report[4] == "m")
     if token.startswith("\x1b[M"):  # from a terminal that knows only the old report
-        button, column, row = (ord(character) - 32 for character in token[3:])
-        return _mouse(0 if button == 3 else button, column, row, button == 3)
+        button, column, row = (ord(character) - ord(" ") for character in token[3:])
+        released = button == _OLD_RELEASE
+        return _mouse(0 if released else button, column, row, released)
     arrow = _ARROW.fullmatch(token)
     return _ARROWS[arrow[1]] if arrow else None
 
 
 def _mouse(button: int, column: int, row: int, released: bool) -> Mouse | None:
     actions = {0: "release" if released else "press", **_MOUSE_ACTIONS}
-    action = actions.get(button & ~0b11100)  # whatever Shift, Alt or Ctrl is held
+    action = actions.get(button & ~_SHIFT_ALT_CTRL)
     return Mouse(action, column - 1, row - 1) if action else None
 
-
-# A question at the foot of the screen, and the answer as it is typed.
 
 _LONGEST_ANSWER = 1000  # characters; no name or number is longer, but a stray paste may be
 

@@ -39,7 +39,7 @@ class Pace:
         """
         if self._rate <= SCREEN_RATE:
             return self._rate
-        return Fraction(SCREEN_RATE - (self._rate % SCREEN_RATE == 0))
+        return Fraction(SCREEN_RATE if self._rate % SCREEN_RATE else SCREEN_RATE - 1)
 
     @property
     def speed(self) -> Fraction:
@@ -48,7 +48,8 @@ class Pace:
 
     def multiply(self, factor: Fraction) -> None:
         rate = self._rate * factor
-        if rate <= _FASTEST if factor > 1 else rate >= self._slowest:
+        is_in_range = rate <= _FASTEST if factor > 1 else rate >= self._slowest
+        if is_in_range:
             self._rate = rate
 
     def take_frame(self) -> int:

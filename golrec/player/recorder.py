@@ -23,6 +23,7 @@ from golrec.util.errors import JobError
 from golrec.util.geometry import Box, ceil_div
 
 _COLUMN_PIXELS = 8
+_MICROSECONDS = 1_000_000
 _LEVELS = 12  # of the viewport's zoom, by when a cell is smaller than a pixel
 _MAGNIFIED_LEVELS = 3  # below those, by when a cell has room for all that it can show
 _SLOWEST_VIDEO = Fraction(30)  # frames a second
@@ -38,13 +39,14 @@ class _ZoomingCells(FittedCells):
 
     def _fitted(self, camera: Camera) -> GlyphGrid:
         for name in glyph_ladder(self._glyph_name):
-            room = GLYPH_SETS[name].dots_in(*self.box[2:])
-            if (size := max(map(ceil_div, camera.box[2:], room))) <= 1:
+            across, down = GLYPH_SETS[name].dots_in(*self.box.size)
+            zoom = max(1, ceil_div(camera.box.width, across), ceil_div(camera.box.height, down))
+            if zoom == 1:
                 break
-        box, times = camera.box, max(1, room[1] // camera.height)
+        box, times = camera.box, max(1, down // camera.height)
         if times > 1:
-            box = Box(box.x, box.y, *(ceil_div(n, times) for n in room))
-        return GlyphGrid(Window(box, max(size, 1)), name, 1, times)
+            box = Box(*box.corner, ceil_div(across, times), ceil_div(down, times))
+        return GlyphGrid(Window(box, zoom), name, 1, times)
 
 
 def _used_size(viewport: Viewport) -> tuple[int, int]:
@@ -177,7 +179,7 @@ class Recorder:
         """Hand on the held frame, whose length is now known."""
         if self._held is None:
             return
-        shown = Fraction(round((now - self._held_since) * 1e6), 10**6)
+        shown = Fraction(round((now - self._held_since) * _MICROSECONDS), _MICROSECONDS)
         seconds = min(max(shown, _SHORTEST_FRAME), max(_LONGEST_PAUSE, self._interval))
         if last:
             seconds = max(seconds, self._interval) + (self._session.scene.time.hold or 0)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial, reduce
 from pathlib import Path
+from typing import NamedTuple
 
 from golrec.analysis.survey import Survey
 from golrec.director.director import targets_of
@@ -35,6 +36,16 @@ RECENT_FRAMES = 10  # whose populations the status line charts
 _MOST_SURVEYED = 200_000  # cells; one generation of more could hold up a frame
 _MOST_TRACKED = 50_000  # cells, among which targets are found for each frame
 _BETWEEN_LOOKS = 10  # generations
+
+
+class _Step(NamedTuple):
+    """An edit that `undo` can take back."""
+
+    number: int
+    generation: int | None
+
+
+_RESTART = _Step(0, None)
 
 
 class Session:
@@ -66,8 +77,7 @@ class Session:
         self.notes: list[str] = []  # warnings, shown after the message
         self.populations: deque[int] = deque(maxlen=RECENT_FRAMES)
         self.changes = 0  # edits and restarts so far
-        # For each step that `undo` can take back, an edit's number and generation, or a restart.
-        self._steps: list[tuple[int, int | None]] = []
+        self._steps: list[_Step] = []
         self._saved = self._being_saved = 0  # the number of the last edit that a file holds
         self.recognition: Recognition | None = Recognition(pattern)  # None while it would be stale
         self._opened = False  # the view has been set on the first generation
@@ -85,11 +95,13 @@ class Session:
 
     @property
     def colormap(self) -> Colormap:
-        return self._themes[0][1]
+        _, colormap = self._themes[0]
+        return colormap
 
     @property
     def theme_name(self) -> str:
-        return self._themes[0][0]
+        name, _ = self._themes[0]
+        return name
 
     @property
     def generation(self) -> int:
@@ -104,7 +116,8 @@ class Session:
         """How long the present frame shows."""
         if self.scripted:
             return self.scripted.seconds
-        return 1 / self.pace.fps + (self.scene.time.hold_first or 0) * self._on_first_frame
+        hold = self.scene.time.hold_first if self._on_first_frame else None
+        return 1 / self.pace.fps + (hold or 0)
 
     def moment(self, camera: Camera) -> Moment:
         if self.scripted:
@@ -246,7 +259,7 @@ class Session:
         if self.changes:
             self.recognition = Recognition(self.pattern)
         if self.history.edited or self.history.edits_ahead:
-            self._steps.append((0, None))
+            self._steps.append(_RESTART)
         self.history.drop_edits()
         self.populations.clear()
         self.changes += 1
@@ -257,7 +270,9 @@ class Session:
     def edit(self, change: Edit, continues: bool = False) -> None:
         self.history.edit(change, continues)
         self.changes, self.recognition = self.changes + 1, None
-        self._steps[len(self._steps) - continues :] = [(self.changes, self.generation)]
+        if continues and self._steps:
+            self._steps.pop()
+        self._steps.append(_Step(self.changes, self.generation))
         self._recognize_anew()
 
     def undo(self) -> None:
@@ -279,20 +294,22 @@ class Session:
 
     def next_theme(self) -> None:
         self._themes.rotate(-1)
-        self.message = f"Theme: {self.theme_name}" + " (not in the recording)" * bool(self.outputs)
+        self.message = f"Theme: {self.theme_name}"
+        if self.outputs:
+            self.message += " (not in the recording)"
 
     def save(self, path: Path) -> None:
         holds_all = self.history.edited and not self.history.edits_ahead
-        self._being_saved = self._steps[-1][0] if holds_all else self._saved
+        self._being_saved = self._steps[-1].number if holds_all else self._saved
         self.saving = Saving(Document.of(self.history.world.pattern()), path)
         self.check_saving()
 
     def unsaved_drawing(self) -> Pattern | None:
         """Go back to just after the last edit, even past restarts, unless a file has that."""
         self.check_saving()
-        while self._steps and self._steps[-1][1] is None:
+        while self._steps and self._steps[-1] == _RESTART:
             self.undo()
-        number, generation = self._steps[-1] if self._steps else (0, None)
+        number, generation = self._steps[-1] if self._steps else _RESTART
         if generation is None or number == self._saved:
             return None
         self.history.seek(generation)

@@ -9,9 +9,10 @@ from golrec.render.text.glyphs import GLYPH_SETS
 from golrec.util.text import columns, plain, wrapped
 
 STATUS_LINES = 2  # the hints and the status
+_GAP = "  "
 _ROOMY = 8  # rows from which the hints get a line of their own
 _LONGEST_NAME = 20  # characters of a stamp's, in the hints
-_BARS = "▁▂▃▄▅▆▇█", "_.-~^"
+_BARS, _ASCII_BARS = "▁▂▃▄▅▆▇█", "_.-~^"
 
 Line = tuple[str, int]
 
@@ -41,7 +42,9 @@ _SECOND_COLUMN = 38
 
 
 def text_row_count(status: bool | None, rows: int) -> int:
-    return ((rows >= _ROOMY) + (rows > 1)) * (status is not False)
+    if status is False or rows <= 1:
+        return 0
+    return STATUS_LINES if rows >= _ROOMY else 1
 
 
 def status_lines(
@@ -58,7 +61,7 @@ def status_lines(
 def _notice(session: Session, width: int) -> list[str]:
     said = wrapped(plain("; ".join(filter(None, [session.message, *session.notes]))), width)
     if prompt := session.prompt:
-        asked = plain(prompt.question + prompt.typed) + "_" * (not prompt.one_key)
+        asked = plain(prompt.question + prompt.typed) + ("" if prompt.one_key else "_")
         return said + wrapped(" ".join(prompt.matches), width) + wrapped(asked, width)
     if session.target is not None and session.jumping:
         return [_fitting([(f"Going to {session.target}", 1), ("esc stops", 2)], width)]
@@ -125,7 +128,8 @@ def _status(session: Session, width: int, unicode: bool, in_color: bool) -> str:
         wording.format(world.generation, world.population)
         for wording in ("Generation {}  Population {}", "Gen {}  Pop {}", "G{} P{}")
     )
-    if columns(everything := _fitting([(long, 1), *facts], 10**6)) <= width:
+    everything = _GAP.join(text for text, _ in [(long, 1), *facts] if text)
+    if columns(everything) <= width:
         return everything
     return _fitting([(short if len(short) <= width else terse, 1), *facts], width)
 
@@ -136,23 +140,25 @@ def _hidden(session: Session, in_color: bool) -> str:
     far, shared = viewport.zoom > 1, not GLYPH_SETS[viewport.glyphs].has_characters_for_cells
     counts = options.counts and (far or shared)
     fates = options.fates and (far or (shared and not in_color))
-    return "] for counts" if counts else "] for fates" if fates else ""
+    if counts:
+        return "] for counts"
+    return "] for fates" if fates else ""
 
 
-def _fitting(parts: Sequence[tuple[str, int]], width: int, gap: str = "  ") -> str:
-    """Join parts in their order. Where room is short, those with the lowest numbers get it."""
-    kept: set[int] = set()
-    room = width + len(gap)
-    for place in sorted(range(len(parts)), key=lambda place: parts[place][1]):
-        needs = columns(parts[place][0]) + len(gap)
-        if parts[place][0] and (needs <= room or not kept):
-            kept.add(place)
+def _fitting(parts: Sequence[tuple[str, int]], width: int) -> str:
+    """Join texts in their order. Each has a rank, and where room is short the lowest get it."""
+    kept: dict[int, str] = {}
+    room = width + len(_GAP)
+    for _, place, text in sorted((rank, place, text) for place, (text, rank) in enumerate(parts)):
+        needs = columns(text) + len(_GAP)
+        if text and (needs <= room or not kept):
+            kept[place] = text
             room -= needs
-    return gap.join(parts[place][0] for place in sorted(kept))
+    return _GAP.join(kept[place] for place in sorted(kept))
 
 
 def _sparkline(populations: Sequence[int], unicode: bool) -> str:
-    bars, recent = _BARS[not unicode], populations or [0]
+    bars, recent = _BARS if unicode else _ASCII_BARS, populations or [0]
     least, span = min(recent), max(max(recent) - min(recent), 1)
     chart = "".join(bars[(n - least) * (len(bars) - 1) // span] for n in recent)
     return chart.rjust(RECENT_FRAMES, bars[0])
@@ -172,7 +178,6 @@ def help_lines(width: int, rows: int) -> list[Line]:
         widest = max(map(len, layout))
         if len(layout) <= rows and widest <= width:
             break
-    padded = [""] * ((rows - len(layout)) // 2) + [
-        " " * ((width - widest) // 2) + line for line in layout
-    ]
-    return [(line, TEXT) for line in [*padded, *[""] * rows][:rows]]
+    above, indent = [""] * ((rows - len(layout)) // 2), " " * ((width - widest) // 2)
+    lines = above + [indent + line for line in layout] + [""] * rows
+    return [(line, TEXT) for line in lines[:rows]]

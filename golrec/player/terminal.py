@@ -28,7 +28,11 @@ PASTE_ON, _PASTE_OFF = "\x1b[?2004h", "\x1b[?2004l"
 ERASE_BELOW = "\r\x1b[K\x1b[C\x1b[J\r"
 
 _POLL = 0.02  # seconds between looks at Windows' keyboard, which cannot be waited for
-_HUNG_UP = 1
+_HUNG_UP = 1  # SIGHUP, which Windows lacks
+_INPUT_FLAGS, _LOCAL_FLAGS, _CHARACTERS = 0, 3, 6  # places in what termios gives
+_READ_BYTES = 4096
+_USUAL_SIZE = 80, 24
+_WITH_256_COLORS = "kitty", "alacritty", "foot", "ghostty"
 _SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGTSTP", "SIGCONT", "SIGWINCH")
 
 
@@ -60,9 +64,7 @@ def color_depth(wanted: str) -> str:
         return "truecolor"
     if sys.platform == "win32" and not term:  # its consoles set no TERM
         return "truecolor"
-    return (
-        "256" if "256" in term or term.endswith(("kitty", "alacritty", "foot", "ghostty")) else "16"
-    )
+    return "256" if "256" in term or term.endswith(_WITH_256_COLORS) else "16"
 
 
 def size() -> tuple[int, int]:
@@ -71,7 +73,7 @@ def size() -> tuple[int, int]:
         columns, rows = os.get_terminal_size(sys.stdout.fileno())
         if columns and rows:
             return columns, rows
-    return 80, 24
+    return _USUAL_SIZE
 
 
 class Terminal:
@@ -142,18 +144,20 @@ class Terminal:
             self._surface.enter()
         if sys.platform != "win32" and self._keyboard is not None:
             modes = termios.tcgetattr(self._keyboard)
-            modes[0] &= ~termios.ICRNL  # or a pasted \r\n would be two lines
-            modes[3] &= ~(termios.ECHO | termios.ICANON)
-            modes[6][termios.VMIN], modes[6][termios.VTIME] = 1, 0
+            modes[_INPUT_FLAGS] &= ~termios.ICRNL  # or a pasted \r\n would be two lines
+            modes[_LOCAL_FLAGS] &= ~(termios.ECHO | termios.ICANON)
+            modes[_CHARACTERS][termios.VMIN], modes[_CHARACTERS][termios.VTIME] = 1, 0
             termios.tcsetattr(self._keyboard, termios.TCSANOW, modes)
-        self.write(PASTE_ON * self.on_screen)
+        if self.on_screen:
+            self.write(PASTE_ON)
 
     def _give_back(self) -> None:
         if not self._taken:
             return
         self._taken = False
         try:
-            self.write(_PASTE_OFF * self.on_screen)
+            if self.on_screen:
+                self.write(_PASTE_OFF)
             self._discard_input(lambda: self._parser.patience > 0)
             if self._surface:
                 self._surface.leave()
@@ -235,7 +239,7 @@ class Terminal:
         sources = [self._alarm] if self._keyboard is None else [self._alarm, self._keyboard]
         ready = select.select(sources, [], [], None if seconds is None else max(seconds, 0))[0]
         if self._alarm in ready:
-            os.read(self._alarm, 4096)
+            os.read(self._alarm, _READ_BYTES)
         return self._keyboard in ready
 
     def _read(self) -> str:
@@ -243,7 +247,7 @@ class Terminal:
             return keys.from_windows(msvcrt.getwch)
         data = b""
         with suppress(OSError):
-            data = os.read(self._keyboard or 0, 4096)
+            data = os.read(self._keyboard or 0, _READ_BYTES)
         if not data:
             self._hung_up = True
             self.ended_by = self.ended_by or _HUNG_UP

@@ -2,14 +2,13 @@
 
 from fractions import Fraction
 from math import floor
-from operator import gt
 
 from golrec.life.quadtree import LEAF
 from golrec.render.frames import Window
 from golrec.render.text.cells import GlyphGrid, magnification
 from golrec.render.text.glyphs import GLYPH_SETS
 from golrec.scene.camera import Camera
-from golrec.util.geometry import Box, ceil_div
+from golrec.util.geometry import Box, Point, Size, ceil_div
 
 _SQUARE_GLYPHS = ("block", "half", "braille")
 _DEEPEST = 110  # zoom levels; each past the last glyph set doubles the cells in a dot
@@ -27,7 +26,7 @@ def glyph_ladder(glyphs: str) -> tuple[str, ...]:
 class Viewport:
     """The player's camera, which zooms through glyph sets and then by powers of two."""
 
-    def __init__(self, glyphs: str, size: tuple[int, int]) -> None:
+    def __init__(self, glyphs: str, size: Size) -> None:
         """`size` is in columns and rows."""
         self.ladder = glyph_ladder(glyphs)
         self.level = self._usual_level = self.ladder.index(glyphs)
@@ -54,29 +53,29 @@ class Viewport:
     def grid(self) -> GlyphGrid:
         return GlyphGrid(Window(self.box(), self.zoom), self.glyphs, 1, self.magnification)
 
-    def box(self, size: tuple[int, int] | None = None) -> Box:
+    def box(self, size: Size | None = None) -> Box:
         """Return what is seen in the window, or in one of another `size`."""
-        room = GLYPH_SETS[self.glyphs].dots_in(*(size or self.size))
-        zoom, times = self.zoom, self.magnification
-        x, y = (at // zoom - n // times // 2 for at, n in zip(self.center, room, strict=True))
-        dots = Box(x, y, *(ceil_div(n, times) for n in room))
+        across, down = GLYPH_SETS[self.glyphs].dots_in(*(size or self.size))
+        (x, y), zoom, times = self.center, self.zoom, self.magnification
+        left, top = x // zoom - across // times // 2, y // zoom - down // times // 2
+        dots = Box(left, top, ceil_div(across, times), ceil_div(down, times))
         # A quadtree's squares begin one row down; see `quadtree.aligned`.
-        return Box(*(edge * zoom for edge in dots)).moved(0, zoom >= LEAF)
+        return Box(*(edge * zoom for edge in dots)).moved(0, 1 if zoom >= LEAF else 0)
 
-    def camera(self, size: tuple[int, int] | None = None) -> Camera:
+    def camera(self, size: Size | None = None) -> Camera:
         """Return `box`, but with only the part of a cell that the last column or row holds."""
         glyphs, box, (columns, rows) = GLYPH_SETS[self.glyphs], self.box(size), size or self.size
         dot = Fraction(self.zoom, self.magnification)
         across = Fraction(columns, glyphs.columns) * glyphs.across
         return Camera(box.x, box.y, across * dot, rows * glyphs.down * dot)
 
-    def cell_at(self, column: int, row: int) -> tuple[int, int]:
+    def cell_at(self, column: int, row: int) -> Point:
         """Return the top-left cell of a character."""
         glyphs, box, times = GLYPH_SETS[self.glyphs], self.box(), self.magnification
         across, down = column // glyphs.columns * glyphs.across, row * glyphs.down
         return box.x + across // times * self.zoom, box.y + down // times * self.zoom
 
-    def character_at(self, x: int, y: int) -> tuple[int, int]:
+    def character_at(self, x: int, y: int) -> Point:
         glyphs, box, times = GLYPH_SETS[self.glyphs], self.box(), self.magnification
         across, down = (x - box.x) // self.zoom * times, (y - box.y) // self.zoom * times
         return across // glyphs.across * glyphs.columns, down // glyphs.down
@@ -94,9 +93,16 @@ class Viewport:
         self.level = 1 - magnification(camera, GLYPH_SETS[self.ladder[0]].dots_in(*self.size))
         if keep_glyphs and self._usual_level:
             self.level = self._usual_level
-        while self.level < _DEEPEST and any(map(gt, camera.box[2:], self.box()[2:])):
+        while self.level < _DEEPEST and not self._has_room_for(camera.box):
             self.level += 1
         self._closest, self.following = min(self._closest, self.level), False
+
+    def _has_room_for(self, cells: Box) -> bool:
+        seen = self.box()
+        return cells.width <= seen.width and cells.height <= seen.height
+
+    def sees(self, cell: Point) -> bool:
+        return self.box().contains(Box(*cell, 1, 1))
 
     def move(self, dx: int, dy: int) -> None:
         self.center = self.center[0] + dx, self.center[1] + dy
@@ -105,10 +111,10 @@ class Viewport:
     def pan(self, across: int, down: int) -> None:
         """Move by about a tenth of the window's height, the same either way."""
         box = self.box()
-        stride = max(1, min(box.width, box.height) // self.zoom // _PANS_A_WINDOW) * self.zoom
+        stride = max(1, min(box.size) // self.zoom // _PANS_A_WINDOW) * self.zoom
         self.move(across * stride, down * stride)
 
-    def zoom_by(self, levels: int, anchor: tuple[int, int] | None = None) -> None:
+    def zoom_by(self, levels: int, anchor: Point | None = None) -> None:
         """Zoom out, or in if negative. The cell at the `anchor` character stays there."""
         before = anchor and self.cell_at(*anchor)
         self.level = min(max(self.level + levels, self._closest), _DEEPEST)
@@ -135,7 +141,7 @@ class Viewport:
         if not box.contains(subject):
             self.center = subject.center
             self.zoom_out_to(subject)
-        elif self.level > self._usual_level and _SHRUNK * subject.side < min(box[2:]):
+        elif self.level > self._usual_level and _SHRUNK * subject.side < min(box.size):
             self.fit(subject)
 
     def zoom_out_to(self, subject: Box) -> None:

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from contextlib import suppress
 from functools import cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from golrec.util.errors import InputError
@@ -19,9 +19,17 @@ _CLASSES = {"L": "L", "R": "R", "AL": "A", "EN": "E", "AN": "N", "ES": "S", "ET"
 _LEFT_TO_RIGHT, _RIGHT_TO_LEFT, _NESTED = 0, 1, 2
 _OPPOSITES = {"LEFT": "RIGHT", "RIGHT": "LEFT", "LESS": "GREATER", "GREATER": "LESS"}
 _TATWEEL, _JOINER = "\u0640", "\u200d"
-_INVISIBLE = re.compile("[\u061c\u200c-\u200f]")
+_LAM_ALEF = "\u0644[\u0622\u0623\u0625\u0627]"  # which are drawn as one
+# A letter's place in a word, by whether it joins the one before and the one after.
+_PLACES = {
+    (False, False): "isolated",
+    (False, True): "initial",
+    (True, True): "medial",
+    (True, False): "final",
+}
+_INVISIBLE = "\u061c\u200c\u200d\u200e\u200f"
 # Syriac, N'Ko and others that join in their own way, and the scripts of India and South-East Asia.
-_NEEDS_SHAPING = re.compile("[\u0700-\u0dff\u1000-\u109f\u1780-\u18af\U0001e900-\U0001e95f]")
+_NEEDS_SHAPING = "[\u0700-\u0dff\u1000-\u109f\u1780-\u18af\U0001e900-\U0001e95f]"
 
 
 class Glyph(NamedTuple):
@@ -59,7 +67,7 @@ def _needs_shaping(character: str) -> bool:
     category = unicodedata.category(character)
     if category == "Lo" and "\u0620" <= character <= "\u06ff":
         return (character, "isolated") not in _forms()
-    return category[0] in "LM" and bool(_NEEDS_SHAPING.match(character))
+    return category[0] in "LM" and bool(re.match(_NEEDS_SHAPING, character))
 
 
 def as_drawn(line: str) -> list[Glyph]:
@@ -72,7 +80,7 @@ def as_drawn(line: str) -> list[Glyph]:
     glyphs = []
     for level, cluster in _reversed_from(_RIGHT_TO_LEFT, _reversed_from(_NESTED, placed)):
         base, marks = cluster[0], cluster[1:]
-        if not _INVISIBLE.match(base):
+        if base not in _INVISIBLE:
             glyphs.append(_mirrored(base) if level == _RIGHT_TO_LEFT else Glyph(base))
         glyphs += map(Glyph, marks)
     return glyphs
@@ -164,13 +172,13 @@ def _forms() -> dict[tuple[str, str], str]:
 
 
 def _joined(line: str) -> str:
-    forms, letters = _forms(), re.findall("(?s)\u0644[\u0622\u0623\u0625\u0627]|.", line)
+    """Return a line with each Arabic letter in the form that its neighbours give it."""
+    forms, letters = _forms(), re.findall(f"(?s){_LAM_ALEF}|.", line)
     links = [
         (one, "initial") in forms and (other, "final") in forms
-        for one, other in zip(["", *letters], [*letters, ""], strict=True)
+        for one, other in pairwise(["", *letters, ""])
     ]
-    places = ("isolated", "initial"), ("final", "medial")
     return "".join(
-        forms.get((letter, places[links[at]][links[at + 1]]), letter)
-        for at, letter in enumerate(letters)
+        forms.get((letter, _PLACES[around]), letter)
+        for letter, around in zip(letters, pairwise(links), strict=True)
     )

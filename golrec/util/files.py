@@ -39,7 +39,8 @@ def check_targets(targets: Iterable[tuple[Path, bool]], inputs: Iterable[Path] =
             raise InputError(f"{path} would overwrite {taken[identity]}")
         taken[identity] = "another output"
         places.append(path.resolve())
-        files += [] if is_folder else [path.resolve()]
+        if not is_folder:
+            files.append(path.resolve())
     if clashes := set(files).intersection(parent for place in places for parent in place.parents):
         raise InputError(f"{min(clashes).name} cannot be both an output and another's folder")
 

@@ -103,14 +103,14 @@ class Font:
     def _find_face(self, character: str) -> tuple[Any, float]:
         """Return the first face that has a character, and its width there in ems."""
         for face in self._faces():
-            look = _look(face, character)
-            if character.isspace() or look != _look(face, _NO_SUCH_CHARACTER):
-                is_blank = not any(look[1]) and unicodedata.category(character)[0] in "LNS"
+            width, pixels = _look(face, character)
+            if character.isspace() or (width, pixels) != _look(face, _NO_SUCH_CHARACTER):
+                is_blank = not any(pixels) and unicodedata.category(character)[0] in "LNS"
                 if is_blank and _is_in_color(face.font_bytes):
                     raise InputError(
                         f"{self._path} has '{character}' only in colour; {_IN_ONE_COLOR}"
                     )
-                return face, face.getlength(character) / face.size
+                return face, width / face.size
         raise InputError(
             f"{self._path or 'the built-in font'} has no '{character}' (U+{ord(character):04X}, "
             f"{unicodedata.name(character, 'unnamed')}); give a font that has it with --font FILE"

@@ -243,6 +243,7 @@ main()
     [
         ("info a.rle --start 4 --search 0 --json", "formats.picture analysis.survey director"),
         ("export a.rle --gif a.gif", "formats.picture exporters.webp build player"),
+        ("export gosper --gif a.gif", "life.engines.hashlife life.engines.kernel util.threads"),
     ],
 )
 def test_a_command_imports_only_what_it_needs(arguments, spared, speedups):

@@ -14,7 +14,7 @@ from helpers.decoders import decode
 from PIL import Image
 
 import golrec
-from golrec.exporters import gif_compression
+from golrec.exporters import gif, gif_compression
 from golrec.render.pixels.raster import Raster, difference
 from golrec.util.geometry import Box
 
@@ -178,6 +178,14 @@ def test_both_paths_write_the_same_file_and_pillow_and_ffmpeg_show_it(both_paths
     raw = subprocess.run(command, capture_output=True, check=True).stdout
     pictures = np.frombuffer(raw, np.uint8).reshape(-1, *wanted[0].shape)
     assert digests(map(visible, pictures)) == digests(wanted * 2)
+
+
+@pytest.mark.native
+def test_threads_change_no_byte(either_path, monkeypatch):
+    golrec.export("random", "alone.gif", ticks=14)
+    monkeypatch.setattr(gif, "_WORTH_IMPORTING_THREADS", 0)
+    golrec.export("random", "threaded.gif", ticks=14)
+    assert Path("threaded.gif").read_bytes() == Path("alone.gif").read_bytes()
 
 
 @pytest.mark.parametrize("pattern", ["blinker", "glider", "gosper"])

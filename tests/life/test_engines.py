@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import golrec
 from golrec.life.board import Board
 from golrec.life.cells import Cells
-from golrec.life.engines import hashlife
+from golrec.life.engines import OutOfWorkError, hashlife
 from golrec.life.pattern import Pattern
 from golrec.life.rules.lifelike import LifeLike, parse_rule
 from golrec.life.world import World, run_to
@@ -128,11 +128,11 @@ def test_distance_costs_no_work():
 def test_a_soup_stays_on_tiles_and_a_gun_does_not():
     engines = set()
     soup = World(golrec.load("random", size="400x400", edges="infinite")._pattern)
-    with progress.watching(lambda _: engines.add(soup.engine_name)):
+    with progress.watching(lambda _: engines.add(type(soup._engine).__name__)):
         soup.advance(2000)
     gun = World(golrec.load("gosper")._pattern)
     gun.advance(10**6)
-    assert (engines, gun.engine_name) == ({"tiles"}, "hashlife")
+    assert (engines, type(gun._engine).__name__) == ({"Tiles"}, "HashLife")
 
 
 def test_a_small_cache_changes_no_result(monkeypatch):
@@ -148,7 +148,7 @@ def test_a_failed_trial_goes_back_to_tiles_even_near_the_limit(monkeypatch):
     def fail(engine, most, work_limit):
         failed_at.append(engine.bounds().area)
         assert len(failed_at) < 9
-        raise hashlife.OutOfWorkError
+        raise OutOfWorkError
 
     failed_at = []
     monkeypatch.setattr(hashlife.HashLife, "leap", fail)

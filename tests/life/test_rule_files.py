@@ -223,4 +223,4 @@ def test_life_needs_none_of_this():
     )
     loaded = {name.rpartition(".")[2] for name in done.stdout.split() if name.startswith("golrec")}
     assert "tiles" in loaded
-    assert not loaded & {"byte_engine", "lookup", "rule_file", "larger_than_life"}
+    assert not loaded & {"byte_engine", "lookup", "rule_file", "larger_than_life", "hashlife"}

@@ -43,7 +43,7 @@ def test_checkpoints_stay_few(monkeypatch):
     monkeypatch.setattr(history, "_WORK_BETWEEN", 0)
     session = start("r-pentomino")
     press(session, "n" * 600 + "g37\r")
-    assert 10 < session.history.checkpoint_count <= 48
+    assert 10 < len(session.history._checkpoints) <= 48
     assert cells(session) == oracle.after(golrec.load("r-pentomino").cells(), 37)
 
 

@@ -8,6 +8,10 @@ from golrec.util.arrays import Array, Bytes
 from golrec.util.geometry import Box
 
 
+class OutOfWorkError(Exception):
+    """HashLife reached the limit of its work. It is as before, but for what it learned."""
+
+
 class Engine(Protocol):
     """A running pattern. For one rule, all engines give the same cells, and differ only in cost."""
 

@@ -46,7 +46,8 @@ class Blocks:
 
     def __init__(self, rule: LookupRule, board: Box | None) -> None:
         self.work, self._credit = 0.0, float(_WORK_ON_TRUST)
-        self._rule, self._inland = rule, board and board.grown(-GENERATIONS - 1)
+        self._rule = rule
+        self._inland = board and board.grown(-GENERATIONS - 1)  # where no edge can be felt
         self._blocks = Numbering(SIDE)  # a word a row
         self._recent = np.zeros(1 << _RECENT_BITS, np.uint64)
         self._forget_outcomes()
@@ -73,14 +74,15 @@ class Blocks:
         """
         try:
             self._load(states, box)
-            age, checked_at, earlier = 0, 0, (self._box, self._grid)
+            age, checked_at, earlier_box, earlier_grid = 0, 0, self._box, self._grid
             while age + GENERATIONS <= generations and self.can_run(self._box, most_cells):
                 self._advance()
                 age += GENERATIONS
-                if self._box == earlier[0] and np.array_equal(self._grid, earlier[1]):
-                    age += (generations - age) // (age - checked_at) * (age - checked_at)
+                if self._box == earlier_box and np.array_equal(self._grid, earlier_grid):
+                    period = age - checked_at
+                    age += (generations - age) // period * period
                 elif age >= 2 * checked_at:
-                    checked_at, earlier = age, (self._box, self._grid)
+                    checked_at, earlier_box, earlier_grid = age, self._box, self._grid
                 yield age
         except _TooVariedError:
             self._credit = 0
@@ -88,7 +90,7 @@ class Blocks:
     def cells(self) -> Cells:
         rows = np.ascontiguousarray(self._blocks.items[self._grid].swapaxes(1, 2))
         states = rows.view(np.uint8).reshape(self._box.height, self._box.width)
-        return Cells.from_grid(states, *self._box[:2])
+        return Cells.from_grid(states, *self._box.corner)
 
     def _load(self, states: Bytes, box: Box) -> None:
         rows = states.view(np.uint64).reshape(box.height // SIDE, SIDE, -1).swapaxes(1, 2)
@@ -104,7 +106,7 @@ class Blocks:
             flat = self._step(flat, width)
         grid = flat[: len(flat) // width * width].reshape(-1, width)
         used = bounding_box(grid != 0) or Box(0, 0, 1, 1)
-        left, top = (start - GENERATIONS - SIDE for start in self._box[:2])
+        left, top = (start - GENERATIONS - SIDE for start in self._box.corner)
         self._grid = cropped(grid, used)
         self._box = Box(*(SIDE * each for each in used)).moved(left, top)
         by_cells = int(np.count_nonzero(grid)) * SIDE**2 * self._rule.work_per_cell

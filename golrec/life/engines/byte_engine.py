@@ -53,9 +53,8 @@ class ByteEngine(Engine):
             raise JobError(f"this rule runs patterns up to {tiling.REACH // 4:,} cells across")
         core, self._depth, home = _layout(cells, rule.reach, board, self._max_cells)
         halo = self._depth * rule.reach
-        self._x, self._y = (
-            start - max(halo, (core - size) // 2) for start, size in (home[::2], home[1::2])
-        )
+        self._x = home.x - max(halo, (core - home.width) // 2)
+        self._y = home.y - max(halo, (core - home.height) // 2)
         self._inside = self._local(board.box) if board else None
         field = self._inside or Box(0, 0, 0, 0).grown(2 * tiling.REACH)
         if board and board.kind != "P":
@@ -97,10 +96,12 @@ class ByteEngine(Engine):
         if self._fills_board or not isinstance(self._rule, LookupRule):
             return
         # The odd generations come first, so that the tiles need not catch up for their sake.
-        self.advance(odd := generations % blocks.GENERATIONS)
+        odd = generations % blocks.GENERATIONS
+        self.advance(odd)
         self._blocks = memory = self._blocks or Blocks(self._rule, self._board and self._board.box)
-        box, most = self.bounds(), min(blocks.MOST_CELLS, self._max_cells // 4)
-        if not (box and memory.can_run(box := box.snapped(blocks.SIDE), most)):
+        bounds, most = self.bounds(), min(blocks.MOST_CELLS, self._max_cells // 4)
+        box = bounds and bounds.snapped(blocks.SIDE)
+        if not (box and memory.can_run(box, most)):
             return
         first, spent = self.generation, memory.work
         for age in memory.run(self.window(box), box, generations - odd, most):
@@ -128,6 +129,7 @@ class ByteEngine(Engine):
     def _step_tiles(self) -> None:
         tiles, awake = self._tiles, self._tiles.changed_since(self._stepped_at)
         area = len(awake) * tiles.side**2
+        # So many changes may be listed. It is negative where there is to be no list.
         room = area // _CELLS_PER_LISTED // 2 if isinstance(self._rule, LookupRule) else -1
         listed = [awake[:0]]
         for slots in tiles.batches(awake):
@@ -140,7 +142,9 @@ class ByteEngine(Engine):
             states ^= flips
             tiles.states[batch] = states
             tiles.changed_at[slots[flips.max(axis=(1, 2)) > 0]] = tiles.clock
-            if room >= 0 and (room := room - int(np.count_nonzero(flips))) >= 0:
+            if room >= 0:
+                room -= int(np.count_nonzero(flips))
+            if room >= 0:
                 listed.append(self._indices(slots, flips != 0))
         self._changed = np.concatenate(listed) if room >= 0 else None
         self.work += _FIXED_WORK + area * self._cell_work
@@ -259,7 +263,7 @@ def _layout(cells: Cells, reach: int, board: Board | None, max_cells: int) -> tu
             break
     depth = max(1, core // _CORE_PER_HALO // reach)
     if board:
-        depth = min(board.ghost_depth(depth), min(board.box[2:]) // reach)
+        depth = min(board.ghost_depth(depth), min(board.box.size) // reach)
         if (span := board.box.side + 2 * depth * reach) < _FITTED_TILES * core:
             return ceil_div(span, max(1, round(span / core))), depth, board.box
     return core, depth, home

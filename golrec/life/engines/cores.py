@@ -167,10 +167,11 @@ class _CoresInC(Cores):
 
     def unpack(self) -> Cells:
         count = self.population()
-        out = np.empty(17 * count, np.uint8)
+        coordinate_bytes = 2 * 8 * count  # all xs and all ys, before the states
+        out = np.empty(coordinate_bytes + count, np.uint8)
         self._read(native.speedups.unpack, out)
-        xs, ys = out[: 16 * count].view(np.int64).reshape(2, count)
-        return Cells(xs, ys, out[16 * count :])
+        xs, ys = out[:coordinate_bytes].view(np.int64).reshape(2, count)
+        return Cells(xs, ys, out[coordinate_bytes:])
 
     def bounds(self) -> Box | None:
         edges = np.empty(4, np.int64)
@@ -191,7 +192,7 @@ class _CoresInC(Cores):
         return dots
 
     def reached_keys(self) -> Ints:
-        room = np.empty(18 * (len(self.keys) + 1), np.int64)  # half of it is scratch
+        room = np.empty(2 * 9 * (len(self.keys) + 1), np.int64)  # 3x3 keys each, and scratch
         return room[: self._read(native.speedups.reached_keys, room)].copy()
 
     def with_halos(self, keys: Ints) -> Words:

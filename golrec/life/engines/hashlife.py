@@ -12,7 +12,7 @@ import numpy as np
 
 from golrec import native
 from golrec.life.bodies import Body
-from golrec.life.engines import Engine
+from golrec.life.engines import Engine, OutOfWorkError
 from golrec.life.engines.tiles import program_in_c
 from golrec.life.quadtree import LEAF, Tree, aligned
 from golrec.life.rules.lifelike import LifeLike
@@ -31,10 +31,6 @@ _SQUARE_WORK, _STEP_WORK, _LOOK_WORK = 2.5, 0.375, 50
 _SQUARES_BETWEEN_PAUSES = 2000
 _COLLECTIONS_A_LEAP = 3
 _FINEST_FINGERPRINT = 1024
-
-
-class OutOfWorkError(Exception):
-    """A leap reached its work limit. The engine is as before, but for what it learned."""
 
 
 class HashLife(Engine):
@@ -77,8 +73,10 @@ class HashLife(Engine):
                 raise OutOfWorkError
             if self.entries > self._capacity:
                 self._collect()
-                if (collections := collections + 1) % _COLLECTIONS_A_LEAP == 0 and exponent:
-                    self._leapt = 1 << (exponent := exponent - 1) >> 1
+                collections += 1
+                if collections % _COLLECTIONS_A_LEAP == 0 and exponent:
+                    exponent -= 1
+                    self._leapt = (1 << exponent) // 2
             if has_landed := self._table.leap(exponent, _SQUARES_BETWEEN_PAUSES):
                 self._tree = None
                 self.generation += 1 << exponent

@@ -30,6 +30,7 @@ from golrec.util.arrays import Array
 
 _LEAF_MASK = square_mask(LEAF)
 _TO_MIDDLE = LEAF // 2 * (STRIDE + 1)
+_INNER_SIXTEENTHS = 3, 6, 9, 12  # the quarters of quarters that touch the middle
 
 _Nodes = tuple[int, ...]
 
@@ -110,15 +111,15 @@ class NodeTable:
     def _leaf(self, bits: int) -> int:
         node = self._leaves.get(bits)
         if node is None:
-            self._bits[node := next(self._unused)] = bits
-            self._leaves[bits] = node
+            node = self._leaves[bits] = next(self._unused)
+            self._bits[node] = bits
         return node
 
     def _join(self, *quarters: int) -> int:
         node = self._branches.get(quarters)
         if node is None:
-            self._quarters[node := next(self._unused)] = quarters
-            self._branches[quarters] = node
+            node = self._branches[quarters] = next(self._unused)
+            self._quarters[node] = quarters
         return node
 
     def _quarters_of(self, nodes: Iterable[int]) -> list[int]:
@@ -126,7 +127,7 @@ class NodeTable:
 
     def _has_margin(self, node: int) -> bool:
         sixteenths = self._quarters_of(self._quarters[node])
-        return not any(each for at, each in enumerate(sixteenths) if at not in (3, 6, 9, 12))
+        return not any(each for at, each in enumerate(sixteenths) if at not in _INNER_SIXTEENTHS)
 
     def _surrounded(self, node: int) -> _Nodes:
         """Return the quarters of a square that has the node in its middle."""
@@ -144,7 +145,7 @@ class NodeTable:
         bits = stitch((of[square[0]], of[square[1]], of[square[2]], of[square[3]]), LEAF)
         for _ in range(generations):
             bits = kernel(bits, _rows) >> STRIDE  # without the spoiled row, it stays short
-        return self._leaf(bits >> _TO_MIDDLE - generations * STRIDE & _LEAF_MASK)
+        return self._leaf((bits >> (_TO_MIDDLE - generations * STRIDE)) & _LEAF_MASK)
 
     def _futures(self, squares: list[_Nodes], level: int) -> list[int]:
         """Return the middles of squares, 2^exponent generations on, where exponent <= level - 2."""

@@ -14,7 +14,6 @@ from golrec.life.board import Board
 from golrec.life.cells import Cells
 from golrec.life.engines import Engine, tiling
 from golrec.life.engines.cores import Cores, cores_of, pack
-from golrec.life.engines.kernel import next_layers, program_for
 from golrec.life.engines.tiling import CORE, EVERYWHERE, HALO, SIDE
 from golrec.life.rules.lifelike import LIFE, LifeLike
 from golrec.util import limits, progress
@@ -23,7 +22,8 @@ from golrec.util.errors import JobError, WorldTooLargeError
 from golrec.util.geometry import Box
 
 _FIXED_WORK, _TILE_WORK = 25, 0.4  # of a generation, in the units of `World.work`
-_EXCHANGE_WORK = 300
+_EXCHANGE_WORK = 300  # for the edges of a board
+_ROOM_TO_GROW = 3  # times the area that a pattern has
 
 
 def work_per_generation(tiles: float) -> float:
@@ -50,7 +50,7 @@ class Tiles(Engine):
         if not can_address(bounds):
             raise JobError(f"the tiled engine holds patterns up to {tiling.REACH:,} cells across")
         near = bounds is None or max(map(abs, bounds)) < tiling.REACH // 2
-        self._x, self._y = bounds[:2] if bounds and not near else (0, 0)  # of tile keys
+        self._x, self._y = bounds.corner if bounds and not near else (0, 0)  # of tile keys
         self._layers = 1 if rule.states == 2 else 1 + (rule.states - 1).bit_length()
         self._inside = self._local(board.box).intersection(EVERYWHERE) if board else EVERYWHERE
         self._pinned: Ints | None = None
@@ -71,7 +71,7 @@ class Tiles(Engine):
     @property
     def has_room_to_grow(self) -> bool:
         """Whether the pattern is well within the world's limit."""
-        return 3 * len(self._keys) * CORE**2 <= self._max_cells
+        return _ROOM_TO_GROW * len(self._keys) * CORE**2 <= self._max_cells
 
     def advance(self, generations: int) -> None:
         while generations > 0:
@@ -108,7 +108,7 @@ class Tiles(Engine):
             self._walls = tiling.mask(keys, self._inside)
         self._keys, self._tiles, self._last_input = keys, tiles, tiles.copy()
         self._halos_last = self._depth
-        self.work += _EXCHANGE_WORK * bool(board) + _TILE_WORK * len(keys)
+        self.work += (_EXCHANGE_WORK if board else 0) + _TILE_WORK * len(keys)
 
     def _ghosts(self, board: Board) -> Cores | None:
         rim = self._cores.outside(self._local(board.box.grown(-self._depth)))
@@ -160,6 +160,8 @@ def _step_tiles(
         program = program_in_c(rule, len(tiles))
         _step_in_c(tiles, awake, b"" if walls is None else walls, program, generations)
         return
+    from golrec.life.engines.kernel import next_layers
+
     for first in range(0, len(awake), _BATCH):
         batch = awake[first : first + _BATCH]
         some = tiles.take(batch, axis=1)
@@ -201,6 +203,8 @@ def program_in_c(rule: LifeLike, layers: int) -> Array | bytes:
     """Return a rule as the C module takes it."""
     if rule == LIFE:  # which is written out in C
         return b""
+    from golrec.life.engines.kernel import program_for
+
     return program_for(rule, layers)
 
 

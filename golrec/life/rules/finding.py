@@ -208,13 +208,18 @@ def _missing(name: str, folders: Sequence[Traversable]) -> InputError:
     for folder in folders:
         with suppress(OSError):
             files = (file.name for file in folder.iterdir() if file.name.endswith(".rule"))
-            known |= {file[:-5].lower(): file[:-5] for file in files}
+            stems = (file.removesuffix(".rule") for file in files)
+            known |= {stem.lower(): stem for stem in stems}
     close = get_close_matches(name.lower(), known, n=1, cutoff=0.7)
     places = [*dict.fromkeys("the working folder" if str(f) == "." else str(f) for f in folders)]
-    return InputError(
+    message = (
         f"the rule {excerpt(name)} is neither built in nor a notation such as B3/S23, and there is "
         f"no {excerpt(name + '.rule')}"
-        + (f" in {' or '.join(places)}" if places else "")
-        + ("" if golly_folders() else "; Golly's rules were not found either")
-        + (f"; did you mean {known[close[0]]}?" if close else "")
     )
+    if places:
+        message += f" in {' or '.join(places)}"
+    if not golly_folders():
+        message += "; Golly's rules were not found either"
+    if close:
+        message += f"; did you mean {known[close[0]]}?"
+    return InputError(message)

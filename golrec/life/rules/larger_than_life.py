@@ -32,6 +32,7 @@ _SHAPES: dict[str, Callable[[Array, Array, int], Array]] = {
 _MOST_RANGE = 500
 _LEAST_TRIMMED_RANGE = 20  # from here tiles are so large that it pays to skip their blank parts
 _MOST_COMPARED = 12  # spans of counts; with more, each count is quicker looked up
+_ADDITION_WORK = 0.0001  # for each byte, in the units of `World.work`
 _NUMBER = "[0-9]{1,9}"
 _SPAN = rf"{_NUMBER}(?:(?:\.\.|-){_NUMBER})?"
 _SPANS = rf"(?:{_SPAN}(?:,{_SPAN})*+)?"
@@ -72,9 +73,10 @@ class LargerThanLife:
         if self.middle is None or not len(self.survivals) == len(self.births) == 1:
             stay, born = (",".join(map(_spelled, spans)) for spans in (self.survivals, self.births))
             return f"R{self.reach},C{self.states},S{stay},B{born},N{self.shape}".removesuffix(",NM")
-        (s,), (b,), m = self.survivals, self.births, self.middle
-        counts = f"S{s[0] + m}..{s[-1] + m},B{b[0]}..{b[-1]}"
-        return f"R{self.reach},C{self.states if self.states > 2 else 0},M{m},{counts},N{self.shape}"
+        (survivals,), (births,), middle = self.survivals, self.births, self.middle
+        counts = f"S{survivals[0] + middle}..{survivals[-1] + middle},B{births[0]}..{births[-1]}"
+        states = self.states if self.states > 2 else 0
+        return f"R{self.reach},C{states},M{middle},{counts},N{self.shape}"
 
     @property
     def digest(self) -> str:
@@ -102,7 +104,7 @@ class LargerThanLife:
         """The cost of stepping a cell, in the units of `World.work`."""
         spans = sum(min(len(each), _MOST_COMPARED) for each in (self.survivals, self.births))
         additions = 5 + 3 * spans + sum(cut.cost for cut in self._cuts)
-        return 0.0001 * additions * np.min_scalar_type(self.size).itemsize
+        return _ADDITION_WORK * additions * np.min_scalar_type(self.size).itemsize
 
     def stepped(self, grid: Bytes) -> Bytes:
         """Return a grid one generation on. Cells within range of its edges come out wrong."""
@@ -124,7 +126,8 @@ class LargerThanLife:
         if self.states == 2:
             born |= stays
             return np.asarray(born).view(np.uint8)
-        older: Array = (grid + ((grid > 0) ^ stays | born)) * (grid < self.states - 1)
+        counts_up = ((grid > 0) ^ stays) | born
+        older: Array = (grid + counts_up) * (grid < self.states - 1)  # quicker than np.where
         return older
 
     def _among(self, totals: Array, spans: Spans, itself: int) -> Array:

@@ -91,7 +91,7 @@ _SPELLINGS = (
 Counts = frozenset[int]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class LifeLike:
     """A rule that is a table of 3x3 neighbourhoods: Life-like, isotropic, MAP or Generations."""
 

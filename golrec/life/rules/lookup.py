@@ -25,6 +25,7 @@ _SHORT_LIST, _MISSES_BEFORE_ALL = 300_000, 50  # it is then cheaper to fill the 
 _MOST_DIAGRAM_BYTES = 100_000_000  # past this it is forgotten, and worked out again as needed
 _UNKNOWN = 255  # 0 less 1; no listed rule has so many states
 _SAMPLE = 5000  # of more cells with unknown outcomes, so many are learnt first; most are alike
+_LISTED_WORK, _WALKED_WORK = 0.0005, 0.002  # for each input, in the units of `World.work`
 _NODE_BYTES = 200  # beside its key and its edges
 
 
@@ -82,7 +83,7 @@ class LookupRule:
     def work_per_cell(self) -> float:
         """The cost of stepping a cell, in the units of `World.work`."""
         count = len(self.transitions.inputs)
-        return 0.0005 * count if self.states**count <= _MOST_LISTED else 0.002 * count
+        return count * (_LISTED_WORK if self.states**count <= _MOST_LISTED else _WALKED_WORK)
 
     def offsets(self, width: int) -> list[int]:
         """Return the way from a cell to each input, in a grid whose rows lie end to end."""

@@ -77,16 +77,20 @@ def _colors(name: str, lines: Lines, states: int) -> Colors:
             doubts.append(f"{place} is no colour, and is skipped; write {_COLOR_LINE}")
             continue
         given = [*map(int, words)]
-        levels = [min(level, 255) for level in (given[:6] if given[5:] else given[1:4] * 2)]
-        read = levels if given[5:] else [given[0], *levels[:3]]
+        if len(given) >= 6:  # a gradient over all states
+            read = [min(level, 255) for level in given[:6]]
+            painted, start, end = range(1, states), read[:3], read[3:]
+        else:
+            start = end = [min(level, 255) for level in given[1:4]]
+            read = [given[0], *start]
+            painted = range(given[0], min(given[0] + 1, states))
         if read != given or re.match(r"[\d\s,]+\d\.\d", line):
             doubts.append(f"{place} is read as {' '.join(map(str, read))}; write {_COLOR_LINE}")
-        painted = range(1, states) if given[5:] else range(states)[given[0] : given[0] + 1]
         for rank, state in enumerate(painted):
             share = rank / max(1, len(painted) - 1)
             red, green, blue = (
                 round(first + share * (last - first))
-                for first, last in zip(levels[:3], levels[3:], strict=True)
+                for first, last in zip(start, end, strict=True)
             )
             colors[state] = red, green, blue
     _warn_of_first(doubts)
@@ -226,7 +230,7 @@ def _orders(size: int, symmetry: str) -> list[list[int]]:
     """Return each way to lay a transition on the cell and its ring of neighbours."""
     if symmetry == "reflect":
         symmetry = "rotate2"  # of a ring of two
-    turns = int(symmetry[6]) if symmetry.startswith("rotate") else 1
+    turns = int(symmetry[len("rotate")]) if symmetry.startswith("rotate") else 1
     return [
         [0, *(1 + (sense * place + turn) % size for place in range(size))]
         for sense in ((1, -1) if "reflect" in symmetry else (1,))
@@ -278,11 +282,9 @@ class TableReader:
         if {"neighborhood", "symmetries"} <= self._settings.keys():
             known = ["none", *_SYMMETRIES[self._settings["neighborhood"]].split(), "permute"]
             _one_of(self._settings["symmetries"], "symmetries", known)
-        return (
-            f"as in Golly, {value} also holds for the lines above"
-            if comes_late and self._rows
-            else None
-        )
+        if comes_late and self._rows:
+            return f"as in Golly, {value} also holds for the lines above"
+        return None
 
     def _check_settings(self) -> None:
         if missing := [key for key in _TABLE_SETTINGS if key not in self._settings]:
@@ -302,7 +304,8 @@ class TableReader:
     def _add_transition(self, line: str) -> str | None:
         written, wanted = re.findall(r"[^\s,]+", line), len(self._ring) + 2
         numbers = re.findall("[0-9]+", re.split(r"[^0-9\s,]", line, maxsplit=1)[0])
-        is_packed = len(numbers) < wanted <= len(digits := "".join(numbers))
+        digits = "".join(numbers)
+        is_packed = len(numbers) < wanted <= len(digits)  # as in 012340, without commas
         if is_packed and self._states <= 10 and self._variables.keys().isdisjoint(numbers):
             written = list(digits)
         if len(written) < wanted:

@@ -109,7 +109,7 @@ class _Replay:
     def run(self) -> None:
         while not (self._finished or self._terminal.ended_by):
             spare = self._advance()
-            if spare != 0 and self._terminal.on_screen and self._index.reached < float("inf"):
+            if spare != 0 and self._terminal.on_screen and not self._index.is_complete:
                 self._index.extend()
                 spare = 0
             self._wait(spare)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import zlib
 from bisect import bisect_right
@@ -40,8 +41,12 @@ class Index:
         self.reached = -1.0  # seconds into the recording; infinite once it is complete
         self._steps = self._build()
 
+    @property
+    def is_complete(self) -> bool:
+        return self.reached == math.inf
+
     def extend(self) -> None:
-        self.reached = next(self._steps, float("inf"))
+        self.reached = next(self._steps, math.inf)
 
     def _build(self) -> Iterator[float]:
         spacing = max(self._recording.file_bytes // _MOST_CHECKPOINTS, _LEAST_SPACING)
