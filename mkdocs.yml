@@ -2,7 +2,6 @@ site_name: golrec
 use_directory_urls: false # so that the paths in raw HTML mean what they do on GitHub
 hooks: [docs/site_layout.py]
 not_in_nav: /golrec/
-watch: [README.md, CHANGELOG.md, outputs, golrec] # what the hook adds to docs/
 theme:
   name: material
   font: false

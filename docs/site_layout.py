@@ -33,6 +33,7 @@ def on_files(files, config):
         if path.suffix == ".md":
             paths += [new for new in dict.fromkeys(linked_from(path)) if new not in paths]
     names = [path.relative_to(ROOT).as_posix() for path in paths]
+    config.watch = sorted({str(ROOT / name.partition("/")[0]) for name in names})
     manual = [name for name in names if re.fullmatch(r"docs/.*\.md", name)]
     config.nav = [{"Overview": "README.md"}, *manual, "outputs/README.md", "CHANGELOG.md"]
     of_theme = [file for file in files if file.src_dir != config.docs_dir]
