@@ -17,7 +17,6 @@ from golrec.player import fullscreen, terminal
 from golrec.player.screen import SessionScreen
 from golrec.player.session import Session
 from golrec.render.text.glyphs import GLYPH_SETS
-from golrec.scene.scene import parse_scene
 from golrec.util.geometry import Box
 
 SIZE = 200, 48  # and two rows of text
@@ -30,7 +29,7 @@ def soup(options):
 
 
 def with_golrec(glyphs, frames):
-    options, tty = parse_scene({"glyphs": glyphs}), terminal.Terminal()
+    options, tty = request_for(None, {"glyphs": glyphs}).scene, terminal.Terminal()
     session = Session(soup(options), options, SIZE)
     assert fullscreen.is_usable()
     display, scene = fullscreen.CursesDisplay(tty, "256"), SessionScreen(session, True, True)
@@ -45,7 +44,7 @@ def with_golrec(glyphs, frames):
 
 def with_addch(window, frames):
     """It has golrec's engine, so only the drawing differs. Two cells share each character."""
-    world, board = World(soup(parse_scene({}))), Box.centered(SIZE[0], 2 * SIZE[1])
+    world, board = World(soup(request_for(None, {}).scene)), Box.centered(SIZE[0], 2 * SIZE[1])
     began = time.perf_counter()
     for _ in range(frames):
         cells = world.window(board).tolist()

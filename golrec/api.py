@@ -22,14 +22,16 @@ from golrec.jobs.unused import note_unused
 from golrec.life import bodies, lifehistory
 from golrec.life import pattern as inner
 from golrec.scene.content import Content
-from golrec.scene.options import WORLD
-from golrec.scene.scene import check_keys, parse_flip, parse_turn
+from golrec.scene.options import Where, names_for
+from golrec.scene.scene import parse_flip, parse_turn
+from golrec.scene.settings import check_names
 from golrec.util import limits, values
 from golrec.util.arrays import Array, Bytes
 from golrec.util.errors import GolrecError, InputError, warn
 from golrec.util.geometry import Box
 
-_FOR_PATTERNS = (*WORLD, "font", "place")
+_FOR_LOAD = (*names_for(Where.LOAD), "place")
+_FOR_A_GENERATION = (*names_for(Where.GENERATION), "place")
 
 
 class Pattern:
@@ -168,7 +170,8 @@ AnyPattern = Pattern | str | os.PathLike[str] | Array | Collection[Any]
 
 def load(pattern: AnyPattern, **world: Any) -> Pattern:
     """Load any PATTERN of the command line, a list of (x, y) cells, or a grid of states."""
-    request = request_for(*_unwrapped(pattern, world), _FOR_PATTERNS)
+    check_names(world, _FOR_LOAD)
+    request = request_for(*_unwrapped(pattern, world))
     loaded = load_keeping_history(request)
     note_unused(Content.plain(loaded, request.scene), None)
     return Pattern(loaded)
@@ -178,7 +181,7 @@ def info(pattern: AnyPattern, search: int | None = None, **world: Any) -> Simple
     """Return the fields of `golrec info --json`, as attributes."""
     from golrec.jobs.info import describe
 
-    check_keys(world, (*_FOR_PATTERNS, "start"))
+    check_names(world, _FOR_A_GENERATION)
     search = values.parsed("search", search, values.whole(0))
     return SimpleNamespace(**describe(*_unwrapped(pattern, world), search).facts())
 
@@ -187,7 +190,7 @@ def census(pattern: AnyPattern, **world: Any) -> SimpleNamespace:
     """Return the fields of `golrec census --json`, as attributes; so too those of each object."""
     from golrec.jobs.census import take_census
 
-    check_keys(world, (*_FOR_PATTERNS, "start"))
+    check_names(world, _FOR_A_GENERATION)
     facts = take_census(*_unwrapped(pattern, world)).facts()
     return SimpleNamespace(**facts | {"objects": [SimpleNamespace(**o) for o in facts["objects"]]})
 

@@ -8,7 +8,7 @@ import pytest
 
 import golrec
 from golrec.exporters import FORMATS
-from golrec.scene.options import SPECS
+from golrec.scene.options import OPTIONS
 
 NESTED = []
 for _ in range(3000):
@@ -27,7 +27,7 @@ def test_numpys_scalars_and_arrays_are_values_like_any_other():
     assert golrec.load("glider").advance(np.int64(4)).generation == 4
 
 
-@pytest.mark.parametrize("name", [*SPECS, *FORMATS])
+@pytest.mark.parametrize("name", [*OPTIONS, *FORMATS])
 def test_every_bad_value_is_a_golrec_error(name):
     texts = [] if name in ("caption", "title") else ["\ud800", "a\0"]
     for value in [*BAD, *texts]:

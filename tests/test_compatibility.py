@@ -13,8 +13,8 @@ from helpers.decoders import live_glyphs, terminal
 import golrec
 from golrec.build import lock
 from golrec.jobs.export import RENDERER_REVISION
+from golrec.jobs.request import request_for
 from golrec.render.themes import load_theme
-from golrec.scene.scene import parse_scene
 
 EXPORTS = {
     "gosper": {},
@@ -114,5 +114,5 @@ def test_a_fingerprint_depends_on_keys_and_values_alone():
         to: int | None = None
 
     written = {"to": 4, "seconds": "1/2"}
-    (shot,) = parse_scene({"shot": [written]}).shot
+    (shot,) = request_for(None, {"shot": [written]}).scene.shot
     assert lock._as_written(shot) == lock._as_written(Renamed(7, Fraction(1, 2), 4)) == written

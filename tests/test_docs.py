@@ -13,7 +13,7 @@ from helpers import ROOT
 
 from golrec.exporters import FORMATS
 from golrec.render.themes import THEMES
-from golrec.scene.options import SPECS, flag_of
+from golrec.scene.options import OPTIONS, flag_of
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -54,7 +54,7 @@ def test_examples_run_and_links_lead_somewhere(page):
 
 def test_every_option_and_theme_is_documented():
     text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-    words = [*map(flag_of, [*SPECS, *FORMATS]), *THEMES]
+    words = [*map(flag_of, [*OPTIONS, *FORMATS]), *THEMES]
     assert [word for word in words if not re.search(rf"`{word}(?![\w-])", text)] == []
 
 

@@ -23,7 +23,7 @@ class NoLoopError(JobError):
     """A view does not repeat, or is better not shown as a loop."""
 
     def __init__(self, reason: str) -> None:
-        super().__init__(f"--loop cannot be met: {reason}")
+        super().__init__(f"--loop cannot be met: {reason}", "loop")
 
 
 def find_loop(

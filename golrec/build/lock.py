@@ -15,7 +15,7 @@ from golrec.life.bodies import Body
 from golrec.life.cells import Cells
 from golrec.life.pattern import Pattern
 from golrec.render.themes import load_theme
-from golrec.scene.options import WORLD
+from golrec.scene.options import names_in
 from golrec.scene.scene import Scene
 from golrec.util import files, limits
 from golrec.util.errors import InputError
@@ -24,7 +24,7 @@ from golrec.util.geometry import Box
 
 LOCK_VERSION = 1
 # These reach the fingerprint through the cells, the colours and the font's bytes.
-_COUNTED_ELSEWHERE = (*WORLD, "place", "panel", "theme", "font")
+_COUNTED_ELSEWHERE = (*names_in("world"), "theme", "font")
 
 
 class Record(NamedTuple):
@@ -71,12 +71,12 @@ def fingerprint(job: Job) -> dict[str, str]:
     content = job.content
     patterns, scenes = [p.pattern for p in content.panels], [p.scene for p in content.panels]
     chosen = _options_of(content.scene, patterns[0])
-    if content.scene.panel:
+    if content.has_panel_tables:
         scenes.append(content.scene)
-        sources = [panel.source for panel in content.panels]
+        identities = [panel.identity for panel in content.panels]
         chosen["panel"] = tuple(
             _options_of(each.scene, each.pattern)
-            | {"caption": each.caption, "view_of": sources.index(each.source)}
+            | {"caption": each.caption, "view_of": identities.index(each.identity)}
             for each in content.panels
         )
     if len(job.outputs) > 1:  # one's budget or needs may shape the others
@@ -107,8 +107,10 @@ def _parts_of(pattern: Pattern) -> tuple[object, ...]:
 
 
 def _options_of(scene: Scene, pattern: Pattern) -> dict[str, Any]:
-    chosen = {
-        key: value for key, value in scene.settings().items() if key not in _COUNTED_ELSEWHERE
+    options = scene.changed_options()
+    chosen = {key: value for key, value in options.items() if key not in _COUNTED_ELSEWHERE}
+    chosen |= {
+        key: tables for key, tables in (("shot", scene.shot), ("mark", scene.mark)) if tables
     }
     has_contact = any(shot.event == "contact" for shot in scene.shot)
     if has_contact or pattern.has_named_pieces:

@@ -6,21 +6,22 @@ import glob
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from golrec.exporters import FORMATS, Output
 from golrec.jobs.outputs import check_outputs, constraints_for, take_outputs
 from golrec.jobs.panels import load_content
-from golrec.jobs.request import figure_request
+from golrec.jobs.request import request_of
 from golrec.jobs.sources import is_literal, stem_of
+from golrec.life.pattern import Pattern
 from golrec.scene.content import Content
-from golrec.scene.files import settings_of
-from golrec.scene.scene import KEYS, parse_scene
+from golrec.scene.settings import Setting, Settings, from_toml
 from golrec.util import files, values
-from golrec.util.errors import GolrecError, InputError, did_you_mean
+from golrec.util.errors import GolrecError, InputError, blaming, did_you_mean
 from golrec.util.files import read_toml
+from golrec.util.origins import Origin
 from golrec.util.text import excerpt, has_controls
 
 MANIFEST_VERSION = 1
@@ -72,23 +73,29 @@ def find_manifest(given: Path | None) -> Path:
 
 def read_jobs(path: Path) -> list[Job]:
     """Return a manifest's jobs, or raise one error that lists every fault."""
-    try:
-        defaults, entries = _read_tables(path)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    defaults, entries = _read_tables(path)
     jobs: list[Job] = []
     faults = []
-    for number, entry in enumerate(entries, 1):
-        name = entry.get("pattern", defaults.get("pattern"))
-        label = f"animation {number}" + (f" ({excerpt(name)})" if isinstance(name, str) else "")
+    for table, origin in entries:
+        name = table.get("pattern", defaults["pattern"].value if "pattern" in defaults else None)
+        label = origin.tables[0] + (f" ({excerpt(name)})" if isinstance(name, str) else "")
         try:
-            jobs += _expand(label, defaults, _settings(entry), path.parent)
+            with blaming(origin):
+                jobs += _expand(label, defaults, _settings(table, origin), origin)
         except GolrecError as error:
-            faults.append(f"{path}: {label}: {error}")
+            faults.append(fault_of(label, error))
     faults += [f"{path}: {clash}" for clash in _clashes(jobs)]
     if faults:
         raise InputError("\n".join(dict.fromkeys(faults)))
     return jobs
+
+
+def fault_of(label: str, error: GolrecError) -> str:
+    """Return an error of an entry in words that name the entry, by its label, once."""
+    origin = error.origin
+    if not (origin and "animation" in origin.keys and origin.tables):
+        return f"{label}: {error}" if label else str(error)
+    return ": ".join([origin.place, label, *origin.tables[1:], error.cause])
 
 
 def _clashes(jobs: list[Job]) -> Iterator[str]:
@@ -107,77 +114,103 @@ def _clashes(jobs: list[Job]) -> Iterator[str]:
                 yield f"{owner.label} writes {file.path}, which {job.label} needs as a folder"
 
 
-def _read_tables(path: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    table = read_toml(path)
+def _read_tables(path: Path) -> tuple[Settings, list[tuple[dict[str, Any], Origin]]]:
+    """Return the defaults, and each entry's table with its origin."""
+    table, origin = read_toml(path)
     if path.name == "pyproject.toml" or "tool" in table:
-        table = table["tool"].get("golrec") if isinstance(table.get("tool"), dict) else None  # type: ignore[assignment]
-        if not isinstance(table, dict):
-            raise InputError("it has no [tool.golrec] table")
+        tools = table.get("tool")
+        if not (isinstance(tools, dict) and isinstance(tools.get("golrec"), dict)):
+            raise InputError(f"{path}: it has no [tool.golrec] table")
+        table, origin = tools["golrec"], origin.at("tool", "golrec")
+    with blaming(origin):
+        defaults, entries = _checked_tables(table)
+    origins = (origin.at("animation", index) for index, _ in enumerate(entries))
+    return _settings(defaults, origin.at("defaults")), list(zip(entries, origins, strict=True))
+
+
+def _checked_tables(table: dict[str, Any]) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     known = ("version", "defaults", "animation")
     for key in table.keys() - known:
         hint = did_you_mean(key, known) or "; options go under [defaults] or [[animation]]"
-        raise InputError(f"{excerpt(key)} is not a key of a manifest{hint}")
-    if table.get("version", MANIFEST_VERSION) != MANIFEST_VERSION:
-        raise InputError(f"manifest version {values.quoted(table['version'])} needs a newer golrec")
+        raise InputError(f"{excerpt(key)} is not a key of a manifest{hint}", key)
+    if (version := table.get("version", MANIFEST_VERSION)) != MANIFEST_VERSION:
+        raise InputError(
+            f"manifest version {values.quoted(version)} needs a newer golrec", "version"
+        )
     defaults, entries = table.get("defaults", {}), table.get("animation", [])
     if not isinstance(entries, list) or not all(isinstance(e, dict) for e in [defaults, *entries]):
-        raise InputError("write [defaults] with single brackets and [[animation]] with double ones")
+        raise InputError(
+            "write [defaults] with single brackets and [[animation]] with double ones",
+            "animation" if isinstance(defaults, dict) else "defaults",
+        )
     if not entries:
         raise InputError("it lists no [[animation]]")
-    try:
-        defaults = _settings(defaults)
-        parse_scene({name: value for name, value in defaults.items() if name in KEYS})
-    except InputError as error:
-        raise InputError(f"[defaults]: {error}") from None
     return defaults, entries
 
 
-def _settings(table: dict[str, Any]) -> dict[str, Any]:
-    settings = settings_of(table, ENTRY_KEYS)
-    for name in filter(ENTRY_KEYS.__contains__, settings):
-        values.required(name.replace("_", "-"), settings[name], ENTRY_KEYS[name])
-    if {"theme", "themes"} <= settings.keys():
-        raise InputError("give theme or themes, not both")
+def _settings(table: dict[str, Any], origin: Origin) -> Settings:
+    settings = from_toml(table, origin, ENTRY_KEYS)
+    if "theme" in settings and "themes" in settings:
+        with blaming(settings["themes"].origin):
+            raise InputError("give theme or themes, not both")
     return settings
 
 
-def _expand(
-    label: str, defaults: dict[str, Any], entry: dict[str, Any], folder: Path
-) -> Iterator[Job]:
-    own = {name: value for name, value in (defaults | entry).items() if name not in KEYS}
-    defaults, entry = ({k: v for k, v in keys.items() if k in KEYS} for keys in (defaults, entry))
-    if "pattern" not in own and not {"place", "panel"} & (defaults | entry).keys():
+def _expand(label: str, defaults: Settings, entry: Settings, origin: Origin) -> Iterator[Job]:
+    """Yield an entry's jobs: one for each of its patterns in each of its themes."""
+    both = defaults | entry
+    if not both.keys() & {"pattern", "place", "panel"}:
         raise InputError("it has no pattern")
-    templates = take_outputs(own.pop("outputs", []), own)
+    with blaming(both["outputs"].origin if "outputs" in both else origin):
+        templates = _output_templates(both)
+    themes: list[Settings] = [{}]
+    if "themes" in both and "theme" not in entry:
+        themes = [{"theme": Setting(name, both["themes"].origin)} for name in both["themes"].value]
+    sources: list[str | None] = [None]
+    if pattern := both.get("pattern"):
+        with blaming(pattern.origin):
+            sources = [*_sources(pattern.value, origin.folder)]
+    for source in sources:
+        content = None
+        for theme in themes:
+            given = entry | theme | ({"pattern": pattern._replace(value=source)} if pattern else {})
+            content = load_content(request_of(given, defaults), content)
+            words = {
+                "name": _name_of(source, content.panels[0].pattern, origin.folder),
+                "theme": Path(content.scene.look.theme).stem,
+            }
+            outputs = tuple(
+                Output(kind, origin.folder / _filled(path, words)) for kind, path in templates
+            )
+            with blaming(origin, content.scene.origins):
+                check_outputs(content, outputs)
+                constraints_for(content, outputs)
+            alt = both["alt"].value if "alt" in both else ""
+            yield Job(label, _subject_of(content, source or label, label), content, outputs, alt)
+
+
+def _output_templates(settings: Settings) -> list[Output]:
+    named = {name: settings[name].value for name in ENTRY_KEYS if name in settings}
+    templates = take_outputs(named.pop("outputs", []), named)
     if not templates:
         raise InputError('it has no outputs, such as outputs = ["out.gif"]')
     if any(output.path == files.STDOUT for output in templates):
         raise InputError("a manifest cannot write to standard output")
-    themes = [entry["theme"]] if "theme" in entry else own.get("themes", [None])
-    for source in _sources(own["pattern"], folder) if "pattern" in own else [None]:
-        content = None
-        for theme in themes:
-            request = figure_request(source, {**entry, "theme": theme}, KEYS, folder, defaults)
-            content, scene = load_content(request, content), request.scene
-            pattern = content.panels[0].pattern
-            named = (
-                source
-                and pattern.files
-                and (not is_literal(source) or (folder / source) in pattern.files)
-            )
-            name = stem_of(pattern.files[0]) if named else re.sub(r"\W+", "-", source or "scene")
-            words = {
-                "name": name if named else name.strip("-"),
-                "theme": Path(scene.look.theme).stem,
-            }
-            outputs = tuple(Output(kind, folder / _filled(path, words)) for kind, path in templates)
-            check_outputs(content, outputs)
-            constraints_for(content, outputs)
-            unthemed = scene._replace(
-                look=replace(scene.look, theme=""), place=(), panel=(), given=frozenset()
-            )
-            subject = source or label, label if scene.panel else "", unthemed
-            yield Job(label, subject, content, outputs, own.get("alt", ""))
+    return templates
+
+
+def _name_of(source: str | None, pattern: Pattern, folder: Path) -> str:
+    """Return what {name} stands for."""
+    if source and pattern.files and (not is_literal(source) or folder / source in pattern.files):
+        return stem_of(pattern.files[0])
+    return re.sub(r"\W+", "-", source or "scene").strip("-")
+
+
+def _subject_of(content: Content, source: str, label: str) -> object:
+    """Return what is equal for two jobs that differ only in their theme."""
+    scene = content.scene
+    options = tuple(item for item in scene.changed_options().items() if item[0] != "theme")
+    return source, label if content.has_panel_tables else "", options, scene.shot, scene.mark
 
 
 def _sources(pattern: str, folder: Path) -> list[str]:

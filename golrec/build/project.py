@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from golrec.build import gallery, lock
-from golrec.build.manifest import Job, find_manifest, read_jobs
+from golrec.build.manifest import Job, fault_of, find_manifest, read_jobs
 from golrec.exporters import Output
 from golrec.jobs.outputs import check_machine, inputs_of
 from golrec.util import files, progress
@@ -148,7 +148,7 @@ class Project:
                 job, done = due[result.number], done + 1
                 if result.error:
                     states |= dict.fromkeys(faulty.intersection(job.outputs), "FAILED")
-                    failures.append(f"error: {job.label}: {result.error}")
+                    failures.append(f"error: {fault_of(job.label, result.error)}")
                     continue
                 for output in job.outputs:
                     record = lock.Record(

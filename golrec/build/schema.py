@@ -8,22 +8,27 @@ from itertools import product
 from typing import Any
 
 from golrec.build.manifest import ENTRY_KEYS, MANIFEST_VERSION
-from golrec.scene.files import QUOTED_NUMBER, SCENE_VERSION, is_numeric
-from golrec.scene.scene import KEYS, PANEL_KEYS, parse_pattern, setting_named
+from golrec.scene.settings import (
+    KEYS,
+    PANEL_KEYS,
+    QUOTED_NUMBER,
+    SCENE_VERSION,
+    is_numeric,
+    setting_named,
+)
 from golrec.util.values import Parser, Schema, table_schema, whole
 
 _DRAFT = "http://json-schema.org/draft-07/schema#"  # the latest that most editors know
-_SCENE_KEYS = {"pattern": parse_pattern, **KEYS}
 
 
 def scene_schema() -> Schema:
-    scene = _settings(_SCENE_KEYS)
+    scene = _settings(KEYS)
     scene["properties"]["version"] = _version(SCENE_VERSION)
-    return {"$schema": _DRAFT, "title": "golrec scene", **scene, "definitions": _keys(_SCENE_KEYS)}
+    return {"$schema": _DRAFT, "title": "golrec scene", **scene, "definitions": _keys(KEYS)}
 
 
 def manifest_schema() -> Schema:
-    keys, entry = _SCENE_KEYS | ENTRY_KEYS, _reference("entry")
+    keys, entry = KEYS | ENTRY_KEYS, _reference("entry")
     tables = {
         "version": _version(MANIFEST_VERSION),
         "defaults": {"description": "Keys for every animation.", "allOf": [entry]},

@@ -15,7 +15,7 @@ from golrec.build.manifest import Job
 from golrec.jobs.export import export
 from golrec.scene.content import Content
 from golrec.util import progress, values
-from golrec.util.errors import GolrecError, collecting_notes
+from golrec.util.errors import GolrecError, JobError, collecting_notes
 from golrec.util.text import counted
 
 _LISTEN_EVERY = 8  # pulses of progress
@@ -28,7 +28,7 @@ class Result(NamedTuple):
 
     number: int  # of the job
     about: str = ""
-    error: str = ""
+    error: GolrecError | None = None
     notes: tuple[str, ...] = ()
 
 
@@ -36,8 +36,10 @@ def _render(number: int, job: Job) -> Result:
     try:
         with collecting_notes([]) as notes:
             _, found = export(job.content, job.outputs, keep_unchanged=True)
-    except (GolrecError, MemoryError) as error:
-        return Result(number, error=str(error) or "out of memory")
+    except GolrecError as error:
+        return Result(number, error=error)
+    except MemoryError:
+        return Result(number, error=JobError("out of memory"))
     return Result(number, _about(job.content, found), notes=tuple(notes))
 
 
@@ -128,7 +130,7 @@ def _in_processes(jobs: Sequence[Job], waiting: list[int], workers: int) -> Iter
                     idle.append(connection)
                 except (EOFError, OSError):
                     result = Result(
-                        number, error="its process was killed, perhaps for want of memory"
+                        number, error=JobError("its process was killed, perhaps for want of memory")
                     )
                 yield result
             progress.pulse()

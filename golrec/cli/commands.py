@@ -14,8 +14,8 @@ import golrec
 from golrec.cli.messages import answer, long_job, say
 from golrec.cli.parameters import BareFlagsCommand, BareFlagsGroup, Command, argument, with_options
 from golrec.exporters import FORMATS
-from golrec.scene.options import SPECS, WORLD, names_in
-from golrec.scene.scene import panel_table
+from golrec.scene.options import OPTIONS, Where, names_for
+from golrec.scene.settings import panel_table
 from golrec.util import values
 from golrec.util.errors import InputError
 
@@ -27,8 +27,7 @@ _ARGUMENT_HELP = {
     "file": "FILE is an ANSI-frame file, or an asciicast v2 or v3.",
     "manifest": "MANIFEST is by default golrec.toml, or else pyproject.toml.",
 }
-_NOT_IN_PLAY = ("term", "max_size", "loop", "repeat", "height", "time", *names_in("Figure"))
-_FOR_ONE_GENERATION = (*WORLD, "start", "font")
+_FOR_ONE_GENERATION = names_for(Where.GENERATION)
 
 
 def _examples(*lines: str) -> str:
@@ -107,7 +106,7 @@ def _golrec(
     "play gosper.txt",
     "play random --glyphs braille --age",
     "play acorn --gif session.gif",
-    options=[name for name in SPECS if name not in _NOT_IN_PLAY],
+    options=names_for(Where.PLAY),
     outputs=True,
 )
 def play(
@@ -131,7 +130,7 @@ def play(
     "export random --panel rule=Life --panel rule=HighLife --chart -o rules.webp",
     "export glider --strip 0,1,2,3,4 -o glider.svg",
     "export random --size 80x60 --ticks 200 --mp4 soup.mp4",
-    options=SPECS,
+    options=OPTIONS,
     outputs=True,
 )
 def export(
@@ -142,7 +141,7 @@ def export(
 ) -> None:
     """Write any number of animations from one run. Whatever you leave out is chosen for you."""
     by_extension = given.pop("output") or []
-    has_outputs = bool(by_extension) or any(given[kind] for kind in given.keys() - SPECS)
+    has_outputs = bool(by_extension) or any(given[kind] for kind in given.keys() - OPTIONS)
     _check_not_outputs((pattern or [])[1:], has_outputs)
     source = _take_figure(pattern or [], panel or [], given, "export gosper --gif out.gif")
     if as_json and any("-" in (given[kind] or ()) for kind in FORMATS):
@@ -179,7 +178,7 @@ def _check_not_outputs(patterns: list[str], has_outputs: bool) -> None:
             raise InputError(f"{name} looks like an output, and not a PATTERN; write -o {name}")
 
 
-@_command("preview lesson.toml", "preview gosper --trails 4 --port 8000 --no-open", options=SPECS)
+@_command("preview lesson.toml", "preview gosper --trails 4 --port 8000 --no-open", options=OPTIONS)
 def preview(
     pattern: list[str] | None = argument("PATTERN...", None),  # noqa: B008
     panel: list[str] | None = _panel_flag(),

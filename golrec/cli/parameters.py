@@ -9,8 +9,8 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from golrec.exporters import FORMATS
-from golrec.scene.options import SPECS, SWITCHES, flag_of
-from golrec.scene.scene import PANEL_KEYS
+from golrec.scene.options import OPTIONS, SWITCHES, flag_of
+from golrec.scene.settings import PANEL_KEYS
 from golrec.util.errors import warn
 
 Command = Callable[..., None]
@@ -48,12 +48,12 @@ def _parameter(name: str, annotation: Any, *flags: str, **settings: Any) -> insp
 
 
 def _option(name: str) -> inspect.Parameter:
-    spec, flag = SPECS[name], flag_of(name)
-    if not spec.metavar:
+    row, flag = OPTIONS[name], flag_of(name)
+    if not row.metavar:
         flag += f"/--no-{flag[2:]}" if name in SWITCHES else ""
-        return _parameter(name, bool | None, flag, help=spec.help, rich_help_panel=spec.group)
-    # Values stay text here: `parse_scene` checks them, as it does for Python and manifests.
-    metavar, words = spec.metavar, spec.help
+        return _parameter(name, bool | None, flag, help=row.help, rich_help_panel=row.group.title())
+    # Values stay text here: they are parsed as, those of Python and manifests are.
+    metavar, words = row.metavar, row.help
     choices = metavar.split("|") if metavar[0].islower() else []
     if choices:
         metavar, words = "NAME", f"{', '.join(choices[:-1])} or {choices[-1]}. {words}"
@@ -63,7 +63,7 @@ def _option(name: str) -> inspect.Parameter:
         flag,
         metavar=metavar,
         help=words,
-        rich_help_panel=spec.group,
+        rich_help_panel=row.group.title(),
         autocompletion=(lambda: [choice for choice in choices if choice.islower()])
         if choices
         else None,
@@ -100,7 +100,7 @@ def with_options(command: Command, names: Iterable[str], outputs: bool) -> Comma
     parameters = [*own, *(_outputs() if outputs else []), *map(_option, names)]
 
     def run(**given: Any) -> None:
-        for name in given.keys() & SPECS.keys():
+        for name in given.keys() & OPTIONS.keys():
             if isinstance(given[name], list):
                 given[name] = _last_of(name, given[name])
         command(**given)

@@ -1,11 +1,10 @@
 """Adjusting a plan: to fit a budget of bytes, or so that something is seen to move."""
 
-from dataclasses import replace
 from math import ceil
 
 from golrec.analysis.extent import densest_cell, first_visible_change
 from golrec.analysis.findings import GLIDER_PACE
-from golrec.director.plan import Plan, Scale
+from golrec.director.plan import Framing, Plan, Scale, Timing
 from golrec.director.timing import coprime_step, shows_motion
 from golrec.life.pattern import Pattern
 from golrec.scene.options import CameraOptions, TimeOptions
@@ -20,20 +19,20 @@ _SIDE_TO_SIZE = 0.6
 
 
 def smaller_cells(plan: Plan, camera: CameraOptions, excess: float) -> Plan | None:
-    cell = plan.framing.scale.pixels_per_dot
+    cell = plan.scale.pixels_per_dot
     if cell == 1 or camera.cell or camera.width or camera.height:
         return None
     scale = Scale(max(1, min(cell - 1, round(cell / excess**_SIDE_TO_SIZE))))
-    return replace(plan, framing=plan.framing._replace(scale=scale))
+    panels = (panel._replace(framing=panel.framing._replace(scale=scale)) for panel in plan.panels)
+    return plan._replace(panels=tuple(panels))
 
 
-def fewer_frames(plan: Plan, time: TimeOptions, excess: float, debris_period: int) -> Plan | None:
+def fewer_frames(plan: Plan, time: TimeOptions, excess: float, debris_period: int) -> Timing | None:
     timing = plan.timing
     least = ceil(timing.step * excess)
     if plan.loop:
-        lap = timing.frames * timing.step
-        divisors = (lap // frames for frames in range(1, timing.frames) if lap % frames == 0)
-        steps = sorted(s for s in divisors if shows_motion(s, plan.loop.period))
+        divisors = (timing.lap // n for n in range(1, timing.frames) if timing.lap % n == 0)
+        steps = sorted(step for step in divisors if shows_motion(step, plan.loop.period))
         enough = [step for step in steps if step >= least] or steps[-1:]
         if time.step or not enough:
             return None
@@ -42,20 +41,20 @@ def fewer_frames(plan: Plan, time: TimeOptions, excess: float, debris_period: in
         frames = int(timing.frames / excess)
         if time.ticks or time.duration or frames < 2:
             return None
-        return replace(plan, timing=replace(timing, ticks=frames * timing.step))
+        return timing._replace(ticks=frames * timing.step)
     else:
         step = coprime_step(least, debris_period)
         if step >= timing.ticks:
             return None
-    thinned = replace(timing, step=step)
-    if time.duration:
-        thinned = replace(thinned, fps=thinned.frames / time.duration)
-    return None if time.duration and time.rate else replace(plan, timing=thinned)
+    thinned = timing._replace(step=step)
+    if not time.duration:
+        return thinned
+    return None if time.rate else thinned._replace(fps=thinned.frames / time.duration)
 
 
 def sacrifices(wanted: Plan, made: Plan) -> str:
     parts = []
-    before, after = (plan.framing.scale.pixels_per_dot for plan in (wanted, made))
+    before, after = (plan.scale.pixels_per_dot for plan in (wanted, made))
     if before != after:
         parts.append(f"cell size ({before} px to {after} px)")
     if made.timing != wanted.timing:
@@ -71,10 +70,12 @@ _FRAMES = 32  # in a run whose step was raised
 _CLOSEUP = 320, 200  # cells
 
 
-def with_visible_motion(plan: Plan, opening: Pattern, time: TimeOptions) -> Plan:
-    view, size, timing = plan.framing.view, plan.framing.scale.cells_per_dot, plan.timing
+def with_visible_motion(
+    timing: Timing, framing: Framing, opening: Pattern, time: TimeOptions
+) -> Timing:
+    view, size = framing.view, framing.scale.cells_per_dot
     if size == 1 or timing.ticks >= GLIDER_PACE * _NOTICEABLE * size or time.ticks or time.step:
-        return plan
+        return timing
     needed = first_visible_change(opening, view, size, timing.ticks)
     if needed is None:
         crossing = 1 << view.side.bit_length()  # generations, at the speed of light
@@ -85,9 +86,8 @@ def with_visible_motion(plan: Plan, opening: Pattern, time: TimeOptions) -> Plan
             f"or look closer with --view {','.join(map(str, closeup))}"
         )
     if needed is None or needed <= timing.ticks:
-        return plan
+        return timing
     frames = timing.frames if time.duration else _FRAMES
     step = max(timing.step, ceil_div(needed, frames))
-    return replace(
-        plan, timing=replace(timing, ticks=frames * step + (not time.duration), step=step)
-    )
+    ticks = frames * step if time.duration else frames * step + 1
+    return timing._replace(ticks=ticks, step=step)

@@ -4,36 +4,64 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple, Protocol
 
 from golrec.director import framing
-from golrec.director.plan import Framing, Needs, Subject, Timing
+from golrec.director.plan import Framing, Subject, Timing
 from golrec.director.segments import frames_both_ways, one_way, overall, segments_of_shots
 from golrec.director.timing import timing_as_given
 from golrec.life.pattern import Pattern
+from golrec.scene.lattice import Lattice
 from golrec.scene.options import CameraOptions, TimeOptions
 from golrec.scene.scene import Scene, View
 from golrec.scene.timeline import Segment
 from golrec.util import limits
-from golrec.util.geometry import Box
+from golrec.util.errors import InputError, under
+from golrec.util.geometry import Box, Size
+
+
+class Room(Protocol):
+    """The question that the director asks of the layout."""
+
+    def __call__(
+        self, across: int, width: int | None, height: int | None, cells_width: int = 0
+    ) -> Size:
+        """Return the pixels for a panel's cells in a picture of this size; in a terminal, dots."""
+
+
+class OutputRequirements(NamedTuple):
+    """What the outputs ask of a plan."""
+
+    pixels: bool  # there is an output besides those for terminals
+    motion: bool  # there is an output besides stills
+    replays: bool  # there is an output that holds every play
+    room: Room
+    lattice: Lattice = Lattice.SQUARE  # of its pictures
 
 
 @dataclass(frozen=True, eq=False)
 class Constraints:
-    """A scene and the needs of its outputs, with all that follows from them alone."""
+    """A scene and the requirements of its outputs, with all that follows from them alone."""
 
     pattern: Pattern
     scene: Scene
-    needs: Needs
-    period: int = 1  # of the pattern, once it is known; a chosen step shares no factor with it
+    requirements: OutputRequirements
+    period: int = 1  # of the patterns, once it is known; a chosen step shares no factor with it
 
-    def check(self) -> None:
-        """Refuse what cannot be done."""
-        self.pattern.check_reachable(self.start)
+    def check_length(self) -> None:
+        """Refuse a length that is set and too great. It is the same for all panels."""
+        if not self.scene.shot and self.timing:
+            self.check_frames(frames_both_ways(self.timing.frames, self.time))
+
+    def check_world(self) -> None:
+        """Refuse what cannot be done with this pattern."""
+        with under("start"):
+            self.pattern.check_reachable(self.start)
         if (timing := self.timing) and not self.shots:
-            self.check_frames(frames_both_ways(timing.frames, self.time))
             self.pattern.check_reachable(self.start + (timing.frames - 1) * timing.step)
-        for generation in self.scene.figure.strip:
-            self.pattern.check_reachable(generation)
+        with under("strip"):
+            for generation in self.scene.figure.strip:
+                self.pattern.check_reachable(generation)
         if self.fixed_view:
             self.framed(Subject(self.fixed_view))
 
@@ -46,10 +74,12 @@ class Constraints:
 
     def check_frames(self, frames: int) -> None:
         mend = "shorten the shots' glides" if self.shots else "show fewer --ticks, or raise --step"
-        limits.check(frames, limits.FRAMES, "frames", mend)
-        if self.needs.replays:
+        with under("shot" if self.shots else "ticks" if self.time.ticks else "duration"):
+            limits.check(frames, limits.FRAMES, "frames", mend)
+        if self.requirements.replays:
             mend = "a cast or a video holds every play, so lower --repeat"
-            limits.check(frames * self.time.repeat, limits.FRAMES, "frames", mend)
+            with under("repeat"):
+                limits.check(frames * self.time.repeat, limits.FRAMES, "frames", mend)
 
     @cached_property
     def time(self) -> TimeOptions:
@@ -62,7 +92,12 @@ class Constraints:
     @property
     def moves(self) -> bool:
         """Whether to plan an animation, which a still from a `--time` is taken from."""
-        return self.needs.motion or self.time.time is not None
+        return self.requirements.motion or self.time.time is not None
+
+    @property
+    def is_still(self) -> bool:
+        """Whether only one frame of the plan is drawn."""
+        return not (self.requirements.motion or self.scene.time.loop)
 
     @property
     def trail_frames(self) -> int:
@@ -99,9 +134,9 @@ class Constraints:
         camera, view = self.scene.camera, self.scene.camera.view
         is_wide = isinstance(view, Box) and framing.WIDTH < view.side <= limits.TERMINAL_SIDE
         has_scale = camera.cell or camera.width or camera.height
-        return (
-            replace(camera, cell=1) if is_wide and not (has_scale or self.needs.pixels) else camera
-        )
+        if is_wide and not (has_scale or self.requirements.pixels):
+            return replace(camera, cell=1)
+        return camera
 
     @property
     def view(self) -> View:
@@ -137,6 +172,28 @@ class Constraints:
             return False
         return seeks_loop or open_view or not (self.timing or self.scene.figure.strip)
 
+    @cached_property
+    def width_of_cells(self) -> int | None:
+        """The pixels that a set width leaves for the cells."""
+        if not self.camera.width:
+            return None
+        if (width := self._room(self.camera.width, None)[0]) < 1:
+            raise InputError(f"--width {self.camera.width} leaves no room for the cells", "width")
+        return width
+
+    def _room(self, width: int | None, height: int | None, cells_width: int = 0) -> Size:
+        if self.requirements.pixels:
+            return self.requirements.room(1, width, height, cells_width)
+        return width or cells_width, height or 0  # a terminal's text is not in the picture
+
     def framed(self, subject: Subject) -> Framing:
-        is_fixed = bool(self.fixed_view)
-        return framing.framed(subject, self.camera, self.pattern.board, is_fixed, self.needs)
+        """Return the framing of a subject that has the picture to itself."""
+        camera = self.camera
+        return framing.framed(
+            subject,
+            replace(camera, width=self.width_of_cells),
+            self.pattern.board,
+            self.requirements.lattice,
+            is_set=bool(self.fixed_view),
+            height_left=lambda cells_width: self._room(camera.width, camera.height, cells_width)[1],
+        )

@@ -1,16 +1,17 @@
 """From the cells that must be seen to a view and a scale."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from math import ceil, floor, inf
 
-from golrec.director.plan import Framing, Needs, Scale, Subject
+from golrec.director.plan import Framing, Scale, Subject
 from golrec.life.board import Board
 from golrec.life.quadtree import aligned
 from golrec.scene.camera import Camera
 from golrec.scene.lattice import Lattice
 from golrec.scene.options import CameraOptions
 from golrec.util import limits
-from golrec.util.errors import InputError
+from golrec.util.errors import InputError, under
 from golrec.util.geometry import Box, Size, ceil_div
 
 WIDTH = 640  # pixels
@@ -26,86 +27,93 @@ _WORTH_CRISPNESS = Fraction(7, 10)  # of the size that would fill the picture
 
 
 def with_margin(subject: Box, margin: int | None = None) -> Box:
-    return subject.grown(
-        _LEAST_MARGIN + subject.side // _MARGIN_PARTS if margin is None else margin
-    )
+    usual = _LEAST_MARGIN + subject.side // _MARGIN_PARTS
+    return subject.grown(usual if margin is None else margin)
 
 
 def framed(
     subject: Subject,
     options: CameraOptions,
     board: Board | None,
+    lattice: Lattice,
     is_set: bool,
-    needs: Needs,
+    height_left: Callable[[int], int],
 ) -> Framing:
     """Return the view and the scale for a subject.
 
     Unless it `is_set`, the view grows to fill a picture of the asked or the usual size.
+    `height_left` gives what the text leaves of a set height, beside cells of some width.
     """
     needed = subject.box
-    if board and not is_set:  # a strip or a tube, shown from edge to edge
-        whole = board.box
-        across, down = whole if board.width else needed, whole if board.height else needed
-        needed = needed if board.finite else Box(across.x, down.y, across.width, down.height)
-    needed = needs.lattice.room_for(needed)
-    room, view = None, needed
+    if board and not (is_set or board.finite):  # a band or a tube, shown from edge to edge
+        across = board.box if board.width else needed
+        down = board.box if board.height else needed
+        needed = Box(across.x, down.y, across.width, down.height)
+    view = needed = lattice.room_for(needed)
+    room = None
     if options.height:
-        scale, room = _in_height(needed, options.width, options.height, needs)
+        scale, room = _in_height(needed, options.width, options.height, height_left)
         if not is_set:
-            view = needed.resized(*(ceil_div(side, scale[0]) * scale[1] for side in room))
+            dots = (ceil_div(side, scale.pixels_per_dot) for side in room)
+            view = needed.resized(*(side * scale.cells_per_dot for side in dots))
     else:
-        exact = is_set or options.margin is not None
-        scale = _scale(needed, options, exact, subject.widens)
-        if not exact and not options.cell and (subject.widens or options.width):
-            width = max(needed.width, (options.width or WIDTH) // scale[0] * scale[1])
+        is_exact = is_set or options.margin is not None
+        scale = _scale(needed, options, is_exact, subject.widens)
+        if not (is_exact or options.cell) and (subject.widens or options.width):
+            width = max(needed.width, scale.cells_within(options.width or WIDTH))
             view = needed.resized(width, max(needed.height, width // _FLATTEST))
             view = view.intersection(board.box).union(needed) if board else view
-    pixels, cells = scale
-    if cells > _FINEST_UNALIGNED:
+    if scale.cells_per_dot > _FINEST_UNALIGNED:
         # Lining up adds a dot. A view that was set must not lose its edge for that.
-        lined_up, most = aligned(view, cells), room or (options.width or inf, inf)
-        fits = all(side // cells <= dots for side, dots in zip(lined_up[2:], most, strict=True))
-        view = lined_up if fits or not is_set else view
-    width, height = (ceil_div(side, cells) for side in view[2:])
+        lined_up = aligned(view, scale.cells_per_dot)
+        width, height = map(scale.pixels_of, lined_up.size)
+        most_width, most_height = room or (options.width or inf, inf)
+        if not is_set or (width <= most_width and height <= most_height):
+            view = lined_up
+    view = _in_whole_dots(view, scale)
     if options.width and not room:
-        width = min(width, options.width // pixels)  # lining up adds a dot
-    view = Box(view.x, view.y, width * cells, height * cells)
-    return Framing(view, scale, subject.drift, room, needs.lattice)
+        view = view._replace(width=min(view.width, scale.cells_within(options.width)))
+    return Framing(view, scale, subject.drift, room, lattice)
+
+
+def _in_whole_dots(view: Box, scale: Scale) -> Box:
+    return Box(*view.corner, *(scale.cells_within(scale.pixels_of(side)) for side in view.size))
 
 
 def _in_height(
-    needed: Box, width: int | None, height: int, needs: Needs
-) -> tuple[Scale, tuple[int, int]]:
+    needed: Box, width: int | None, height: int, height_left: Callable[[int], int]
+) -> tuple[Scale, Size]:
     """Return the scale and the room.
 
-    Without a `width`, more lines of text make a narrower picture.
+    Without a `width`, smaller cells make a narrower picture, whose text takes more lines.
     """
-    text = needs.spacing.footer.at(width or limits.CANVAS_SIDE)
-    while text < height:
-        most = Fraction(height - text, needed.height)
+    left = height_left(width or limits.CANVAS_SIDE)
+    while left > 0:
+        most = Fraction(left, needed.height)
         scale = crisp_scale(min(most, Fraction(width, needed.width)) if width else most)
-        across = width or ceil_div(needed.width, scale.cells_per_dot) * scale.pixels_per_dot
+        across = width or scale.pixels_of(needed.width)
         limits.check_canvas(across, height)
-        if (taken := needs.spacing.footer.at(across)) <= text:
-            return scale, (across, height - taken)
-        text = taken
-    raise InputError(f"--height {height} leaves no room for the cells above its text")
+        before, left = left, height_left(across)
+        if left >= before:
+            return scale, (across, left)
+    raise InputError(f"--height {height} leaves no room for the cells above its text", "height")
 
 
-def _scale(needed: Box, options: CameraOptions, exact: bool, widens: bool) -> Scale:
+def _scale(needed: Box, options: CameraOptions, is_exact: bool, widens: bool) -> Scale:
     if options.cell:
-        limits.check_canvas(needed.width * options.cell, needed.height * options.cell)
+        with under("cell"):
+            limits.check_canvas(needed.width * options.cell, needed.height * options.cell)
         return Scale(options.cell)
     if options.width:
         room = options.width / needed.width
-        if not exact:
+        if not is_exact:
             room = min(room, _TALLEST * options.width / needed.height)
         pixels, cells = int(room), ceil(1 / room)
     else:
-        room = min(WIDTH / needed.width, (_TALLEST if exact else 1) * WIDTH / needed.height)
+        room = min(WIDTH / needed.width, (_TALLEST if is_exact else 1) * WIDTH / needed.height)
         pixels, cells = int(room + _OVERSIZE), ceil((1 - _OVERSIZE) / room)
         largest = LARGEST_CELL if widens else _LARGEST_IN_OWN_SHAPE
-        pixels = min(pixels, _LARGEST_EXACT_CELL if exact else largest)
+        pixels = min(pixels, _LARGEST_EXACT_CELL if is_exact else largest)
     if pixels:
         return Scale(pixels)
     if cells > _FINEST_UNALIGNED:
@@ -126,28 +134,27 @@ def _square(cells_per_dot: int) -> int:
     return 1 << max(0, cells_per_dot.bit_length() - _FINEST_UNALIGNED.bit_length() + 1)
 
 
-def camera_on(view: Box, pixels: tuple[int, int], always_crisp: bool = False) -> Camera:
+def camera_on(view: Box, pixels: Size, always_crisp: bool = False) -> Camera:
     """Return a camera with the view in its middle, as large as fits or a crisp bit less."""
-    most = min(map(Fraction, pixels, view[2:]))
-    scale = Fraction(*crisp_scale(most))
-    if 1 in most.as_integer_ratio() or (scale < _WORTH_CRISPNESS * most and not always_crisp):
+    width, height = pixels
+    most = min(Fraction(width, view.width), Fraction(height, view.height))
+    scale = crisp_scale(most).pixels_per_cell
+    is_crisp = most.numerator == 1 or most.denominator == 1
+    if is_crisp or (scale < _WORTH_CRISPNESS * most and not always_crisp):
         scale = most
-    x, y = (
-        edge - (room - side * scale) // 2 / scale
-        for edge, side, room in zip(view[:2], view[2:], pixels, strict=True)
-    )
+    x = view.x - (width - view.width * scale) // 2 / scale
+    y = view.y - (height - view.height * scale) // 2 / scale
     if scale != most and scale < 1:
         corner = aligned(Box(floor(x), floor(y), 1, 1), _square(scale.denominator))
         x, y = Fraction(corner.x), Fraction(corner.y)
-    return Camera(x, y, pixels[0] / scale, pixels[1] / scale)
+    return Camera(x, y, width / scale, height / scale)
 
 
 def framed_at(subject: Subject, scale: Scale, size: Size | None, lattice: Lattice) -> Framing:
     """Return a framing at a scale that panels share, grown to a `size` in cells if there is one."""
-    view, cells = lattice.room_for(subject.box), scale.cells_per_dot
+    view = lattice.room_for(subject.box)
     if size:
         view = view.resized(*size)
-        x, y, *_ = aligned(view, _square(cells)) if cells > _FINEST_UNALIGNED else view
-        view = view._replace(x=x, y=y)
-    width, height = (ceil_div(side, cells) * cells for side in view[2:])
-    return Framing(Box(view.x, view.y, width, height), scale, subject.drift, lattice=lattice)
+        if scale.cells_per_dot > _FINEST_UNALIGNED:
+            view = Box(*aligned(view, _square(scale.cells_per_dot)).corner, *size)
+    return Framing(_in_whole_dots(view, scale), scale, subject.drift, lattice=lattice)

@@ -8,11 +8,10 @@ from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from operator import gt
 from typing import NamedTuple
 
 from golrec.director.framing import LARGEST_CELL, camera_on, with_margin
-from golrec.director.plan import Framing, Growth, Plan
+from golrec.director.plan import Framing, Growth
 from golrec.scene.camera import Camera, Track
 from golrec.scene.timeline import Segment
 from golrec.util.geometry import Box
@@ -28,19 +27,19 @@ _LEGIBLE, _CLOSEUP = 2, 4  # pixels a cell: the least to begin with, and those o
 def too_thin_from(growth: Growth) -> int | None:
     """Return the generation by which a narrow trail is so long that more would be only a line."""
     enough = max(_SHORTEST_TRAIL, 2 * growth.reach[0][1].side)
-    thin = (when for when, box in growth.reach if box.side > max(enough, _THINNEST * min(box[2:])))
+    thin = (when for when, box in growth.reach if box.side > max(enough, _THINNEST * min(box.size)))
     return next(thin, None)
 
 
 def not_too_thin(view: Box) -> Box:
-    return view.resized(*(max(side, view.side // _FLATTEST) for side in view[2:]))
+    return view.resized(*(max(side, view.side // _FLATTEST) for side in view.size))
 
 
-def zooming_out(whole: Segment, plan: Plan, growth: Growth) -> list[Segment]:
+def zooming_out(whole: Segment, framing: Framing, growth: Growth) -> list[Segment]:
     """Return a segment in parts that zoom out, of which the last has its camera."""
-    frames, final = len(whole.generations), whole.track.at(plan.start)
+    frames, final = len(whole.generations), whole.track.at(whole.generations.start)
     glide = max(2, round(_GLIDE / whole.seconds))  # frames
-    spread = _Spread(growth, whole.generations, plan.framing)
+    spread = _Spread(growth, whole.generations, framing)
     camera, is_closeup = spread.opening(glide // 2)
     if final.width < _WORTH_A_GLIDE * camera.width or frames < 4 * glide:
         return [whole]
@@ -77,9 +76,7 @@ class _Spread(NamedTuple):
     framing: Framing
 
     def opening(self, frame: int) -> tuple[Camera, bool]:
-        """Return the first camera, and whether it is a close-up because the whole would be
-        illegible.
-        """
+        """Return the first camera, and whether it is a close-up, as the whole is illegible."""
         camera, pixels = self.camera_at(frame), self.framing.pixels
         if camera.width * _LEGIBLE <= pixels[0]:
             return camera, False
@@ -95,15 +92,21 @@ class _Spread(NamedTuple):
         return self._first_frame(lambda box: not self.framing.lattice.shows(camera.box, box))
 
     def last_frame_within_stride(self, camera: Camera) -> int:
-        widest = [int(side * _STRIDE) for side in camera[2:]]
-        return self._first_frame(lambda box: any(map(gt, self._with_room(box)[2:], widest))) - 1
+        def is_too_large(covered: Box) -> bool:
+            width, height = self._with_room(covered).size
+            return width > camera.width * _STRIDE or height > camera.height * _STRIDE
+
+        return self._first_frame(is_too_large) - 1
 
     def _first_frame(self, is_too_large: Callable[[Box], bool]) -> int:
         frames = range(len(self.generations))
         return bisect_left(frames, True, key=lambda frame: is_too_large(self._covered(frame)))
 
     def _covered(self, frame: int) -> Box:
-        reach, generation = self.growth.reach, self.generations[: frame + 1][-1]
+        reach, generation = (
+            self.growth.reach,
+            self.generations[min(frame, len(self.generations) - 1)],
+        )
         sample = bisect_left(reach, generation, key=lambda sample: sample[0])
         return reach[min(sample, len(reach) - 1)][1]
 

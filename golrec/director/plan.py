@@ -2,26 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
 from golrec.analysis.watch import Recurrence
 from golrec.scene.camera import NO_TRACK, Camera, Track
-from golrec.scene.content import Spacing
 from golrec.scene.lattice import Lattice
 from golrec.scene.timeline import Segment
-from golrec.util.geometry import Box, ceil_div
-
-
-class Needs(NamedTuple):
-    """What the outputs ask of a plan."""
-
-    pixels: bool  # there is an output besides those for terminals
-    motion: bool  # there is an output besides stills
-    replays: bool  # there is an output that holds every play
-    lattice: Lattice = Lattice.SQUARE  # of its pictures
-    spacing: Spacing = Spacing()
+from golrec.util.geometry import Box, Point, Size, ceil_div
 
 
 class Subject(NamedTuple):
@@ -38,6 +26,16 @@ class Scale(NamedTuple):
     pixels_per_dot: int
     cells_per_dot: int = 1  # along its side
 
+    @property
+    def pixels_per_cell(self) -> Fraction:
+        return Fraction(self.pixels_per_dot, self.cells_per_dot)
+
+    def pixels_of(self, cells: int) -> int:
+        return ceil_div(cells, self.cells_per_dot) * self.pixels_per_dot
+
+    def cells_within(self, pixels: int) -> int:
+        return pixels // self.pixels_per_dot * self.cells_per_dot
+
 
 class Framing(NamedTuple):
     """The cells that a picture shows, their scale, and how the view drifts."""
@@ -45,23 +43,21 @@ class Framing(NamedTuple):
     view: Box
     scale: Scale
     drift: Track = NO_TRACK
-    room: tuple[int, int] | None = None  # pixels that a set height leaves for the cells
+    room: Size | None = None  # pixels that a set height leaves for the cells
     lattice: Lattice = Lattice.SQUARE
 
     @property
-    def pixels(self) -> tuple[int, int]:
+    def pixels(self) -> Size:
         """The view's last cells are cut where they pass the room."""
-        pixels, cells = self.scale
-        width, height = (side // cells * pixels for side in self.view[2:])
-        return (
-            (min(width, self.room[0]), min(height, self.room[1])) if self.room else (width, height)
-        )
+        width, height = map(self.scale.pixels_of, self.view.size)
+        if self.room:
+            return min(width, self.room[0]), min(height, self.room[1])
+        return width, height
 
     @property
     def camera(self) -> Camera:
         """The camera, relative to the drift."""
-        pixels, cells = self.scale
-        width, height = (Fraction(side * cells, pixels) for side in self.pixels)
+        width, height = (side / self.scale.pixels_per_cell for side in self.pixels)
         return Camera(self.view.x, self.view.y, width, height)
 
     @property
@@ -70,8 +66,7 @@ class Framing(NamedTuple):
         return self.drift.holding(self.lattice.cells_drawn(self.camera, self.scale.cells_per_dot))
 
 
-@dataclass(frozen=True)
-class Timing:
+class Timing(NamedTuple):
     """How many generations are shown, how far apart and how fast."""
 
     ticks: int
@@ -88,27 +83,46 @@ class Timing:
     def frames(self) -> int:
         return ceil_div(self.ticks, self.step)
 
+    @property
+    def lap(self) -> int:
+        """The generations from the first frame to the one that would follow the last."""
+        return self.frames * self.step
+
+    def generations_from(self, start: int) -> range:
+        return range(start, start + self.ticks, self.step)
+
 
 class Growth(NamedTuple):
     """How a pattern spreads, for the camera to keep ahead of."""
 
     reach: tuple[tuple[int, Box], ...]  # by generation, all that it has covered by then
-    closeup: tuple[int, int]  # a cell to begin on, if the whole is too large to show its cells
+    closeup: Point  # a cell to begin on, if the whole is too large to show its cells
 
 
-@dataclass(frozen=True)
-class Plan:
-    """The director's choices for a pattern: the generations, and the widest or opening framing."""
+class PanelPlan(NamedTuple):
+    """The choices for one panel: its first generation, and its widest or its opening framing."""
 
+    world: int  # the number of its pattern; a strip shows each in several panels
     start: int
-    timing: Timing
     framing: Framing
     loop: Recurrence | None = None  # what it is meant to show whole periods of
     growth: Growth | None = None
     shot_subjects: tuple[Subject | None, ...] = ()  # for each shot that moves the camera
-    slot: tuple[int, int] = (0, 0)  # its column and row in a figure
+
+
+class Plan(NamedTuple):
+    """The director's choices for a picture. Its panels share one clock and one cell size."""
+
+    timing: Timing
+    panels: tuple[PanelPlan, ...]
+    across: int = 1  # panels in a row
     plays: int = 0  # where an earlier plan has settled that
 
     @property
-    def generations(self) -> range:
-        return range(self.start, self.start + self.timing.ticks, self.timing.step)
+    def scale(self) -> Scale:
+        return self.panels[0].framing.scale
+
+    @property
+    def loop(self) -> Recurrence | None:
+        """What all its panels repeat with together."""
+        return self.panels[0].loop

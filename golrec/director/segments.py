@@ -15,7 +15,7 @@ from golrec.scene.options import TimeOptions
 from golrec.scene.scene import Scene, Shot
 from golrec.scene.timeline import Segment, Timeline
 from golrec.util import limits
-from golrec.util.errors import error_context
+from golrec.util.errors import error_context, under
 from golrec.util.geometry import ceil_div
 
 _PAUSE, _CARD = Fraction(1), Fraction(2)  # seconds
@@ -26,22 +26,23 @@ def segments_of_shots(scene: Scene, pattern: Pattern, start: int, period: int) -
     """Yield a segment for each shot. A step that is chosen shares no factor with the `period`."""
     throughout, time = first_shown_at(scene.mark, start), scene.time
     now, step, frames = start, time.step or 1, 0
-    for number, shot in enumerate(scene.shot, 1):
+    for index, shot in enumerate(scene.shot):
         marks = (*throughout, *first_shown_at(shot.mark, now))
         caption = scene.look.caption if shot.caption is None else shot.caption
         segment = partial(Segment, smooth=True, caption=caption, marks=marks, title=shot.title)
-        with error_context(f"shot {number}"):
+        with under("shot", index):
             if shot.to is None or shot.to == now:
                 # Its step is the last one's, so that trails stay as they were.
                 yield segment(range(now, now + 1, step), shot.seconds or _PAUSE, is_pause=True)
                 continue
-            with error_context("to"):
+            with under("to"), error_context("to"):
                 pattern.check_reachable(shot.to)
             way = abs(shot.to - now)
             safe = coprime_step(ceil(way / (shot.seconds * FASTEST)), period) if shot.seconds else 1
             step = shot.step or time.step or min(safe, way)
             count = ceil_div(way, step)
-            limits.check(frames := frames + count, limits.FRAMES, "frames", "raise its step")
+            frames += count
+            limits.check(frames, limits.FRAMES, "frames", "raise its step")
             seconds = shot.seconds / count if shot.seconds else 1 / (time.rate or DEFAULT_FPS)
             limits.check(ceil(1 / seconds), _FASTEST_ALLOWED, "frames a second", "raise its step")
             yield segment(range(now, shot.to, step if shot.to > now else -step), seconds)
@@ -114,11 +115,10 @@ def in_order(forward: Sequence[Segment], time: TimeOptions, hold: Fraction) -> l
 
 def title_card(first: Segment, title: str) -> Segment:
     """Return a pause on the first frame of a segment, under a title."""
-    generation, camera, step, *_ = first.moment(first.numbers[0])
-    generations = range(generation, generation + 1, step)
-    return Segment(
-        generations, _CARD, Track.still(camera), caption=first.caption, is_pause=True, title=title
-    )
+    moment = first.opening
+    generations = range(moment.generation, moment.generation + 1, moment.step)
+    track = Track.still(moment.camera)
+    return Segment(generations, _CARD, track, caption=first.caption, is_pause=True, title=title)
 
 
 def only_frame(timeline: Timeline, number: int) -> Timeline:
@@ -137,18 +137,18 @@ def _picking(segment: Segment, frames: slice) -> Segment:
 
 def earliest_generation(segments: Sequence[Segment], born: int, trail_frames: int) -> int:
     """Return the first generation that shows in a frame, or in its trails."""
-    ends = [segment.moment(segment.numbers[end]) for segment in segments for end in (0, -1)]
-    return min(now - min(trail_frames, (now - born) // step) * step for now, _, step, *_ in ends)
+    ends = (moment for segment in segments for moment in (segment.opening, segment.closing))
+    return min(moment.past(trail_frames, born).start for moment in ends)
 
 
 def with_generations(shots: Sequence[Shot], pattern: Pattern) -> tuple[Shot, ...]:
     """Return the shots, with a generation for each `to` that is in words."""
     generations: dict[str, int] = {}
-    for number, event in enumerate((shot.event for shot in shots), 1):
+    for index, event in enumerate(shot.event for shot in shots):
         if event and event not in generations:
             from golrec.analysis import events
 
             find = events.contact if event == "contact" else events.settled
-            with error_context(f"shot {number}: to"):
+            with under("shot", index, "to"), error_context("to"):
                 generations[event] = find(pattern)
     return tuple(shot._replace(to=generations.get(shot.event, shot.to)) for shot in shots)

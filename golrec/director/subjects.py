@@ -1,7 +1,6 @@
 """Which cells deserve to be seen, for each kind of pattern."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
@@ -85,7 +84,7 @@ class SubjectFinder:
         opening, drift = (opening, NO_TRACK) if view == "all" else (simplest(opening), None)
         seen = measure_extent(opening, timing.ticks, timing.step, drift, work)
         if seen.frames < timing.frames:
-            timing = replace(timing, ticks=(seen.frames - 1) * timing.step + 1)
+            timing = timing._replace(ticks=(seen.frames - 1) * timing.step + 1)
         if view == "follow" and seen.samples:
             return self._finished(_followed(opening, seen)), timing, None
         box = (

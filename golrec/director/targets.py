@@ -39,7 +39,7 @@ from golrec.scene.timeline import (
     Tracker,
 )
 from golrec.util import limits
-from golrec.util.errors import InputError, error_context
+from golrec.util.errors import InputError, error_context, under
 from golrec.util.text import counted
 
 # Generations for which active cells are watched for new species, and the work allowed for it.
@@ -92,10 +92,10 @@ class Targets:
         self._looked_at: dict[int, int] = {}  # by generation, for how long
         self.findings = Findings()  # a director may know them already
         if self._look.objects:
-            with error_context("--objects"):
+            with under("objects"), error_context("--objects"):
                 check_countable(pattern)
-        for on, place in reversed(scene.targets.items()):
-            with error_context(f"{place}: on"):
+        for on, keys in scene.targets.items():
+            with under(*keys, "on"), error_context("on"):
                 self._resolve(on)
         pointed_at = {on.name for on in scene.targets if on.name}
         watched = [piece for piece in pattern.pieces if piece.color or piece.name in pointed_at]

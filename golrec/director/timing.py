@@ -10,6 +10,7 @@ from golrec.analysis.findings import ASH_PERIOD, CYCLIC, SETTLING, Findings, Kin
 from golrec.analysis.loops import NoLoopError
 from golrec.director.plan import Timing
 from golrec.scene.options import TimeOptions
+from golrec.scene.timeline import Segment
 from golrec.util.errors import InputError, warn
 from golrec.util.geometry import Box, ceil_div
 
@@ -19,7 +20,8 @@ _FEWEST_PHASES = 3  # of a loop that is thinned out
 _LONGEST_RUN = 28  # seconds, which leaves room for the hold
 FASTEST = Fraction(50)
 _RATES = (DEFAULT_FPS, Fraction(20), Fraction(25), FASTEST)  # whole centiseconds a frame
-LONGEST_LOOP = 1500  # frames at the fastest rate
+_LONGEST_LOOP = 1500  # frames at the fastest rate
+_FRAMES_BETWEEN_SEAMS = 100  # at least, where only some panels loop
 _LONGEST_UNASKED_LOOP = 6000  # frames, where no step divides the period
 _LARGEST_LOOP_STEP = 1000
 _LOOP_SECONDS = (15, 15, 30)  # the longest that a loop may take at each rate but the fastest
@@ -50,7 +52,8 @@ def timing_as_given(time: TimeOptions, period: int = 1) -> Timing | None:
     if abs(timing.frames - duration * rate) > 1:
         raise InputError(
             f"{ticks:,} ticks at {float(rate):g} frames a second cannot last "
-            f"{float(duration):g} s; leave out one of --ticks, --fps and --duration"
+            f"{float(duration):g} s; leave out one of --ticks, --fps and --duration",
+            "duration",
         )
     if not step and gcd(timing.step, ASH_PERIOD) > 1:
         warn(
@@ -60,15 +63,36 @@ def timing_as_given(time: TimeOptions, period: int = 1) -> Timing | None:
     return timing
 
 
-def timing_for_loop(time: TimeOptions, period: int) -> Timing:
-    """Return a timing of whole periods."""
+def timing_of_shots(shots: Sequence[Segment], time: TimeOptions) -> Timing:
+    """Return a timing that stands for all the shots: their span, and the first one's step."""
+    firsts, lasts = zip(*(shot.first_and_last for shot in shots), strict=True)
+    step = next((abs(shot.generations.step) for shot in shots if not shot.is_pause), 1)
+    return _timing(time, max(lasts) - min(firsts) + 1, step, time.rate or DEFAULT_FPS)
+
+
+def timing_for_loops(time: TimeOptions, periods: Sequence[int]) -> Timing:
+    """Return whole periods of all panels, or of as many as fit, at the pace of the slowest."""
+    if time.duration or time.ticks:
+        return _timing_for_loop(time, lcm(*periods))
+    alone = _timing_for_loop(time, max(periods))
+    lap = alone.ticks
+    for period in sorted(periods):
+        if time.loop or lcm(lap, period) // alone.step <= max(_LONGEST_LOOP, alone.frames):
+            lap = lcm(lap, period)
+    if any(lap % period for period in periods):
+        lap *= ceil_div(_FRAMES_BETWEEN_SEAMS * alone.step, lap)
+    return alone._replace(ticks=lap)
+
+
+def _timing_for_loop(time: TimeOptions, period: int) -> Timing:
     step = time.step or _loop_step(period)
     lap = lcm(period, step)
     if time.ticks and (timing := timing_as_given(time)):
-        if (timing.frames * timing.step) % period:
+        if timing.lap % period:
             raise InputError(
                 f"--loop cannot be met: the picture repeats every {period:,} generations, "
-                f"so --ticks must be a multiple of {lcm(period, timing.step):,}"
+                f"so --ticks must be a multiple of {lcm(period, timing.step):,}",
+                "ticks",
             )
         return timing
     if time.duration:
@@ -105,7 +129,7 @@ def shows_motion(step: int, period: int) -> bool:
 def _loop_step(period: int) -> int:
     """Return a step that divides the period, and is odd, for blinkers to blink."""
     divisors = [step for step in range(1, min(period, _LARGEST_LOOP_STEP), 2) if period % step == 0]
-    short_enough = [step for step in divisors if period // step <= LONGEST_LOOP]
+    short_enough = [step for step in divisors if period // step <= _LONGEST_LOOP]
     return min(short_enough, key=lambda step: (step % 3 == 0, step), default=1)
 
 
@@ -176,8 +200,9 @@ def length_for_kind(
         ticks = ceil_div(found.onset + trail_frames * (time.step or 1) + 1, period) * period
         return Length(ticks - 1, period)
     if found.kind == Kind.SPACESHIP:
-        in_view = isinstance(view, Box) and view.union(bounds).side
-        way = in_view or max(_SHORTEST_FLIGHT, 2 * bounds.side)
+        way = max(_SHORTEST_FLIGHT, 2 * bounds.side)
+        if isinstance(view, Box):
+            way = view.union(bounds).side
         return Length(min(ceil_div(way * period, speed), _LONGEST), period)
     length, spread = max(found.searched, _USUAL), speed / period or found.spread
     if found.kind == Kind.GUN and view != "all":
@@ -206,11 +231,12 @@ def _until_settled(found: Findings, elapsed: int) -> int:
     left, tail = max(0, found.onset - elapsed), 0
     if not found.dies:
         tail = max(_SHORTEST_TAIL, left // _TAIL_PARTS, min(2 * found.final_period, _LONGEST_TAIL))
-        tail += _FAREWELL * (found.debris is None)
+        if found.debris is None:
+            tail += _FAREWELL
     return left + tail if left else max(_SHORTEST, tail)
 
 
-def sampled(strip: Sequence[int]) -> range:
+def sampled(strip: Sequence[int], period: int = 1) -> range:
     """Return a few hundred generations from the earliest of a strip to its latest."""
     first, last = min(strip), max(strip)
-    return range(first, last + 1, coprime_step(ceil_div(last - first, _STRIP_SAMPLES)))
+    return range(first, last + 1, coprime_step(ceil_div(last - first, _STRIP_SAMPLES), period))

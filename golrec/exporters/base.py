@@ -12,23 +12,25 @@ from fractions import Fraction
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from golrec.exporters import BROWSER_RATE, Output
 from golrec.render.colormap import Colormap
 from golrec.render.figure import CellLayer, Figure, Frames
-from golrec.render.frames import Frame, Window
+from golrec.render.frames import Frame
 from golrec.render.pixels.canvas import Drawing, PixelCanvas
 from golrec.render.pixels.cells import PixelCells
 from golrec.render.pixels.raster import Raster
-from golrec.render.text.ansi import AnsiWriter
-from golrec.render.text.canvas import TextCanvas
-from golrec.render.text.cells import GlyphCells
-from golrec.render.text.screen import Screen
 from golrec.scene.scene import Scene
 from golrec.scene.timeline import Moment
 from golrec.util.files import Staging
-from golrec.util.geometry import Box, union
+from golrec.util.geometry import Box, Window, union
+
+if TYPE_CHECKING:  # a picture is made without these
+    from golrec.render.text.ansi import AnsiWriter
+    from golrec.render.text.canvas import TextCanvas
+    from golrec.render.text.cells import GlyphCells
+    from golrec.render.text.screen import Screen
 
 NO_CHANGE = Box(0, 0, 1, 1)  # stands for no change, since a rectangle cannot be empty
 _LONGEST_DELAY = 65_535  # ticks, in a 16-bit field
@@ -61,10 +63,14 @@ class Setup:
 
     @cached_property
     def text_canvas(self) -> TextCanvas:
+        from golrec.render.text.canvas import TextCanvas
+
         return TextCanvas(self.text_figure, self.scene.terminal)
 
     @cached_property
     def writer(self) -> AnsiWriter:
+        from golrec.render.text.ansi import AnsiWriter
+
         colors = self.scene.terminal.colors
         # A recording must not depend on the terminal in which it is made.
         return AnsiWriter(self.text_figure.colormaps, "truecolor" if colors == "auto" else colors)

@@ -1,6 +1,6 @@
 """A contact sheet: a figure of a few frames, each with its generation and population."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from math import ceil, sqrt
 from pathlib import Path
@@ -10,13 +10,14 @@ from PIL import Image
 from golrec.exporters.base import Exporter, Setup, ShownFrame
 from golrec.render.band import status_texts
 from golrec.render.colormap import TEXT, Colormap
+from golrec.render.elements import Column, Leaf, Row, padded, with_gaps
 from golrec.render.figure import Compositor, Figure, FixedShapes, Frames, Layer, ShapeLayer
 from golrec.render.frames import Frame
 from golrec.render.shapes import PixelTypeface, Shape, Text
 from golrec.render.themes import mix
 from golrec.scene.timeline import Timeline
 from golrec.util.font import Font
-from golrec.util.geometry import Box, Slots, ceil_div
+from golrec.util.geometry import Box, ceil_div
 
 _PICTURES = 12
 _WIDEST = 420  # pixels; a larger frame is reduced by a whole factor
@@ -42,8 +43,8 @@ def _frames_to_show(timeline: Timeline) -> set[int]:
 class _Thumbnail(Layer):
     """A frame that has been drawn already, and reduced."""
 
-    def __init__(self, box: Box, colormap: Colormap, number: int, picture: Image.Image) -> None:
-        super().__init__(box, colormap, number)
+    def __init__(self, box: Box, colormap: Colormap, picture: Image.Image) -> None:
+        super().__init__(box, colormap)
         self.picture = picture
 
 
@@ -52,10 +53,10 @@ class _TrueColorCanvas(Compositor[_Thumbnail, Image.Image]):
 
     def _begin(self, frames: Frames) -> None:
         theme, mode = self.figure.colormap.theme, self.figure.cell_layers[0].picture.mode
-        self._image = Image.new(mode, self.figure.box[2:], mix(theme.dead, theme.text, 0.16))
+        self._image = Image.new(mode, self.figure.box.size, mix(theme.dead, theme.text, 0.16))
 
     def _add_cells(self, layer: _Thumbnail, frame: Frame) -> None:
-        self._image.paste(layer.picture, layer.box[:2])
+        self._image.paste(layer.picture, layer.box.corner)
 
     def _add_shapes(self, layer: ShapeLayer, shapes: list[Shape]) -> None:
         for x, y, words, index, size in (shape for shape in shapes if isinstance(shape, Text)):
@@ -96,22 +97,33 @@ class Sheet(Exporter):
     def _figure(self) -> Figure[_Thumbnail]:
         colormap, (width, height) = self.setup.figure.colormap, self._kept[0][0].size
         face, width = PixelTypeface(Font(colormap.look.font), _TEXT_SIZE), max(width, _LABEL_WIDTH)
-        across = ceil(sqrt(len(self._kept)))
-        slots = Slots(across, ceil_div(len(self._kept), across), (_GAP, _GAP))
-        room = Box(_GAP, _GAP, *slots.total((width, height + _LABEL_HEIGHT)))
-        texts: Iterable[Sequence[str]]
-        texts = (status_texts(frame.moment.generation, frame.population) for _, frame in self._kept)
+        labels, across = self._labels(face, width), ceil(sqrt(len(self._kept)))
+        places = [
+            Column(Leaf(picture, width, height), Leaf(words, width, _LABEL_HEIGHT))
+            for (picture, _), words in zip(self._kept, labels, strict=True)
+        ]
+        places += [Column(Leaf(width=width))] * (-len(places) % across)  # to fill the last row
+        rows = [
+            Row(*with_gaps(places[first : first + across], Leaf(width=_GAP)))
+            for first in range(0, len(places), across)
+        ]
+        tree = padded(Column(*with_gaps(rows, Leaf(height=_GAP))), _GAP)
+        size, layers = (tree.width, tree.height_at(tree.width)), list[_Thumbnail | ShapeLayer]()
+        for held, box in tree.place(Box(0, 0, *size)):
+            if isinstance(held, str):
+                label = Text(box.x, box.y + _GAP // 3, held, TEXT, face.size)
+                layers.append(FixedShapes(box, colormap, face, [label]))
+            else:
+                layers.append(_Thumbnail(box, colormap, held))
+        return Figure(*size, colormap, tuple(layers))
+
+    def _labels(self, face: PixelTypeface, width: int) -> Sequence[str]:
+        """Return the label of each frame, all in the longest wording that fits."""
+        frames = [frame for _, frame in self._kept]
         if len(self.setup.figure.cell_layers) > 1:  # they have no one population
-            texts = ([f"Generation {frame.moment.generation}"] for _, frame in self._kept)
-        # One wording for all, so that the labels match.
+            return [f"Generation {frame.moment.generation}" for frame in frames]
+        texts = (status_texts(frame.moment.generation, frame.population) for frame in frames)
         wordings = list(zip(*texts, strict=True))
-        labels = next((w for w in wordings if max(map(face.width, w)) <= width), wordings[-1])
-        layers: list[_Thumbnail | ShapeLayer] = []
-        for number, ((picture, _), words) in enumerate(zip(self._kept, labels, strict=True)):
-            box = slots.box((number % across, number // across), room)
-            label = Text(box.x, box.y + height + _GAP // 3, words, TEXT, face.size)
-            layers += (
-                _Thumbnail(box, colormap, number, picture),
-                FixedShapes(box, colormap, face, [label]),
-            )
-        return Figure(room.right + _GAP, room.bottom + _GAP, colormap, tuple(layers))
+        return next(
+            (each for each in wordings if max(map(face.width, each)) <= width), wordings[-1]
+        )

@@ -21,25 +21,24 @@ from golrec.exporters.html import embedded
 from golrec.formats.generated import built_in
 from golrec.jobs.outputs import inputs_of
 from golrec.jobs.panels import load_content
-from golrec.jobs.request import figure_request
-from golrec.life.rules.finding import anchored_rule, golly_folders
+from golrec.jobs.request import request_of
+from golrec.life.rules.finding import golly_folders
 from golrec.render.colormap import theme_of
-from golrec.render.themes import theme_file
-from golrec.scene.files import scene_settings
-from golrec.scene.scene import KEYS, overruled
+from golrec.scene.settings import KEYS, Setting, Settings, from_scene
 from golrec.scene.wording import with_keys
 from golrec.util import files, values
-from golrec.util.errors import InputError, JobError, collecting_notes, error_context
+from golrec.util.errors import InputError, blaming, collecting_notes
 from golrec.util.files import parse_toml, reading_only_within
+from golrec.util.origins import Origin
 
-_OWN_KEYS = {"alt": values.text, "player": values.flag}
+OWN_KEYS: dict[str, values.Parser[Any]] = {"alt": values.text, "player": values.flag}
 _SITE_THEMES = ("light", "dark")
 _PICTURE = "webp"  # mostly 0.3 to 0.7 times the size of the APNG
 _LIBRARY = frozenset(built_in().values())
 _LIBRARY_FOLDER = min(_LIBRARY).parent
 _PROJECT_FILES = (".git", "pyproject.toml", "mkdocs.yml", "mkdocs.yaml", "zensical.toml")
 # A drawing may be headed by `title:` or `time:`.
-_COLON_KEYS = [key for key in ("pattern", *KEYS, *_OWN_KEYS) if key not in ("title", "time")]
+_COLON_KEYS = [key for key in (*KEYS, *OWN_KEYS) if key not in ("title", "time")]
 # A line that only a scene has, be it a mistyped one. RLE has its x, y and unquoted rule.
 _SCENE_LINE = re.compile(
     r"(?m)^[ \t]*(?![xyXY] *=|rule *[=:] *[^ \"'])"
@@ -95,7 +94,7 @@ def project_of(folder: Path) -> Path:
     return next((p for p in places if any((p / name).exists() for name in _PROJECT_FILES)), folder)
 
 
-def settings_in(text: str) -> dict[str, Any]:
+def settings_in(text: str) -> Settings:
     """Return the settings of a scene, of a pattern's own text, or of one line that is a PATTERN."""
     if _SCENE_LINE.search(text):
         try:
@@ -103,43 +102,42 @@ def settings_in(text: str) -> dict[str, Any]:
         except InputError as error:
             how = "a scene is TOML, and a pattern's own text goes in it as pattern = '''...'''"
             raise (error if ";" in str(error) else InputError(f"{error}; {how}")) from None
-        return _checked(table)
+        return _checked(table, Origin(toml=text))
     line = text.strip()
     if "\n" in line or re.fullmatch(r"[.O*#01]+|[(\[{].*[)\]}]", line):
-        return {"pattern": text + "\n"}
-    return {"pattern": line} if line else {}
+        return {"pattern": Setting(text + "\n")}
+    return {"pattern": Setting(line)} if line else {}
 
 
-def _checked(table: Mapping[str, Any]) -> dict[str, Any]:
+def _checked(table: Mapping[str, Any], origin: Origin) -> Settings:
     for key in table:
         if key.replace("-", "_") in ("outputs", *FORMATS):
-            raise InputError(f"{key} names an output, which a page cannot; use golrec build")
-    return scene_settings(table, _OWN_KEYS)
+            with blaming(origin):
+                raise InputError(
+                    f"{key} names an output, which a page cannot; use golrec build", key
+                )
+    return from_scene(table, origin, OWN_KEYS)
 
 
-def _defaults(site: Site) -> dict[str, Any]:
-    with error_context("the site's defaults"):
+def _defaults(site: Site) -> Settings:
+    origin = Origin("the site's defaults", folder=site.home)
+    with blaming(origin):
         if not isinstance(site.defaults, Mapping):
             raise InputError("they must be a table of keys and values")
-        defaults = _checked(site.defaults)
+        defaults = _checked(site.defaults, origin)
         if own := sorted(defaults.keys() & {"pattern", "place", "panel", "alt"}):
             raise InputError(f"{own[0]} belongs to one animation")
-    if theme := defaults.get("theme"):
-        defaults["theme"] = str(theme_file(str(theme), site.home) or theme)
-    if font := defaults.get("font"):
-        defaults["font"] = site.home / font
-    if rule := defaults.get("rule"):
-        defaults["rule"] = anchored_rule(rule, site.home.resolve())
     return defaults
 
 
-def animation_for(settings: Mapping[str, Any], folder: Path, site: Site) -> PageAnimation:
+def animation_for(settings: Settings, folder: Path, site: Site) -> PageAnimation:
     """Return an animation, rendered unless it is in the cache. Paths start from `folder`."""
-    given, defaults = dict(settings), _defaults(site)
-    alt, is_player = (
-        values.parsed(key, given.pop(key, defaults.pop(key, None)), parse)
-        for key, parse in _OWN_KEYS.items()
-    )
+    given = {
+        key: setting._replace(origin=setting.origin._replace(folder=folder.resolve()))
+        for key, setting in settings.items()
+    }
+    defaults = _defaults(site)
+    alt, is_player = ((defaults | given).get(key, Setting(None)).value for key in OWN_KEYS)
     kinds = ("html" if is_player else _PICTURE, "png")
     with (
         _one_at_a_time,
@@ -148,7 +146,7 @@ def animation_for(settings: Mapping[str, Any], folder: Path, site: Site) -> Page
     ):
         jobs = {
             scheme: _placed(job, kinds, site.cache)
-            for scheme, job in _jobs(given, defaults, folder.resolve()).items()
+            for scheme, job in _jobs(given, defaults).items()
         }
         records = [_rendered(job) for job in jobs.values()]
     first, about = next(iter(jobs.values())), records[0]["about"]
@@ -162,18 +160,16 @@ def animation_for(settings: Mapping[str, Any], folder: Path, site: Site) -> Page
     )
 
 
-def _jobs(given: dict[str, Any], defaults: dict[str, Any], folder: Path) -> dict[str, Job]:
-    source = given.pop("pattern", None)
-    if source is None and not (given.get("place") or given.get("panel")):
+def _jobs(given: Settings, defaults: Settings) -> dict[str, Job]:
+    if not given.keys() & {"pattern", "place", "panel"}:
         raise InputError('it has no pattern, such as pattern = "glider"')
     requests = {
-        theme: figure_request(source, given, KEYS, folder, overruled({"theme": theme}, defaults))
-        for theme in _SITE_THEMES
+        theme: request_of(given, {"theme": Setting(theme)} | defaults) for theme in _SITE_THEMES
     }
-    light, dark = (request.scene.look for request in requests.values())
-    if light.theme == dark.theme or light.dead_color:  # the author has chosen the background
-        suits = "dark" if theme_of(light).is_dark else "light"
-        requests = {"": requests[suits]}
+    light, dark = (request.scene for request in requests.values())
+    if light.look.theme == dark.look.theme or light.look.dead_color:  # the author's background
+        with light.blamed():
+            requests = {"": requests["dark" if theme_of(light.look).is_dark else "light"]}
     jobs, content = {}, None
     for scheme, request in requests.items():
         content = load_content(request, content)
@@ -202,7 +198,7 @@ def _rendered(job: Job) -> dict[str, Any]:
             return record
     (result,) = render_all([job], workers=1)
     if result.error:
-        raise JobError(result.error)
+        raise result.error
     hashes = [lock.content_hash(output) for output in job.outputs]
     record = {"about": result.about, "notes": result.notes, "sha256": hashes}
     files.write_text(record_path, json.dumps(record))

@@ -16,6 +16,7 @@ from sphinx.util.docutils import SphinxDirective
 import golrec
 from golrec.ext import STYLESHEET
 from golrec.ext.animations import (
+    OWN_KEYS,
     PageAnimation,
     Site,
     animation_for,
@@ -24,12 +25,11 @@ from golrec.ext.animations import (
     settings_in,
 )
 from golrec.jobs.export import RENDERER_REVISION
-from golrec.scene.options import SPECS
-from golrec.scene.scene import panel_table
+from golrec.scene.options import OPTIONS
+from golrec.scene.settings import KEYS, Settings, panel_table, parse_table
 from golrec.util.errors import GolrecError, InputError
 
 _IN_A_BROWSER = "html and not epub"
-_NEGATED = {"no-grid": "grid", "no-status": "status"}
 _log = logging.getLogger(__name__)
 
 
@@ -40,9 +40,9 @@ def _flag(text: str | None) -> bool:
 _OPTIONS: dict[str, Callable[[Any], Any]] = {
     **{
         name.replace("_", "-"): directives.unchanged_required if spec.metavar else _flag
-        for name, spec in SPECS.items()
+        for name, spec in OPTIONS.items()
     },
-    **dict.fromkeys(("player", *_NEGATED), _flag),
+    **dict.fromkeys(("player", "no-grid", "no-status"), _flag),
     "alt": directives.unchanged,
     "panel": shlex.split,
 }
@@ -93,19 +93,16 @@ class GolrecDirective(SphinxDirective):
         box += addnodes.only("", still, expr=f"not ({_IN_A_BROWSER})")
         return [*label, box]
 
-    def _settings(self, folder: Path) -> dict[str, Any]:
+    def _settings(self, folder: Path) -> Settings:
         # As for Sphinx's own directives, a path that begins with / starts from the source folder.
         root = os.path.relpath(self.env.srcdir, folder)
         named = [f"{root}{a}" if a.startswith("/") else a for a in self.arguments]
         texts = (*named, "\n".join(self.content))
         pairs = [pair for text in texts for pair in settings_in(text).items()]
-        for key, value in self.options.items():
-            if key in _OF_AN_IMAGE:
-                continue
-            value = [*map(panel_table, value)] if key == "panel" else value
-            pairs.append(
-                (_NEGATED[key], not value) if key in _NEGATED else (key.replace("-", "_"), value)
-            )
+        options = {key: value for key, value in self.options.items() if key not in _OF_AN_IMAGE}
+        if "panel" in options:
+            options["panel"] = [*map(panel_table, options["panel"])]
+        pairs += parse_table(options, KEYS | OWN_KEYS).items()
         names = [name for name, _ in pairs]
         if twice := [name for name in names if names.count(name) > 1]:
             raise InputError(f"{twice[0].replace('_', '-')} is given twice")

@@ -11,12 +11,9 @@ SAMPLE = 200_000  # characters at the start of a file that decide what kind it i
 class BadLine(InputError):
     """A line of a file that cannot be read."""
 
-    def __init__(self, number: int, line: str, cause: str) -> None:
-        super().__init__(number, line, cause)
-        self.number, self.line, self.cause = number, line, cause
-
-    def __str__(self) -> str:
-        return f"line {self.number} {self.cause}: {excerpt(self.line)}"
+    def __init__(self, number: int, text: str, fault: str) -> None:
+        super().__init__(f"line {number} {fault}: {excerpt(text)}", line=number)
+        self.text, self.fault = text, fault
 
 
 def line_number(text: str, position: int) -> int:

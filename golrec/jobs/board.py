@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,10 +19,10 @@ from golrec.life.quadtree import Tree
 from golrec.life.rules.finding import is_rule_file, rule_from_file, rule_from_texts, split_rule
 from golrec.life.rules.lifelike import LifeLike
 from golrec.life.rules.rule import Rule
-from golrec.scene.options import WorldOptions
+from golrec.scene.options import WorldOptions, flag_of
 from golrec.util import limits
-from golrec.util.errors import InputError, WorldTooLargeError, warn
-from golrec.util.geometry import Box
+from golrec.util.errors import InputError, WorldTooLargeError, under, warn
+from golrec.util.geometry import Box, Size
 from golrec.util.text import excerpt
 
 if TYPE_CHECKING:
@@ -34,29 +34,32 @@ _FILLS_A_TILE = 8  # cells on average; a soup that dense leaves next to no tile 
 
 
 def pattern_of(
-    document: Document, options: WorldOptions, default_board: tuple[int, int], to_run: bool = False
+    document: Document, options: WorldOptions, default_board: Size, to_run: bool = False
 ) -> Pattern:
+    """Return a document's cells in their rule and on their board."""
     own_rule, _, own_suffix = document.rule.partition(":")
     given_rule, given_suffix = split_rule(options.rule or "")
     folders = (*document.rule_folders, Path())
-    rule = _rule_for(document, own_rule, given_rule, folders)
+    with under("rule") if given_rule else nullcontext():
+        rule = _rule_for(document, own_rule, given_rule, folders)
     whole = _fit_states(document, rule, own_rule, folders)
     body = lifehistory.live_part(whole) if rule.has_annotations else whole  # this decides the place
     own_board = parse_board(own_suffix) if own_suffix else None
     if given_suffix and (options.edges or options.size):
-        raise InputError("give the board in --rule, or with --edges and --size, not both")
+        raise InputError("give the board in --rule, or with --edges and --size, not both", "rule")
     is_soup = document.format == "random"
     if given_suffix:
-        board = parse_board(given_suffix)
+        with under("rule"):
+            board = parse_board(given_suffix)
     else:
         fallback = _roomy(body.bounds(), default_board, options.no_center)
         board = _board(Board("T", *fallback) if is_soup else own_board, options, fallback)
     if not board and not is_soup and (options.size or options.no_center):
-        flag = "--size" if options.size else "--no-center"
-        raise InputError(f"{flag} needs a board: add --edges wrap or --edges dead")
+        key = "size" if options.size else "no_center"
+        raise InputError(f"{flag_of(key)} needs a board: add --edges wrap or --edges dead", key)
     unplaced = body.bounds()
     if is_soup:
-        width, height = (board[1:3] if board else options.size) or default_board
+        width, height = ((board.width, board.height) if board else options.size) or default_board
         area = Box.centered(width or default_board[0], height or default_board[1])
         if to_run and area.area > options.max_world and options.density * CORE**2 > _FILLS_A_TILE:
             raise WorldTooLargeError(options.max_world, 0, on_board=True)
@@ -113,7 +116,7 @@ def _fit_states(
 def _roomy(bounds: Box | None, default: tuple[int, int], no_center: bool) -> tuple[int, int]:
     if bounds is None:
         return default
-    needed = (bounds.right, bounds.bottom) if no_center else bounds[2:]
+    needed = (bounds.right, bounds.bottom) if no_center else bounds.size
     width, height = (d if n <= d else n + _ROOM for n, d in zip(needed, default, strict=True))
     return width, height
 
@@ -121,7 +124,7 @@ def _roomy(bounds: Box | None, default: tuple[int, int], no_center: bool) -> tup
 def _board(own: Board | None, options: WorldOptions, fallback: tuple[int, int]) -> Board | None:
     if options.edges == "infinite" or not (own or options.edges):
         return None
-    width, height = options.size or (own[1:3] if own else fallback)
+    width, height = options.size or ((own.width, own.height) if own else fallback)
     if own and not options.edges:
         return parse_board(str(own._replace(width=width, height=height)))
     return Board("P" if options.edges == "dead" else "T", width, height)
@@ -157,8 +160,8 @@ def _placed(
         shift = middle.x - bounds.x, middle.y - bounds.y
     elif own and declared:
         # Golly centres the box that the header declares, if that is any use.
-        sound = min(declared) > 0 and own.box.contains(Box.centered(*declared))
-        shift = Box.centered(*(declared if sound else own[1:3]))[:2]
+        is_sound = min(declared) > 0 and own.box.contains(Box.centered(*declared))
+        shift = Box.centered(*(declared if is_sound else (own.width, own.height))).corner
     placed = bounds.moved(*shift)
     if board and not board.box.contains(placed):
         fits_elsewhere = placed.width <= board.box.width and placed.height <= board.box.height
@@ -166,7 +169,8 @@ def _placed(
             f"the {placed.width}x{placed.height} pattern does not fit its "
             f"{board.width}x{board.height} board"
             + (f" where it lies, at ({placed.x}, {placed.y})" if fits_elsewhere else "")
-            + "; give a larger --size, or --edges infinite"
+            + "; give a larger --size, or --edges infinite",
+            "size",
         )
     return body.cells().moved(*shift) if any(shift) else body
 
@@ -176,10 +180,12 @@ def check_runnable(pattern: Pattern) -> None:
         cause = "has B0" if isinstance(pattern.rule, LifeLike) else "gives birth in empty space"
         raise InputError(
             f"{pattern.rule_text} {cause}, which would fill an infinite world at once; "
-            "it needs a bounded board: add --edges wrap"
+            "it needs a bounded board: add --edges wrap",
+            "rule",
         )
     if pattern.engine == "hashlife" and not lifehistory.as_life(pattern).suits_hashlife:
         raise InputError(
             "--engine hashlife runs only two-state rules on the infinite plane, "
-            "and neither rule files nor Larger than Life"
+            "and neither rule files nor Larger than Life",
+            "engine",
         )

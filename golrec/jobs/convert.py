@@ -68,12 +68,10 @@ def save(pattern: Pattern, target: Path) -> None:
 
 
 def _warn_of_what_golly_refuses(pattern: Pattern) -> None:
-    from golrec.life.rules.larger_than_life import LargerThanLife
-
     rule, board = pattern.rule, pattern.board
     if rule.has_annotations and rule.births_from_nothing:
         warn("Golly refuses B0 with History or Super")
-    if isinstance(rule, LargerThanLife):
+    if re.match(r"R\d+,C", rule.spelling):  # Larger than Life
         if rule.states > 2 and rule.births_from_nothing:
             warn("Golly refuses B0 in Larger than Life with more than two states")
         if board and not re.fullmatch(r"[PT][1-9]\d*,[1-9]\d*", str(board)):

@@ -2,25 +2,26 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
 from golrec.analysis.findings import Findings
 from golrec.director.adjustments import sacrifices
-from golrec.director.director import Director
+from golrec.director.panels import panels_of
 from golrec.director.plan import Plan
+from golrec.director.planner import Planner
+from golrec.director.seams import is_seamless
 from golrec.exporters import Output
 from golrec.exporters.base import Setup, exporting
+from golrec.jobs.notes import notes_on
 from golrec.jobs.outputs import check_machine, check_outputs, constraints_for, set_up
-from golrec.jobs.report import Report, notes_on, report_of
+from golrec.jobs.report import Report, report_of
 from golrec.jobs.unused import note_unused
-from golrec.life.world import run_to
 from golrec.render.figure import Frames
-from golrec.render.frames import FrameSource
+from golrec.render.frames import FrameMaker
 from golrec.scene.content import Content
-from golrec.scene.options import flag_of
+from golrec.scene.options import Unused
 from golrec.scene.scene import Scene
 from golrec.scene.timeline import Panel, Timeline
 from golrec.util import files, progress
@@ -54,34 +55,35 @@ def export(
     """Write all the outputs from one run. With `keep_unchanged`, no equal file is touched."""
     if not outputs:
         raise InputError("name at least one output, such as --gif out.gif")
-    check_outputs(content, outputs)
-    check_machine(outputs)
-    note_unused(content, outputs)
-    director = Director(content, constraints_for(content, outputs))
-    wanted = plans = director.plans()
-    budgets, budget = _budgets(outputs, content.scene), 0
-    while True:  # again only for a file that is too large
-        panels = director.panels(plans)
-        loops = director.is_seamless(plans, panels)
-        setup = set_up(content, panels, outputs)
-        try:
-            sizes = _write_frames(content, panels, setup, outputs, budgets, keep_unchanged)
-            break
-        except _OverBudgetError as over:
-            plans = [replace(plan, plays=panels[0].timeline.plays) for plan in plans]
-            excess, budget = _HEADROOM * over.size / over.budget, over.budget
-            if smaller := director.smaller(plans, excess, over.output.format.in_pixels):
-                plans = smaller
-            elif content.scene.outputs.max_size:
-                raise JobError(str(over)) from None
-            else:
-                budgets = {}  # they were only golrec's own
-    for note in notes_on(content, plans[0], panels, setup, outputs):
+    with content.scene.blamed():
+        check_outputs(content, outputs)
+        check_machine(outputs)
+        note_unused(content, outputs)
+        planner = Planner(content, constraints_for(content, outputs))
+        wanted = plan = planner.plan()
+        budgets, budget = _budgets(outputs, content.scene), 0
+        while True:  # again only for a file that is too large
+            panels = panels_of(plan, planner.studies)
+            loops = is_seamless(plan, panels, planner.studies)
+            setup = set_up(content, panels, plan.across, outputs)
+            try:
+                sizes = _write_frames(content, panels, setup, outputs, budgets, keep_unchanged)
+                break
+            except _OverBudgetError as over:
+                plan = plan._replace(plays=panels[0].timeline.plays)
+                excess, budget = _HEADROOM * over.size / over.budget, over.budget
+                if smaller := planner.smaller(plan, excess, over.output.format.in_pixels):
+                    plan = smaller
+                elif content.scene.outputs.max_size:
+                    raise JobError(str(over), "max_size") from None
+                else:
+                    budgets = {}  # they were only golrec's own
+    for note in notes_on(content, plan, panels, setup, outputs):
         warn(note)
-    if sacrificed := sacrifices(wanted[0], plans[0]):
+    if sacrificed := sacrifices(wanted, plan):
         warn(f"to stay within {byte_size(budget)}, gave up {sacrificed}")
-    report = report_of(plans[0], panels[0], setup, director.description, loops, sizes)
-    return report, director.findings
+    report = report_of(plan, panels[0], setup, planner.description, loops, sizes)
+    return report, planner.studies[0].findings
 
 
 def _write_frames(
@@ -95,7 +97,7 @@ def _write_frames(
     """Push each frame to all the exporters, publish their files, and return the bytes of each."""
     timeline, done, blank = panels[0].timeline, 0, set(range(len(panels)))
     plays = timeline.plays if any(output.format.needs_replays for output in outputs) else 1
-    sources, count = frame_sources(panels, setup), timeline.frames
+    makers, count = frame_makers(panels, setup), timeline.frames
     with (
         files.staging(keep_unchanged) as stage,
         progress.task("Rendering", plays * count, lambda: done),
@@ -103,7 +105,7 @@ def _write_frames(
         with exporting(outputs, setup, stage) as exporters:
             for play in range(plays):
                 timelines = (p.timeline.replay if play else p.timeline for p in panels)
-                for frames, seconds in frames_of(timelines, sources):
+                for frames, seconds in frames_of(timelines, makers):
                     exporters.add(frames, seconds, replay=play > 0)
                     blank = {number for number in blank if not frames[number].shows_life}
                     done += 1
@@ -117,49 +119,46 @@ def _write_frames(
 
 def frames(content: Content) -> Iterator[Bytes]:
     """Return the frames of an export as arrays of colours, each made when it is asked for."""
-    for name in sorted(content.scene.given & {"max_size", "repeat", "hold", "hold_first"}):
-        warn(f"{flag_of(name)} has no effect on bare frames, which have no size in bytes or times")
-    _, _, panels, setup = _directed(content)
-    canvas, made = (
-        setup.canvas,
-        frames_of([p.timeline for p in panels], frame_sources(panels, setup)),
-    )
-    return (canvas.palette.rgb(canvas.draw(frames).pixels) for frames, _ in made)
+    with content.scene.blamed():
+        _, _, panels, setup = _directed(content, Unused.NO_TIMES)
+    made = frames_of([panel.timeline for panel in panels], frame_makers(panels, setup))
+    return (setup.canvas.palette.rgb(setup.canvas.draw(frames).pixels) for frames, _ in made)
 
 
 def rehearse(content: Content) -> tuple[list[Panel], Setup, str]:
     """Check and plan as an export does, and draw nothing. Return the panels, setup and summary."""
+    with content.scene.blamed():
+        planner, plan, panels, setup = _directed(content)
+        loops = is_seamless(plan, panels, planner.studies)
+    return panels, setup, report_of(plan, panels[0], setup, planner.description, loops, {}).summary
+
+
+def _directed(content: Content, *unused: Unused) -> tuple[Planner, Plan, list[Panel], Setup]:
     check_outputs(content, _NO_FILE)
-    director, plans, panels, setup = _directed(content)
-    loops = director.is_seamless(plans, panels)
-    report = report_of(plans[0], panels[0], setup, director.description, loops, {})
-    return panels, setup, report.summary.removesuffix(", ")
-
-
-def _directed(content: Content) -> tuple[Director, list[Plan], list[Panel], Setup]:
-    note_unused(content, _NO_FILE)
-    director = Director(content, constraints_for(content, _NO_FILE))
-    panels = director.panels(plans := director.plans())
-    setup = set_up(content, panels, _NO_FILE)
-    for note in notes_on(content, plans[0], panels, setup, _NO_FILE):
+    note_unused(content, _NO_FILE, also=[Unused.NO_FILE, *unused])
+    planner = Planner(content, constraints_for(content, _NO_FILE))
+    plan = planner.plan()
+    panels = panels_of(plan, planner.studies)
+    setup = set_up(content, panels, plan.across, _NO_FILE)
+    for note in notes_on(content, plan, panels, setup, _NO_FILE):
         warn(note)
-    return director, plans, panels, setup
+    return planner, plan, panels, setup
 
 
-def frame_sources(panels: Sequence[Panel], setup: Setup, jumps: bool = False) -> list[FrameSource]:
+def frame_makers(panels: Sequence[Panel], setup: Setup, jumps: bool = False) -> list[FrameMaker]:
     return [
-        FrameSource.of(panel, setup.cell_layers(n)[0].colormap, partial(setup.windows, n), jumps)
+        FrameMaker.of(panel, setup.cell_layers(n)[0].colormap, partial(setup.windows, n), jumps)
         for n, panel in enumerate(panels)
     ]
 
 
 def frames_of(
-    timelines: Iterable[Timeline], sources: Sequence[FrameSource]
+    timelines: Iterable[Timeline], makers: Sequence[FrameMaker]
 ) -> Iterator[tuple[Frames, Fraction]]:
     """Yield a frame of each panel at a time, with the seconds for which they show."""
-    runs = map(FrameSource.frames, sources, timelines)
-    for shown in zip(*runs, strict=True):
-        yield [frame for frame, _ in shown], shown[0][1]
+    for shown in zip(*map(FrameMaker.frames, makers, timelines), strict=True):
+        frames, seconds = zip(*shown, strict=True)
+        yield frames, seconds[0]
 
 
 def _budgets(outputs: Sequence[Output], scene: Scene) -> dict[Output, int]:
@@ -181,7 +180,7 @@ def check_blank(content: Content, panels: Sequence[Panel], blank: Collection[int
         _refuse_blank(panels[0])
     elif not content.scene.figure.strip:  # which may well end where all has died
         for number in sorted(blank):
-            warn(f"{content.label_of(number)}: no live cell comes into the view")
+            warn(f"{content.panels[number].label}: no live cell comes into the view")
 
 
 def _refuse_blank(panel: Panel) -> None:
@@ -189,7 +188,8 @@ def _refuse_blank(panel: Panel) -> None:
         warn("the pattern is empty, so the picture is blank")
         return
     first = panel.timeline.opening.generation
-    reason = f"nothing is alive at generation {first}"
-    if bounds := run_to(panel.origin, first).body.bounds():
+    reason, key = f"nothing is alive at generation {first}", "start"
+    if bounds := panel.open_source(False).at(first).bounds():
         reason = "no live cell comes into the view; try --view {},{},{},{}".format(*bounds.grown(2))
-    raise InputError(f"the animation would be blank: {reason}")
+        key = "view"
+    raise InputError(f"the animation would be blank: {reason}", key)

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from functools import partial
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
 from golrec.formats.document import Document
 from golrec.jobs.board import DEFAULT_BOARD, check_runnable, pattern_of
-from golrec.jobs.request import Request, request_for
+from golrec.jobs.request import Request, first_panel, request_of
 from golrec.jobs.sources import label_of, read_document
 from golrec.life import bodies, lifehistory
 from golrec.life.board import Board, parse_board
@@ -20,14 +22,17 @@ from golrec.life.cells import Cells
 from golrec.life.pattern import Credits, Pattern, PlacedPiece
 from golrec.life.rules.finding import split_rule
 from golrec.life.rules.lifelike import LIFE
-from golrec.life.world import run_to
-from golrec.scene.options import SPECS, WorldOptions
+from golrec.life.world import World, run_within
+from golrec.scene.options import WorldOptions
 from golrec.scene.scene import Piece, Scene
+from golrec.scene.settings import Setting, Settings
 from golrec.util import limits
-from golrec.util.errors import InputError, error_context, warn
+from golrec.util.errors import InputError, WorldTooLargeError, blaming, error_context, under, warn
+from golrec.util.origins import Origin
 from golrec.util.text import counted
 
-_LONGEST_CHECK = 20_000  # generations that are run, to see if the pieces get to their `when`
+# To see if the pieces get to their `when`, so many generations are run, and more if that is cheap.
+_ALWAYS_CHECKED, _CHECKING_WORK = 20_000, 2_000_000
 
 
 class _Part(NamedTuple):
@@ -51,6 +56,7 @@ def load_pattern(
     time, now = request.scene.time, pattern.generation
     ends = [(time.start or now) + (time.ticks or time.step or 0)]
     ends += [shot.to for shot in request.scene.shot if shot.to]
+    ends += request.scene.figure.strip
     return lifehistory.fit_to_run(pattern, max(ends) - now)
 
 
@@ -58,10 +64,18 @@ def load_keeping_history(
     request: Request, default_board: tuple[int, int] = DEFAULT_BOARD, to_run: bool = False
 ) -> Pattern:
     pattern = _Loader().load(request, (), default_board, to_run)
-    is_named = pattern.files and isinstance(request.source, str | os.PathLike)
-    with error_context(*map(str, request.files[-1:] or [request.source] * bool(is_named))):
+    source = request.pattern.value if request.pattern else None
+    is_from_a_file = pattern.files and not request.files and isinstance(source, str | os.PathLike)
+    with _blamed(request), error_context(str(source) if is_from_a_file else ""):
         check_runnable(pattern)
     return pattern
+
+
+def _blamed(request: Request) -> AbstractContextManager[None]:
+    """Return a context whose errors are traced to their keys, or else to the pattern or pieces."""
+    scene = request.scene
+    origin = request.pattern.origin if request.pattern else scene.origins.get("place", Origin())
+    return blaming(origin, scene.origins)
 
 
 class _Loader:
@@ -78,17 +92,17 @@ class _Loader:
         default_board: tuple[int, int] = DEFAULT_BOARD,
         to_run: bool = False,
     ) -> Pattern:
-        source, folder, scene, files, *_ = request
-        options = scene.world
-        with error_context(*map(str, files[-1:])):
-            if scene.place:
+        scene, files, options = request.scene, request.files, request.scene.world
+        with _blamed(request):
+            if scene.place or not request.pattern:
                 parts = list(self._parts(request, (*within, *files)))
-                return _composed(parts, options, files, default_board, to_run)
+                return _composed(parts, request, default_board, to_run)
+            source, origin, _ = request.pattern
             known = source if isinstance(source, Pattern) else None
             source = Document.of(known)._replace(format="loaded") if known else source
-            document, path = read_document(source, folder, options, scene.look.font)
-            label = [label_of(str(source), path)] if isinstance(source, str | os.PathLike) else []
-            with error_context(*label):
+            document, path = read_document(source, origin.folder, options, scene.look.font)
+            is_named = isinstance(source, str | os.PathLike)
+            with error_context(label_of(str(source), path) if is_named else ""):
                 pattern = pattern_of(document, options, default_board, to_run)
         if known:
             return replace(
@@ -106,14 +120,22 @@ class _Loader:
     def _parts(self, request: Request, within: tuple[Path, ...]) -> Iterator[_Part]:
         """Yield a scene's own pattern, if it has one, and then its pieces."""
         world, scene = request.scene.world, request.scene
-        if request.source is not None:
-            own = Piece(request.source, world.columns, world.invert, folder=request.folder)
-            yield self._part(own, scene, within)
+        if request.pattern:
+            source, origin, _ = request.pattern
+            table = origin._replace(keys=origin.keys[:-1])
+            yield self._part(
+                Piece(source, world.columns, world.invert, origin=table), scene, within
+            )
+        elif not scene.place:
+            raise InputError("there is no pattern; name one, or give place or panel")
         elif world.columns or world.invert:
-            raise InputError("columns and invert belong in the [[place]] of a picture or text")
+            raise InputError(
+                "columns and invert belong in the [[place]] of a picture or text",
+                "columns" if world.columns else "invert",
+            )
         cells = 0
-        for number, piece in enumerate(scene.place, 1):
-            with error_context(f"place {number}"):
+        for piece in scene.place:
+            with blaming(piece.origin):
                 self._count(1)
                 part = self._part(piece, scene, within)
                 if len(scene.place) > 1:
@@ -135,7 +157,8 @@ class _Loader:
 
     def _part(self, piece: Piece, scene: Scene, within: tuple[Path, ...]) -> _Part:
         source = piece.pattern if isinstance(piece.pattern, str | Pattern) else object()
-        key = source, piece.folder, piece.columns, piece.invert, scene.world, scene.look.font
+        folder = piece.origin.folder
+        key = source, folder, piece.columns, piece.invert, scene.world, scene.look.font
         posed = key, piece.phase, piece.flip, piece.turn
         read = partial(self._once, key, lambda: self._read(piece, scene, within))
         described = self._once(posed, lambda: _posed(read(), piece))
@@ -146,28 +169,42 @@ class _Loader:
         shift = (piece.at[0] - box.x, piece.at[1] - box.y) if piece.at and box else (0, 0)
         body = bodies.moved(pattern.body, *shift)
         then = bodies.moved(described.live_body, *shift) if piece.when else None
-        if (
-            then
-            and (torus := _torus_of(scene.world))
-            and torus.box.contains(then.bounds() or torus.box)
-        ):
+        torus = _torus_of(scene.world) if then else None
+        if then and torus and torus.box.contains(then.bounds() or torus.box):
             body = torus.folded(bodies.expanded(body))
         return _Part(piece, replace(pattern, body=body), then)
 
     def _read(self, piece: Piece, scene: Scene, within: tuple[Path, ...]) -> Pattern:
-        world, is_soup = scene.world, isinstance(piece.pattern, str) and piece.pattern == "random"
-        if isinstance(piece.pattern, str) and piece.pattern == "-":
-            raise InputError("a piece cannot be read from standard input")
-        given = {
-            "rule": world.rule and split_rule(world.rule)[0],
-            "edges": "infinite" if is_soup or world.edges or world.rule else None,
-            "columns": piece.columns,
-            "invert": piece.invert or None,
-        }
-        shared = ("seed", "density", "engine", "max_world", *["size"] * is_soup)
-        defaults = {"font": scene.look.font and Path(scene.look.font)}
-        defaults |= {name: getattr(world, name) for name in shared}
-        request = request_for(piece.pattern, given, SPECS, piece.folder, defaults, within)
+        name = piece.pattern if isinstance(piece.pattern, str) else ""
+        if name == "-":
+            raise InputError("a piece cannot be read from standard input", "pattern")
+        world, is_soup = scene.world, name == "random"
+
+        def of_scene(**keys: object) -> Settings:
+            """Return keys of the scene, whose paths already hold from any folder."""
+            origins = {key: scene.origins.get(key, piece.origin) for key in keys}
+            return {
+                key: Setting(value, origins[key]._replace(folder=Path()))
+                for key, value in keys.items()
+                if value is not None
+            }
+
+        own = {"columns": piece.columns, "invert": piece.invert}
+        given = {key: Setting(value, piece.origin.at(key)) for key, value in own.items() if value}
+        given["pattern"] = Setting(piece.pattern, piece.origin.at("pattern"))
+        given |= of_scene(
+            rule=split_rule(world.rule)[0] if world.rule else None,
+            edges="infinite" if is_soup or world.edges or world.rule else None,
+        )
+        defaults = of_scene(
+            font=scene.look.font,
+            seed=world.seed,
+            density=world.density,
+            size=world.size if is_soup else None,
+            engine=world.engine,
+            max_world=world.max_world,
+        )
+        request = first_panel(request_of(given, defaults, within))
         pattern = self.load(request, within)
         if pattern.has_named_pieces:
             warn("a scene is placed as one piece, so its own pieces' names and colours are lost")
@@ -185,14 +222,16 @@ def _backed_away(pattern: Pattern, generations: int) -> Pattern:
     from golrec.analysis.events import backed_away
 
     _check_runs_alone(pattern, "when")
-    return backed_away(pattern, generations)
+    with under("when"):
+        return backed_away(pattern, generations)
 
 
 def _check_runs_alone(pattern: Pattern, key: str) -> None:
     if pattern.rule.births_from_nothing and not pattern.board:
         raise InputError(
             f"{key} runs a piece alone on the infinite plane, which {pattern.rule_text} would "
-            "fill at once; the scene's start runs all pieces on the board"
+            "fill at once; the scene's start runs all pieces on the board",
+            key,
         )
     check_runnable(pattern)
 
@@ -206,25 +245,23 @@ def _torus_of(world: WorldOptions) -> Board | None:
 
 
 def _composed(
-    parts: Sequence[_Part],
-    options: WorldOptions,
-    files: tuple[Path, ...],
-    default_board: tuple[int, int],
-    to_run: bool,
+    parts: Sequence[_Part], request: Request, default_board: tuple[int, int], to_run: bool
 ) -> Pattern:
-    patterns = [part.pattern for part in parts]
+    patterns, options = [part.pattern for part in parts], request.scene.world
     used = frozenset().union(*(each.options_used for each in patterns))
     if "size" in used and not options.edges:
         options = replace(options, size=None)  # it was the soup's
-    whole = pattern_of(document := _joined(patterns, files), options, default_board)
+    document = _joined(patterns, request.name)
+    whole = pattern_of(document, options, default_board)
     shift = _shift(replace(whole, body=document.body).live_body, whole)
     if to_run:
         _note_early_meetings(whole, parts, shift)
     pieces = (PlacedPiece(p.pattern.live_body, p.piece.name, p.piece.color) for p in parts)
+    files = (*request.files, *(file for each in patterns for file in each.files))
     return replace(
         whole,
         pieces=_moved(pieces, *shift),
-        files=tuple(dict.fromkeys((*files, *(file for each in patterns for file in each.files)))),
+        files=tuple(dict.fromkeys(files)),
         is_drawing=any(each.is_drawing for each in patterns),
         options_used=used,
     )
@@ -242,16 +279,32 @@ def _moved(pieces: Iterable[PlacedPiece], dx: int, dy: int) -> tuple[PlacedPiece
 
 def _note_early_meetings(whole: Pattern, parts: Sequence[_Part], shift: tuple[int, int]) -> None:
     """Note the first `when` that the pieces do not live up to."""
-    for when in sorted({p.piece.when for p in parts if 0 < p.piece.when <= _LONGEST_CHECK}):
-        check_runnable(whole)
-        whole = run_to(whole, when)
+    whens = sorted({part.piece.when for part in parts} - {0})
+    if not whens:
+        return
+    check_runnable(whole)
+    world = World(lifehistory.simplest(whole), whens[-1])
+    for when in whens:
+        has_arrived = False
+        with suppress(WorldTooLargeError):
+            has_arrived = run_within(
+                world, when, inf if when <= _ALWAYS_CHECKED else _CHECKING_WORK
+            )
+        if not has_arrived:
+            warn(f"when = {when} is too far to check that nothing disturbs its piece before then")
+            return
         due = [bodies.expanded(p.then) for p in parts if p.then and p.piece.when == when]
-        if not Cells.joined(due).moved(*shift).among(bodies.expanded(whole.live_body)).all():
+        if (
+            not Cells.joined(due)
+            .moved(*shift)
+            .among(bodies.expanded(world.pattern().live_body))
+            .all()
+        ):
             warn(f"a piece is disturbed before its when = {when}, so it is not then as described")
             return
 
 
-def _joined(parts: list[Pattern], files: tuple[Path, ...]) -> Document:
+def _joined(parts: list[Pattern], name: str) -> Document:
     patterns = [part for part in parts if part.format != "empty" or part.rule != LIFE]
     if difference := differing_rules(patterns):
         raise InputError(f"the pieces are in {difference}; set the scene's rule")
@@ -259,7 +312,8 @@ def _joined(parts: list[Pattern], files: tuple[Path, ...]) -> Document:
     body, rule, overlap = lifehistory.joined(patterns)
     if overlap:
         warn(f"the pieces overlap in {counted(overlap, 'cell')}, and are joined")
-    name = files[0].stem if files else parts[0].credits.name if len(parts) == 1 else ""
+    if not name and len(parts) == 1:
+        name = parts[0].credits.name
     spelled = replace(patterns[0], rule=rule).rule_text
     return Document("scene", body, spelled, credits=Credits(name), known_rule=rule)
 
@@ -287,4 +341,6 @@ def differing_rules(patterns: Sequence[Pattern]) -> str:
     if len(rules) < 2:
         return ""
     names = [*dict.fromkeys(rules.values())]
-    return f"different rules, {' and '.join(names)}" + " from different files" * (len(names) == 1)
+    if len(names) == 1:
+        return f"different rules, {names[0]} from different files"
+    return f"different rules, {' and '.join(names)}"

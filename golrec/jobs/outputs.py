@@ -1,27 +1,28 @@
 """Naming, checking and setting up the outputs of an export or a recording."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from golrec.director.constraints import Constraints
-from golrec.director.plan import Needs
+from golrec.director.constraints import Constraints, OutputRequirements, Room
 from golrec.director.segments import with_generations
 from golrec.exporters import FORMATS, Output
 from golrec.exporters.base import Setup, exporter_class
 from golrec.render.colormap import Colormap, colormap_of
-from golrec.render.layout import pixel_figure, spacing_of, terminal_spacing_of, text_figure
-from golrec.render.text.glyphs import GLYPH_SETS
+from golrec.render.pixels.figure import pixel_figure, pixel_layout
 from golrec.render.themes import theme_file
 from golrec.scene.content import Content, PanelContent
 from golrec.scene.lattice import Lattice
 from golrec.scene.options import flag_of
+from golrec.scene.scene import Scene
 from golrec.scene.timeline import Panel
 from golrec.util import files, values
-from golrec.util.errors import InputError, speaking_of
+from golrec.util.errors import InputError, blaming, under
 from golrec.util.font import Font
+from golrec.util.origins import Keys
 
 _PNG = {".png", ".apng"}
 _NOT_WRITTEN = {".jpg", ".jpeg", ".pdf", ".bmp", ".tif", ".tiff", ".avif", ".avi", ".mkv"}
@@ -31,8 +32,9 @@ def take_outputs(by_extension: Iterable[Any], options: dict[str, Any]) -> list[O
     """Return the outputs that are named, and remove those given by format from `options`."""
     outputs = []
     for kind in FORMATS:
-        named = options.pop(kind, None)
-        for name in named if isinstance(named, list | tuple) else [] if named is None else [named]:
+        if (named := options.pop(kind, None)) is None:
+            continue
+        for name in named if isinstance(named, list | tuple) else [named]:
             outputs.append(Output(kind, _path(name, flag_of(kind))))
             if str(name).endswith(("/", os.sep)) and not outputs[-1].is_folder:
                 raise InputError(f"{flag_of(kind)} needs a file's name, and {name} is a folder's")
@@ -53,20 +55,56 @@ def inputs_of(content: Content) -> list[Path]:
 
 def check_outputs(content: Content, outputs: Sequence[Output]) -> None:
     """Refuse all that can be found wrong before any work is done, on any machine."""
-    scene, in_pixels = content.scene, [output.format.in_pixels for output in outputs]
+    scene, has_picture = content.scene, any(output.format.in_pixels for output in outputs)
     files.check_targets([(out.path, out.is_folder) for out in outputs], inputs_of(content))
     for output in outputs:
         _check_extension(output)
         if scene.figure.strip and output.format.must_move:
             raise InputError(
-                f"--strip makes a still, and {output.path} must move; write .png or .svg"
+                f"--strip makes a still, and {output.path} must move; write .png or .svg", "strip"
             )
-    for number, panel in enumerate(content.panels):
-        with speaking_of(content.label_of(number)):
+    font_at = cache(Font)
+    with under("font"):
+        font_at(scene.look.font).check("")
+    for panel in content.panels:
+        with panel.in_messages():
             _check_look(panel, outputs)
-    words = [*scene.captions, scene.figure.title, *(shot.title for shot in scene.shot)]
-    words += [panel.caption for panel in content.panels if scene.figure.chart]
-    Font(scene.look.font).check("\n".join(words) * any(in_pixels))
+            with under("font"):
+                font = font_at(panel.scene.look.font)
+                font.check("")
+            _check_text(font, _labels_of(panel.scene) if has_picture else {})
+        with blaming(panel.scene.origin):
+            caption: dict[Keys, str] = {("caption",): panel.caption} if has_picture else {}
+            _check_text(font, caption)
+            if scene.figure.chart:  # whose legend is in the figure's font
+                _check_text(font_at(scene.look.font), caption)
+    _check_text(font_at(scene.look.font), _texts_of_figure(scene) if has_picture else {})
+
+
+def _labels_of(scene: Scene) -> dict[Keys, str]:
+    labels: dict[Keys, str] = {}
+    for keys, mark in scene.marks_by_keys():
+        if mark.on and not mark.text:
+            labels[*keys, "on"] = mark.on.name
+        labels[*keys, "text"] = mark.text
+    return labels
+
+
+def _texts_of_figure(scene: Scene) -> dict[Keys, str]:
+    texts: dict[Keys, str] = {("title",): scene.figure.title}
+    if scene.look.caption in scene.captions:
+        texts["caption",] = scene.look.caption
+    for index, shot in enumerate(scene.shot):
+        texts["shot", index, "caption"] = shot.caption or ""
+        texts["shot", index, "title"] = shot.title
+    return texts
+
+
+def _check_text(font: Font, texts: Mapping[Keys, str]) -> None:
+    """Refuse a text that the font cannot draw. They are given by their keys."""
+    for keys, text in texts.items():
+        with under(*keys):
+            font.check(text)
 
 
 def _check_extension(output: Output) -> None:
@@ -81,20 +119,24 @@ def _check_extension(output: Output) -> None:
 
 
 def _check_look(panel: PanelContent, outputs: Sequence[Output]) -> None:
-    look, terminal = panel.scene.look, panel.scene.terminal
+    look = panel.scene.look
     colormap = Colormap(look, panel.pattern)
     Lattice.of(look.shape, panel.pattern.rule)
     for output in outputs:
         exporter_class(output).check(colormap)
-    in_pixels = [output.format.in_pixels for output in outputs]
-    labels = (mark.text or (mark.on.name if mark.on else "") for mark in panel.scene.all_marks)
-    words = "\n".join([panel.caption, *labels])
-    Font(look.font).check(words * any(in_pixels))
-    in_characters = look.counts or (look.fates and terminal.colors == "none")
-    has_room = GLYPH_SETS[terminal.glyphs].has_characters_for_cells
-    if in_characters and not (all(in_pixels) or has_room):
+    if not all(output.format.in_pixels for output in outputs):
+        check_room_in_characters(panel.scene, in_color=panel.scene.terminal.colors != "none")
+
+
+def check_room_in_characters(scene: Scene, in_color: bool) -> None:
+    from golrec.render.text.glyphs import GLYPH_SETS
+
+    look, has_room = scene.look, GLYPH_SETS[scene.terminal.glyphs].has_characters_for_cells
+    if (look.counts or (look.fates and not in_color)) and not has_room:
         flag = "--counts" if look.counts else "--fates without colours"
-        raise InputError(f"{flag} needs a character for each cell: --glyphs block, dots or ascii")
+        raise InputError(
+            f"{flag} needs a character for each cell: --glyphs block, dots or ascii", "glyphs"
+        )
 
 
 def check_machine(outputs: Iterable[Output]) -> None:
@@ -105,44 +147,60 @@ def check_machine(outputs: Iterable[Output]) -> None:
 def constraints_for(content: Content, outputs: Sequence[Output]) -> list[Constraints]:
     """Return what is left to the director for each world. What cannot be done is refused."""
     formats, scene = [output.format for output in outputs], content.scene
-    needs = Needs(
-        pixels=any(format.in_pixels for format in formats),
+    in_pixels = any(format.in_pixels for format in formats)
+    requirements = OutputRequirements(
+        pixels=in_pixels,
         motion=not all(format.is_still for format in formats),
         replays=any(format.needs_replays for format in formats),
+        room=_room_in(content, in_pixels),
     )
-    if content.is_grid or (needs.pixels and scene.camera.height):
-        colormaps = [Colormap(panel.scene.look, panel.pattern) for panel in content.panels]
-        repeated = [each for each in colormaps for _ in scene.figure.strip or [0]]
-        measure = spacing_of if needs.pixels else terminal_spacing_of
-        needs = needs._replace(spacing=measure(content, repeated))
+    shots, time = with_generations(scene.shot, content.panels[0].pattern), dict[str, Any]()
+    if not any(format.is_still for format in formats):
+        time["time"] = None
+    is_first_frame = not requirements.motion and scene.time.time is None
+    if is_first_frame and "loop" not in scene.given and (shots or "start" in scene.given):
+        time["loop"] = False  # a scene's loop could choose nothing for this frame
     constraints: list[Constraints] = []
-    is_one_frame = not needs.motion and scene.time.time is None
-    shots = with_generations(scene.shot, content.panels[0].pattern)
-    for number, (pattern, own, *_) in enumerate(content.panels):
-        with speaking_of(content.label_of(number)):
-            own = own._replace(shot=shots)
-            lattice = Lattice.of(own.look.shape, pattern.rule) if needs.pixels else Lattice.SQUARE
-            if not any(format.is_still for format in formats):
-                own = own._replace(time=replace(own.time, time=None))
-            elif is_one_frame and "loop" not in scene.given and (shots or "start" in scene.given):
-                own = own._replace(time=replace(own.time, loop=False))  # it could choose nothing
-            given = Constraints(pattern, own, needs._replace(lattice=lattice))
-            if content.is_grid:
-                given = given.in_grid(constraints[0] if constraints else given)
-            given.check()
-            constraints.append(given)
+    for panel in content.panels:
+        its_scene = panel.scene._replace(shot=shots, time=replace(panel.scene.time, **time))
+        own = Constraints(panel.pattern, its_scene, requirements)
+        own.check_length()
+        with panel.in_messages():
+            lattice = Lattice.of(its_scene.look.shape, panel.pattern.rule)
+            if in_pixels:
+                own = replace(own, requirements=requirements._replace(lattice=lattice))
+            if not content.is_one_panel:
+                own = own.in_grid(constraints[0] if constraints else own)
+            own.check_world()
+        constraints.append(own)
     return constraints
 
 
-def set_up(content: Content, panels: Sequence[Panel], outputs: Sequence[Output]) -> Setup:
+def _room_in(content: Content, in_pixels: bool) -> Room:
+    """Return how the layout answers the director, before it is known what the panels will show."""
+    colormaps = []
+    for panel in content.panels:
+        with panel.in_messages():
+            colormaps += [Colormap(panel.scene.look, panel.pattern)] * content.panels_per_world
+    if in_pixels:
+        return pixel_layout(content, colormaps, content.scene.captions).room
+    from golrec.render.text.figure import terminal_room
+
+    return terminal_room(content, colormaps)
+
+
+def set_up(
+    content: Content, panels: Sequence[Panel], across: int, outputs: Sequence[Output]
+) -> Setup:
     """Lay the panels out as the figures that the outputs need."""
-    in_pixels, scene = [output.format.in_pixels for output in outputs], content.scene
-    shown = content, panels, [*map(colormap_of, panels)], scene.captions
-    return Setup(
-        scene.figure.title.replace("\n", " ") or content.name or panels[0].pattern.title,
-        scene,
-        scene.captions,
-        panels[0].timeline.even_rate,
-        pixel_figure(*shown) if any(in_pixels) else None,
-        None if all(in_pixels) else text_figure(*shown),
-    )
+    scene, colormaps = content.scene, [*map(colormap_of, panels)]
+    in_pixels = in_characters = None
+    if any(output.format.in_pixels for output in outputs):
+        in_pixels = pixel_figure(content, panels, across, colormaps, scene.captions)
+    if not all(output.format.in_pixels for output in outputs):
+        from golrec.render.text.figure import text_figure
+
+        in_characters = text_figure(content, panels, across, colormaps, scene.captions)
+    title = scene.figure.title.replace("\n", " ") or content.name or panels[0].pattern.title
+    rate = panels[0].timeline.even_rate
+    return Setup(title, scene, scene.captions, rate, in_pixels, in_characters)

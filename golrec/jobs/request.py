@@ -1,165 +1,201 @@
-"""From a PATTERN and options, through any scene files, to one scene."""
+"""From a PATTERN and options, through any scene files, to a scene for each world.
+
+Settings come in layers, of which a later one wins: the defaults, the scene that `pattern` names,
+the top of a figure, its panel, and the command line.
+"""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from golrec.life.rules.finding import anchored_rule
 from golrec.render.themes import theme_file
-from golrec.scene.files import is_scene_file, scene_settings
-from golrec.scene.options import PACE
-from golrec.scene.scene import KEYS, PANEL_KEYS, Piece, Scene, check_keys, overruled, parse_scene
+from golrec.scene.scene import Piece, Scene
+from golrec.scene.settings import (
+    PANEL_KEYS,
+    Setting,
+    Settings,
+    from_arguments,
+    from_scene,
+    is_scene_file,
+    merged,
+    scene_of,
+    written_at,
+)
 from golrec.util import limits
-from golrec.util.errors import InputError, error_context, speaking_of, warn
+from golrec.util.errors import InputError, blaming, speaking_of, warn
 from golrec.util.files import check_readable, read_toml
 
-# A scene file may hold options for other outputs, but no output could use these if this one cannot.
-_FOR_ANY_OUTPUT = {"seed", "density", "margin"}
 _DEEPEST = 30  # scenes within scenes
 
 
 class Request(NamedTuple):
     """A scene with all its files' keys taken in, and its pattern not yet read."""
 
-    source: Any  # None if there are only pieces
-    folder: Path  # where `source` starts from
+    pattern: Setting | None  # None if there are only pieces or panels
     scene: Scene
-    files: tuple[Path, ...]  # of scenes, from the outermost in
+    files: tuple[Path, ...] = ()  # of scenes, from the outermost in
+    name: str = ""  # of the scene that its pieces make
     panels: tuple[Request, ...] = ()
-    panel_count: int = 0  # of the figure, if this is only its first panel
+    # Of a panel:
+    own: Mapping[str, Setting] = {}  # the keys that it sets, where nothing overrules them
+    adds_pieces: bool = False  # to a pattern that would have none without it
+    panel_count: int = 0  # of the figure, if this is taken in place of them all
 
 
-class _Settings(NamedTuple):
-    """A scene's keys, with the paths in them made good for any working folder."""
-
-    keys: dict[str, Any]
-    pieces: tuple[Piece, ...] = ()
-    panel_folder: Path = Path()  # where the paths in the [[panel]] tables start from
-
-    @classmethod
-    def anchored(cls, given: Mapping[str, Any], folder: Path) -> _Settings:
-        keys = dict(given)
-        theme, font = keys.get("theme"), keys.get("font")
-        if isinstance(theme, str) and theme and folder != Path():
-            keys["theme"] = theme_file(theme, folder) or theme
-        if isinstance(font, str) and font:
-            keys["font"] = folder / font
-        if isinstance(rule := keys.get("rule"), str | os.PathLike):
-            keys["rule"] = anchored_rule(str(rule), folder)
-        pieces = parse_scene({"place": keys.pop("place", None)}).place
-        return cls(keys, tuple(piece._replace(folder=folder) for piece in pieces), folder)
-
-    def over(self, weaker: _Settings, pieces: tuple[Piece, ...]) -> _Settings:
-        has_panels = self.keys.get("panel") is not None
-        folder = (self if has_panels else weaker).panel_folder
-        return _Settings(overruled(weaker.keys, self.keys), pieces, folder)
+def figure_request(pattern: Any, options: Mapping[str, Any]) -> Request:
+    """Return the request of a command line or a call, with one for each of its panels."""
+    return request_of(from_arguments(pattern, options), defaults={})
 
 
-def figure_request(
-    source: Any,
-    given: Mapping[str, Any],
-    allowed: Collection[str] = KEYS,
-    folder: Path = Path(),
-    defaults: Mapping[str, Any] | None = None,
-    within: tuple[Path, ...] = (),
-) -> Request:
-    """Return the request for a PATTERN and its options, with one for each of its panels.
-
-    What is `given` wins over a scene file's keys, and those over the `defaults`.
-    """
-    check_keys(given, allowed)
-    own, weakest = (_Settings.anchored(keys, folder) for keys in (given, defaults or {}))
-    source, folder, written, files = _through_scene_files(source, folder, own, within)
-    settings = written.over(weakest, written.pieces or weakest.pieces)
-    named = frozenset(name for name, value in given.items() if value is not None)
-    named |= {name for name in _FOR_ANY_OUTPUT if written.keys.get(name) is not None}
-    scene = parse_scene(settings.keys)._replace(place=settings.pieces)
-    if scene.is_paced_by_shots:
-        named |= {name for name in PACE if written.keys.get(name) is not None}
-    scene = scene._replace(given=named)
-    request, panels = Request(source, folder, scene, files), []
-    for number, table in enumerate(scene.panel, 1):
-        with speaking_of(f"panel {number}"):
-            panels.append(_panel_request(request, settings, table, within))
-    if source is not None and panels and all("pattern" in table for table in scene.panel):
-        warn("every panel has its own pattern, so the figure's is not shown")
-    if source is None and not (scene.place or panels) and files:
-        warn(f"{files[-1]} has no pattern and no [[place]]")
-        request = request._replace(source="empty")
-    return request._replace(panels=tuple(panels))
+def request_for(pattern: Any, options: Mapping[str, Any]) -> Request:
+    """Return the request of a job that has one world."""
+    return first_panel(figure_request(pattern, options))
 
 
-def request_for(
-    source: Any,
-    given: Mapping[str, Any],
-    allowed: Collection[str] = KEYS,
-    folder: Path = Path(),
-    defaults: Mapping[str, Any] | None = None,
-    within: tuple[Path, ...] = (),
-) -> Request:
-    """Return the request for a job that has one world. Of a figure, that is the first panel."""
-    request = figure_request(source, given, allowed, folder, defaults, within)
+def first_panel(request: Request) -> Request:
     if (count := len(request.panels)) > 1:
-        warn(f"{source} is a figure of {count} panels, and only the first is taken")
+        figure = request.files[0] if request.files else "this"
+        warn(f"{figure} is a figure of {count} panels, and only the first is taken")
     return request.panels[0]._replace(panel_count=count) if count else request
 
 
-def _through_scene_files(
-    source: Any, folder: Path, settings: _Settings, within: tuple[Path, ...]
-) -> tuple[Any, Path, _Settings, tuple[Path, ...]]:
-    """Follow scenes to the PATTERN within. Return it, its folder, all keys, and the files."""
-    files: list[Path] = []
-    while isinstance(source, str | os.PathLike) and _is_scene(path := folder / str(source)):
-        if any(path.samefile(outer) for outer in (*within, *files)):
-            raise InputError(f"the scene {path} includes itself")
-        limits.check(len(within) + len(files), _DEEPEST, "scenes within scenes")
-        files.append(path)
-        with error_context(str(path)):
-            written = scene_settings(read_toml(path))
-        source, folder = written.pop("pattern", None), path.parent
-        inner = _Settings.anchored(written, folder)
-        if inner.keys.get("panel") and settings.keys.get("panel"):
-            warn(f"the panels of {path} are replaced by those that are given")
-        settings = settings.over(inner, (*inner.pieces, *settings.pieces))
-        if source == "-":
-            raise InputError(f"{path}: a scene cannot read standard input")
-    return source, folder, settings, tuple(files)
+def request_of(given: Settings, defaults: Settings, within: Sequence[Path] = ()) -> Request:
+    """Return the request that some settings make. It lies `within` these scene files, if any."""
+    layers, pattern, files = _through_scene_files(given, within)
+    settings = _merged(defaults, layers)
+    scene = scene_of(settings)._replace(given=frozenset(given), written=frozenset().union(*layers))
+    figure = Request(pattern, scene, files, files[0].stem if files else "")
+    if "panel" not in settings or not settings["panel"].value:
+        if files and not (pattern or scene.place):
+            warn(f"{files[-1]} has no pattern and no [[place]]")
+            return figure._replace(pattern=Setting("empty"))
+        return figure
+    tables, origin, _ = settings["panel"]
+    if pattern and all("pattern" in table for table in tables):
+        warn("every panel has its own pattern, so the figure's is not shown")
+    panels = []
+    for index, table in enumerate(tables):
+        with blaming(origin.at(index)), speaking_of(f"panel {index + 1}"):
+            own = written_at(origin.at(index), table)
+            panel = _panel_request(own, figure, defaults, layers, (*within, *files))
+        panels.append(panel._replace(scene=panel.scene._replace(origin=origin.at(index))))
+    return figure._replace(panels=tuple(panels))
 
 
 def _panel_request(
-    figure: Request, settings: _Settings, table: Mapping[str, Any], within: tuple[Path, ...]
+    own: Settings,
+    figure: Request,
+    defaults: Settings,
+    layers: Sequence[Settings],
+    within: Sequence[Path],
 ) -> Request:
-    """Return a panel's request. The figure's keys, but for its caption, are its defaults."""
-    keys, within = dict(table), (*within, *figure.files)
-    source, folder = keys.pop("pattern", None), settings.panel_folder
-    if isinstance(source, str) and source == "-" and figure.files:
-        raise InputError("a scene cannot read standard input")
-    own = _Settings.anchored(keys, folder)
-    source, folder, own, files = _through_scene_files(source, folder, own, within)
-    if own.keys.get("panel"):
-        raise InputError(f"{files[-1]} has panels of its own, so it cannot be one")
-    if others := [name for name in own.keys if name not in PANEL_KEYS]:
-        warn(f"only the world of {files[0]} is taken, and not its {', '.join(others)}")
-    if figure.scene.figure.strip and "start" in keys:
-        raise InputError("start cannot be set in a strip, which names its generations")
-    own = own._replace(keys={name: own.keys[name] for name in own.keys if name not in others})
+    """Return the request of a panel with these keys. The figure's `layers` have the others."""
+    top = max((n for n, layer in enumerate(layers) if "panel" in layer), default=len(layers) - 1)
+    named, above = layers[:top], layers[top + 1 :]
+    pattern, files, name = figure.pattern, figure.files, figure.name
+    if "pattern" in own:
+        (*named, _), pattern, own_files = _through_scene_files(own, within)
+        files, name = (*files, *own_files), own_files[0].stem if own_files else name
+        own = _with_caption_of_scene(own, named)
+    if figure.scene.figure.strip and "start" in own:
+        raise InputError("start cannot be set in a strip, which names its generations", "start")
+    # Like any key, its `place` replaces that at the top; the other layers' pieces stay.
+    settings = _merged(defaults, [*named, merged(layers[top], own), *above], for_a_panel=True)
+    shared = _merged(defaults, layers)
     if figure.scene.figure.strip:
-        own.keys.pop("start", None)
-    merged = own.over(settings, own.pieces or settings.pieces)
-    if "pattern" not in table:
-        source, folder = figure.source, figure.folder
-    if source is None and not merged.pieces:
+        settings.pop("start", None)
+    scene = scene_of({key: shared[key] for key in shared if not _is_for_a_panel(key)} | settings)
+    if not (pattern or scene.place):
         raise InputError("it has no pattern, and the figure has none for it to take")
-    scene = parse_scene({**merged.keys, "panel": None, "caption": own.keys.get("caption")})
-    scene = scene._replace(place=merged.pieces, given=frozenset(keys))
-    return Request(source, folder, scene, (*figure.files, *files))
+    overruled = {key for key in own.keys() & settings if settings[key].origin != own[key].origin}
+    own = {key: own[key] for key in own if key not in overruled}
+    has_other_pieces = any("place" in layer for layer in (defaults, *named, *layers[top:]))
+    adds_pieces = bool(pattern and scene.place) and not has_other_pieces
+    scene = scene._replace(given=frozenset(own), written=frozenset(own))
+    return Request(pattern, scene, files, name, own=own, adds_pieces=adds_pieces)
 
 
-def _is_scene(path: Path) -> bool:
-    if not is_scene_file(path):
-        return False
+def _is_for_a_panel(key: str) -> bool:
+    """Whether a panel's scene has its own value. Its caption is beside the figure's."""
+    return key in PANEL_KEYS and key != "caption"
+
+
+def _with_caption_of_scene(own: Settings, scenes: Sequence[Settings]) -> Settings:
+    """Return a panel's keys, captioned as the scene that it names. Note what that loses."""
+    scene = merged(*scenes)
+    if "panel" in scene:
+        raise InputError(
+            f"{scene['panel'].origin.name} has panels of its own, so it cannot be one", "pattern"
+        )
+    if others := [key for key in scene if key not in PANEL_KEYS]:
+        file = scene[others[0]].origin.name
+        warn(f"only the world of {file} is taken, and not its {', '.join(others)}")
+    return {"caption": scene["caption"], **own} if "caption" in scene else own
+
+
+def _through_scene_files(
+    given: Settings, within: Sequence[Path]
+) -> tuple[list[Settings], Setting | None, tuple[Path, ...]]:
+    """Follow scenes to the PATTERN within.
+
+    Return the layers of settings from the innermost out, that PATTERN, and the files.
+    """
+    layers, files = [given], list[Path]()
+    while pattern := layers[0].get("pattern"):
+        with blaming(pattern.origin):
+            if not (path := _scene_file(pattern)):
+                break
+            if any(path.samefile(outer) for outer in (*within, *files)):
+                raise InputError(f"the scene {path} includes itself")
+            limits.check(len(within) + len(files), _DEEPEST, "scenes within scenes")
+        files.append(path)
+        inner = from_scene(*read_toml(path), more_keys={})
+        if "panel" in inner and any("panel" in layer for layer in layers):
+            warn(f"the panels of {path} are replaced by those that are given")
+        layers.insert(0, inner)
+    return layers, pattern, tuple(files)
+
+
+def _scene_file(pattern: Setting) -> Path | None:
+    if not isinstance(pattern.value, str | os.PathLike):
+        return None
+    if pattern.value == "-" and pattern.origin.name:
+        raise InputError("a scene cannot read standard input")
+    if not is_scene_file(path := pattern.origin.folder / str(pattern.value)):
+        return None
     check_readable(path)
-    return os.path.isfile(path)
+    return path if os.path.isfile(path) else None
+
+
+def _merged(defaults: Settings, layers: Sequence[Settings], for_a_panel: bool = False) -> Settings:
+    """Return the layers as one, with the pieces of them all, and paths that hold anywhere."""
+    layers = [defaults, *layers]
+    if for_a_panel:
+        layers = [{key: layer[key] for key in layer if _is_for_a_panel(key)} for layer in layers]
+    settings = merged(*layers)
+    if "place" in settings:
+        places = [layer["place"] for layer in layers[1:] if "place" in layer] or [defaults["place"]]
+        pieces = tuple(piece for place in places for piece in _pieces_of(place))
+        settings["place"] = settings["place"]._replace(value=pieces)
+    for key in settings.keys() & {"theme", "font", "rule"}:
+        settings[key] = _anchored(key, settings[key])
+    return settings
+
+
+def _pieces_of(place: Setting) -> list[Piece]:
+    return [piece._replace(origin=place.origin.at(n)) for n, piece in enumerate(place.value)]
+
+
+def _anchored(key: str, setting: Setting) -> Setting:
+    """Return a setting that may name a file, made to mean the same from any working folder."""
+    value, folder = setting.value, setting.origin.folder
+    if key == "rule":
+        with blaming(setting.origin):
+            value = anchored_rule(value, folder)
+    elif key == "font" or (folder != Path() and theme_file(value)):
+        value = str(folder / value)
+    return setting._replace(value=value)

@@ -17,8 +17,9 @@ from golrec.formats.generated import built_in, read_python_data, read_words
 from golrec.life.cells import NO_CELLS
 from golrec.life.pattern import Credits
 from golrec.scene.options import WorldOptions
-from golrec.util.errors import InputError, did_you_mean, error_context, warn
+from golrec.util.errors import InputError, blaming, did_you_mean, error_context, warn
 from golrec.util.files import check_readable, is_confined, reason
+from golrec.util.origins import Origin
 from golrec.util.text import excerpt
 
 _WORDS = "text:"
@@ -36,7 +37,8 @@ def read_document(
     if not isinstance(text, str):
         return _unscaled(read_python_data(source), options), None
     path = locate(text, folder)
-    with error_context(label_of(text, path)):
+    is_users_file = path == folder / text
+    with blaming(Origin(str(path))) if is_users_file else error_context(label_of(text, path)):
         document = _read(text, path, options, font)
     if _SCRIPT.search(" ".join(document.credits.comments)):
         warn("the pattern has a LifeViewer script, which is not followed; a scene can do the like")

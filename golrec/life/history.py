@@ -73,6 +73,15 @@ class History:
         self._restore(origin)
 
     @property
+    def first_generation(self) -> int:
+        return self.origin.generation
+
+    def at(self, generation: int) -> World:
+        if generation != self.world.generation:
+            self.seek(generation)
+        return self.world
+
+    @property
     def edited(self) -> bool:
         """Whether there is an edit at or before the present generation."""
         return bool(self._log) and self._log[0].generation <= self.world.generation

@@ -232,3 +232,14 @@ def run_to(pattern: Pattern, generation: int) -> Pattern:
     world = World(pattern)
     world.jump_to(generation)
     return world.pattern()
+
+
+def run_within(world: World, generation: int, work: float) -> bool:
+    """Run to a generation unless that takes more work, and return whether it got there."""
+    jump = _SHORTEST_JUMP  # which doubles, so as to stop soon after the work is spent
+    while world.generation < generation:
+        if world.work > work:
+            return False
+        world.advance(min(jump, generation - world.generation))
+        jump *= 2
+    return True

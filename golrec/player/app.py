@@ -13,7 +13,7 @@ from golrec.exporters import Output
 from golrec.formats.document import Document
 from golrec.jobs.board import DEFAULT_BOARD
 from golrec.jobs.load import load_pattern
-from golrec.jobs.outputs import check_machine, check_outputs
+from golrec.jobs.outputs import check_machine, check_outputs, check_room_in_characters
 from golrec.jobs.request import request_for
 from golrec.jobs.unused import note_unused
 from golrec.life.board import Board
@@ -29,7 +29,7 @@ from golrec.player.status import text_row_count
 from golrec.render.colormap import Colormap
 from golrec.render.text.glyphs import GLYPH_SETS
 from golrec.scene.content import Content
-from golrec.scene.options import SPECS, SWITCHES, FigureOptions, flag_of, names_in
+from golrec.scene.options import SWITCHES, FigureOptions, flag_of, names_in
 from golrec.scene.scene import Scene
 from golrec.util import files
 from golrec.util.errors import InputError, JobError, collecting_notes, warn
@@ -49,9 +49,8 @@ def play(
     """Return the exit status. `say` prints a line once the shell has the terminal again."""
     request, unicode = request_for(source, given), tty.speaks_unicode()
     scene = request.scene
-    if left_out := [
-        name for name in names_in("Figure") if name in scene.settings() and name != "across"
-    ]:
+    changed = scene.changed_options()
+    if left_out := [name for name in names_in("figure") if name in changed and name != "across"]:
         warn(f"play leaves out the scene's {' and '.join(left_out)}; golrec export has all of it")
     scene = scene._replace(figure=FigureOptions(), time=replace(scene.time, time=None))
     # Such a scene is written for certain cells, so its soup must be the one that export has.
@@ -74,7 +73,8 @@ def play(
     room = GLYPH_SETS[scene.terminal.glyphs].dots_in(*layout(None, *tty.size())[0])
     room = DEFAULT_BOARD if is_staged else room
     pattern = load_pattern(request._replace(scene=scene), room, to_run=True)
-    check_outputs(Content.plain(pattern, scene), outputs)
+    with scene.blamed():
+        check_outputs(Content.plain(pattern, scene), outputs)
     check_machine(outputs)
     note_unused(Content.plain(pattern, scene), outputs, on_screen=True)
     if not sys.stdout.isatty():
@@ -116,8 +116,7 @@ def _with_room_in_cells(scene: Scene, in_color: bool) -> Scene:
     if not needs_room or GLYPH_SETS[scene.terminal.glyphs].has_characters_for_cells:
         return scene
     if "glyphs" in scene.given:
-        flag = "--counts" if scene.look.counts else "--fates without colours"
-        raise InputError(f"{flag} needs a character for each cell: --glyphs block, dots or ascii")
+        check_room_in_characters(scene, in_color)
     return scene._replace(terminal=replace(scene.terminal, glyphs="block"))
 
 
@@ -186,9 +185,13 @@ def _layout_of(
 
 # The rest are the terminal's own, or are set below from the state of the session.
 _CARRIED_OVER = [
-    name
-    for name, spec in SPECS.items()
-    if spec.group in ("World", "Look") or name in ("step", "fps", "update_rate_ms", "cell", "width")
+    *names_in("world"),
+    "step",
+    "fps",
+    "update_rate_ms",
+    "cell",
+    "width",
+    *names_in("look"),
 ]
 _FOR_SHOTS = ("start", "view", "margin", "hold", "hold_first")
 

@@ -6,7 +6,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
-from golrec.director.director import Director
+from golrec.director.panels import panels_of
+from golrec.director.planner import Planner
 from golrec.director.timing import DEFAULT_FPS, timing_as_given
 from golrec.exporters import Output
 from golrec.jobs.outputs import constraints_for
@@ -75,8 +76,8 @@ def timeline_of(pattern: Pattern, scene: Scene) -> Timeline | None:
     hold = None if scene.time.ticks or scene.time.duration else scene.time.hold
     scene = scene._replace(time=replace(scene.time, loop=False, hold=hold or Fraction(0)))
     content = Content.plain(pattern, scene)
-    director = Director(content, constraints_for(content, [Output("ansi", Path())]))
-    return director.panels(director.plans())[0].timeline
+    planner = Planner(content, constraints_for(content, [Output("ansi", Path())]))
+    return panels_of(planner.plan(), planner.studies)[0].timeline
 
 
 def scripted_frames(timeline: Timeline) -> Iterator[ScriptedFrame]:
@@ -93,7 +94,7 @@ def scripted_frames(timeline: Timeline) -> Iterator[ScriptedFrame]:
 def ending(timeline: Timeline, scene: Scene) -> Moment:
     """Return the moment at which shots end: their `to`, just after their last frame."""
     segment = timeline.segments[-1]
-    last = segment.moment(segment.numbers[-1])
+    last = segment.closing
     if not scene.shot or segment.is_pause:
         return last
     generation = segment.generations.stop

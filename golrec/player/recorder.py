@@ -10,9 +10,11 @@ from golrec.exporters import Output
 from golrec.exporters.base import Setup, ShownFrame, exporter_class
 from golrec.player.session import Session, SessionFrames
 from golrec.player.view import Viewport, glyph_ladder
-from golrec.render.frames import Frame, Window
-from golrec.render.layout import Layout, pixel_figure, text_figure
+from golrec.render.frames import Frame
+from golrec.render.layout import Layout
+from golrec.render.pixels.figure import pixel_figure
 from golrec.render.text.cells import FittedCells, GlyphGrid
+from golrec.render.text.figure import text_figure
 from golrec.render.text.glyphs import GLYPH_SETS
 from golrec.scene.camera import Camera
 from golrec.scene.content import Content
@@ -20,7 +22,7 @@ from golrec.scene.lattice import Lattice
 from golrec.scene.timeline import Panel
 from golrec.util import files
 from golrec.util.errors import JobError
-from golrec.util.geometry import Box, ceil_div
+from golrec.util.geometry import Box, Window, ceil_div
 
 _COLUMN_PIXELS = 8
 _MICROSECONDS = 1_000_000
@@ -74,7 +76,7 @@ def recording_setup(session: Session) -> Setup:
     lattice = Lattice.of(look.shape, pattern.rule)
     panel = Panel(
         pattern,
-        pattern,
+        lambda _: session.history,
         look,
         *size,
         tuple(cameras),
@@ -83,9 +85,10 @@ def recording_setup(session: Session) -> Setup:
         is_view_set=isinstance(scene.camera.view, Box),
     )
     scene = scene._replace(camera=replace(asked, height=None))
-    footer = Layout(Content.plain(pattern, scene), [colormap], captions, 0).footer(columns)
-    scene = scene._replace(terminal=replace(scene.terminal, term=(columns, rows + footer)))
-    shown = Content.plain(pattern, scene), [panel], [colormap], captions
+    layout = Layout(Content.plain(pattern, scene), [colormap], captions, 0)
+    term = columns, layout.tree(1, viewport.size).height_at(columns)
+    scene = scene._replace(terminal=replace(scene.terminal, term=term))
+    shown = Content.plain(pattern, scene), [panel], 1, [colormap], captions
     in_pixels = [output.format.in_pixels for output in session.outputs]
     return Setup(
         pattern.title,

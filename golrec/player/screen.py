@@ -9,9 +9,10 @@ from golrec.player.session import Session, SessionFrames
 from golrec.player.status import STATUS_LINES, help_lines, status_lines
 from golrec.render.band import Band, Legend, legend_of
 from golrec.render.colormap import CURSOR, CURSOR_ON_LIFE, OFF_BOARD, TEXT, Colormap
+from golrec.render.elements import Column, Leaf
 from golrec.render.figure import Figure, FixedShapes, ShapeLayer
 from golrec.render.frames import Frame
-from golrec.render.labels import MarksLayer
+from golrec.render.marks import MarksLayer
 from golrec.render.shapes import Shape, Typeface
 from golrec.render.text.canvas import TextCanvas
 from golrec.render.text.cells import GlyphCells, GlyphGrid
@@ -26,7 +27,7 @@ from golrec.util.geometry import Box
 
 # Without colour, a stamp has characters of its own, by which dots of a character it holds.
 _STAMP_CHARACTERS = {"half": " ',:", "block": " o", "dots": " o", "ascii": " o"}
-_STAMP_CORNERS = "┌┐└┘", "++++"
+_STAMP_CORNERS, _ASCII_CORNERS = "┌┐└┘", "++++"
 
 _CAPTION_FROM, _LEGEND_FROM = 8, 12  # rows of the terminal
 _MOST_LEGEND_ROWS = 2
@@ -66,15 +67,16 @@ class SessionScreen:
         """Draw the figure of the cells, their marks and the caption."""
         session, viewport, colormap = self._session, self._session.viewport, self._session.colormap
         frame, (width, rows) = self._frames.frame(viewport.camera()), viewport.size
-        cells = _ViewportCells(session, self._in_color, self._unicode)
+        if not (self._captions and self._captions.width == width):
+            self._captions = Captions(session.scene, colormap, width, self._in_color)
+        tree = Column(Leaf("cells", stretches=True), Leaf("captions", height=caption_rows))
+        boxes = dict(tree.place(Box(0, 0, width, rows + caption_rows)))
+        cells = _ViewportCells(boxes["cells"], session, self._in_color, self._unicode)
         layers: list[GlyphCells | ShapeLayer] = [cells, MarksLayer(cells.box, cells, Typeface())]
         if frame.moment.title:
             layers.append(TitleLayer(cells.box, colormap, Typeface()))
-        if caption_rows:
-            if not (self._captions and self._captions.width == width):
-                self._captions = Captions(session.scene, colormap, width, self._in_color)
-            box, shapes = Box(0, rows, width, caption_rows), self._captions.shapes(frame, rows)
-            layers.append(FixedShapes(box, colormap, Typeface(), shapes))
+        shapes = self._captions.shapes(frame, boxes["captions"])
+        layers.append(FixedShapes(boxes["captions"], colormap, Typeface(), shapes))
         figure = Figure(width, rows + caption_rows, colormap, tuple(layers))
         terminal = TerminalOptions(viewport.glyphs, "auto" if self._in_color else "none")
         return TextCanvas(figure, terminal).draw([frame])
@@ -83,8 +85,8 @@ class SessionScreen:
 class _ViewportCells(GlyphCells):
     """The cells in the player's viewport, with the cursor, a stamp and the edges of a board."""
 
-    def __init__(self, session: Session, in_color: bool, unicode: bool) -> None:
-        super().__init__(Box(0, 0, *session.viewport.size), session.colormap, 0, in_color)
+    def __init__(self, box: Box, session: Session, in_color: bool, unicode: bool) -> None:
+        super().__init__(box, session.colormap, 0, in_color)
         self._session, self._unicode = session, unicode
 
     def grid(self, camera: Camera) -> GlyphGrid:
@@ -110,7 +112,8 @@ class _ViewportCells(GlyphCells):
         screen = self._on_board(dots, counts)
         column, row = viewport.character_at(*cursor)
         screen.characters[row, column] = ord("@" if alive else "+")
-        screen.background[row, column] *= counts is None  # a count's ground would drown it
+        if counts is not None:  # a count's ground would drown it
+            screen.background[row, column] = 0
         screen.foreground[row, column] = TEXT
         return screen
 
@@ -136,7 +139,8 @@ class _ViewportCells(GlyphCells):
         viewport, (rows, width) = self._session.viewport, screen.characters.shape
         held = viewport.characters_of(box)
         corners = product((held.y - 1, held.bottom), (held.x - 1, held.right))
-        for (row, column), corner in zip(corners, _STAMP_CORNERS[not self._unicode], strict=True):
+        symbols = _STAMP_CORNERS if self._unicode else _ASCII_CORNERS
+        for (row, column), corner in zip(corners, symbols, strict=True):
             if 0 <= row < rows and 0 <= column < width:
                 screen.characters[row, column] = ord(corner)
 
@@ -170,17 +174,24 @@ class Captions:
         self._captions = Band(faces, width, (scene.look.caption, *scene.captions), False)
         self._legend = Band(faces, width, (), any(legend), legend, most_rows=_MOST_LEGEND_ROWS)
         # The player has a status line of its own, so a row with only the band's is left out.
-        self._legend_rows = self._legend.height - (self._legend.height > 1)
+        self._status_rows = 1 if self._legend.height > 1 else 0
+        self._tree = Column(
+            Leaf("caption", height=self._captions.height),
+            Leaf("legend", height=self._legend.height - self._status_rows),
+        )
 
     def rows_within(self, rows: int) -> int:
-        most, both = rows // _MOST_OF_THE_ROWS, self._captions.height + self._legend_rows
+        most, both = rows // _MOST_OF_THE_ROWS, self._tree.height_at(self.width)
         if rows >= _LEGEND_FROM and both <= most:
             return both
         return min(self._captions.height, most) if rows >= _CAPTION_FROM else 0
 
-    def shapes(self, frame: Frame, top: int) -> list[Shape]:
-        legend_top = top + self._captions.height + self._legend_rows - self._legend.height
+    def shapes(self, frame: Frame, box: Box) -> list[Shape]:
+        """Return both from the top of a box, which cuts off what has no room."""
+        boxes = dict(self._tree.place(box._replace(height=self._tree.height_at(box.width))))
         return [
-            *self._captions.shapes(frame.moment.caption, frame, 0, top),
-            *self._legend.legend_shapes(frame, 0, legend_top),
+            *self._captions.shapes(frame.moment.caption, frame, *boxes["caption"].corner),
+            *self._legend.legend_shapes(
+                frame, *boxes["legend"].moved(0, -self._status_rows).corner
+            ),
         ]

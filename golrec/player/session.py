@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from golrec.analysis.survey import Survey
-from golrec.director.director import targets_of
+from golrec.director.study import targets_of
 from golrec.exporters import Output
 from golrec.formats.document import Document
 from golrec.life.history import Edit, RewindingHistory
@@ -22,7 +22,7 @@ from golrec.player.pace import Pace, ScriptedFrame, ending, scripted_frames, tim
 from golrec.player.saving import Saving
 from golrec.player.view import Viewport
 from golrec.render.colormap import SPARSE, Colormap
-from golrec.render.frames import Frame, FrameSource, Windows
+from golrec.render.frames import Frame, FrameMaker, Windows
 from golrec.render.themes import THEMES
 from golrec.scene.camera import Camera
 from golrec.scene.content import Content
@@ -330,16 +330,14 @@ class SessionFrames:
 
     def __init__(self, session: Session, windows: Windows) -> None:
         self._session, self._generation = session, session.generation
-        self._source = FrameSource(
-            session.history, session.colormap, windows, True, session.tracker
-        )
+        self._maker = FrameMaker(session.history, session.colormap, windows, True, session.tracker)
 
     def frame(self, camera: Camera) -> Frame:
         session = self._session
         if session.jumping and session.generation != self._generation:
-            self._source.forget()
+            self._maker.ground.forget()
         self._generation = session.generation
-        return self._source.frame(session.moment(camera))
+        return self._maker.frame(session.moment(camera))
 
 
 class Recognition:

@@ -4,11 +4,10 @@ from fractions import Fraction
 from math import floor
 
 from golrec.life.quadtree import LEAF
-from golrec.render.frames import Window
 from golrec.render.text.cells import GlyphGrid, magnification
 from golrec.render.text.glyphs import GLYPH_SETS
 from golrec.scene.camera import Camera
-from golrec.util.geometry import Box, Point, Size, ceil_div
+from golrec.util.geometry import Box, Point, Size, Window, ceil_div
 
 _SQUARE_GLYPHS = ("block", "half", "braille")
 _DEEPEST = 110  # zoom levels; each past the last glyph set doubles the cells in a dot

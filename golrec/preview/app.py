@@ -26,12 +26,11 @@ from golrec.preview.mistakes import Mistake, located
 from golrec.preview.pointer import Pointer, Pointing
 from golrec.preview.secret import kept_secret, new_secret
 from golrec.preview.server import NOTHING, Question, Reply, Server, json_reply
-from golrec.scene.files import is_scene_file
-from golrec.scene.scene import parse_scene
+from golrec.scene.settings import from_arguments, is_scene_file
 from golrec.scene.wording import with_keys
 from golrec.util import progress
 from golrec.util.dependencies import Dependencies, depend_on
-from golrec.util.errors import GolrecError, collecting_notes, warn
+from golrec.util.errors import GolrecError, collecting_notes
 from golrec.util.files import reason
 
 # Seconds.
@@ -60,7 +59,7 @@ def preview(
     say: Tell,
 ) -> None:
     """Serve until interrupted. `answer` is given the address, and `say` the notes and errors."""
-    parse_scene(given)  # no save can mend the command line
+    from_arguments(source, given)  # no save can mend the command line
     with Server(port) as server:
         if port:
             path = user_folder / f"preview-{port}.token"
@@ -180,8 +179,6 @@ class _Loop:
         content = load_content(figure_request(self._source, self._given))
         for path in inputs_of(content):
             depend_on(path)
-        if "max_size" in content.scene.given:
-            warn("--max-size has no effect on a preview, which is no file")
         return Film(content)
 
     def _answer(self, question: Question) -> None:
@@ -213,9 +210,11 @@ class _Loop:
         return Reply(film.picture(about), "image/png", headers=(header,))
 
     def _show_mistake(self, error: Exception) -> None:
-        if isinstance(error, GolrecError | MemoryError):
-            mistake = located(str(error) or "out of memory", self._files.found)
+        if isinstance(error, GolrecError):
+            mistake = located(error)
             mistake = mistake._replace(cause=self._worded(mistake.cause))
+        elif isinstance(error, MemoryError):
+            mistake = Mistake("out of memory")
         else:
             self._say("".join(traceback.format_exception(error)).rstrip())
             failure = f"{type(error).__name__}: {error}"

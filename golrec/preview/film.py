@@ -9,7 +9,7 @@ from itertools import accumulate, islice
 from typing import Any
 
 from golrec.exporters import png
-from golrec.jobs.export import check_blank, frame_sources, frames_of, rehearse
+from golrec.jobs.export import check_blank, frame_makers, frames_of, rehearse
 from golrec.life.pattern import Pattern
 from golrec.render.figure import Frames
 from golrec.render.pixels.cells import PixelCells
@@ -30,7 +30,7 @@ class Film:
         self.name = os.urandom(8).hex()  # by which the page asks for it
         self.content = content
         self.panels, self.setup, self._summary = rehearse(content)
-        self._sources = frame_sources(self.panels, self.setup, jumps=True)
+        self._makers = frame_makers(self.panels, self.setup, jumps=True)
         self._timeline = self.panels[0].timeline
         self._firsts = [0, *accumulate(segment.frames for segment in self._timeline.segments)]
         self.frame_count = self._firsts.pop()
@@ -76,7 +76,7 @@ class Film:
         return self.panels[panel].pattern
 
     def _pattern(self, panel: int, generation: int) -> Pattern:
-        return self._sources[panel].pattern_at(generation)
+        return self._makers[panel].world_at(generation).pattern()
 
     def picture(self, number: int) -> bytes:
         """Return a frame as a PNG."""
@@ -118,9 +118,9 @@ class Film:
             Timeline((replace(first, frames_shown=first.numbers[within:]), *others))
             for first, *others in rests
         ]
-        for source in self._sources:
-            source.forget()
-        for frames, _ in frames_of(timelines, self._sources):
+        for maker in self._makers:
+            maker.ground.forget()
+        for frames, _ in frames_of(timelines, self._makers):
             progress.pulse()
             yield frames
 
@@ -152,7 +152,7 @@ class Film:
                 "first": self._firsts[place],
                 "name": f"Shot {number}" if number else "Title",
                 "generations": f"at {start}" if segment.is_pause else f"{start} → {stop}",
-                "seconds": float(Timeline((segment,)).seconds),
+                "seconds": float(segment.total_seconds),
                 "words": "\n".join(filter(None, (segment.title, segment.caption))),
             }
 

@@ -88,7 +88,8 @@ class Colormap:
         self.look, rule = look, pattern.rule
         self.theme = theme = theme or _theme_for(look, rule)
         if theme.alive == theme.dead and not look.transparent:
-            raise InputError("live and dead cells have the same colour; nothing would show")
+            key = "alive_color" if look.alive_color else "dead_color"
+            raise InputError("live and dead cells have the same colour; nothing would show", key)
         self.has_own_states = rule.has_own_states
         self._states = {1: theme.alive}
         if self.has_own_states or rule.colors:
@@ -131,6 +132,7 @@ class Colormap:
         self.by_species = {number: self._add(colors[number]) for number, _ in self.legend}
         usual = self._unlike_cells(_MARK)
         self.by_mark = {color: self._add(color or usual) for color in mark_colors}
+        self.of_pieces = [self.by_mark[piece.color] for piece in pattern.pieces if piece.color]
 
     def _add_trails(self, ground: Color, strongest: float) -> Bytes:
         """Add the shades of trails, and return their indices by frames since death."""

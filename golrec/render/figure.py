@@ -10,11 +10,11 @@ from functools import cached_property
 from typing import Generic, TypeVar
 
 from golrec.render.colormap import TEXT, Colormap
-from golrec.render.frames import Frame, Window
+from golrec.render.frames import Frame
 from golrec.render.shapes import Point, Shape, Typeface
 from golrec.scene.camera import Camera, Exact
 from golrec.scene.timeline import Moment, Timeline
-from golrec.util.geometry import Box
+from golrec.util.geometry import Box, Window
 
 Frames = Sequence[Frame]  # what each panel shows at one time
 
@@ -48,6 +48,8 @@ class ShapeLayer(Layer, ABC):
 
     is_opaque = False  # it fills its box with the background; or else it may lie over cells
     is_fixed = False  # it is the same in every frame, and lies over no cells, so it is drawn once
+    has_veil = False  # it may dim all that lies under it
+    is_worth_keeping = False  # while it stands still, it is quicker to copy than to draw again
 
     def __init__(self, box: Box, colormap: Colormap, typeface: Typeface, number: int = 0) -> None:
         super().__init__(box, colormap, number)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from golrec.util import values
-from golrec.util.errors import InputError, did_you_mean
+from golrec.util.errors import InputError, blaming, did_you_mean
 from golrec.util.files import check_readable, read_toml
 from golrec.util.text import excerpt
 from golrec.util.values import Color, parsed_table
@@ -124,11 +124,10 @@ def load_theme(name: str) -> Theme:
     check_readable(path)
     if not os.path.isfile(path):
         hint = did_you_mean(path.name, THEMES) or f"; the themes are {', '.join(THEMES)}"
-        raise InputError(f"there is no theme or theme file {excerpt(name, 200)}{hint}")
-    try:
-        return _from_table(read_toml(path))
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
+        raise InputError(f"there is no theme or theme file {excerpt(name, 200)}{hint}", "theme")
+    table, origin = read_toml(path)
+    with blaming(origin):
+        return _from_table(table)
 
 
 def _ages(value: Any) -> tuple[Color, ...]:
@@ -149,6 +148,6 @@ _FILE_KEYS: values.Parsers = {
 def _from_table(table: dict[str, Any]) -> Theme:
     given = parsed_table(table, _FILE_KEYS, "a theme")
     if given.pop("version", THEME_FILE_VERSION) > THEME_FILE_VERSION:
-        raise InputError("this theme file is for a newer golrec")
+        raise InputError("this theme file is for a newer golrec", "version")
     base = THEMES[given.pop("base", "dark")]
     return recolored(base, given.get("alive"), given.get("dead"))._replace(**given)

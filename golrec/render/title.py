@@ -9,13 +9,15 @@ from golrec.render.shapes import Shape, Text, Typeface, Veil
 from golrec.util.geometry import Box
 from golrec.util.text import wrapped
 
-_TITLE_ROOM = 0.8, 0.5  # of the width and the height; phone apps cover the top and the bottom
+_TITLE_WIDTH, _TITLE_HEIGHT = 0.8, 0.5  # shares of the box; phone apps cover the top and the bottom
 _TITLE_EMS = 10  # across the picture, at least
 _SMALLEST_TITLE = 10  # pixels to the em
 
 
 class TitleLayer(ShapeLayer):
     """Large words in the middle of a box, over a veil, in the moments that have a title."""
+
+    has_veil = True
 
     def __init__(self, box: Box, colormap: Colormap, typeface: Typeface) -> None:
         super().__init__(box, colormap, typeface)
@@ -31,9 +33,8 @@ class TitleLayer(ShapeLayer):
 
     def _laid_out(self, title: str) -> list[Shape]:
         """Return the title as large as fits without breaking a word, in lines of even length."""
-        width, height = (
-            max(1, int(side * part)) for side, part in zip(self.box[2:], _TITLE_ROOM, strict=True)
-        )
+        width = max(1, int(self.box.width * _TITLE_WIDTH))
+        height = max(1, int(self.box.height * _TITLE_HEIGHT))
         size = min(self.box.width // _TITLE_EMS, self.box.height // 4)
         while True:
             face = self.typeface.resized(max(size, _SMALLEST_TITLE))

@@ -28,9 +28,18 @@ class Camera(NamedTuple):
     @classmethod
     def around(cls, rectangles: Iterable[Camera]) -> Camera:
         """Return the smallest rectangle that holds these."""
-        edges = ((x, y, -x - width, -y - height) for x, y, width, height in rectangles)
-        left, top, right, bottom = map(min, zip(*edges, strict=True))
-        return cls(left, top, -right - left, -bottom - top)
+        edges = ((x, y, x + width, y + height) for x, y, width, height in rectangles)
+        lefts, tops, rights, bottoms = zip(*edges, strict=True)
+        left, top = min(lefts), min(tops)
+        return cls(left, top, max(rights) - left, max(bottoms) - top)
+
+    @property
+    def corner(self) -> tuple[Exact, Exact]:
+        return self.x, self.y
+
+    @property
+    def size(self) -> tuple[Exact, Exact]:
+        return self.width, self.height
 
     @property
     def touched(self) -> Box:
@@ -115,7 +124,9 @@ class Track(NamedTuple):
         """Return the same way with `view` placed relative to it. This must be a track of points."""
         around = Camera(*view)
         return Track(
-            tuple(stop._replace(camera=around.moved(*stop.camera[:2])) for stop in self.waypoints)
+            tuple(
+                stop._replace(camera=around.moved(*stop.camera.corner)) for stop in self.waypoints
+            )
         )
 
 

@@ -2,33 +2,16 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from golrec.life.pattern import Pattern
 from golrec.scene.scene import Scene
-from golrec.util.geometry import Size
+from golrec.util.errors import GolrecError, speaking_of
+from golrec.util.geometry import ceil_div
 
 USUAL_GRID = 900, 640  # pixels, for a grid of up to a dozen panels
-
-
-class Heights(NamedTuple):
-    """The pixels that some text takes: each width from which that changes, and how many."""
-
-    steps: tuple[tuple[int, int], ...] = ((0, 0),)
-
-    def at(self, width: int) -> int:
-        return next(height for least, height in reversed(self.steps) if least <= max(width, 0))
-
-
-class Spacing(NamedTuple):
-    """The pixels that a picture needs besides its cells; or the dots, in a terminal."""
-
-    footer: Heights = Heights()  # for the caption and the chart, by the picture's width
-    panel_footer: Heights = Heights()  # for a panel's caption, by the width of its slot
-    margin: int = 0  # around a grid of panels
-    gutter: Size = (0, 0)
-    size: tuple[int | None, int | None] = (None, None)  # of the whole, where that is set
 
 
 class PanelContent(NamedTuple):
@@ -37,7 +20,19 @@ class PanelContent(NamedTuple):
     pattern: Pattern
     scene: Scene  # the figure's, with the panel's own keys in force
     caption: str = ""
-    source: object = None  # the same for the panels of one pattern
+    identity: object = None  # the same for the panels of one pattern
+    label: str = ""  # how a note names it, if it is one of several
+
+    @contextmanager
+    def in_messages(self) -> Iterator[None]:
+        """Make the block's notes name this panel, and trace its errors to their keys."""
+        try:
+            with speaking_of(self.label), self.scene.blamed():
+                yield
+        except GolrecError as error:
+            if self.label and error.origin and self.label not in error.origin.tables:
+                error.cause = f"{self.label}: {error.cause}"  # the key is one that all panels share
+            raise
 
 
 class Content(NamedTuple):
@@ -45,6 +40,7 @@ class Content(NamedTuple):
 
     scene: Scene
     panels: tuple[PanelContent, ...]
+    has_panel_tables: bool = False
 
     @classmethod
     def plain(cls, pattern: Pattern, scene: Scene) -> Content:
@@ -52,26 +48,33 @@ class Content(NamedTuple):
 
     @property
     def is_grid(self) -> bool:
-        """Whether the picture is panels in rows, and not one world that fills it."""
-        return bool(self.scene.panel or self.scene.figure.strip)
+        """Whether the picture is framed panels in rows, and not one world that fills it."""
+        return self.has_panel_tables or bool(self.scene.figure.strip)
+
+    @property
+    def panels_per_world(self) -> int:
+        """How often the picture shows each world: in a strip, once for each generation."""
+        return len(self.scene.figure.strip) or 1
+
+    @property
+    def is_one_panel(self) -> bool:
+        return len(self.panels) == 1 and not self.scene.figure.strip
+
+    def rows_of(self, across: int) -> int:
+        """Return the rows that its panels take, with so many in each. Each strip begins a row."""
+        if strip := self.scene.figure.strip:
+            return len(self.panels) * ceil_div(len(strip), across)
+        return ceil_div(len(self.panels), across)
 
     @property
     def name(self) -> str:
         """What to call it: its pattern's name, or else the names of several."""
-        return ", ".join(dict.fromkeys(filter(None, (p.pattern.credits.name for p in self.panels))))
-
-    def label_of(self, number: int) -> str:
-        """Return how a message names a panel, counted from 0; nothing if the scene has none."""
-        return f"panel {number + 1}" if self.scene.panel else ""
+        names = (panel.pattern.credits.name for panel in self.panels)
+        return ", ".join(dict.fromkeys(filter(None, names)))
 
     def panel_captions(self) -> list[str]:
-        """Return the caption under each panel. A strip has a panel for each generation."""
+        """Return the caption under each panel of a grid. A strip has one for each generation."""
         if not (strip := self.scene.figure.strip):
             return [panel.caption for panel in self.panels] if self.is_grid else []
         leads = (f"{p.caption}, generation" if p.caption else "Generation" for p in self.panels)
         return [f"{lead} {generation:,}" for lead in leads for generation in strip]
-
-    def arrow_labels(self) -> list[str]:
-        """Return the generations that pass between the panels of a strip."""
-        steps = (later - earlier for earlier, later in pairwise(self.scene.figure.strip))
-        return [f"{step:,}" for step in steps]

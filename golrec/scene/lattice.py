@@ -30,7 +30,8 @@ class Lattice(Enum):
         """Return the lattice for a `--shape`, or else the rule's own."""
         if shape == "hexagon" and not rule.hexagonal:
             raise InputError(
-                f"--shape hexagon needs a hexagonal rule, such as B2/S34H, and not {rule.spelling}"
+                f"--shape hexagon needs a hexagonal rule, such as B2/S34H, and not {rule.spelling}",
+                "shape",
             )
         return cls.HEXAGONAL if rule.hexagonal and shape in (None, "hexagon") else cls.SQUARE
 

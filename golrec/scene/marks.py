@@ -76,6 +76,14 @@ class Mark(NamedTuple):
         return x + self.shift[0] + Fraction(1, 2), y + self.shift[1] + Fraction(1, 2)
 
     @property
+    def ends(self) -> list[tuple[int, int]]:
+        """The cells at its arrow's tail and tip, if it has one."""
+        if not self.arrow:
+            return []
+        x0, y0, x1, y1 = self.arrow
+        return [(x0, y0), (x1, y1)]
+
+    @property
     def outlines(self) -> tuple[Camera, ...]:
         return (Camera(*self.box).moved(*self.shift),) if self.box else self.found
 
@@ -91,9 +99,8 @@ class Mark(NamedTuple):
     @property
     def cells(self) -> Box | None:
         """The cells that it points at or from."""
-        points = [self.at, self.arrow and self.arrow[:2], self.arrow and self.arrow[2:]]
         whole = self.box
-        for point in filter(None, points):
+        for point in filter(None, [self.at, *self.ends]):
             whole = Box(*point, 1, 1).union(whole)
         return self._touched(whole) if whole else None
 
@@ -112,10 +119,10 @@ _parse_velocity = values.coordinates("dx, dy, generations")
 
 @takes(_parse_ends.schema)
 def _arrow(value: Any) -> tuple[int, ...]:
-    ends = _parse_ends(value)
-    if ends[:2] == ends[2:]:
+    x0, y0, x1, y1 = _parse_ends(value)
+    if (x0, y0) == (x1, y1):
         raise ValueError("from one cell to another")
-    return ends
+    return x0, y0, x1, y1
 
 
 @takes(_parse_velocity.schema)
@@ -144,14 +151,14 @@ def _parse_mark(table: Mapping[Any, Any]) -> Mark:
     mark = Mark(**parsed_table(table, _MARK_KEYS, "a mark"))
     if mark.on:
         if rival := next((key for key in ("box", "arrow", "moves") if getattr(mark, key)), None):
-            raise InputError(f"give on or {rival}, not both")
+            raise InputError(f"give on or {rival}, not both", rival)
         return mark._replace(has_label=bool(mark.text) or table.get("text") is None)
     if not (mark.text or mark.box or mark.arrow):
         raise InputError("it has no text, box, arrow or on, so there is nothing to show")
     if mark.at and not mark.text:
-        raise InputError("at places a text, and it has none")
+        raise InputError("at places a text, and it has none", "at")
     if mark.moves and not mark.cells:
-        raise InputError("moves needs a box, an arrow or at")
+        raise InputError("moves needs a box, an arrow or at", "moves")
     return mark
 
 

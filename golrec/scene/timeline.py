@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from golrec.life.cells import Cells
 from golrec.life.pattern import Pattern
+from golrec.life.source import Source
 from golrec.scene.camera import NO_TRACK, Camera, Exact, Track, eased
 from golrec.scene.lattice import Lattice
 from golrec.scene.marks import Mark
@@ -54,6 +55,11 @@ class Moment(NamedTuple):
     # A `Tracker` adds these:
     tints: tuple[Tint, ...] = ()  # later ones cover earlier ones
     legend: tuple[LegendEntry, ...] = ()  # an entry keeps its place, without words if it must
+
+    def past(self, frames: int, first: int) -> range:
+        """Return the generations of so many frames before it, but none before the `first`."""
+        known = min(frames, (self.generation - first) // self.step)
+        return range(self.generation - known * self.step, self.generation, self.step)
 
 
 # What finds targets among a moment's cells. It gives marks their places, and cells their colours.
@@ -109,6 +115,10 @@ class Segment:
         return self._all_frames if self.frames_shown is None else len(self.frames_shown)
 
     @property
+    def total_seconds(self) -> Fraction:
+        return self.frames * self.frame_seconds + self.hold_first + self.hold_last
+
+    @property
     def numbers(self) -> range:
         return range(self._all_frames) if self.frames_shown is None else self.frames_shown
 
@@ -135,17 +145,24 @@ class Segment:
         if self.previous_camera and number < last:
             camera = self.previous_camera.at(now).toward(camera, eased(Fraction(number, last)))
         marks = tuple(mark.at_generation(now) for mark in self.marks)
-        words = self.caption, marks, self.title
-        return Moment(generation, camera, abs(self.generations.step), *words, now - generation)
+        trail_step, between = abs(self.generations.step), now - generation
+        return Moment(generation, camera, trail_step, self.caption, marks, self.title, between)
+
+    @property
+    def opening(self) -> Moment:
+        return self.moment(self.numbers[0])
+
+    @property
+    def closing(self) -> Moment:
+        return self.moment(self.numbers[-1])
 
     def __iter__(self) -> Iterator[tuple[Moment, Fraction]]:
         usual, numbers = self.frame_seconds, self.numbers
         for number in numbers:
             seconds = usual + self.hold_first if number == numbers[0] else usual
-            yield (
-                self.moment(number),
-                seconds + self.hold_last if number == numbers[-1] else seconds,
-            )
+            if number == numbers[-1]:
+                seconds += self.hold_last
+            yield self.moment(number), seconds
 
 
 class Timeline(NamedTuple):
@@ -159,14 +176,15 @@ class Timeline(NamedTuple):
     @property
     def replay(self) -> Timeline:
         """What each play after the first shows."""
-        return Timeline(self.segments[self.has_card :])
+        return Timeline(self.segments[1:] if self.has_card else self.segments)
 
     def frame_at(self, seconds: Fraction) -> int | None:
         """Return the number of the frame that shows at a time; None if that is past the end."""
         number = 0
         for segment in self.segments:
             within = max(_NO_TIME, seconds - segment.hold_first) // segment.frame_seconds
-            if (seconds := seconds - Timeline((segment,)).seconds) < 0:
+            seconds -= segment.total_seconds
+            if seconds < 0:
                 return number + min(within, segment.frames - 1)
             number += segment.frames
         return None if seconds else number - 1
@@ -177,12 +195,11 @@ class Timeline(NamedTuple):
 
     @property
     def seconds(self) -> Fraction:
-        times = (p.frames * p.frame_seconds + p.hold_first + p.hold_last for p in self.segments)
-        return sum(times, _NO_TIME)
+        return sum((segment.total_seconds for segment in self.segments), _NO_TIME)
 
     @property
     def holds(self) -> list[Fraction]:
-        return [hold for p in self.segments for hold in (p.hold_first, p.hold_last) if hold]
+        return [hold for s in self.segments for hold in (s.hold_first, s.hold_last) if hold]
 
     @property
     def goes_back(self) -> bool:
@@ -190,7 +207,7 @@ class Timeline(NamedTuple):
 
     @property
     def opening(self) -> Moment:
-        return self.segments[0].moment(self.segments[0].numbers[0])
+        return self.segments[0].opening
 
     @property
     def even_rate(self) -> Fraction:
@@ -213,7 +230,8 @@ class Panel:
     """One world in a picture: its pattern, how it looks, and where its camera is at each time."""
 
     pattern: Pattern  # as it was loaded
-    origin: Pattern  # the same, at the first generation that shows in a frame or in its trails
+    # From the first generation that shows in a frame or its trails. It is told if it must go back.
+    open_source: Callable[[bool], Source]
     look: LookOptions
     width: int  # pixels that the camera's rectangle fills
     height: int
@@ -225,7 +243,6 @@ class Panel:
     is_crowded: bool = False  # where cells share a pixel, many do
     is_view_set: bool = False  # by the user, so a terminal has its first cell in the corner
     terminal_view: Box | None = None  # in place of a camera that was widened for the lattice
-    slot: tuple[int, int] = (0, 0)  # its column and row among the panels of a figure
     populations: tuple[tuple[int, int], ...] = ()  # for a chart, by generation
     tracker: Tracker | None = None
     legend: tuple[LegendEntry, ...] | None = None  # at its longest; None if it cannot be foreseen

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from golrec.scene.options import SPECS
+from golrec.scene.options import OPTIONS
 
 # What is in quotes is the user's own text.
 _FLAG = re.compile(r"(?<!\w)'.*?'(?!\w)|(?<![\w-])--([a-z-]+)(?: (-?\d+(?:,-?\d+)+|\w+))?")
@@ -14,11 +14,11 @@ def with_keys(message: str, flags: Collection[str] = ()) -> str:
 
     def as_key(found: re.Match[str]) -> str:
         key, word = found[1] or "", found[2] or ""
-        if (name := key.replace("-", "_")) not in SPECS or name in flags:
+        if (name := key.replace("-", "_")) not in OPTIONS or name in flags:
             return found[0]
         if "," in word:
             return f"{key} = [{word.replace(',', ', ')}]"
-        if word and word in SPECS[name].metavar.split("|"):
+        if word and word in OPTIONS[name].metavar.split("|"):
             return f'{key} = "{word}"'
         return found[0].removeprefix("--")
 

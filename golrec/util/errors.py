@@ -1,13 +1,34 @@
 """The errors and warnings that a user can act on."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from golrec.util.origins import Keys, Origin
+
 
 class GolrecError(Exception):
-    """The base of every error that the user can mend."""
+    """The base of every error that the user can mend.
+
+    Whoever raises it gives the `keys` at fault, if any. Whoever knows where those were written
+    gives it an `origin`, with `blaming`.
+    """
+
+    def __init__(self, cause: str, *keys: str | int, line: int = 0) -> None:
+        """`line` is one that the cause itself names, in a file that is not sound TOML."""
+        super().__init__(cause)
+        self.cause, self.line = cause, line
+        self.keys: Keys = keys
+        self.origin: Origin | None = None
+
+    def __str__(self) -> str:
+        place = str(self.origin or Origin(keys=self.keys))
+        return f"{place}: {self.cause}" if place else self.cause
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # For a process pool. The arguments of a subclass are not those that it gives to this one.
+        return type(self).__new__, (type(self), self.cause), vars(self)
 
 
 class InputError(GolrecError):
@@ -26,8 +47,44 @@ class WorldTooLargeError(JobError):
         sooner = ", run fewer generations," if generation else ""
         super().__init__(
             f"at generation {generation:,} the pattern is active over more than {limit:,} cells, "
-            f"the limit of the world's size; raise it with --max-world{sooner} or {smaller}"
+            f"the limit of the world's size; raise it with --max-world{sooner} or {smaller}",
+            "max_world",
         )
+
+
+@contextmanager
+def under(*keys: str | int) -> Iterator[None]:
+    """Say that the block's errors concern what is written under these keys."""
+    try:
+        yield
+    except GolrecError as error:
+        error.keys = keys + error.keys
+        raise
+
+
+@contextmanager
+def blaming(origin: Origin, by_key: Mapping[str, Origin] | None = None) -> Iterator[None]:
+    """Give the block's errors their origin: that of their first key, or else one within this."""
+    try:
+        yield
+    except GolrecError as error:
+        if error.origin is None:
+            if by_key and error.keys and error.keys[0] in by_key:
+                error.origin = by_key[str(error.keys[0])].at(*error.keys[1:])
+            else:
+                error.origin = origin.at(*error.keys)
+        raise
+
+
+@contextmanager
+def error_context(subject: str) -> Iterator[None]:
+    """Put a subject before the cause of any InputError in the block that has no origin yet."""
+    try:
+        yield
+    except InputError as error:
+        if subject and error.origin is None:
+            error.cause = f"{subject}: {error.cause}"
+        raise
 
 
 class GolrecWarning(UserWarning):
@@ -42,6 +99,16 @@ def warn(message: str) -> None:
 
 
 @contextmanager
+def speaking_of(subject: str) -> Iterator[None]:
+    """Put the subject, if there is one, before every note of the block."""
+    token = _subject.set(subject and f"{subject}: ")
+    try:
+        yield
+    finally:
+        _subject.reset(token)
+
+
+@contextmanager
 def collecting_notes(notes: list[str]) -> Iterator[list[str]]:
     """Add the notes of any thread to a list, each once. No warning is printed meanwhile."""
 
@@ -52,28 +119,6 @@ def collecting_notes(notes: list[str]) -> Iterator[list[str]]:
     with warnings.catch_warnings(action="always", category=GolrecWarning):
         warnings.showwarning = collect
         yield notes
-
-
-@contextmanager
-def speaking_of(subject: str) -> Iterator[None]:
-    """Put the subject, if there is one, before every note and error of the block."""
-    token = _subject.set(subject and f"{subject}: ")
-    try:
-        with error_context(subject):
-            yield
-    except JobError as error:
-        raise (JobError(f"{subject}: {error}") if subject else error) from None
-    finally:
-        _subject.reset(token)
-
-
-@contextmanager
-def error_context(place: str = "") -> Iterator[None]:
-    """Put the place before the message of any InputError in the block."""
-    try:
-        yield
-    except InputError as error:
-        raise (InputError(f"{place}: {error}") if place else error) from None
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

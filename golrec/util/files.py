@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import Any
 
 from golrec.util.dependencies import depend_on
-from golrec.util.errors import InputError, JobError
+from golrec.util.errors import InputError, JobError, blaming
+from golrec.util.origins import Origin
 from golrec.util.text import excerpt, plain
 
 STDOUT = Path("-")
@@ -258,13 +259,14 @@ def parse_toml(text: str) -> dict[str, Any]:
     except RecursionError:
         raise InputError("its arrays or tables are nested too deeply") from None
     except ValueError as error:
-        raise InputError(f"{error}{_advice_on_quotes(text, str(error))}") from None
+        lines, at = text.rstrip().split("\n"), re.search(r"at line (\d+)", str(error))
+        number = min(int(at[1]), len(lines)) if at else len(lines)
+        advice = _advice_on_quotes(lines[number - 1], str(error))
+        raise InputError(f"{error}{advice}", line=number) from None
 
 
-def _advice_on_quotes(text: str, error: str) -> str:
+def _advice_on_quotes(line: str, error: str) -> str:
     """Return a clause that mends the line of a TOML error, if its value is a bare word."""
-    lines, at = text.rstrip().split("\n"), re.search(r"at line (\d+)", error)
-    line = lines[min(int(at[1]), len(lines)) - 1 if at else -1]
     bare = re.fullmatch(r"""\s*([\w-]+) *= *([^\s"'[{=][^"=]{0,200}?)(?:\s+#.*|\s*)""", line)
     if column := None if bare else re.search(r"column (\d+)", error):  # within an inline table
         settings = re.finditer(r"""([\w-]+) *= *([^\s"'[{=][^"=,}]{0,200}?) *(?=[,}])""", line)
@@ -279,10 +281,13 @@ def _advice_on_quotes(text: str, error: str) -> str:
     return f'; text needs quotes: {key} = "{word}"'
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return parse_toml(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"it cannot be read: {reason(error)}") from None
-    except UnicodeError:
-        raise InputError("it is not UTF-8 text, as TOML must be") from None
+def read_toml(path: Path) -> tuple[dict[str, Any], Origin]:
+    """Return a file's table, and the origin of what is in it."""
+    with blaming(Origin(str(path))):
+        try:
+            text = path.read_text(encoding="utf-8-sig")
+        except OSError as error:
+            raise InputError(f"it cannot be read: {reason(error)}") from None
+        except UnicodeError:
+            raise InputError("it is not UTF-8 text, as TOML must be") from None
+        return parse_toml(text), Origin(str(path), text, path.parent)

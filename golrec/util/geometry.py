@@ -114,33 +114,25 @@ class Box(NamedTuple):
         return slice(top, top + self.height), slice(left, left + self.width)
 
 
+class Window(NamedTuple):
+    """A rectangle of dots. A dot is a cell, or a square of cells."""
+
+    box: Box  # in cells
+    cells_per_dot: int = 1  # along its side
+
+    @property
+    def dots(self) -> Box:
+        return Box(*(edge // self.cells_per_dot for edge in self.box))
+
+    def covers(self, other: Window) -> bool:
+        """Whether each dot of another is one of its own."""
+        size, dx, dy = self.cells_per_dot, other.box.x - self.box.x, other.box.y - self.box.y
+        is_lined_up = size == other.cells_per_dot and dx % size == dy % size == 0
+        return is_lined_up and self.box.contains(other.box)
+
+
 def union(first: Box | None, second: Box | None) -> Box | None:
     return second if first is None else first.union(second)
-
-
-class Slots(NamedTuple):
-    """Equal boxes in columns and rows, with gutters between them."""
-
-    columns: int
-    rows: int
-    gutter: Size
-
-    def total(self, each: Size) -> Size:
-        """Return the size of them all, if each has that size."""
-        (width, height), (dx, dy) = each, self.gutter
-        return self.columns * (width + dx) - dx, self.rows * (height + dy) - dy
-
-    def each(self, total: Size) -> Size:
-        """Return the size of one, if all have that size together."""
-        (width, height), (dx, dy) = total, self.gutter
-        return (width + dx) // self.columns - dx, (height + dy) // self.rows - dy
-
-    def box(self, slot: Size, room: Box) -> Box:
-        """Return the box in a column and row, if all are centred in the room."""
-        width, height = each = self.each(room.size)
-        x, y, *_ = centered_in(self.total(each), room)
-        dx, dy = self.gutter
-        return Box(x + slot[0] * (width + dx), y + slot[1] * (height + dy), width, height)
 
 
 def centered_in(size: Size, room: Box) -> Box:

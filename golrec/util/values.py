@@ -13,7 +13,7 @@ from string import ascii_lowercase
 from typing import Any, Generic, TypeVar
 
 from golrec.util import limits
-from golrec.util.errors import InputError, did_you_mean, error_context
+from golrec.util.errors import InputError, did_you_mean, under
 from golrec.util.geometry import Box
 from golrec.util.text import excerpt, plain
 
@@ -80,7 +80,7 @@ def parsed(name: str, value: Any, parse: Callable[[Any], Any]) -> Any:
 
 def required(name: str, value: Any, parse: Callable[[Any], Any]) -> Any:
     try:
-        return parse(_native(value))
+        return parse(value)
     except ValueError as wanted:
         raise InputError(f"{name} is {quoted(value)}, but must be {wanted}") from None
 
@@ -148,9 +148,9 @@ def choice(choices: Sequence[str]) -> Parser[str]:
 
 @takes({"type": "boolean"})
 def flag(value: Any) -> bool:
-    if not isinstance(value, bool):
+    if not isinstance(switch := _native(value), bool):
         raise ValueError("true or false")
-    return value
+    return switch
 
 
 @takes(STRING)
@@ -198,6 +198,7 @@ def amount(value: Any) -> int:
 
 
 def _integers(value: Any, separator: str) -> list[int]:
+    value = _native(value)
     parts = value if isinstance(value, list | tuple) else re.split(separator, _written(value))
     numbers = [_exact(part) for part in parts]
     whole_numbers = [int(n) for n in numbers if n is not None and n.denominator == 1]
@@ -230,6 +231,7 @@ def coordinates(names: str) -> Parser[tuple[int, ...]]:
 
 @takes(_list_schema(whole(0).schema, 1, limits.PANELS), whole(0).schema)
 def generations(value: Any) -> tuple[int, ...]:
+    value = _native(value)
     parts = value if isinstance(value, list | tuple | range) else _written(value).split(",")
     if parts[limits.PANELS :]:
         raise ValueError(f"at most {limits.PANELS} generations")
@@ -280,15 +282,18 @@ def color(value: Any) -> Color:
 
 def unknown_key(key: Any, known: Iterable[str], owner: str) -> InputError:
     hint = did_you_mean(str(key), known) or f"; the keys are {', '.join(known)}"
-    return InputError(f"{quoted(key)} is not a key of {owner}{hint}")
+    return InputError(f"{quoted(key)} is not a key of {owner}{hint}", str(key))
 
 
 def parsed_table(table: Mapping[Any, Any], parsers: Parsers, owner: str) -> dict[str, Any]:
-    for key in table:
+    found = {}
+    for key, value in table.items():
         if key not in parsers:
             raise unknown_key(key, parsers, owner)
-    given = {key: value for key, value in table.items() if value is not None}
-    return {key: parsed(key, value, parsers[key]) for key, value in given.items()}
+        if value is not None:
+            with under(key):
+                found[key] = required(key, value, parsers[key])
+    return found
 
 
 def table_schema(keys: Mapping[str, Schema]) -> Schema:
@@ -302,7 +307,7 @@ def table_list(
     keys: Mapping[str, Parser[Any]],
     needed: Sequence[str] = (),
 ) -> Parser[tuple[Item, ...]]:
-    """Return a parser for a list of tables with these keys, whose errors give a table's number."""
+    """Return a parser for a list of tables with these keys."""
     table = table_schema({key: parser.schema for key, parser in keys.items()})
     table |= {"required": list(needed)} if needed else {}
 
@@ -312,8 +317,8 @@ def table_list(
             raise ValueError(f"a list of tables; in TOML, write [[{name}]] with double brackets")
         limits.check(len(tables), most, f"[[{name}]] tables")
         items = []
-        for number, table in enumerate(tables, 1):
-            with error_context(f"{name} {number}"):
+        for index, table in enumerate(tables):
+            with under(index):
                 items.append(parse(table))
         return tuple(items)
 

@@ -11,9 +11,10 @@ from helpers import ROOT
 from jsonschema import Draft7Validator
 
 from golrec.build.schema import manifest_schema, scene_schema
-from golrec.scene.files import scene_settings
-from golrec.scene.options import SPECS
+from golrec.scene.options import OPTIONS
+from golrec.scene.settings import from_scene
 from golrec.util.errors import InputError
+from golrec.util.origins import Origin
 
 SCENE, MANIFEST = (Draft7Validator(schema()) for schema in (scene_schema, manifest_schema))
 MARK = {"on": "A", "text": "a"}
@@ -43,7 +44,7 @@ def tables_in(value):
 
 def is_taken(scene):
     try:
-        scene_settings(scene)
+        from_scene(scene, Origin(), {})
     except InputError:
         return False
     return True
@@ -89,7 +90,7 @@ def test_a_mistyped_key_is_rejected_at_any_depth(validator, whole):
 )
 def test_whatever_golrec_takes_the_schema_takes(path):
     needed = {"shot": {"to": 1}, "place": PIECE, "mark": {"text": "a", "at": [0, 0]}}
-    keys = {*SPECS, "no_grid", "no_status", "no_age", "version"}
+    keys = {*OPTIONS, "no_grid", "no_status", "no_age", "version"}
     if path and path != ("panel",):
         keys = {*SCENE.schema["definitions"][path[0]]["items"]["properties"]}
     taken = 0
@@ -131,7 +132,7 @@ def test_a_wrong_value_is_rejected_by_both(line):
 @pytest.mark.parametrize(
     ("path", "words"),
     [
-        ("animation 0 0 trails", SPECS["trails"].help),
+        ("animation 0 0 trails", OPTIONS["trails"].help),
         ("animation 0 0 shot 0 0 mark 0 0 text", "A label"),
         ("animation 0 0 panel 0 0 place 0 0 at 0", "[x, y]"),
     ],
@@ -151,4 +152,4 @@ def test_every_key_has_a_description():
     tables = [definitions.pop("entry"), *tables_in(definitions), SCENE.schema]
     keys = [*definitions.items(), *(k for t in tables for k in t.get("properties", {}).items())]
     assert [name for name, schema in keys if not {"description", "$ref"} & schema.keys()] == []
-    assert definitions["trails"]["description"] == SPECS["trails"].help
+    assert definitions["trails"]["description"] == OPTIONS["trails"].help

@@ -98,7 +98,7 @@ def test_growth_starts_close_and_fills_the_picture_at_both_ends():
 
 
 def test_where_nothing_would_show_the_step_is_raised(monkeypatch):
-    monkeypatch.setattr("golrec.director.panel.survey", lambda pattern: Findings())  # it is slow
+    monkeypatch.setattr("golrec.director.study.survey", lambda pattern: Findings())  # it is slow
     apart = golrec.load("glider").turn(180) | golrec.load("glider").move(10**6, 10**6)
     assert golrec.export(apart, "a.gif", theme="mono").step > 10_000
     assert len({picture.tobytes() for picture, _ in decode("a.gif")}) > 1

@@ -168,11 +168,11 @@ def test_a_bad_fence_gives_its_cause(body, cause, caplog):
 @pytest.mark.parametrize(
     ("setting", "words"),
     [
-        ("fps = 0", "golrec: fps is '0'"),
+        ("fps = 0", "golrec: line 2: fps is '0'"),
         ("cell = 4\nwidth = 99", "give cell or width, not both"),
         ("view = [50, 50, 5, 5]", "try view = [-2, -2, 7, 5]"),
-        ('shape = "hexagon"', 'golrec: shape = "hexagon" needs'),
-        ('ticks = "--fps"', "golrec: ticks must be"),
+        ('shape = "hexagon"', 'golrec: line 2: shape = "hexagon" needs'),
+        ('ticks = "--fps"', "golrec: line 2: ticks must be"),
         ('shape = "a --fps b"', "shape is 'a --fps b'"),
         ("theme = light", 'text needs quotes: theme = "light"</b>'),
         ("size = 80x60  # wide", 'text needs quotes: size = "80x60"</b>'),
@@ -182,7 +182,7 @@ def test_a_bad_fence_gives_its_cause(body, cause, caplog):
         ('font = "no.ttf"', "cannot use no.ttf as"),
         ('rule = "no.rule"', "rule file no.rule"),
         ('rule = "Nowhere"', "'Nowhere.rule' in the project's folder"),
-        ('[[place]]\npattern = "bad.toml"', "place 1: bad.toml: fps is"),
+        ('[[place]]\npattern = "bad.toml"', "bad.toml, line 1: fps is"),
         ('[[place]]\npattern = "../a.rle"', "outside the project, or"),
     ],
 )

@@ -5,11 +5,10 @@ from golrec.jobs.request import request_for
 from golrec.player import controls, keys
 from golrec.player.screen import SessionScreen
 from golrec.player.session import Session
-from golrec.scene.scene import parse_scene
 
 
 def start(name, size=(80, 22), **given):
-    options = parse_scene(given)
+    options = request_for(None, given).scene
     session = Session(load_pattern(request_for(name, given)), options, size)
     session.work()
     return session

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import golrec
-from golrec.director.panel import PanelDirector
+from golrec.director.study import Study
 from golrec.jobs import load
 
 
@@ -67,10 +67,8 @@ def test_a_caption_has_a_limit():
 
 
 def test_a_still_plans_no_view_of_a_later_shot(monkeypatch):
-    views, subject_of = [], PanelDirector._subject_of
-    monkeypatch.setattr(
-        PanelDirector, "_subject_of", lambda *a: views.append(a[1]) or subject_of(*a)
-    )
+    views, subject_of = [], Study._subject_of
+    monkeypatch.setattr(Study, "_subject_of", lambda *a: views.append(a[1]) or subject_of(*a))
     report = golrec.export("acorn", "a.png", shot=[{}, {"to": 10**5, "seconds": 1, "view": "all"}])
     assert views == ["auto"] and "zooming" not in report.summary
 

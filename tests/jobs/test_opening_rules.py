@@ -271,6 +271,7 @@ def test_a_mutated_file_gives_a_pattern_or_an_error(kind):
 def test_life_imports_none_of_this(cli, monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     said = cli("convert", "glider", "a.mc").stderr
-    imported = {line.rpartition(".")[2] for line in said.splitlines() if "golrec." in line}
-    rare = {"archive", "picture", "rule_file", "larger_than_life", "byte_engine"}
-    assert "finding" in imported and not imported & rare
+    imported = {line.rpartition("golrec.")[2] for line in said.splitlines() if "golrec." in line}
+    rare = {"formats.archive", "formats.picture", "life.engines.byte_engine"}
+    rare |= {"life.rules.rule_file", "life.rules.larger_than_life"}
+    assert "life.rules.finding" in imported and not imported & rare

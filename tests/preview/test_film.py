@@ -243,7 +243,7 @@ def test_a_mistake_is_traced_to_its_line(name, good, bad, line):
     files = Dependencies()
     with files.recording(), pytest.raises(golrec.GolrecError) as caught:
         film_of("a.toml", **options)
-    mistake = located(str(caught.value), files.found)
+    mistake = located(caught.value)
     assert Path(mistake.file).samefile(name) and mistake.line == line, mistake
     assert mistake.text == Path(name).read_text().split("\n")[line - 1].strip()
 

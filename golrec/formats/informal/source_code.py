@@ -81,9 +81,9 @@ def read(text: str) -> Document | None:
         document = _read_value(value, above, around)
     except BadLine as bad:
         rows = [row for row in _ROWS.finditer(text, value.source.start() + 1) if row[1]]
-        place = rows[bad.number - 1] if not value.is_flat else value.source
-        where = BadLine(line_number(text, place.start()), bad.line, bad.cause)
-        raise InputError(f"item {bad.number} on {where}") from None
+        place = rows[bad.line - 1] if not value.is_flat else value.source
+        where = BadLine(line_number(text, place.start()), bad.text, bad.fault)
+        raise InputError(f"item {bad.line} on {where}") from None
     if len(values) > 1:
         warn_of_second_pattern(line_number(text, values[1].source.start()))
     return document.with_remarks([*_REMARK.findall(text), *_labels(around)])

@@ -183,7 +183,7 @@ def _read(file: Traversable, folders: Sequence[Traversable]) -> Rule:
         files.append(found)
         return _text(found)
 
-    rule = read_rule(Path(file.name).stem, _text(file), sibling)
+    rule = read_rule(Path(file.name).stem, _text(file), sibling, str(file))
     return replace(rule, files=tuple(each for each in files if isinstance(each, Path)))
 
 

@@ -13,7 +13,8 @@ import numpy as np
 from golrec.life.rules.lookup import LookupRule
 from golrec.life.rules.rule import CENTER, NE, NW, SE, SW, Colors, E, N, S, W
 from golrec.util import limits
-from golrec.util.errors import InputError, error_context, warn
+from golrec.util.errors import InputError, blaming, warn
+from golrec.util.origins import Origin
 from golrec.util.text import counted, excerpt
 
 Lines = list[tuple[int, str]]  # each with its number; a section's first is its heading
@@ -22,20 +23,22 @@ _MOST_NOTES = 3  # on a section
 _COLOR_LINE = "a state and its red, green and blue up to 255, as in 1 255 204 0, or two colours"
 
 
-def read_rule(name: str, text: str, sibling: Callable[[str], str] = lambda name: "") -> LookupRule:
+def read_rule(
+    name: str, text: str, sibling: Callable[[str], str] = lambda name: "", path: str = ""
+) -> LookupRule:
     """Read a rule file. `sibling` gives the text of another by its name, or nothing."""
-    sections = _sections(text)
+    sections, path = _sections(text), path or f"{name}.rule"
     kind = next((kind for kind in sections if kind in ("@TABLE", "@TREE")), None)
     if kind is None:
         raise InputError(f"{name}.rule has neither a @TABLE nor a @TREE")
     reader = TableReader() if kind == "@TABLE" else Tree()
     doubts = []
     for number, line in sections[kind][1:]:
-        with error_context(place := f"{name}.rule, line {number}"):
+        with blaming(Origin(path, known_line=number)):
             if doubt := reader.read(line):
-                doubts.append(f"{place}: {doubt}")
+                doubts.append(f"{name}.rule, line {number}: {doubt}")
     _warn_of_first(doubts)
-    with error_context(f"{name}.rule, line {sections[kind][-1][0]}"):
+    with blaming(Origin(path, known_line=sections[kind][-1][0])):
         transitions = reader.finish()
     colored_by, color_lines = name, sections.get("@COLORS", [])
     if not color_lines and "-" in name:

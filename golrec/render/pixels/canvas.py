@@ -1,22 +1,22 @@
 """A figure as pixels: indices into one palette. Only what has changed is drawn again."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from golrec.render.colormap import Colormap
 from golrec.render.figure import Compositor, Figure, Frames, Layer, ShapeLayer
 from golrec.render.frames import Frame
-from golrec.render.labels import MarksLayer
 from golrec.render.pixels.cells import PixelCells
 from golrec.render.pixels.palette import Palette
 from golrec.render.pixels.raster import Raster, difference
-from golrec.render.pixels.shapes import KeptMarks, ShapeDrawer
 from golrec.render.shapes import VEIL_OPACITY, Rectangle, Shape
-from golrec.render.title import TitleLayer
 from golrec.util.arrays import Bytes, Ints, cropped, extent, run_starts
 from golrec.util.geometry import Box, union
+
+if TYPE_CHECKING:
+    from golrec.render.pixels.shapes import KeptMarks
 
 _TEXT_SHADES = 5
 _NUMBERINGS = 4  # of lines that are kept; rasters that share one are quick to compare
@@ -49,19 +49,22 @@ class PixelCanvas(Compositor[PixelCells, Drawing]):
             for colormap in figure.colormaps
             if colormap in in_grid
         }
+        # Where they are many, solid colours come first: they matter more than any soft edge.
+        for cells in figure.cell_layers if in_grid else ():
+            self.palette.index(cells.colormap.cell_colors[cells.colormap.alive])
         for cells in figure.cell_layers:
-            # Where they are many, solid colours come first: they matter more than any soft edge.
-            if cells.colormap.has_own_states:
-                _add_colors_of_cells(self._palette_of(cells), cells)
-            elif in_grid:
-                _add_colors_of_cells(self.palette, cells)
+            if in_grid or cells.colormap.has_own_states:
+                palette = self._palette_of(cells) if cells.colormap.has_own_states else self.palette
+                palette.ground(cells.colormap.theme.dead)
+                for color in cells.solid_colors:
+                    palette.index(color)
         for colormap in figure.colormaps:
             self._add_colors_of_shapes(colormap)
         self._painters = {
             cells: cells.painter(self._palette_of(cells)) for cells in figure.cell_layers
         }
         self._line_of = lru_cache(_NUMBERINGS)(self._number_lines)
-        if any(isinstance(layer, TitleLayer) for layer in self._shape_layers):
+        if any(layer.has_veil for layer in self._shape_layers):
             self.palette.add_veiled(figure.colormap.theme.dead, VEIL_OPACITY)
         # All but the cells and what lies over them.
         self._paper = np.zeros((figure.height, figure.width), np.uint8)
@@ -76,6 +79,12 @@ class PixelCanvas(Compositor[PixelCells, Drawing]):
         self._kept: dict[ShapeLayer, KeptMarks] = {}
         self._last_cells: dict[PixelCells, tuple[object, Bytes]] = {}
         self._last_shapes: dict[ShapeLayer, list[Shape]] = {}
+
+    @property
+    def short_of_colors(self) -> list[PixelCells]:
+        """The layers with a colour for which the palette had no room."""
+        known = set(self.palette.colors)
+        return [cells for cells in self._painters if not known.issuperset(cells.solid_colors)]
 
     def _palette_of(self, layer: Layer) -> Palette:
         is_band = isinstance(layer, ShapeLayer) and layer.is_opaque
@@ -135,13 +144,16 @@ class PixelCanvas(Compositor[PixelCells, Drawing]):
 
     def _add_shapes(self, layer: ShapeLayer, shapes: list[Shape]) -> None:
         if not layer.is_opaque:
-            self._overlays |= {layer: shapes} if shapes else {}
+            if shapes:
+                self._overlays[layer] = shapes
         elif self._last_shapes.get(layer) != shapes:
             self._draw_on_paper(layer, shapes)
             self._raster.put(layer.box, cropped(self._paper, layer.box))
             self._last_shapes[layer], self._changed = shapes, layer.box.union(self._changed)
 
     def _draw_on_paper(self, layer: ShapeLayer, shapes: list[Shape]) -> None:
+        from golrec.render.pixels.shapes import ShapeDrawer  # a picture of only cells needs none
+
         ground = [Rectangle(layer.box, 0)] if layer.is_opaque else []
         ShapeDrawer(layer, self._palette_of(layer), self._paper).draw([*ground, *shapes])
 
@@ -157,8 +169,10 @@ class PixelCanvas(Compositor[PixelCells, Drawing]):
 
     def _lay_over(self, pixels: Bytes, layer: ShapeLayer, shapes: list[Shape]) -> bool:
         """Draw shapes over the cells, and return whether they are marks that stand still."""
+        from golrec.render.pixels.shapes import KeptMarks, ShapeDrawer
+
         palette = self._palette_of(layer)
-        if not (isinstance(layer, MarksLayer) and self._last_overlays.get(layer) == shapes):
+        if not (layer.is_worth_keeping and self._last_overlays.get(layer) == shapes):
             self._kept.pop(layer, None)
             ShapeDrawer(layer, palette, pixels).draw(shapes)
             return False
@@ -166,10 +180,3 @@ class PixelCanvas(Compositor[PixelCells, Drawing]):
             self._kept[layer] = KeptMarks(layer, palette, pixels, shapes)
         self._kept[layer].lay_over(pixels)
         return True
-
-
-def _add_colors_of_cells(palette: Palette, layer: PixelCells) -> None:
-    theme = layer.colormap.theme
-    palette.ground(theme.dead)
-    for color in (*layer.colormap.cell_colors[1:], *[theme.grid] * layer.style.has_grid):
-        palette.index(color)

@@ -11,14 +11,15 @@ import numpy as np
 
 from golrec.render.colormap import Colormap
 from golrec.render.figure import CellLayer, Frames, ShapeLayer
-from golrec.render.frames import NO_COUNT, Frame, Window
+from golrec.render.frames import NO_COUNT, Frame
 from golrec.render.pixels.palette import Palette
 from golrec.render.pixels.raster import Raster
 from golrec.render.shapes import Numbers, Point, Shape, Typeface
 from golrec.scene.camera import Camera, Exact
 from golrec.scene.timeline import Moment, Panel
 from golrec.util.arrays import Array
-from golrec.util.geometry import Box
+from golrec.util.geometry import Box, Window
+from golrec.util.values import Color
 
 _QUADTREE_CORNER = 0, 1  # dots that line up with it are quick to count
 # The fewest pixels a cell at which each shows. Below 6, gaps would drown the cells.
@@ -59,13 +60,13 @@ def dot_grids(panel: Panel, camera: Camera) -> tuple[DotGrid, ...]:
     if zoom <= 1:
         return (_dot_grid(panel, camera, 1, (0, 0)),)
     if zoom.denominator == 1 and (not panel.glides or camera in panel.camera_stops):
-        return (_dot_grid(panel, camera, int(zoom), camera.box[:2]),)
+        return (_dot_grid(panel, camera, int(zoom), camera.box.corner),)
     # Dots keep their place in the world while the camera moves, or they would shimmer.
-    power = 1 << floor(zoom).bit_length() - 1
+    power = 2 ** (floor(zoom).bit_length() - 1)
     corners = {power: _QUADTREE_CORNER, 2 * power: _QUADTREE_CORNER}
     for stop in panel.camera_stops:
         if (size := 1 / panel.scale(stop)).denominator == 1:
-            corners[int(size)] = stop.box[:2]
+            corners[int(size)] = stop.box.corner
     fine, coarse = max(s for s in corners if s <= zoom), min(s for s in corners if s > zoom)
     share = (zoom - fine) / (coarse - fine)
     return tuple(
@@ -79,7 +80,7 @@ def _dot_grid(panel: Panel, camera: Camera, size: int, corner: tuple[int, int]) 
     """Return a grid of dots of that `size`, one of which begins at the cell `corner`."""
     scale = panel.scale(camera)
     dot = scale * size
-    x, y = (at + (edge - at) // size * size for edge, at in zip(camera[:2], corner, strict=True))
+    x, y = (at + (edge - at) // size * size for edge, at in zip(camera.corner, corner, strict=True))
     dx, dy = (camera.x - x) * scale, (camera.y - y) * scale
     if dot.denominator == 1:  # whole pixels stay crisp
         dx, dy = Fraction(floor(dx)), Fraction(floor(dy))
@@ -101,9 +102,7 @@ class CellStyle:
         self._gap_from = _DEMANDED_GRID_FROM if look.grid else _GAP_FROM
 
     def gap(self, size: Exact) -> float:
-        """Return pixels to the right of a cell and below it: the grid's line, or room between
-        shapes.
-        """
+        """Return the pixels right of a cell and below it, for the grid or to part shapes."""
         return self.fade(self._gap_from, size) if self._has_gap else 0
 
     def corner_share(self, size: Exact) -> float:
@@ -164,6 +163,12 @@ class PixelCells(CellLayer):
     def vectors(self) -> CellVectors: ...
 
     @property
+    def solid_colors(self) -> list[Color]:
+        """The colours of its cells but the dead ones, and of its grid."""
+        grid = [self.colormap.theme.grid] if self.style.has_grid else []
+        return [*self.colormap.cell_colors[1:], *grid]
+
+    @property
     def blends(self) -> bool:
         """Whether the edges of dots ever lie between pixels."""
         return self.panel.glides or any(1 not in s.as_integer_ratio() for s in self.panel.scales)
@@ -203,17 +208,14 @@ class CountsLayer(ShapeLayer):
         xs, ys = (
             np.rint(corners + (dot - gap) / 2 - float(offset)).astype(np.int64) + edge
             for corners, edge, offset in zip(
-                grid.corners(columns, rows, gap), self.box[:2], grid.offset, strict=True
+                grid.corners(columns, rows, gap), self.box.corner, grid.offset, strict=True
             )
         )
-        kinds = counts[rows, columns] << 8 | frame.color_indices[grid.window][rows, columns]
+        kinds = counts[rows, columns] * 256 + frame.color_indices[grid.window][rows, columns]
         shapes: list[Shape] = []
         for kind in np.unique(kinds).tolist():
-            words, color, here = (
-                str(kind >> 8),
-                self.colormap.readable_on(kind & 255),
-                kinds == kind,
-            )
+            count, under = divmod(kind, 256)
+            words, color, here = str(count), self.colormap.readable_on(under), kinds == kind
             size = round(max(dot * _DIGIT_SIZES[len(words) - 1], min(_SMALLEST_DIGIT, dot)))
             shapes.append(Numbers(xs[here], ys[here], words, color, size, fade))
         return shapes

@@ -7,7 +7,7 @@ from math import ceil, floor
 
 import numpy as np
 
-from golrec.render.frames import Frame, Window
+from golrec.render.frames import Frame
 from golrec.render.pixels.cells import CellPainter, CellVectors, DotGrid, PixelCells
 from golrec.render.pixels.palette import Palette, mixed, packed, shares, unweighted
 from golrec.render.pixels.raster import Raster
@@ -18,7 +18,7 @@ from golrec.scene.camera import Camera, Exact
 from golrec.scene.lattice import STRETCH
 from golrec.scene.timeline import Panel
 from golrec.util.arrays import Array, Bytes, Ints
-from golrec.util.geometry import Box
+from golrec.util.geometry import Box, Window
 
 _OVERHANG = Fraction(1, 6)  # cells by which a hexagon's corners pass its row and its column
 _ONE_ROW = ' stroke-width=".5"'  # in SVG, where the unit is two rows
@@ -126,7 +126,7 @@ class _Honeycomb:
         return b"\1" * self._box.height
 
     def paint(self, raster: Raster, frame: Frame, grids: Sequence[DotGrid], dots: Box) -> Box:
-        raster.put(self._box, self._pixels(frame, grids, *self._box[2:]))
+        raster.put(self._box, self._pixels(frame, grids, *self._box.size))
         return self._box
 
     def _pixels(self, frame: Frame, grids: Sequence[DotGrid], width: int, height: int) -> Bytes:

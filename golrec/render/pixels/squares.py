@@ -30,7 +30,6 @@ from golrec.render.pixels.palette import (
     unweighted,
 )
 from golrec.render.pixels.raster import Raster
-from golrec.render.pixels.vectors import SquareVectors
 from golrec.render.themes import mix
 from golrec.scene.camera import Exact
 from golrec.util.arrays import Array, Bytes, Ints, cropped, looked_up, run_lengths
@@ -44,6 +43,8 @@ class SquareCells(PixelCells):
         return _SquarePainter(self, palette)
 
     def vectors(self) -> CellVectors:
+        from golrec.render.pixels.vectors import SquareVectors
+
         return SquareVectors(self)
 
 
@@ -57,7 +58,7 @@ class _SquarePainter:
             dot: _Sprites(colormap, style, palette, int(dot)) for dot in dots if dot % 1 == 0
         }
         if layer.blends:
-            self._resampler = _Resampler(colormap, style, palette)
+            self._resampler = _Resampler(layer, palette)
 
     def _sprites_for(self, grids: Sequence[DotGrid]) -> _Sprites | None:
         return self._sprites.get(grids[0].dot) if len(grids) == 1 else None
@@ -180,15 +181,14 @@ class _Axis(NamedTuple):
 class _Resampler:
     """The drawer of cells at any scale."""
 
-    def __init__(self, colormap: Colormap, style: CellStyle, palette: Palette) -> None:
-        self._style, self._palette, theme = style, palette, colormap.theme
-        self._packed_colors = np.array(
-            [packed(color_index) for color_index in colormap.cell_colors]
-        )
+    def __init__(self, layer: SquareCells, palette: Palette) -> None:
+        colormap, style, theme = layer.colormap, layer.style, layer.colormap.theme
+        self._style, self._palette = style, palette
+        self._packed_colors = np.array([packed(color) for color in colormap.cell_colors])
         line = theme.grid if style.has_grid else theme.dead
         self._line = packed(line)
         palette.ground(theme.dead)
-        for color in (*colormap.cell_colors[1:], *[line] * style.has_grid):
+        for color in layer.solid_colors:
             palette.index(color)
         if not palette.transparent:  # a soft edge needs a known background
             palette.add_ramp(theme.dead, line, _GRID_SHADES)

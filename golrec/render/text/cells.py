@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from golrec.render.colormap import Colormap
 from golrec.render.figure import CellLayer
-from golrec.render.frames import Frame, Window
+from golrec.render.frames import Frame
 from golrec.render.pixels.cells import dot_grids
 from golrec.render.shapes import Point
 from golrec.render.text.glyphs import GLYPH_SETS, cell_screen, pooled
@@ -16,7 +16,7 @@ from golrec.scene.camera import Camera, Exact
 from golrec.scene.options import TerminalOptions
 from golrec.scene.timeline import Moment, Panel
 from golrec.util.arrays import Array, Bytes
-from golrec.util.geometry import Box, ceil_div
+from golrec.util.geometry import Box, Window, ceil_div
 
 
 class GlyphGrid(NamedTuple):
@@ -34,7 +34,7 @@ class GlyphGrid(NamedTuple):
     @property
     def size(self) -> tuple[int, int]:
         """The columns and rows that it takes."""
-        dots = (ceil_div(side, self.cells_per_dot) for side in self.window.box[2:])
+        dots = (ceil_div(side, self.cells_per_dot) for side in self.window.box.size)
         return GLYPH_SETS[self.glyphs].size_for(*(n * self.magnification for n in dots))
 
 
@@ -79,8 +79,8 @@ class GlyphCells(CellLayer):
     def _shown(self, grid: GlyphGrid) -> Box:
         """Return the part of a grid's characters that lies in the box."""
         if self.is_centered and grid.magnification == 1:
-            return Box(0, 0, *grid.size).resized(*self.box[2:])
-        return Box(0, 0, *self.box[2:])
+            return Box(0, 0, *grid.size).resized(*self.box.size)
+        return Box(0, 0, *self.box.size)
 
 
 class FittedCells(GlyphCells):
@@ -106,27 +106,28 @@ class FittedCells(GlyphCells):
 
     def _fitted(self, camera: Camera) -> GlyphGrid:
         (box, dot), name = terminal_window(self._panel, camera), self._glyph_name
-        room = GLYPH_SETS[name].dots_in(*self.box[2:])
-        pooling = max(1, *(ceil_div(side, dot * n) for side, n in zip(box[2:], room, strict=True)))
+        room = GLYPH_SETS[name].dots_in(*self.box.size)
+        pooling = max(1, *(ceil_div(side, dot * n) for side, n in zip(box.size, room, strict=True)))
         if not self._zooms:
             return GlyphGrid(Window(box, dot), name, pooling)
         # The screen is filled, with dots that keep their place in the world as the camera moves.
         size, times = dot * pooling, magnification(camera, room)
         x, y = (
             ceil(edge + (side - Fraction(n * size, times)) / 2) // size * size
-            for edge, side, n in zip(camera[:2], camera[2:], room, strict=True)
+            for edge, side, n in zip(camera.corner, camera.size, room, strict=True)
         )
         across, down = (ceil_div(n, times) * size for n in room)
-        # A quadtree's squares begin one row down.
-        return GlyphGrid(Window(Box(x, y + (dot > 1), across, down), dot), name, pooling, times)
+        if dot > 1:  # a quadtree's squares begin one row down
+            y += 1
+        return GlyphGrid(Window(Box(x, y, across, down), dot), name, pooling, times)
 
 
 def terminal_window(panel: Panel, camera: Camera) -> Window:
     """Return a camera's cells in the dots of its picture, for which the colormap has shades."""
     box, dot = panel.terminal_view or camera.box, dot_grids(panel, camera)[0].window.cells_per_dot
-    return Window(Box(box.x, box.y, *(ceil_div(side, dot) * dot for side in box[2:])), dot)
+    return Window(Box(box.x, box.y, *(ceil_div(side, dot) * dot for side in box.size)), dot)
 
 
 def magnification(camera: Camera, room: tuple[int, int]) -> int:
     """Return how many times the camera's cells fit into so many dots, each way."""
-    return max(1, min(n // max(side, 1) for side, n in zip(camera.box[2:], room, strict=True)))
+    return max(1, min(n // max(side, 1) for side, n in zip(camera.box.size, room, strict=True)))

@@ -1,0 +1,110 @@
+"""Fitting several panels into a picture: how many lie in a row, and the cell size they share."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache
+from math import inf, sqrt
+
+from golrec.director.constraints import OutputRequirements
+from golrec.director.framing import crisp_scale
+from golrec.director.plan import Scale
+from golrec.scene.content import USUAL_GRID, Content
+from golrec.util import limits
+from golrec.util.errors import InputError
+from golrec.util.geometry import Box, Size, ceil_div, largest
+from golrec.util.text import counted
+
+# Where the height is not set, the rows of cells come to about this share of the width.
+_USUAL_SHAPE, _SHAPE_OVER_A_CHART = 0.6, 0.44
+_PANELS_IN_USUAL_SHAPE = 12
+_STRIP_TALLNESS, _ASKED_TALLNESS = 3, 2  # times that: for a strip, and with --across
+_LARGEST_CELL = 24  # pixels, in a picture whose size golrec chooses
+_LONGEST_STRIP_ROW, _LEGIBLE = 5, 4  # panels, and the pixels a cell at which a row is preferred
+_LEEWAY = Fraction(8, 7)  # on the usual size, where a pixel more for each cell matters
+_WIDEST = Fraction(16, 9)  # times a set height, for choosing how many lie in a row
+
+
+class Arrangement:
+    """The rows of a figure's panels and their scale, for subjects of these sizes in cells."""
+
+    def __init__(
+        self, content: Content, requirements: OutputRequirements, boxes: Sequence[Box]
+    ) -> None:
+        self._content, self._figure = content, content.scene.figure
+        self._in_pixels, self._room_in = requirements.pixels, cache(requirements.room)
+        camera = content.scene.camera
+        # A terminal has its own way to zoom out, and to fill its size.
+        self._width = camera.width if self._in_pixels else None
+        self._height = camera.height if self._in_pixels else None
+        self._needed = largest(box.size for box in boxes)
+        self._count = len(boxes) * content.panels_per_world
+        self._longest_row = len(self._figure.strip) or len(boxes)
+        self.across = min(self._figure.across or self._best_across(), self._longest_row)
+        self.scale = Scale(camera.cell or 1)
+        if not camera.cell and (self._in_pixels or max(self._needed) > limits.TERMINAL_SIDE):
+            self.scale = self._best_scale()
+
+    @property
+    def view_size(self) -> Size:
+        """The cells in a view that golrec chooses. It fills a width or a height that is set."""
+        width, height = self._needed
+        if self._width or self._height:
+            room = self._room_in(self.across, self._width, self._height)
+            width = self.scale.cells_within(room[0]) if self._width else width
+            height = self.scale.cells_within(room[1]) if self._height else height
+        return width, height
+
+    def _fit(self, across: int, tallness: int = 1) -> Fraction:
+        """Return the most pixels a cell, in the picture as it is set or as is usual.
+
+        Where its height is not set, it may be `tallness` times the usual one.
+        """
+        usual_width = int(self._height * _WIDEST) if self._height else USUAL_GRID[0]
+        picture_width = self._width or usual_width
+        width, height = self._room_in(across, picture_width, self._height)
+        if self._in_pixels and not self._height:
+            shape = _SHAPE_OVER_A_CHART if self._figure.chart else _USUAL_SHAPE
+            crowding = sqrt(max(1, self._count / _PANELS_IN_USUAL_SHAPE))
+            all_rows = int(tallness * crowding * shape * picture_width)
+            height = all_rows // self._content.rows_of(across)
+        return min(map(Fraction, (width, height), self._needed))
+
+    def _best_across(self) -> int:
+        """Return the number that gives the largest cells and leaves few slots empty."""
+        most = self._longest_row
+        if self._figure.strip and not self._height:
+            in_even_rows = ceil_div(most, ceil_div(most, _LONGEST_STRIP_ROW))
+            legible = _LEGIBLE if self._in_pixels else 1
+            if self._fit(in_even_rows, _STRIP_TALLNESS) >= legible:
+                return in_even_rows
+        enough = inf if self._width or self._height else _LARGEST_CELL
+        if not self._in_pixels and self._content.scene.terminal.term:
+            enough = 1
+
+        def merit(across: int) -> Fraction | float:
+            fit = self._fit(across)
+            crisp = crisp_scale(fit).pixels_per_cell if fit > 0 else fit
+            share_of_slots_used = Fraction(most, across * ceil_div(most, across))
+            return min(crisp, enough) * share_of_slots_used
+
+        # For each number of rows, only the fewest across can be best.
+        return max(dict.fromkeys(ceil_div(most, rows) for rows in range(1, most + 1)), key=merit)
+
+    def _best_scale(self) -> Scale:
+        if self._height and not self._width:
+            fit = Fraction(self._room_in(self.across, None, self._height)[1], self._needed[1])
+        elif self._figure.strip:
+            fit = self._fit(self.across, _STRIP_TALLNESS)
+        else:
+            fit = self._fit(self.across, _ASKED_TALLNESS if self._figure.across else 1)
+        if fit <= 0:
+            sides = {"width": self._width, "height": self._height}
+            sizes = " and ".join(f"--{key} {side}" for key, side in sides.items() if side)
+            raise InputError(
+                f"{sizes or 'the usual width'} leaves no room for {counted(self._count, 'panel')}, "
+                f"{self.across} across; give a larger size, or another --across",
+                "height" if self._height else "width",
+            )
+        if not (self._width or self._height):
+            fit = min(fit * _LEEWAY if fit < _LEGIBLE else fit, Fraction(_LARGEST_CELL))
+        return crisp_scale(fit)

@@ -1,0 +1,275 @@
+"""What the director finds out about one world: its kind, the cells to show, and when they repeat.
+
+A study chooses nothing for the picture; the planner does that for all worlds together.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from math import inf
+from typing import TYPE_CHECKING
+
+from golrec.analysis.findings import BLINKER_PERIOD, CYCLIC, SETTLING, Findings, Kind
+from golrec.analysis.loops import NoLoopError, find_loop
+from golrec.analysis.survey import WORK, survey
+from golrec.analysis.watch import Recurrence
+from golrec.director.constraints import Constraints
+from golrec.director.plan import Framing, Growth, Subject, Timing
+from golrec.director.segments import in_view_from
+from golrec.director.subjects import NOWHERE, SubjectFinder, closing_in
+from golrec.director.timing import (
+    DISSOLVING,
+    Length,
+    length_for_kind,
+    length_for_own_states,
+    sampled,
+)
+from golrec.life.bodies import expanded
+from golrec.life.cells import Cells
+from golrec.life.pattern import Pattern
+from golrec.life.world import run_to
+from golrec.scene.content import Content, PanelContent
+from golrec.scene.marks import Mark, On, first_shown_at
+from golrec.scene.scene import View
+from golrec.scene.timeline import Segment
+from golrec.util.errors import warn
+from golrec.util.geometry import Box, ceil_div
+
+if TYPE_CHECKING:
+    from golrec.director.targets import Targets
+
+_GLANCE, _GLANCE_WORK = 2000, WORK / 3  # the survey, where the user has set the length
+_FOR_A_PERIOD = 512, WORK / 12  # generations and work, where nothing else is asked of it
+_FRAMING_WORK = 2 * WORK  # a run is cut short where it would take more
+_AFTER_SETTLING = 100  # generations, in which the last ships are seen to leave
+_CLUSTER_GAP = 3  # cells
+_OUTLINE_REACH = 6  # dots; a ship that has left the view by no more may still show its outline
+
+
+class Study:
+    """The answers to the planner's questions about one world.
+
+    Making one surveys the pattern, if any choice depends on what it is.
+    """
+
+    def __init__(
+        self, world: PanelContent, constraints: Constraints, targets: Targets | None
+    ) -> None:
+        self.in_messages, self.identity = world.in_messages, world.identity
+        self.pattern, self.constraints, self.targets = world.pattern, constraints, targets
+        self.findings = Findings()  # which stay blank if there is no need to look
+        if constraints.needs_findings and constraints.timing and not constraints.time.loop:
+            self.findings = survey(
+                self.pattern, max(_GLANCE, constraints.timing.ticks), _GLANCE_WORK
+            )
+        elif constraints.needs_findings:
+            self.findings = survey(self.pattern)
+        if targets:
+            targets.findings = self.findings
+        self._subjects = self._finder(first_shown_at(constraints.scene.mark, constraints.start))
+        self.opening = self._latest = self._measurable_at(constraints.start)
+
+    @property
+    def description(self) -> str:
+        """What the pattern is, in words; nothing if the search was too short to speak of."""
+        only_glanced = self.constraints.timing and not self.findings.kind
+        return "" if only_glanced else self.findings.words(self.pattern.generation)
+
+    def findings_for_a_step(self) -> Findings:
+        """Return findings with the period, which is looked for now if nothing else needed it."""
+        if self.constraints.needs_findings:
+            return self.findings
+        return survey(self.pattern, *_FOR_A_PERIOD)
+
+    def pattern_at(self, generation: int) -> Pattern:
+        """Return the pattern at a generation, from the nearest that is known."""
+        known = (self._latest, self.opening, self.pattern)
+        earlier = [pattern for pattern in known if pattern.generation <= generation]
+        self._latest = run_to(max(earlier, key=lambda pattern: pattern.generation), generation)
+        return self._latest
+
+    def _measurable_at(self, generation: int) -> Pattern:
+        if not self.constraints.needs_findings:
+            return run_to(self.pattern, generation)
+        # What is measured from here on is bounded by work, which depends on the form of the cells.
+        later = run_to(replace(self.pattern, engine="auto"), generation)
+        return replace(later, engine=self.pattern.engine)
+
+    @property
+    def shows_a_drawing(self) -> bool:
+        """Whether it is words or a logo, to be framed on its first shape."""
+        constraints = self.constraints
+        return self.pattern.is_drawing and constraints.view == "auto" and not constraints.time.loop
+
+    def usual_length(self) -> Length:
+        """Return how long a run must be to show what the pattern does."""
+        constraints, rule = self.constraints, self.pattern.rule
+        if self.shows_a_drawing:
+            return DISSOLVING
+        length = length_for_kind(
+            self.findings,
+            constraints.time,
+            constraints.fixed_view or str(constraints.view),
+            constraints.start - self.pattern.generation,
+            self.opening.body.bounds() or NOWHERE,
+            constraints.trail_frames,
+        )
+        if rule.has_own_states and not rule.has_annotations:
+            return length_for_own_states(length, self.findings, constraints.time)
+        return length
+
+    # The cells to show.
+
+    def _finder(self, marks: tuple[Mark, ...]) -> SubjectFinder:
+        return SubjectFinder(self.pattern, self.findings, self.constraints.camera.margin, marks)
+
+    def steady_subject(self) -> Subject | None:
+        """Return the cells to show, if they do not depend on how long the run is."""
+        if view := self.constraints.fixed_view:
+            return Subject(view)
+        if self.shows_a_drawing:
+            return self._subjects.at_first(self.opening)
+        return self._subjects.steady(str(self.constraints.view), self.opening)
+
+    def subject_of_run(self, timing: Timing) -> tuple[Subject, Timing, Growth | None]:
+        """Return the cells to show in a run, and its timing: one that golrec chose may be cut."""
+        work = inf if self.constraints.timing else _FRAMING_WORK
+        return self._subjects.of_run(str(self.constraints.view), self.opening, timing, work)
+
+    def subject_of_strip(self, strip: Sequence[int]) -> Subject:
+        """Return one view for all these generations. Only `--view follow` lets it move."""
+        view, steady = str(self.constraints.view), self.steady_subject()
+        if steady and (view == "follow" or not steady.drift.moves):
+            return steady
+        if view == "follow":
+            return self._subject_of(view, Segment(sampled(strip), Fraction(1)))
+        bodies = (self.pattern_at(generation).body for generation in sorted(strip))
+        if view == "auto" and self.findings.kind in SETTLING:
+            born = self.pattern.generation
+            life = sampled([born, born + self.findings.onset + _AFTER_SETTLING])
+            action = self._subject_of(view, Segment(life, Fraction(1))).box  # which ships leave
+            bodies = (_whole_clusters(expanded(body), action) for body in bodies)
+        return self._subjects.holding(bodies)
+
+    def subjects_of_shots(self) -> tuple[Subject, list[Subject | None]]:
+        """Return the subject of the opening view, and that of each shot which moves the camera."""
+        constraints, shots = self.constraints, self.constraints.scene.shot
+        views = [shot.aim for shot in shots]
+        if constraints.view is not constraints.camera.view:  # it is already at the first shot's
+            views[0] = None
+        if not (constraints.moves or constraints.time.loop):  # only the first frame will show
+            views[1:] = [None] * len(views[1:])
+        opening = self._subject_of_shot(constraints.view, 0)
+        opening = opening or self._subject_of("auto", in_view_from(shots, constraints.shots, 0))
+        return opening, [
+            self._subject_of_shot(view, number) if view else None
+            for number, view in enumerate(views)
+        ]
+
+    def _subject_of_shot(self, view: View, number: int) -> Subject | None:
+        """Return what a shot's view must show until the next; None if its target is never there."""
+        shots = self.constraints.shots
+        segment = in_view_from(self.constraints.scene.shot, shots, number)
+        if not isinstance(view, On):
+            return self._subject_of(view, segment)
+        assert self.targets
+        since, (first, last) = shots[number].generations.start, segment.first_and_last
+        last = min(last, max(shot.first_and_last[1] for shot in shots))
+        if course := self.targets.course(view, since, range(first, last + 1)):
+            return closing_in(course, self.constraints.camera.margin)
+        warn(f"shot {number + 1}: {view} is never there, so the camera stays")
+        return None
+
+    def _subject_of(self, view: str | Box, segment: Segment) -> Subject:
+        """Return the cells that a view must show throughout a segment."""
+        if box := self.constraints.cells_of(view):
+            return Subject(box)
+        first = segment.first_and_last[0]
+        opening = self.opening if first == self.opening.generation else self._measurable_at(first)
+        finder = self._finder(segment.marks)
+        if self.pattern.is_drawing and view == "auto" and first == self.pattern.generation:
+            return finder.at_first(opening)
+        steady = finder.steady(str(view), opening)
+        return steady or finder.of_run(str(view), opening, Timing.of(segment), inf)[0]
+
+    # When they repeat.
+
+    def recurrence(self, framing: Framing) -> Recurrence:
+        """Return from when, and with what period, a view repeats; or raise NoLoopError."""
+        constraints, found = self.constraints, self.findings
+        is_view_set, calm_from = (
+            isinstance(constraints.view, Box),
+            self.pattern.generation + found.onset,
+        )
+        escapes = found.kind not in CYCLIC or any(found.velocity or ())
+        if constraints.view == "all" and not constraints.fixed_view and escapes:
+            raise NoLoopError(
+                "--view all must keep growing to hold this pattern; give a fixed view"
+            )
+        leaves_history = self.pattern.rule.has_annotations and escapes
+        if found.kind in CYCLIC and not (is_view_set or leaves_history):
+            return self._with_history(Recurrence(calm_from, found.period or 1))
+        has_settled = found.kind in SETTLING and self.opening.generation >= calm_from
+        is_expected = constraints.time.loop or found.kind in (Kind.GUN, *CYCLIC) or has_settled
+        is_possible = (is_view_set and found.kind not in SETTLING) or framing.drift.moves
+        if not (is_expected or is_possible):
+            raise NoLoopError("the pattern is better shown from its start")
+        # A gun's loop is the same however late it is joined, and is cheaper to find early.
+        is_early = constraints.time.start is None or (found.kind == Kind.GUN and not is_view_set)
+        origin = self.pattern if is_early or constraints.trail_frames else self.opening
+        track, cells_per_dot = framing.track, framing.scale.cells_per_dot
+        if any(mark.on for mark in constraints.scene.mark):
+            track = track.grown(_OUTLINE_REACH * cells_per_dot)
+        loop = find_loop(origin, track, cells_per_dot, found, calm_from)
+        if not is_expected and loop.period <= BLINKER_PERIOD:
+            raise NoLoopError("only ash is left in the view")
+        return loop
+
+    def _with_history(self, loop: Recurrence) -> Recurrence:
+        """Return the loop, a period later if its annotations are not yet complete."""
+        if not self.pattern.rule.has_annotations:
+            return loop
+        first = run_to(self.pattern, loop.onset)
+        later = run_to(first, loop.onset + loop.period)
+        is_complete = first.body.cells().same_as(later.body.cells())
+        return loop if is_complete else loop._replace(onset=later.generation)
+
+    def start_of(self, loop: Recurrence, step: int) -> int:
+        """Return the generation at which to begin showing a loop; or raise NoLoopError."""
+        # Trails and ages must be in their cycle too. Whole periods keep the file's own phase.
+        ready, start = (
+            loop.onset + self.constraints.trail_frames * step,
+            self.constraints.time.start,
+        )
+        if start is None:
+            return loop.onset + ceil_div(ready - loop.onset, loop.period) * loop.period
+        if start < ready:
+            raise NoLoopError(
+                f"the picture repeats only from generation {ready:,}; give --start {ready}"
+            )
+        return start
+
+
+def _whole_clusters(cells: Cells, box: Box) -> Cells:
+    """Return the cells in a box, which grows until its edge cuts through no cluster."""
+    while (wider := box.union(cells.within(box.grown(_CLUSTER_GAP)).bounds())) != box:
+        box = wider
+    return cells.within(box)
+
+
+def targets_of(content: Content) -> list[Targets | None]:
+    """Return the finder of each world's targets, if it colours or points at any."""
+    found: list[Targets | None] = [None] * len(content.panels)
+    names = {piece.name for panel in content.panels for piece in panel.pattern.pieces} - {""}
+    colors = None
+    for number, world in enumerate(content.panels):
+        pattern, scene = world.pattern, world.scene
+        if scene.look.objects or scene.targets or any(piece.color for piece in pattern.pieces):
+            from golrec.director.targets import SpeciesColors, Targets  # most exports need none
+
+            colors = colors or SpeciesColors()
+            with world.in_messages():
+                found[number] = Targets(pattern, scene, names, colors)
+    return found

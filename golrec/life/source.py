@@ -1,0 +1,34 @@
+"""A source of generations: all that drawing a panel knows of where its cells come from."""
+
+from typing import Protocol
+
+from golrec.util.arrays import Array, Bytes
+from golrec.util.geometry import Box
+
+
+class Generation(Protocol):
+    """The cells of one generation. One that has a rule is a `World`, and can tell what follows."""
+
+    @property
+    def live_population(self) -> int: ...
+
+    def bounds(self) -> Box | None: ...
+
+    def window(self, box: Box) -> Bytes:
+        """Return the state of each cell in `box`."""
+
+    def density(self, box: Box, zoom: int) -> Array:
+        """Return the population of each `zoom` x `zoom` square of `box`, which they must fill."""
+
+    def highest(self, box: Box, zoom: int, ranks: Bytes) -> Bytes:
+        """Return the highest rank among the cells of each square. `ranks` is indexed by state."""
+
+
+class Source(Protocol):
+    """Generations in any order. A running pattern's `History` is one."""
+
+    @property
+    def first_generation(self) -> int: ...
+
+    def at(self, generation: int) -> Generation:
+        """Return a generation, which holds until the next is asked for."""

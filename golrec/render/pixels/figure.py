@@ -1,0 +1,70 @@
+"""A figure's size and text size in pixels."""
+
+from collections.abc import Sequence
+
+from golrec.render.colormap import Colormap
+from golrec.render.figure import Figure, ShapeLayer
+from golrec.render.layout import Layout, text_size_for
+from golrec.render.pixels.cells import CountsLayer, PixelCells
+from golrec.render.pixels.squares import SquareCells
+from golrec.scene.content import USUAL_GRID, Content
+from golrec.scene.lattice import Lattice
+from golrec.scene.timeline import Panel
+from golrec.util import limits
+from golrec.util.errors import InputError
+from golrec.util.geometry import Box, Size, centered_in, largest
+
+
+def pixel_layout(
+    content: Content,
+    colormaps: Sequence[Colormap],
+    captions: Sequence[str],
+    all_cells: Size = USUAL_GRID,
+) -> Layout:
+    """Return the layout of a picture, whose text grows with its set size or else its cells."""
+    asked, size = content.scene.camera, all_cells
+    # A side that follows from one that is set would follow from the text's size too.
+    if asked.height:
+        size = asked.width or asked.height * 4 // 3, asked.height
+    elif asked.width and (content.is_grid or content.scene.figure.chart):
+        size = asked.width, asked.width * 3 // 5
+    elif asked.width:
+        size = asked.width, all_cells[1]
+    return Layout(content, colormaps, captions, text_size_for(size))
+
+
+def pixel_figure(
+    content: Content,
+    panels: Sequence[Panel],
+    across: int,
+    colormaps: Sequence[Colormap],
+    captions: Sequence[str],
+) -> Figure[PixelCells]:
+    """Return the figure of a picture, with each panel's cells centred in its slot."""
+    asked = content.scene.camera
+    cells_width, cells_height = largest((panel.width, panel.height) for panel in panels)
+    all_cells = across * cells_width, content.rows_of(across) * cells_height
+    layout = pixel_layout(content, colormaps, captions, all_cells)
+    tree = layout.tree(across, (max(cells_width, layout.least_slot_width), cells_height), False)
+    width = asked.width or tree.width
+    height = asked.height or tree.height_at(width)
+    limits.check_canvas(width, height)
+
+    def cells_in(slot: Box, number: int) -> tuple[PixelCells, list[ShapeLayer]]:
+        if content.is_grid and (slot.width < cells_width or tree.height_at(width) > height):
+            raise InputError("the panels do not fit the picture; give a larger --width or --height")
+        panel, colormap = panels[number], colormaps[number]
+        box = centered_in((panel.width, panel.height), slot)
+        cells = _cells_type(panel.lattice)(box, colormap, number, panel)
+        face = layout.faces_of(colormap)[0]
+        return cells, [CountsLayer(cells, face)] if panel.look.counts else []
+
+    return layout.figure(panels, tree, (width, height), cells_in)
+
+
+def _cells_type(lattice: Lattice) -> type[PixelCells]:
+    if lattice is Lattice.SQUARE:
+        return SquareCells
+    from golrec.render.pixels.hexagons import HexagonCells
+
+    return HexagonCells
