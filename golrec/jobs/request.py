@@ -120,8 +120,8 @@ def _panel_request(
 
 
 def _is_for_a_panel(key: str) -> bool:
-    """Whether a panel's scene has its own value. Its caption is beside the figure's."""
-    return key in PANEL_KEYS and key != "caption"
+    """Whether the layers decide a panel's value. Its pattern and caption are its own affair."""
+    return key in PANEL_KEYS and key not in ("pattern", "caption")
 
 
 def _with_caption_of_scene(own: Settings, scenes: Sequence[Settings]) -> Settings:

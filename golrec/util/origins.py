@@ -92,4 +92,6 @@ def _lines_of_keys(toml: str) -> Iterator[tuple[Keys, int]]:
                 keys = (*keys, latest[keys])
             keys = (*keys, token.strip("\"'"))
             yield keys, line
+        elif token[0] not in "#\n":  # a value, which may be an item of a list
+            yield keys, line
         line += token.count("\n")
