@@ -11,7 +11,7 @@ from golrec.jobs.export import rehearse
 from golrec.jobs.panels import load_content
 from golrec.jobs.request import figure_request
 
-GROWTH = {"ticks": 300}
+GROWTH = {"step": 5}
 
 
 def rehearsed(pattern, **options):
@@ -25,7 +25,7 @@ def rehearsed(pattern, **options):
     ("pattern", "options"),
     [
         ("pulsar", {"step": 3, "ticks": 9}),
-        ("glider", {"view": (0, 0, 20000, 20000), "duration": 2}),
+        ("gosper", {"view": (0, 0, 9000, 900)}),
         ("puffer-train", GROWTH),
         ("glider", {"trails": 3}),
         ("diehard", {"duration": 3}),
