@@ -1,4 +1,4 @@
-"""Doors from documentation tools. Only these modules import them, and only they load these."""
+"""Extensions for docs tools. Only these modules import such a tool, and only it loads them."""
 
 from pathlib import Path
 

@@ -60,10 +60,10 @@ class Site(NamedTuple):
         message = message.replace(f" ({self.project})", "")
         places = dict.fromkeys(golly_folders(), "Golly/Rules")
         places |= {_LIBRARY_FOLDER: "golrec/patterns", self.project: ""}
-        for folder in sorted(places, key=lambda folder: -len(folder.parts)):
+        for folder in sorted(places, key=lambda folder: len(folder.parts), reverse=True):
             name = places[folder]
             path = rf"(?<![\w./\\]){re.escape(str(folder))}"
-            message = re.sub(rf"{path}[/\\]", name and f"{name}/", message)
+            message = re.sub(rf"{path}[/\\]", f"{name}/" if name else "", message)
             message = re.sub(rf"{path}(?![\w.-])", name or "the project's folder", message)
         return with_keys(message)
 
@@ -90,8 +90,10 @@ class PageAnimation(NamedTuple):
 def project_of(folder: Path) -> Path:
     """Return the nearest folder, from this one up, that is a project's root; else this one."""
     folder = folder.resolve()
-    places = (folder, *folder.parents)
-    return next((p for p in places if any((p / name).exists() for name in _PROJECT_FILES)), folder)
+    for place in (folder, *folder.parents):
+        if any((place / name).exists() for name in _PROJECT_FILES):
+            return place
+    return folder
 
 
 def settings_in(text: str) -> Settings:
@@ -187,8 +189,8 @@ def _placed(job: Job, kinds: tuple[str, ...], cache: Path) -> Job:
 def _rendered(job: Job) -> dict[str, Any]:
     """Return what rendering found out, which is kept beside the outputs."""
     paths = [output.path for output in job.outputs]
-    record_path, ignore = paths[0].with_suffix(".json"), paths[0].with_name(".gitignore")
-    for path in (*paths, record_path, ignore):
+    record_path, gitignore = paths[0].with_suffix(".json"), paths[0].with_name(".gitignore")
+    for path in (*paths, record_path, gitignore):
         if os.path.realpath(path) != str(path):  # a pull request could have committed it
             raise InputError(f"{path} leads through a link, which golrec's cache must not")
     hashes = [lock.content_hash(output) for output in job.outputs if output.path.is_file()]
@@ -202,7 +204,7 @@ def _rendered(job: Job) -> dict[str, Any]:
     hashes = [lock.content_hash(output) for output in job.outputs]
     record = {"about": result.about, "notes": result.notes, "sha256": hashes}
     files.write_text(record_path, json.dumps(record))
-    files.write_text(ignore, "*\n")
+    files.write_text(gitignore, "*\n")
     return record
 
 
@@ -225,12 +227,11 @@ def _shown(animation: PageAnimation, variant: SchemeVariant) -> str:
         markup = embedded(variant.path.read_text(encoding="utf-8"), animation.alt)
     else:
         # Only data URIs survive every build of every site generator.
-        source, (width, height) = data_uri("image/webp", variant.path.read_bytes()), animation.size
-        markup = (
-            f'<img alt="{escape(animation.alt)}" width="{width}" height="{height}" src="{source}">'
-        )
+        source = data_uri("image/webp", variant.path.read_bytes())
+        alt, (width, height) = escape(animation.alt), animation.size
+        markup = f'<img alt="{alt}" width="{width}" height="{height}" src="{source}">'
     if not variant.scheme:
         return markup
     # Hidden in place too, for where the stylesheet does not reach, such as a feed.
-    hidden = ' style="display: none"' * (variant.scheme == "dark")
+    hidden = ' style="display: none"' if variant.scheme == "dark" else ""
     return f'<div class="golrec-{variant.scheme}"{hidden}>{markup}</div>'

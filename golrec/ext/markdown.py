@@ -10,6 +10,7 @@ import re
 import sys
 from collections.abc import Iterator
 from html import escape
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,10 +23,11 @@ from golrec.util.errors import GolrecError, InputError
 
 # Finding golrec's fences in Markdown, as Python-Markdown and SuperFences find theirs.
 
+_TAB = 4  # columns
 _OPENING = re.compile(
     r"(?P<margin>[ \t>]*(?:(?:[-*+]|\d+\.) +)?)(?P<delimiter>`{3,}(?=[^`]*$)|~{3,}) *(?P<label>.*)"
 )
-_OUR_LABEL = re.compile(r"(?:golrec|\{ *\.golrec(?: *\})?)(?![\w-])(.*)")
+_OUR_LABEL = re.compile(r"(?:golrec|\{ *\.golrec(?: *\})?)(?![\w-])(?P<rest>.*)")
 
 
 class _Fence(NamedTuple):
@@ -36,7 +38,7 @@ class _Fence(NamedTuple):
     margin: str  # what comes before it in a list, an admonition or a quotation
     source: str  # all of it, without the margin
     body: str
-    fault: str  # what is wrong with the fence itself
+    mistake: str  # what is wrong with the fence itself
 
 
 def _fences_in(lines: list[str]) -> Iterator[_Fence]:
@@ -47,28 +49,27 @@ def _fences_in(lines: list[str]) -> Iterator[_Fence]:
             continue
         margin, delimiter, label = opening.groups()
         body = _body(lines[start + 1 :], margin, delimiter)
-        end = start + (1 if body is None else len(body) + 2)
-        if not (ours := _OUR_LABEL.match(label)):
-            continue
-        source, fault = [line[len(margin) :]], ""
+        source, mistake = [line.removeprefix(margin)], ""
         if body is None:
-            fault = f"it is not closed by a {delimiter} that is indented as it is"
+            mistake = f"it is not closed by a {delimiter} that is indented as it is"
         else:
             source += [*body, delimiter]
-        if ours[1].strip():
-            fault = "nothing may follow golrec on its first line; put it inside the fence"
-        yield _Fence(start, end, margin, "\n".join(source), "\n".join(body or ()), fault)
+        end = start + len(source)
+        if ours := _OUR_LABEL.match(label):
+            if ours["rest"].strip():
+                mistake = "nothing may follow golrec on its first line; put it inside the fence"
+            yield _Fence(start, end, margin, "\n".join(source), "\n".join(body or ()), mistake)
 
 
 def _body(lines: list[str], margin: str, delimiter: str) -> list[str] | None:
-    """Return the lines before the closing delimiter, without the margin; None if it is never
-    closed.
-    """
-    indent = re.sub(r"[^>]", " ", margin.expandtabs(4))
+    """Return the lines up to the closing delimiter, without the margin; None if there is none."""
+    indent = re.sub(r"[^>]", " ", margin.expandtabs(_TAB))  # a list's bullet is not repeated
     body: list[str] = []
     for line in lines:
-        line = re.sub(r"^[ \t>]+", lambda found: found[0].expandtabs(4), line) if indent else line
-        if not (line.startswith(indent) or indent.startswith(line.rstrip())):
+        if indent:
+            line = re.sub(r"^[ \t>]+", lambda found: found[0].expandtabs(_TAB), line)
+        is_blank = indent.startswith(line.rstrip())
+        if not (is_blank or line.startswith(indent)):
             break
         if line[len(indent) :].rstrip() == delimiter:
             return body
@@ -86,7 +87,7 @@ class _Page(NamedTuple):
     folder: Path
     home: Path  # the folder of the site's configuration
     note_level: int = logging.WARNING  # the lowest that is shown and fails no build
-    stops_at_faults: bool = False
+    stops_at_mistakes: bool = False
     watched: set[Path] | None = None  # where only changes to these files are noticed
 
 
@@ -97,7 +98,7 @@ def _page_of(md: Markdown) -> _Page:
         file, config = mkdocs.file, mkdocs.config
         path = Path(config.docs_dir, file.src_uri) if file.generated_by else Path(file.abs_src_path)
         home = Path(config.config_file_path or "").parent
-        return _Page(file.src_uri, path.parent, home, logging.INFO)
+        return _Page(file.src_uri, path.parent, home, note_level=logging.INFO)
     if "rendering_context" in md.preprocessors:
         zensical = md.preprocessors["rendering_context"]
         name, home = zensical.page.path, Path(zensical.config["root_dir"])
@@ -105,7 +106,7 @@ def _page_of(md: Markdown) -> _Page:
         stops = "serve" not in sys.argv
         watched = {Path(path) for path, _ in zensical.config.get("watched_files", ())}
         folder = (home / zensical.config["docs_dir"] / name).parent
-        return _Page(name, folder, home, stops_at_faults=stops, watched=watched)
+        return _Page(name, folder, home, stops_at_mistakes=stops, watched=watched)
     return _Page("", Path.cwd(), Path.cwd())
 
 
@@ -137,9 +138,8 @@ class _FenceHider(Preprocessor):
         self.fences = list(_fences_in(lines))
         for number, fence in reversed(list(enumerate(self.fences))):
             placeholder = f"{fence.margin}{self.word}{number}x"
-            lines[fence.start : fence.end] = (
-                [placeholder] if fence.margin else ["", placeholder, ""]
-            )
+            gap = [] if fence.margin else [""]  # makes it a paragraph, but would end a quotation
+            lines[fence.start : fence.end] = [*gap, placeholder, *gap]
         return lines
 
 
@@ -162,36 +162,27 @@ class _FenceRenderer(Postprocessor):
             return placeholder.sub(lambda found: escape(fences[int(found[1])].source), quoted[0])
 
         text = re.sub(r"(?s)<pre\b.*?</pre>|<!--.*?-->", as_code, text)
-        parts = placeholder.split(re.sub(rf"<p>({placeholder.pattern})</p>", r"\1", text))
-        for count, place in enumerate(range(1, len(parts), 2), 1):
-            parts[place] = self._html(fences[int(parts[place])], count)
-        return "".join(parts)
+        text = re.sub(rf"<p>({placeholder.pattern})</p>", r"\1", text)
+        numbers = count(1)
+        return placeholder.sub(lambda found: self._html(fences[int(found[1])], next(numbers)), text)
 
     def _html(self, fence: _Fence, number: int) -> str:
         # Imported here, so that a site without fences does not wait for numpy.
-        from golrec.ext.animations import (
-            Site,
-            animation_for,
-            data_uri,
-            html_of,
-            project_of,
-            settings_in,
-        )
+        from golrec.ext import animations
 
         page = _page_of(self.md)
-        project = project_of(page.home)
-        site = Site(page.home.resolve(), project, project / _CACHE, self._defaults)
+        project = animations.project_of(page.home)
+        site = animations.Site(page.home.resolve(), project, project / _CACHE, self._defaults)
         place = f"{page.name}: golrec fence {number}".removeprefix(": ")
-        # A link, as a site's search would index the text of a <style>.
-        sheet = f'<link rel="stylesheet" href="{data_uri("text/css", STYLESHEET.read_bytes())}">'
         try:
-            if fence.fault:
-                raise InputError(fence.fault)
-            with mkdocs_serve.files.recording():
-                animation = animation_for(settings_in(fence.body), page.folder, site)
+            if fence.mistake:
+                raise InputError(fence.mistake)
+            with mkdocs_serve.dependencies.recording():
+                settings = animations.settings_in(fence.body)
+                animation = animations.animation_for(settings, page.folder, site)
         except GolrecError as error:
             cause = site.worded(str(error))
-            if page.stops_at_faults:
+            if page.stops_at_mistakes:
                 sys.tracebacklimit = 0  # it ends here, and would print two tracebacks
                 raise InputError(f"{place}: {cause}") from None
             _log.warning("%s: %s", place, cause)
@@ -199,8 +190,12 @@ class _FenceRenderer(Postprocessor):
         else:
             for note in (*animation.notes, *_notes_on_watching(page, animation.inputs)):
                 _log.log(page.note_level, "%s: %s", place, note)
-            markup = html_of(animation)
-        return sheet * (number == 1) + f'<div class="golrec">{markup}</div>'
+            markup = animations.html_of(animation)
+        markup = f'<div class="golrec">{markup}</div>'
+        if number == 1:  # a link, as a site's search would index the text of a <style>
+            stylesheet = animations.data_uri("text/css", STYLESHEET.read_bytes())
+            return f'<link rel="stylesheet" href="{stylesheet}">{markup}'
+        return markup
 
 
 class GolrecExtension(Extension):
@@ -212,7 +207,6 @@ class GolrecExtension(Extension):
 
     def extendMarkdown(self, md: Markdown) -> None:
         hider = _FenceHider(md)
+        renderer = _FenceRenderer(md, hider, self._defaults)
         md.preprocessors.register(hider, "golrec", _AFTER_SNIPPETS)
-        md.postprocessors.register(
-            _FenceRenderer(md, hider, self._defaults), "golrec", _AFTER_RAW_HTML
-        )
+        md.postprocessors.register(renderer, "golrec", _AFTER_RAW_HTML)

@@ -14,7 +14,7 @@ from golrec.util.dependencies import Dependencies
 
 _POLL = 0.25  # seconds
 
-files = Dependencies()  # of the fences, in every build of this process
+dependencies = Dependencies()  # of the fences, in every build of this process
 
 
 def watch_when_serving(config: Any) -> None:
@@ -32,6 +32,7 @@ def _on_serve(server: Any, config: Any, **_: Any) -> None:
 def _relay(folder: TemporaryDirectory[str], already_watched: Path) -> None:
     while True:
         sleep(_POLL)
-        files.stamps.update(changes := files.changes())
+        changes = dependencies.changes()
+        dependencies.stamps.update(changes)
         if not all(path.resolve().is_relative_to(already_watched) for path in changes):
             Path(folder.name, "changed").touch()

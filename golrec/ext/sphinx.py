@@ -65,7 +65,8 @@ class GolrecDirective(SphinxDirective):
         env, home = self.env, Path(self.env.srcdir).resolve()
         cache = Path(env.doctreedir).resolve() / "golrec"
         site = Site(home, project_of(home), cache, self.config.golrec_defaults)
-        folder, target = Path(env.doc2path(env.docname)).parent, nodes.target()
+        folder = Path(env.doc2path(env.docname)).parent
+        target = nodes.target()  # for references to its :name:
         self.add_name(target)
         self.set_source_info(target)
         label = [target] if target["names"] else []
@@ -88,7 +89,8 @@ class GolrecDirective(SphinxDirective):
             still["align"] = align
         else:
             still = nodes.paragraph("", "", still)
-        box["classes"] += self.options.get("class", []) * animation.is_player  # which has no image
+        if animation.is_player:  # which has no image to take the classes
+            box["classes"] += self.options.get("class", [])
         box += addnodes.only("", *self._animation(animation), expr=_IN_A_BROWSER)
         box += addnodes.only("", still, expr=f"not ({_IN_A_BROWSER})")
         return [*label, box]
