@@ -113,6 +113,7 @@ const POINTER_POLL = 15; // milliseconds
 const REST = 5; // while the film plays, the pointer rests this many times as long as it has worked
 let pointer = null; // its last event, while it is over the picture
 let press = null; // the event, the film and the spot at which it went down; and whether it has moved
+let restsUntil = 0;
 let lastQuery = null; // about the pointer
 let pointed = null; // what the server said of it
 let selected = null; // and of the last press
@@ -130,22 +131,23 @@ async function askAboutCells(query, isStale) {
   return facts && { ...facts, film: query.film, frame: parseInt(query.end) };
 }
 
+async function point() {
+  if (!pointer || !shown || (isMoving() && performance.now() < restsUntil)) return;
+  const end = spotOf(pointer), start = press?.isDrag ? press.spot : end;
+  const query = { film: shown.film, start, end, closely: !isMoving() && !press };
+  if (JSON.stringify(query) === lastQuery) return;
+  lastQuery = JSON.stringify(query);
+  const began = performance.now();
+  pointed = await askAboutCells(query, () => isMoving() ? query.closely : current !== shown.frame);
+  restsUntil = performance.now() + REST * (performance.now() - began);
+  if (press?.isDrag) select(pointed, pointed?.box);
+  showPointed();
+}
+
 async function followPointer() {
-  async function point() {
-    if (!pointer || !shown) return;
-    const end = spotOf(pointer), start = press?.isDrag ? press.spot : end;
-    const query = { film: shown.film, start, end, closely: !isMoving() && !press };
-    if (JSON.stringify(query) === lastQuery) return;
-    lastQuery = JSON.stringify(query);
-    const began = performance.now();
-    pointed = await askAboutCells(query, () => isMoving() || current !== shown.frame);
-    if (press?.isDrag) select(pointed, pointed?.box);
-    showPointed();
-    return performance.now() - began;
-  }
   while (true) {
-    const worked = await inTurn(point) ?? 0;
-    await sleep(POINTER_POLL + (isMoving() ? REST * worked : 0));
+    await inTurn(point);
+    await sleep(POINTER_POLL);
   }
 }
 
