@@ -211,9 +211,7 @@ def frames(pattern: AnyPattern | None, **options: Any) -> Iterator[Bytes]:
 
 
 def animate(pattern: AnyPattern | None, *, player: bool = False, **options: Any) -> Animation:
-    """Return what `export` would put in a GIF, or else in the HTML `player`, for a notebook to
-    show.
-    """
+    """Return what `export` would put in a GIF, or in the HTML `player`, for a notebook."""
     player = bool(values.parsed("player", player, values.flag))
     return _animation_of(_content(pattern, options), player)
 

@@ -50,7 +50,7 @@ def _parameter(name: str, annotation: Any, *flags: str, **settings: Any) -> insp
 def _option(name: str) -> inspect.Parameter:
     row, flag = OPTIONS[name], flag_of(name)
     if not row.metavar:
-        flag += f"/--no-{flag[2:]}" if name in SWITCHES else ""
+        flag += f"/--no-{flag.removeprefix('--')}" if name in SWITCHES else ""
         return _parameter(name, bool | None, flag, help=row.help, rich_help_panel=row.group.title())
     # Values stay text here: they are parsed as, those of Python and manifests are.
     metavar, words = row.metavar, row.help
@@ -87,7 +87,7 @@ def _outputs() -> list[inspect.Parameter]:
 def _last_of(name: str, given: list[str]) -> str | None:
     """Return the value of an option, with a note if it was given others before."""
     if len(set(given)) > 1:
-        key = flag_of(name)[2:]
+        key = name.replace("_", "-")
         panels = " ".join(f"--panel {shlex.quote(f'{key}={value}')}" for value in given)
         advice = f"; to compare them, export with {panels}" if name in PANEL_KEYS else ""
         warn(f"{flag_of(name)} is given {len(given)} times, and only the last counts{advice}")

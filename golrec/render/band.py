@@ -78,7 +78,6 @@ class Band:
         self._status_room = self._room
         self._legend, self._fixed = legend, list(legend.fixed)
         self._places: list[Box] = []  # of each entry, with the room for its words
-        self.is_brief = False  # the legend has its shorter words
         rows = max(self._place_legend(), 1 + exact_rows) if status else 0
         height = self._status_top + rows * small.line_height
         self.height = height + 2 * face.padding if height else 0
@@ -89,7 +88,6 @@ class Band:
         space, across = small.width(" "), small.swatch[0]
         if any(len(c) * across + small.width(f" {words}") > self._room for c, words in self._fixed):
             self._fixed = [([c[0], *c[1:][-1:]], _BRIEFLY[words]) for c, words in self._fixed]
-            self.is_brief = True
         entries = [*self._fixed, *(([0], words) for words in self._legend.counts)]
         widths = [
             len(colors) * across + small.width(words) + 4 * space for colors, words in entries
@@ -132,15 +130,14 @@ class Band:
         entries = [*self._fixed, *(self._counts(frame.moment.legend) if frame else ())]
         for number, ((colors, words), place) in enumerate(zip(entries, self._places, strict=False)):
             swatch = Box(place.x, place.y + (small.line_height - down) // 2, across, down)
-            shapes += [
-                Rectangle(swatch.moved(n * across, 0), c) for n, c in enumerate(colors) if words
-            ]
+            if words:
+                shapes += [Rectangle(swatch.moved(n * across, 0), c) for n, c in enumerate(colors)]
             indent = len(colors) * across + space
-            while (
-                number >= len(self._fixed) and words and small.width(words) > place.width - indent
-            ):
+            is_count = number >= len(self._fixed)
+            while is_count and words and small.width(words) > place.width - indent:
                 words = words[:-4] + "..." if len(words) > 4 else ""
-            shapes += [Text(place.x + indent, place.y, words, TEXT, small.size)] if words else []
+            if words:
+                shapes.append(Text(place.x + indent, place.y, words, TEXT, small.size))
         return self._placed(shapes, left, top)
 
     def _counts(self, legend: Sequence[LegendEntry]) -> list[_Entry]:

@@ -71,23 +71,19 @@ class Chart:
         levels = range(0, ceil_div(highest, step) * step + 1, step)
         labels = [_number(level, step) for level in levels]
         left = box.x + self._margin + max(map(face.width, labels)) + max(face.padding, 1)
-        width, height = (
-            box.right - self._margin - face.padding - 1 - left,
-            self._rows * face.line_height,
-        )
+        width = box.right - self._margin - face.padding - 1 - left
         if width < _LEAST_PLOT * face.line_height:
             raise InputError(
-                "the picture is too narrow for --chart; give a larger --width or --term"
+                "the picture is too narrow for --chart; give a larger --width or --term", "chart"
             )
-        area = Box(left, box.y + self._plot_top, width, height)
+        area = Box(left, box.y + self._plot_top, width, self._rows * face.line_height)
         plot = _Plot(area, colormap, face, range(first, max(last, first + 1) + 1), levels, charted)
         shapes: list[Shape] = [Rectangle(box, 0)] if face.size else []
         for level, words in zip(levels, labels, strict=True):
             x = left - max(face.padding, 1) - face.width(words)
             shapes.append(self._text(x, floor(plot.y_of(level)) - face.line_height // 2, words))
-        shapes += self._generation_axis(
-            plot, box, any(p.populations[0][0] != first for p in charted)
-        )
+        starts_differ = any(panel.populations[0][0] != first for panel in charted)
+        shapes += self._generation_axis(plot, box, starts_differ)
         shapes += self._heading(box, plot)
         return [FixedShapes(box, colormap, face, shapes), plot]
 
@@ -107,7 +103,7 @@ class Chart:
             rightmost = box.right - face.padding - face.width(words)
             x = min(round(plot.x_of(tick)) - face.width(words) // 2, rightmost)
             yield self._text(max(x, box.x), top, words)
-        label = "Generation" + " of the first panel" * starts_differ
+        label = "Generation of the first panel" if starts_differ else "Generation"
         middle = area.x + (area.width - face.width(label)) // 2
         yield self._text(max(middle, box.x), top + face.line_height, label)
 
@@ -173,7 +169,9 @@ class _Plot(ShapeLayer):
             return [*self._grid, *self.curves]
         x = floor(self.x_of(frames[0].moment.generation))
         shapes = [*self._grid, *(curve._replace(right=x + 1) for curve in self.curves)]
-        for curve, frame in zip(self.curves, frames, strict=True) if self._radius else ():
+        if not self._radius:  # a terminal has no dots
+            return shapes
+        for curve, frame in zip(self.curves, frames, strict=True):
             dot = Box(x, floor(self.y_of(frame.population)), 1, 1).grown(self._radius)
             shapes.append(Rectangle(dot, curve.color_index, self._radius))
         return shapes

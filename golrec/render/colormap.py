@@ -57,6 +57,11 @@ def theme_of(look: LookOptions) -> Theme:
     return recolored(load_theme(look.theme), look.alive_color, look.dead_color)
 
 
+def _for_theme(choices: tuple[str, str], theme: Theme) -> list[Color]:
+    on_dark, on_light = choices
+    return [from_hex(digits) for digits in (on_dark if theme.is_dark else on_light).split()]
+
+
 def _theme_for(look: LookOptions, rule: Rule) -> Theme:
     theme = theme_of(look)
     is_chosen = look.dead_color or look.theme != LookOptions.theme
@@ -107,8 +112,8 @@ class Colormap:
         self.born = self._add(self._unlike_cells(_ABOUT_TO_BE_BORN)) if look.fates else 0
         self.first_solid = len(self.cell_colors)
         ages = _ramp(theme.ages[::-1], len(AGE_STEPS)) if look.age else []
-        room = ON_LIGHT - len(self.cell_colors) - len(ages) - look.fates - len(mark_colors)
-        room -= len(self.legend)
+        still_to_come = len(ages) + int(look.fates) + len(mark_colors) + len(self.legend)
+        room = ON_LIGHT - len(self.cell_colors) - still_to_come
         if ranked:
             self._add_states(ranked[len(annotations) :], room)
         else:
@@ -124,9 +129,8 @@ class Colormap:
         self.alive = int(self.by_state[1])
         self.is_live = np.isin(_BYTES, self.by_state[list(live)]) | (self._first_density <= _BYTES)
         self.ages = [self._add(color) for color in ages][::-1]  # from young to old
-        self.by_age = (len(self.cell_colors) - np.searchsorted(AGE_STEPS, _BYTES, "right")).astype(
-            np.uint8
-        )
+        age_steps = np.searchsorted(AGE_STEPS, _BYTES, "right")
+        self.by_age = (len(self.cell_colors) - age_steps).astype(np.uint8)
         self.dies = self._add(self._unlike_cells(_ABOUT_TO_DIE)) if look.fates else 0
         colors = self._species_colors() if self.legend else []
         self.by_species = {number: self._add(colors[number]) for number, _ in self.legend}
@@ -171,7 +175,7 @@ class Colormap:
     def _species_colors(self) -> list[Color]:
         """Return the colours of species. Any that look like a live or a dead cell come last."""
         theme = self.theme
-        colors = [from_hex(digits) for digits in _SPECIES[not theme.is_dark].split()]
+        colors = _for_theme(_SPECIES, theme)
         colors.sort(
             key=lambda c: min(_seen_apart(c, each) for each in (theme.alive, theme.dead)) < _VISIBLE
         )
@@ -182,7 +186,7 @@ class Colormap:
         return len(self.cell_colors) - 1
 
     def _unlike_cells(self, choices: tuple[str, str]) -> Color:
-        colors = [from_hex(digits) for digits in choices[not self.theme.is_dark].split()]
+        colors = _for_theme(choices, self.theme)
         cells = self.theme.dead, *self._states.values()
         return max(colors, key=lambda color: min(_UNLIKE, *(dist(color, cell) for cell in cells)))
 
@@ -229,7 +233,7 @@ class FigureColormap(Colormap):
         plain = LookOptions(transparent=look.transparent, font=look.font)
         super().__init__(plain, Pattern(NO_CELLS), theme=theme)
         self.faint = self._add(mix(theme.dead, theme.text, _FAINT))
-        colors = map(from_hex, _LINES[not theme.is_dark].split())
+        colors = _for_theme(_LINES, theme)
         self.lines = [self._add(color) for color in colors if dist(color, theme.dead) > _UNLIKE]
 
 
@@ -260,8 +264,9 @@ _CHANGES, _CHANGES_TRIED = 10, 7  # steps on the way to white or black
 _TINT = 0.35  # of an annotation on a light theme, where at full strength it would pass for a cell
 _LIVE_TINT = 0.6  # of an annotated live cell there, which would be fainter than the annotations
 _GOLDEN_TURN = 0.381966  # of the circle of hues: each next one is far from all before it
-# Saturation and value on a light theme and on a dark one, each for a few hues in a row.
-_TONES = ((0.85, 0.8), (0.9, 0.5), (0.45, 0.85)), ((0.65, 0.95), (0.7, 0.6), (0.3, 1.0))
+# Saturation and value, each for a few hues in a row.
+_TONES_ON_LIGHT = (0.85, 0.8), (0.9, 0.5), (0.45, 0.85)
+_TONES_ON_DARK = (0.65, 0.95), (0.7, 0.6), (0.3, 1.0)
 _HUES_A_TONE = 5
 
 
@@ -278,13 +283,15 @@ def _state_colors(rule: Rule, theme: Theme, alive: Color | None) -> dict[int, Co
     states = range(1, rule.states)
     colors = {state: rule.colors.get(state) or _from_theme(state, theme) for state in states}
     if rule.has_annotations:
-        alive, live = alive or theme.alive, rule.live_states
-        for state in () if theme.is_dark else states:
-            base, share = (theme.alive, _LIVE_TINT) if state in live else (theme.dead, _TINT)
+        alive = alive or theme.alive
+    if rule.has_annotations and not theme.is_dark:
+        for state in states:
+            is_live = state in rule.live_states
+            base, share = (theme.alive, _LIVE_TINT) if is_live else (theme.dead, _TINT)
             colors[state] = mix(base, colors[state], share)
     if alive:
         colors[1] = alive
-    for state in states[bool(alive) :]:
+    for state in states[1:] if alive else states:
         color = colors[state]
         if dist(color, theme.dead) < _VISIBLE or (alive and dist(color, alive) < _VISIBLE):
             colors[state] = _changed(color, theme, [colors[s] for s in states if s != state])
@@ -294,7 +301,7 @@ def _state_colors(rule: Rule, theme: Theme, alive: Color | None) -> dict[int, Co
 def _from_theme(state: int, theme: Theme) -> Color:
     if state == 1:
         return theme.alive
-    tones = _TONES[theme.is_dark]
+    tones = _TONES_ON_DARK if theme.is_dark else _TONES_ON_LIGHT
     hue = (rgb_to_hsv(*theme.alive)[0] + (state - 1) * _GOLDEN_TURN) % 1
     levels = hsv_to_rgb(hue, *tones[(state - 1) // _HUES_A_TONE % len(tones)])
     red, green, blue = (round(255 * level) for level in levels)
@@ -303,16 +310,16 @@ def _from_theme(state: int, theme: Theme) -> Color:
 
 def _changed(color: Color, theme: Theme, others: Collection[Color]) -> Color:
     """Return a colour lighter or darker, by the least that sets it apart from the others."""
-    goals = ((255, 255, 255), (0, 0, 0))[:: 1 if theme.is_dark else -1]
+    white, black = (255, 255, 255), (0, 0, 0)
+    goals = (white, black) if theme.is_dark else (black, white)
     steps = range(1, _CHANGES_TRIED + 1)
     tried = (mix(color, goal, step / _CHANGES) for step in steps for goal in goals)
-    return max(
-        tried,
-        key=lambda each: (
-            min(dist(each, theme.dead), _APART),
-            min([_APART, *(dist(each, other) for other in others)]),
-        ),
-    )
+
+    def distinctness(each: Color) -> tuple[float, float]:
+        from_others = min((dist(each, other) for other in others), default=_APART)
+        return min(dist(each, theme.dead), _APART), min(from_others, _APART)
+
+    return max(tried, key=distinctness)
 
 
 def _thinned(colors: Sequence[Color], most: int) -> list[Color]:

@@ -99,10 +99,8 @@ class Box(NamedTuple):
 
     def intersection(self, other: Box) -> Box:
         (x, y, width, height), (other_x, other_y, other_width, other_height) = self, other
-        right, bottom = (
-            min(x + width, other_x + other_width),
-            min(y + height, other_y + other_height),
-        )
+        right = min(x + width, other_x + other_width)
+        bottom = min(y + height, other_y + other_height)
         return Box.from_edges(max(x, other_x), max(y, other_y), right, bottom)
 
     def contains(self, other: Box) -> bool:

@@ -102,24 +102,19 @@ class _Honeycomb:
     def __init__(self, layer: HexagonCells, palette: Palette) -> None:
         self._box, colormap, style = layer.box, layer.colormap, layer.style
         self._style, self._palette, theme = style, palette, colormap.theme
-        self._packed_colors = np.array(
-            [packed(color_index) for color_index in colormap.cell_colors]
-        )
+        self._packed_colors = np.array([packed(color) for color in colormap.cell_colors])
         line = theme.grid if style.has_grid else theme.dead
         # A soft edge needs a known background.
         self._shades = shades = 1 if palette.transparent else _EDGE_SHADES
         self._tones = np.zeros((len(colormap.cell_colors), shades + 1), np.uint8)
         self._tones[:, 0] = palette.index(line) if style.has_grid else palette.ground(theme.dead)
         for shade in range(shades, 0, -1):
-            for number, color_index in enumerate(colormap.cell_colors):
-                if number or not palette.transparent:
-                    self._tones[number, shade] = palette.index(
-                        mix(line, color_index, shade / shades)
-                    )
-        for color in (
-            reversed(colormap.cell_colors) if layer.blends and not palette.transparent else ()
-        ):
-            palette.add_ramp(theme.dead, color)
+            for index, color in enumerate(colormap.cell_colors):
+                if index or not palette.transparent:
+                    self._tones[index, shade] = palette.index(mix(line, color, shade / shades))
+        if layer.blends and not palette.transparent:
+            for color in reversed(colormap.cell_colors):
+                palette.add_ramp(theme.dead, color)
         self._last: tuple[object, Ints, Bytes] | None = None
 
     def line_starts(self, grids: Sequence[DotGrid]) -> bytes:

@@ -35,7 +35,7 @@ def packed(color: Color) -> int:
 
 def unweighted(sums: Array, bits: int = SHARE_BITS) -> Ints:
     """Return packed colours again, from their sums with weights that total 2^bits."""
-    colors: Ints = (sums + (_LANES << bits - 1)) >> bits & 255 * _LANES
+    colors: Ints = (sums + (_LANES << (bits - 1))) >> bits & (255 * _LANES)
     return colors
 
 
@@ -78,7 +78,7 @@ class Palette:
         return index
 
     def _find_or_add(self, color: Color) -> int:
-        first = int(self.transparent)
+        first = 1 if self.transparent else 0
         if color not in self.colors[first:] and len(self.colors) < _MOST_COLORS:
             self.colors.append(color)
         if color in self.colors[first:]:
@@ -145,7 +145,8 @@ class Palette:
         """Return the red, green, blue and alpha of all 256 indices. Unused ones are clear."""
         table = np.zeros((256, 4), np.uint8)
         table[: len(self.colors)] = [(*color, 255) for color in self.colors]
-        table[0, 3] *= not self.transparent
+        if self.transparent:
+            table[0, 3] = 0
         return table
 
     def rgb(self, pixels: Bytes) -> Bytes:

@@ -47,7 +47,7 @@ class ShapeDrawer:
             match shape:
                 case Text(x, y, words, color_index, size):
                     self._lay(self._font.coverage(words, size) / 255, x - size, y, color_index)
-                case Rectangle(box, color_index, 0):
+                case Rectangle(box, color_index, 0) | GridLine(box, color_index):
                     self._fill(box, color_index)
                 case Rectangle(box, color_index, radius):
                     self._lay(_rounded(box, radius), box.x, box.y, color_index)
@@ -60,8 +60,6 @@ class ShapeDrawer:
                     self._arrow(shape)
                 case Numbers():
                     self._numbers(shape)
-                case GridLine(box, color_index):
-                    self._fill(box, color_index)
                 case Curve(line, color_index, right):
                     xs, ys, weights = _coverage_of(line)
                     end = xs.searchsorted(right)
@@ -150,7 +148,8 @@ class KeptMarks(ShapeDrawer):
     def _paint(self, box: Box, color: Color, weights: Ints | None) -> None:
         super()._paint(box, color, weights)
         cropped(self._is_solid, box)[...] |= weights is None or weights == WHOLE
-        self._coats += [] if weights is None else [(box, color, weights)]
+        if weights is not None:
+            self._coats.append((box, color, weights))
 
     def lay_over(self, pixels: Bytes) -> None:
         for color, (ys, xs, weights) in self._edges:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -93,7 +93,6 @@ class _SquarePainter:
 # At a whole number of pixels a dot, every cell of a colour is the same picture.
 
 _EDGE_SHADES = 3
-_NARROW = 3  # pixels
 
 
 class _Sprites:
@@ -123,36 +122,20 @@ class _Sprites:
         # Of a sprite's rows: those that differ from the one above, in any sprite.
         self.begins_line = np.append(True, (sprites[:, 1:] != sprites[:, :-1]).any(axis=(0, 2)))
         self._line_of: list[int] = (self.begins_line.cumsum() - 1).tolist()
-        self._wideners = [
-            _widener(sprites[:, row].copy()) for row in np.flatnonzero(self.begins_line)
-        ]
+        self._lines = [sprites[:, row].copy() for row in np.flatnonzero(self.begins_line)]
 
     def line_at(self, row: int) -> int:
         """Return which of the drawn lines a row of pixels is."""
         dots, within = divmod(row, self.size)
-        return dots * len(self._wideners) + self._line_of[within]
+        return dots * len(self._lines) + self._line_of[within]
 
     def draw(self, color_indices: Bytes) -> Bytes:
         """Return the pixels of some dots as lines: rows that repeat come once."""
-        rows = [widen(color_indices).reshape(len(color_indices), -1) for widen in self._wideners]
+        if self.size == 1:
+            return looked_up(self._lines[0], color_indices)
+        height = len(color_indices)
+        rows = [line.take(color_indices, axis=0).reshape(height, -1) for line in self._lines]
         return np.stack(rows, axis=1).reshape(-1, rows[0].shape[1]) if len(rows) > 1 else rows[0]
-
-
-def _widener(sprite_row: Bytes) -> Callable[[Bytes], Bytes]:
-    """Return a function from colour indices to one row of their sprites, given as [index, column].
-
-    numpy is slow to copy a few bytes at a time, so narrow cells go eight at a time, or else a
-    column at a time.
-    """
-    kinds, size = sprite_row.shape
-    if size > _NARROW or (kinds > 2 and (sprite_row != sprite_row[:, :1]).any()):
-        return lambda color_indices: sprite_row.take(color_indices, axis=0)
-    if kinds == 2:
-        eights = sprite_row[np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1)]
-        return lambda color_indices: eights.take(np.packbits(color_indices, axis=1), axis=0)
-    return lambda color_indices: np.stack(
-        [looked_up(sprite_row[:, 0], color_indices)] * size, axis=2
-    )
 
 
 # At any other scale, a pixel is the average of all that it covers.

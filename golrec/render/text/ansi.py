@@ -15,6 +15,7 @@ RESET, HOME, CLEAR = "\x1b[0m", "\x1b[H", "\x1b[2J"
 HIDE_CURSOR, SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
 
 _MAY_VANISH = OFF_BOARD, ON_DARK, ON_LIGHT
+_BRIGHT = 8  # is added to the number of a colour
 _CUBE = (0, 95, 135, 175, 215, 255)
 _BY_HUE = (1, 3, 2, 6, 4, 5)  # red, yellow, green, cyan, blue, magenta
 
@@ -34,33 +35,23 @@ def nearest_16(color: Color) -> int:
     hue, saturation, value = rgb_to_hsv(*(channel / 255 for channel in color))
     if saturation < 0.3 or value < 0.2:
         return 0 if value < 0.25 else 8 if value < 0.6 else 7 if value < 0.9 else 15
-    return _BY_HUE[round(hue * 6) % 6] + 8 * (value > 0.8)
+    number = _BY_HUE[round(hue * 6) % 6]
+    return number + _BRIGHT if value > 0.8 else number
 
 
 def color_numbers(colormap: Colormap, count: int) -> dict[int, int]:
     """Return each colour's number among 8, 16 or 256. Nothing solid becomes the background's."""
     nearest = nearest_256 if count >= 256 else nearest_16
-    numbers = {
-        color_index: nearest(color) % count for color_index, color in colormap.colors.items()
-    }
-    for fate in filter(
-        None, (colormap.dies, colormap.born)
-    ):  # a fate must not pass for another cell
-        taken = {
-            numbers[color_index]
-            for color_index in (0, colormap.alive, colormap.dies, colormap.born)
-            if color_index != fate
-        }
+    numbers = {index: nearest(color) % count for index, color in colormap.colors.items()}
+    fates = (colormap.dies, colormap.born) if colormap.look.fates else ()
+    for fate in fates:  # which must not pass for another cell
+        taken = {numbers[index] for index in (0, colormap.alive, *fates) if index != fate}
         numbers[fate] = next(n for n in (numbers[fate], *_BY_HUE[::-1]) if n not in taken)
     contrast = nearest((255, 255, 255) if colormap.theme.is_dark else (0, 0, 0)) % count
-    return {
-        color_index: contrast
-        if number == numbers[0]
-        and color_index >= colormap.first_solid
-        and color_index not in _MAY_VANISH
-        else number
-        for color_index, number in numbers.items()
-    }
+    for index, number in numbers.items():
+        if number == numbers[0] and index >= colormap.first_solid and index not in _MAY_VANISH:
+            numbers[index] = contrast
+    return numbers
 
 
 def _styles_of(colormap: Colormap, colors: str) -> dict[int, tuple[str, str]]:
@@ -178,17 +169,6 @@ def _strokes(screen: Screen, before: Screen | None = None) -> Iterator[_Stroke]:
     texts = [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
     if chr(FOLLOWER) in text:
         texts = [words.replace(chr(FOLLOWER), "") for words in texts]
-    rows, columns, lengths = (
-        (starts // width).tolist(),
-        (starts % width).tolist(),
-        (ends - starts).tolist(),
-    )
-    return zip(
-        rows,
-        columns,
-        lengths,
-        texts,
-        color_indices.tolist(),
-        background[starts].tolist(),
-        strict=True,
-    )
+    rows, columns = (starts // width).tolist(), (starts % width).tolist()
+    styles = color_indices.tolist(), background[starts].tolist()
+    return zip(rows, columns, (ends - starts).tolist(), texts, *styles, strict=True)

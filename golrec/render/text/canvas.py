@@ -97,7 +97,7 @@ class _CharacterDrawer:
                 case Arrow():
                     self._arrow(shape)
                 case GridLine(box, color_index):
-                    self._fill(box, self._symbols.lines[box.height > 1], color_index)
+                    self._fill(box, self._symbols.lines[1 if box.height > 1 else 0], color_index)
                 case Curve():
                     self._curve(shape)
                 case Veil(box, clear, _):
@@ -162,7 +162,10 @@ class _CharacterDrawer:
         (x0, y0), (x1, y1) = (map(floor, end) for end in (arrow.tail, arrow.tip))
         dx, dy, clip, heads = x1 - x0, y1 - y0, self._clip, self._symbols.heads
         length = max(abs(dx), abs(dy), 1)
-        line = 0 if not dy else 1 if not dx else 2 + (dx * dy < 0) if abs(dx) == abs(dy) else 4
+        level, upright, falling, rising, sloping = self._symbols.lines
+        line = level if not dy else upright if not dx else sloping
+        if dx and abs(dx) == abs(dy):
+            line = falling if dx == dy else rising
         # A character is twice as high as it is wide.
         head = heads[round(atan2(2 * dy, dx) / tau * len(heads)) % len(heads)]
         # Only the steps that can be on the screen are taken; a close view makes very many.
@@ -172,9 +175,7 @@ class _CharacterDrawer:
         near, far = sorted(edge - start if way >= 0 else start - edge for edge in edges)
         for step in range(max(near, 0), min(far + 1, length)):
             place = Box(x0 + round(step * dx / length), y0 + round(step * dy / length), 1, 1)
-            self._fill(
-                place, head if step == length - 1 else self._symbols.lines[line], arrow.color_index
-            )
+            self._fill(place, head if step == length - 1 else line, arrow.color_index)
 
 
 @lru_cache(2 * limits.CHART_LINES)

@@ -100,12 +100,10 @@ def cell_screen(
     in_color: bool,
     times: int = 1,
 ) -> Screen:
-    """Return cells as glyphs, each so many `times` its usual size, with their counts and fates
-    where each has characters of its own.
-    """
+    """Return cells as glyphs, so many `times` their usual size, with any counts and fates."""
     small, color_indices = color_indices, enlarged(color_indices, times)
     if counts is not None:
-        side = times - (times >= _GAP_FROM)
+        side = times - 1 if times >= _GAP_FROM else times
         known = np.where(small < len(colormap.cell_colors), counts, NO_COUNT)  # none under a cursor
         counts = np.full(color_indices.shape, NO_COUNT)
         counts[side // 2 :: times, (side - 1) // 2 :: times] = known
@@ -118,20 +116,12 @@ def cell_screen(
     first, last = screen.characters[:, ::span], screen.characters[:, span - 1 :: span]
     if colormap.look.fates and not in_color:
         for part in (first, last):
-            part[color_indices == colormap.dies], part[color_indices == colormap.born] = (
-                ord(DIES),
-                ord(BORN),
-            )
+            part[color_indices == colormap.dies] = ord(DIES)
+            part[color_indices == colormap.born] = ord(BORN)
     if counts is not None:
         counted = counts != NO_COUNT
         if in_color:
-            readable = np.array(
-                [
-                    colormap.readable_on(color_index)
-                    for color_index in range(len(colormap.cell_colors))
-                ],
-                np.uint8,
-            )
+            readable = np.array([*map(colormap.readable_on, range(len(colormap.cell_colors)))])
             wide, where = color_indices.repeat(span, axis=1), counted.repeat(span, axis=1)
             screen.background[where], screen.foreground[where] = wide[where], readable[wide[where]]
             first[counted] = ord(" ")
