@@ -69,7 +69,7 @@ class Constraints:
         """Return them for one panel of several, whose shots count as the `first` panel does."""
         ahead = self.start - first.start
         shots = (s if s.to is None else s._replace(to=s.to + ahead) for s in self.scene.shot)
-        camera = replace(self.scene.camera, width=None, height=None)  # those are the figure's
+        camera = self.scene.camera._replace(width=None, height=None)  # those are the figure's
         return replace(self, scene=self.scene._replace(camera=camera, shot=tuple(shots)))
 
     def check_frames(self, frames: int) -> None:
@@ -135,7 +135,7 @@ class Constraints:
         is_wide = isinstance(view, Box) and framing.WIDTH < view.side <= limits.TERMINAL_SIDE
         has_scale = camera.cell or camera.width or camera.height
         if is_wide and not (has_scale or self.requirements.pixels):
-            return replace(camera, cell=1)
+            return camera._replace(cell=1)
         return camera
 
     @property
@@ -191,7 +191,7 @@ class Constraints:
         camera = self.camera
         return framing.framed(
             subject,
-            replace(camera, width=self.width_of_cells),
+            camera._replace(width=self.width_of_cells),
             self.pattern.board,
             self.requirements.lattice,
             is_set=bool(self.fixed_view),

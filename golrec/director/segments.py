@@ -72,7 +72,7 @@ def one_way(time: TimeOptions) -> TimeOptions:
     duration = time.duration and time.duration / 2
     if duration and (time.rate or not time.ticks):
         duration += 1 / (time.rate or DEFAULT_FPS)  # its two ends are shown only once
-    return replace(time, duration=duration, loop=False, hold=time.hold or Fraction(0))
+    return time._replace(duration=duration, loop=False, hold=time.hold or Fraction(0))
 
 
 def frames_both_ways(one_way: int, time: TimeOptions) -> int:

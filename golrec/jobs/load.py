@@ -250,7 +250,7 @@ def _composed(
     patterns, options = [part.pattern for part in parts], request.scene.world
     used = frozenset().union(*(each.options_used for each in patterns))
     if "size" in used and not options.edges:
-        options = replace(options, size=None)  # it was the soup's
+        options = options._replace(size=None)  # it was the soup's
     document = _joined(patterns, request.name)
     whole = pattern_of(document, options, default_board)
     shift = _shift(replace(whole, body=document.body).live_body, whole)

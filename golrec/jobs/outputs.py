@@ -162,7 +162,7 @@ def constraints_for(content: Content, outputs: Sequence[Output]) -> list[Constra
         time["loop"] = False  # a scene's loop could choose nothing for this frame
     constraints: list[Constraints] = []
     for panel in content.panels:
-        its_scene = panel.scene._replace(shot=shots, time=replace(panel.scene.time, **time))
+        its_scene = panel.scene._replace(shot=shots, time=panel.scene.time._replace(**time))
         own = Constraints(panel.pattern, its_scene, requirements)
         own.check_length()
         with panel.in_messages():

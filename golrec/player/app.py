@@ -5,7 +5,6 @@ import shlex
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -52,16 +51,16 @@ def play(
     changed = scene.changed_options()
     if left_out := [name for name in names_in("figure") if name in changed and name != "across"]:
         warn(f"play leaves out the scene's {' and '.join(left_out)}; golrec export has all of it")
-    scene = scene._replace(figure=FigureOptions(), time=replace(scene.time, time=None))
+    scene = scene._replace(figure=FigureOptions(), time=scene.time._replace(time=None))
     # Such a scene is written for certain cells, so its soup must be the one that export has.
     is_staged = bool(scene.shot or scene.mark or any(piece.color for piece in scene.place))
     if scene.world.seed is None:
         seed = 0 if is_staged else int.from_bytes(os.urandom(4)) % _SEEDS
-        scene = scene._replace(world=replace(scene.world, seed=seed))
+        scene = scene._replace(world=scene.world._replace(seed=seed))
     if not unicode:
         if given.get("glyphs") not in (None, "ascii"):
             warn("this locale is not UTF-8, so cells are drawn with --glyphs ascii")
-        scene = scene._replace(terminal=replace(scene.terminal, glyphs="ascii"))
+        scene = scene._replace(terminal=scene.terminal._replace(glyphs="ascii"))
     terminal = tty.Terminal()
     display = (
         None if inline or not sys.stdout.isatty() else _fullscreen(terminal, scene.terminal.colors)
@@ -117,7 +116,7 @@ def _with_room_in_cells(scene: Scene, in_color: bool) -> Scene:
         return scene
     if "glyphs" in scene.given:
         check_room_in_characters(scene, in_color)
-    return scene._replace(terminal=replace(scene.terminal, glyphs="block"))
+    return scene._replace(terminal=scene.terminal._replace(glyphs="block"))
 
 
 def _finish_recording(recorder: Recorder, say: Callable[[str], None]) -> None:

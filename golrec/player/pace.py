@@ -1,7 +1,6 @@
 """What moves the player on: a steady pace under the keys, or the director's Timeline."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
@@ -74,7 +73,7 @@ def timeline_of(pattern: Pattern, scene: Scene) -> Timeline | None:
         return None
     # A run of a set length ends by itself, and the player holds its last frame then.
     hold = None if scene.time.ticks or scene.time.duration else scene.time.hold
-    scene = scene._replace(time=replace(scene.time, loop=False, hold=hold or Fraction(0)))
+    scene = scene._replace(time=scene.time._replace(loop=False, hold=hold or Fraction(0)))
     content = Content.plain(pattern, scene)
     planner = Planner(content, constraints_for(content, [Output("ansi", Path())]))
     return panels_of(planner.plan(), planner.studies)[0].timeline

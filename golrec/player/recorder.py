@@ -2,7 +2,6 @@
 
 from contextlib import ExitStack, suppress
 from copy import copy
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
@@ -66,7 +65,7 @@ def recording_setup(session: Session) -> Setup:
     # A scene's own --cell and --width are those of its view, and not of a whole terminal's.
     asked = scene.camera
     if scene.shot and not scene.given & {"cell", "width"}:
-        asked = replace(asked, cell=None, width=None)
+        asked = asked._replace(cell=None, width=None)
     dot = asked.cell or (max(1, asked.width // across) if asked.width else dot)
     zoomed, cameras = copy(viewport), [viewport.camera(_used_size(viewport))]
     for zoomed.level in range(-_MAGNIFIED_LEVELS if session.timeline else 0, _LEVELS):
@@ -84,10 +83,10 @@ def recording_setup(session: Session) -> Setup:
         lattice=lattice,
         is_view_set=isinstance(scene.camera.view, Box),
     )
-    scene = scene._replace(camera=replace(asked, height=None))
+    scene = scene._replace(camera=asked._replace(height=None))
     layout = Layout(Content.plain(pattern, scene), [colormap], captions, 0)
     term = columns, layout.tree(1, viewport.size).height_at(columns)
-    scene = scene._replace(terminal=replace(scene.terminal, term=term))
+    scene = scene._replace(terminal=scene.terminal._replace(term=term))
     shown = Content.plain(pattern, scene), [panel], 1, [colormap], captions
     in_pixels = [output.format.in_pixels for output in session.outputs]
     return Setup(

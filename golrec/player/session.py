@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial, reduce
 from pathlib import Path
@@ -364,7 +363,7 @@ class Recognition:
 def _themes_of(scene: Scene, pattern: Pattern) -> deque[tuple[str, Colormap]]:
     """Return the scene's own colormap and one for each other theme, with their names."""
     # A recording has the terminal's view, whose corners slanted rows would lose.
-    options = replace(scene.look, shape=scene.look.shape or "square")
+    options = scene.look._replace(shape=scene.look.shape or "square")
     colormap = partial(Colormap, options, pattern, SPARSE, marks=scene.all_marks)
     own = colormap()
     others = [(name, colormap(theme=theme)) for name, theme in THEMES.items() if theme != own.theme]

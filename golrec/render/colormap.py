@@ -64,7 +64,7 @@ def _for_theme(choices: tuple[str, str], theme: Theme) -> list[Color]:
 
 def _theme_for(look: LookOptions, rule: Rule) -> Theme:
     theme = theme_of(look)
-    is_chosen = look.dead_color or look.theme != LookOptions.theme
+    is_chosen = look.dead_color or look.theme != LookOptions().theme
     return theme if is_chosen else _on_own_background(theme, rule)
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from functools import cache, cached_property, partial
 from itertools import pairwise
 from math import isqrt
@@ -159,7 +158,7 @@ class Layout:
         first, look = self._colormaps[0], self._scene.look
         are_alike = all(each.theme.dead == first.theme.dead for each in self._colormaps)
         theme = first.theme if are_alike else theme_of(look)
-        return FigureColormap(replace(look, transparent=first.look.transparent), theme)
+        return FigureColormap(look._replace(transparent=first.look.transparent), theme)
 
     def faces_of(self, colormap: Colormap) -> tuple[Typeface, Typeface]:
         """Return the typefaces of captions and of small print, in a panel's font."""

@@ -5,7 +5,6 @@ the director or the theme then decides.
 """
 
 import os
-from dataclasses import dataclass, field, fields
 from enum import Enum, Flag, auto
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -68,11 +67,15 @@ class Option(NamedTuple):
     group: str = ""
 
 
+_ROWS: list[Option] = []
+
+
 def _option(
     parse: Parser[Any], metavar: str, help: str, where: Where, *unused: Unused, default: Any = None
 ) -> Any:
-    row = Option(parse, metavar, help, default, where, unused)
-    return field(default=default, metadata={"row": row})
+    """Add the row of the field that is being declared, and return its default."""
+    _ROWS.append(Option(parse, metavar, help, default, where, unused))
+    return default
 
 
 def _one_of(choices: str, help: str, where: Where, *unused: Unused, default: Any = None) -> Any:
@@ -97,8 +100,7 @@ def _rule(value: Any) -> str:
 
 
 # fmt: off
-@dataclass(frozen=True)
-class WorldOptions:
+class WorldOptions(NamedTuple):
     """The options that say what lives, in which rule and on what board."""
 
     rule: str | None = _option(
@@ -134,8 +136,7 @@ class WorldOptions:
         _ANY_JOB, default=limits.WORLD_CELLS)
 
 
-@dataclass(frozen=True)
-class TimeOptions:
+class TimeOptions(NamedTuple):
     """The options that say which generations are shown, and how fast."""
 
     start: int | None = _option(
@@ -181,8 +182,7 @@ class TimeOptions:
         return 1000 / self.update_rate_ms if self.update_rate_ms else self.fps
 
 
-@dataclass(frozen=True)
-class CameraOptions:
+class CameraOptions(NamedTuple):
     """The options that say which cells are in the picture, and how large it is."""
 
     view: str | Box = _option(
@@ -202,8 +202,7 @@ class CameraOptions:
         _ONLY_EXPORT, Unused.NO_PICTURE)
 
 
-@dataclass(frozen=True)
-class LookOptions:
+class LookOptions(NamedTuple):
     """The options that say how cells and text look."""
 
     theme: str = _option(
@@ -255,8 +254,7 @@ class LookOptions:
         return max(self.trails, AGE_STEPS[-1] if self.age else 0)
 
 
-@dataclass(frozen=True)
-class FigureOptions:
+class FigureOptions(NamedTuple):
     """The options that arrange panels, and add to the picture as a whole."""
 
     across: int | None = _option(
@@ -274,8 +272,7 @@ class FigureOptions:
         _ONLY_EXPORT, default="")
 
 
-@dataclass(frozen=True)
-class TerminalOptions:
+class TerminalOptions(NamedTuple):
     """The options of outputs that are drawn in characters."""
 
     glyphs: str = _one_of(
@@ -290,8 +287,7 @@ class TerminalOptions:
         _ONLY_EXPORT, Unused.NO_TERMINAL)
 
 
-@dataclass(frozen=True)
-class OutputOptions:
+class OutputOptions(NamedTuple):
     """The options of the files themselves."""
 
     cast_version: str = _one_of(
@@ -312,10 +308,9 @@ GROUPS: dict[str, Any] = {
     "terminal": TerminalOptions,
     "outputs": OutputOptions,
 }
-OPTIONS: dict[str, Option] = {
-    each.name: each.metadata["row"]._replace(group=group)
-    for group, options in GROUPS.items()
-    for each in fields(options)
+_FIELDS = [(name, group) for group, options in GROUPS.items() for name in options._fields]
+OPTIONS = {
+    name: row._replace(group=group) for (name, group), row in zip(_FIELDS, _ROWS, strict=True)
 }
 # The flags that also have a form with "no", to overrule a scene or a theme.
 SWITCHES = [name for name, row in OPTIONS.items() if not (row.metavar or name.startswith("no_"))]

@@ -162,7 +162,7 @@ class _CharacterDrawer:
         (x0, y0), (x1, y1) = (map(floor, end) for end in (arrow.tail, arrow.tip))
         dx, dy, clip, heads = x1 - x0, y1 - y0, self._clip, self._symbols.heads
         length = max(abs(dx), abs(dy), 1)
-        level, upright, falling, rising, sloping = self._symbols.lines
+        level, upright, falling, rising, sloping = [*self._symbols.lines]
         line = level if not dy else upright if not dx else sloping
         if dx and abs(dx) == abs(dy):
             line = falling if dx == dy else rising
