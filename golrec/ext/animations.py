@@ -39,11 +39,15 @@ _LIBRARY_FOLDER = min(_LIBRARY).parent
 _PROJECT_FILES = (".git", "pyproject.toml", "mkdocs.yml", "mkdocs.yaml", "zensical.toml")
 # A drawing may be headed by `title:` or `time:`.
 _COLON_KEYS = [key for key in (*KEYS, *OWN_KEYS) if key not in ("title", "time")]
-# A line that only a scene has, be it a mistyped one. RLE has its x, y and unquoted rule.
+# A line that only a scene has, be it a mistyped one.
 _SCENE_LINE = re.compile(
-    r"(?m)^[ \t]*(?![xyXY] *=|rule *[=:] *[^ \"'])"
-    rf"([\w-]+ *=|\[\[? *(place|shot|mark|panel)|({'|'.join(_COLON_KEYS)}): )"
+    r"(?m)^[ \t]*"
+    r"(?![xyXY] *=|rule *[=:] *[^ \"'])"  # RLE has its x, y and unquoted rule
+    r"([\w-]+ *="  # a key
+    r"|\[\[? *(place|shot|mark|panel)"  # a table
+    rf"|({'|'.join(_COLON_KEYS)}): )"  # a key as YAML has it
 )
+_PNG_SIZE = struct.Struct(">16xII")  # the width and the height in its header
 _one_at_a_time = threading.Lock()  # Zensical has threads, which would catch each other's warnings
 
 
@@ -106,7 +110,8 @@ def settings_in(text: str) -> Settings:
             raise (error if ";" in str(error) else InputError(f"{error}; {how}")) from None
         return _checked(table, Origin(toml=text))
     line = text.strip()
-    if "\n" in line or re.fullmatch(r"[.O*#01]+|[(\[{].*[)\]}]", line):
+    is_row_or_list = re.fullmatch(r"[.O*#01]+|[(\[{].*[)\]}]", line)
+    if "\n" in line or is_row_or_list:  # a PATTERN with a line break is a pattern's own text
         return {"pattern": Setting(text + "\n")}
     return {"pattern": Setting(line)} if line else {}
 
@@ -151,18 +156,22 @@ def animation_for(settings: Settings, folder: Path, site: Site) -> PageAnimation
             for scheme, job in _jobs(given, defaults).items()
         }
         records = [_rendered(job) for job in jobs.values()]
-    first, about = next(iter(jobs.values())), records[0]["about"]
+    variants = [
+        SchemeVariant(scheme, *(out.path for out in job.outputs)) for scheme, job in jobs.items()
+    ]
+    job, record = next(iter(jobs.values())), records[0]  # the variants differ only in colour
     return PageAnimation(
-        [SchemeVariant(scheme, *(out.path for out in job.outputs)) for scheme, job in jobs.items()],
-        bool(is_player),
-        struct.unpack_from(">II", first.outputs[1].path.read_bytes(), 16),  # from the PNG's header
-        _described(first, about) if alt is None else alt,
-        [path for path in inputs_of(first.content) if path not in _LIBRARY],
-        list(dict.fromkeys(map(site.worded, [*notes, *records[0]["notes"]]))),
+        variants,
+        is_player=bool(is_player),
+        size=_PNG_SIZE.unpack_from(variants[0].still.read_bytes()),
+        alt=_described(job, record["about"]) if alt is None else alt,
+        inputs=[path for path in inputs_of(job.content) if path not in _LIBRARY],
+        notes=list(dict.fromkeys(map(site.worded, [*notes, *record["notes"]]))),
     )
 
 
 def _jobs(given: Settings, defaults: Settings) -> dict[str, Job]:
+    """Return a job for each scheme, as yet without outputs; or one for both, without a name."""
     if not given.keys() & {"pattern", "place", "panel"}:
         raise InputError('it has no pattern, such as pattern = "glider"')
     requests = {
@@ -175,7 +184,7 @@ def _jobs(given: Settings, defaults: Settings) -> dict[str, Job]:
     jobs, content = {}, None
     for scheme, request in requests.items():
         content = load_content(request, content)
-        jobs[scheme] = Job("", None, content, (), "")
+        jobs[scheme] = Job(label="", subject=None, content=content, outputs=(), alt="")
     return jobs
 
 

@@ -82,6 +82,10 @@ class GolrecDirective(SphinxDirective):
             env.note_reread()  # it may tell of a missing file, which cannot be watched
         for path in animation.inputs:
             env.note_dependency(str(path))
+        return [*label, self._box(animation)]
+
+    def _box(self, animation: PageAnimation) -> Any:
+        """Return a container that has the animation for a browser, and a still for all else."""
         still = self._image(animation.variants[0].still, animation)
         box = nodes.container(classes=["golrec"])
         if align := self.options.get("align"):
@@ -93,7 +97,7 @@ class GolrecDirective(SphinxDirective):
             box["classes"] += self.options.get("class", [])
         box += addnodes.only("", *self._animation(animation), expr=_IN_A_BROWSER)
         box += addnodes.only("", still, expr=f"not ({_IN_A_BROWSER})")
-        return [*label, box]
+        return box
 
     def _settings(self, folder: Path) -> Settings:
         # As for Sphinx's own directives, a path that begins with / starts from the source folder.
