@@ -1,4 +1,4 @@
-"""The cost of a census, of `--objects`, and of labels."""
+"""The cost of a census in time and memory, of `--objects`, and of labels."""
 
 import json
 from pathlib import Path
@@ -13,6 +13,23 @@ def ash(side):
     soup = golrec.load("random", size=f"{side}x{side}", edges="infinite", seed=1)
     soup.advance(60_000).save(f"ash{side}.rle")
     return [GOLREC, "census", f"ash{side}.rle", "--start", 60_000, "--json"]
+
+
+def blocks(side):
+    """A file of so many blocks a side, four cells apart."""
+    line = "2o2b" * side
+    Path(f"blocks{side}.rle").write_text("x = 0, y = 0\n" + f"{line}$\n{line}3$\n" * side + "!")
+    return f"blocks{side}.rle"
+
+
+def census_memory(runs):
+    """Bytes a cell beyond those of one block, against the 300 that the docs promise."""
+    for command in ("info", "census"):
+        for side in (224, 707):
+            one, many = race(runs, *([[GOLREC, command, blocks(n)]] for n in (1, side)))
+            each = (many.megabytes - one.megabytes) * 1.024e6 / (4 * side**2)
+            work = f"`{command}` of {4 * side**2:,} cells in blocks"
+            row(work, f"{many}, {each:.0f} bytes a cell", "300 bytes", each / 300)
 
 
 def objects(runs):

@@ -32,7 +32,7 @@ from measuring import (
     timed_row,
     without_c,
 )
-from objects import labels, objects
+from objects import census_memory, labels, objects
 from PIL import Image, ImageSequence
 from previews import previews
 from sites import sites
@@ -251,6 +251,7 @@ def main():
         zooms,
         rules,
         objects,
+        census_memory,
         labels,
         building,
         previews,

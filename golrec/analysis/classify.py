@@ -6,7 +6,6 @@ from math import gcd, lcm
 from typing import NamedTuple
 
 from golrec.analysis.findings import BLINKER_PERIOD, GLIDER_PACE, SLOWEST_ASH, Findings, Kind
-from golrec.analysis.islands import island_shapes
 from golrec.analysis.watch import (
     COMPARABLE_CELLS,
     PHASE_MARGIN,
@@ -265,6 +264,8 @@ def check_settled(watch: Watch, calm: Recurrence) -> Steps[None]:
 
 def _exact_onset(watch: Watch, calm: Recurrence) -> int:
     """Return the first age whose shapes recur. The last of them may form at an even population."""
+    from golrec.analysis.islands import island_shapes  # a gun or a ship starts without it
+
     if watch.populations[-1] * (2 * watch.pattern.rule.reach) ** 2 > COMPARABLE_CELLS:
         return calm.onset
     later = calm.onset + lcm(_HIDDEN_PERIODS, _MIRROR_IMAGES * calm.period)

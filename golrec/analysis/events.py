@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
+from golrec.analysis.catalogue import Catalogue
 from golrec.analysis.findings import CYCLIC, SETTLING, Findings
-from golrec.analysis.objects import Catalogue
 from golrec.analysis.survey import WORK, survey
 from golrec.analysis.watch import neutral, next_checkpoint
 from golrec.life import bodies

@@ -3,8 +3,8 @@
 A grouping is an array of labels, one for each cell. Equal labels are one group.
 """
 
-from functools import cache
-from itertools import chain
+from functools import cache, cached_property
+from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ MISSING = -1  # in place of an index or a label
 
 _BITS = (1 << np.arange(9)[::-1]).reshape(3, 3)  # of a block, as a rule's table counts them
 _FAR = np.iinfo(np.int64).max
+_MIXERS = 0x3C79AC492BA7B653, 0x1C69B3F74AC4AE35  # odd factors, which scatter a hash's bits
 
 
 class Neighborhood(NamedTuple):
@@ -31,6 +32,31 @@ class Neighborhood(NamedTuple):
         """Return the outcome for each row, which says of each offset whether it is alive."""
         lives: Array = self.outcomes[alive @ self.weights]
         return lives
+
+    def symmetries(self) -> list[Array]:
+        """Return the turns and flips that leave the rule as it is, as matrices."""
+        size = self.offsets.population
+        # A rule with more neighbours than Life only counts them, so it is enough to see the same.
+        cases = _all_cases(size) if size <= _BITS.size else np.zeros((1, size), bool)
+        found = []
+        for across, down in product((1, -1), repeat=2):
+            for matrix in (np.array([[across, 0], [0, down]]), np.array([[0, down], [across, 0]])):
+                order = Index(self.offsets).of(transformed(self.offsets, matrix).places())
+                if MISSING in order:
+                    continue
+                if np.array_equal(self.lives(cases), self.lives(cases[:, order])):
+                    found.append(matrix)
+        return found
+
+
+def _all_cases(size: int) -> Array:
+    """Return a row for each way in which so many cells can be dead or alive."""
+    cases: Array = np.arange(1 << size)[:, None] >> np.arange(size) & 1
+    return cases
+
+
+def transformed(cells: Cells, matrix: Array) -> Cells:
+    return Cells.alive(*matrix @ np.array([cells.xs, cells.ys]))
 
 
 @cache
@@ -66,9 +92,17 @@ class Index:
     """The places of some cells, for looking many others up at once."""
 
     def __init__(self, cells: Cells) -> None:
-        places = cells.places()
-        self._order = np.append(np.argsort(places), MISSING)
-        self._sorted = np.append(places[self._order[:-1]], _FAR)
+        self._places = np.concatenate([cells.places(), [_FAR]])  # every search ends at one
+        self._sorted = np.sort(self._places)
+
+    @cached_property
+    def _order(self) -> Ints:
+        return self._places.argsort()
+
+    def has(self, places: Ints) -> Array:
+        """Return whether there is a cell at each place."""
+        found: Array = self._sorted[self._sorted.searchsorted(places)] == places
+        return found
 
     def of(self, places: Ints) -> Ints:
         """Return the number of the cell at each place, or MISSING."""
@@ -90,15 +124,6 @@ def joined(labels: Ints, first: Ints, second: Ints) -> Ints:
     return labels
 
 
-def islands(cells: Cells, index: Index, neighborhood: Neighborhood) -> Ints:
-    """Return labels that group the cells which touch."""
-    # Two cells touch if either sees the other, so one of two opposite offsets is enough.
-    offsets = np.array(sorted(set(np.abs(neighborhood.offsets.places()[1:]).tolist())), np.int64)
-    beside = index.of(np.add.outer(offsets, cells.places()))
-    touching = np.nonzero(beside != MISSING)
-    return joined(np.arange(cells.population), touching[1], beside[touching])
-
-
 class Shapes(NamedTuple):
     """By label, the corner of each group's bounds, and a hash of its shape; 0 if it is empty."""
 
@@ -112,19 +137,47 @@ def shapes_of(cells: Cells, labels: Ints, count: int) -> Shapes:
     xs, ys, hashes = np.full(count, _FAR), np.full(count, _FAR), np.zeros(count, np.int64)
     np.minimum.at(xs, labels, cells.xs)
     np.minimum.at(ys, labels, cells.ys)
-    mixed = Cells(cells.xs - xs[labels] + 1, cells.ys - ys[labels], cells.states).places()
-    for factor in (0x3C79AC492BA7B653, 0x1C69B3F74AC4AE35):
-        mixed = (mixed ^ mixed >> 31) * factor
-    np.add.at(hashes, labels, mixed ^ mixed >> 29)
+    np.add.at(hashes, labels, _hashed(cells.xs - xs[labels], cells.ys - ys[labels]))
     return Shapes(xs, ys, hashes)
 
 
 def shape_of(cells: Cells) -> int:
     """Return a hash that is the same wherever the cells lie."""
-    return int(shapes_of(cells, np.zeros(cells.population, np.int64), 1).hashes[0])
+    return int(_hashed(cells.xs - cells.xs.min(), cells.ys - cells.ys.min()).sum())
+
+
+def _hashed(xs: Ints, ys: Ints) -> Ints:
+    """Return a hash of each place. A shape's is the sum of these."""
+    mixed = Cells.alive(xs + 1, ys).places()  # or that of (0, 0) would be 0
+    for factor in _MIXERS:
+        mixed = (mixed ^ mixed >> 31) * factor
+    return mixed ^ mixed >> 29
+
+
+class Islands:
+    """Cells, grouped by which of them touch. The labels count up from 0."""
+
+    def __init__(self, cells: Cells, neighborhood: Neighborhood) -> None:
+        self.cells, self.index = cells, Index(cells)
+        places, firsts, seconds = cells.places(), [], []
+        # Two cells touch if either sees the other, so one of two opposite offsets is enough.
+        for offset in set(np.abs(neighborhood.offsets.places()[1:]).tolist()):
+            beside = self.index.of(places + offset)
+            firsts.append(np.flatnonzero(beside != MISSING))
+            seconds.append(beside[firsts[-1]])
+        table = joined(np.arange(cells.population), np.concatenate(firsts), np.concatenate(seconds))
+        is_first = table == np.arange(cells.population)
+        self.labels: Ints = (is_first.cumsum() - 1)[table]
+        self.sizes: Ints = np.bincount(self.labels)
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        return shapes_of(self.cells, self.labels, len(self.sizes))
+
+    def cells_of(self, label: int) -> Cells:
+        return self.cells.picked(self.labels == label)
 
 
 def island_shapes(cells: Cells, rule: Rule) -> int:
     """Return a hash that is the same wherever each island of the cells lies."""
-    labels = islands(cells, Index(cells), neighborhood_of(rule))
-    return int(shapes_of(cells, labels, cells.population).hashes.sum())
+    return int(Islands(cells, neighborhood_of(rule)).shapes.hashes.sum())

@@ -1,21 +1,34 @@
 """Which live cells are a piece's: those that would be dead had it been left out."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
+from golrec.analysis.catalogue import Catalogue
 from golrec.analysis.events import repetition_of
+from golrec.analysis.findings import GLIDER_PACE, Kind
+from golrec.analysis.survey import WORK, survey
 from golrec.life import lifehistory
 from golrec.life.bodies import expanded
 from golrec.life.cells import Cells
 from golrec.life.history import History
 from golrec.life.pattern import Pattern, PlacedPiece
+from golrec.life.world import World, run_to
 from golrec.util.arrays import Array
-from golrec.util.errors import warn
+from golrec.util.errors import InputError, warn
+from golrec.util.geometry import Box, ceil_div, union
 from golrec.util.text import excerpt
+
+_GUN_PHASES = 60  # the most that are measured
+_SHIP_GENERATIONS = 40  # for which a gun is watched, to learn its ships
+_SHARE_OF_A_RUNNING_GUN = 0.75  # of its cells that are as they would be alone; an eater takes some
 
 
 class PieceFinder:
@@ -26,6 +39,7 @@ class PieceFinder:
         self._pattern = lifehistory.simplest(pattern)
         self._without = [History(self._left_out(piece)) for piece in watched]
         self._last: tuple[Pattern, list[tuple[PlacedPiece, Cells]]] | None = None
+        self._guns: dict[PlacedPiece, _Gun | None] = {}
 
     def _left_out(self, piece: PlacedPiece) -> Pattern:
         cells = expanded(piece.body)
@@ -40,13 +54,16 @@ class PieceFinder:
             )
         return replace(self._pattern, body=expanded(self._pattern.body).without(own))
 
-    @cached_property
-    def _yielding(self) -> Array:
-        """By piece, whether it is a still life or an oscillator."""
-        # On a torus a ship is an oscillator too.
+    def _alone(self, piece: PlacedPiece) -> Pattern:
+        """Return a piece by itself, if possible on the plane: on a torus even a ship comes back."""
         board = self._pattern.board if self._pattern.rule.births_from_nothing else None
-        alone = (replace(self._pattern, body=piece.body, board=board) for piece in self.watched)
-        return np.array([repetition_of(each).velocity == (0, 0) for each in alone])
+        return replace(self._pattern, body=piece.body, board=board)
+
+    @cached_property
+    def _stands(self) -> Array:
+        """By piece, whether it is a still life or an oscillator."""
+        velocities = (repetition_of(self._alone(piece)).velocity for piece in self.watched)
+        return np.array([velocity == (0, 0) for velocity in velocities])
 
     def at(self, pattern: Pattern) -> list[tuple[PlacedPiece, Cells]]:
         """Return each piece with its cells, in a later generation of the pattern."""
@@ -55,14 +72,59 @@ class PieceFinder:
         if self._last and self._last[0] is pattern:
             return self._last[1]
         cells = live_cells(pattern)
-        for history in self._without:
-            history.seek(pattern.generation)
-        claims = np.array([~cells.among(live_cells(h.world.pattern())) for h in self._without])
+        # A row for each piece, and a column for each cell.
+        claims = np.array([~cells.among(_cells_at(run, pattern)) for run in self._without])
         if (claims.sum(axis=0) > 1).any():
-            claims[self._yielding] &= ~claims[~self._yielding].any(axis=0)
+            claims[self._stands] &= ~claims[~self._stands].any(axis=0)
             claims &= claims.sum(axis=0) == 1
-        self._last = pattern, [*zip(self.watched, map(cells.picked, claims), strict=True)]
-        return self._last[1]
+        found = [*zip(self.watched, map(cells.picked, claims), strict=True)]
+        self._last = pattern, found
+        return found
+
+    def gun_of(self, piece: PlacedPiece, pattern: Pattern) -> Box | None:
+        """Return the box that a piece works in, if it is a gun and still runs in the pattern."""
+        if piece not in self._guns:
+            self._guns[piece] = _Gun.of(self._alone(piece))
+        if not (gun := self._guns[piece]):
+            return None
+        in_place = _cells_at(gun.alone, pattern).within(gun.box).among(live_cells(pattern))
+        return gun.box if in_place.sum() > _SHARE_OF_A_RUNNING_GUN * len(in_place) else None
+
+
+class _Gun(NamedTuple):
+    """A piece that is a gun."""
+
+    alone: History
+    box: Box  # holds all its phases, and no more of its stream
+
+    @classmethod
+    def of(cls, pattern: Pattern) -> _Gun | None:
+        found, box = survey(pattern, work=WORK / 3), pattern.body.bounds()
+        if not (found.kind == Kind.GUN and found.period and box):
+            return None
+        # By then its ships have reached whatever turns them into others.
+        running = run_to(pattern, pattern.generation + found.onset + GLIDER_PACE * box.side)
+        with suppress(InputError):  # where no ships can be told, it is the box of its file
+            box = _bounds_without_ships(running, found.period) or box
+        return cls(History(pattern), box)
+
+
+def _bounds_without_ships(pattern: Pattern, period: int) -> Box | None:
+    catalogue, world, box = Catalogue(pattern), World(pattern), None
+    catalogue.learn(pattern, _SHIP_GENERATIONS, WORK / 4)
+    stride = ceil_div(period, _GUN_PHASES)
+    for _ in range(0, period, stride):
+        census = catalogue.census(world.pattern())
+        in_ships = census.are_in(census.objects.numbers_where(lambda orbit: orbit.moves))
+        box = union(box, census.cells.picked(~in_ships).bounds())
+        world.advance(stride)
+    return box
+
+
+def _cells_at(run: History, pattern: Pattern) -> Cells:
+    """Return the live cells of another run, at the pattern's generation."""
+    run.seek(pattern.generation)
+    return live_cells(run.world.pattern())
 
 
 def live_cells(pattern: Pattern) -> Cells:

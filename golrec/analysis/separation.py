@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from golrec.analysis.islands import MISSING, Index, Neighborhood, joined, shapes_of
+from golrec.analysis.islands import MISSING, Index, Neighborhood, joined, shapes_of, transformed
 from golrec.life.cells import Cells
 from golrec.util import progress
 from golrec.util.arrays import Array, Ints
@@ -27,6 +27,15 @@ class Cycle(NamedTuple):
 
     phases: tuple[Cells, ...]
     velocity: tuple[int, int]
+
+    def at_origin(self) -> Cycle:
+        """Return it moved, so that the corner of its first phase is (0, 0)."""
+        x, y = int(self.phases[0].xs.min()), int(self.phases[0].ys.min())
+        return Cycle(tuple(phase.moved(-x, -y) for phase in self.phases), self.velocity)
+
+    def transformed(self, matrix: Array) -> Cycle:
+        dx, dy = (matrix @ self.velocity).tolist()
+        return Cycle(tuple(transformed(phase, matrix) for phase in self.phases), (dx, dy))
 
 
 class _Step(NamedTuple):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +13,8 @@ from golrec.analysis.separation import Cycle
 from golrec.formats.apgcode import digits_of
 
 KINDS = {Kind.STILL_LIFE: "xs", Kind.OSCILLATOR: "xp", Kind.SPACESHIP: "xq"}  # and their prefixes
+
+_LONGEST_CODE = 40  # characters of an apgcode that stands for a name
 
 # Names that take no plain plural, such as "block on table" and "eater 1".
 _NO_PLURAL = re.compile(r" (on|at|and|with|siamese|tie) |[^a-rt-z]$|x$|off$|y$")
@@ -27,34 +29,46 @@ class Species(NamedTuple):
     name: str | None = None
 
     @classmethod
-    def of(cls, orientations: Iterable[Cycle], in_life: bool) -> Species:
+    def of(cls, orientations: Sequence[Cycle], in_life: bool) -> Species:
         """Return the species of one object, given in every way that it can lie."""
-        cycles = list(orientations)
-        phases, velocity = cycles[0]
-        stands = Kind.OSCILLATOR if phases[1:] else Kind.STILL_LIFE
-        kind = Kind.SPACESHIP if any(velocity) else stands
-        spellings = (digits_of(phase) for cycle in cycles for phase in cycle.phases)
+        phases, velocity = orientations[0]
+        if any(velocity):
+            kind, number = Kind.SPACESHIP, len(phases)
+        elif len(phases) > 1:
+            kind, number = Kind.OSCILLATOR, len(phases)
+        else:
+            kind, number = Kind.STILL_LIFE, phases[0].population
+        spellings = (digits_of(phase) for cycle in orientations for phase in cycle.phases)
         digits = min(spellings, key=lambda each: (len(each), each))
-        number = phases[0].population if kind == Kind.STILL_LIFE else len(phases)
         code = f"{KINDS[kind]}{number}_{digits}"
-        return cls(code, kind, len(phases), names().get(code, [None])[0] if in_life else None)
+        name = names()[code][0] if in_life and code in names() else None
+        return cls(code, kind, len(phases), name)
 
     @property
     def rank(self) -> int:
         """Its place among the commonest objects of Life. Any other comes after them all."""
         return _ranks()[self.apgcode] if self.name else len(names())
 
-    def in_words(self, longest: int = 40) -> str:
+    def in_words(self, longest: int = _LONGEST_CODE) -> str:
         """Return its name, or else its apgcode, cut short if that is long."""
         code = self.apgcode
         return self.name or (code if len(code) <= longest else f"{code[: longest - 3]}...")
 
-    def counted(self, count: int, longest: int = 40) -> str:
+    def counted(self, count: int, longest: int = _LONGEST_CODE) -> str:
         """Return such words as "8 blocks"."""
         words = self.in_words(longest)
+        if count == 1:
+            return f"1 {words}"
         if not self.name or _NO_PLURAL.search(words):
-            return f"{count:,} {'x ' * (count != 1)}{words}"
-        return f"{count:,} {words if count == 1 else re.sub('oaf$', 'oave', words) + 's'}"
+            return f"{count:,} x {words}"
+        return f"{count:,} {re.sub('oaf$', 'oave', words)}s"
+
+
+def period_of(apgcode: str) -> int:
+    if apgcode.startswith(KINDS[Kind.STILL_LIFE]):
+        return 1
+    prefix, _ = apgcode.split("_")
+    return int(prefix.lstrip("xpq"))
 
 
 @cache

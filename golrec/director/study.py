@@ -267,7 +267,9 @@ def targets_of(content: Content) -> list[Targets | None]:
     for number, world in enumerate(content.panels):
         pattern, scene = world.pattern, world.scene
         if scene.look.objects or scene.targets or any(piece.color for piece in pattern.pieces):
-            from golrec.director.targets import SpeciesColors, Targets  # most exports need none
+            # Most exports need neither.
+            from golrec.director.legend import SpeciesColors
+            from golrec.director.targets import Targets
 
             colors = colors or SpeciesColors()
             with world.in_messages():

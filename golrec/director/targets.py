@@ -1,9 +1,9 @@
-"""The targets that a scene colours or points at, pieces and objects, found in any generation."""
+"""What a scene colours or points at, pieces and objects, found in any generation."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Container, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
@@ -13,12 +13,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from golrec.analysis.catalogue import Catalogue, check_countable, ordered_cells
 from golrec.analysis.findings import Findings
 from golrec.analysis.islands import MISSING
-from golrec.analysis.objects import Catalogue, Census, Object, check_countable
+from golrec.analysis.objects import Census, Object, Orbit
 from golrec.analysis.pieces import PieceFinder, live_cells
-from golrec.analysis.species import KINDS, Species, names
+from golrec.analysis.species import KINDS, Species, names, period_of
 from golrec.analysis.survey import WORK, survey
+from golrec.director.legend import LONGEST_CODE, SpeciesColors
 from golrec.director.timing import coprime_step
 from golrec.formats import apgcode
 from golrec.life import lifehistory
@@ -29,52 +31,42 @@ from golrec.life.rules.lifelike import LIFE
 from golrec.scene.camera import Camera, Exact
 from golrec.scene.marks import Mark, On
 from golrec.scene.scene import Scene
-from golrec.scene.timeline import (
-    SPECIES_COLORS,
-    LegendEntry,
-    Moment,
-    Segment,
-    Sighting,
-    Tint,
-    Tracker,
-)
-from golrec.util import limits
+from golrec.scene.timeline import LegendEntry, Moment, Segment, Sighting, Tint, Tracker
+from golrec.util import limits, progress
 from golrec.util.errors import InputError, error_context, under
+from golrec.util.geometry import Box, Point
 from golrec.util.text import counted
 
 # Generations for which active cells are watched for new species, and the work allowed for it.
-_GLANCE, _CLOSE_LOOK = (5, WORK / 100), (200, WORK / 4)
+_GLANCE = 5, WORK / 100
+_CLOSE_LOOK = 200, WORK / 4
 _LOOKING_WORK = 2 * WORK  # in all; after that there are only glances
 _WORK_A_CELL = 12  # more, so that a large field of ash is always covered
-_MOST_LABELS = 6  # of one mark; if it is on more species than this, they share one
-_LONGEST_CODE = 24  # characters of an apgcode, in a label or a legend
-_LONGEST_PERIOD = 5000  # of an apgcode that is pointed at
-_SIGHTED_CELLS = 2000
+
 _SIGHTINGS = 24  # moments at which targets are looked for in advance
-
-
-class SpeciesColors:
-    """The numbers of the colours that a figure gives to species. The last is for all the rest."""
-
-    def __init__(self) -> None:
-        self._numbers: dict[str, int] = {}
-
-    def of(self, species: Species) -> int:
-        """Return a species's number. Life's commonest have the same in every figure."""
-        if species.apgcode not in self._numbers:
-            free = [n for n in range(SPECIES_COLORS) if n not in self._numbers.values()]
-            self._numbers[species.apgcode] = (
-                species.rank if species.rank in free else min([*free, SPECIES_COLORS])
-            )
-        return self._numbers[species.apgcode]
+_SIGHTED_CELLS = 2000  # of each, by which labels are placed
+_MOST_KEPT_CELLS = 2_000_000  # in the censuses that are kept from planning
+_MOST_LABELS = 6  # of one mark; if it is on more species than this, they share one
+_LONGEST_PERIOD = 5000  # of an apgcode that is pointed at
 
 
 class _Found(NamedTuple):
     """What a target is in one generation."""
 
-    cells: Cells
-    objects: Sequence[Object]
-    rest: Cells = NO_CELLS  # of a piece, what is in no object of its own
+    cells: Cells = NO_CELLS
+    objects: Sequence[Object] = ()
+    boxes: Sequence[Box] = ()  # of a piece: around a gun, and around what is in no object
+
+    def outlines(self, between: Exact = 0) -> list[Camera]:
+        return _outlines(self.objects, between) + [Camera(*box) for box in self.boxes]
+
+
+class _Label(NamedTuple):
+    """Words for some of what a mark is on."""
+
+    apgcode: str  # empty if it is the mark's only one
+    words: str
+    outlines: list[Camera]
 
 
 class Targets:
@@ -87,9 +79,10 @@ class Targets:
         self._pattern, self._history = pattern, History(pattern)
         self._look, self._colors = scene.look, colors
         self._piece_names = piece_names
-        self._codes: dict[str, str] = {}  # by what a mark or a shot calls it
-        self._nearest: dict[tuple[On, int], Object | None] = {}
+        self._species: dict[str, Species] = {}  # by what a mark or a shot calls it
+        self._nearest: dict[tuple[Point, int], Object | None] = {}  # by a cell and a generation
         self._looked_at: dict[int, int] = {}  # by generation, for how long
+        self._kept: dict[int, Census] = {}  # by generation, without their cells
         self.findings = Findings()  # a director may know them already
         if self._look.objects:
             with under("objects"), error_context("--objects"):
@@ -102,12 +95,13 @@ class Targets:
         what = "pieces that have a colour or are pointed at"
         limits.check(len(watched), limits.COLORED_PIECES, what, "join some in a scene of their own")
         self._pieces = PieceFinder(pattern, watched)
-        self._needs_census = self._look.objects or bool(scene.targets and self._catalogue)
+        self._needs_census = self._look.objects or bool(scene.targets)
         # The object at a cell gets a close look where it is pointed at, and needs no other.
         self._searches_pauses = self._look.objects or bool(pointed_at)
 
     @cached_property
     def _catalogue(self) -> Catalogue | None:
+        """The species met so far; None where the rule or the size allows no census."""
         with suppress(InputError):
             return Catalogue(self._pattern)
         return None
@@ -116,45 +110,52 @@ class Targets:
         """Refuse what names nothing. An object's name or apgcode is learnt, wherever it may be."""
         if on.name in self._piece_names:
             return
-        word, kinds = on.name.lower(), [kind.value for kind in KINDS]
+        word = on.name.lower()
         codes = {name.lower(): code for code, known in names().items() for name in known}
-        code = codes.get(word) or (word if apgcode.recognizes(word) else "")
-        if not (on.cell or code or word in kinds):
-            known = {name.lower(): name for name in (*codes, *kinds, *sorted(self._piece_names))}
-            near = [known[name] for name in get_close_matches(word, known, cutoff=0.6)]
-            pieces = ", ".join(sorted(self._piece_names)[: limits.COLORED_PIECES])
-            hint = f"; the pieces are {pieces}" if pieces else "; golrec census lists the objects"
-            hint = f"; did you mean {' or '.join(near)}?" if near else hint
-            raise InputError(f"no piece, object or kind is called {on}{hint}")
+        code = word if apgcode.recognizes(word) else codes.get(word)
+        if not (on.cell or code or word in KINDS):
+            raise InputError(f"no piece, object or kind is called {on}; {self._hint(word, codes)}")
         check_countable(self._pattern)
         rule = lifehistory.as_life(self._pattern).rule
         if word in codes and rule != LIFE:
             raise InputError(f'objects have names only in B3/S23; try its apgcode, "{code}"')
         if code and self._catalogue:
-            period = 1 if code.startswith("xs") else int(code[2 : code.index("_")])
+            period = period_of(code)
             limits.check(period, _LONGEST_PERIOD, "generations in a period")
             cells = apgcode.read(code).body.cells()
-            if not (period and (species := self._catalogue.species_of(cells, period))):
+            species = self._catalogue.species_of(cells, period) if period else None
+            if not species:
                 raise InputError(f"{on} is not one object in {rule.spelling}")
-            self._codes[on.name] = species.apgcode
+            self._species[on.name] = species
+
+    def _hint(self, word: str, object_names: Collection[str]) -> str:
+        pieces = sorted(self._piece_names)
+        known = {name.lower(): name for name in (*object_names, *KINDS, *pieces)}
+        if near := get_close_matches(word, known):
+            return f"did you mean {' or '.join(known[name] for name in near)}?"
+        if pieces:
+            return f"the pieces are {', '.join(pieces[: limits.COLORED_PIECES])}"
+        return "golrec census lists the objects"
 
     def pattern_at(self, generation: int) -> Pattern:
         self._history.seek(generation)
         return self._history.world.pattern()
 
-    def learn(self, pattern: Pattern, closely: bool = False) -> Census | None:
-        """Look for new species of object and return the census, unless that has been done here."""
+    def learn(self, pattern: Pattern, closely: bool = False) -> None:
+        """Look for new species of object, unless that has been done at this generation."""
         if not (self._needs_census and (catalogue := self._catalogue)):
-            return None
+            return
         closely = closely and catalogue.work < _LOOKING_WORK
         generations, work = _CLOSE_LOOK if closely else _GLANCE
         if self._looked_at.get(pattern.generation, 0) >= generations:
-            return None
+            return
         self._looked_at[pattern.generation] = generations
         work += _WORK_A_CELL * pattern.body.population
         if closely:
-            return catalogue.learn_closely(pattern, generations, work, self._findings)[0]
-        return catalogue.learn(pattern, generations, work)[0]
+            census, _ = catalogue.learn_closely(pattern, generations, work, self._findings)
+        else:
+            census, _ = catalogue.learn(pattern, generations, work)
+        catalogue.learn_parts(census, generations, work)
 
     def _findings(self) -> Findings:
         if not (self.findings.kind or self.findings.searched):
@@ -171,41 +172,46 @@ class Targets:
         self, segments: Sequence[Segment]
     ) -> tuple[Tracker, tuple[LegendEntry, ...], tuple[Sighting, ...]]:
         """Learn the species that a panel shows; return its tracker, legend and sightings."""
-        moments, still = _sighting_moments(segments)
-        moments = sorted(moments, key=lambda moment: moment.generation)
-        most, sightings = Counter[Species](), []
-        last: list[Species] = []
-        for generation in sorted({m.generation for m in moments if self._needs_census}):
-            closely = self._searches_pauses and generation in still
-            census = self.learn(pattern := self.pattern_at(generation), closely)
-            if self._look.objects:
-                most |= (counts := Counter(dict((census or self._census(pattern)).counts())))
-                last = [*counts] or last
-        for moment in (moment for moment in moments if moment.marks):
-            census = self._census(pattern := self.pattern_at(moment.generation))
-            if marks := self._marks(census, pattern, moment)[0]:
-                cells = census.cells.within(moment.camera.touched)
-                cells = cells.picked(slice(None, None, 1 + cells.population // _SIGHTED_CELLS))
-                sightings.append(Sighting(moment._replace(marks=marks), cells))
-        passing = sorted(most.keys() - last, key=lambda species: (species.rank, species.apgcode))
-        for species in sorted(
-            [*last, *passing], key=lambda species: species.rank >= SPECIES_COLORS
-        ):
-            self._colors.of(species)
-        # Counts between the sightings may be higher.
-        legend = self._words({species: 2 * most[species] for species in (*last, *passing)})
-        tracker = partial(self.track, colors=[*legend], planned=most)
-        return tracker, tuple(map(LegendEntry._make, legend.items())), tuple(sightings)
+        moments = _sample_moments(segments)
+        pauses = (segment.generations.start for segment in segments if segment.is_pause)
+        lingering = {moments[0].generation, moments[-1].generation, *pauses}
+        moments.sort(key=lambda moment: moment.generation)
+        if self._needs_census:
+            for generation in sorted({moment.generation for moment in moments}):
+                closely = self._searches_pauses and generation in lingering
+                self.learn(self.pattern_at(generation), closely)
+        sightings = [self._sighting(moment) for moment in moments if moment.marks]
+        most = self._count_every_frame(segments) if self._look.objects else {}
+        self._colors.reserve(most)
+        words = self._colors.words(most)
+        legend = tuple(LegendEntry(color, longest) for color, longest in words.items())
+        tracker = partial(self.track, colors=[*words], planned=most)
+        return tracker, legend, tuple(each for each in sightings if each.moment.marks)
 
-    def _words(self, counts: Mapping[Species, int]) -> dict[int, str]:
-        """Return, by colour, how many objects have it."""
-        words = {self._colors.of(s): s.counted(count, _LONGEST_CODE) for s, count in counts.items()}
-        if words.pop(SPECIES_COLORS, None):
-            others = sum(
-                n for species, n in counts.items() if self._colors.of(species) == SPECIES_COLORS
-            )
-            words[SPECIES_COLORS] = counted(others, "other")
-        return words
+    def _sighting(self, moment: Moment) -> Sighting:
+        pattern = self.pattern_at(moment.generation)
+        census = self._census(pattern)
+        marks, _ = self._marks(census, pattern, moment)
+        cells = census.cells.within(moment.camera.touched)
+        stride = 1 + cells.population // _SIGHTED_CELLS
+        return Sighting(moment._replace(marks=marks), cells.picked(slice(None, None, stride)))
+
+    def _count_every_frame(self, segments: Sequence[Segment]) -> dict[Species, int]:
+        """Return the most that any frame has of each species. Those at the end come first."""
+        generations = sorted({each.moment(n).generation for each in segments for n in each.numbers})
+        most, last, cells, done = Counter[Species](), Counter[Species](), 0, 0
+        self._kept = {}
+        with progress.task("Finding objects", len(generations), lambda: done):
+            for done, generation in enumerate(generations):  # noqa: B007
+                census = self._census(self.pattern_at(generation))
+                counts = Counter(dict(census.with_ships_in_flight().counts()))
+                most |= counts
+                last = counts or last
+                cells += census.cells.population
+                if cells <= _MOST_KEPT_CELLS:
+                    self._kept[generation] = census.with_cells(NO_CELLS)
+        passing = sorted(most.keys() - last, key=lambda species: (species.rank, species.apgcode))
+        return {species: most[species] for species in (*last, *passing)}
 
     def track(
         self,
@@ -218,25 +224,18 @@ class Targets:
 
         The legend lists the `colors`, and new ones join them. Only `planned` species have any.
         """
-        census, tints, words = self._census(pattern), [], {}
+        kept = self._kept.get(pattern.generation)
+        census = kept.with_cells(ordered_cells(pattern)) if kept else self._census(pattern)
+        tints, words = [], {}
         if self._look.objects:
-            counts = {
-                species: n
-                for species, n in census.counts()
-                if planned is None or species in planned
-            }
-            words = self._words(counts)
+            shown = census.with_ships_in_flight()
+            counts = {each: n for each, n in shown.counts() if planned is None or each in planned}
+            words, tints = self._colors.words(counts), self._colors.tints(shown, counts)
             colors += [color for color in words if color not in colors]
-            numbers = {species.apgcode: self._colors.of(species) for species in counts}
-            by_object = [
-                numbers.get(each.orbit.species.apgcode, MISSING) for each in census.objects
-            ]
-            by_cell = np.array([*by_object, MISSING])[census.owners]
-            tints = [Tint(census.cells.picked((by_cell == n).nonzero()[0]), n) for n in words]
         marks, marked = self._marks(census, pattern, moment)
-        colored = (Tint(cells, p.color) for p, cells in self._pieces.at(pattern) if p.color)
+        pieces = (Tint(cells, each.color) for each, cells in self._pieces.at(pattern) if each.color)
         legend = tuple(LegendEntry(color, words.get(color, "")) for color in colors)
-        return moment._replace(marks=marks, tints=(*tints, *marked, *colored), legend=legend)
+        return moment._replace(marks=marks, tints=(*tints, *marked, *pieces), legend=legend)
 
     def look_alike(self, tracker: Tracker, first: Moment, second: Moment) -> bool:
         """Whether two moments show the same colours, and the marks that they share alike."""
@@ -251,27 +250,26 @@ class Targets:
 
     def course(self, on: On, since: int, generations: range) -> dict[int, Camera]:
         """Return the outline of a target in some of these generations, where it is there."""
-        samples = sorted({since, *_spread_over(generations, _SIGHTINGS)})
-        outlines = {generation: self._outline(on, since, generation) for generation in samples}
-        return {generation: outline for generation, outline in outlines.items() if outline}
-
-    def _outline(self, on: On, since: int, generation: int) -> Camera | None:
-        """Return what holds all of a target, as it was pointed at in the generation `since`."""
-        self.learn(pattern := self.pattern_at(generation), closely=generation == since)
-        outlines = _outlines(self._find(on, since, self._census(pattern), pattern), 0)
-        return Camera.around(outlines) if outlines else None
+        course = {}
+        for generation in sorted({since, *_spread_over(generations, _SIGHTINGS)}):
+            pattern = self.pattern_at(generation)
+            self.learn(pattern, closely=generation == since)
+            if outlines := self._find(on, since, self._census(pattern), pattern).outlines():
+                course[generation] = Camera.around(outlines)
+        return course
 
     def _census(self, pattern: Pattern) -> Census:
         if self._needs_census and self._catalogue:
             return self._catalogue.census(pattern)
-        cells = live_cells(pattern)
-        return Census(cells, np.full(cells.population, MISSING), ())
+        return Census.all_active(live_cells(pattern))
 
     def _marks(
         self, census: Census, pattern: Pattern, moment: Moment
     ) -> tuple[tuple[Mark, ...], list[Tint]]:
         """Return the marks that show, each in its place, and the cells that they colour."""
         marks, tints = [], []
+        piece_colors = {piece.name: piece.color for piece in self._pieces.watched if piece.name}
+        margin = 1 if self._look.counts else 0  # for the numbers around the cells
         for mark in moment.marks:
             if not mark.on:
                 marks.append(mark)
@@ -279,55 +277,78 @@ class Targets:
             found = self._find(mark.on, mark.since, census, pattern)
             if not found.cells.population:
                 continue
-            own = {piece.name: piece.color for piece in self._pieces.watched if piece.name}
-            placed = mark._replace(color=mark.color or own.get(mark.on.name))
-            keeps_colors = self._look.fates or (self._look.objects and not placed.color)
-            tints += [] if keeps_colors else [Tint(found.cells, placed.color)]
+            color = mark.color or piece_colors.get(mark.on.name)
+            keeps_colors = self._look.fates or (self._look.objects and not color)
+            if not keeps_colors:
+                tints.append(Tint(found.cells, color))
             if mark.on.name in self._piece_names:
-                whole = Camera.around(_outlines(found, moment.between))
-                groups = [("", mark.on.name, [whole])]
+                labels = [_Label("", mark.on.name, [Camera.around(found.outlines(moment.between))])]
             else:
-                groups = [*_labelled(found.objects, mark, moment)]
-            marks += [
-                placed._replace(
-                    text=mark.text or words * mark.has_label,
-                    found=tuple(each.grown(int(self._look.counts)) for each in outlines),
-                    identity=(mark, code),
-                )
-                for code, words, outlines in groups
-            ]
+                labels = [*_labels(found.objects, mark, moment)]
+            for label in labels:
+                text = (mark.text or label.words) if mark.has_label else ""
+                outlines = tuple(outline.grown(margin) for outline in label.outlines)
+                placed = mark._replace(color=color, text=text, found=outlines)
+                marks.append(placed._replace(identity=(mark, label.apgcode)))
         return tuple(marks), tints
 
     def _find(self, on: On, since: int, census: Census, pattern: Pattern) -> _Found:
-        if on.name in self._piece_names:
-            cells = Cells.joined([c for p, c in self._pieces.at(pattern) if p.name == on.name])
-            alone = self._census(replace(pattern, body=cells))  # a ship is one until it is hit
-            return _Found(cells, alone.objects, alone.active)
+        """Find a target, as it was pointed at in the generation `since`."""
         if on.cell:
-            numbers = self._followed(on, since, census, pattern.generation)
-        else:
-            wanted = self._codes.get(on.name), on.name.lower()
-            of_each = (each.orbit.species for each in census.objects)
-            numbers = [
-                n for n, s in enumerate(of_each) if s.apgcode == wanted[0] or s.kind == wanted[1]
-            ]
-        return _Found(census.cells_of(numbers), [census.objects[number] for number in numbers])
+            return self._find_followed(on.cell, since, census, pattern.generation)
+        if on.name in self._piece_names:
+            return self._find_piece(on.name, pattern)
+        return self._find_all(on.name, census)
 
-    def _followed(self, on: On, since: int, census: Census, generation: int) -> list[int]:
-        """Return the number of the object that was nearest a cell, if it is still as it was."""
-        if (on, since) not in self._nearest:
-            self.learn(then := self.pattern_at(since), closely=True)
-            self._nearest[on, since] = _nearest(self._census(then), *on.cell or (0, 0))
-        if not (first := self._nearest[on, since]):
-            return []
-        cells, board = first.after(generation - since).cells, self._pattern.board
-        owners = census.owners[census.cells.among(board.folded(cells) if board else cells)].tolist()
-        is_whole = len(owners) == cells.population and len({*owners}) == 1 and owners[0] != MISSING
-        return (
-            owners[:1]
-            if is_whole and census.objects[owners[0]].orbit.species == first.orbit.species
-            else []
-        )
+    def _find_piece(self, name: str, pattern: Pattern) -> _Found:
+        """Find the pieces of a name. A gun's outline leaves out its stream."""
+        everything, loose, boxes = [], [], []
+        for piece, cells in self._pieces.at(pattern):
+            if piece.name == name:
+                everything.append(cells)
+                if gun := self._pieces.gun_of(piece, pattern):
+                    boxes.append(gun)
+                else:
+                    loose.append(cells)
+        # Taken alone, a ship is one until it is hit.
+        alone = self._census(replace(pattern, body=Cells.joined(loose)))
+        if active := alone.active.bounds():
+            boxes.append(active)
+        return _Found(Cells.joined(everything), [*alone.objects], boxes)
+
+    def _find_all(self, name: str, census: Census) -> _Found:
+        """Find the objects of a species or a kind, also where they are parts of others."""
+        species, kind = self._species.get(name), name.lower()
+
+        def is_meant(orbit: Orbit) -> bool:
+            return orbit.species == species or orbit.species.kind == kind
+
+        numbers = census.objects.numbers_where(is_meant)
+        objects, is_found = [*census.objects.picked(numbers)], census.are_in(numbers)
+        if parts := census.parts:
+            numbers = np.setdiff1d(parts.objects.numbers_where(is_meant), parts.owners[is_found])
+            objects += parts.objects.picked(numbers)
+            is_found |= parts.are_in(numbers)
+        return _Found(census.cells.picked(is_found), objects)
+
+    def _find_followed(self, cell: Point, since: int, census: Census, generation: int) -> _Found:
+        """Find the object that was nearest a cell, if it is still as it would be alone."""
+        if (cell, since) not in self._nearest:
+            then = self.pattern_at(since)
+            self.learn(then, closely=True)
+            self._nearest[cell, since] = _nearest(self._census(then).with_ships_in_flight(), cell)
+        if not (first := self._nearest[cell, since]):
+            return _Found()
+        cells = first.after(generation - since).cells
+        if board := self._pattern.board:
+            cells = board.folded(cells)
+        is_there = census.cells.among(cells)
+        if is_there.sum() == cells.population:
+            for each in filter(None, (census, census.parts)):
+                owner, *others = set(each.owners[is_there].tolist())
+                if not others and owner != MISSING and each.objects[owner].species == first.species:
+                    return _Found(cells, [each.objects[owner]])
+        return _Found()
 
 
 def _spread_over(numbers: range, most: int) -> list[int]:
@@ -336,14 +357,13 @@ def _spread_over(numbers: range, most: int) -> list[int]:
     return [*numbers[:-1:stride], numbers[-1]]
 
 
-def _sighting_moments(segments: Sequence[Segment]) -> tuple[list[Moment], set[int]]:
-    """Return moments that stand for all, and the generations that stay on the screen."""
+def _sample_moments(segments: Sequence[Segment]) -> list[Moment]:
+    """Return some moments of each segment, in the order in which they show."""
     frames, moments = sum(segment.frames for segment in segments), list[Moment]()
     for segment in segments:
         share = max(2, _SIGHTINGS * segment.frames // frames)
         moments += map(segment.moment, _spread_over(segment.numbers, share))
-    pauses = (segment.generations.start for segment in segments if segment.is_pause)
-    return moments, {moments[0].generation, moments[-1].generation, *pauses}
+    return moments
 
 
 def _appearance(moment: Moment) -> set[object]:
@@ -360,40 +380,40 @@ def _appearance(moment: Moment) -> set[object]:
     return seen
 
 
-def _nearest(census: Census, x: int, y: int) -> Object | None:
-    cells, owners = census.cells, census.owners
+def _nearest(census: Census, cell: Point) -> Object | None:
     if not census.objects:
         return None
-    distances = np.where(owners == MISSING, np.inf, (cells.xs - x) ** 2.0 + (cells.ys - y) ** 2.0)
-    return census.objects[int(owners[np.lexsort((cells.xs, cells.ys, distances))[0]])]
+    (x, y), cells = cell, census.cells
+    distances = (cells.xs - x) ** 2.0 + (cells.ys - y) ** 2.0
+    distances[census.owners == MISSING] = np.inf
+    nearest = np.lexsort((cells.xs, cells.ys, distances))[0]
+    return census.objects[census.owners[nearest]]
 
 
-def _outlines(found: _Found, between: Exact) -> list[Camera]:
-    later, rest = max(-1, min(between, 1)), found.rest.bounds()
-    return [each.outline(later) for each in found.objects] + ([Camera(*rest)] if rest else [])
+def _outlines(objects: Sequence[Object], between: Exact) -> list[Camera]:
+    """Return their outlines, for a camera that is so many generations ahead of the cells."""
+    later = max(-1, min(between, 1))
+    return [each.outline(later) for each in objects]
 
 
-def _labelled(
-    objects: Sequence[Object], mark: Mark, moment: Moment
-) -> Iterator[tuple[str, str, list[Camera]]]:
-    """Yield an apgcode, words and outlines for each label. Only what is in view is counted."""
-    view, groups = moment.camera.touched, defaultdict(list)
-    (x, y), around = view.center, view.grown(view.side)  # a terminal or hexagons may show more
+def _labels(objects: Sequence[Object], mark: Mark, moment: Moment) -> Iterator[_Label]:
+    """Yield a label for each species, or one for all. Only what is in view is counted."""
+    view = moment.camera.touched
+    around = view.grown(view.side)  # a terminal or hexagons may show more
     near = [each for each in objects if each.bounds.intersection(around).area]
     seen = {each for each in near if each.bounds.intersection(view).area}
-    near.sort(key=lambda each: (each not in seen, dist(each.outline().box.center, (x, y))))
-    is_one = mark.text or mark.at or len({each.orbit.species for each in seen}) > _MOST_LABELS
+    near.sort(key=lambda each: (each not in seen, dist(each.outline().box.center, view.center)))
+    shares_one = mark.text or mark.at or len({each.species for each in seen}) > _MOST_LABELS
+    groups = defaultdict(list)
     for each in near:
-        groups["" if is_one else each.orbit.species.apgcode].append(each)
+        groups["" if shares_one else each.species.apgcode].append(each)
     for code, group in sorted(groups.items()):
-        in_view, species = (
-            [each.orbit.species for each in group if each in seen],
-            group[0].orbit.species,
-        )
-        if len(in_view) < 2:
-            words = species.in_words(_LONGEST_CODE)
-        elif len({*in_view}) == 1:
-            words = species.counted(len(in_view), _LONGEST_CODE)
+        species = group[0].species
+        counts = Counter(each.species for each in group if each in seen)
+        if counts.total() < 2:
+            words = species.in_words(LONGEST_CODE)
+        elif len(counts) == 1:
+            words = species.counted(counts.total(), LONGEST_CODE)
         else:
-            words = counted(len(in_view), species.kind)
-        yield code, words, _outlines(_Found(NO_CELLS, group), moment.between)
+            words = counted(counts.total(), species.kind)
+        yield _Label(code, words, _outlines(group, moment.between))

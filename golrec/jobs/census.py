@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from golrec.analysis.catalogue import Catalogue, check_countable
 from golrec.analysis.events import settling_generation, why_unsettled
 from golrec.analysis.findings import Findings, Kind
-from golrec.analysis.objects import Catalogue, Census, Object, check_countable
+from golrec.analysis.objects import Census, Object
 from golrec.analysis.survey import WORK, survey
 from golrec.jobs.convert import load_at_start
 from golrec.life.pattern import Pattern
@@ -19,10 +20,12 @@ from golrec.util.text import counted
 
 _GENERATIONS = 320  # for which active cells are watched, or longer if the pattern's period is
 _ENOUGH_GENERATIONS = 40  # to find nearly any object; if the work ends sooner, there is a note
-_WORK, _WORK_A_CELL = 3 * WORK, 12  # so that a large field of ash is always covered
+_WORK = 3 * WORK
+_WORK_A_CELL = 12  # more, so that a large field of ash is always covered
 _INFO_WORK = WORK / 2
 _LONGEST_APGCODE = 68  # characters, in `info`; the census has it whole
-_MOST_IN_A_LINE, _MOST_HEADINGS = 12, 4  # species, and ships
+_MOST_SPECIES_IN_A_LINE = 12
+_MOST_SHIPS_WITH_HEADINGS = 4
 
 
 class Inventory(NamedTuple):
@@ -46,51 +49,57 @@ class Inventory(NamedTuple):
     def facts(self) -> dict[str, Any]:
         census = self.census
         ranks = {species: rank for rank, (species, _) in enumerate(census.counts())}
-        objects = sorted(census.objects, key=lambda o: (ranks[o.orbit.species], o.bounds[1::-1]))
+        in_order = sorted(census.objects, key=lambda o: (ranks[o.species], o.bounds.y, o.bounds.x))
         return {
             "generation": self.generation,
             "population": census.cells.population,
             "active": census.active.population,
-            "objects": [*map(_facts_of, objects)],
+            "objects": [_facts_of(each) for each in in_order],
         }
 
     def text(self) -> str:
         census = self.census
-        velocities = {each.orbit.species: each.orbit.velocity for each in census.objects}
-        rows = [("Count", "Name", "Kind", "Apgcode")] * bool(census.objects)
-        for species, count in census.counts():
-            kind = Findings(species.kind, species.period, velocities[species]).words()
-            rows.append((f"{count:,}", species.name or "-", kind, species.apgcode))
-        first, second, third = (max((len(row[n]) for row in rows), default=0) for n in range(3))
-        table = [f"{a:>{first}}  {b:<{second}}  {c:<{third}}  {d}" for a, b, c, d in rows]
-        active = census.active.population
-        heading = (
-            f"Generation {self.generation}{self.occasion}: "
-            f"{counted(census.cells.population, 'cell')}, {counted(len(census.objects), 'object')}"
-        )
-        rest = (
-            f"Active: {counted(active, 'cell')}, in nothing that was seen to repeat "
-            f"within {counted(self.watched, 'generation')}"
-        )
-        return "\n\n".join(filter(None, [heading, "\n".join(table), rest * bool(active)]))
+        cells = counted(census.cells.population, "cell")
+        objects = counted(len(census.objects), "object")
+        paragraphs = [f"Generation {self.generation}{self.occasion}: {cells}, {objects}"]
+        if census.objects:
+            paragraphs.append(_table(census))
+        if active := census.active.population:
+            paragraphs.append(
+                f"Active: {counted(active, 'cell')}, in nothing that was seen to repeat "
+                f"within {counted(self.watched, 'generation')}"
+            )
+        return "\n\n".join(paragraphs)
 
     def words(self) -> str:
         """Return it in one line. A few ships are told apart by where they head."""
-        census, parts = self.census, []
-        ships = [each.orbit for each in census.objects if each.orbit.species.kind == Kind.SPACESHIP]
-        for species, count in (counts := census.counts())[:_MOST_IN_A_LINE]:
-            headings = Counter(_heading(ship.velocity) for ship in ships if ship.species == species)
-            if headings and len(ships) <= _MOST_HEADINGS:
-                parts += [
-                    f"{species.counted(n)} heading {way}" for way, n in sorted(headings.items())
-                ]
+        counts, parts = self.census.counts(), []
+        ships = Counter({o: count for o, count in self.census.objects.orbits().items() if o.moves})
+        for species, count in counts[:_MOST_SPECIES_IN_A_LINE]:
+            if species.kind == Kind.SPACESHIP and ships.total() <= _MOST_SHIPS_WITH_HEADINGS:
+                own = (ship for ship in ships.elements() if ship.species == species)
+                headings = sorted(Counter(_heading(ship.velocity) for ship in own).items())
+                parts += [f"{species.counted(number)} heading {way}" for way, number in headings]
             else:
                 parts.append(species.counted(count))
-        if others := sum(count for _, count in counts[_MOST_IN_A_LINE:]):
+        if others := sum(count for _, count in counts[_MOST_SPECIES_IN_A_LINE:]):
             parts.append(counted(others, "other object"))
-        if active := census.active.population:
+        if active := self.census.active.population:
             parts.append(counted(active, "active cell"))
         return ", ".join(parts) or "nothing"
+
+
+def _table(census: Census) -> str:
+    velocities = {orbit.species: orbit.velocity for orbit in census.objects.orbits()}
+    rows = [("Count", "Name", "Kind", "Apgcode")]
+    for species, count in census.counts():
+        kind = Findings(species.kind, species.period, velocities[species]).words()
+        rows.append((f"{count:,}", species.name or "-", kind, species.apgcode))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        f"{count:>{widths[0]}}  {name:<{widths[1]}}  {kind:<{widths[2]}}  {code}"
+        for count, name, kind, code in rows
+    )
 
 
 def take_census(source: Any, given: Mapping[str, Any]) -> Inventory:
@@ -101,7 +110,7 @@ def take_census(source: Any, given: Mapping[str, Any]) -> Inventory:
     if given.get("start") is None:
         found = survey(pattern)
         if (generation := settling_generation(pattern, found)) is not None:
-            occasion = ", where it settles" * (generation > pattern.generation)
+            occasion = ", where it settles" if generation > pattern.generation else ""
             pattern = run_to(pattern, generation)
         elif not found.period:
             warn(
@@ -127,13 +136,10 @@ def objects_in_words(
     now = Inventory.of(pattern, found, _INFO_WORK)
     objects, active = now.census.objects, now.census.active.population
     if len(objects) == 1 and not active:
-        species = objects[0].orbit.species
-        words = (
-            f"{species.name} ({species.apgcode})"
-            if species.name
-            else species.in_words(_LONGEST_APGCODE)
-        )
-        return (("Object", words),), species.name
+        species = objects[0].species
+        if species.name:
+            return (("Object", f"{species.name} ({species.apgcode})"),), species.name
+        return (("Object", species.in_words(_LONGEST_APGCODE)),), None
     rows = [("Objects", now.words())] if objects else []
     if found.onset:
         left = Inventory.of(run_to(pattern, pattern.generation + found.onset), found, _INFO_WORK)
@@ -143,18 +149,19 @@ def objects_in_words(
 
 def _on_survivors(now: Inventory, left: Inventory) -> str:
     """Return a clause on what stood still at first, which tells a reflector from a wreck."""
-    age = left.generation - now.generation
-    standing = [each.after(age) for each in now.census.objects if not any(each.orbit.velocity)]
-    if not (standing and left.census.objects):
+    standing = now.census.objects.numbers_where(lambda orbit: not orbit.moves)
+    if not (len(standing) and left.census.objects):
         return ""
-    there = {(each.orbit.species, each.bounds) for each in left.census.objects}
-    if lost := sum((each.orbit.species, each.bounds) not in there for each in standing):
+    age = left.generation - now.generation
+    expected = (each.after(age) for each in now.census.objects.picked(standing))
+    there = {(each.species, each.bounds) for each in left.census.objects}
+    if lost := sum(1 for each in expected if (each.species, each.bounds) not in there):
         return f"; lost {lost:,} of the {counted(len(standing), 'object')} that stood there"
     return "; all that stood there is back in place"
 
 
 def _facts_of(each: Object) -> dict[str, Any]:
-    species = each.orbit.species
+    species = each.species
     return {
         "name": species.name,
         "apgcode": species.apgcode,
@@ -167,5 +174,9 @@ def _facts_of(each: Object) -> dict[str, Any]:
 
 def _heading(velocity: tuple[int, int]) -> str:
     dx, dy = velocity
-    ways = ["up" if dy < 0 else "down"] * bool(dy) + ["left" if dx < 0 else "right"] * bool(dx)
+    ways = []
+    if dy:
+        ways.append("up" if dy < 0 else "down")
+    if dx:
+        ways.append("left" if dx < 0 else "right")
     return " and ".join(ways)

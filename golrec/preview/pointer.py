@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from golrec.analysis.catalogue import Catalogue
 from golrec.analysis.findings import Kind
-from golrec.analysis.objects import Catalogue, Object
+from golrec.analysis.objects import Object
 from golrec.analysis.pieces import PieceFinder
 from golrec.analysis.species import Species
 from golrec.analysis.survey import WORK
@@ -98,7 +99,7 @@ class _Inspector:
         with suppress(InputError):  # the rule has no objects
             for each in self._objects(pattern, near, closely):
                 if each.bounds.contains(place) and (not state or _has(each.cells, place)):
-                    words += f" ({_name_or_kind(each.orbit.species, each.cells.population)})"
+                    words += f" ({_name_or_kind(each.species, each.cells.population)})"
                     break
         with suppress(InputError), collecting_notes([]):  # too many cells; notes are the load's
             for piece, cells in self._pieces().at(pattern) if state else ():

@@ -2,6 +2,8 @@
 
 import json
 import random
+import subprocess
+import sys
 from collections import Counter
 from itertools import islice
 from pathlib import Path
@@ -10,6 +12,7 @@ import pytest
 from helpers import oracle
 
 import golrec
+from golrec.analysis import catalogue
 from golrec.analysis.species import names
 from golrec.jobs import census as census_job
 
@@ -126,6 +129,39 @@ def test_a_gun_has_finished_gliders_and_active_cells():
     assert {each.velocity for each in gliders} == {(1, 1)}
 
 
+@pytest.mark.parametrize(
+    ("rule", "start"), [("Life", 135), ("Life", 132), ("Life", 222), ("B38/S23", 135)]
+)
+def test_a_census_does_not_depend_on_what_lies_far_away(rule, start, monkeypatch):
+    monkeypatch.setattr(census_job, "_GENERATIONS", 40)
+    far = ["blinker", "pond", "loaf", "boat", "tub", "beehive", "toad", "glider"]
+    place = [{"pattern": name, "at": (1000, 100 * n)} for n, name in enumerate(far)]
+    alone = golrec.census("r-pentomino", start=start, rule=rule)
+    both = golrec.census(golrec.load("r-pentomino", place=place, rule=rule), start=start)
+    near = [each for each in both.objects if each.bbox[0] < 500]
+    assert sorted(near, key=repr) == sorted(alone.objects, key=repr)
+
+
+def test_a_machine_is_one_object_with_its_ships():
+    place = [{"pattern": "gosper", "at": (0, 0)}, {"pattern": "eater", "at": (38, 24)}]
+    found = golrec.census(golrec.load("empty", place=place))
+    assert [(each.kind, each.period) for each in found.objects] == [("oscillator", 30)]
+
+
+def test_an_oscillator_is_whole_in_a_phase_that_looks_like_ash():
+    code = "xp11_xg8k8x33x8k8gzw121ow111111wo121z33xfy6fx33zw25ak8022222208ka52zy633"  # Achim's p11
+    for start in range(11):
+        assert counts(golrec.census(code, start=start)) == {code: 1}
+
+
+def test_many_cells_are_watched_in_patches_that_lose_no_object(monkeypatch):
+    monkeypatch.setattr(catalogue, "_MOST_WATCHED", 150)
+    names = ["tumbler", "loafer", "octagon", "figure-eight", "pentadecathlon", "copperhead"]
+    place = [{"pattern": name, "at": (27 * n, 0)} for n, name in enumerate(names * 2)]
+    found = golrec.census(golrec.load("empty", place=place), start=0)
+    assert (sorted(counts(found).values()), found.active) == ([2] * 6, 0)
+
+
 def test_an_object_across_the_edge_of_a_torus_is_one():
     for start in range(0, 40, 3):
         found = golrec.census("glider", size="10x10", edges="wrap", start=start)
@@ -160,3 +196,13 @@ def test_a_scenes_start_is_not_passed_over_in_silence(cli, command):
     name, *rest = command
     assert "--start 100" in cli(name, "a.toml", *rest).stderr
     assert cli(name, "a.toml", *rest, "--start", "100").stderr == ""
+
+
+def test_a_plain_export_imports_nothing_about_objects():
+    code = "import golrec, sys; golrec.export('gosper', 'a.gif'); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    loaded = {name.removeprefix("golrec.") for name in done.stdout.split()}
+    needed = {"classify", "extent", "findings", "loops", "populations", "survey", "watch"}
+    of_analysis = {name.split(".")[1] for name in loaded if name.startswith("analysis.")}
+    assert "survey" in of_analysis and of_analysis <= needed
+    assert loaded.isdisjoint({"director.targets", "director.legend"})

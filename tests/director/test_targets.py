@@ -1,6 +1,6 @@
 """Pieces and objects in scenes: their colours, what points at them, and generations by name."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import islice
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from helpers import oracle, player
 from helpers.decoders import cast_events, decode
 
 import golrec
-from golrec.analysis import events
+from golrec.analysis import catalogue, events
 from golrec.director import targets
 from golrec.render.band import Band, Legend
 from golrec.render.frames import Frame
@@ -174,6 +174,117 @@ def test_a_gun_still_loops(look):
     frames = list(golrec.frames("gosper", ticks=31, **view, **look))
     assert report.loop and report.frames == 30 and (frames[0] == frames[30]).all()
     assert len(decode("a.gif")) == 30
+
+
+def outline_of(frame):
+    """The edges of the red lines that are far longer than any row of cells, in cells."""
+    red = (frame == RED).all(axis=2)
+    rows = (red.sum(axis=1) > 25 * CELL).nonzero()[0]
+    columns = red[rows[0]].nonzero()[0]
+    return tuple(round(edge / CELL) for edge in (columns[0], rows[0], columns[-1], rows[-1]))
+
+
+@pytest.mark.parametrize(
+    "world", [{}, {"rule": "LifeHistory"}, {"size": "200x200", "edges": "wrap"}]
+)
+def test_a_guns_outline_holds_the_gun_and_stands_still(world):
+    place, mark = [{"pattern": "gosper", "name": "G"}], {"on": "G", "color": "red", "text": ""}
+    x, y = map(min, zip(*golrec.load("empty", place=place, **world).cells(), strict=True))
+    settings = {**MONO, "view": (x - 5, y - 5, 70, 50), "ticks": 200, "step": 13, **world}
+    (outline,) = set(map(outline_of, golrec.frames("empty", place=place, mark=[mark], **settings)))
+    # The gun is 36 by 9 cells, and the line is about a cell clear of it.
+    assert outline[:3] == (4, 4, 5 + 37) and 5 + 10 <= outline[3] <= 5 + 13
+
+
+def test_the_outline_of_a_wrecked_gun_holds_its_remains():
+    place = [{"pattern": "gosper", "name": "G"}, {"pattern": "r-pentomino", "at": (20, -8)}]
+    settings = {**MONO, "view": (-60, -60, 140, 120), "start": 300, "ticks": 1}
+    mark = {"on": "G", "color": "red", "text": ""}
+    (frame,) = golrec.frames("empty", place=place, mark=[mark], **settings)
+    own = oracle.after(cells(*place), 300) - oracle.after(cells(place[1]), 300)
+    top = min(y for _, y in own)
+    assert top < -20 and top - 2 <= outline_of(frame)[1] - 60 < top
+
+
+def test_a_marked_gun_loops_but_not_with_an_outline_that_grows():
+    place = [{"pattern": "gosper", "name": "G"}]
+    marked = {"place": place, "mark": [{"on": "G"}]}
+    report = golrec.export("empty", "a.gif", **marked)
+    view = {"view": report.view, "cell": report.cell, "start": report.start}
+    first, after = golrec.frames("empty", ticks=31, step=30, **view, **marked)
+    assert report.loop and (first == after).all()
+    # Its cells in this view repeat, while the box around it and a glider that leaves does not.
+    place = [{"pattern": "blinker", "name": "G"}, {"pattern": "glider", "name": "G", "at": (6, 30)}]
+    view = {"view": (-5, -5, 60, 15), "place": place, "ticks": 4}
+    assert golrec.export("empty", "a.gif", **view).loop
+    assert not golrec.export("empty", "a.gif", mark=[{"on": "G"}], **view).loop
+
+
+GUN_AND_EATER = [{"pattern": "gosper", "at": (0, 0)}, {"pattern": "eater", "at": (38, 24)}]
+
+
+def gliders_in(world):
+    """The cells of the islands that fly down and right for four generations, by the oracle."""
+    found, later = set(), run(world, 5)
+    for x, y in world:
+        for left in range(x - 2, x + 1):
+            near = oracle.within(world, (left - 1, y - 1, 5, 5))
+            alone = run(near, 5)
+            flies = len(near) == 5 and alone[4] == oracle.moved(near, 1, 1)
+            inside = near == oracle.within(world, (left, y, 3, 3))
+            if flies and inside and all(map(set.issubset, map(set, alone), later)):
+                found |= near
+    return found
+
+
+@pytest.mark.parametrize("rule", ["Life", "B38/S23"])
+def test_ships_in_flight_within_a_machine_have_their_own_colour(rule):
+    view = (0, 0, 44, 30)
+    settings = {**MONO, "view": view, "start": 60, "ticks": 30, "rule": rule}
+    frames = golrec.frames("empty", place=GUN_AND_EATER, objects=True, **settings)
+    for frame, world in zip(frames, run(cells(*GUN_AND_EATER), 90)[60:], strict=True):
+        shown, gliders = by_color(frame, view), gliders_in(world)
+        assert WHITE not in shown and sorted(shown.values(), key=len) == [gliders, world - gliders]
+
+
+@pytest.mark.parametrize("on", ["glider", "spaceship", "eater", "oscillator", (31, 17)])
+def test_a_mark_finds_the_parts_of_a_machine(on):
+    view, world = (-2, -2, 48, 34), oracle.after(cells(*GUN_AND_EATER), 60)
+    settings = {**MONO, "view": view, "start": 60, "ticks": 1}
+    mark = {"on": on, "color": "red", "text": ""}
+    (frame,) = golrec.frames("empty", place=GUN_AND_EATER, mark=[mark], **settings)
+    wanted = {
+        "eater": cells(GUN_AND_EATER[1]),
+        "oscillator": world,
+        (31, 17): {(x, y) for x, y in gliders_in(world) if y > 14},
+    }
+    assert by_color(frame, view)[RED] & world == wanted.get(on, gliders_in(world)) != set()
+
+
+def test_a_ship_within_a_machine_is_learnt_though_it_is_not_common(monkeypatch):
+    monkeypatch.setattr(catalogue, "_COMMONEST", 0)
+    code = golrec.census(golrec.load("empty", place=GUN_AND_EATER)).objects[0].apgcode
+    golrec.export(code, "a.cast", mark=[{"on": code}], objects=True, margin=30)
+    assert "2 gliders" in "".join(text for *_, text in cast_events(Path("a.cast"))[1])
+
+
+@pytest.mark.parametrize("kept", [0, 100_000])
+def test_the_legend_of_each_frame_has_the_counts_of_its_census(kept, monkeypatch):
+    monkeypatch.setattr(targets, "_MOST_KEPT_CELLS", kept)
+    monkeypatch.setattr(targets, "_SIGHTINGS", 2)
+    legends, draw = {}, Band.legend_shapes
+
+    def watched(band, frame, *corner):
+        if frame:
+            legends[frame.moment.generation] = {each.words for each in frame.moment.legend} - {""}
+        return draw(band, frame, *corner)
+
+    monkeypatch.setattr(Band, "legend_shapes", watched)
+    list(golrec.frames("pi-heptomino", start=50, ticks=80, step=1, objects=True, status=True))
+    for generation in (60, 114, 120):
+        names = Counter(o.name for o in golrec.census("pi-heptomino", start=generation).objects)
+        shown = {words.removesuffix("s") for words in legends[generation]}
+        assert shown == {f"{count} {name}" for name, count in names.items()} != set()
 
 
 def test_panels_share_the_colours_of_species():
