@@ -58,20 +58,6 @@ class Board(NamedTuple):
         images = [Cells(xs, ys, rim.states) for xs, ys in self._images(local.xs, local.ys)]
         return Cells.joined(images).moved(box.x, box.y).within(box.grown(depth))
 
-    def seen_at(self, xs: Ints, ys: Ints, across: int, down: int) -> tuple[Ints, Ints]:
-        """Return the cells whose `ghosts` are at these places, in that direction from the board."""
-        if self.on_sides:
-            turned = Board(self.kind, self.height, self.width, self.shift)
-            return turned.seen_at(ys, xs, down, across)[::-1]
-        box = self.box
-        xs, ys = xs - box.x - across * self.width, ys - box.y - down * self.height
-        if self.kind == "S" and not (across and down):
-            across, down = down, across
-        elif self.kind == "T":
-            down = -down
-        xs, ys = self._seen_across(xs, ys, across, down)
-        return xs + box.x, ys + box.y
-
     def folded(self, cells: Cells) -> Cells:
         """Return the cells of the board that these are images of, however far outside they lie."""
         if self.kind == "P":
@@ -82,8 +68,22 @@ class Board(NamedTuple):
         for _ in range(2):  # a twist or a shift may carry a cell over the other pair of edges
             for across, down in ((1, 0), (0, 1)):
                 while (out := xs >= box.right if across else ys >= box.bottom).any():
-                    xs[out], ys[out] = self.seen_at(xs[out], ys[out], across, down)
+                    xs[out], ys[out] = self._seen_at(xs[out], ys[out], across, down)
         return Cells(xs, ys, cells.states)
+
+    def _seen_at(self, xs: Ints, ys: Ints, across: int, down: int) -> tuple[Ints, Ints]:
+        """Return the cells whose `ghosts` are at these places, right of the board or below it."""
+        if self.on_sides:
+            turned = Board(self.kind, self.height, self.width, self.shift)
+            return turned._seen_at(ys, xs, down, across)[::-1]
+        box = self.box
+        xs, ys = xs - box.x - across * self.width, ys - box.y - down * self.height
+        if self.kind == "S":
+            across, down = down, across
+        elif self.kind == "T":
+            down = -down
+        xs, ys = self._seen_across(xs, ys, across, down)
+        return xs + box.x, ys + box.y
 
     def _within_a_lap(self, places: Ints, edge: int, side: int) -> Ints:
         """Return coordinates without the whole laps after which the board's copies repeat."""

@@ -300,10 +300,9 @@ class _OverlaidWorld(World):
         np.add.at(counts, self._died.within(box).dots(box, zoom), -1)
         return counts
 
-    def _cells_in(self, box: Box) -> Cells:
-        return Cells.joined(
-            [super()._cells_in(box).without(self._overlay), self._overlay.within(box)]
-        )
+    def cells_in(self, box: Box) -> Cells:
+        beneath = super().cells_in(box).without(self._overlay)
+        return Cells.joined([beneath, self._overlay.within(box)])
 
     def pattern(self) -> Pattern:
         return _edited_pattern(super().pattern(), Edit(lambda: self._overlay))

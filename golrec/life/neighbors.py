@@ -4,11 +4,12 @@ from itertools import product
 
 import numpy as np
 
+from golrec.life.cells import Cells
 from golrec.life.rules.larger_than_life import LargerThanLife
 from golrec.life.rules.lifelike import LifeLike
 from golrec.life.rules.lookup import LookupRule
 from golrec.life.world import World
-from golrec.util.arrays import Array, Bytes, Ints, reframed
+from golrec.util.arrays import Array, Bytes, reframed
 from golrec.util.geometry import Box
 
 
@@ -57,26 +58,9 @@ def _with_surroundings(world: World, box: Box) -> Bytes:
     depth, board = world.rule.reach, world.board
     outer = box.grown(depth)
     grid = world.window(outer)
-    if not board or board.kind == "P":
+    if not board or board.kind == "P" or board.box.contains(outer):
         return grid
-    grid, needed = grid.copy(), outer.intersection(board.box.grown(depth))
-    for across, down in product((-1, 0, 1), repeat=2):
-        copy = board.box.moved(across * board.box.width, down * board.box.height)
-        part = needed.intersection(copy)
-        if (across or down) and part.area:
-            ys, xs = np.mgrid[part.y : part.bottom, part.x : part.right]
-            grid[ys - outer.y, xs - outer.x] = _states_at(
-                world, *board.seen_at(xs, ys, across, down)
-            )
-    return grid
-
-
-def _states_at(world: World, xs: Ints, ys: Ints) -> Bytes:
-    states = np.zeros(xs.shape, np.uint8)
-    # A shifted edge shows both ends of a side at once, so each quarter of the board is read alone.
-    for across, down in product((xs < 0, xs >= 0), (ys < 0, ys >= 0)):
-        if (here := across & down).any():
-            x, y = xs[here], ys[here]
-            box = Box.from_edges(int(x.min()), int(y.min()), int(x.max()) + 1, int(y.max()) + 1)
-            states[here] = world.window(box)[y - box.y, x - box.x]
-    return states
+    x, y, width, height = board.box
+    rims = [Box(x, top, width, depth) for top in (y, y + height - depth)]
+    rims += [Box(left, y, depth, height) for left in (x, x + width - depth)]
+    return grid | board.ghosts(Cells.joined([*map(world.cells_in, rims)]), depth).to_grid(outer)

@@ -136,12 +136,12 @@ class World:
 
     def highest(self, box: Box, zoom: int, ranks: Bytes) -> Bytes:
         """Return the highest rank among the cells of each square. `ranks` is indexed by state."""
-        cells, dots = self._cells_in(box), np.zeros(box.area // zoom**2, np.uint8)
+        cells, dots = self.cells_in(box), np.zeros(box.area // zoom**2, np.uint8)
         rows, columns = cells.dots(box, zoom)
         np.maximum.at(dots, rows * (box.width // zoom) + columns, ranks.take(cells.states))
         return dots.reshape(box.height // zoom, -1)
 
-    def _cells_in(self, box: Box) -> Cells:
+    def cells_in(self, box: Box) -> Cells:
         return self._engine.cells_in(box)
 
     def fingerprint(self, box: Box) -> int:

@@ -45,6 +45,7 @@ class Engine(Protocol):
 
     def density(self, box: Box, zoom: int) -> Array:
         """Return the population of each `zoom` x `zoom` square of `box`, which they must fill."""
+        return self.cells_in(box).density(box, zoom)
 
     def fingerprint(self, box: Box) -> int:
         """Return a number that is equal whenever this engine has equal cells in `box`."""

@@ -64,9 +64,7 @@ class ByteEngine(Engine):
         tiles.add(keys_of(local, core))
         if self._inside and self._fills_board:
             self._check_size(self._inside.area)
-            whole = self._inside.snapped(core)
-            ys, xs = np.mgrid[whole.y : whole.bottom : core, whole.x : whole.right : core]
-            tiles.add(keys_of(Cells.alive(xs.ravel(), ys.ravel()), core))
+            tiles.add(tiling.keys_covering(self._inside, core))
         tiles.states[tiles.places(local)] = local.states
         self._reader = ByteReader(tiles, self._inside, rule, self._spend)
         self._stepped_at = self._exchanged_at = 0  # on the tiles' clock
@@ -241,10 +239,6 @@ class ByteEngine(Engine):
 
     def window(self, box: Box) -> Bytes:
         return self._current_reader().window(self._local(box))
-
-    def density(self, box: Box, zoom: int) -> Array:
-        reader, local = self._current_reader(), self._local(box)
-        return reader.cells(local).density(local, zoom)
 
     def cells_in(self, box: Box) -> Cells:
         return self._current_reader().cells(self._local(box)).moved(self._x, self._y)

@@ -135,6 +135,9 @@ class Tiles(Engine):
     def snapshot(self) -> Cells:
         return self._cores.unpack().moved(self._x, self._y)
 
+    def cells_in(self, box: Box) -> Cells:
+        return self._cores.within(self._local(box)).unpack().moved(self._x, self._y)
+
     def window(self, box: Box) -> Bytes:
         return self._cores.grid(self._local(box))
 
@@ -169,16 +172,12 @@ def _step_tiles(
         layers, inside = list(flat), None if walls is None else walls[batch].ravel()
         # Each generation loses a word at both ends, which is only halo.
         for lost in range(1, generations + 1):
-            layers = next_layers(rule, layers, _rows_of_words)
+            layers = next_layers(rule, layers, lambda words: (words[:-2], words[1:-1], words[2:]))
             if inside is not None:
                 layers[0] = layers[0] & inside[lost:-lost]
         for target, layer in zip(flat, layers, strict=True):
             target[generations:-generations] = layer
         tiles[:, batch] = some
-
-
-def _rows_of_words(words: Words) -> tuple[Words, Words, Words]:
-    return words[:-2], words[1:-1], words[2:]
 
 
 def _step_in_c(

@@ -52,10 +52,10 @@ def corners(keys: Ints, core: int = CORE) -> tuple[Ints, Ints]:
     return (keys - rows * ROW_STEP) * core, rows * core
 
 
-def keys_covering(box: Box) -> Ints:
-    whole = box.snapped(CORE)
-    rows = np.arange(whole.y // CORE, whole.bottom // CORE, dtype=np.int64)
-    columns = np.arange(whole.x // CORE, whole.right // CORE)
+def keys_covering(box: Box, core: int = CORE) -> Ints:
+    whole = box.snapped(core)
+    rows = np.arange(whole.y // core, whole.bottom // core, dtype=np.int64)
+    columns = np.arange(whole.x // core, whole.right // core)
     keys: Ints = np.add.outer(rows * ROW_STEP, columns).ravel()
     return keys
 

@@ -21,7 +21,6 @@ from golrec.life.rules.rule import CENTER, HEXAGONAL, Colors
 from golrec.util.arrays import Array, Bytes, Words
 
 _MOST_LISTED = 16_000_000  # neighbourhoods; up to here, a flat list of outcomes saves the walk
-_SHORT_LIST, _MISSES_BEFORE_ALL = 300_000, 50  # it is then cheaper to fill the list at once
 _MOST_DIAGRAM_BYTES = 100_000_000  # past this it is forgotten, and worked out again as needed
 _UNKNOWN = 255  # 0 less 1; no listed rule has so many states
 _SAMPLE = 5000  # of more cells with unknown outcomes, so many are learnt first; most are alike
@@ -124,7 +123,6 @@ class _Diagram:
         self.places = [divmod(9 - bit.bit_length(), 3) for bit in transitions.inputs]  # y, x
         count = self._states ** len(self.places)
         self._listed = np.zeros(count if count <= _MOST_LISTED else 0, np.uint8)
-        self._misses = 0
         self._code_type = np.min_scalar_type(count - 1)
         # A neighbourhood's place in the list has its states as digits, in reading order.
         self._ranks = [sorted(self.places).index(place) for place in self.places]
@@ -200,18 +198,12 @@ class _Diagram:
         found: Bytes = self._listed.take(codes)
         if np.count_nonzero(found) < len(found):
             unknown = (found == 0).nonzero()[0]
-            codes, self._misses = codes.take(unknown), self._misses + 1
-            shape = [self._states] * len(self.places)
-            if self._misses == _MISSES_BEFORE_ALL and len(self._listed) <= _SHORT_LIST:
-                self._listed[:] = self._list(np.indices(shape, sparse=True))
-            else:
-                self._listed[codes] = self._list(np.unravel_index(codes, shape))
+            codes = codes.take(unknown)
+            digits = np.unravel_index(codes, [self._states] * len(self.places))
+            self._listed[codes] = self._walk([digits[rank] for rank in self._ranks]) + 1
             found[unknown] = self._listed.take(codes)
         found -= 1
         return found
-
-    def _list(self, digits: Sequence[Array]) -> Bytes:
-        return self._walk([digits[rank] for rank in self._ranks]).ravel() + 1
 
     def _walk(self, inputs: Sequence[Array] | Array) -> Bytes:
         if self._bytes > _MOST_DIAGRAM_BYTES:
