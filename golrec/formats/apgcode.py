@@ -30,8 +30,8 @@ def read(text: str) -> Document:
             x, top = 0, top + _STRIP
         elif token == "y":
             raise InputError(f"the apgcode {excerpt(text)} ends in the middle of a gap")
-        elif token[0] in "wxy":
-            x += {"w": 2, "x": 3}.get(token) or 4 + int(token[1], 36)
+        elif token in _GAPS:
+            x += _GAPS.index(token)
         else:
             rows = [top + row for row in range(_STRIP) if int(token, 32) >> row & 1]
             xs += [x] * len(rows)
@@ -45,7 +45,8 @@ def read(text: str) -> Document:
 def digits_of(cells: Cells) -> str:
     """Return what follows the underscore in an apgcode, for these cells as they lie."""
     cells = cells.placed_at(0, 0)
-    _, _, width, height = cells.bounds() or (0, 0, 0, 0)
+    box = cells.bounds()
+    width, height = box.size if box else (0, 0)
     strips = np.zeros((ceil_div(height, _STRIP), width), np.int64)
     np.add.at(strips, (cells.ys // _STRIP, cells.xs), 1 << cells.ys % _STRIP)
     rows = ("".join(_DIGITS[column] for column in strip).rstrip("0") for strip in strips.tolist())

@@ -17,6 +17,7 @@ _NO_PATTERN = re.compile(
 )
 _NOT_TEXT = re.compile(r"(?i).*\.(png|gif|bmp|jpe?g|gz)")
 _OF_OFFICE_FILES = ("[Content_Types].xml", "mimetype")
+_HAS_PASSWORD = 1  # among a file's flags
 _MOST_NAMED = 8
 # A file whose name says nothing is told by its start. Few are, so that any archive opens quickly.
 _START_BYTES = 8192
@@ -69,7 +70,7 @@ def _unpacked(
 
 
 def _is_readable(file: zipfile.ZipInfo) -> bool:
-    return file.compress_type in _METHODS and not file.flag_bits & 1
+    return file.compress_type in _METHODS and not file.flag_bits & _HAS_PASSWORD
 
 
 def _rule_files(archive: zipfile.ZipFile, names: list[str], home: PurePosixPath) -> dict[str, str]:
@@ -87,11 +88,8 @@ def _only_pattern(names: list[str], holds_pattern: Callable[[str], bool]) -> str
     if any(name in names for name in _OF_OFFICE_FILES):
         raise InputError("this is a spreadsheet or a document; save the sheet as CSV")
     named = [*filter(_PATTERN.fullmatch, names)]
-    others = [
-        name
-        for name in names
-        if not any(k.fullmatch(name) for k in (_PATTERN, _SCRIPT, _NO_PATTERN))
-    ]
+    known = (_PATTERN, _SCRIPT, _NO_PATTERN)
+    others = [name for name in names if not any(kind.fullmatch(name) for kind in known)]
     texts = [name for name in others if not _NOT_TEXT.fullmatch(name)]
     likely = [*filter(holds_pattern, texts[:_MOST_PEEKED]), *texts[_MOST_PEEKED:]]
     patterns = named or [*likely, *filter(_NOT_TEXT.fullmatch, others)] or others

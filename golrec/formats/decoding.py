@@ -6,8 +6,6 @@ import re
 import zlib
 from typing import IO
 
-from charset_normalizer import from_bytes
-
 from golrec.util import limits
 from golrec.util.errors import InputError
 
@@ -33,6 +31,8 @@ def unzipped(data: bytes) -> bytes:
 
 
 def decoded(data: bytes) -> str:
+    from charset_normalizer import from_bytes  # a built-in pattern starts without it
+
     # A drawing is not prose: judged by how it reads, a small grid passes for Chinese. So the
     # sample is one byte, and the first encoding that fits the whole file is taken.
     matches = from_bytes(

@@ -80,6 +80,13 @@ class Document(NamedTuple):
             ),
         )
 
+    def with_titles(self, titles: list[str], remarks: list[str]) -> Document:
+        """Return it with these lines as comments. If it has no name, the first title is one."""
+        remarked = self.with_remarks([*titles, *remarks])
+        if titles and not remarked.credits.name and ":" not in titles[0]:
+            return self.with_remarks([f"Name: {titles[0]}", *titles[1:], *remarks])
+        return remarked
+
     def _lacks(self, label: str, value: str) -> bool:
         if label == "generation":
             return not self.generation and value.isascii() and value.isdigit()

@@ -85,7 +85,8 @@ def read_words(words: str, font_file: str | None, columns: int | None, invert: b
     limits.check(
         width * height * len(lines), limits.GRID_CELLS, "pixels of text", "use fewer words"
     )
-    inked = _inked(font, lines, size, width, margin=size // 4 * invert)  # around dead letters
+    margin = size // 4 if invert else 0  # dead letters need live cells around them
+    inked = _inked(font, lines, size, width, margin)
     columns = columns or max(1, round(inked.shape[1] / _OVERSAMPLING))
     cells = cells_from_coverage(inked, columns, invert)
     return Document("text", cells, credits=Credits(" ".join(filter(None, lines))))
@@ -118,9 +119,8 @@ def _from_array(array: Array) -> Document:
         raise InputError(f"an array must be 2-D and numeric, not {array.ndim}-D of {array.dtype}")
     if not ((array >= 0) & (array <= 255) & (array == np.floor(array))).all():
         raise InputError("an array must hold whole states from 0 to 255; try `array != 0`")
-    return Document(
-        "array", Cells.from_grid(array), grid=extent(array) if array.max(initial=0) <= 1 else None
-    )
+    has_two_states = array.max(initial=0) <= 1
+    return Document("array", Cells.from_grid(array), grid=extent(array) if has_two_states else None)
 
 
 def _from_lists(rows: list[Any]) -> Document:

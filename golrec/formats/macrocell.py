@@ -54,7 +54,7 @@ def read(text: str) -> Document:
                 nodes.append(_read_node(line, number, nodes, 1))
             else:
                 level, *children = _read_node(line, number, squares, _ROWS_LEVEL + 1)
-                quarters = [child and squares[child - 1][1] for child in children]
+                quarters = [squares[child - 1][1] if child else 0 for child in children]
                 if level > LEAF_LEVEL:
                     squares.append((level, len(levels[level])))
                     levels[level].append(quarters)
@@ -115,7 +115,8 @@ def _quarters_of_bits(level: int, bits: int) -> list[int]:
 def write(document: Document) -> str:
     body, rule = document.body, document.known_rule
     header = ["[M2] (golrec)", f"#R {document.rule}"]
-    header += [f"#G {document.generation}"] if document.generation else []
+    if document.generation:
+        header.append(f"#G {document.generation}")
     header += [f"#C {r}".rstrip() for r in document.remarks(with_rule=False, with_generation=False)]
     if rule and not (isinstance(rule, LifeLike) and rule.states == 2):
         from golrec.life.rules.larger_than_life import LargerThanLife  # Life starts without it
@@ -142,7 +143,7 @@ def write(document: Document) -> str:
                 parts = (number(level - 1, quarter) for quarter in quarters(level, square))
                 line = " ".join(map(str, (level, *parts)))
             numbers[level, square] = lines.setdefault(line, len(lines) + 1)
-        return square and numbers[level, square]
+        return numbers[level, square] if square else 0
 
     number(tree.level, tree.root)
     return "\n".join([*header, *lines]) + "\n"
@@ -166,7 +167,8 @@ def _cells_of_nodes(nodes: list[tuple[int, ...]]) -> Cells:
     """Return the cells of a tree whose last node is its root."""
     populations = [0]
     for level, *quarters in nodes:
-        populations.append(sum(populations[q] if level > 1 else q > 0 for q in quarters))
+        parts = [populations[quarter] if level > 1 else min(quarter, 1) for quarter in quarters]
+        populations.append(sum(parts))
     limits.check(populations[-1], limits.LIVE_CELLS, "cells in a multi-state macrocell file")
     top = nodes[-1][0]
     limits.check(top, _DEEPEST_WITH_STATES, "levels in a multi-state macrocell file")

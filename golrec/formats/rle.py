@@ -26,10 +26,6 @@ _AFTER_SIZE = re.compile(r"[\s,]*+(?:[a-qs-z]\w*+ *+= *+-?\d++[\s,]*+)*+(?:rule 
 _COMMENT = re.compile(r"^[ \t]*+#(.*)$", re.MULTILINE)
 _BARE_BODY = re.compile(r"\s*+(?=[^!$]*+[!$]|[bo\d\s]*+\Z)[0-9$\s]*+[bo][0-9bo$\s]*+(?:!|\Z)")
 _RUN_ON_BODY = re.compile(r" (?=[0-9bo.A-X]*+[$!])")  # on the header's line
-_IN_PROSE = re.compile(
-    r"^[ \t]*+[#!].*|(?<![^\s:\"(`])(x *+= *+\d++, *+y *+= *+\d|[0-9bo][0-9bo\n]*+\$[0-9bo$\s]*+!)",
-    re.M,
-)
 _SECOND_BODY = re.compile(r"^[0-9bo$]*+(?<=[bo$])!|^[0-9bo]++\$[0-9bo$\n]*+!", re.MULTILINE)
 _RULE_FILE = re.compile(r"^[ \t]*+@RULE[ \t]++(\S++)", re.MULTILINE)
 _MOST_RULE_FILES = 20
@@ -37,21 +33,11 @@ _LINE_WIDTH = 70
 
 
 def recognizes(text: str) -> bool:
-    if _HEADER.search(text):
+    if _header(text):
         return True
-    bare = _COMMENT.sub("", text)
+    bare = _COMMENT.sub("", text) if "#" in text else text
     # No count begins with 0, so a grid of 0 and o has none.
     return bool(_BARE_BODY.match(bare) and re.search(r"[!$]|(?<!\d)[1-9]\d*+[bo]|bo|ob", bare))
-
-
-def in_prose(text: str) -> str | None:
-    """Return the text from where an RLE begins amid words. Lines keep their numbers."""
-    found = next((found for found in _IN_PROSE.finditer(text) if found[1]), None)
-    above = text[: found.start()] if found else ""
-    if not found or re.search(r"[bo]\$|\b(?:[xy]|rule) *=", _COMMENT.sub("", above)):
-        return None  # a header, or the start of a body, is never dropped for a mistake in it
-    lines = re.sub(r"(?im)^rule: *", "#r ", above).split("\n")[:-1]
-    return "".join(f"{line}\n" if line[:1] == "#" else "\n" for line in lines) + text[len(above) :]
 
 
 def read(text: str) -> Document:
@@ -75,8 +61,7 @@ def above_header(text: str) -> str:
 
 def _header(text: str) -> re.Match[str] | None:
     """Return the first pattern's header, if it has one, without a body that is on its line."""
-    header = _HEADER.search(text)
-    if not header:
+    if "=" not in text or not (header := _HEADER.search(text)):  # the first is found much sooner
         return None
     earlier = _BARE_BODY.match(_COMMENT.sub("", text[: header.start()]))
     if earlier and earlier[0].endswith("!"):
@@ -97,7 +82,7 @@ def _read_pattern(text: str) -> Document:
     body, finished, after = uncommented.partition("!")
     first_line = text.count("\n", 0, start) + 1
     document, position = _from_comments(remarks)
-    cells = read_runs(body, first_line, *position or ())
+    cells = read_runs(body, first_line, *(position or (0, 0)))
     if not finished and not cells.population:
         raise InputError("the file has an RLE header but no cells after it")
     if not finished and header:
@@ -152,12 +137,11 @@ def write(document: Document) -> str:
     warn_if_golly_wraps(cells, ".rle")
     credits = document.credits
     lines = []
-    if box[:2] != (0, 0) or document.generation or ":" in document.rule:
+    if box.corner != (0, 0) or document.generation or ":" in document.rule:
         generation = f" Gen={document.generation}" if document.generation else ""
         lines.append(f"#CXRLE Pos={box.x},{box.y}{generation}")
-    lines += [
-        f"#{tag} {words}" for tag, words in (("N", credits.name), ("O", credits.author)) if words
-    ]
+    tagged = {"#N": credits.name, "#O": credits.author}
+    lines += [f"{tag} {words}" for tag, words in tagged.items() if words]
     lines += [f"#C {comment}".rstrip() for comment in credits.comments]
     lines.append(f"x = {box.width}, y = {box.height}, rule = {document.rule}")
     body = _write_runs(cells.moved(-box.x, -box.y))
@@ -294,7 +278,9 @@ def _write_runs(cells: Cells) -> str:
 
 
 def _run(count: int, symbol: str) -> str:
-    return f"{count}{symbol}" if count > 1 else symbol * count
+    if count == 0:
+        return ""
+    return f"{count}{symbol}" if count > 1 else symbol
 
 
 def _state_letters(state: int) -> str:

@@ -95,6 +95,8 @@ def is_literal(text: str) -> bool:
 
 def _read(text: str, path: Path | None, options: WorldOptions, font: str | None) -> Document:
     scaling = options.columns, options.invert
+    if path and path in built_in().values():  # its encoding need not be detected
+        return _unscaled(formats.read_text(path.read_text(encoding="utf-8")), options)
     try:
         if path:
             with path.open("rb") as file:

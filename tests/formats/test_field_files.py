@@ -118,6 +118,17 @@ CLEAR = [
     "# row 0\n1 0\n# row 1\n2 1\n# row 2\n0 2\n1 2\n2 2\n",
     f"# Generation 0\n{PAIRS}# Generation 1\n",
     "(1, 0)\n[(2, 1), (0, 2), (1, 2), (2, 2)]",
+    "let g = vec![vec![0, 1, 0], vec![0, 0, 1], vec![1, 1, 1]];",
+    f"cell = (x, y)\ngrid = [[]]\nstart = {CELLS}\n",
+    "/* int g[1][2] = {{7, 7}}; */\nint g[H][W] = {{0, 1, 0}, /* ! */ {0, 0, 1}, {1, 1, 1},};",
+    "{" + each("{{.x = {}, .y = {}}},") + "}",
+    "[" + each("{{x: +{}, 'y': 0x{}, state: 'alive'}},") + "]",
+    "[" + each("new Point({}, {}),") + "]",
+    "g = [[DEAD, ALIVE, DEAD], [DEAD, DEAD, ALIVE], [ALIVE, ALIVE, ALIVE]]",
+    json.dumps({"rows": ["⬜⬛⬜", "⬜⬜⬛", "⬛⬛⬛"]}),
+    f"Glider\n======\n5\n{PAIRS}",
+    "size = (9, 9)\n# y x\n" + each("{1} {0}"),
+    "y,x\n" + each("{1},{0}") * 100,
 ]
 
 DOUBTFUL = {
@@ -156,6 +167,7 @@ DOUBTFUL = {
     "20 20\n1 0 2 1 0 2 1 2 2 2": "line 1 is taken for a size",
     "1 0 2 1\n0 2 1 2\n2 2\n": "read as one row of x, y",
     "1, 0, 2, 1, 0,\n2, 1, 2, 2, 2\n": "read as one row of x, y",
+    "3 3\n" + ",1,\n,,1\n1,1,1\n\n" * 2: "second pattern, from line 6",
     "0O.\n..O\nOOO\n": "0 is read as dead",
 }
 
@@ -197,6 +209,12 @@ REFUSED = {
     '{"size": [20, 20], "speed": 3}': "holds no list",
     f'{{"old": {CELLS}, "cells": [[1, 0], [2': "cut short",
     '[{"x": 1, "y": 2, "age": 0}]': "column 'age'",
+    '{"cells": [[1, 0], [], [3, 3]]}': "item 2 on line 1 is not a pair",
+    "rows = ['.#.',\n- '..#', '###']": "item 2 on line 2 is not a row",
+    '{"grid": ["a name", ".#.", "..#", "###"]}': "item 1 on line 1 is not a row",
+    "cells = [{x: 1, y: 0}, {x: f, y: 1}]": "item 2 on line 1 is not a cell",
+    "1.0 0.0\n2.0 1.0\n0.0 2.0 1.0 2.0\n": "line 3 is not a pair",
+    f"{PAIRS * 100}\n7 x\n": "line 502 is not a pair",
 }
 
 
@@ -240,6 +258,7 @@ def test_a_bad_line_is_still_an_error(text, cause):
         ('{"width":5,"height":5,"alive":[0,1,2,3]}', 2, "read as x, y, x, y"),
         ('{"cells":[[0,0,1],[1,0,1],[0,1,1],[1,1,0]]}', 7, "if they are x, y, state"),
         ("0,0,1,0,0,1,1,1", 4, "the one row is read as a grid"),
+        (f"40 40\nx,y\n{PAIRS}", 6, "line 1 is read as a cell, but may be a size"),
         (f"{PAIRS}-1 -1\n", 6, "if it marks the end"),
         ("100\n1111\n1111\n", 9, "line 1 is read as cells"),
         ("100\n01\n0011\n1111\n", 8, "line 1 is read as cells"),
@@ -271,6 +290,38 @@ def test_the_rule_and_name_beside_a_value_are_kept():
 def test_a_rule_is_read_as_a_save_spells_it(rule):
     text = f'{{{rule}, "grid": {ROWS}}}'
     assert read(text) == (GLIDER, "") and formats.read_text(text).rule == "B36/S23"
+
+
+def test_strings_are_read_with_their_escapes():
+    name = 'René\'s "ship"'
+    for spelled in (json.dumps, repr):
+        assert formats.read_text(spelled({"name": name, "grid": GRID})).credits.name == name
+
+
+def test_a_matrix_of_states_is_read_among_other_values():
+    text = json.dumps({"rule": "WireWorld", "grid": [[2, 1, 3, 3], [0, 0, 0, 3]]})
+    assert formats.read_text(text).body.states.tolist() == [2, 1, 3, 3, 3]
+
+
+def test_the_rule_of_a_second_pattern_is_not_the_first_ones():
+    with pytest.warns(match="second pattern"):
+        assert formats.read_text(f"# one\n{PAIRS}# Rule: Seeds\n{PAIRS}").rule == ""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[" * 20_000 + "]" * 20_000,
+        '{"a":' * 20_000 + "1" + "}" * 20_000,
+        "cells = [{x: " + "-" * 9_000 + "1, y: 2}]",
+        "cells = [{x: " + "1+" * 4_000 + "1, y: 2}]",
+        '{"cells": [[' + "9" * 20_000 + ", 1]]}",
+    ],
+    ids=["lists", "objects", "signs", "a sum", "digits"],
+)
+def test_what_would_exhaust_a_parser_is_refused(text):
+    with pytest.raises(GolrecError):
+        read(text)
 
 
 boards = st.integers(3, 12).flatmap(

@@ -4,6 +4,8 @@ The oracle runs the generations that show it. Only the long way there is left to
 """
 
 import re
+import subprocess
+import sys
 from itertools import islice
 
 import pytest
@@ -64,3 +66,11 @@ def test_the_description_is_true(name):
         front = sorted(before, key=lambda cell: cell[0] * dx + cell[1] * dy)[-40:]
         assert oracle.moved(front, dx, dy) <= oracle.after(before, number)
         assert description.findings.period == number
+
+
+def test_a_built_in_pattern_imports_no_reader_but_its_own():
+    code = "import golrec, sys; golrec.load('gosper'); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    imported = {name.removeprefix("golrec.formats.") for name in done.stdout.split()}
+    spared = "archive dblife lif macrocell mcell picture informal.pipeline charset_normalizer"
+    assert "informal.coordinates" in imported and imported.isdisjoint(spared.split())

@@ -1,262 +1,162 @@
-"""Patterns drawn in text, such as .cells files and 0/1 matrices."""
+"""Grids of live and dead cells drawn in text, such as .cells files and matrices of 0 and 1."""
 
 import re
 from collections import Counter
-from itertools import groupby, pairwise, takewhile
-from math import prod
+from itertools import groupby
 
 from golrec.formats.document import Document
-from golrec.formats.informal.prose import (
-    SAMPLE,
-    SIZE_LINES,
-    ends_pattern,
-    separates_patterns,
-    sizes_in,
-    warn_of_second_pattern,
-)
-from golrec.formats.informal.rows import (
-    ALIVE,
-    DEAD,
-    RULED,
-    SAMPLE_LINES,
-    Line,
-    as_row,
-    bad_row,
-    is_comment,
-    is_prose,
-    lines_of,
-    plain_rows,
-    split_lines,
-)
+from golrec.formats.informal import extent, rows
+from golrec.formats.informal.lines import SAMPLE_LINES, Line, Role
+from golrec.formats.informal.rows import ALIVE, DEAD, RULED
 from golrec.formats.plaintext import cells_drawn_in
-from golrec.formats.text import BadLine
+from golrec.formats.text import BadLine, warn_of_second_pattern
 from golrec.util.errors import InputError, warn
 from golrec.util.geometry import Box
 
-_SMALLEST_BOARD = 3  # rows; lower blocks with blank lines between them are parts of one drawing
-_HAS_CELL = re.compile(f"[{re.escape(ALIVE)}0]")
+_MOST_TITLES = 4  # with more lines of prose, a row like `*****` only rules them off
+_PAIR = re.compile(r" *+-?[01][01.]*(?: +|,)-?[01][01.]*,*")
+_SEPARATED_DIGITS = re.compile(r" *+[01](?:(?:,| ++)[01])*+,*+")
 
 
 def recognizes(text: str) -> bool:
-    """Whether most of the first lines, prose aside, are rows of a drawing and not pairs."""
-    lines = [line.strip() for line in split_lines(text[:SAMPLE])]
-    lines = [line for line in lines if line.strip(",;\t") and not is_comment(line)]
-    prose = {line for line in lines[: 10 * SAMPLE_LINES] if is_prose(line)}
-    lines = [line for line in lines if line not in prose][:SAMPLE_LINES]
-    # Sizes may stand above either kind, so they say nothing, unless they are all there is.
-    lines = lines[len(list(takewhile(_is_clearly_sizes, lines[:SIZE_LINES]))) :] or lines
-    rows = [row for row in map(as_row, lines) if row is not None]
-    drawn = [row for row in rows if not _could_be_a_pair(row)]
-    if not drawn:
+    """Whether most of the first lines, prose and sizes aside, are rows of marks and not pairs."""
+    lines = _lines(rows.first_lines(text))
+    titles = sum(line.role is Role.PROSE for line in lines)
+    lines = [line for line in lines if line.role in (Role.ROW, Role.BAD)]
+    lines = [line for line in lines if line.content.strip(",")][:SAMPLE_LINES]
+    good = [line.content for line in lines if line.is_row]
+    drawn = [row for row in good if not _PAIR.fullmatch(row)]
+    if all(map(RULED.fullmatch, drawn)) and (len(drawn) < len(lines) or titles > _MOST_TITLES):
         return False
-    if all(map(RULED.fullmatch, drawn)) and (len(drawn) < len(lines) or len(prose) > SIZE_LINES):
+    could_be_counts = 0 < len(drawn) <= 2 and all(re.fullmatch(" *1[01]*", row) for row in drawn)
+    if could_be_counts and len(re.findall("[0-9]+", lines[-1].text)) == 2:
         return False
-    if (
-        len(drawn) <= 2
-        and all(re.fullmatch("1[01]*", row) for row in drawn)
-        and len(re.findall("[0-9]+", lines[-1])) == 2
-    ):
-        return False  # a count above a short list
-    numbers = sum(bool(re.search(r"[2-9()]", line)) for line in lines if as_row(line) is None)
-    return len(drawn) > numbers and 2 * len(drawn) > len(rows) and 3 * len(drawn) >= len(lines)
+    numbers = [line for line in lines if not line.is_row and re.search(r"[2-9()]", line.text)]
+    return len(drawn) > max(len(numbers), len(good) / 2) and len(drawn) >= len(lines) / 3
 
 
 def read(text: str) -> Document:
-    lines = lines_of(text)
-    sizes = _size_lines(lines)
-    for line in reversed(sizes):
-        del lines[line.number - 1]
-    rows, remarks = _first_drawing(lines, bool(sizes))
-    stated = [size for line in sizes for size in _grid_sizes_in(line.text)]
-    if not any(line.text.startswith("!") for line in lines[:SAMPLE_LINES]):
-        rows = _first_board(rows, stated)
-    _check_matrix([line for line in rows if (line.row or "").strip(",")], stated)
-    return document_of([line.row or "" for line in rows]).with_remarks(remarks)
+    lines = extent.first_pattern(_lines(rows.split_lines(text)), rows.bad_row)
+    is_cells_file = any(line.text.startswith("!") for line in lines[:SAMPLE_LINES])
+    drawing = _drawing(lines)
+    if not is_cells_file:
+        drawing = _first_board(drawing, extent.stated_sizes(lines))
+    _check_sizes(lines, [line for line in drawing if line.content.strip(",")])
+    marks = _one_mark_a_cell([line.content for line in drawing])
+    left = min((len(row) - len(row.lstrip()) for row in marks if row.strip()), default=0)
+    right = max((len(row.rstrip()) for row in marks), default=0)
+    box = Box.from_edges(left, 0, right, "\n".join(marks).rstrip().count("\n") + 1)
+    document = Document.of_grid(cells_drawn_in(marks, ALIVE), box)
+    return document.with_remarks(extent.remarks_in(lines))
 
 
-def _check_matrix(rows: list[Line], sizes: list[int]) -> None:
-    """Check that separated digits fill their stated width. A lone row might be pairs."""
-    if not (sizes or len(rows) == 1):
-        return
-    if not all(re.fullmatch(r" *+[01](?:(?:,| ++)[01])*+,*+", line.row or "") for line in rows):
-        return
-    digits = [re.sub("[ ,]", "", line.row or "") for line in rows]
-    if len(rows) == 1 and 2 < len(digits[0]) == 2 * len(set(re.findall("..", digits[0]))):
-        warn("the one row is read as a grid; if it is x, y, x, y, write each pair as (x, y)")
-    widths = Counter(len(row) for row in digits if len(row) in sizes)
-    if widths and any("0" in row for row in digits):
-        width = max(widths, key=lambda width: (widths[width], width))
-        for line, row in zip(rows, digits, strict=True):
-            if len(row) != width:
-                raise BadLine(line.number, line.text, f"is not the stated {width} cells wide")
+def _lines(texts: list[str]) -> list[Line]:
+    """Return the lines. `#####` or `-----` is no row, if the drawing has no other such mark."""
+    lines = [rows.classified(n, text, rows.as_row(text)) for n, text in enumerate(texts, 1)]
+    if ruled := [line for line in lines if line.is_row and RULED.fullmatch(line.text)]:
+        others = (line.content for line in lines if line.is_row and not RULED.fullmatch(line.text))
+        marks = set("".join(others))
+        has_text = any(line.role not in (Role.ROW, Role.BLANK) for line in lines)
+        for line in ruled:
+            mark, above = line.text.strip()[0], lines[max(line.number - 2, 0)]
+            is_needed = mark in marks or marks.isdisjoint(ALIVE) or (mark in ALIVE and not has_text)
+            continues = above.is_row and len(above.content) == len(line.text)
+            if not is_needed and (not continues or RULED.fullmatch(above.content)):
+                lines[line.number - 1] = Line(line.number, line.text, Role.RULED)
+    return extent.with_sizes(lines, rows.is_like_rows)
 
 
-def document_of(rows: list[str]) -> Document:
-    rows = plain_rows(rows)
-    height = len("\n".join(rows).rstrip().split("\n"))
-    left = min((len(row) - len(row.lstrip()) for row in rows if row.strip()), default=0)
-    whole = Box.from_edges(left, 0, max((len(row.rstrip()) for row in rows), default=0), height)
-    return Document.of_grid(cells_drawn_in(rows, ALIVE), whole)
-
-
-def _could_be_a_pair(row: str) -> bool:
-    return bool(re.fullmatch(r"-?[01][01.]*(?: +|,)-?[01][01.]*,*", row.strip()))
-
-
-def _first_drawing(lines: list[Line], has_sizes: bool) -> tuple[list[Line], list[str]]:
-    """Return the rows of the first drawing, and the remarks around it."""
-    drawn = [place for place, line in enumerate(lines) if line.row and _HAS_CELL.search(line.row)]
-    start = drawn[0] if drawn else len(lines)
-    rows: list[Line] = []
-    begun = False  # blank lines count as dead rows after a `!` comment or a row
-    for line in lines[:start]:
-        if line.row is not None:
-            begun = begun or bool(line.row)
-            rows += [line] if begun else []
-        elif is_comment(line.text):
-            begun = begun or line.text.startswith("!")
-        elif is_prose(line.text):
-            rows, begun = [], False
-        else:
-            raise bad_row(line.number, line.text)
-    titled = has_sizes or any(line.row is None for line in lines[:start])
-    end = len(lines)
-    for previous, following in pairwise([*drawn, end]):
-        gap = lines[previous + 1 : following]
-        if not gap or all(line.row is not None for line in gap):
-            continue
-        if following == len(lines):
-            _check_closing(gap, lines[previous])
-        elif _opens_second_pattern(gap, lines[previous], titled, previous + 1 - start):
-            end = previous + 1
+def _drawing(lines: list[Line]) -> list[Line]:
+    """Return the rows. Blank lines are dead ones, from the first row or a `!` comment on."""
+    start = next((place for place, line in enumerate(lines) if line.is_row), 0)
+    for place in reversed(range(start)):
+        if lines[place].role is Role.PROSE:
             break
-    rows += [line for line in lines[start:end] if line.row is not None]
-    remarks = [_remark(line.text) for line in lines[:end] if line.row is None and line.text != "//"]
-    return rows, remarks
+        if lines[place].text.startswith("!"):
+            start = place
+    return [line for line in lines[start:] if line.role in (Role.ROW, Role.BLANK)]
 
 
-def _remark(line: str) -> str:
-    return line.lstrip(' \t"').removeprefix("/")[1:] if is_comment(line) else line.strip(' \t,;"')
-
-
-def _check_closing(lines: list[Line], last_row: Line) -> None:
-    """Refuse anything but prose or a count after the last row."""
-    for place, line in enumerate(lines):
-        if line.row is None and not is_comment(line.text):
-            apart = place > 0 and not lines[place - 1].row
-            if is_prose(line.text) and ends_pattern(line.text, apart):
-                return
-            if not (_grid_sizes_in(line.text) and not re.search("[01]", last_row.text)):
-                raise bad_row(line.number, line.text)
-
-
-def _opens_second_pattern(gap: list[Line], last_row: Line, titled: bool, rows_so_far: int) -> bool:
-    texts = [line for line in gap if line.row is None]
-    between = [line.text for line in gap if not line.row]
-    apart = "//" in between or separates_patterns(between, titled, rows_so_far)
-    for line in texts:
-        is_count = _grid_sizes_in(line.text) and _form_of(line) != _form_of(last_row)
-        if not is_comment(line.text):
-            if not (apart and (is_prose(line.text) or is_count)):
-                raise bad_row(line.number, line.text)
-            break
-    if apart:
-        warn_of_second_pattern(texts[0].number)
-    else:
-        warn(f"the rows after line {texts[0].number} are read as more of the same pattern")
-    return apart
-
-
-def _first_board(rows: list[Line], sizes: list[int]) -> list[Line]:
+def _first_board(drawing: list[Line], stated: list[int]) -> list[Line]:
     """Return the first of several equal boards, which may be the generations of a run."""
-    boards = [list(run) for filled, run in groupby(rows, lambda line: bool(line.row)) if filled]
-    shapes = {(len(board), len(line.row or "")) for board in boards for line in board}
-    if len(boards) < 2 or len(shapes) > 1 or len(boards[0]) < _SMALLEST_BOARD:
-        return rows
+    boards = [list(run) for is_row, run in groupby(drawing, lambda line: line.is_row) if is_row]
+    if len(boards) < 2 or len(set(map(len, boards))) > 1:
+        return drawing
+    first, second = boards[:2]
+    heights = len(boards) * len(first), len(boards) * (len(first) + 1) - 1  # if they are one
+    is_stated = len(first) > 1 and len(first) in stated[:2] and set(heights).isdisjoint(stated)
+    widths = {len(line.content) for board in boards for line in board}
+    if not is_stated and (len(widths) > 1 or len(first) < extent.FEWEST_ROWS):
+        return drawing
     # A drawing that writes out its dead rows does not mean one by a blank line.
-    has_dead_row = any(not set(line.row or "") & set(ALIVE) for line in boards[0])
-    if has_dead_row or (len(boards[0]) in sizes[:2] and len(boards) * len(boards[0]) not in sizes):
-        warn_of_second_pattern(boards[1][0].number)
-        return boards[0]
+    if is_stated or any(set(ALIVE).isdisjoint(line.content) for line in first):
+        warn_of_second_pattern(second[0].number)
+        return first
     warn(
-        f"the rows from line {boards[1][0].number} are read as more of the same pattern; "
+        f"the rows from line {second[0].number} are read as more of the same pattern; "
         "if they are a second one, put a line like '!Name: Second' above them"
     )
-    return rows
+    return drawing
 
 
-# Telling the sizes and counts above a drawing from its rows.
-
-
-def _grid_sizes_in(line: str) -> list[int]:
-    return sizes_in(line, above_grid=True)
-
-
-def _is_clearly_sizes(line: str) -> bool:
-    return bool(_grid_sizes_in(line) and (as_row(line) is None or re.search(r"\d\d\D+\d", line)))
-
-
-def _size_lines(lines: list[Line]) -> list[Line]:
-    """Return the lines above the drawing that give its size or a count, even in 0s and 1s."""
-    content = [
-        line for line in lines if line.row or (line.row is None and _grid_sizes_in(line.text))
-    ]
-    sample = content[: 3 * SIZE_LINES]
-    forms = [_form_of(line) for line in sample]
-    # Among rows of digits, only its form tells a size from a row.
-    has_symbols = any(
-        re.search(r"[^\d\s,;]", line.row or "") and not _grid_sizes_in(line.text) for line in sample
-    )
-    usual = Counter(reversed(forms)).most_common(1)[0][0] if forms and not has_symbols else ""
-    head: list[Line] = []
-    for line, form in zip(content[:-1], forms[:SIZE_LINES], strict=False):
-        numbers = _grid_sizes_in(line.text)
-        is_exact = sorted(numbers[:2]) == sorted((len(content) - len(head) - 1, form.count("0")))
-        if not numbers or (form == usual and not is_exact):
-            break
-        head.append(line)
-    if not head:
-        return []
-    body = [line.row or "" for line in takewhile(lambda line: line.row, content[len(head) :])]
-    used, widths = set("".join(body)), set(map(_width, body))
-    while not _cannot_be_row(head[-1], used) and {_width(head[-1].row or "")} == widths:
-        body.append(head.pop().row or "")
-        if not head:
-            return []
-    is_even = len(widths) == 1 and len(body) > 1
-    fits = any(
-        n > 1 and n in (len(body), *widths) for line in head for n in _grid_sizes_in(line.text)
-    )
-    clear = [line for line in head if _cannot_be_row(line, used)]
-    if not (is_even and (clear or fits)):
-        # Rows may be ragged, but only by leaving out their last dead cells.
-        first = head[0].row or ""
-        is_odd = (is_even and "0" in used) or (first.endswith("0") and {len(first)} != widths)
-        if is_odd and not clear and max(_grid_sizes_in(head[0].text)) > 1:
-            warn(f"line {head[0].number} is read as cells; if it is a size, put ! before it")
-        head = head[: head.index(clear[-1]) + 1] if clear else []
-    stated = [size for line in head for size in _grid_sizes_in(line.text)]
-    if len(body) == 1 and len(stated) > 1 and min(stated[:2]) > 1 and {prod(stated[:2])} == widths:
+def _check_sizes(lines: list[Line], drawing: list[Line]) -> None:
+    """Hold the rows against the stated sizes, and note where either could be the other."""
+    stated = extent.stated_sizes(lines)
+    widths = [*map(len, rows.cells_in([line.content for line in drawing[:SAMPLE_LINES]]))]
+    if len(drawing) == 1 and len(stated) > 1 and 1 < stated[0] < stated[0] * stated[1] == widths[0]:
         raise InputError(f"the {stated[0]}x{stated[1]} board is on one line; give each row a line")
-    if head and not fits and "1" in used:
-        warn(f"line {head[0].number} is taken for a size or count, and not for a row of cells")
-    return head
+    if stated:
+        fits = not {len(drawing), *widths}.isdisjoint(stated)
+        if not fits and any("1" in line.content for line in drawing):
+            extent.warn_of_doubtful_size(lines, "a row of cells")
+    elif len(drawing) > 1 and max(drawing[0].sizes, default=0) > 1:
+        # Rows may be ragged, but only by leaving out their last dead cells.
+        is_odd = widths.count(widths[0]) <= max(1, len(widths) / 4)
+        if is_odd and any(line.content.endswith("0") for line in drawing):
+            warn(f"line {drawing[0].number} is read as cells; if it is a size, put ! before it")
+    if stated or len(drawing) == 1:
+        _check_matrix(drawing, stated)
 
 
-def _width(row: str) -> int:
-    return len(row) - row.count(" ") - row.count(",")
+def _check_matrix(matrix: list[Line], stated: list[int]) -> None:
+    """Check that separated digits fill their stated width. A lone row might be pairs."""
+    if not all(_SEPARATED_DIGITS.fullmatch(line.content) for line in matrix):
+        return
+    digits = [line.content.replace(" ", "").replace(",", "") for line in matrix]
+    if len(matrix) == 1 and 1 < len(set(re.findall("..", digits[0]))) == len(digits[0]) / 2:
+        warn("the one row is read as a grid; if it is x, y, x, y, write each pair as (x, y)")
+    widths = Counter(len(row) for row in digits if len(row) in stated)
+    if widths and any("0" in row for row in digits):
+        usual = max(widths, key=lambda width: (widths[width], width))
+        for line, row in zip(matrix, digits, strict=True):
+            if len(row) != usual:
+                raise BadLine(line.number, line.text, f"is not the stated {usual} cells wide")
 
 
-def _form_of(line: Line) -> str:
-    return re.sub(r"\d", "0", " ".join(line.text.split()))
-
-
-def _cannot_be_row(line: Line, used: set[str]) -> bool:
-    """Whether a line must be sizes, in a drawing that has the `used` characters."""
-    if line.row is None:
-        return True
-    is_large = max(_grid_sizes_in(line.text)) > 1
-    if "1" not in used and used & set(ALIVE):
-        return is_large or line.row == "1"
-    is_spaced = bool(used & set(" ,")) or not line.row.strip().isdigit()
-    return is_large and is_spaced and bool(used & set(DEAD))
+def _one_mark_a_cell(drawing: list[str]) -> list[str]:
+    """Return the rows without what parts their cells, and with a 0 that is alive as O."""
+    whole = "".join(drawing)
+    alive = [mark for mark in sorted(ALIVE) if mark in whole]
+    dead = [mark for mark in sorted(DEAD) if mark in whole]
+    if "0" in dead and not alive:
+        has_uneven_blanks = " " in whole and len(set(drawing) - {""}) > 1
+        if len(dead) == 2 or has_uneven_blanks:
+            return _one_mark_a_cell([row.replace("0", "O") for row in drawing])
+    if len(alive) > 1 and not dead:
+        raise InputError(f"either {alive[0]} or {alive[1]} could be alive; draw dead cells as '.'")
+    if len(dead) > 1 and not alive:
+        raise InputError(f"both {' and '.join(dead)} mean dead; draw live cells as 'O'")
+    if "0" in dead and len(dead) > 1:
+        warn(f"0 is read as dead beside the live {alive[0]}; if it is alive, write {alive[0]}")
+    if "," in whole:
+        # Where dead cells are written out, an empty row or field is only a gap in the table.
+        empty = " " if dead else "."
+        drawing = [row for row in drawing if row.strip(",") or not dead]
+        return [re.sub(",(?=,)", empty, f",{row},").replace(",", "") for row in drawing]
+    if not dead:
+        return drawing
+    if not re.search(r"\S\S", "\n".join(drawing)):
+        return [row.replace(" ", "") for row in drawing]
+    if any(" " in row.strip() for row in drawing):
+        raise InputError("the grid has both blanks and dead cells within its rows")
+    return [row.strip() for row in drawing]

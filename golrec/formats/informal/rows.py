@@ -1,31 +1,57 @@
-"""The lines of a drawing in text: rows of symbols for live and dead cells, comments and prose."""
+"""The lines of a grid, of two states or more: rows of marks, comments and prose."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from golrec.formats.informal.prose import SAMPLE, SPREADSHEET_ERROR
-from golrec.formats.text import BadLine
-from golrec.util.errors import InputError, warn
+from golrec.formats.informal.lines import SAMPLE_LINES, SPREADSHEET_ERROR, Line, Role
+from golrec.formats.text import SAMPLE, BadLine
 
 ALIVE = "O*#Xxo1@+◼■█●⬛▪"
 DEAD = ".0_-◌□◻○·⬜▫"
-SYMBOLS = re.escape(ALIVE + DEAD)
-_ROW = re.compile(rf"[{SYMBOLS} ]*")
-_SEPARATED_ROW = re.compile(rf" *+[{SYMBOLS}]?+(?: *+[,;\t] *+[{SYMBOLS}]?+)++ *+")
-_SPACED_ROW = re.compile(rf" *+[{SYMBOLS}](?: ++[{SYMBOLS}])*+")
+RULED = re.compile(r" *+([#*_=~-])\1{2,}+ *+")
+DECORATION = str.maketrans("", "", "[]\"'\ufe0e\ufe0f")
+_MARKS = re.escape(ALIVE + DEAD)
+_ROW = re.compile(rf"[{_MARKS} ]*")
+_SEPARATED_ROW = re.compile(rf" *+[{_MARKS}]?+(?: *+[,;\t] *+[{_MARKS}]?+)++ *+")
 _DECIMALS = re.compile(r"\b([01])(?:\.0*+)?(?:[eE][-+]00)?(?![\d.])")
+_SPACED_DECIMALS = re.compile(r"(?: *+[01]\.0*+(?: |$)){2,}+")  # `1. 0.` has only marks, too
 _WORDS = {"true": "1", "false": "0", "alive": "1", "dead": "0"}
 _HAS_WORDS = re.compile(r"(?i)(?=.*[,; \t])(?:.*(?:true|false)|\D*+$)")
-_DECORATION = str.maketrans("", "", "[]\"'\ufe0e\ufe0f")
 
-SAMPLE_LINES = 200
-RULED = re.compile(r" *+([#*_=~-])\1{2,}+ *+")
+
+def split_lines(text: str) -> list[str]:
+    """Return the lines, with one for each row in brackets, and with tabs that indent as blanks."""
+    if text.lstrip().startswith("["):
+        text = re.sub(r"(?<=[, ]\S)\] *+,? *+\[", "]\n[", text)
+    if "\t" in text[:SAMPLE] and not _tabs_separate_fields(text[:SAMPLE]):
+        text = text.expandtabs()
+    return text.split("\n")
+
+
+def first_lines(text: str) -> list[str]:
+    """Return enough lines to tell what a text is, though most of them be prose."""
+    lines = split_lines(text[:SAMPLE])
+    is_cut = len(text) > SAMPLE and len(lines) > 1
+    return (lines[:-1] if is_cut else lines)[: 5 * SAMPLE_LINES]
+
+
+def _tabs_separate_fields(text: str) -> bool:
+    """Whether tabs stand between cells, as in a spreadsheet, and not for runs of spaces."""
+    lines = [line for line in text.split("\n")[:SAMPLE_LINES] if not _is_comment(line)]
+    rows = {line: row for line in lines if (row := as_row(line.expandtabs()))}
+    rows = {line: row for line, row in rows.items() if not re.search(r"\b1[01]", line)}  # no sizes
+    has_blanks = any(" " in line.strip(" ") for line in rows)
+    has_adjacent_marks = any(re.search(r"[^ ,]{2}", row) for row in rows.values())
+    if not (has_blanks or has_adjacent_marks):
+        return not any(line.startswith("  ") for line in rows)
+    tabs = {line.count("\t") for line in rows}
+    return len(tabs) == 1 and min(tabs) > 1 and all("," in (as_row(line) or "") for line in rows)
 
 
 def as_row(line: str) -> str | None:
-    """Return the line with one comma between its fields if it has any, or None if it is no row."""
-    line = line.translate(_DECORATION).rstrip()
-    if _ROW.fullmatch(line) and not re.fullmatch(r"(?: *+[01]\.0*+(?: |$)){2,}", line):
+    """Return a line as live and dead marks, with commas if it has fields; or None."""
+    line = line.translate(DECORATION).rstrip()
+    if _ROW.fullmatch(line) and not _SPACED_DECIMALS.fullmatch(line):
         return line
     if "." in line or "00" in line:
         line = _DECIMALS.sub(r"\1", line)
@@ -34,120 +60,85 @@ def as_row(line: str) -> str | None:
             for spelling in (word, word.upper(), word.title()):
                 line = line.replace(spelling, digit)
     if _SEPARATED_ROW.fullmatch(line):
-        return re.sub(r"[;\t]", ",", line.replace(" ", ""))
+        return line.replace(" ", "").replace(";", ",").replace("\t", ",")
     return line.strip() if _ROW.fullmatch(line.strip()) else None
 
 
-def bad_row(number: int, line: str) -> InputError:
-    stray = re.search(rf"[^{SYMBOLS} ,;\t\"']", line) or re.search("[,;\t]", line)
-    return BadLine(number, line, f"has {stray and stray[0]!a}, which is not a cell")
+def classified(number: int, text: str, row: str | None) -> Line:
+    """Return a line with its role. `row` is what its reader made of it."""
+    if row is not None:
+        return Line(number, text, Role.ROW if row else Role.BLANK, row)
+    if RULED.fullmatch(text):
+        return Line(number, text, Role.RULED)
+    if _is_comment(text):
+        return Line(number, text, Role.COMMENT, re.sub(r'^[ \t"]*+(?://|[#!])', "", text))
+    return Line(number, text, Role.PROSE if is_prose(text) else Role.BAD, text.strip(' \t,;"'))
 
 
-def plain_rows(rows: list[str]) -> list[str]:
-    """Return rows as `as_row` gives them, with one character for each cell."""
-    drawing = "".join(rows)
-    alive, dead = (
-        [symbol for symbol in sorted(symbols) if symbol in drawing] for symbols in (ALIVE, DEAD)
-    )
-    if "0" in dead and not alive and (len(dead) == 2 or _has_uneven_blanks(rows)):
-        return plain_rows([row.replace("0", "O") for row in rows])
-    if len(alive) > 1 and not dead:
-        raise InputError(f"either {alive[0]} or {alive[1]} could be alive; draw dead cells as '.'")
-    if len(dead) > 1 and not alive:
-        raise InputError(f"both {' and '.join(dead)} mean dead; draw live cells as 'O'")
-    if "0" in dead and len(dead) > 1:
-        warn(f"0 is read as dead beside the live {alive[0]}; if it is alive, write {alive[0]}")
-    if "," in drawing:
-        # Where dead cells are written out, an empty row or field is only a gap in the table.
-        rows = [row for row in rows if row.strip(",") or not dead]
-        return [
-            "".join(field or (" " if dead else ".") for field in row.split(",")) for row in rows
-        ]
-    return _without_spacing(rows) if dead else rows
-
-
-def _has_uneven_blanks(rows: list[str]) -> bool:
-    return any(" " in row for row in rows) and len({row for row in rows if row}) > 1
-
-
-def _without_spacing(rows: list[str]) -> list[str]:
-    if all(_SPACED_ROW.fullmatch(row) for row in rows if row):
-        return [row.replace(" ", "") for row in rows]
-    if any(" " in row.strip() for row in rows):
-        raise InputError("the grid has both blanks and dead cells within its rows")
-    return [row.strip() for row in rows]
-
-
-class Line(NamedTuple):
-    """A line of a drawing's file, and the row that it is, if it is one."""
-
-    number: int
-    text: str
-    row: str | None  # None for a comment, prose or a bad line
-
-
-def lines_of(text: str) -> list[Line]:
-    lines = [
-        Line(number, line, None if is_comment(line) else as_row(line))
-        for number, line in enumerate(split_lines(text), 1)
-    ]
-    return _with_ruled_lines_as_comments(lines)
-
-
-def split_lines(text: str) -> list[str]:
-    if text.lstrip().startswith("["):
-        text = re.sub(r"(?<=[, ]\S)\] *+,? *+\[", "]\n[", text)
-    if "\t" in text[:SAMPLE] and not _tabs_separate_fields(text[:SAMPLE]):
-        text = text.expandtabs()
-    return text.split("\n")
-
-
-def _tabs_separate_fields(text: str) -> bool:
-    """Whether tabs stand between cells, as in a spreadsheet, and not for runs of spaces."""
-    lines = [line for line in text.split("\n")[:SAMPLE_LINES] if not is_comment(line)]
-    rows = [(line, row) for line in lines if (row := as_row(line.expandtabs()))]
-    rows = [(line, row) for line, row in rows if not re.search(r"\b1[01]", line)]
-    if all(" " not in line.strip(" ") and not re.search(r"[^ ,]{2}", row) for line, row in rows):
-        return not any(line.startswith("  ") for line, _ in rows)
-    return (
-        len({line.count("\t") for line, _ in rows}) == 1
-        and rows[0][0].count("\t") > 1
-        and all("," in (as_row(line) or "") for line, _ in rows)
-    )
-
-
-def is_comment(line: str) -> bool:
+def _is_comment(line: str) -> bool:
     """Whether a line is a comment. One that starts with `#` is a row, unless words follow."""
     line = line.lstrip().lstrip('"')
-    if not line.startswith("#"):
+    if not re.match(r"#++(?![.,;])", line):
         return line.startswith(("!", "//"))
-    words = re.match(r"#++(?![.,;])", line) and re.findall(rf"[^\W{SYMBOLS}]", line)[1:]
-    return bool(words and not SPREADSHEET_ERROR.search(line))
+    letters = re.findall(rf"[^\W{_MARKS}]", line)
+    return len(letters) > 1 and not SPREADSHEET_ERROR.search(line)
 
 
 def is_prose(line: str) -> bool:
     """Whether a line is words, which a mistyped row must never be taken for."""
-    letters = len(re.findall(r"[^\W\d_OoXx]", line))
-    if letters < 2 or as_row(line) is not None:
+    if as_row(line) is not None or (letters := len(re.findall(r"[^\W\d_OoXx]", line))) < 2:
         return False
-    has_cells = re.search(rf"[,;\t][{SYMBOLS}](?:[,;\t]|$)", line)
+    has_cells = re.search(rf"[,;\t][{_MARKS}](?:[,;\t]|$)", line)
     return not has_cells and letters >= len(line.strip(' \t,;"')) / 3
 
 
-def _with_ruled_lines_as_comments(lines: list[Line]) -> list[Line]:
-    """Return the lines, with `#####` or `-----` as comments if the drawing has no such symbol."""
-    if not (ruled := [line for line in lines if RULED.fullmatch(line.text)]):
-        return lines
-    rows = [line.row for line in lines if line.row and not RULED.fullmatch(line.text)]
-    used, lines = set("".join(rows)), lines.copy()
-    has_text = any(line.row is None for line in lines)
-    for line in ruled:
-        symbol, above = line.text.strip()[0], lines[max(line.number - 2, 0)].row
-        is_row = line.row and (symbol in used or not used & set(ALIVE))
-        continues = (
-            above is not None and len(above) == len(line.text) and not RULED.fullmatch(above)
-        )
-        is_row = is_row or (line.row and (continues or (symbol in ALIVE and not has_text)))
-        if not is_row:
-            lines[line.number - 1] = Line(line.number, "//", None)
-    return lines
+def bad_row(line: Line) -> BadLine:
+    stray = re.search(rf"[^{_MARKS} ,;\t\"'\[\]]", line.text) or re.search("[,;\t]", line.text)
+    cause = f"has {stray[0]!a}, which is not a cell" if stray else "is not a row like the others"
+    return BadLine(line.number, line.text, cause)
+
+
+def cells_in(drawing: list[str]) -> list[Sequence[str]]:
+    """Return the cells of each row, whether commas, blanks or nothing stand between them."""
+    whole = "\n".join(drawing)
+    if "," in whole:
+        return [row.replace(" ", "").split(",") for row in drawing]
+    # Blanks are the dead cells if nothing else is, unless one parts every two marks.
+    blanks_are_cells = not re.search("[04-9._-]", whole) and re.search(r"\S\S|\S  +\S", whole)
+    is_spaced = not blanks_are_cells and re.search(r"\S +\S", whole)
+    return [row.split() if is_spaced else row for row in drawing]
+
+
+def is_like_rows(top: list[Line], below: list[Line]) -> bool:
+    """Whether the last of the lines of numbers at the top is a row of the grid, and no size."""
+    line, drawing = top[-1], [row.content for row in below[:SAMPLE_LINES]]
+    if not below:
+        return line.is_row
+    whole, widths = "\n".join(drawing), set(map(len, cells_in(drawing)))
+    states_both_sides = sorted(line.sizes[:2]) == sorted((len(below), max(widths)))
+    if _form(line) == _form(below[0]):  # then it is a row, if perhaps a mistyped one
+        return not states_both_sides or bool(re.search("[2-9]", whole))
+    if _cannot_be_row(line, whole) or (states_both_sides and len(below) > 2):
+        return False
+    if len(below) < 2 or len(widths) > 1 or {len(cells_in([line.content, *drawing])[0])} == widths:
+        return True
+    sides = {len(below), *widths} - {1}
+    return not any(_cannot_be_row(each, whole) or sides.intersection(each.sizes) for each in top)
+
+
+def _form(line: Line) -> list[str]:
+    return re.sub(r"\d", "0", line.text).split()
+
+
+def _cannot_be_row(line: Line, drawing: str) -> bool:
+    """Whether a line of numbers is spelled as no row of this drawing is."""
+    if not line.is_row or re.search(r"\dx\d", line.text):
+        return True
+    if not re.search("[1-9]", drawing) and drawing.strip(DEAD + " ,\n"):  # its marks are no digits
+        return max(line.sizes) > 0
+    # A number like 10 may be two cells, but not where commas or blanks part the cells.
+    has_blanks_between = "0" in drawing or "." in drawing
+    parted = r"\S *," + (r"|\S +\S" if has_blanks_between else "")
+    if re.search(parted, drawing):
+        return max(line.sizes) >= 10 and not re.search(r"\d\d", drawing)
+    return has_blanks_between and len(line.sizes) > 1
