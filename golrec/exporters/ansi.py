@@ -20,7 +20,7 @@ def _record(**fields: Any) -> str:
 
 def _header(setup: Setup) -> str:
     figure = setup.text_figure
-    return _record(format=FORMAT, version=VERSION, cols=figure.width, rows=figure.height)
+    return _record(format=FORMAT, version=VERSION, cols=figure.width, rows=figure.height) + CLEAR
 
 
 def _frame(shown: ShownFrame, clock: Clock) -> str:
@@ -38,11 +38,10 @@ class AnsiFile(StreamExporter):
 
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
-        self._clock = Clock(1000)
-        self.file.write((_header(setup) + CLEAR).encode())
+        self.file.write(_header(setup).encode())
 
     def add(self, shown: ShownFrame) -> None:
-        self.file.write(_frame(shown, self._clock).encode())
+        self.file.write(_frame(shown, self.clock).encode())
         self.end_frame()
 
     def write_ending(self) -> None:
@@ -52,20 +51,14 @@ class AnsiFile(StreamExporter):
 class AnsiFolder(Exporter):
     """The exporter of each frame to an ANSI-frame file of its own."""
 
-    def __init__(self, path: Path, setup: Setup) -> None:
-        super().__init__(path, setup)
-        self._clock = Clock(1000)
-        self._count = 0
-
     def add(self, shown: ShownFrame) -> None:
-        text = _header(self.setup) + CLEAR + _frame(shown, self._clock) + _record(end=True)
-        self._next_file.write_bytes(text.encode())
-        self._count += 1
-
-    @property
-    def _next_file(self) -> Path:
-        return self.path / f"frame-{self._count:06}.ansi"
+        text = _header(self.setup) + _frame(shown, self.clock) + _record(end=True)
+        file = self.path / f"frame-{shown.number:06}.ansi"
+        try:
+            file.write_bytes(text.encode())
+        except OSError:
+            file.unlink(missing_ok=True)  # so that the folder holds only whole frames
+            raise
 
     def salvage(self) -> bool:
-        self._next_file.unlink(missing_ok=True)
-        return self._count > 0
+        return any(self.path.iterdir())

@@ -89,6 +89,7 @@ class Setup:
 class ShownFrame:
     """A frame and its time, drawn at most once for all the exporters that want it."""
 
+    number: int  # of the frames shown before it
     frames: Frames
     seconds: Fraction
     setup: Setup
@@ -110,8 +111,11 @@ class ShownFrame:
 class Exporter(ABC):
     """The writer of one output. It is given each frame in turn, and decides nothing."""
 
+    ticks_per_second = 1000  # in which the format counts time
+
     def __init__(self, path: Path, setup: Setup) -> None:
         self.path, self.setup = path, setup
+        self.clock = Clock(self.ticks_per_second)
 
     @classmethod  # noqa: B027 (most formats can do anything)
     def check(cls, colormap: Colormap) -> None:
@@ -142,6 +146,9 @@ class StreamExporter(Exporter):
         super().__init__(path, setup)
         self.file: BinaryIO = path.open("wb")
         self.frame_ends = array("q")  # in bytes, where the format lets a file stop after any frame
+
+    def write_line(self, text: str) -> None:
+        self.file.write(text.encode() + b"\n")
 
     def end_frame(self) -> None:
         self.frame_ends.append(self.file.tell())
@@ -188,27 +195,17 @@ class Clock:
         return self.now - before
 
 
+Exporters = dict[Output, Exporter]
+
+
 def exporter_class(output: Output) -> type[Exporter]:
     module, name = output.format.exporter.split(".")
     found: type[Exporter] = getattr(import_module(f"golrec.exporters.{module}"), name)
     return found
 
 
-class ExporterGroup:
-    """The exporters of one run, which are fed together."""
-
-    def __init__(self, setup: Setup, exporters: dict[Output, Exporter]) -> None:
-        self.setup, self._exporters = setup, exporters
-
-    def add(self, frames: Frames, seconds: Fraction, replay: bool = False) -> None:
-        shown = ShownFrame(frames, seconds, self.setup)
-        for output, exporter in self._exporters.items():
-            if not replay or output.format.needs_replays:
-                exporter.add(shown)
-
-
 @contextmanager
-def exporting(outputs: Sequence[Output], setup: Setup, stage: Staging) -> Iterator[ExporterGroup]:
+def exporting(outputs: Sequence[Output], setup: Setup, stage: Staging) -> Iterator[Exporters]:
     """Open an exporter on a draft of each output, and complete them if the block ends well."""
     exporters = {}
     with ExitStack() as cleanup:
@@ -216,7 +213,7 @@ def exporting(outputs: Sequence[Output], setup: Setup, stage: Staging) -> Iterat
             draft = stage.draft(output.path, output.is_folder)
             exporters[output] = exporter_class(output)(draft, setup)
             cleanup.callback(exporters[output].close)
-        yield ExporterGroup(setup, exporters)
+        yield exporters
         for exporter in exporters.values():
             exporter.finish()
 
@@ -232,13 +229,10 @@ class _HeldPicture(NamedTuple):
 class AnimatedImage(StreamExporter):
     """An exporter that merges equal frames, caps the rate, and finds what has changed."""
 
-    ticks_per_second = 1000
-
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
         self.canvas = setup.canvas
         self._written: Raster | None = None  # the picture that was written last
-        self._clock = Clock(self.ticks_per_second)
         self._shortest = self.ticks_per_second // BROWSER_RATE
         self._held: list[_HeldPicture] = []
         self._unheld: Box | None = None  # where frames since the last held one may have changed
@@ -249,15 +243,15 @@ class AnimatedImage(StreamExporter):
         """Write a picture. `box` holds all that differs from the one before."""
 
     def add(self, shown: ShownFrame) -> None:
-        raster, begins = shown.drawing.raster, self._clock.now
-        self._clock.advance(shown.seconds)
+        raster, begins = shown.drawing.raster, self.clock.now
+        self.clock.advance(shown.seconds)
         self._last, self._unheld = raster, union(self._unheld, shown.drawing.changed)
         changed: Box | None = self.canvas.figure.box
         if self._held:
             begins = max(begins, self._held[-1].begins + self._shortest)
             changed = raster.difference(self._held[-1].raster, self._unheld)
         # However brief it all is, a second picture is kept, so that what moves is seen to move.
-        if changed is None or (len(self._held) > 1 and begins >= self._clock.now):
+        if changed is None or (len(self._held) > 1 and begins >= self.clock.now):
             return
         self._held.append(_HeldPicture(raster, changed, begins))
         self._unheld = None
@@ -266,7 +260,11 @@ class AnimatedImage(StreamExporter):
             self._release(self._held[1].begins)
 
     def finish(self) -> None:
-        held, end, changed = self._held, self._clock.now, self._unheld
+        self._write_pending()
+        self.write_ending()
+
+    def _write_pending(self) -> None:
+        held, end, changed = self._held, self.clock.now, self._unheld
         if self._written is not None and end - held[-1].begins < self._shortest:
             changed = held.pop().changed.union(changed)
         final, before = held[-1], held[-2].raster if len(held) > 1 else self._written

@@ -2,9 +2,8 @@
 
 import json
 from pathlib import Path
-from typing import Any
 
-from golrec.exporters.base import Clock, Setup, ShownFrame, StreamExporter
+from golrec.exporters.base import Setup, ShownFrame, StreamExporter
 from golrec.render.text import ansi
 from golrec.render.text.screen import Screen
 from golrec.render.themes import css
@@ -14,17 +13,17 @@ _PALETTE = (
     "#000000:#cd0000:#00cd00:#cdcd00:#0000ee:#cd00cd:#00cdcd:#e5e5e5:"
     "#7f7f7f:#ff0000:#00ff00:#ffff00:#5c5cff:#ff00ff:#00ffff:#ffffff"
 )
-_MICROSECONDS = 1_000_000
 
 
 class Cast(StreamExporter):
     """The exporter of asciicasts."""
 
+    ticks_per_second = 1_000_000
+
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
         self._figure = figure = setup.text_figure
         self._in_intervals = setup.scene.outputs.cast_version == "3"
-        self._clock = Clock(_MICROSECONDS)
         self._last_event = 0
         self._shown: Screen | None = None
         colors = figure.colormap.theme
@@ -34,15 +33,12 @@ class Cast(StreamExporter):
             header = {"version": 3, "term": terminal}
         else:
             header = {"version": 2, "width": figure.width, "height": figure.height, "theme": theme}
-        self._line({**header, "title": setup.title})
-
-    def _line(self, value: Any) -> None:
-        self.file.write(json.dumps(value, ensure_ascii=False).encode() + b"\n")
+        self.write_line(json.dumps({**header, "title": setup.title}, ensure_ascii=False))
 
     def _event(self, text: str) -> None:
-        time = self._clock.now - self._last_event if self._in_intervals else self._clock.now
-        self._line([time / _MICROSECONDS, "o", text])
-        self._last_event = self._clock.now
+        time = self.clock.now - self._last_event if self._in_intervals else self.clock.now
+        self.write_line(json.dumps([time / self.ticks_per_second, "o", text], ensure_ascii=False))
+        self._last_event = self.clock.now
 
     def add(self, shown: ShownFrame) -> None:
         writer = self.setup.writer
@@ -52,7 +48,7 @@ class Cast(StreamExporter):
             self._event(changes)
         self.end_frame()
         self._shown = shown.screen
-        self._clock.advance(shown.seconds)
+        self.clock.advance(shown.seconds)
 
     def write_ending(self) -> None:
         # This event gives the last frame its time. A newline here would scroll the picture.

@@ -56,7 +56,6 @@ class Gif(AnimatedImage):
         self._picker = StrategyPicker(setup.figure.timeline.frames or None, self._is_transparent)
         self._threads: Threads | None = None
         self._queue: deque[_Patch] = deque()
-        self._previous: Raster | None = None
         self._highest_index = 0  # that the palette must hold
         self._last_patch_size = 0
         self._header_size = self.file.write(self._header(len(self.canvas.palette.colors)))
@@ -74,7 +73,7 @@ class Gif(AnimatedImage):
         return header + b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<Hx", max(plays - 1, 0))
 
     def write(self, raster: Raster, box: Box, delay: int) -> None:
-        under, self._previous = self._previous, raster
+        under = self._written
         if self._is_transparent and under:
             # Nothing can be painted see-through, so each picture is cleared and the next is whole.
             under, box = None, bounding_box(raster.pixels) or NO_CHANGE
@@ -111,17 +110,17 @@ class Gif(AnimatedImage):
         self._last_patch_size = self.file.write(control + descriptor + best.data)
         self.end_frame()
 
-    def finish(self) -> None:
-        super().finish()
+    def _write_pending(self) -> None:
+        super()._write_pending()
         while self._queue:
             self._write_patch(self._queue.popleft())
-        self.write_ending()
-        self._trim_palette()
 
     def write_ending(self) -> None:
         self.file.write(b";")
 
-    def _trim_palette(self) -> None:
+    def finish(self) -> None:
+        """Complete the file, and cut from its palette the colours that no patch has used."""
+        super().finish()
         header = self._header(self._highest_index)
         if len(header) < self._header_size:
             self.file.seek(0)

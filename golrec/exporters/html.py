@@ -76,7 +76,7 @@ class Html(StreamExporter):
         (raster, within), pixels = shown.drawing, shown.drawing.pixels
         if self._section is None:
             self._section = _Section(0, pixels, self.setup.canvas)
-            self._put(_head(self.setup, self._section.whole))
+            self.write_line(_head(self.setup, self._section.whole))
             return False
         if not (changed := raster.difference(self._raster, within)):
             return False
@@ -92,16 +92,15 @@ class Html(StreamExporter):
             self._put_section(self._section)
         runs = json.dumps([(run.step._asdict(), run.frames) for run in self._runs])
         plays, data = self.setup.scene.time.repeat, _base64(zlib.compress(runs.encode()))
-        self._put(f'<script type="text/plain" data-plays="{plays}">{data}</script>')
-        self._put(f'<script type="module">\n{source("player.js")}{source("film.js")}</script>')
+        self.write_line(f'<script type="text/plain" data-plays="{plays}">{data}</script>')
+        self.write_line(
+            f'<script type="module">\n{source("player.js")}{source("film.js")}</script>'
+        )
 
     def _put_section(self, section: _Section) -> None:
         whole = section.whole if section.first else b""  # the first is in the <img>
         data = f"{_base64(whole)},{_base64(section.finish())}"
-        self._put(f'<script type="text/plain" data-first="{section.first}">{data}</script>')
-
-    def _put(self, text: str) -> None:
-        self.file.write(text.encode() + b"\n")
+        self.write_line(f'<script type="text/plain" data-first="{section.first}">{data}</script>')
 
 
 def _head(setup: Setup, first_picture: bytes) -> str:

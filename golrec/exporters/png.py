@@ -65,11 +65,8 @@ def image_data(pixels: Bytes, canvas: PixelCanvas) -> bytes:
 class Still(StreamExporter):
     """The exporter of one frame as a PNG."""
 
-    _seen = 0  # frames
-
     def add(self, shown: ShownFrame) -> None:
-        number, self._seen = self._seen, self._seen + 1
-        if number == self.setup.figure.timeline.still_frame:
+        if shown.number == self.setup.figure.timeline.still_frame:
             canvas = self.setup.canvas
             data = chunk(b"IDAT", image_data(shown.drawing.pixels, canvas))
             self.file.write(header(canvas) + data + END)
@@ -98,10 +95,6 @@ class Apng(AnimatedImage):
         else:
             self.file.write(chunk(b"IDAT", data))
         self.end_frame()
-
-    def finish(self) -> None:
-        super().finish()
-        self.write_ending()
 
     def write_ending(self) -> None:
         self.file.write(END)

@@ -82,7 +82,7 @@ class Video(Exporter):
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
         self._picture = picture = YuvPicture(setup.figure.box, setup.canvas.palette)
-        self._clock, timeline = Clock(setup.fps), setup.figure.timeline
+        self.clock, timeline = Clock(setup.fps), setup.figure.timeline
         is_long = timeline.seconds * timeline.plays > _LONGEST_AT_THAT_RATE
         repeats = 1 if is_long else ceil(_SLOWEST_RATE / setup.fps)
         rate = setup.fps.limit_denominator(_LARGEST_TERM // ceil(setup.fps * repeats))
@@ -115,7 +115,7 @@ class Video(Exporter):
         assert self._process.stdin
         self._picture.update(shown.drawing)
         try:
-            for _ in range(self._clock.advance(shown.seconds)):
+            for _ in range(self.clock.advance(shown.seconds)):
                 self._process.stdin.write(self._picture.data.data)
         except OSError as error:
             raise (self._failure() if is_closed_pipe(error) else error) from None

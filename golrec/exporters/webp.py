@@ -57,7 +57,7 @@ class Webp(AnimatedImage):
         self.file.write(_chunk(b"ANIM", background + struct.pack("<H", setup.scene.time.repeat)))
 
     def write(self, raster: Raster, box: Box, delay: int) -> None:
-        box = Box.from_edges(box.x & ~1, box.y & ~1, box.right, box.bottom)  # corners must be even
+        box = Box.from_edges(*box.snapped(2).corner, box.right, box.bottom)  # it must start even
         pixels = raster.part(box)
         before = self._written if self._hides else None
         if before:
@@ -70,10 +70,6 @@ class Webp(AnimatedImage):
         place += bytes([0 if before else _DO_NOT_BLEND])
         self.file.write(_chunk(b"ANMF", place + coded.getvalue()[_RIFF_HEADER:]))
         self.end_frame()
-
-    def finish(self) -> None:
-        super().finish()
-        self.write_ending()
 
     def write_ending(self) -> None:
         size = self.file.tell() - _CHUNK_HEADER

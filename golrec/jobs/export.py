@@ -13,7 +13,7 @@ from golrec.director.plan import Plan
 from golrec.director.planner import Planner
 from golrec.director.seams import is_seamless
 from golrec.exporters import Output
-from golrec.exporters.base import Setup, exporting
+from golrec.exporters.base import Setup, ShownFrame, exporting
 from golrec.jobs.notes import notes_on
 from golrec.jobs.outputs import check_machine, check_outputs, constraints_for, set_up
 from golrec.jobs.report import Report, report_of
@@ -106,7 +106,10 @@ def _write_frames(
             for play in range(plays):
                 timelines = (p.timeline.replay if play else p.timeline for p in panels)
                 for frames, seconds in frames_of(timelines, makers):
-                    exporters.add(frames, seconds, replay=play > 0)
+                    shown = ShownFrame(done, frames, seconds, setup)
+                    for output, exporter in exporters.items():
+                        if play == 0 or output.format.needs_replays:
+                            exporter.add(shown)
                     blank = {number for number in blank if not frames[number].shows_life}
                     done += 1
                     if done % _WEIGH_EVERY == 0 and done < count:

@@ -4,6 +4,7 @@ from contextlib import ExitStack, suppress
 from copy import copy
 from fractions import Fraction
 from functools import partial
+from itertools import count
 
 from golrec.exporters import Output
 from golrec.exporters.base import Setup, ShownFrame, exporter_class
@@ -157,6 +158,7 @@ class Recorder:
         self._held: Frame | None = None
         self._held_since, self._interval = 0.0, Fraction(0)
         self._subject: object = None
+        self._numbers = count()
 
     @property
     def _open_files(self) -> list[_RecordedFile]:
@@ -185,7 +187,8 @@ class Recorder:
         seconds = min(max(shown, _SHORTEST_FRAME), max(_LONGEST_PAUSE, self._interval))
         if last:
             seconds = max(seconds, self._interval) + (self._session.scene.time.hold or 0)
-        frame, self._held = ShownFrame([self._held], seconds, self._setup), None
+        frame = ShownFrame(next(self._numbers), [self._held], seconds, self._setup)
+        self._held = None
         for file in self._open_files:
             file.add(frame)
             if file.failure:
