@@ -11,7 +11,7 @@ from types import FrameType
 
 from golrec.cli import messages
 from golrec.util.errors import GolrecError, GolrecWarning, InputError
-from golrec.util.files import is_closed_pipe, reason
+from golrec.util.files import is_closed_pipe, reason, silence
 
 
 def main() -> None:
@@ -47,7 +47,7 @@ def _run() -> int:
         raise
     except GolrecError as error:
         messages.say(f"error: {error}")
-        messages.silence(sys.stdout)  # it may be what failed
+        silence(sys.stdout)  # it may be what failed
         return 2 if isinstance(error, InputError) else 1
     except MemoryError:
         messages.say("error: out of memory; try a smaller --view, --size or --max-world")
@@ -67,8 +67,8 @@ def _stream_failed(error: OSError) -> int:
         cause = "standard output is closed" if closed else reason(error)
         messages.say(f"error: {error.filename or 'cannot write'}: {cause}")
         status = 1
-    messages.silence(sys.stdout)
-    messages.silence(sys.stderr)
+    silence(sys.stdout)
+    silence(sys.stderr)
     return status
 
 

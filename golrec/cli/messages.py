@@ -1,15 +1,17 @@
 """What the user is told: messages and progress on stderr, and only what was asked for on stdout."""
 
 import io
+import math
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from time import monotonic
-from typing import Any, TextIO
+from typing import Any
 
 from golrec import native
 from golrec.util import progress
+from golrec.util.files import silence
 from golrec.util.text import plain
 
 _BAR_AFTER, _BAR_EVERY, _ADVICE_AFTER = 0.5, 0.1, 2  # seconds
@@ -46,53 +48,32 @@ def answer(text: str) -> None:
     print(text, flush=True)
 
 
-def silence(stream: TextIO) -> None:
-    """Send a stream nowhere, or Python would fail again, and loudly, on flushing it at exit."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-
-
 @contextmanager
 def long_job() -> Iterator[None]:
-    with ExitStack() as cleanup:
-        watchers = [_bar(cleanup)] if sys.stderr.isatty() else []
-        watchers += [_adviser()] if native.speedups is None else []
-
-        def tell_all(task: progress.Task | None) -> None:
-            for watcher in watchers:
-                watcher(task)
-
-        cleanup.enter_context(progress.watching(tell_all))
+    with ExitStack() as cleanup, progress.watching(_Reporter(cleanup)):
         yield
 
 
-def _adviser() -> progress.Watcher:
-    due: float | None = None  # counted from the first work, since input may be slow to come
+class _Reporter:
+    """A long job's watcher. It draws a bar on a terminal, and tells if the C module is missing."""
 
-    def advise(_: progress.Task | None) -> None:
-        nonlocal due
-        due = due or monotonic() + _ADVICE_AFTER
-        if monotonic() >= due:
+    def __init__(self, cleanup: ExitStack) -> None:
+        self._cleanup = cleanup
+        self._bar: Any = None
+        self._bar_due = monotonic() + _BAR_AFTER if sys.stderr.isatty() else math.inf
+        self._advice_due = math.inf if native.speedups else None
+
+    def __call__(self, task: progress.Task | None) -> None:
+        if task and monotonic() >= self._bar_due:
+            self._bar = bar = self._bar or self._cleanup.enter_context(_new_bar())
+            share = min(task.done() / max(task.total, 1), 1)
+            bar.update(bar.task_ids[0], description=task.label, completed=share, refresh=True)
+            self._bar_due = monotonic() + _BAR_EVERY
+        if self._advice_due is None:  # counted from the first work, since input may be slow to come
+            self._advice_due = monotonic() + _ADVICE_AFTER
+        if monotonic() >= self._advice_due:
             say(_ADVICE)
-            due = float("inf")
-
-    return advise
-
-
-def _bar(cleanup: ExitStack) -> progress.Watcher:
-    due = monotonic() + _BAR_AFTER
-    bar: Any = None
-
-    def update(task: progress.Task | None) -> None:
-        nonlocal bar, due
-        if task is None or monotonic() < due:
-            return
-        if bar is None:
-            bar = cleanup.enter_context(_new_bar())
-        share = min(task.done() / max(task.total, 1), 1)
-        bar.update(bar.task_ids[0], description=task.label, completed=share, refresh=True)
-        due = monotonic() + _BAR_EVERY
-
-    return update
+            self._advice_due = math.inf
 
 
 def _new_bar() -> Any:

@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from golrec.exporters import BROWSER_RATE, Output
-from golrec.render.colormap import Colormap
 from golrec.render.figure import CellLayer, Figure, Frames
 from golrec.render.frames import Frame
 from golrec.render.pixels.canvas import Drawing, PixelCanvas
@@ -117,11 +116,7 @@ class Exporter(ABC):
         self.path, self.setup = path, setup
         self.clock = Clock(self.ticks_per_second)
 
-    @classmethod  # noqa: B027 (most formats can do anything)
-    def check(cls, colormap: Colormap) -> None:
-        """Refuse what the format cannot do, before any work starts."""
-
-    @classmethod  # noqa: B027
+    @classmethod  # noqa: B027 (most formats need nothing)
     def check_machine(cls) -> None:
         """Refuse if a program or a library that it needs is missing."""
 

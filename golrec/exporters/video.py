@@ -18,8 +18,7 @@ from pathlib import Path
 
 from golrec.exporters.base import Clock, Exporter, Setup, ShownFrame
 from golrec.exporters.yuv import YuvPicture
-from golrec.render.colormap import Colormap
-from golrec.util.errors import InputError, JobError
+from golrec.util.errors import JobError
 from golrec.util.files import is_closed_pipe
 
 _INSTALL = (
@@ -132,9 +131,8 @@ class Video(Exporter):
         if sys.platform != "win32" and status == -signal.SIGXFSZ:
             return OSError(errno.EFBIG, os.strerror(errno.EFBIG))  # as any other output would say
         self._log.seek(0)
-        said = (
-            self._log.read(_LONGEST_COMPLAINT).decode(errors="replace").strip().partition("\n")[0]
-        )
+        complaint = self._log.read(_LONGEST_COMPLAINT).decode(errors="replace")
+        said, _, _ = complaint.strip().partition("\n")
         ending = f"exit status {status}" if status >= 0 else signal.strsignal(-status)
         return JobError(f"ffmpeg failed: {said or ending}")
 
@@ -160,11 +158,6 @@ class Mp4(Video):
             f"-qp 23 -preset veryfast -refs {_REFERENCES} -bf {between} -x264-params {_FOR_CELLS} "
             "-movflags +faststart -f mp4"
         )
-
-    @classmethod
-    def check(cls, colormap: Colormap) -> None:
-        if colormap.look.transparent:
-            raise InputError("MP4 cannot be --transparent; WebM, WebP, APNG, GIF and SVG can")
 
 
 class Webm(Video):

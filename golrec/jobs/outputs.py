@@ -120,10 +120,10 @@ def _check_extension(output: Output) -> None:
 
 def _check_look(panel: PanelContent, outputs: Sequence[Output]) -> None:
     look = panel.scene.look
-    colormap = Colormap(look, panel.pattern)
+    Colormap(look, panel.pattern)
     Lattice.of(look.shape, panel.pattern.rule)
-    for output in outputs:
-        exporter_class(output).check(colormap)
+    if look.transparent and any(output.kind == "mp4" for output in outputs):
+        raise InputError("MP4 cannot be --transparent; WebM, WebP, APNG, GIF and SVG can")
     if not all(output.format.in_pixels for output in outputs):
         check_room_in_characters(panel.scene, in_color=panel.scene.terminal.colors != "none")
 

@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -19,7 +18,8 @@ from golrec.life.board import Board
 from golrec.life.cells import NO_CELLS
 from golrec.life.pattern import Pattern
 from golrec.player import terminal as tty
-from golrec.player.loop import Display, InlineDisplay, Loop
+from golrec.player.display import Display, InlineDisplay
+from golrec.player.loop import Loop
 from golrec.player.recorder import Recorder
 from golrec.player.saving import kept_drawing
 from golrec.player.screen import Captions
@@ -62,13 +62,9 @@ def play(
             warn("this locale is not UTF-8, so cells are drawn with --glyphs ascii")
         scene = scene._replace(terminal=scene.terminal._replace(glyphs="ascii"))
     terminal = tty.Terminal()
-    display = (
-        None if inline or not sys.stdout.isatty() else _fullscreen(terminal, scene.terminal.colors)
-    )
-    colors = tty.color_depth(scene.terminal.colors)
-    in_color = display.in_color if display else colors != "none"
-    scene = _with_room_in_cells(scene, in_color)
-    layout = partial(_layout_of, scene, display is None, in_color)
+    display = _display_on(terminal, scene.terminal.colors, inline)
+    scene = _with_room_in_cells(scene, display.in_color)
+    layout = partial(_layout_of, scene, display)
     room = GLYPH_SETS[scene.terminal.glyphs].dots_in(*layout(None, *tty.size())[0])
     room = DEFAULT_BOARD if is_staged else room
     pattern = load_pattern(request._replace(scene=scene), room, to_run=True)
@@ -76,24 +72,22 @@ def play(
         check_outputs(Content.plain(pattern, scene), outputs)
     check_machine(outputs)
     note_unused(Content.plain(pattern, scene), outputs, on_screen=True)
-    if not sys.stdout.isatty():
+    if not terminal.on_screen:
         raise InputError(
             "play needs a terminal; to write a file instead, run: "
             f"golrec export {shlex.quote(source)} --gif out.gif"
         )
-    display = display or InlineDisplay(terminal, colors)
     board_layout = partial(layout, None if is_staged else pattern.board)
     session = Session(pattern, scene, board_layout(*tty.size())[0], outputs)
     if (board := pattern.board) and board.finite and session.viewport.zoom > 1:
         warn(f"the {board.width}x{board.height} board is zoomed out to fit this terminal")
     if request.panel_count > 1:
         session.message = f"Panel 1 of {request.panel_count}; golrec export shows them all"
-    loop = Loop(session, terminal, display, board_layout, unicode)
     with terminal.listening(), ExitStack() as cleanup:
-        loop.recorder = recorder = Recorder(session, cleanup) if outputs else None
+        recorder = Recorder(session, cleanup) if outputs else None
         try:
             with terminal.showing(display), collecting_notes(session.notes):
-                loop.run()
+                Loop(session, terminal, display, board_layout, unicode, recorder).run()
             advice = export_advice(source, given, session, room)
         except Exception:
             if recorder:
@@ -138,17 +132,17 @@ def _keep_work(session: Session, terminal: tty.Terminal, say: Callable[[str], No
     return 1 if saving and not saving.succeeded else 0
 
 
-def _fullscreen(terminal: tty.Terminal, wanted: str) -> Display | None:
-    try:
-        from golrec.player import fullscreen
-    except ImportError:
-        return None
-    if not fullscreen.is_usable():
-        return None
-    colors = tty.color_depth(wanted)
-    return fullscreen.CursesDisplay(
-        terminal, fullscreen.known_colors(colors) if wanted == "auto" else colors
-    )
+def _display_on(terminal: tty.Terminal, wanted_colors: str, inline: bool) -> Display:
+    colors = tty.color_depth(wanted_colors)
+    if terminal.on_screen and not inline:
+        with suppress(ImportError):  # Windows has no curses
+            from golrec.player import fullscreen
+
+            if fullscreen.is_usable():
+                if wanted_colors == "auto":
+                    colors = fullscreen.known_colors(colors)
+                return fullscreen.CursesDisplay(terminal, colors)
+    return InlineDisplay(terminal, colors)
 
 
 # How the terminal is shared between the cells and the text.
@@ -157,16 +151,14 @@ _INLINE_ROWS, _INLINE_COLUMNS = 24, 49
 
 
 def _layout_of(
-    scene: Scene, inline: bool, in_color: bool, board: Board | None, columns: int, rows: int
+    scene: Scene, display: Display, board: Board | None, columns: int, rows: int
 ) -> tuple[tuple[int, int], int]:
-    """Return the columns and rows for cells, and the rows for text.
-
-    Inline takes only what it needs.
-    """
+    """Return the columns and rows for cells, and the rows for text."""
+    inline = isinstance(display, InlineDisplay)  # then it takes only what it needs
     if inline:
         rows = max(rows - 1, 1)  # the prompt comes back below it
     colormap = Colormap(scene.look, Pattern(NO_CELLS))  # for its legend alone
-    caption_rows = Captions(scene, colormap, columns, in_color).rows_within(rows)
+    caption_rows = Captions(scene, colormap, columns, display.in_color).rows_within(rows)
     text_rows = text_row_count(scene.look.status, rows) + caption_rows
     rows -= text_rows
     if inline and board and board.finite:
@@ -233,6 +225,8 @@ def _command(source: str, settings: Mapping[str, Any]) -> str:
     for name, value in settings.items():
         if value is False and name in SWITCHES:
             words.append(f"--no-{name}")
+        elif value is True:
+            words.append(flag_of(name))
         elif value is not None and value is not False:
-            words += [flag_of(name)] if value is True else [flag_of(name), str(value)]
+            words += [flag_of(name), str(value)]
     return shlex.join([*words, "--gif", "out.gif"])

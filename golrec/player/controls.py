@@ -1,11 +1,13 @@
 """What each key, mouse event and paste does to the session."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
 from golrec.formats.generated import built_in
+from golrec.life.cells import Cells
 from golrec.life.history import CLEAR
 from golrec.player import saving
 from golrec.player.editor import Stamp, stamp_from_name, stamp_from_text
@@ -58,9 +60,10 @@ def _key(session: Session, key: str) -> None:
         elif editor.cursor:
             editor.toggle()
     elif key in _DIRECTIONS:
-        (editor.move if editor.position else session.viewport.pan)(*_DIRECTIONS[key])
+        move = editor.move if editor.position else session.viewport.pan
+        move(*_DIRECTIONS[key])
     elif key in _STAMP_ACTIONS and editor.stamp:
-        editor.stamp = _STAMP_ACTIONS[key](editor.stamp)
+        editor.stamp = replace(editor.stamp, cells=_STAMP_ACTIONS[key](editor.stamp.cells))
     elif key in _ACTIONS:
         _ACTIONS[key](session)
 
@@ -210,11 +213,11 @@ _DIRECTIONS = {
     **dict.fromkeys(("up", "k"), (0, -1)),
     **dict.fromkeys(("right", "l"), (1, 0)),
 }
-_STAMP_ACTIONS: dict[str, Callable[[Stamp], Stamp]] = {
-    "o": partial(Stamp.turned, degrees=90),
-    "O": partial(Stamp.turned, degrees=270),
-    "m": partial(Stamp.flipped, axis="x"),
-    "M": partial(Stamp.flipped, axis="y"),
+_STAMP_ACTIONS: dict[str, Callable[[Cells], Cells]] = {
+    "o": partial(Cells.turned, degrees=90),
+    "O": partial(Cells.turned, degrees=270),
+    "m": partial(Cells.flipped, axis="x"),
+    "M": partial(Cells.flipped, axis="y"),
 }
 _ACTIONS: dict[str, Callable[[Session], None]] = {
     " ": _pause,

@@ -39,12 +39,6 @@ class Stamp:
         bounds = self.cells.bounds() or Box(0, 0, 0, 0)
         return Box.centered(*bounds.size).moved(*self.center)
 
-    def turned(self, degrees: int) -> Stamp:
-        return replace(self, cells=self.cells.turned(degrees))
-
-    def flipped(self, axis: str) -> Stamp:
-        return replace(self, cells=self.cells.flipped(axis))
-
 
 def stamp_from_text(text: str, world: Pattern) -> Stamp:
     if not text.strip():

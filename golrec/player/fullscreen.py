@@ -7,9 +7,9 @@ show true colour, and their refresh took longer than all the rest of a frame.
 import curses
 from contextlib import suppress
 
+from golrec.player.display import Display
 from golrec.player.terminal import Terminal
-from golrec.render.colormap import Colormap
-from golrec.render.text.ansi import CLEAR, HOME, AnsiWriter
+from golrec.render.text.ansi import CLEAR, HOME
 from golrec.render.text.screen import Screen
 
 _MOUSE_ON, _MOUSE_OFF = "\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l"
@@ -32,16 +32,13 @@ def known_colors(guess: str) -> str:
     return guess if guess in ("none", "truecolor") and most != "none" else most
 
 
-class CursesDisplay:
+class CursesDisplay(Display):
     """A display that takes over the whole terminal."""
 
     def __init__(self, terminal: Terminal, colors: str) -> None:
-        self.in_color = colors != "none"
-        self._terminal, self._colors = terminal, colors
+        super().__init__(terminal, colors)
         self._has_mouse = bool(curses.tigetstr("kmous"))
         self._hovering = False
-        self._colormap: Colormap | None = None
-        self._shown: Screen | None = None
 
     def enter(self) -> None:
         curses.initscr().refresh()
@@ -66,12 +63,10 @@ class CursesDisplay:
         with suppress(curses.error):
             curses.resize_term(rows, columns)
         self._terminal.write(CLEAR)
-        self._colormap = None
+        super().resize(columns, rows)
 
-    def show(self, screen: Screen, colormap: Colormap) -> None:
-        if colormap is self._colormap and self._shown:
-            self._terminal.write(self._writer.changes(screen, self._shown))
-        else:
-            self._writer: AnsiWriter = AnsiWriter([colormap], self._colors)
+    def _write(self, screen: Screen, before: Screen | None) -> None:
+        if before is None:
             self._terminal.write(HOME + self._writer.whole(screen))
-        self._shown, self._colormap = screen, colormap
+        else:
+            self._terminal.write(self._writer.changes(screen, before))

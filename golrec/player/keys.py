@@ -98,9 +98,8 @@ class Parser:
         if end < 0:
             self._rest = text[at + len(piece) :]  # the end's first half may be in it
             return len(text)
-        events.append(
-            Paste("" if too_large else re.sub("\r\n?", "\n", paste.getvalue()), too_large)
-        )
+        pasted = "" if too_large else re.sub("\r\n?", "\n", paste.getvalue())
+        events.append(Paste(pasted, too_large))
         self._paste = None
         return end + len(_PASTE_END)
 

@@ -3,17 +3,13 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Protocol
 
 from golrec.player import controls
 from golrec.player import terminal as tty
+from golrec.player.display import Display
 from golrec.player.recorder import Recorder
 from golrec.player.screen import SessionScreen
 from golrec.player.session import Session
-from golrec.player.terminal import ERASE_BELOW, Terminal
-from golrec.render.colormap import Colormap
-from golrec.render.text.ansi import HIDE_CURSOR, SHOW_CURSOR, AnsiWriter, cursor_up
-from golrec.render.text.screen import Screen
 from golrec.util import progress
 
 _PATIENCE = 0.04  # seconds of work before keys are looked at
@@ -23,19 +19,6 @@ _GLANCE = 0.2  # seconds for recognising what has been drawn, before going to sl
 _SPARE = 0.002  # seconds before a frame is due, in which no more of a survey is begun
 
 Arranger = Callable[[int, int], tuple[tuple[int, int], int]]  # the cells' size, and rows of text
-
-
-class Display(tty.Surface, Protocol):
-    """Where the player's screens are shown."""
-
-    in_color: bool
-
-    def resize(self, columns: int, rows: int) -> None: ...
-
-    def report_hovering(self, wanted: bool) -> None:
-        """Whether the mouse should also report moves with no button held."""
-
-    def show(self, screen: Screen, colormap: Colormap) -> None: ...
 
 
 class _Interrupted(Exception):
@@ -52,9 +35,9 @@ class Loop:
         display: Display,
         layout: Arranger,
         unicode: bool,
+        recorder: Recorder | None,
     ) -> None:
-        self.recorder: Recorder | None = None
-        self._session, self._terminal = session, terminal
+        self._session, self._terminal, self._recorder = session, terminal, recorder
         self._display, self._layout = display, layout
         self._screen = SessionScreen(session, display.in_color, unicode)
         self._text_rows = layout(*tty.size())[1]
@@ -80,16 +63,16 @@ class Loop:
                 self._work()
             if stale and not session.finished:
                 self._draw(busy=session.target is not None)
-                if self.recorder and session.target is None:
+                if self._recorder and session.target is None:
                     message = session.message
-                    self.recorder.note(moment)
+                    self._recorder.note(moment)
                     if session.message != message:
                         continue  # to draw the news of a failure
             stale = not session.finished and self._wait()
             moment = time.monotonic()
-        if self.recorder:
-            self.recorder.note(moment)
-            self.recorder.release(self._shown_at if session.running else moment, last=True)
+        if self._recorder:
+            self._recorder.note(moment)
+            self._recorder.release(self._shown_at if session.running else moment, last=True)
         if session.ran_out:
             terminal.wait(float(session.scene.time.hold or 0))
 
@@ -154,53 +137,3 @@ class Loop:
         return recognition is not None and recognition.work_until(
             lambda: time.monotonic() > deadline - _SPARE or self._terminal.wants_attention()
         )
-
-
-# Drawing in place below the prompt, with plain ANSI. The cursor rests at the top-left.
-
-# Frames are still drawn for the old size until news of a resize comes. They must not wrap, and the
-# cursor must find its way back even if it ran into an edge.
-_WRAP_OFF, _WRAP_ON = "\x1b[?7l", "\x1b[?7h"
-_SAVE_CURSOR, _RESTORE_CURSOR = "\x1b7", "\x1b8"
-
-
-class InlineDisplay:
-    """A display below the prompt."""
-
-    def __init__(self, terminal: Terminal, colors: str) -> None:
-        self.in_color = colors != "none"
-        self._terminal, self._colors = terminal, colors
-        self._colormap: Colormap | None = None
-        self._shown: Screen | None = None
-
-    def enter(self) -> None:
-        self._terminal.write(HIDE_CURSOR)
-
-    def leave(self) -> None:
-        rows = 0 if self._shown is None else len(self._shown.characters)
-        self._terminal.write("\r\n" * rows + SHOW_CURSOR)
-        self._shown = None
-
-    def report_hovering(self, wanted: bool) -> None:
-        """Do nothing: the mouse is left to the terminal."""
-
-    def resize(self, columns: int, rows: int) -> None:
-        self._colormap = None
-
-    def show(self, screen: Screen, colormap: Colormap) -> None:
-        shown = self._shown
-        if (
-            colormap is self._colormap
-            and shown
-            and shown.characters.shape == screen.characters.shape
-        ):
-            if changes := self._writer.changes(screen, shown, relative=True):
-                self._write(_SAVE_CURSOR + changes + _RESTORE_CURSOR)
-        else:
-            self._writer: AnsiWriter = AnsiWriter([colormap], self._colors)
-            back = "\r" + cursor_up(len(screen.characters) - 1)
-            self._write(ERASE_BELOW + self._writer.whole(screen) + back)
-        self._shown, self._colormap = screen, colormap
-
-    def _write(self, text: str) -> None:
-        self._terminal.write(_WRAP_OFF + text + _WRAP_ON)

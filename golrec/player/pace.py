@@ -65,6 +65,7 @@ class ScriptedFrame(NamedTuple):
     moment: Moment
     seconds: Fraction
     segment: int  # counted from 1
+    is_pause: bool
 
 
 def timeline_of(pattern: Pattern, scene: Scene) -> Timeline | None:
@@ -86,7 +87,7 @@ def scripted_frames(timeline: Timeline) -> Iterator[ScriptedFrame]:
         for count, (moment, seconds) in enumerate(segment, 1):
             number, owed = number + 1, owed + seconds
             if owed * SCREEN_RATE >= 1 or count in (1, segment.frames):
-                yield ScriptedFrame(number, moment, owed, place)
+                yield ScriptedFrame(number, moment, owed, place, segment.is_pause)
                 owed = Fraction(0)
 
 

@@ -69,7 +69,8 @@ def recording_setup(session: Session) -> Setup:
         asked = asked._replace(cell=None, width=None)
     dot = asked.cell or (max(1, asked.width // across) if asked.width else dot)
     zoomed, cameras = copy(viewport), [viewport.camera(_used_size(viewport))]
-    for zoomed.level in range(-_MAGNIFIED_LEVELS if session.timeline else 0, _LEVELS):
+    for level in range(-_MAGNIFIED_LEVELS if session.timeline else 0, _LEVELS):
+        zoomed.level = level
         cameras.append(zoomed.camera(_used_size(viewport)))
     pattern, colormap = session.pattern, session.colormap
     look, size = colormap.look, (across * dot, down * dot)

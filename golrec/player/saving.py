@@ -25,8 +25,11 @@ _SWITCH_INTERVAL = 0.0002
 
 def usual_name(title: str, generation: int, population: int) -> str:
     stem = re.sub(r"\W+", "-", title.lower(), flags=re.ASCII).strip("-")[:_LONGEST_STEM]
-    extension = ".mc" if population > limits.LIVE_CELLS else ".rle"
-    return f"{stem or 'pattern'}-{generation}{extension}"
+    return f"{stem or 'pattern'}-{generation}{_extension_for(population)}"
+
+
+def _extension_for(population: int) -> str:
+    return ".mc" if population > limits.LIVE_CELLS else ".rle"
 
 
 def checked_path(name: str, recordings: Sequence[Output]) -> Path:
@@ -38,7 +41,7 @@ def checked_path(name: str, recordings: Sequence[Output]) -> Path:
 
 def kept_drawing(document: Document, on_screen: bool) -> str:
     """Return a drawing as RLE for the terminal, or else the name of a file that now holds it."""
-    extension = Path(usual_name("", 0, document.body.population)).suffix
+    extension = _extension_for(document.body.population)
     text = formats.write(document, extension)
     if not on_screen or text.count("\n") > _MOST_PRINTED_LINES:
         with (

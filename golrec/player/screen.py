@@ -189,9 +189,6 @@ class Captions:
     def shapes(self, frame: Frame, box: Box) -> list[Shape]:
         """Return both from the top of a box, which cuts off what has no room."""
         boxes = dict(self._tree.place(box._replace(height=self._tree.height_at(box.width))))
-        return [
-            *self._captions.shapes(frame.moment.caption, frame, *boxes["caption"].corner),
-            *self._legend.legend_shapes(
-                frame, *boxes["legend"].moved(0, -self._status_rows).corner
-            ),
-        ]
+        caption = self._captions.shapes(frame.moment.caption, frame, *boxes["caption"].corner)
+        legend_box = boxes["legend"].moved(0, -self._status_rows)
+        return [*caption, *self._legend.legend_shapes(frame, *legend_box.corner)]

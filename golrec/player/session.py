@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial, reduce
+from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
@@ -63,6 +64,7 @@ class Session:
         pattern.check_reachable(self.first)
         self.viewport = Viewport(scene.terminal.glyphs, size)
         self._themes = _themes_of(scene, pattern)
+        self.theme_name, self.colormap = next(self._themes)
         self.pace = Pace(scene.time)
 
         self.finished = self.ran_out = self.showing_help = False
@@ -91,16 +93,6 @@ class Session:
         self._opens_for_drawing = self.paused = is_blank
         self._start_script()
         self._frame_opening()
-
-    @property
-    def colormap(self) -> Colormap:
-        _, colormap = self._themes[0]
-        return colormap
-
-    @property
-    def theme_name(self) -> str:
-        name, _ = self._themes[0]
-        return name
 
     @property
     def generation(self) -> int:
@@ -141,10 +133,7 @@ class Session:
             return moment._replace(marks=tuple(mark for mark in moment.marks if not mark.on))
         changes, then = self._looked_at or (None, 0)
         self._targets.note_edit(self.history.edited, is_new=changes != self.changes)
-        script = (
-            self.timeline and self.scripted and self.timeline.segments[self.scripted.segment - 1]
-        )
-        rests = self.paused or bool(script and script.is_pause)
+        rests = self.paused or bool(self.scripted and self.scripted.is_pause)
         if changes != self.changes or rests or abs(self.generation - then) > _BETWEEN_LOOKS:
             self._targets.learn(
                 pattern, closely=changes is None or (rests and not self.editor.cursor)
@@ -292,7 +281,7 @@ class Session:
             self.recognition = Recognition(world.pattern())
 
     def next_theme(self) -> None:
-        self._themes.rotate(-1)
+        self.theme_name, self.colormap = next(self._themes)
         self.message = f"Theme: {self.theme_name}"
         if self.outputs:
             self.message += " (not in the recording)"
@@ -355,16 +344,16 @@ class Recognition:
     def words(self, generation: int) -> str:
         """Return what the pattern is; nothing before the generation that was surveyed."""
         found = self._survey.findings
-        return (
-            found.words(self._first) if found and found.kind and generation >= self._first else ""
-        )
+        if found and found.kind and generation >= self._first:
+            return found.words(self._first)
+        return ""
 
 
-def _themes_of(scene: Scene, pattern: Pattern) -> deque[tuple[str, Colormap]]:
-    """Return the scene's own colormap and one for each other theme, with their names."""
+def _themes_of(scene: Scene, pattern: Pattern) -> Iterator[tuple[str, Colormap]]:
+    """Return an endless round of the scene's own colormap and each other theme's, with names."""
     # A recording has the terminal's view, whose corners slanted rows would lose.
     options = scene.look._replace(shape=scene.look.shape or "square")
     colormap = partial(Colormap, options, pattern, SPARSE, marks=scene.all_marks)
     own = colormap()
     others = [(name, colormap(theme=theme)) for name, theme in THEMES.items() if theme != own.theme]
-    return deque([(scene.look.theme, own), *others])
+    return cycle([(scene.look.theme, own), *others])

@@ -138,11 +138,11 @@ def _hidden(session: Session, in_color: bool) -> str:
     """Return what was asked for, and has no room at this zoom."""
     options, viewport = session.scene.look, session.viewport
     far, shared = viewport.zoom > 1, not GLYPH_SETS[viewport.glyphs].has_characters_for_cells
-    counts = options.counts and (far or shared)
-    fates = options.fates and (far or (shared and not in_color))
-    if counts:
+    if options.counts and (far or shared):
         return "] for counts"
-    return "] for fates" if fates else ""
+    if options.fates and (far or (shared and not in_color)):
+        return "] for fates"
+    return ""
 
 
 def _fitting(parts: Sequence[tuple[str, int]], width: int) -> str:

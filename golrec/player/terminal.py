@@ -15,7 +15,7 @@ from types import FrameType
 from typing import Any, Protocol
 
 from golrec.player import keys
-from golrec.util.files import is_closed_pipe
+from golrec.util.files import is_closed_pipe, silence
 
 if sys.platform == "win32":
     import msvcrt
@@ -82,11 +82,10 @@ class Terminal:
     def __init__(self) -> None:
         self.ended_by = 0  # the signal, once one has asked for the end
         self.disturbed = False  # resized or resumed: all must be drawn again
-        self._suspend = self._taken = self._hung_up = False
+        self._suspend = self._hung_up = False
         self.on_screen = sys.stdout.isatty()  # which it stops saying once it has hung up
         self._keyboard: int | None = None
-        self._surface: Surface | None = None
-        self._cooked: list[Any] | None = None
+        self._taken = ExitStack()  # closing it gives the terminal back to the shell
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._parser = keys.Parser()
         self._read_at = 0.0
@@ -128,43 +127,28 @@ class Terminal:
     @contextmanager
     def showing(self, surface: Surface) -> Iterator[None]:
         self._surface = surface
-        try:
+        with self._taken:
             self._take()
             yield
-        finally:
-            self._give_back()
 
     def _take(self) -> None:
-        self._taken = True
+        undo, keyboard = self._taken, self._keyboard
         if sys.platform == "win32":
             os.system("")  # has the console start obeying ANSI sequences
-        elif self._keyboard is not None:
-            self._cooked = termios.tcgetattr(self._keyboard)
-        if self._surface:
-            self._surface.enter()
-        if sys.platform != "win32" and self._keyboard is not None:
-            modes = termios.tcgetattr(self._keyboard)
+        elif keyboard is not None:
+            undo.callback(_restore_modes, keyboard, termios.tcgetattr(keyboard))
+        undo.callback(self._surface.leave)
+        self._surface.enter()
+        if sys.platform != "win32" and keyboard is not None:
+            modes = termios.tcgetattr(keyboard)
             modes[_INPUT_FLAGS] &= ~termios.ICRNL  # or a pasted \r\n would be two lines
             modes[_LOCAL_FLAGS] &= ~(termios.ECHO | termios.ICANON)
             modes[_CHARACTERS][termios.VMIN], modes[_CHARACTERS][termios.VTIME] = 1, 0
-            termios.tcsetattr(self._keyboard, termios.TCSANOW, modes)
+            termios.tcsetattr(keyboard, termios.TCSANOW, modes)
+        undo.callback(self._discard_input, lambda: self._parser.patience > 0)
         if self.on_screen:
+            undo.callback(self.write, _PASTE_OFF)
             self.write(PASTE_ON)
-
-    def _give_back(self) -> None:
-        if not self._taken:
-            return
-        self._taken = False
-        try:
-            if self.on_screen:
-                self.write(_PASTE_OFF)
-            self._discard_input(lambda: self._parser.patience > 0)
-            if self._surface:
-                self._surface.leave()
-        finally:
-            if sys.platform != "win32" and self._keyboard is not None and self._cooked:
-                with suppress(termios.error):  # it has hung up
-                    termios.tcsetattr(self._keyboard, termios.TCSAFLUSH, self._cooked)
 
     def discard_answers(self) -> None:
         """Wait out the answers to earlier queries, or the shell would get them as typing.
@@ -192,7 +176,7 @@ class Terminal:
             if is_closed_pipe(error) or not self.on_screen:
                 raise
             self.ended_by = self.ended_by or _HUNG_UP
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            silence(sys.stdout)
 
     def wants_attention(self) -> bool:
         return bool(self.ended_by or self.disturbed or self._suspend) or self._has_input(0)
@@ -201,7 +185,7 @@ class Terminal:
         """Sleep until a key or a signal comes, or the time is up."""
         events = [] if self.ended_by or self._suspend else self._events(seconds)
         if self._suspend and sys.platform != "win32":
-            self._give_back()
+            self._taken.close()
             handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
             signal.raise_signal(signal.SIGTSTP)
             while self._in_background() and not self.ended_by:
@@ -252,6 +236,11 @@ class Terminal:
             self._hung_up = True
             self.ended_by = self.ended_by or _HUNG_UP
         return self._decoder.decode(data)
+
+
+def _restore_modes(keyboard: int, modes: list[Any]) -> None:
+    with suppress(termios.error):  # it has hung up
+        termios.tcsetattr(keyboard, termios.TCSAFLUSH, modes)
 
 
 def _open_keyboard(undo: ExitStack) -> int | None:

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from golrec.util.dependencies import depend_on
 from golrec.util.errors import InputError, JobError, blaming
@@ -95,6 +95,11 @@ def is_closed_pipe(error: OSError) -> bool:
     if sys.platform == "win32" and error.errno == errno.EINVAL:
         return error.filename is None
     return isinstance(error, BrokenPipeError)
+
+
+def silence(stream: TextIO) -> None:
+    """Send a stream nowhere, or Python would fail again, and loudly, on flushing it at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def files_of(output: Path) -> list[Path]:
