@@ -192,7 +192,7 @@ def test_a_theme_shows_its_own_colours(name):
 
 def test_a_bad_theme_file_names_the_key():
     Path("mine.toml").write_text('aliv = "red"')
-    with pytest.raises(golrec.GolrecError, match=r"mine.toml: .*did you mean alive"):
+    with pytest.raises(golrec.GolrecError, match=r"mine.toml, line 1: .*did you mean alive"):
         golrec.export("block", "out.png", theme="mine.toml")
 
 
