@@ -88,3 +88,9 @@ def test_a_when_that_is_too_costly_to_check_gets_a_note(monkeypatch):
     place = [{"pattern": "block", "at": (900, 0), "when": 10**6}, {"pattern": "acorn"}]
     (note,) = rehearsed(None, place=place, view=(0, 0, 9, 9), ticks=1)[1]
     assert "too far to check" in note
+
+
+def test_cells_that_return_are_no_loop_until_their_trails_do():
+    look = {"ticks": 2, "trails": 3}
+    assert not golrec.export("blinker", "a.gif", start=0, **look).loop
+    assert golrec.export("blinker", "a.gif", start=4, **look).loop

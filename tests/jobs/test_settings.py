@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 import golrec
 from golrec.jobs.panels import load_content
-from golrec.jobs.request import figure_request
+from golrec.jobs.request import figure_request, request_of
+from golrec.scene.settings import from_arguments
 from golrec.util.origins import Origin
 
 TWO_PIECES = 'place = [{pattern = "block", at = [0, 0]}, {pattern = "glider", at = [10, 0]}]\n'
@@ -63,6 +64,13 @@ def test_each_layer_wins_over_those_before_it():
     assert themes("") == ["mono", "phosphor"]
     assert themes('theme = "light"') == ["light", "phosphor"]
     assert themes('theme = "light"', theme="viridis") == ["viridis", "viridis"]
+
+
+def test_the_pieces_of_the_defaults_are_only_for_a_scene_without_any():
+    defaults = from_arguments(None, {"place": [{"pattern": "block"}]})
+    for place, names in ((None, ["block"]), ([{"pattern": "toad"}], ["toad"])):
+        request = request_of(from_arguments(None, {"place": place}), defaults)
+        assert [piece.pattern for piece in request.scene.place] == names
 
 
 def test_the_command_line_wins_over_scenes_that_are_its_panels():

@@ -71,3 +71,4 @@ def test_elements_measure_what_they_place():
         "text": Box(1, 14, 20, 5),
     }
     assert dict(Centered(row, fills_width=False).place(Box(0, 0, 20, 9)))["b"] == Box(11, 2, 7, 5)
+    assert dict(Column(Leaf("a", height=2)).place(Box(0, 0, 1, 8))) == {"a": Box(0, 3, 1, 2)}
