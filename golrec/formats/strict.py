@@ -58,7 +58,7 @@ def find(text: str) -> Found | None:
 
 def read(text: str) -> Document | None:
     """Read a text that holds a strict format and nothing above it. Return None for any other."""
-    if rle.recognizes(text):
+    if rle.recognizes(text[:SAMPLE]):
         return None if rle.above_header(text).strip() else rle.read(text)
     found = find(text)
     return found.read(text) if found and not found.above.strip() else None

@@ -128,6 +128,7 @@ CLEAR = [
     json.dumps({"rows": ["⬜⬛⬜", "⬜⬜⬛", "⬛⬛⬛"]}),
     f"Glider\n======\n5\n{PAIRS}",
     "size = (9, 9)\n# y x\n" + each("{1} {0}"),
+    json.dumps([{"x": x, "y": y, "note": "it is: a = b"} for x, y in GLIDER]),
     "y,x\n" + each("{1},{0}") * 100,
 ]
 
@@ -179,6 +180,9 @@ REFUSED = {
     f"{PAIRS}oops\n": "line 6 is not a pair",
     "1,0,4\n2,1,4\n0,2,4\n": "line 1 .* is not a pair",
     "5\n,0\n2,1\n0,2\n": "line 2 is not a pair",
+    "x,y\n7,\n2,\n12,\n": "line 2 is not a pair",
+    "5 2\n , ,3, , \n ,1, , , \n": "line 2",
+    "vec![vec![0, 0], vec![0, 0], vec![1, 1]]": "coordinates or a grid",
     "1,0,2,1,5": "line 1 is not a pair",
     "1,0,2,1,5,5\n3,3,4,4,6,6": "line 1 .* is not a pair",
     "alive 1 0\nalive 2 1\ndead 0 2\nalive 1 2\n": "line 3 is not a pair",

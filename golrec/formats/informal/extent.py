@@ -89,7 +89,8 @@ def _height(lines: list[Line]) -> int:
 def _is_count(line: Line, kept: list[Line]) -> bool:
     """Whether a line is a size or count that the pattern above it could not take for a row."""
     is_complete = _height(kept) in stated_sizes(kept)
-    return bool(line.sizes) and (is_complete or not re.search(r"\d", kept[-1].text))
+    is_drawn_in_marks = kept[-1].is_row and not re.search(r"\d", kept[-1].text)
+    return bool(line.sizes) and (is_complete or is_drawn_in_marks)
 
 
 def _opens_second(kept: list[Line], gap: list[Line], words: Line | None, is_list: bool) -> bool:

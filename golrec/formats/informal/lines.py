@@ -57,7 +57,7 @@ class Line(NamedTuple):
 
 def sizes_in(line: str) -> list[int]:
     """Return the numbers of a line like `20 30`, `20x30` or `rows: 20`; none for any other line."""
-    if len(line) > _LONGEST_LINE or line.startswith((",", ";")):
+    if len(line) > _LONGEST_LINE or line.lstrip().startswith((",", ";")):
         return []
     line = _BRACKETED.sub(r" \1", line)
     has_decimal_commas = re.search(r"\d,\d+;\d", line)

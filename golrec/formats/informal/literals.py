@@ -31,7 +31,7 @@ _VALUES = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_BARE_KEY = re.compile(r"""(?<![\w"'.])\.?([^\W\d]\w*+) *+[:=]""")
+_BARE_KEY = re.compile(rf"{_STRING}|\.?\b([^\W\d]\w*+) *+[:=]")  # outside of strings
 _JSON = json.JSONDecoder(parse_float=str)  # a float would round a far cell
 _SQUARE_BRACKETS = str.maketrans("(){}", "[][]")
 _LONGEST_RECORD = 10_000  # characters; `ast` needs hundreds of bytes for each
@@ -88,20 +88,22 @@ def parsed(source: str) -> Any:
     if not source.endswith((")", "]", "}")):
         return Word(source)
     inside = " ".join(re.split(r"[(\[{]", source, maxsplit=1)[1][:-1].split())
-    is_record = re.search("[:=]", inside) and len(inside) < _LONGEST_RECORD
-    record = is_record and _literal(_as_json("{" + inside + "}"))
+    if re.search("[:=]", inside) and len(inside) < _LONGEST_RECORD:
+        record = _literal(_as_json("{" + inside + "}"))
+        if isinstance(record, dict):
+            return record
     # The fields of any other row stay text, since they may be names, or parted only by blanks.
-    return (
-        record if isinstance(record, dict) else inside.replace('"', "").replace("'", "").split(",")
-    )
+    return re.sub("[\"']", "", inside).split(",")
 
 
 def _as_json(source: str) -> str:
     """Return a list or a record of Python, C or JavaScript as JSON would spell it."""
     if '"' not in source:
-        source = source.replace("'", '"') if "'" in source else re.sub(_COMMENT, "", source)
+        source = source.replace("'", '"')
+    if '"' not in source and ("#" in source or "/" in source):
+        source = re.sub(_COMMENT, "", source)
     if ":" in source or "=" in source:
-        source = _BARE_KEY.sub(r'"\1":', source)
+        source = _BARE_KEY.sub(lambda found: f'"{found[1]}":' if found[1] else found[0], source)
     else:
         source = source.translate(_SQUARE_BRACKETS)
     return re.sub(r",\s*+(?=[\]}])", "", source).replace("True", "true").replace("False", "false")

@@ -115,10 +115,10 @@ def is_like_rows(top: list[Line], below: list[Line]) -> bool:
     if not below:
         return line.is_row
     whole, widths = "\n".join(drawing), set(map(len, cells_in(drawing)))
-    states_both_sides = sorted(line.sizes[:2]) == sorted((len(below), max(widths)))
+    names_both_sides = sorted(line.sizes[:2]) == sorted((len(below), max(widths)))
     if _form(line) == _form(below[0]):  # then it is a row, if perhaps a mistyped one
-        return not states_both_sides or bool(re.search("[2-9]", whole))
-    if _cannot_be_row(line, whole) or (states_both_sides and len(below) > 2):
+        return not names_both_sides or bool(re.search("[2-9]", whole))
+    if _cannot_be_row(line, whole) or (names_both_sides and len(below) > 2):
         return False
     if len(below) < 2 or len(widths) > 1 or {len(cells_in([line.content, *drawing])[0])} == widths:
         return True
@@ -136,9 +136,7 @@ def _cannot_be_row(line: Line, drawing: str) -> bool:
         return True
     if not re.search("[1-9]", drawing) and drawing.strip(DEAD + " ,\n"):  # its marks are no digits
         return max(line.sizes) > 0
-    # A number like 10 may be two cells, but not where commas or blanks part the cells.
-    has_blanks_between = "0" in drawing or "." in drawing
-    parted = r"\S *," + (r"|\S +\S" if has_blanks_between else "")
-    if re.search(parted, drawing):
-        return max(line.sizes) >= 10 and not re.search(r"\d\d", drawing)
-    return has_blanks_between and len(line.sizes) > 1
+    writes_dead_cells = "0" in drawing or "." in drawing  # and so its blanks are no cells
+    if "," in drawing or (writes_dead_cells and re.search(r"\S +\S", drawing)):
+        return max(line.sizes) >= 10 and not re.search(r"\d\d", drawing)  # a field is one digit
+    return writes_dead_cells and len(line.sizes) > 1

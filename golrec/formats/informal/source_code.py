@@ -127,11 +127,11 @@ def _read_list(value: Value, header: str, settings: Settings, rule: str) -> Docu
         if "" in lines:
             raise BadLine(lines.index("") + 2, "[]", "is not a pair of whole numbers")
         # Only in square brackets might two columns be a grid.
-        opening, closing = "[]" if re.match(r".\s*+\[", value.source) else "()"
+        opening, closing = "[]" if re.match(r".[\s\w!]*+\[", value.source) else "()"
         pairs = f"{closing}\n{opening}".join(lines)
         return coordinates.read(f"{header}\n{opening}{pairs}{closing}")
     for number, (row, line) in enumerate(zip(rows, lines, strict=True), 2):
-        if type(row) is not type(rows[0]) or is_prose(line):
+        if type(row) is not type(rows[0]) or (re.search("[A-Za-z]", line) and is_prose(line)):
             raise BadLine(number, line, "is not a row")
     if isinstance(rows[0], list) and not re.search("(?i)grid|board|matrix|rows", value.key):
         _warn_if_triples(lines)
