@@ -19,7 +19,7 @@ from golrec.analysis.matching import Form, FormTable
 from golrec.analysis.objects import Census, Object, Orbit
 from golrec.analysis.separation import Cycle, Separator
 from golrec.analysis.species import Species, names, period_of
-from golrec.analysis.watch import neutral
+from golrec.analysis.watch import for_searching
 from golrec.formats import apgcode
 from golrec.life.cells import Cells
 from golrec.life.lifehistory import as_life, simplest
@@ -116,7 +116,7 @@ class Catalogue:
 
     def _future(self, pattern: Pattern) -> Iterator[Index]:
         """Yield the cells of each later generation."""
-        world = World(neutral(simplest(pattern)))
+        world = World(for_searching(simplest(pattern)))
         while True:
             world.advance(1)
             yield Index(self._unfolded(as_life(world.pattern()).body.cells()))
@@ -275,7 +275,7 @@ def _explains_all(census: Census, pattern: Pattern) -> bool:
     period = lcm(*(species.period for species, _ in census.counts()))
     if period > _LONGEST_COMMON_PERIOD:
         return True
-    later = run_to(neutral(simplest(pattern)), pattern.generation + period)
+    later = run_to(for_searching(simplest(pattern)), pattern.generation + period)
     return later.live_body.population == census.cells.population
 
 

@@ -60,7 +60,7 @@ class CycleTest:
             for earlier in alike:
                 if shift := _shift_since(earlier, bounds, watch):
                     raise Concluded(_cycle(watch, earlier.age, shift))
-        if age.bit_count() <= 1:
+        if age.bit_count() <= 1:  # 0, or a power of two
             self.remember(watch)
 
     def remember(self, watch: Watch) -> None:
@@ -73,15 +73,14 @@ class CycleTest:
 
 def _shift_since(earlier: _Snapshot, bounds: Box, watch: Watch) -> Shift | None:
     """Return how far the earlier generation has moved, if the present one is a copy of it."""
-    board, dx, dy = watch.pattern.board, bounds.x - earlier.bounds.x, bounds.y - earlier.bounds.y
-    if bounds[2:] != earlier.bounds[2:]:
+    if bounds.size != earlier.bounds.size:
         return None
-    if (
-        board
-        and (dx * board.width or dy * board.height)
-        and (earlier.age or not _is_plain_torus(board))
-    ):
-        return None
+    dx, dy = bounds.x - earlier.bounds.x, bounds.y - earlier.bounds.y
+    if board := watch.pattern.board:
+        nears_an_edge = (dx and board.width) or (dy and board.height)
+        comes_round = earlier.age == 0 and _is_plain_torus(board)
+        if nears_an_edge and not comes_round:
+            return None
     prints = watch.home_fingerprints
     # A circuit never changes its population or its bounds, and comparing its cells is slow.
     if watch.pattern.rule.has_own_states and not (dx or dy) and prints[earlier.age] != prints[-1]:
@@ -97,9 +96,14 @@ def _is_plain_torus(board: Board) -> bool:
 def _cycle(watch: Watch, since: int, shift: Shift) -> Findings:
     """Return the findings, given that the present generation copies the one at the age `since`."""
     period, moves = watch.age - since, shift != (0, 0)
-    kind = Kind.SPACESHIP if moves else Kind.OSCILLATOR if period > 1 else Kind.STILL_LIFE
+    if moves:
+        kind = Kind.SPACESHIP
+    elif period > 1:
+        kind = Kind.OSCILLATOR
+    else:
+        kind = Kind.STILL_LIFE
     if moves and (board := watch.pattern.board) and board.finite:
-        laps = (side // gcd(side, way) for side, way in zip(board[1:3], shift, strict=True))
+        laps = (side // gcd(side, way) for side, way in zip(board.box.size, shift, strict=True))
         return Findings(Kind.OSCILLATOR, period * lcm(*laps), (0, 0))
     if not since:
         return Findings(kind, period, shift)
@@ -111,12 +115,14 @@ def _cycle(watch: Watch, since: int, shift: Shift) -> Findings:
 
 
 def _differs_by_sparks(pattern: Pattern, onset: int, period: int, shift: Shift) -> bool:
+    """Whether a pattern that repeats from `onset` began nearly as it then is."""
     # A circuit keeps its cells, however long its wires take to fill with signals.
     too_late = onset > max(period, _SPARK_LIFETIME) and not pattern.rule.has_own_states
     if too_late or pattern.body.population > COMPARABLE_CELLS:
         return False
     laps = ceil_div(onset, period)
-    first = pattern.body.cells().moved(laps * shift[0], laps * shift[1])
+    dx, dy = shift
+    first = pattern.body.cells().moved(laps * dx, laps * dy)
     later = _cells_after(pattern, laps * period)
     kept = int(first.among(later).sum())
     return kept >= _SHARE_WITHOUT_SPARKS * max(first.population, later.population)
@@ -185,6 +191,7 @@ _SHARE_MOVING_AS_ONE = 0.85  # the rest is the trail, still burning
 
 
 def check_puffer(watch: Watch) -> Steps[None]:
+    """Conclude if the pattern grows steadily, behind an engine that moves as one."""
     changes = [after - before for before, after in pairwise(watch.populations)]
     steady = periodic_tail(changes, _STEADY_PERIODS, _LEAST_STEADY_GROWTH)
     if steady is None or not watch.grew_in_last_two(steady.period):
@@ -208,6 +215,7 @@ def check_puffer(watch: Watch) -> Steps[None]:
 
 
 def _engine_periods(growth_period: int) -> list[int]:
+    """Return the periods that an engine may have, given that of the growth behind it."""
     laps = _MOST_HIDDEN_PERIODS if growth_period <= _SHIP_PERIOD else _MIRROR_IMAGES
     longest = laps * growth_period
     return [period for period in range(1, longest + 1) if longest % period == 0]
@@ -249,6 +257,7 @@ def calm_population(watch: Watch) -> Recurrence | None:
 
 
 def check_settled(watch: Watch, calm: Recurrence) -> Steps[None]:
+    """Conclude if the population stays calm for as long as a ship takes to cross the debris."""
     staying = watch.cells()
     for wait in _WAITS:  # ships leave their cells; oscillators come back to them
         yield from watch.run(calm.period * max(1, wait // calm.period))
@@ -258,8 +267,9 @@ def check_settled(watch: Watch, calm: Recurrence) -> Steps[None]:
     yield from watch.run(calm.onset + GLIDER_PACE * (debris.side if debris else 0) - watch.age)
     tail = watch.populations[calm.onset :]
     if tail[calm.period :] == tail[: -calm.period]:
-        gun = _stopped_gun(watch, calm)
-        raise Concluded(gun or _settled(_exact_onset(watch, calm), calm.period, debris, True))
+        if gun := _stopped_gun(watch, calm):
+            raise Concluded(gun)
+        raise Concluded(_settled(_exact_onset(watch, calm), calm.period, debris, escapes=True))
 
 
 def _exact_onset(watch: Watch, calm: Recurrence) -> int:
@@ -269,18 +279,20 @@ def _exact_onset(watch: Watch, calm: Recurrence) -> int:
     if watch.populations[-1] * (2 * watch.pattern.rule.reach) ** 2 > COMPARABLE_CELLS:
         return calm.onset
     later = calm.onset + lcm(_HIDDEN_PERIODS, _MIRROR_IMAGES * calm.period)
-    worlds = watch.world_at(calm.onset), watch.world_at(later)
+    one, other = watch.world_at(calm.onset), watch.world_at(later)
     for age in range(calm.onset, calm.onset + _LEAST_CALM):
-        if len({island_shapes(world.pattern().body.cells(), world.rule) for world in worlds}) == 1:
+        if island_shapes(one.pattern()) == island_shapes(other.pattern()):
             return age
-        for world in worlds:
-            world.advance(1)
+        one.advance(1)
+        other.advance(1)
     return calm.onset
 
 
 def _settled(onset: int, period: int, debris: Box | None, escapes: bool) -> Findings:
-    lasting = Kind.METHUSELAH if onset >= _METHUSELAH_AGE else Kind.TRANSIENT
-    kind = lasting if onset else Kind.CONSTELLATION
+    if onset >= _METHUSELAH_AGE:
+        kind = Kind.METHUSELAH
+    else:
+        kind = Kind.TRANSIENT if onset else Kind.CONSTELLATION
     return Findings(kind, onset=onset, final_period=period, escapes=escapes, debris=debris)
 
 

@@ -7,8 +7,8 @@ from itertools import combinations
 
 from golrec.analysis.catalogue import Catalogue
 from golrec.analysis.findings import CYCLIC, SETTLING, Findings
-from golrec.analysis.survey import WORK, survey
-from golrec.analysis.watch import neutral, next_checkpoint
+from golrec.analysis.survey import SHORT_WORK, WORK, survey
+from golrec.analysis.watch import for_searching, next_checkpoint
 from golrec.life import bodies
 from golrec.life.bodies import expanded
 from golrec.life.cells import Cells
@@ -58,7 +58,7 @@ def contact(pattern: Pattern) -> int:
         what, parts = "objects", _objects_of(pattern)
     if len(parts) < 2:
         raise InputError("nothing meets: it takes two pieces, or objects that move differently")
-    whole = neutral(simplest(pattern))
+    whole = for_searching(simplest(pattern))
     worlds = _Comparison([whole, *(replace(as_life(whole), body=part) for part in parts)])
     if not worlds.agree():  # they overlap
         return pattern.generation
@@ -175,6 +175,6 @@ def backed_away(pattern: Pattern, generations: int) -> Pattern:
 
 def repetition_of(pattern: Pattern) -> Findings:
     """Return the findings, with a period only if the pattern repeats as a whole from the start."""
-    found = survey(pattern, work=WORK / 3)
+    found = survey(pattern, work=SHORT_WORK)
     is_exact = found.kind in CYCLIC and not found.onset
     return found if is_exact else replace(found, period=None, velocity=None)

@@ -9,7 +9,7 @@ import numpy as np
 
 from golrec.analysis.findings import GLIDER_PACE, Findings
 from golrec.analysis.survey import WORK
-from golrec.analysis.watch import COMPARABLE_CELLS, neutral
+from golrec.analysis.watch import COMPARABLE_CELLS, for_searching
 from golrec.life.cells import Cells
 from golrec.life.pattern import Pattern
 from golrec.life.quadtree import aligned
@@ -23,8 +23,10 @@ from golrec.util.geometry import Box, ceil_div, union
 # After this many generations no common ship overlaps its earlier self, while debris does
 # and chaos does by chance. So the overlap shows where things happen, without what escapes.
 _SHIPS_LEAVE = 16
-_MOST_SAMPLES, _MOST_REACHES = 120, 600  # entries in an `Extent`'s two lists
-_SPOT, _SPOTS_ACROSS = 32, 16  # cells, and how many parts a side is searched in at a time
+_MOST_SAMPLES = 120
+_MOST_REACHES = 600
+_SPOT = 32  # cells a side
+_SPOTS_ACROSS = 16  # parts that a side is searched in at a time
 _FARTHEST_COMPARABLE = 1 << 58  # coordinates whose differences still fit in 64 bits
 
 
@@ -47,8 +49,9 @@ def measure_extent(
 
     With a `drift`, `everything` is as it is seen from a point that moves along it.
     """
-    world, extent = World(neutral(pattern) if work < inf else pattern, ticks), Extent()
+    world, extent = World(for_searching(pattern) if work < inf else pattern, ticks), Extent()
     first, frames = pattern.body.bounds(), ceil_div(ticks, step)
+    # Once in `every` so many frames, the cells are compared with those a `gap` later.
     gap = ceil_div(_SHIPS_LEAVE, step)
     every = max(gap, ceil_div(frames, _MOST_SAMPLES))
     reach_every = ceil_div(frames, _MOST_REACHES)
@@ -60,7 +63,7 @@ def measure_extent(
             frame, extent.frames = extent.frames, extent.frames + 1
             bounds = world.bounds()
             if bounds and drift:
-                x, y, *_ = drift.at(world.generation)
+                x, y = drift.at(world.generation).corner
                 bounds = bounds.moved(-floor(x), -floor(y)).union(bounds.moved(-ceil(x), -ceil(y)))
             extent.everything = union(extent.everything, bounds)
             if extent.everything and (frame % reach_every == 0 or extent.frames == frames):
@@ -85,9 +88,9 @@ def measure_extent(
 
 def densest_cell(pattern: Pattern) -> tuple[int, int]:
     """Return the middle of the most crowded spot."""
-    world, box = World(neutral(pattern)), pattern.body.bounds() or Box(0, 0, 1, 1)
+    world, box = World(for_searching(pattern)), pattern.body.bounds() or Box(0, 0, 1, 1)
     while True:
-        size = max(_SPOT, 1 << (box.side // _SPOTS_ACROSS).bit_length())
+        size = max(_SPOT, 2 ** (box.side // _SPOTS_ACROSS).bit_length())
         box = aligned(box, size)
         row, column = divmod(int(world.density(box, size).argmax()), box.width // size)
         box = Box(box.x + column * size, box.y + row * size, size, size)
@@ -119,7 +122,8 @@ def _note_action(extent: Extent, generation: int, cells: Cells, staying: Cells) 
 
 _WAITS = (2, 6, 10, 14)  # generations; no ship covers a cell after each of them
 _SPARK_REACH = 8  # cells by which a working machine may pass the bounds of its file
-_MOVING_PARTS = 6  # cells, and an eighth of its side, by which it passes its fixed parts
+_MOVING_PARTS = 6  # cells by which it passes its fixed parts
+_SIDE_PER_FURTHER_CELL = 8  # a large gun gets more, for those and for its stream
 _SHORT_STREAM, _LONG_STREAM = 20, 32  # cells that hold one ship, and a few
 _PHASES = 16  # looked at in one period
 
@@ -132,15 +136,16 @@ class GunExtent(NamedTuple):
 
 
 def measure_gun(pattern: Pattern, found: Findings) -> GunExtent:
-    world, period = World(neutral(pattern)), found.period or 1
+    """Run a gun until its stream is long enough, and return where its cells are in a period."""
+    world, period = World(for_searching(pattern)), found.period or 1
     world.advance(found.onset)
     home = found.debris or _machine(world, pattern.body.bounds() or Box(0, 0, 1, 1))
     three_ships = max(_SHORT_STREAM, 3 * period // GLIDER_PACE)
     reach = min(three_ships, max(_LONG_STREAM, home.side // 2))
-    limit = home.grown(max(reach, home.side // 8))
+    limit = home.grown(max(reach, home.side // _SIDE_PER_FURTHER_CELL))
     world.advance(GLIDER_PACE * limit.side)
-    seen = None
-    for _ in range(0, period, stride := ceil_div(period, _PHASES)):
+    seen, stride = None, ceil_div(period, _PHASES)
+    for _ in range(0, period, stride):
         seen = union(seen, world.pattern().body.cells().within(limit).bounds())
         world.advance(stride)
     return GunExtent(seen or home, limit)
@@ -152,9 +157,10 @@ def _machine(running: World, whole: Box) -> Box:
     for wait in _WAITS:
         running.advance(wait)
         fixed = fixed.picked(fixed.among(running.pattern().body.cells()))
-    parts = fixed.bounds()
-    machine = parts and parts.grown(_MOVING_PARTS + parts.side // 8)
-    return machine if machine and 2 * machine.side < whole.side else whole
+    if not (parts := fixed.bounds()):
+        return whole
+    machine = parts.grown(_MOVING_PARTS + parts.side // _SIDE_PER_FURTHER_CELL)
+    return machine if 2 * machine.side < whole.side else whole
 
 
 # How long a pattern must run for a change to show, when many cells share a dot.
@@ -171,8 +177,8 @@ def first_visible_change(pattern: Pattern, view: Box, cells_per_dot: int, least:
 
     They are a power of two from about `least` up; or None if the work ran out.
     """
-    generations = 1 << max(least, 2).bit_length() - 1
-    world, reached = World(neutral(pattern), _LONGEST_WAIT), 0
+    generations: int = 2 ** (max(least, 2).bit_length() - 1)
+    world, reached = World(for_searching(pattern), _LONGEST_WAIT), 0
     ranks = pattern.state_ranks()
 
     def dots() -> Array:

@@ -53,30 +53,37 @@ class Findings:
     def grows(self) -> bool:
         return self.kind in (Kind.PUFFER, Kind.RAKE, Kind.GROWTH)
 
+    @property
+    def moves(self) -> bool:
+        return any(self.velocity or ())
+
     def words(self, generation: int = 0) -> str:
         """Return the findings in words. `generation` is that of the surveyed pattern."""
         when = f"generation {generation + self.onset}"
         if self.kind is None:
-            return (
-                f"no period within {counted(self.searched, 'generation')}" if self.searched else ""
-            )
+            searched = counted(self.searched, "generation")
+            return f"no period within {searched}" if self.searched else ""
         if self.kind in (Kind.METHUSELAH, Kind.TRANSIENT):
             lively = self.final_period > ASH_PERIOD and not self.escapes
             into = f" into period {self.final_period}" if lively else ""
             return f"{self.kind}, {'dies' if self.dies else 'settles'} at {when}{into}"
-        details = [self.kind.value]
+        words = self.kind.value
         if self.kind in MOVING and self.velocity and self.period:
-            details.append(speed_words(self.velocity, self.period))
+            words += f", {speed_words(self.velocity, self.period)}"
         if self.period and self.period > 1 and self.kind != Kind.SPACESHIP:
-            details.append(f"period {self.period}")
-        return ", ".join(details) + (f" from {when}" if self.kind in CYCLIC and self.onset else "")
+            words += f", period {self.period}"
+        if self.kind in CYCLIC and self.onset:
+            words += f" from {when}"
+        return words
 
 
 def speed_words(velocity: tuple[int, int], period: int) -> str:
+    """Return such words as "c/4 diagonal"."""
     slow, fast = sorted(map(abs, velocity))
     common = gcd(fast, slow, period)
     slow, fast, period = slow // common, fast // common, period // common
     per = f"c/{period}" if period > 1 else "c"
     if slow not in (0, fast):
         return f"({fast},{slow}){per} oblique"
-    return f"{fast if fast > 1 else ''}{per} {'diagonal' if slow else 'orthogonal'}"
+    cells = str(fast) if fast > 1 else ""
+    return f"{cells}{per} {'diagonal' if slow else 'orthogonal'}"

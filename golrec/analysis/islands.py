@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from golrec.life.cells import Cells
+from golrec.life.pattern import Pattern
 from golrec.life.rules.lifelike import LifeLike
 from golrec.life.rules.rule import CENTER, Rule
 from golrec.util.arrays import Array, Ints
@@ -61,14 +62,15 @@ def transformed(cells: Cells, matrix: Array) -> Cells:
 
 @cache
 def neighborhood_of(rule: Rule) -> Neighborhood:
+    """Return any rule of two states in this one form."""
     reach = rule.reach
     if isinstance(rule, LifeLike):
         weights, outcomes = _BITS & (rule.neighbors | CENTER), np.frombuffer(rule.table, bool)
     else:
         weights, outcomes = _weights_and_outcomes(rule)
     ys, xs = np.nonzero(weights)
-    order = np.argsort((xs != reach) | (ys != reach), kind="stable")
-    ys, xs = ys[order], xs[order]
+    middle_first = np.argsort((xs != reach) | (ys != reach), kind="stable")
+    ys, xs = ys[middle_first], xs[middle_first]
     return Neighborhood(Cells.alive(xs - reach, ys - reach), weights[ys, xs], outcomes)
 
 
@@ -84,8 +86,11 @@ def _weights_and_outcomes(rule: Rule) -> tuple[Ints, Array]:
             row[[*chain(*spans)]] = True
         return weights, outcomes.ravel()
     assert isinstance(rule, LookupRule)
-    blocks = (np.arange(512)[:, None, None] & _BITS != 0).reshape(-1, 3).astype(np.uint8)
-    return _BITS & (rule.neighbors | CENTER), rule.stepped(blocks)[1::3, 1] == 1
+    # Every 3x3 block, one below the other, is run for a generation.
+    numbers = np.arange(1 << _BITS.size)[:, None, None]
+    blocks = (numbers & _BITS != 0).reshape(-1, 3).astype(np.uint8)
+    middles = rule.stepped(blocks)[1::3, 1]
+    return _BITS & (rule.neighbors | CENTER), middles == 1
 
 
 class Index:
@@ -116,12 +121,15 @@ def joined(labels: Ints, first: Ints, second: Ints) -> Ints:
     `labels` is such a table too, in which a group has the lowest of its labels.
     """
     labels = labels.copy()
-    while (differ := (first := labels[first]) != (second := labels[second])).any():
+    while True:
+        first, second = labels[first], labels[second]
+        differ = first != second
+        if not differ.any():
+            return labels
         first, second = first[differ], second[differ]
         np.minimum.at(labels, np.maximum(first, second), np.minimum(first, second))
-        while ((shorter := labels[labels]) != labels).any():
+        while ((shorter := labels[labels]) != labels).any():  # follow each chain to its end
             labels = shorter
-    return labels
 
 
 class Shapes(NamedTuple):
@@ -178,6 +186,6 @@ class Islands:
         return self.cells.picked(self.labels == label)
 
 
-def island_shapes(cells: Cells, rule: Rule) -> int:
-    """Return a hash that is the same wherever each island of the cells lies."""
-    return int(Islands(cells, neighborhood_of(rule)).shapes.hashes.sum())
+def island_shapes(pattern: Pattern) -> int:
+    """Return a hash that is the same wherever each island of a pattern lies."""
+    return int(Islands(pattern.body.cells(), neighborhood_of(pattern.rule)).shapes.hashes.sum())

@@ -3,8 +3,8 @@
 import numpy as np
 
 from golrec.analysis.findings import CYCLIC, GLIDER_PACE, SETTLING, Findings, Kind
-from golrec.analysis.survey import WORK, survey
-from golrec.analysis.watch import Recurrence, neutral, next_checkpoint, periodic_tail
+from golrec.analysis.survey import SHORT_WORK, WORK, survey
+from golrec.analysis.watch import Recurrence, for_searching, next_checkpoint, periodic_tail
 from golrec.life.pattern import Pattern
 from golrec.life.world import World, run_to
 from golrec.scene.camera import Track
@@ -14,9 +14,8 @@ from golrec.util.errors import JobError, WorldTooLargeError
 from golrec.util.geometry import Box
 
 _SHORTEST_WAIT, _LONGEST_WAIT = 64, 2000  # generations for which a loop must have held
-_LAPS = 3
+_LAPS = 3  # and the periods
 _GUN_WORK = 4 * WORK  # a gun is known to have a loop
-_CONFIRMING_WORK = WORK / 3
 
 
 class NoLoopError(JobError):
@@ -33,13 +32,12 @@ def find_loop(
 
     The pattern is known to be in upheaval until `calm_from`.
     """
-    world, view = World(neutral(pattern)), track.at(pattern.generation).box
+    world, view = World(for_searching(pattern)), track.at(pattern.generation).box
     is_gun = findings.kind == Kind.GUN
     # Repeating for a while proves little if a ship is still on its way in. A gun's only leave.
     journey = view.side if is_gun else GLIDER_PACE * view.union(pattern.body.bounds()).side
-    least = max(
-        _SHORTEST_WAIT + min(journey, _LONGEST_WAIT), findings.period or findings.final_period
-    )
+    period = findings.period or findings.final_period
+    least = max(_SHORTEST_WAIT + min(journey, _LONGEST_WAIT), period)
     budget = _GUN_WORK if is_gun else WORK
     ranks, wait = pattern.state_ranks(), _least_wait(pattern, track, findings)
     series: list[int] = []
@@ -77,11 +75,11 @@ def goes_on_repeating(
     span = len(lap) * lap.step
     if cells_per_dot > 1 and _changes_in_full_view(run_to(nearer, lap.start), span, track):
         return False
-    findings = survey(pattern, work=_CONFIRMING_WORK)
+    findings = survey(pattern, work=SHORT_WORK)
     calm_from = pattern.generation + findings.onset
     if findings.kind in CYCLIC and findings.period and span % findings.period == 0:
         follows = track.at(lap.start + span).box != track.at(lap.start).box
-        if follows == any(findings.velocity or ()):
+        if follows == findings.moves:
             return lap.start >= calm_from
     origin = pattern if findings.kind == Kind.GUN else nearer
     try:
@@ -99,7 +97,7 @@ def _changes_in_full_view(first: Pattern, span: int, track: Track) -> bool:
     later = run_to(first, first.generation + span).body
     after = later.bounds()
     is_same = (before, first.body.population) == (after, later.population)
-    return not is_same and view.union(after) == view
+    return not is_same and (after is None or view.contains(after))
 
 
 def _least_wait(pattern: Pattern, track: Track, findings: Findings) -> int:
@@ -127,5 +125,6 @@ def _fingerprint(world: World, track: Track, cells_per_dot: int, ranks: Bytes | 
     camera = track.at(world.generation)
     if not track.moves:
         return world.fingerprint(camera.box)
-    dots = dots_in(world, camera.box.grown(cells_per_dot == 1), cells_per_dot, ranks)
+    margin = 1 if cells_per_dot == 1 else 0  # the camera may be between cells
+    dots = dots_in(world, camera.box.grown(margin), cells_per_dot, ranks)
     return hash((dots.tobytes(), camera.x % 1, camera.y % 1))

@@ -14,7 +14,7 @@ import numpy as np
 from golrec.analysis.catalogue import Catalogue
 from golrec.analysis.events import repetition_of
 from golrec.analysis.findings import GLIDER_PACE, Kind
-from golrec.analysis.survey import WORK, survey
+from golrec.analysis.survey import SHORT_WORK, WORK, survey
 from golrec.life import lifehistory
 from golrec.life.bodies import expanded
 from golrec.life.cells import Cells
@@ -99,7 +99,7 @@ class _Gun(NamedTuple):
 
     @classmethod
     def of(cls, pattern: Pattern) -> _Gun | None:
-        found, box = survey(pattern, work=WORK / 3), pattern.body.bounds()
+        found, box = survey(pattern, work=SHORT_WORK), pattern.body.bounds()
         if not (found.kind == Kind.GUN and found.period and box):
             return None
         # By then its ships have reached whatever turns them into others.

@@ -18,7 +18,8 @@ from golrec.util import progress
 from golrec.util.arrays import Array, Ints
 from golrec.util.geometry import Box
 
-_GENERATION_WORK, _NEIGHBORS_A_UNIT = 400, 9  # in the units of `World.work`
+_GENERATION_WORK = 400  # in the units of `World.work`
+_NEIGHBORS_A_UNIT = 9  # that are looked at for one more
 _MOST_TRIALS = 200  # ways to split one group
 
 
@@ -71,7 +72,9 @@ class Separator:
 
         Shapes that are `known` are left out. As in Brent's search, few generations are kept.
         """
-        labels = table = np.arange(count := cells.population)
+        count = cells.population
+        labels = np.arange(count)  # of each present cell, a group that it is in
+        table = np.arange(count)  # of each group, the one that it has been joined to
         kept, age = [(0, cells, labels)], 0
         while cells.population:
             step = self._step(cells)
@@ -79,62 +82,64 @@ class Separator:
             table = _joined_rows(table, groups[step.binds])
             while len(rows := self._not_apart(_labels_of(groups[~step.binds], table))):
                 table = _joined_rows(table, rows)
-            cells, labels, age = step.next_cells, table[groups[step.lives].max(axis=1)], age + 1
+            cells, labels = step.next_cells, table[groups[step.lives].max(axis=1)]
+            age += 1
             hashes, found = shapes_of(cells, labels, count).hashes, {}
-            for then, earlier, own in kept:
-                same = (shapes_of(earlier, table[own], count).hashes == hashes) & (hashes != 0)
-                for shape, label in zip(hashes[same].tolist(), np.flatnonzero(same), strict=True):
-                    if shape not in known:
+            for then, earlier_cells, earlier_labels in kept:
+                earlier = shapes_of(earlier_cells, table[earlier_labels], count).hashes
+                for label in np.flatnonzero((earlier == hashes) & (hashes != 0)).tolist():
+                    if (shape := int(hashes[label])) not in known:
                         found[shape] = label, age - then
             self.work += len(found) * cells.population // _GENERATION_WORK
             yield [
-                (shape, cells.picked(labels == n), period) for shape, (n, period) in found.items()
+                (shape, cells.picked(labels == label), period)
+                for shape, (label, period) in found.items()
             ]
-            if age.bit_count() == 1:
+            if age.bit_count() == 1:  # a power of two
                 kept[2:] = [(age, cells, labels)]
 
     def smallest_cycles(self, cells: Cells, period: int) -> list[Cycle]:
         """Return the smallest parts of a group that repeat alone; none if it does not itself."""
-        phases, steps = [cells], []
+        # The cells of all phases are numbered in a row, and the last phase is the first again.
+        phases, steps, numbers, count = [cells], [], [], 0
         for _ in range(period):
-            if not phases[-1].population:
+            if not (population := phases[-1].population):
                 return []
             step = self._step(phases[-1])
-            first = sum(phase.population for phase in phases[:-1])
-            steps.append(step._replace(seen=np.where(step.seen < 0, MISSING, step.seen + first)))
+            numbers.append(np.arange(count, count + population))
+            steps.append(step._replace(seen=_labels_of(step.seen, numbers[-1])))
             phases.append(step.next_cells)
+            count += population
         if not (velocity := _shift_between(cells, phases[-1])):
             return []
-        # The cells of all phases are numbered in a row, and the last phase is the first again.
-        ends = np.cumsum([0, *(phase.population for phase in phases[:-1])])
-        numbers = [*map(np.arange, ends[:-1], ends[1:])]
         numbers.append(Index(cells.moved(*velocity)).of(phases[-1].places()))
-        table = _joined_rows(np.arange(ends[-1]), np.concatenate([s.seen[s.binds] for s in steps]))
+
+        bound = np.concatenate([step.seen[step.binds] for step in steps])
         parents = np.concatenate([step.seen[step.lives].max(axis=1) for step in steps])
-        table = joined(table, parents, np.concatenate(numbers[1:]))
         between = np.concatenate([step.seen[~step.binds] for step in steps])
+        table = _joined_rows(np.arange(count), bound)
+        table = joined(table, parents, np.concatenate(numbers[1:]))
         table = self._finest(table, between)
-        return [
-            _shortest(
-                [
-                    phase.picked(table[own] == part)
-                    for phase, own in zip(phases, numbers, strict=True)
-                ]
-            )
-            for part in sorted(set(table.tolist()))
-        ]
+
+        cycles, labels = [], [table[own] for own in numbers]
+        for part in sorted(set(table.tolist())):
+            pairs = zip(phases, labels, strict=True)
+            cycles.append(_shortest([phase.picked(own == part) for phase, own in pairs]))
+        return cycles
 
     def _finest(self, islands: Ints, between: Ints) -> Ints:
         """Return the most groups of islands of which none alone gives birth `between` them.
 
         Some split only three or four ways, so each way to mend a birth is tried in turn.
         """
-        best, waiting, most = np.zeros_like(islands), [islands], 1
+        best, most = np.zeros_like(islands), 1  # all in one group
+        waiting = [islands]
         for _ in range(_MOST_TRIALS):
             if not waiting:
                 break
             table = waiting.pop()
-            if (count := int((table == np.arange(len(table))).sum())) <= most:
+            count = int(np.count_nonzero(table == np.arange(len(table))))
+            if count <= most:
                 continue
             self.work += self.cost_of(len(table))
             rows = self._not_apart(_labels_of(between, table))
@@ -166,14 +171,14 @@ class Separator:
         self.work += self.cost_of(cells.population)
         progress.pulse()
         offsets, count = self._neighborhood.offsets, cells.population
+        # Each live cell is seen from one place for each offset.
         places = (cells.places() - offsets.places()[:, None]).ravel()
         _, firsts, rows = np.unique(places, return_index=True, return_inverse=True)
         seen = np.full((len(firsts), offsets.population), MISSING)
         seen[rows.reshape(-1, count).T, np.arange(offsets.population)] = np.arange(count)[:, None]
         offset, cell = divmod(firsts, count)
-        sites = Cells.alive(
-            cells.xs[cell] - offsets.xs[offset], cells.ys[cell] - offsets.ys[offset]
-        )
+        xs, ys = cells.xs[cell] - offsets.xs[offset], cells.ys[cell] - offsets.ys[offset]
+        sites = Cells.alive(xs, ys)
         if self._walls:
             inside = sites.are_within(self._walls)
             seen, sites = seen[inside], sites.picked(inside)
@@ -196,7 +201,7 @@ def _joined_rows(table: Ints, rows: Ints) -> Ints:
 def _shift_between(earlier: Cells, later: Cells) -> tuple[int, int] | None:
     """Return how far cells have moved, if the later ones are a copy."""
     old, new = earlier.bounds(), later.bounds()
-    if not (old and new and old[2:] == new[2:]):
+    if not (old and new and old.size == new.size):
         return None
     shift = new.x - old.x, new.y - old.y
     return shift if earlier.moved(*shift).same_as(later) else None
@@ -204,5 +209,7 @@ def _shift_between(earlier: Cells, later: Cells) -> tuple[int, int] | None:
 
 def _shortest(phases: list[Cells]) -> Cycle:
     """Return the cycle of phases whose last is a copy of the first."""
-    shifts = ((n, _shift_between(phases[0], later)) for n, later in enumerate(phases[1:], 1))
-    return next(Cycle(tuple(phases[:period]), shift) for period, shift in shifts if shift)
+    period = 1
+    while not (shift := _shift_between(phases[0], phases[period])):
+        period += 1
+    return Cycle(tuple(phases[:period]), shift)

@@ -26,7 +26,7 @@ from golrec.analysis.watch import (
     OutOfBudgetError,
     Steps,
     Watch,
-    neutral,
+    for_searching,
     next_checkpoint,
 )
 from golrec.life.lifehistory import simplest
@@ -34,7 +34,8 @@ from golrec.life.pattern import Pattern
 from golrec.util import progress
 from golrec.util.errors import WorldTooLargeError
 
-WORK = 1_200_000  # in the units of `World.work`
+WORK = 1_200_000  # of a survey, in the units of `World.work`; other searches get shares of it
+SHORT_WORK = WORK / 3  # of one that is made on the side
 
 # A pattern that outlasts the watch, and is cheap to run, is then counted only now and then.
 _CHEAP_GENERATION = 150  # units of work
@@ -49,6 +50,7 @@ _LEAST_TREND_AGE, _LEAST_TREND_COUNTS = 32, 9  # a shorter series shows nothing
 
 
 def survey(pattern: Pattern, generations: float = math.inf, work: float = WORK) -> Findings:
+    """Return what a pattern is, as far as so many generations and so much work can tell."""
     search = Survey(pattern, generations, work)
     with progress.task("Looking ahead", 100, search.percent):
         for _ in search.steps():
@@ -61,7 +63,7 @@ class Survey:
 
     def __init__(self, pattern: Pattern, generations: float = math.inf, work: float = WORK) -> None:
         self.findings: Findings | None = None
-        self._pattern = neutral(simplest(pattern))
+        self._pattern = for_searching(simplest(pattern))
         self._most_generations, self._most_work = generations, work
         self._cycles, self._guns = CycleTest(), GunTest()
         self._watch: Watch | None = None  # made by the first step, as a large world takes time
@@ -78,8 +80,9 @@ class Survey:
         return self._watch.populations[-1] if self._watch else self._pattern.body.population
 
     def percent(self) -> int:
-        spent, age = (self._watch.spent, self._watch.age) if self._watch else (0, 0)
-        return int(100 * max(spent / self._most_work, age / self._most_generations))
+        if not (watch := self._watch):
+            return 0
+        return int(100 * max(watch.spent / self._most_work, watch.age / self._most_generations))
 
     def steps(self) -> Iterator[None]:
         """Yield often, and end with `findings` set."""
@@ -123,7 +126,8 @@ class Survey:
 
     def _skim(self, watch: Watch) -> Steps[list[int]]:
         """Run on far faster by counting only now and then. If it calms down, go back and watch."""
-        world, counts = watch.world, watch.populations[watch.age % _SKIM_INTERVAL :: _SKIM_INTERVAL]
+        world = watch.world
+        counts = watch.populations[watch.age % _SKIM_INTERVAL :: _SKIM_INTERVAL]
         recent = deque([world.pattern()], maxlen=_CALM_COUNTS + 1)
         while world.work < _SKIM_WORK * self._most_work and world.population < COMPARABLE_CELLS:
             watch.spent = world.work / _SKIM_WORK
@@ -148,7 +152,9 @@ def _with_age_and_spread(found: Findings, watch: Watch) -> Findings:
 
 
 def _trend(populations: list[int]) -> Kind | None:
+    """Return growth if the populations keep rising, and otherwise nothing."""
     length = len(populations) // _TREND_PARTS
-    floors = [min(populations[part * length :][:length]) for part in range(_TREND_PARTS)]
+    starts = range(0, _TREND_PARTS * length, length)
+    floors = [min(populations[start : start + length]) for start in starts]
     rises = all(after > _TREND_RISE * before for before, after in pairwise(floors))
     return Kind.GROWTH if rises else None

@@ -46,10 +46,10 @@ class Watch:
         """`check` is called at each generation that is measured."""
         self.pattern, self.world = pattern, World(pattern)
         self.first_bounds = pattern.body.bounds() or Box(0, 0, 0, 0)
-        self.home = self.first_bounds.grown(PHASE_MARGIN)
+        self.home = self.first_bounds.grown(PHASE_MARGIN)  # where a machine would stay
         self.populations: list[int] = []  # by age
-        self.home_fingerprints: list[int] = []
-        self.spent = 0.0
+        self.home_fingerprints: list[int] = []  # by age, a hash of the cells at home
+        self.spent = 0.0  # of the work
         self._checkpoints = [pattern]
         self._most_generations, self._most_work, self._check = generations, work, check
 
@@ -130,7 +130,8 @@ def periodic_tail(series: Sequence[Hashable], repeats: int, least: int) -> Recur
     for last in range(1, len(backwards)):
         while border and backwards[last] != backwards[border]:
             border = borders[border - 1]
-        border += backwards[last] == backwards[border]
+        if backwards[last] == backwards[border]:
+            border += 1
         borders[last] = border
         period = last + 1 - border
         if border >= least and last + 1 >= repeats * period:
@@ -143,7 +144,7 @@ def next_checkpoint(length: int) -> int:
     return length + max(_SHORTEST_INTERVAL, length // _LENGTH_PER_INTERVAL)
 
 
-def neutral(pattern: Pattern) -> Pattern:
+def for_searching(pattern: Pattern) -> Pattern:
     """Return the same pattern, to be run the same way whatever was asked of the recording.
 
     Searches are bounded by counted work, which differs by engine, and end at the world's limit.

@@ -9,7 +9,7 @@ import numpy as np
 
 from golrec.analysis.loops import NoLoopError, dots_in, goes_on_repeating
 from golrec.analysis.survey import WORK
-from golrec.analysis.watch import neutral
+from golrec.analysis.watch import for_searching
 from golrec.director.plan import PanelPlan, Plan, Timing
 from golrec.director.study import Study
 from golrec.life.pattern import Pattern
@@ -88,7 +88,7 @@ def _appearance(panel: Panel, origin: Pattern, moment: Moment, work: float) -> o
     dx, dy = (x % 1, y % 1) if cells_per_dot == 1 else (0, 0)
     across, down = (ceil(Fraction(side, cells_per_dot)) for side in (dx + width, dy + height))
     box = Box(floor(x), floor(y), across * cells_per_dot, down * cells_per_dot)
-    world = World(neutral(origin), moment.generation - origin.generation)
+    world = World(for_searching(origin), moment.generation - origin.generation)
     trails, ranks = Trails(Box(0, 0, across, down)), panel.pattern.state_ranks()
     for generation in (*moment.past(look.trail_frames, origin.generation), moment.generation):
         if not run_within(world, generation, work):

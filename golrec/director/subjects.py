@@ -19,15 +19,21 @@ NOWHERE = Box(0, 0, 1, 1)  # stands for the bounds of an empty pattern
 
 # In cells:
 _WAKE = 60  # of a puffer's trail, that a following camera keeps in view
-_AROUND_FOLLOWED_FRONT, _AROUND_FRONT = 12, 8  # for a puffer's sparks
-_AROUND_DEBRIS, _AROUND_MACHINE, _AROUND_DRAWING = 3, 4, 2
+_AROUND_FRONT = 8  # for a puffer's sparks
+_AROUND_FOLLOWED_FRONT = 12
+_AROUND_DEBRIS = 3
+_AROUND_MACHINE = 4
+_AROUND_DRAWING = 2
 _AHEAD_OF_ACTION = 10  # a front that still advances is ahead of where cells have had time to stay
-_NEARBY = 5  # or a tenth of the action's side: ships that have got no further are cheap to keep
-_AROUND_TARGET = 5  # and an eighth of its side, for its label and what it meets
-_AROUND_MARKS = 2  # and a tenth of the subject's side, for labels
+_NEARBY = 5  # ships that have got no further are cheap to keep
+_AROUND_TARGET = 5  # for its label and what it meets
+_AROUND_MARKS = 2  # for labels
+# Margins grow with what they are around, by a cell for so many of its side.
+_SIDE_PER_CELL, _TARGET_SIDE_PER_CELL = 10, 8
 
 # The share of the cells that the action must hold, for the rest to be left out of the picture.
-_MOST_OF_IT, _MOST_OF_GROWTH = 0.75, 0.95
+_MOST_OF_IT = 0.75
+_MOST_OF_GROWTH = 0.95
 _WORTH_FOLLOWING = 1.5  # times closer than a camera that stands
 _WAYPOINTS = 8  # of a following camera: few, so that it drifts calmly
 
@@ -52,16 +58,16 @@ class SubjectFinder:
         if found.kind == Kind.GUN and view != "all":
             cells, limit = measure_gun(pattern, found)
             box = with_margin(cells, self._margin)
-            return self._with_marks(
-                Subject(box.intersection(limit) if self._margin is None else box)
-            )
+            if self._margin is None:
+                box = box.intersection(limit)
+            return self._with_marks(Subject(box))
         machine = found.kind == Kind.CONSTELLATION and found.final_period > SLOWEST_ASH
         if machine and found.debris and view == "auto":  # stray ships are leaving it
             return self._finished(Subject(found.debris.grown(_AROUND_MACHINE)))
-        if not (found.period and found.velocity) or (view == "all" and any(found.velocity)):
+        if not (found.period and found.velocity) or (view == "all" and found.moves):
             return None
         drift = NO_TRACK
-        if any(found.velocity):
+        if found.moves:
             drift = Track.drifting(drift.at(0), opening.generation, found.velocity, found.period)
         if found.kind in CYCLIC:
             warming = max(0, pattern.generation + found.onset - opening.generation)
@@ -80,20 +86,20 @@ class SubjectFinder:
 
         The timing is cut short if measuring takes more than the `work`.
         """
-        # Given a drift, it measures only bounds, and spares the comparing of cells.
-        opening, drift = (opening, NO_TRACK) if view == "all" else (simplest(opening), None)
-        seen = measure_extent(opening, timing.ticks, timing.step, drift, work)
+        if view == "all":  # given a drift, it measures only bounds, and spares comparing cells
+            seen = measure_extent(opening, timing.ticks, timing.step, NO_TRACK, work)
+        else:
+            opening = simplest(opening)
+            seen = measure_extent(opening, timing.ticks, timing.step, None, work)
         if seen.frames < timing.frames:
             timing = timing._replace(ticks=(seen.frames - 1) * timing.step + 1)
         if view == "follow" and seen.samples:
             return self._finished(_followed(opening, seen)), timing, None
-        box = (
-            seen.everything
-            if view == "all"
-            else self._action(seen, opening.generation + timing.ticks)
-        )
+        end = opening.generation + timing.ticks
+        box = seen.everything if view == "all" else self._action(seen, end)
+        has_fixed_marks = any(mark.cells for mark in self._marks)
         growth = None
-        if box and view == "auto" and self._found.grows and not any(m.cells for m in self._marks):
+        if box and view == "auto" and self._found.grows and not has_fixed_marks:
             reach = tuple((when, covered.intersection(box)) for when, covered in seen.reach)
             growth = Growth(reach, densest_cell(opening))
         return self._finished(Subject(box or NOWHERE)), timing, growth
@@ -101,7 +107,7 @@ class SubjectFinder:
     def at_first(self, opening: Pattern) -> Subject:
         """Return a drawing's first shape, with a margin that follows its shorter side."""
         box = opening.body.bounds() or NOWHERE
-        margin = _AROUND_DRAWING + min(box[2:]) // 10 if self._margin is None else self._margin
+        margin = self._margin_or(_AROUND_DRAWING + min(box.size) // _SIDE_PER_CELL)
         return self._with_marks(Subject(box.grown(margin)))
 
     def holding(self, bodies: Iterable[Body]) -> Subject:
@@ -112,22 +118,26 @@ class SubjectFinder:
     def _finished(self, subject: Subject) -> Subject:
         return self._with_marks(subject._replace(box=with_margin(subject.box, self._margin)))
 
+    def _margin_or(self, usual: int) -> int:
+        return usual if self._margin is None else self._margin
+
     def _with_marks(self, subject: Subject) -> Subject:
-        if self._annotated and not subject.drift.moves:
-            margin = _AROUND_DRAWING if self._margin is None else self._margin
-            subject = subject._replace(box=subject.box.union(self._annotated.grown(margin)))
+        """Return a subject grown to hold the marks, their labels, and a pattern's annotations."""
         box, drift = subject.box, subject.drift
-        if any(mark.on and mark.has_label for mark in self._marks):
-            box = box.grown(_AROUND_MARKS + box.side // 10 if self._margin is None else 0)
+        if self._annotated and not drift.moves:
+            box = box.union(self._annotated.grown(self._margin_or(_AROUND_DRAWING)))
+        room_for_labels = _AROUND_MARKS + box.side // _SIDE_PER_CELL
+        if self._margin is None and any(mark.on and mark.has_label for mark in self._marks):
+            box = box.grown(room_for_labels)
         for mark in self._marks:
             if (cells := mark.cells) and (mark.moves or not drift.moves):
-                x, y, *_ = drift.at(mark.since).box
-                box = box.union(cells.moved(-x, -y).grown(_AROUND_MARKS + subject.box.side // 10))
+                x, y = drift.at(mark.since).box.corner
+                box = box.union(cells.moved(-x, -y).grown(room_for_labels))
         return subject._replace(box=box)
 
     def _front_and_wake(self, drift: Track) -> Box:
         """Return what a camera that moves with a puffer should hold."""
-        x, y, *_ = drift.at(self._pattern.generation)
+        x, y = drift.at(self._pattern.generation).corner
         front = self._pattern.body.bounds() or NOWHERE
         front = front.moved(-int(x), -int(y)).grown(_AROUND_FOLLOWED_FRONT)
         vx, vy = self._found.velocity or (0, 0)
@@ -136,17 +146,14 @@ class SubjectFinder:
 
     def _action(self, seen: Extent, end: int) -> Box | None:
         """Return where things happen in a run that stops before the generation `end`."""
-        pattern, found, everything, action = (
-            self._pattern,
-            self._found,
-            seen.everything,
-            seen.action,
-        )
-        if found.kind == Kind.METHUSELAH and not action and end > pattern.generation + found.onset:
+        pattern, found = self._pattern, self._found
+        everything, action = seen.everything, seen.action
+        is_past_onset = end > pattern.generation + found.onset
+        if found.kind == Kind.METHUSELAH and is_past_onset and not action:
             action = found.debris  # the run was too short to tell what stays
-        if found.kind in (Kind.SPACESHIP, Kind.RAKE) or not (
-            everything and action and found.escapes
-        ):
+        if not (everything and action and found.escapes):
+            return everything
+        if found.kind in (Kind.SPACESHIP, Kind.RAKE):
             return everything
         if found.kind in SETTLING and not found.debris and pattern.rule.reach > 1:
             return everything  # only ships are left, and they are gone in a few frames
@@ -154,20 +161,20 @@ class SubjectFinder:
             front = (pattern.body.bounds() or action).grown(_AROUND_FRONT)
             flight = Track.drifting(front, pattern.generation, found.velocity, found.period)
             action = action.union(flight.at(end).box)
-        if found.kind in SETTLING and end > pattern.generation + found.onset:
+        if found.kind in SETTLING and is_past_onset:
             action = action.grown(_AROUND_DEBRIS).union(found.debris)
         else:
             action = action.grown(_AHEAD_OF_ACTION)
         enough = _MOST_OF_GROWTH if found.kind == Kind.GROWTH else _MOST_OF_IT
         if found.kind not in SETTLING and seen.share_of_action < enough:
             return everything
-        near = action.grown(max(_NEARBY, action.side // 10))
+        near = action.grown(max(_NEARBY, action.side // _SIDE_PER_CELL))
         return everything if near.contains(everything) else action.intersection(everything)
 
 
 def _followed(opening: Pattern, seen: Extent) -> Subject:
     """Return a subject that drifts with the action, and never loses any of it."""
-    first, bounds = seen.samples[0][1], opening.body.bounds()
+    (_, first), bounds = seen.samples[0], opening.body.bounds()
     if bounds and seen.action and bounds.intersection(seen.action).area:
         first = bounds.intersection(seen.action)
     return _drifting_with([(opening.generation - 1, first), *seen.samples])
@@ -175,22 +182,32 @@ def _followed(opening: Pattern, seen: Extent) -> Subject:
 
 def closing_in(course: Mapping[int, Camera], margin: int | None) -> Subject:
     """Return the subject of a camera that is on a target, from its outlines by generation."""
-    (since, first), *later = course.items()
     subject = Subject(Camera.around(course.values()).touched)
-    if later:
-        until, last = later[-1]
-        corner = Camera(*first.touched[:2], 0, 0)
-        goal = corner.moved(last.x - first.x, last.y - first.y)
-        straight = Track((Waypoint(since, corner), Waypoint(until, goal)))
-        relative = first.moved(-corner.x, -corner.y)
-        if goal != corner and all(straight.holding(relative).at(at) == each for at, each in later):
-            subject = Subject(relative.touched, straight)
-        else:
-            drifting = _drifting_with([(at, each.touched) for at, each in course.items()])
-            is_closer = subject.box.side > _WORTH_FOLLOWING * drifting.box.side
-            subject = drifting if is_closer else subject
-    box = subject.box.grown(_AROUND_TARGET + subject.box.side // 8 if margin is None else margin)
-    return subject._replace(box=box)
+    if straight := _flying_straight(course):
+        subject = straight
+    elif len(course) > 1:
+        drifting = _drifting_with([(when, outline.touched) for when, outline in course.items()])
+        if subject.box.side > _WORTH_FOLLOWING * drifting.box.side:
+            subject = drifting
+    if margin is None:
+        margin = _AROUND_TARGET + subject.box.side // _TARGET_SIDE_PER_CELL
+    return subject._replace(box=subject.box.grown(margin))
+
+
+def _flying_straight(course: Mapping[int, Camera]) -> Subject | None:
+    """Return a subject that moves with a target, if that keeps one size and one velocity."""
+    since, until = min(course), max(course)
+    first, last = course[since], course[until]
+    if first.corner == last.corner:
+        return None
+    start = Camera(*first.touched.corner, 0, 0)
+    goal = start.moved(last.x - first.x, last.y - first.y)
+    drift = Track((Waypoint(since, start), Waypoint(until, goal)))
+    relative = first.moved(-start.x, -start.y)
+    expected = drift.holding(relative)
+    if any(expected.at(when) != outline for when, outline in course.items()):
+        return None
+    return Subject(relative.touched, drift)
 
 
 def _drifting_with(samples: Sequence[tuple[int, Box]]) -> Subject:
@@ -198,10 +215,14 @@ def _drifting_with(samples: Sequence[tuple[int, Box]]) -> Subject:
     last, reach = len(samples) - 1, len(samples) // _WAYPOINTS
     waypoints = []
     for stop in sorted({round(n * last / _WAYPOINTS) for n in range(_WAYPOINTS + 1)}):
+        # Each waypoint is the mean of the samples around it.
         near = min(reach, stop, last - stop)
         centers = [box.center for _, box in samples[stop - near : stop + near + 1]]
         x, y = (Fraction(sum(axis), len(centers)) for axis in zip(*centers, strict=True))
-        waypoints.append(Waypoint(samples[stop][0], Camera(x, y, 0, 0)))
-    drift = Track(tuple(waypoints))
-    relative = (box.moved(*(-edge for edge in drift.at(when).box[:2])) for when, box in samples)
+        when, _ = samples[stop]
+        waypoints.append(Waypoint(when, Camera(x, y, 0, 0)))
+    drift, relative = Track(tuple(waypoints)), []
+    for when, box in samples:
+        left, top = drift.at(when).box.corner
+        relative.append(box.moved(-left, -top))
     return Subject(reduce(Box.union, relative).grown(1), drift)

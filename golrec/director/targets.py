@@ -19,7 +19,7 @@ from golrec.analysis.islands import MISSING
 from golrec.analysis.objects import Census, Object, Orbit
 from golrec.analysis.pieces import PieceFinder, live_cells
 from golrec.analysis.species import KINDS, Species, names, period_of
-from golrec.analysis.survey import WORK, survey
+from golrec.analysis.survey import SHORT_WORK, WORK, survey
 from golrec.director.legend import LONGEST_CODE, SpeciesColors
 from golrec.director.timing import coprime_step
 from golrec.formats import apgcode
@@ -159,7 +159,7 @@ class Targets:
 
     def _findings(self) -> Findings:
         if not (self.findings.kind or self.findings.searched):
-            self.findings = survey(self._pattern, work=WORK / 3)
+            self.findings = survey(self._pattern, work=SHORT_WORK)
         return self.findings
 
     def note_edit(self, is_edited: bool, is_new: bool) -> None:

@@ -10,7 +10,7 @@ from golrec.analysis.catalogue import Catalogue, check_countable
 from golrec.analysis.events import settling_generation, why_unsettled
 from golrec.analysis.findings import Findings, Kind
 from golrec.analysis.objects import Census, Object
-from golrec.analysis.survey import WORK, survey
+from golrec.analysis.survey import SHORT_WORK, WORK, survey
 from golrec.jobs.convert import load_at_start
 from golrec.life.pattern import Pattern
 from golrec.life.world import run_to
@@ -42,7 +42,7 @@ class Inventory(NamedTuple):
         catalogue, work = Catalogue(pattern), work + _WORK_A_CELL * pattern.body.population
         with progress.task("Finding objects", int(work), lambda: catalogue.work):
             census, watched = catalogue.learn_closely(
-                pattern, _GENERATIONS, work, lambda: found or survey(pattern, work=WORK / 3)
+                pattern, _GENERATIONS, work, lambda: found or survey(pattern, work=SHORT_WORK)
             )
         return cls(census, pattern.generation, watched)
 

@@ -4,6 +4,7 @@ import math
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from golrec import formats
@@ -19,6 +20,7 @@ from golrec.util.errors import InputError, WorldTooLargeError
 from golrec.util.geometry import Box, ceil_div
 
 _MOST_COMMENTS = 40
+_LABEL_WIDTH = 12
 _THUMBNAIL_SIZE = 64, 16  # columns and rows
 
 
@@ -64,8 +66,8 @@ class Description(NamedTuple):
         comments = [comment for comment in credits.comments if comment]
         if len(comments) > _MOST_COMMENTS:
             comments[_MOST_COMMENTS:] = ["(and more: --json has them all)"]
-        rows += [("" if number else "Comments", line) for number, line in enumerate(comments)]
-        lines = [f"{label:<12}{value}" for label, value in rows if value]
+        rows += zip_longest(["Comments"], comments, fillvalue="")
+        lines = [f"{label:<{_LABEL_WIDTH}}{value}" for label, value in rows if value]
         if with_thumbnail and box:
             lines += ["", *_thumbnail(pattern, box)]
         return "\n".join(lines)
@@ -94,9 +96,9 @@ def _thumbnail(pattern: Pattern, box: Box) -> list[str]:
         zoom = max(ceil_div(box.width, across), ceil_div(box.height, down))
         if zoom == 1:
             break
-    zoom = 1 << (zoom - 1).bit_length()
+    zoom = 2 ** (zoom - 1).bit_length()
     view = aligned(box, zoom)
-    view = view._replace(
+    view = view._replace(  # to whole characters, of which the largest have 2x4 dots
         width=ceil_div(view.width, 2 * zoom) * 2 * zoom,
         height=ceil_div(view.height, 4 * zoom) * 4 * zoom,
     )
