@@ -36,7 +36,7 @@ _PERIODS_WATCHED = 6  # sparks may hide a period until the search has kept a lat
 _SLOWEST_SHIP = 40  # the longest period that is looked for within a machine
 _LONGEST_COMMON_PERIOD = 12  # for which objects are checked to make nothing more
 _COMMONEST = 40  # of the named objects, those that are tried unseen
-_MOST_ISLANDS_TRIED = 1000  # in all; some rules have no end of still lifes
+_ISLAND_TRIALS = 4000  # islands times cells; some rules have no end of still lifes
 _PHASE_WORK, _PHASE_WORK_A_CELL = 1500, 4  # to learn one, in the units of `World.work`
 
 # In cells:
@@ -137,9 +137,15 @@ class Catalogue:
             stays |= kept == islands.sizes
         labels = np.flatnonzero(stays & (islands.sizes <= _LARGEST_ISLAND_TRIED))
         shapes, firsts = np.unique(islands.shapes.hashes[labels], return_index=True)
-        for shape, label in zip(shapes.tolist(), labels[firsts].tolist(), strict=True):
-            is_new = shape not in self._species and shape not in self._tried_islands
-            if is_new and len(self._tried_islands) < _MOST_ISLANDS_TRIED:
+        labels = labels[firsts]
+        distinct = zip(
+            islands.sizes[labels].tolist(), shapes.tolist(), labels.tolist(), strict=True
+        )
+        for size, shape, label in sorted(distinct):
+            # The more have been tried, the smaller one must be.
+            if size * len(self._tried_islands) > _ISLAND_TRIALS:
+                break
+            if shape not in self._species and shape not in self._tried_islands:
                 self._tried_islands.add(shape)
                 self.species_of(islands.cells_of(label), BLINKER_PERIOD)
 

@@ -167,7 +167,8 @@ class Islands:
 
     def __init__(self, cells: Cells, neighborhood: Neighborhood) -> None:
         self.cells, self.index = cells, Index(cells)
-        places, firsts, seconds = cells.places(), [], []
+        places, none = cells.places(), np.zeros(0, np.int64)
+        firsts, seconds = [none], [none]
         # Two cells touch if either sees the other, so one of two opposite offsets is enough.
         for offset in set(np.abs(neighborhood.offsets.places()[1:]).tolist()):
             beside = self.index.of(places + offset)

@@ -168,6 +168,10 @@ def test_an_object_across_the_edge_of_a_torus_is_one():
         assert (counts(found), found.active) == ({"glider": 1}, 0)
 
 
+def test_in_a_rule_without_neighbours_each_cell_is_an_object():
+    assert len(golrec.census("block", rule="R1,C2,S0,B1,N@00").objects) == 4
+
+
 def test_it_says_when_it_gives_up(monkeypatch):
     monkeypatch.setattr(census_job.Inventory.of.__func__, "__defaults__", (0,))
     with pytest.warns(UserWarning, match="gave up on .* at the limit of work"):
