@@ -23,7 +23,7 @@ def blocks(side):
 
 
 def census_memory(runs):
-    """Bytes a cell beyond those of one block, against the 300 that the docs promise."""
+    """Bytes a cell beyond those of one block, against a ceiling of 300."""
     for command in ("info", "census"):
         for side in (224, 707):
             one, many = race(runs, *([[GOLREC, command, blocks(n)]] for n in (1, side)))

@@ -121,6 +121,13 @@ class Objects(Sequence[Object]):
         numbers = np.append(self.form_numbers, others.form_numbers)
         return Objects(self.forms, numbers, Cells.joined([self.origins, others.origins]))
 
+    def sorted_by(self, rank_of: Callable[[Orbit], int]) -> Objects:
+        """Return them by rank, and then by the corners of their bounds in reading order."""
+        corners = np.array([form.bounds.corner for form in self.forms], np.int64).reshape(-1, 2)
+        xs, ys = corners[self.form_numbers].T
+        order = np.lexsort((self.origins.xs + xs, self.origins.ys + ys, self.values(rank_of)))
+        return self.picked(order)
+
     def orbits(self) -> Counter[Orbit]:
         """Return how many there are of each orbit."""
         counts = Counter[Orbit]()

@@ -49,7 +49,7 @@ class Inventory(NamedTuple):
     def facts(self) -> dict[str, Any]:
         census = self.census
         ranks = {species: rank for rank, (species, _) in enumerate(census.counts())}
-        in_order = sorted(census.objects, key=lambda o: (ranks[o.species], o.bounds.y, o.bounds.x))
+        in_order = census.objects.sorted_by(lambda orbit: ranks[orbit.species])
         return {
             "generation": self.generation,
             "population": census.cells.population,

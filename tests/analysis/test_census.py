@@ -162,6 +162,13 @@ def test_many_cells_are_watched_in_patches_that_lose_no_object(monkeypatch):
     assert (sorted(counts(found).values()), found.active) == ([2] * 6, 0)
 
 
+def test_an_object_larger_than_a_patch_is_found_by_the_patterns_period(monkeypatch):
+    monkeypatch.setattr(catalogue, "_MOST_WATCHED", 150)
+    boat = [(0, 0), *((n + 1, n) for n in range(100)), *((n, n + 1) for n in range(100))]
+    (found,) = golrec.census(boat, start=0).objects
+    assert found.apgcode.startswith("xs201_")
+
+
 def test_an_object_across_the_edge_of_a_torus_is_one():
     for start in range(0, 40, 3):
         found = golrec.census("glider", size="10x10", edges="wrap", start=start)
