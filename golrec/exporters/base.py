@@ -14,6 +14,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
+import numpy as np
+
 from golrec.exporters import BROWSER_RATE, Output
 from golrec.render.figure import CellLayer, Figure, Frames
 from golrec.render.frames import Frame
@@ -22,6 +24,7 @@ from golrec.render.pixels.cells import PixelCells
 from golrec.render.pixels.raster import Raster
 from golrec.scene.scene import Scene
 from golrec.scene.timeline import Moment
+from golrec.util.arrays import Bytes
 from golrec.util.files import Staging
 from golrec.util.geometry import Box, Window, union
 
@@ -32,6 +35,7 @@ if TYPE_CHECKING:  # a picture is made without these
     from golrec.render.text.screen import Screen
 
 NO_CHANGE = Box(0, 0, 1, 1)  # stands for no change, since a rectangle cannot be empty
+_WORTH_THINNING, _SAMPLED_ROW = 4096, 13  # pixels; and one row in so many
 _LONGEST_DELAY = 65_535  # ticks, in a 16-bit field
 
 
@@ -236,6 +240,19 @@ class AnimatedImage(StreamExporter):
     @abstractmethod
     def write(self, raster: Raster, box: Box, delay: int) -> None:
         """Write a picture. `box` holds all that differs from the one before."""
+
+    def thinned(self, pixels: Bytes, box: Box, hidden: int) -> Bytes | None:
+        """Return a box's pixels with `hidden` for those as before, if that is far simpler.
+
+        It is where few cells change among many, as in a forest fire, and not where most do.
+        """
+        if self._written is None or self.canvas.palette.transparent or box.area < _WORTH_THINNING:
+            return None
+        before, rows = self._written.part(box), np.s_[::_SAMPLED_ROW]
+        sample = np.where(pixels[rows] == before[rows], np.uint8(hidden), pixels[rows])
+        if 2 * np.count_nonzero(np.diff(sample)) >= np.count_nonzero(np.diff(pixels[rows])):
+            return None
+        return np.where(pixels == before, np.uint8(hidden), pixels)
 
     def add(self, shown: ShownFrame) -> None:
         raster, begins = shown.drawing.raster, self.clock.now

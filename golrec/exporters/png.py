@@ -29,10 +29,13 @@ def depth_of(canvas: PixelCanvas) -> int:
     return next(depth for depth in (1, 2, 4, 8) if len(canvas.palette.colors) <= 1 << depth)
 
 
-def header(canvas: PixelCanvas) -> bytes:
+def header(canvas: PixelCanvas, adds_clear: bool = False) -> bytes:
+    """Return all before the first picture. It `adds_clear` as the palette's last colour."""
+    colors = canvas.palette.colors
     size = struct.pack(">IIBBxxx", *canvas.figure.box.size, depth_of(canvas), _WITH_PALETTE)
-    palette = chunk(b"PLTE", b"".join(map(bytes, canvas.palette.colors)))
-    see_through = chunk(b"tRNS", b"\0") if canvas.palette.transparent else b""
+    palette = chunk(b"PLTE", b"".join(map(bytes, colors)) + (b"\0\0\0" if adds_clear else b""))
+    alphas = b"\xff" * len(colors) + b"\0" if adds_clear else b"\0"
+    see_through = chunk(b"tRNS", alphas) if adds_clear or canvas.palette.transparent else b""
     return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", size) + palette + see_through
 
 
@@ -77,19 +80,23 @@ class Apng(AnimatedImage):
 
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
-        self._sequence = count()
+        self._sequence, palette = count(), self.canvas.palette
+        self._spare = len(palette.colors)  # an index, if the bit depth has room for it
+        self._has_spare = not palette.transparent and self._spare < 1 << depth_of(self.canvas)
         self._write_head()
 
     def _write_head(self) -> None:
         control = struct.pack(">II", len(self.frame_ends), self.setup.scene.time.repeat)
-        self.file.write(header(self.canvas) + chunk(b"acTL", control))
+        self.file.write(header(self.canvas, self._has_spare) + chunk(b"acTL", control))
 
     def write(self, raster: Raster, box: Box, delay: int) -> None:
         place = struct.pack(">5I", next(self._sequence), *box.size, *box.corner)
-        # The rectangle replaces what was there, so see-through pixels need no disposal.
-        timing = struct.pack(">HHxx", delay, self.ticks_per_second)
+        pixels = raster.part(box)
+        thinned = self.thinned(pixels, box, self._spare) if self._has_spare else None
+        # Any other rectangle replaces what was there, so see-through pixels need no disposal.
+        timing = struct.pack(">HHx?", delay, self.ticks_per_second, thinned is not None)
         self.file.write(chunk(b"fcTL", place + timing))
-        data = image_data(raster.part(box), self.canvas)
+        data = image_data(pixels if thinned is None else thinned, self.canvas)
         if self.frame_ends:
             self.file.write(chunk(b"fdAT", struct.pack(">I", next(self._sequence)) + data))
         else:

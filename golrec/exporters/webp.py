@@ -48,30 +48,35 @@ class Webp(AnimatedImage):
         for layer in figure.cell_layers:
             cropped(self._is_cells, layer.box)[:] = True
         self._table = palette.rgba_table().tobytes()
-        has_alpha = palette.transparent or self._hides
-        flags = struct.pack("<I", (_ANIMATED | _HAS_ALPHA) if has_alpha else _ANIMATED)
+        self._has_alpha = palette.transparent
         red, green, blue = palette.colors[0]
         background = bytes([blue, green, red, 0 if palette.transparent else 255])
-        self.file.write(b"RIFF\0\0\0\0WEBP")
-        self.file.write(_chunk(b"VP8X", flags + _uint24s(figure.width - 1, figure.height - 1)))
+        self._write_head(size=0)
         self.file.write(_chunk(b"ANIM", background + struct.pack("<H", setup.scene.time.repeat)))
+
+    def _write_head(self, size: int) -> None:
+        width, height = self.canvas.figure.box.size
+        flags = struct.pack("<I", (_ANIMATED | _HAS_ALPHA) if self._has_alpha else _ANIMATED)
+        self.file.write(b"RIFF" + struct.pack("<I", size) + b"WEBP")
+        self.file.write(_chunk(b"VP8X", flags + _uint24s(width - 1, height - 1)))
 
     def write(self, raster: Raster, box: Box, delay: int) -> None:
         box = Box.from_edges(*box.snapped(2).corner, box.right, box.bottom)  # it must start even
         pixels = raster.part(box)
-        before = self._written if self._hides else None
-        if before:
-            is_hidden = (pixels == before.part(box)) & ~cropped(self._is_cells, box)
-            pixels = np.where(is_hidden, np.uint8(_HIDDEN), pixels)
-        image, coded = Image.fromarray(pixels), io.BytesIO()
+        thinned = self.thinned(pixels, box, _HIDDEN)
+        if thinned is None and self._hides and self._written:
+            is_hidden = (pixels == self._written.part(box)) & ~cropped(self._is_cells, box)
+            thinned = np.where(is_hidden, np.uint8(_HIDDEN), pixels)
+        self._has_alpha = self._has_alpha or thinned is not None
+        image, coded = Image.fromarray(pixels if thinned is None else thinned), io.BytesIO()
         image.putpalette(self._table, "RGBA")
         image.convert("RGBA").save(coded, "WEBP", lossless=True, quality=50, method=2)
         place = _uint24s(box.x // 2, box.y // 2, box.width - 1, box.height - 1, delay)
-        place += bytes([0 if before else _DO_NOT_BLEND])
+        place += bytes([_DO_NOT_BLEND if thinned is None else 0])
         self.file.write(_chunk(b"ANMF", place + coded.getvalue()[_RIFF_HEADER:]))
         self.end_frame()
 
     def write_ending(self) -> None:
         size = self.file.tell() - _CHUNK_HEADER
-        self.file.seek(len(b"RIFF"))
-        self.file.write(struct.pack("<I", size))
+        self.file.seek(0)
+        self._write_head(size)
