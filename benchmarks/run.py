@@ -2,7 +2,8 @@
 
     python benchmarks/run.py [--runs N] [SECTION ...]
 
-Needs Debian's golly, gifsicle, ffmpeg and time. golpy is installed into a venv of its own.
+Needs matplotlib, and Debian's golly, gifsicle, ffmpeg and time.
+golpy is installed into a venv of its own.
 """
 
 import argparse
@@ -167,6 +168,24 @@ def figures(runs):
     row("four panels and a chart: memory at 3,000 frames", long, f"300 frames: {short}", ratio)
 
 
+def clips(runs):
+    def fire(tool, frames=300, extension="gif"):
+        return [PYTHON, HERE / "forest_fire.py", tool, frames, f"{tool}.{extension}"]
+
+    ours, pillow = race(runs, [fire("golrec")], [fire("pillow")])
+    assert_same_pictures("golrec.gif", "pillow.gif")
+    timed_row("a clip: forest fire, 200×200 cells of 3 px, 300 frames", ours, "Pillow", pillow)
+    timed_row("the same", ours, "matplotlib", once(fire("matplotlib")))
+    size, theirs = (Path(name).stat().st_size for name in ("golrec.gif", "pillow.gif"))
+    row("the same: size", f"{size:,} B", f"Pillow: {theirs:,} B", size / theirs)
+    for extension in ("apng", "webp"):
+        once(fire("golrec", extension=extension))
+        other = Path(f"golrec.{extension}").stat().st_size
+        row(f"the same as {extension}: size", f"{other:,} B", "its GIF", other / size)
+    long = once(fire("golrec", 3000))
+    row("the same: memory at 3,000 frames", long, "300 frames", long.megabytes / ours.megabytes)
+
+
 def building(runs):
     names = SMALL_ANIMATIONS.split()
     entries = (
@@ -244,6 +263,7 @@ def main():
         memory,
         backwards,
         figures,
+        clips,
         startup,
         slow_defaults,
         engines,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from dataclasses import replace
 from functools import cached_property
 from html import escape
@@ -26,7 +26,7 @@ from golrec.scene.options import Where, names_for
 from golrec.scene.scene import parse_flip, parse_turn
 from golrec.scene.settings import check_names
 from golrec.util import limits, values
-from golrec.util.arrays import Array, Bytes
+from golrec.util.arrays import Bytes
 from golrec.util.errors import GolrecError, InputError, warn
 from golrec.util.geometry import Box
 
@@ -106,6 +106,8 @@ class Pattern:
         if not isinstance(other, Pattern):
             return NotImplemented
         first, second = map(_as_one_piece, (self._pattern, other._pattern))
+        for each in (first, second):
+            each.check_has_rule("joining")
         board = first.board or second.board
         if second.board not in (None, board):
             raise InputError(
@@ -137,6 +139,7 @@ class Pattern:
         save(self._pattern, Path(values.required("path", path, values.path)))
 
     def _with(self, body: bodies.Body) -> Pattern:
+        self._pattern.check_has_rule("turning, flipping or moving")
         pattern = replace(_as_one_piece(self._pattern), body=body)
         if pattern.board:
             if (box := pattern.live_body.bounds()) and not pattern.board.box.contains(box):
@@ -165,7 +168,7 @@ def _as_one_piece(pattern: inner.Pattern) -> inner.Pattern:
     return replace(pattern, pieces=())
 
 
-AnyPattern = Pattern | str | os.PathLike[str] | Array | Collection[Any]
+AnyPattern = Pattern | Sized | str | os.PathLike[str] | Iterable[Any]  # a Clip is Sized
 
 
 def load(pattern: AnyPattern, **world: Any) -> Pattern:

@@ -13,6 +13,7 @@ LAYERS = [
     "life",
     "formats",
     "scene",
+    "clips",
     "analysis",
     "director",
     "render",
@@ -21,7 +22,7 @@ LAYERS = [
     "build",
     "player",
     "preview",
-    "api cli ext __init__ __main__",
+    "api api_clip cli ext __init__ __main__",
 ]
 RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
 CONFINED = {
@@ -32,7 +33,7 @@ CONFINED = {
     "typer": {"cli"},
     "rich": {"util", "cli"},
     "imageio": {"formats"},
-    "PIL": {"util", "formats", "render", "exporters"},
+    "PIL": {"util", "formats", "clips", "render", "exporters"},
     **{tool: {"ext"} for tool in ("markdown", "docutils", "sphinx")},
 }
 RUNNING = ("golrec.life.engines", "golrec.life.world", "golrec.life.history")

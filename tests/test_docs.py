@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from helpers import ROOT
 
@@ -29,13 +30,27 @@ def run_in_terminal(command):
         while process.poll() is None:
             if select.select([near], [], [], 0.05)[0]:
                 shown += os.read(near, 1 << 16)
-                if b"\x1b[?25l" in shown and re.match("golrec (play|replay)", command):
+                if b"\x1b[?25l" in shown and re.search("golrec (play|replay)", command):
                     os.write(near, b"q")
     os.close(near)
     os.close(far)
     assert process.returncode == 0, (command, shown[-500:])
 
 
+@pytest.fixture
+def readers_own_program(in_empty_folder):
+    Path("my-life").write_text(
+        "#!/bin/sh\nwhile printf '#..\\n...\\n\\n.#.\\n...\\n\\n'; do :; done"
+    )
+    Path("my-life").chmod(0o755)
+    frames = np.random.default_rng(0).random((3, 8, 8))
+    np.save("run.npy", frames)
+    Path("out").mkdir()
+    for number, frame in enumerate(frames):
+        np.savetxt(f"out/step{number}.txt", frame)
+
+
+@pytest.mark.usefixtures("readers_own_program")
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run_and_links_lead_somewhere(page):
     text = page.read_text(encoding="utf-8")

@@ -117,6 +117,8 @@ def _options_of(scene: Scene, pattern: Pattern) -> dict[str, Any]:
         chosen["pieces"] = tuple(
             (_digest(_bytes_of(body)), name, color) for body, name, color in pattern.pieces
         )
+    if pattern.clip and pattern.clip.captions:
+        chosen["captions"] = True
     if pattern.is_drawing:
         chosen["drawing"] = True
     if pattern.max_world > limits.WORLD_CELLS:  # the director can then look further

@@ -22,7 +22,8 @@ from golrec.util.errors import InputError
 _ABOUT = "Record Conway's Game of Life and its relatives: exact, seamless, small, reproducible."
 _ARGUMENT_HELP = {
     "pattern": "PATTERN is a file, a scene (.toml), - for standard input, a built-in name, "
-    "random, empty, text:WORDS, an apgcode or inline RLE.",
+    "random, empty, text:WORDS, an apgcode or inline RLE. Your own program's frames are "
+    "frames:FILE, frames:- or a .npy file.",
     "out": "OUT is a .rle, .cells, .lif, .txt or .mc file; - prints RLE.",
     "file": "FILE is an ANSI-frame file, or an asciicast v2 or v3.",
     "manifest": "MANIFEST is by default golrec.toml, or else pyproject.toml.",

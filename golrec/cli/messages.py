@@ -66,8 +66,9 @@ class _Reporter:
     def __call__(self, task: progress.Task | None) -> None:
         if task and monotonic() >= self._bar_due:
             self._bar = bar = self._bar or self._cleanup.enter_context(_new_bar())
-            share = min(task.done() / max(task.total, 1), 1)
-            bar.update(bar.task_ids[0], description=task.label, completed=share, refresh=True)
+            share = min(task.done() / task.total, 1) if task.total else 0
+            label = task.label if task.total else f"{task.label}: {task.done():,}"
+            bar.update(bar.task_ids[0], description=label, completed=share, refresh=True)
             self._bar_due = monotonic() + _BAR_EVERY
         if self._advice_due is None:  # counted from the first work, since input may be slow to come
             self._advice_due = monotonic() + _ADVICE_AFTER

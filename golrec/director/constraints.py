@@ -19,6 +19,8 @@ from golrec.util import limits
 from golrec.util.errors import InputError, under
 from golrec.util.geometry import Box, Size
 
+_AROUND_POINTS = 2  # cells, in a clip
+
 
 class Room(Protocol):
     """The question that the director asks of the layout."""
@@ -61,7 +63,7 @@ class Constraints:
             self.pattern.check_reachable(self.start + (timing.frames - 1) * timing.step)
         with under("strip"):
             for generation in self.scene.figure.strip:
-                self.pattern.check_reachable(generation)
+                self.pattern.check_is_shown(generation)
         if self.fixed_view:
             self.framed(Subject(self.fixed_view))
 
@@ -150,11 +152,11 @@ class Constraints:
 
     def cells_of(self, view: View) -> Box | None:
         """Return the cells of a view, or None if it leaves something to choose."""
-        board = self.pattern.board
         if isinstance(view, Box):
             return view
-        if board and board.finite and view in ("auto", "all"):
-            return board.box.grown(self.camera.margin or 0)
+        if (whole := self.pattern.whole) and view in ("auto", "all"):
+            usual = _AROUND_POINTS if self.pattern.clip and self.pattern.clip.has_points else 0
+            return whole.grown(usual if self.camera.margin is None else self.camera.margin)
         return None
 
     @property
@@ -165,6 +167,8 @@ class Constraints:
     @cached_property
     def needs_findings(self) -> bool:
         """Whether anything is left open that depends on what the pattern is."""
+        if self.pattern.clip:
+            return False
         views = [self.view, *self.scene.aims]
         open_view = any(view in ("auto", "follow") and not self.cells_of(view) for view in views)
         seeks_loop = self.time.loop and not self.shots

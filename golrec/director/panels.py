@@ -23,7 +23,7 @@ from golrec.director.study import Study
 from golrec.director.timing import sampled
 from golrec.life.history import History
 from golrec.scene.lattice import Lattice
-from golrec.scene.timeline import Panel, Segment, Timeline
+from golrec.scene.timeline import Panel, Populations, Segment, Timeline
 from golrec.util.errors import InputError
 from golrec.util.geometry import Box, Size
 
@@ -172,7 +172,7 @@ def _panel(study: Study, plan: PanelPlan, forward: Sequence[Segment], timeline: 
     )
 
 
-def _populations(study: Study, plan: PanelPlan, timing: Timing) -> tuple[tuple[int, int], ...]:
+def _populations(study: Study, plan: PanelPlan, timing: Timing) -> tuple[Populations, ...]:
     """Return the populations for a chart, at the generations that a panel shows."""
     from golrec.analysis.populations import measure_populations
 
@@ -187,4 +187,5 @@ def _populations(study: Study, plan: PanelPlan, timing: Timing) -> tuple[tuple[i
         runs = [run, *(range(each, each + 1) for each in strip)]
     runs = runs or [timing.generations_from(plan.start)]
     first, last = (pick(pick(run[0], run[-1]) for run in runs) for pick in (min, max))
-    return measure_populations(History(study.pattern_at(first), last, goes_back=False), runs)
+    source = History(study.pattern_at(first), last, goes_back=False)
+    return measure_populations(source, runs, study.world.chart_lines)

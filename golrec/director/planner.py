@@ -56,6 +56,8 @@ class Planner:
     @property
     def description(self) -> str:
         count = len(self.studies)
+        if count == 1 and self.studies[0].pattern.clip:
+            return "clip"
         return counted(count, "panel") if count > 1 else self.studies[0].description
 
     def plan(self) -> Plan:

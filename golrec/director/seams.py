@@ -54,6 +54,9 @@ def _leads_into_its_start(panel: Panel, plan: PanelPlan, timing: Timing, study: 
             return False
         if plan.loop:
             return True
+    if (clip := study.pattern.clip) and not (constraints.shots or panel.camera_moves):
+        has_whole_trails = plan.start >= panel.look.trail_frames * timing.step
+        return bool(clip.period and timing.lap % clip.period == 0 and has_whole_trails)
     origin = study.pattern_at(panel.open_source(False).first_generation)
     if constraints.shots:
         return _look_alike(panel, origin, timeline.opening, after, work=inf)

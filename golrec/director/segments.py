@@ -37,6 +37,7 @@ def segments_of_shots(scene: Scene, pattern: Pattern, start: int, period: int) -
                 continue
             with under("to"), error_context("to"):
                 pattern.check_reachable(shot.to)
+                pattern.check_is_shown(max(shot.to - 1, pattern.generation))
             way = abs(shot.to - now)
             safe = coprime_step(ceil(way / (shot.seconds * FASTEST)), period) if shot.seconds else 1
             step = shot.step or time.step or min(safe, way)

@@ -57,7 +57,7 @@ class Study:
     def __init__(
         self, world: PanelContent, constraints: Constraints, targets: Targets | None
     ) -> None:
-        self.in_messages, self.identity = world.in_messages, world.identity
+        self.world, self.in_messages, self.identity = world, world.in_messages, world.identity
         self.pattern, self.constraints, self.targets = world.pattern, constraints, targets
         self.findings = Findings()  # which stay blank if there is no need to look
         if constraints.needs_findings and constraints.timing and not constraints.time.loop:
@@ -79,7 +79,7 @@ class Study:
 
     def findings_for_a_step(self) -> Findings:
         """Return findings with the period, which is looked for now if nothing else needed it."""
-        if self.constraints.needs_findings:
+        if self.constraints.needs_findings or self.pattern.clip:
             return self.findings
         return survey(self.pattern, *_FOR_A_PERIOD)
 

@@ -64,10 +64,14 @@ def _starts_pattern(start: bytes) -> bool:
         return False
 
 
+def is_picture(data: bytes) -> bool:
+    is_bmp = data.startswith(b"BM") and data[6:10] == bytes(4)  # words may begin with BM too
+    return is_bmp or data.startswith(_PICTURE_SIGNATURES)
+
+
 def _read_file(data: bytes, columns: int | None, invert: bool, rule: str | None) -> Document:
     data = unzipped(data)
-    is_bmp = data.startswith(b"BM") and data[6:10] == bytes(4)  # words may begin with BM too
-    if is_bmp or data.startswith(_PICTURE_SIGNATURES):
+    if is_picture(data):
         from golrec.formats import picture
 
         return picture.read(data, columns, invert)

@@ -4,7 +4,7 @@ import gzip
 import io
 import re
 import zlib
-from typing import IO
+from typing import IO, Any
 
 from golrec.util import limits
 from golrec.util.errors import InputError
@@ -31,7 +31,16 @@ def unzipped(data: bytes) -> bytes:
 
 
 def decoded(data: bytes) -> str:
-    from charset_normalizer import from_bytes  # a built-in pattern starts without it
+    return str(_best_match(data) or "")
+
+
+def encoding_of(data: bytes) -> str:
+    match = _best_match(data)
+    return match.encoding if match else "utf_8"
+
+
+def _best_match(data: bytes) -> Any:
+    from charset_normalizer import from_bytes  # a built-in pattern is read without it
 
     # A drawing is not prose: judged by how it reads, a small grid passes for Chinese. So the
     # sample is one byte, and the first encoding that fits the whole file is taken.
@@ -43,7 +52,7 @@ def decoded(data: bytes) -> str:
         cp_isolation=_ENCODINGS,
         preemptive_behaviour=False,
     )
-    return str(matches.best() or "")
+    return matches.best()
 
 
 def normalized(text: str) -> str:

@@ -105,6 +105,7 @@ def _table(census: Census) -> str:
 def take_census(source: Any, given: Mapping[str, Any]) -> Inventory:
     """Return the objects at `--start`; or else where the pattern settles, if it does."""
     pattern = load_at_start(source, given, keep_history=False)
+    pattern.check_has_rule("census")
     check_countable(pattern)
     found, occasion = None, ""
     if given.get("start") is None:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from golrec import formats
 from golrec.formats.document import Document
 from golrec.jobs.load import load_keeping_history
 from golrec.jobs.request import request_for
+from golrec.jobs.sources import FRAMES
 from golrec.jobs.unused import note_unused
 from golrec.life import lifehistory
 from golrec.life.pattern import Pattern
@@ -34,6 +36,8 @@ def load_at_start(source: Any, given: Mapping[str, Any], keep_history: bool = Tr
         start = None
     pattern = load_keeping_history(request, to_run=bool(start))
     note_unused(Content.plain(pattern, request.scene), None)
+    if start is not None:
+        pattern.check_is_shown(start)
     pattern = pattern if keep_history else lifehistory.simplest(pattern)
     return pattern if start is None else lifehistory.advanced(pattern, start)
 
@@ -43,14 +47,25 @@ def convert(source: str, target: Path, given: Mapping[str, Any]) -> None:
     files.check_targets(
         [(target, False)], [Path(source)] if source != "-" and os.path.exists(source) else []
     )
+    if source == f"{FRAMES}-":
+        given = {**given, "ticks": 1}  # which ends a pipe that is endless
     pattern = load_at_start(source, given)
     files.check_targets([(target, False)], pattern.files)
     save(pattern, target)
 
 
+def with_a_rule(pattern: Pattern) -> Pattern:
+    """Return a clip's frame in some rule that has enough states, since a file needs one."""
+    if not pattern.clip:
+        return pattern
+    states = pattern.clip.states
+    return replace(pattern, rule=find_rule("Life" if states == 2 else f"B/S/C{states}"), format="")
+
+
 def save(pattern: Pattern, target: Path) -> None:
     extension = _extension_of(target)
     files.check_targets([(target, False)])
+    pattern = with_a_rule(pattern)
     if extension not in _WITH_STATES:
         pattern = lifehistory.saved_as_life(pattern, target.suffix)
     text = formats.write(Document.of(pattern), extension)

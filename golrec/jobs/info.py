@@ -34,7 +34,8 @@ class Description(NamedTuple):
 
     def facts(self) -> dict[str, Any]:
         pattern, credits = self.pattern, self.pattern.credits
-        return {
+        clip = pattern.clip
+        facts = {
             "name": credits.name or self.object_name,
             "author": credits.author or None,
             "comments": credits.comments,
@@ -47,6 +48,9 @@ class Description(NamedTuple):
             "period": self.findings.period,
             "velocity": self.findings.velocity,
         }
+        if clip:
+            facts |= {"kind": "clip", "rule": None, "period": clip.period, "frames": clip.frames}
+        return facts
 
     def text(self, with_thumbnail: bool) -> str:
         pattern, credits = self.pattern, self.pattern.credits
@@ -63,6 +67,16 @@ class Description(NamedTuple):
             ("Period", str(self.findings.period or "")),
             *self.objects,
         ]
+        if clip := pattern.clip:
+            rows = [row for row in rows if row[0] not in ("Format", "Rule", "Kind")]
+            values = ", ".join(repr(each.key) for each in clip.values if each.key)
+            if clip.is_ramp or clip.keeps_colors:
+                values = "colours" if clip.keeps_colors else "shades of a ramp"
+            rows += [
+                ("Kind", "clip"),
+                ("Frames", f"{clip.frames:,}, of {clip.view.width}x{clip.view.height}"),
+                ("Values", values),
+            ]
         comments = [comment for comment in credits.comments if comment]
         if len(comments) > _MOST_COMMENTS:
             comments[_MOST_COMMENTS:] = ["(and more: --json has them all)"]
@@ -75,7 +89,7 @@ class Description(NamedTuple):
 
 def describe(source: Any, given: Mapping[str, Any], search: int | None) -> Description:
     pattern = load_at_start(source, given, keep_history=False)
-    if search == 0:
+    if search == 0 or pattern.clip:
         return Description(as_life(pattern), Findings())
     from golrec.analysis.survey import survey
     from golrec.jobs.census import objects_in_words

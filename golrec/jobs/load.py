@@ -14,7 +14,7 @@ from typing import NamedTuple
 from golrec.formats.document import Document
 from golrec.jobs.board import DEFAULT_BOARD, check_runnable, pattern_of
 from golrec.jobs.request import Request, first_panel, request_of
-from golrec.jobs.sources import label_of, read_document
+from golrec.jobs.sources import is_clip, label_of, read_document
 from golrec.life import bodies, lifehistory
 from golrec.life.board import Board, parse_board
 from golrec.life.bodies import Body
@@ -78,6 +78,19 @@ def _blamed(request: Request) -> AbstractContextManager[None]:
     return blaming(origin, scene.origins)
 
 
+def clip_of(request: Request, is_live: bool = False) -> Pattern | None:
+    """Return the request's pattern, if it is a clip."""
+    source, origin, _ = request.pattern or Setting(None)
+    is_loaded = isinstance(source, Pattern) and source.clip
+    if not (is_loaded or is_clip(source, origin.folder)):
+        return None
+    from golrec.jobs.clips import check_needs_no_rule, load_clip
+
+    check_needs_no_rule(request.scene)
+    clip = source if is_loaded else load_clip(source, origin.folder, request.scene, is_live)
+    return replace(clip, files=(*request.files, *clip.files))
+
+
 class _Loader:
     """One load, which counts its pieces and prepares equal ones only once."""
 
@@ -94,6 +107,8 @@ class _Loader:
     ) -> Pattern:
         scene, files, options = request.scene, request.files, request.scene.world
         with _blamed(request):
+            if clip := clip_of(request):
+                return clip
             if scene.place or not request.pattern:
                 parts = list(self._parts(request, (*within, *files)))
                 return _composed(parts, request, default_board, to_run)
@@ -206,6 +221,7 @@ class _Loader:
         )
         request = first_panel(request_of(given, defaults, within))
         pattern = self.load(request, within)
+        pattern.check_has_rule("place")
         if pattern.has_named_pieces:
             warn("a scene is placed as one piece, so its own pieces' names and colours are lost")
         return pattern

@@ -14,15 +14,16 @@ from golrec.exporters.base import Setup, exporter_class
 from golrec.render.colormap import Colormap, colormap_of
 from golrec.render.pixels.figure import pixel_figure, pixel_layout
 from golrec.render.themes import theme_file
-from golrec.scene.content import Content, PanelContent
+from golrec.scene.content import Content, PanelContent, values_of
 from golrec.scene.lattice import Lattice
 from golrec.scene.options import flag_of
 from golrec.scene.scene import Scene
 from golrec.scene.timeline import Panel
 from golrec.util import files, values
-from golrec.util.errors import InputError, blaming, under
+from golrec.util.errors import InputError, blaming, under, warn
 from golrec.util.font import Font
 from golrec.util.origins import Keys
+from golrec.util.text import excerpt
 
 _PNG = {".png", ".apng"}
 _NOT_WRITTEN = {".jpg", ".jpeg", ".pdf", ".bmp", ".tif", ".tiff", ".avif", ".avi", ".mkv"}
@@ -72,7 +73,7 @@ def check_outputs(content: Content, outputs: Sequence[Output]) -> None:
             with under("font"):
                 font = font_at(panel.scene.look.font)
                 font.check("")
-            _check_text(font, _labels_of(panel.scene) if has_picture else {})
+            _check_text(font, _texts_of_panel(panel) if has_picture else {})
         with blaming(panel.scene.origin):
             caption: dict[Keys, str] = {("caption",): panel.caption} if has_picture else {}
             _check_text(font, caption)
@@ -81,9 +82,11 @@ def check_outputs(content: Content, outputs: Sequence[Output]) -> None:
     _check_text(font_at(scene.look.font), _texts_of_figure(scene) if has_picture else {})
 
 
-def _labels_of(scene: Scene) -> dict[Keys, str]:
-    labels: dict[Keys, str] = {}
-    for keys, mark in scene.marks_by_keys():
+def _texts_of_panel(panel: PanelContent) -> dict[Keys, str]:
+    labels: dict[Keys, str] = {("state_names",): "\n".join(panel.chart_lines.values())}
+    if clip := panel.pattern.clip:
+        labels["pattern",] = "\n".join(clip.caption_characters)
+    for keys, mark in panel.scene.marks_by_keys():
         if mark.on and not mark.text:
             labels[*keys, "on"] = mark.on.name
         labels[*keys, "text"] = mark.text
@@ -122,10 +125,35 @@ def _check_look(panel: PanelContent, outputs: Sequence[Output]) -> None:
     look = panel.scene.look
     Colormap(look, panel.pattern)
     Lattice.of(look.shape, panel.pattern.rule)
+    _check_values_exist(panel)
     if look.transparent and any(output.kind == "mp4" for output in outputs):
         raise InputError("MP4 cannot be --transparent; WebM, WebP, APNG, GIF and SVG can")
     if not all(output.format.in_pixels for output in outputs):
         check_room_in_characters(panel.scene, in_color=panel.scene.terminal.colors != "none")
+
+
+def _check_values_exist(panel: PanelContent) -> None:
+    """Refuse a colour or a name for a state that a rule lacks. A clip may lack one by chance."""
+    look, clip = panel.scene.look, panel.pattern.clip
+    known = [value.key for value in values_of(panel.pattern)]
+    given = {
+        "palette": look.palette.by_value if look.palette else (),
+        "state_names": look.state_names,
+    }
+    for name, pairs in given.items():
+        if not (unknown := [key for key, _ in pairs if key not in known]):
+            continue
+        lead = f"{flag_of(name)} names {excerpt(unknown[0])}"
+        if not clip:
+            raise InputError(f"{lead}, but the rule's states are 0 to {known[-1]}", name)
+        if not any(known):
+            raise InputError(
+                f"{lead}, but the clip has too many values to tell apart; "
+                "give --palette a list of colours or a ramp",
+                name,
+            )
+        listed = excerpt(", ".join(filter(None, known)), 80)
+        warn(f"{lead}, which is in no frame; the values are {listed}")
 
 
 def check_room_in_characters(scene: Scene, in_color: bool) -> None:
@@ -183,7 +211,7 @@ def _room_in(content: Content, in_pixels: bool) -> Room:
         with panel.in_messages():
             colormaps += [Colormap(panel.scene.look, panel.pattern)] * content.panels_per_world
     if in_pixels:
-        return pixel_layout(content, colormaps, content.scene.captions).room
+        return pixel_layout(content, colormaps, content.captions).room
     from golrec.render.text.figure import terminal_room
 
     return terminal_room(content, colormaps)
@@ -196,11 +224,11 @@ def set_up(
     scene, colormaps = content.scene, [*map(colormap_of, panels)]
     in_pixels = in_characters = None
     if any(output.format.in_pixels for output in outputs):
-        in_pixels = pixel_figure(content, panels, across, colormaps, scene.captions)
+        in_pixels = pixel_figure(content, panels, across, colormaps, content.captions)
     if not all(output.format.in_pixels for output in outputs):
         from golrec.render.text.figure import text_figure
 
-        in_characters = text_figure(content, panels, across, colormaps, scene.captions)
+        in_characters = text_figure(content, panels, across, colormaps, content.captions)
     title = scene.figure.title.replace("\n", " ") or content.name or panels[0].pattern.title
     rate = panels[0].timeline.even_rate
     return Setup(title, scene, scene.captions, rate, in_pixels, in_characters)

@@ -26,6 +26,20 @@ _EXTENSION = re.compile(r"(?i)\.(rle|cells)$")  # many files give their own name
 
 def load_content(request: Request, known: Content | None = None) -> Content:
     """Load what a figure shows. `known` is the same in another look, whose patterns are kept."""
+    return timed_by_clips(_loaded(request, known))
+
+
+def timed_by_clips(content: Content) -> Content:
+    """Return the content, with the length that its clips give it, if it has any."""
+    if not any(panel.pattern.clip for panel in content.panels):
+        return content
+    from golrec.jobs.clips import with_length_of_clips
+
+    with content.scene.blamed():
+        return with_length_of_clips(content)
+
+
+def _loaded(request: Request, known: Content | None) -> Content:
     scene, requests = request.scene, request.panels
     with scene.blamed():
         _check_panels(request)
@@ -56,17 +70,21 @@ def _check_panels(request: Request) -> None:
 
 
 def _patterns(requests: Sequence[Request], labels: Sequence[str]) -> list[Pattern]:
-    patterns, piped = [], None
+    patterns, piped, clips = [], None, dict[object, Pattern]()
     for request, label in zip(requests, labels, strict=True):
         with speaking_of(label), request.scene.blamed():
             source = request.pattern.value if request.pattern else None
             if isinstance(source, str) and source == "-":  # it can be read only once
                 piped = piped or read_document("-", Path(), WorldOptions(), None)[0]
                 request = request._replace(pattern=Setting(piped))
-            if request.adds_pieces:
-                patterns.append(_with_pieces(request))
-            else:
-                patterns.append(load_pattern(request, to_run=True))
+            if (identity := _identity_of(request)) in clips:  # so can a generator
+                request = request._replace(pattern=Setting(clips[identity]))
+            pattern = (
+                _with_pieces(request) if request.adds_pieces else load_pattern(request, to_run=True)
+            )
+        if pattern.clip:
+            clips[identity] = pattern
+        patterns.append(pattern)
     return patterns
 
 
@@ -74,6 +92,7 @@ def _with_pieces(request: Request) -> Pattern:
     """Return a pattern as it lies in the other panels, on its board, with this one's pieces."""
     scene, world = request.scene, request.scene.world
     base = load_pattern(request._replace(scene=scene._replace(place=())), to_run=True)
+    base.check_has_rule("place")
     rule = split_rule(world.rule)[0] if world.rule else base.rule.spelling
     settled = WorldOptions(
         rule=f"{rule}:{base.board}" if base.board else world.rule,

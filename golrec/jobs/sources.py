@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,7 @@ from golrec.util.files import check_readable, is_confined, reason
 from golrec.util.origins import Origin
 from golrec.util.text import excerpt
 
-_WORDS = "text:"
+_WORDS, FRAMES = "text:", "frames:"
 _NAMED = {"random": "Random soup", "empty": "Empty"}
 _SCRIPT = re.compile(r"\[\[\s.*?\s\]\]")
 
@@ -46,6 +47,33 @@ def read_document(
     folders = (*document.rule_folders, path.parent if path else folder)
     credits = replace(document.credits, name=name)
     return document._replace(credits=credits, rule_folders=folders), path
+
+
+def is_clip(source: Any, folder: Path) -> bool:
+    """Whether what is given as a PATTERN is frames."""
+    if isinstance(source, str | os.PathLike):
+        text = str(source)
+        if text.startswith(FRAMES) or not text.lower().endswith(".npy"):
+            return text.startswith(FRAMES)
+        from golrec.clips.files import mapped
+
+        path = locate(text, folder) or folder
+        with blaming(Origin(str(path))):
+            return mapped(path).ndim > 2
+    if isinstance(source, list | tuple) and source and not isinstance(source, Document):
+        return _is_frame(source[0])
+    return (
+        isinstance(source, Iterator) or hasattr(source, "_spool") or getattr(source, "ndim", 0) == 3
+    )
+
+
+def _is_frame(item: Any) -> bool:
+    """Whether the first item of a list is a frame, and not a row or a cell of one pattern."""
+    if isinstance(item, str):
+        return "\n" in item.strip()
+    if isinstance(item, list | tuple):
+        return not item or hasattr(item[0], "__len__")
+    return getattr(item, "ndim", 2) >= 2 and not isinstance(item, int | float)
 
 
 def label_of(text: str, path: Path | None) -> str:
@@ -88,7 +116,12 @@ def locate(text: str, folder: Path = Path()) -> Path | None:
 
 def is_literal(text: str) -> bool:
     """Whether a PATTERN says itself what it is, and names no file."""
-    if text in _NAMED or text.startswith(_WORDS) or "\n" in text or apgcode.recognizes(text):
+    if (
+        text in _NAMED
+        or text.startswith((_WORDS, FRAMES))
+        or "\n" in text
+        or apgcode.recognizes(text)
+    ):
         return True
     return rle.recognizes(text) or bool(re.fullmatch(r"[^/]*[!$][^/.]*", text))
 
@@ -98,6 +131,10 @@ def _read(text: str, path: Path | None, options: WorldOptions, font: str | None)
     if path and path in built_in().values():  # its encoding need not be detected
         return _unscaled(formats.read_text(path.read_text(encoding="utf-8")), options)
     try:
+        if path and path.suffix.lower() == ".npy":
+            from golrec.clips.files import mapped
+
+            return _unscaled(read_python_data(mapped(path)), options)
         if path:
             with path.open("rb") as file:
                 return formats.read(read_bytes(file), *scaling, options.rule)

@@ -64,7 +64,9 @@ def _circumstances(
             Unused.NO_PICTURE: not has_picture,
             Unused.NO_COLORS: lacks_colors,
             Unused.NO_COLORS_OR_LEGEND: lacks_colors and scene.look.status is False,
-            Unused.OWN_COLORS: 1 in pattern.rule.colors and not pattern.rule.has_annotations,
+            Unused.OWN_COLORS: 1 in pattern.rule.colors
+            and not (pattern.rule.has_annotations or pattern.clip or scene.look.palette),
+            Unused.NO_LEGEND: scene.look.status is False and not scene.figure.chart,
             Unused.NO_CAST: not any(output.kind == "cast" for output in outputs),
             Unused.NO_REPEATS: not any(format.repeats for format in formats),
             Unused.NO_GRID: not content.is_grid,

@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from golrec.life.board import Board
 from golrec.life.bodies import Body
 from golrec.life.rules.lifelike import LIFE, LifeLike
-from golrec.life.rules.rule import Rule
+from golrec.life.rules.rule import ClipRule, Rule
 from golrec.util import limits
 from golrec.util.arrays import Bytes
 from golrec.util.errors import InputError
+from golrec.util.geometry import Box
 from golrec.util.text import plain
 from golrec.util.values import Color
 
@@ -73,6 +74,11 @@ class Pattern:
         return cells.picked(np.isin(cells.states, self.rule.live_states))
 
     @property
+    def clip(self) -> ClipRule | None:
+        """Its rule, if it is frames that another program made."""
+        return cast(ClipRule, self.rule) if self.format == "clip" else None
+
+    @property
     def has_named_pieces(self) -> bool:
         """Whether any piece has a name or a colour."""
         return any(piece.name or piece.color for piece in self.pieces)
@@ -84,6 +90,24 @@ class Pattern:
     @property
     def suits_hashlife(self) -> bool:
         return isinstance(self.rule, LifeLike) and self.rule.states == 2 and self.board is None
+
+    @property
+    def whole(self) -> Box | None:
+        """The cells of a finite board, or of all the frames of a clip."""
+        if self.clip:
+            return self.clip.view
+        return self.board.box if self.board and self.board.finite else None
+
+    def check_has_rule(self, what: str) -> None:
+        if self.clip:
+            raise InputError(f"{what} needs a pattern with a rule, and a clip is only frames")
+
+    def check_is_shown(self, generation: int) -> None:
+        """Refuse a generation that is to be seen, if it is past the end of a clip."""
+        self.check_reachable(generation)
+        if self.clip and self.clip.has_ended and generation >= self.clip.frames:
+            last = self.clip.frames - 1
+            raise InputError(f"the clip has the frames 0 to {last:,}, and no frame {generation:,}")
 
     def check_reachable(self, generation: int | None) -> None:
         limits.check(generation or 0, limits.GENERATION, "generations")
@@ -109,6 +133,8 @@ class Pattern:
         rule, states = self.rule, range(1, self.rule.states)
         if rule.has_annotations:
             return sorted(states, key=lambda state: (state in rule.live_states, state))
+        if self.clip and self.clip.is_ramp:
+            return list(states)
         counts = np.bincount(self.body.cells().states, minlength=rule.states).tolist()
         return sorted(states, key=lambda state: (counts[state], state), reverse=True)
 

@@ -12,6 +12,11 @@ class Generation(Protocol):
     @property
     def live_population(self) -> int: ...
 
+    @property
+    def caption(self) -> str: ...
+
+    def counts_by_state(self) -> Array: ...
+
     def bounds(self) -> Box | None: ...
 
     def window(self, box: Box) -> Bytes:
@@ -25,7 +30,7 @@ class Generation(Protocol):
 
 
 class Source(Protocol):
-    """Generations in any order. A running pattern's `History` is one."""
+    """Generations in any order. A running pattern's `History` is one, and so is a clip's."""
 
     @property
     def first_generation(self) -> int: ...

@@ -57,6 +57,8 @@ class World:
         self._engine = self._first_engine(pattern)
 
     def _first_engine(self, pattern: Pattern) -> Engine:
+        if pattern.clip:
+            return pattern.clip.engine(pattern.generation)
         if not isinstance(pattern.rule, LifeLike):
             from golrec.life.engines.byte_engine import ByteEngine  # Life starts without it
 
@@ -122,6 +124,13 @@ class World:
         """
         tiled = 0 if self._engine is self._hashlife else self._engine.work
         return self._retired_work + tiled + (self._hashlife.work if self._hashlife else 0)
+
+    @property
+    def caption(self) -> str:
+        return self._engine.caption
+
+    def counts_by_state(self) -> Array:
+        return self._engine.counts_by_state()
 
     def bounds(self) -> Box | None:
         return self._engine.bounds()

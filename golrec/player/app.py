@@ -10,11 +10,11 @@ from typing import Any
 from golrec.exporters import Output
 from golrec.formats.document import Document
 from golrec.jobs.board import DEFAULT_BOARD
-from golrec.jobs.load import load_pattern
+from golrec.jobs.load import clip_of, load_pattern
 from golrec.jobs.outputs import check_machine, check_outputs, check_room_in_characters
 from golrec.jobs.request import request_for
+from golrec.jobs.sources import FRAMES
 from golrec.jobs.unused import note_unused
-from golrec.life.board import Board
 from golrec.life.cells import NO_CELLS
 from golrec.life.pattern import Pattern
 from golrec.player import terminal as tty
@@ -32,6 +32,7 @@ from golrec.scene.options import SWITCHES, FigureOptions, flag_of, names_in
 from golrec.scene.scene import Scene
 from golrec.util import files
 from golrec.util.errors import InputError, JobError, collecting_notes, warn
+from golrec.util.geometry import Box
 from golrec.util.text import byte_size
 
 _SEEDS = 100_000  # few enough to note one down
@@ -64,30 +65,37 @@ def play(
     terminal = tty.Terminal()
     display = _display_on(terminal, scene.terminal.colors, inline)
     scene = _with_room_in_cells(scene, display.in_color)
-    layout = partial(_layout_of, scene, display)
-    room = GLYPH_SETS[scene.terminal.glyphs].dots_in(*layout(None, *tty.size())[0])
+    # A pipe is shown as it comes, unless shots or a way back need to know all of it.
+    is_live = terminal.on_screen and not scene.shot and scene.time.direction == "forward"
+    clip = clip_of(request, is_live)
+    empty = Content.plain(Pattern(NO_CELLS), scene)
+    room = GLYPH_SETS[scene.terminal.glyphs].dots_in(
+        *_layout_of(empty, display, None, *tty.size())[0]
+    )
     room = DEFAULT_BOARD if is_staged else room
-    pattern = load_pattern(request._replace(scene=scene), room, to_run=True)
+    pattern = clip or load_pattern(request._replace(scene=scene), room, to_run=True)
+    content = Content.plain(pattern, scene)
     with scene.blamed():
-        check_outputs(Content.plain(pattern, scene), outputs)
+        check_outputs(content, outputs)
     check_machine(outputs)
-    note_unused(Content.plain(pattern, scene), outputs, on_screen=True)
+    note_unused(content, outputs, on_screen=True)
     if not terminal.on_screen:
         raise InputError(
             "play needs a terminal; to write a file instead, run: "
             f"golrec export {shlex.quote(source)} --gif out.gif"
         )
-    board_layout = partial(layout, None if is_staged else pattern.board)
-    session = Session(pattern, scene, board_layout(*tty.size())[0], outputs)
-    if (board := pattern.board) and board.finite and session.viewport.zoom > 1:
-        warn(f"the {board.width}x{board.height} board is zoomed out to fit this terminal")
+    layout = partial(_layout_of, content, display, None if is_staged else pattern.whole)
+    session = Session(pattern, scene, layout(*tty.size())[0], outputs)
+    if (box := pattern.whole) and session.viewport.zoom > 1:
+        what = "clip" if clip else "board"
+        warn(f"the {box.width}x{box.height} {what} is zoomed out to fit this terminal")
     if request.panel_count > 1:
         session.message = f"Panel 1 of {request.panel_count}; golrec export shows them all"
     with terminal.listening(), ExitStack() as cleanup:
         recorder = Recorder(session, cleanup) if outputs else None
         try:
             with terminal.showing(display), collecting_notes(session.notes):
-                Loop(session, terminal, display, board_layout, unicode, recorder).run()
+                Loop(session, terminal, display, layout, unicode, recorder).run()
             advice = export_advice(source, given, session, room)
         except Exception:
             if recorder:
@@ -98,6 +106,8 @@ def play(
             status = _keep_work(session, terminal, say)
         if recorder:
             _finish_recording(recorder, say)
+    if pattern.clip and pattern.clip.failure:
+        raise pattern.clip.failure
     for line in advice:
         say(line)
     return terminal.exit_status or status
@@ -151,18 +161,19 @@ _INLINE_ROWS, _INLINE_COLUMNS = 24, 49
 
 
 def _layout_of(
-    scene: Scene, display: Display, board: Board | None, columns: int, rows: int
+    content: Content, display: Display, whole: Box | None, columns: int, rows: int
 ) -> tuple[tuple[int, int], int]:
     """Return the columns and rows for cells, and the rows for text."""
     inline = isinstance(display, InlineDisplay)  # then it takes only what it needs
     if inline:
         rows = max(rows - 1, 1)  # the prompt comes back below it
-    colormap = Colormap(scene.look, Pattern(NO_CELLS))  # for its legend alone
-    caption_rows = Captions(scene, colormap, columns, display.in_color).rows_within(rows)
+    scene, pattern = content.scene, content.panels[0].pattern
+    colormap = Colormap(scene.look, pattern)  # for its legend alone
+    caption_rows = Captions(content, colormap, columns, display.in_color).rows_within(rows)
     text_rows = text_row_count(scene.look.status, rows) + caption_rows
     rows -= text_rows
-    if inline and board and board.finite:
-        width, height = GLYPH_SETS[scene.terminal.glyphs].size_for(board.width, board.height)
+    if inline and whole:
+        width, height = GLYPH_SETS[scene.terminal.glyphs].size_for(*whole.size)
         if width <= columns and height <= rows:
             rows = height
             if not caption_rows:
@@ -207,6 +218,10 @@ def export_advice(
     if scene.shot:  # they set the view and the length
         settings |= {name: given.get(name) for name in _FOR_SHOTS}
         return ["To export this scene:", _command(source, settings)]
+    if session.pattern.clip:
+        return (
+            [] if source == f"{FRAMES}-" else ["To export this clip:", _command(source, settings)]
+        )
     view = session.viewport.box().intersection(board.box) if board else session.viewport.box()
     bounds = session.history.world.bounds()
     if source == "-" or session.history.edited or not (bounds and bounds.intersection(view).area):

@@ -13,6 +13,7 @@ from golrec.player import saving
 from golrec.player.editor import Stamp, stamp_from_name, stamp_from_text
 from golrec.player.keys import Event, Mouse, Paste, Prompt
 from golrec.player.session import Session
+from golrec.player.status import EDITING_KEYS
 from golrec.util import limits, values
 from golrec.util.errors import GolrecError, InputError
 
@@ -65,6 +66,8 @@ def _key(session: Session, key: str) -> None:
     elif key in _STAMP_ACTIONS and editor.stamp:
         editor.stamp = replace(editor.stamp, cells=_STAMP_ACTIONS[key](editor.stamp.cells))
     elif key in _ACTIONS:
+        if key in EDITING_KEYS:
+            session.pattern.check_has_rule("Editing")
         _ACTIONS[key](session)
 
 
@@ -73,6 +76,7 @@ def _paste(session: Session, paste: Paste) -> None:
     if paste.too_large:
         raise InputError(f"The paste is past the limit of {limits.FILE_BYTES:,} bytes")
     if not session.prompt:
+        session.pattern.check_has_rule("Editing")
         _pick_up(session, stamp_from_text(paste.text, session.pattern))
     elif session.prompt.one_key:
         _key(session, paste.text.strip())

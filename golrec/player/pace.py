@@ -10,6 +10,7 @@ from golrec.director.planner import Planner
 from golrec.director.timing import DEFAULT_FPS, timing_as_given
 from golrec.exporters import Output
 from golrec.jobs.outputs import constraints_for
+from golrec.jobs.panels import timed_by_clips
 from golrec.life.pattern import Pattern
 from golrec.scene.content import Content
 from golrec.scene.options import TimeOptions
@@ -75,7 +76,7 @@ def timeline_of(pattern: Pattern, scene: Scene) -> Timeline | None:
     # A run of a set length ends by itself, and the player holds its last frame then.
     hold = None if scene.time.ticks or scene.time.duration else scene.time.hold
     scene = scene._replace(time=scene.time._replace(loop=False, hold=hold or Fraction(0)))
-    content = Content.plain(pattern, scene)
+    content = timed_by_clips(Content.plain(pattern, scene))
     planner = Planner(content, constraints_for(content, [Output("ansi", Path())]))
     return panels_of(planner.plan(), planner.studies)[0].timeline
 

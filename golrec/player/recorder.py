@@ -59,7 +59,7 @@ def _used_size(viewport: Viewport) -> tuple[int, int]:
 def recording_setup(session: Session) -> Setup:
     scene, viewport = session.scene, session.viewport
     columns, rows = viewport.size
-    captions = scene.look.caption, *scene.captions
+    captions = scene.look.caption, *session.content.captions
     glyph_set = GLYPH_SETS[viewport.glyphs]
     across, down = glyph_set.dots_in(columns, rows)
     dot = _COLUMN_PIXELS * glyph_set.columns // glyph_set.across

@@ -20,8 +20,8 @@ from golrec.render.text.glyphs import GLYPH_SETS, enlarged, pooled
 from golrec.render.text.screen import FOLLOWER, Screen, lines_of_text, stacked
 from golrec.render.title import TitleLayer
 from golrec.scene.camera import Camera
+from golrec.scene.content import Content
 from golrec.scene.options import TerminalOptions
-from golrec.scene.scene import Scene
 from golrec.util.arrays import Array, Bytes, extent
 from golrec.util.geometry import Box
 
@@ -68,7 +68,7 @@ class SessionScreen:
         session, viewport, colormap = self._session, self._session.viewport, self._session.colormap
         frame, (width, rows) = self._frames.frame(viewport.camera()), viewport.size
         if not (self._captions and self._captions.width == width):
-            self._captions = Captions(session.scene, colormap, width, self._in_color)
+            self._captions = Captions(session.content, colormap, width, self._in_color)
         tree = Column(Leaf("cells", stretches=True), Leaf("captions", height=caption_rows))
         boxes = dict(tree.place(Box(0, 0, width, rows + caption_rows)))
         cells = _ViewportCells(boxes["cells"], session, self._in_color, self._unicode)
@@ -148,9 +148,10 @@ class _ViewportCells(GlyphCells):
         """Return the dots as glyphs. Only characters that are `stamped` show off the board."""
         session, viewport = self._session, self._session.viewport
         screen = self._glyphs(dots, counts, viewport.grid)
-        board = session.pattern.board
-        if board and not board.box.contains(viewport.box()):
-            self._shade_off_board(screen, board.box, stamped)
+        board, clip = session.pattern.board, session.pattern.clip
+        box = clip.view if clip and clip.has_ended and not clip.has_points else board and board.box
+        if box and not box.contains(viewport.box()):
+            self._shade_off_board(screen, box, stamped)
         return screen
 
     def _shade_off_board(self, screen: Screen, board: Box, stamped: Array | None) -> None:
@@ -168,10 +169,10 @@ class _ViewportCells(GlyphCells):
 class Captions:
     """The caption and the legend, with room for any caption, so the cells keep their place."""
 
-    def __init__(self, scene: Scene, colormap: Colormap, width: int, in_color: bool) -> None:
-        faces, self.width = (Typeface(), Typeface()), width
+    def __init__(self, content: Content, colormap: Colormap, width: int, in_color: bool) -> None:
+        scene, faces, self.width = content.scene, (Typeface(), Typeface()), width
         legend = legend_of(colormap, in_color) if scene.look.status is not False else Legend()
-        self._captions = Band(faces, width, (scene.look.caption, *scene.captions), False)
+        self._captions = Band(faces, width, (scene.look.caption, *content.captions), False)
         self._legend = Band(faces, width, (), any(legend), legend, most_rows=_MOST_LEGEND_ROWS)
         # The player has a status line of its own, so a row with only the band's is left out.
         self._status_rows = 1 if self._legend.height > 1 else 0

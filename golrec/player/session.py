@@ -14,8 +14,10 @@ from golrec.analysis.survey import Survey
 from golrec.director.study import targets_of
 from golrec.exporters import Output
 from golrec.formats.document import Document
+from golrec.jobs.convert import with_a_rule
 from golrec.life.history import Edit, RewindingHistory
 from golrec.life.pattern import Pattern
+from golrec.life.rules.rule import ClipRule
 from golrec.player.editor import Editor
 from golrec.player.keys import Prompt
 from golrec.player.pace import Pace, ScriptedFrame, ending, scripted_frames, timeline_of
@@ -59,9 +61,9 @@ class Session:
         outputs: Sequence[Output] = (),
     ) -> None:
         self.pattern, self.scene, self.outputs = pattern, scene, outputs
-        self.history = RewindingHistory(pattern)
+        self.content, self.history = Content.plain(pattern, scene), RewindingHistory(pattern)
         self.first = pattern.generation if scene.time.start is None else scene.time.start
-        pattern.check_reachable(self.first)
+        pattern.check_is_shown(self.first)
         self.viewport = Viewport(scene.terminal.glyphs, size)
         self._themes = _themes_of(scene, pattern)
         self.theme_name, self.colormap = next(self._themes)
@@ -80,16 +82,17 @@ class Session:
         self.changes = 0  # edits and restarts so far
         self._steps: list[_Step] = []
         self._saved = self._being_saved = 0  # the number of the last edit that a file holds
-        self.recognition: Recognition | None = Recognition(pattern)  # None while it would be stale
+        # None while it would be stale, and for a clip.
+        self.recognition = None if pattern.clip else Recognition(pattern)
         self._opened = False  # the view has been set on the first generation
         self._on_first_frame = True
         self.timeline = timeline_of(pattern, scene)
-        (self._targets,) = targets_of(Content.plain(pattern, scene))
+        (self._targets,) = targets_of(self.content)
         self._looked_at: tuple[int, int] | None = None  # the changes, and the generation
         self._legend_colors: list[int] = []  # of the species, as they came
         self.scripted: ScriptedFrame | None = None  # None once the keys are in control
         # With a length, the run must still end by itself.
-        is_blank = not (pattern.body.population or self.pace.ticks or self.timeline)
+        is_blank = not (pattern.body.population or self.pace.ticks or self.timeline or pattern.clip)
         self._opens_for_drawing = self.paused = is_blank
         self._start_script()
         self._frame_opening()
@@ -154,10 +157,9 @@ class Session:
         if self.scripted:
             self._show(self.scripted.moment.camera)
             return
-        view, board = self.scene.camera.view, self.pattern.board
-        whole = board.box if board and board.finite else None
+        view = self.scene.camera.view
         marked = reduce(union, (m.cells for m in self.scene.mark), self.history.world.bounds())
-        subject = view if isinstance(view, Box) else whole or marked
+        subject = view if isinstance(view, Box) else self.pattern.whole or marked
         # Further out, there would be no room for the counts.
         frame = self.viewport.center_on if self.scene.look.counts else self.viewport.fit
         frame((subject or Box(0, 0, 1, 1)).grown(self.scene.camera.margin or 0))
@@ -204,6 +206,23 @@ class Session:
             self.finished = self.ran_out = self.generation + pace.step > last
             target = last
         self.target, self.jumping = None if self.finished else target, False
+        if (clip := self.pattern.clip) and self.target and self.target >= clip.frames:
+            self._pass_end_of(clip)
+
+    def _pass_end_of(self, clip: ClipRule) -> None:
+        """Show a clip's last frame, and then wait for more, begin again, or stop."""
+        has_ended, last = clip.has_ended, clip.frames - 1  # in this order, as a thread adds frames
+        if clip.period and self.target:
+            self.target = self.target if self.pace.ticks else self.target % clip.period
+        elif self.generation < last:
+            self.target = last
+        elif not has_ended:
+            self.target = None
+        elif self.pace.ticks:
+            self.target, self.finished, self.ran_out = None, True, True
+        else:
+            self.target, self.paused = last, True
+            self.message = str(clip.failure or "The end; r runs it again")
 
     def work(self) -> None:
         """Reach the target. A watcher may interrupt this, and it can then be called again."""
@@ -232,7 +251,10 @@ class Session:
             self.target = self.generation
 
     def go(self, generation: int) -> None:
-        earliest = self.pattern.generation
+        earliest, clip = self.pattern.generation, self.pattern.clip
+        if clip and generation >= clip.frames:
+            generation = clip.frames - 1
+            self.message = f"The last frame{'' if clip.has_ended else ' so far'} is {generation}"
         self.target, self.jumping, self._on_first_frame = max(generation, earliest), True, False
         if generation < earliest:
             self.message = f"The pattern begins at generation {earliest}"
@@ -277,7 +299,9 @@ class Session:
 
     def _recognize_anew(self) -> None:
         world = self.history.world
-        if not (self.recognition or self.history.edits_ahead or world.population > _MOST_SURVEYED):
+        if self.recognition or self.pattern.clip or self.history.edits_ahead:
+            return
+        if world.population <= _MOST_SURVEYED:
             self.recognition = Recognition(world.pattern())
 
     def next_theme(self) -> None:
@@ -289,7 +313,7 @@ class Session:
     def save(self, path: Path) -> None:
         holds_all = self.history.edited and not self.history.edits_ahead
         self._being_saved = self._steps[-1].number if holds_all else self._saved
-        self.saving = Saving(Document.of(self.history.world.pattern()), path)
+        self.saving = Saving(Document.of(with_a_rule(self.history.world.pattern())), path)
         self.check_saving()
 
     def unsaved_drawing(self) -> Pattern | None:

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from golrec.player.session import RECENT_FRAMES, Session
 from golrec.render.colormap import HINT, TEXT
 from golrec.render.text.glyphs import GLYPH_SETS
-from golrec.util.text import columns, plain, wrapped
+from golrec.util.text import columns, counted, plain, wrapped
 
 STATUS_LINES = 2  # the hints and the status
 _GAP = "  "
@@ -38,6 +38,7 @@ KEYS = (
     ("t", "next theme"),
     ("esc", "cancel"),
 )
+EDITING_KEYS = ("e", "x", "s", "c", "u")
 _SECOND_COLUMN = 38
 
 
@@ -104,13 +105,15 @@ def _hints(session: Session, width: int) -> str:
         ("e edit", 9),
         ("? keys", 2),
     ]
+    if session.pattern.clip:
+        hints = [(text, rank) for text, rank in hints if text.split()[0] not in EDITING_KEYS]
     return _fitting(hints, width)
 
 
 def _status(session: Session, width: int, unicode: bool, in_color: bool) -> str:
     world, speed = session.history.world, session.pace.speed
     kind = session.recognition.words(session.generation) if session.recognition else ""
-    zoom, is_soup = session.viewport.zoom, session.pattern.is_soup
+    zoom, is_soup, clip = session.viewport.zoom, session.pattern.is_soup, session.pattern.clip
     pace = f"{round(speed):,}/s" if speed >= 100 else f"{float(speed):.3g}/s"
     if scripted := session.scripted:
         shots = len(session.scene.shot)
@@ -119,7 +122,7 @@ def _status(session: Session, width: int, unicode: bool, in_color: bool) -> str:
         (_sparkline(session.populations, unicode), 6),
         ("paused" if session.paused else pace, 2 if session.paused else 4),
         (_hidden(session, in_color), 2),
-        (session.pattern.rule_text, 5),
+        (counted(clip.frames, "frame") if clip else session.pattern.rule_text, 5),
         (f"1:{zoom}" if zoom > 1 else "", 3),
         (f"seed {session.scene.world.seed}" if is_soup else "", 3),
         (kind.replace("generation ", ""), 7),

@@ -91,6 +91,8 @@ class _Inspector:
         """Return such words as "alive (glider), piece A"."""
         place = Box(*cell, 1, 1)
         state = int(bodies.grid(pattern.body, place)[0, 0])
+        if pattern.clip:
+            return pattern.clip.values[state].name or pattern.clip.values[state].key or "ground"
         words = "dead"
         if state:
             words = f"state {state}" if pattern.rule.states > 2 else "alive"

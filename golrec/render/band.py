@@ -1,6 +1,7 @@
 """The text below the cells: the caption, the status line and the legend."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from golrec.render.colormap import TEXT, Colormap
@@ -46,6 +47,8 @@ def legend_of(colormap: Colormap, in_color: bool = True) -> Legend:
         entries.append((colormap.ages, "young to old"))
     elif colormap.look.fates:
         entries.append((colormap.ages[:1] or [colormap.alive], "stays alive"))
+    if colormap.scale and in_color:
+        entries.append(colormap.scale)
     if colormap.look.fates:
         entries += [([colormap.dies], "about to die"), ([colormap.born], "about to be born")]
     return Legend(entries, [words for _, words in colormap.legend], colormap.by_species)
@@ -73,8 +76,11 @@ class Band:
         self.typeface, self._small = face, small = faces
         self.has_status, self._room = status, max(1, width - 2 * face.padding)
         self._is_centered = is_centered and not status  # which would move with every digit
-        self._captions = {caption: wrapped(caption, self._room, face.width) for caption in captions}
-        self._status_top = max(map(len, self._captions.values()), default=0) * face.line_height
+        self._lines_of = lru_cache(len(captions) + 1)(
+            partial(wrapped, width=self._room, measure=face.width)
+        )
+        self._caption_rows = max((len(self._lines_of(caption)) for caption in captions), default=0)
+        self._status_top = self._caption_rows * face.line_height
         self._status_room = self._room
         self._legend, self._fixed = legend, list(legend.fixed)
         self._places: list[Box] = []  # of each entry, with the room for its words
@@ -87,7 +93,9 @@ class Band:
         small = self._small
         space, across = small.width(" "), small.swatch[0]
         if any(len(c) * across + small.width(f" {words}") > self._room for c, words in self._fixed):
-            self._fixed = [([c[0], *c[1:][-1:]], _BRIEFLY[words]) for c, words in self._fixed]
+            self._fixed = [
+                ([c[0], *c[1:][-1:]], _BRIEFLY.get(words, words)) for c, words in self._fixed
+            ]
         entries = [*self._fixed, *(([0], words) for words in self._legend.counts)]
         widths = [
             len(colors) * across + small.width(words) + 4 * space for colors, words in entries
@@ -108,11 +116,11 @@ class Band:
         return row + 1
 
     def shapes(self, caption: str, frame: Frame | None, left: int, top: int) -> list[Shape]:
-        """Return one of its captions, and the status of a frame."""
+        """Return a caption, and the status of a frame."""
         face, small = self.typeface, self._small
         shapes: list[Shape] = [
             self._text(words, row * face.line_height)
-            for row, words in enumerate(self._captions.get(caption, ()))
+            for row, words in enumerate(self._lines_of(caption)[: self._caption_rows])
         ]
         if self.has_status and frame:
             wordings = status_texts(frame.moment.generation, frame.population)

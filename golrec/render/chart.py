@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from math import floor
+from typing import NamedTuple
 
 import numpy as np
 
-from golrec.render.colormap import TEXT, FigureColormap
+from golrec.render.colormap import TEXT, Colormap, FigureColormap
 from golrec.render.figure import FixedShapes, Frames, ShapeLayer
 from golrec.render.shapes import Curve, GridLine, Polyline, Rectangle, Shape, Text, Typeface
 from golrec.scene.timeline import Panel
@@ -37,19 +38,27 @@ def _number(value: int, step: int) -> str:
     return f"{digits[0]}.{digits[1:]}".rstrip("0").rstrip(".") + f"e{len(digits) - 1}"
 
 
+class _Line(NamedTuple):
+    """The populations of one of the panels."""
+
+    panel: int
+    state: int | None
+    points: Sequence[tuple[int, int]]
+
+
 class Chart:
     """The layout of a chart of some width. Its height does not depend on its numbers."""
 
     def __init__(
         self, face: Typeface, width: int, names: Sequence[str], rows: int, margin: int
     ) -> None:
-        """`names` are for the legend, which a lone line does without. `rows` are the plot's."""
+        """`names` are for the legend, and may be empty. `rows` are the plot's."""
         self._face, self._rows, self._margin = face, rows, max(margin, face.padding)
         self._room = width - 2 * self._margin
         self._key = 2 * max(face.size, 1)  # the length of a line in the legend
         space, x, row = face.width(" "), face.width("Population    "), 0
         self._legend: list[tuple[int, int, str]] = []
-        for name in names if len(names) > 1 else ():
+        for name in filter(None, names):
             room = max(1, self._room - self._key - space)
             words = wrapped(name.replace("\n", " "), room, face.width)[0]
             if x + self._key + space + face.width(words) > self._room:
@@ -60,13 +69,18 @@ class Chart:
         self.height = self._plot_top + (rows + 2) * face.line_height + max(face.padding, 1)
 
     def layers(
-        self, box: Box, colormap: FigureColormap, panels: Sequence[Panel]
+        self,
+        box: Box,
+        colormap: FigureColormap,
+        panels: Sequence[Panel],
+        of_panels: Sequence[Colormap],
     ) -> list[ShapeLayer]:
         """Return the axes with their words, and the plot."""
-        face, charted = self._face, [panel for panel in panels if panel.populations]
+        face = self._face
+        lines = [_Line(number, *each) for number, p in enumerate(panels) for each in p.populations]
         # Each panel has its own start, and the axis counts as the first does.
-        first, last = charted[0].populations[0][0], charted[0].populations[-1][0]
-        highest = max(1, *(population for panel in charted for _, population in panel.populations))
+        first, last = lines[0].points[0][0], lines[0].points[-1][0]
+        highest = max(1, *(population for line in lines for _, population in line.points))
         step = _round_step(highest, _MOST_Y_TICKS if face.size else 2)
         levels = range(0, ceil_div(highest, step) * step + 1, step)
         labels = [_number(level, step) for level in levels]
@@ -77,12 +91,18 @@ class Chart:
                 "the picture is too narrow for --chart; give a larger --width or --term", "chart"
             )
         area = Box(left, box.y + self._plot_top, width, self._rows * face.line_height)
-        plot = _Plot(area, colormap, face, range(first, max(last, first + 1) + 1), levels, charted)
+        colors = colormap.lines
+        if lines[-1].panel == 0 and lines[0].state is not None:  # the states of one world
+            own = of_panels[0]
+            colors = [colormap.line_in(own.cell_colors[own.by_state[line.state]]) for line in lines]
+        generations = range(first, max(last, first + 1) + 1)
+        is_strip = not all(panel.populations for panel in panels)
+        plot = _Plot(area, colormap, face, generations, levels, lines, colors, is_strip)
         shapes: list[Shape] = [Rectangle(box, 0)] if face.size else []
         for level, words in zip(levels, labels, strict=True):
             x = left - max(face.padding, 1) - face.width(words)
             shapes.append(self._text(x, floor(plot.y_of(level)) - face.line_height // 2, words))
-        starts_differ = any(panel.populations[0][0] != first for panel in charted)
+        starts_differ = any(line.points[0][0] != first for line in lines)
         shapes += self._generation_axis(plot, box, starts_differ)
         shapes += self._heading(box, plot)
         return [FixedShapes(box, colormap, face, shapes), plot]
@@ -130,18 +150,21 @@ class _Plot(ShapeLayer):
         face: Typeface,
         generations: range,
         levels: range,
-        panels: Sequence[Panel],
+        lines: Sequence[_Line],
+        colors: Sequence[int],
+        is_whole: bool,
     ) -> None:
+        """A strip has no one time, so its plot `is_whole`."""
+        self._lines, self._colors, self._is_whole = lines, colors, is_whole
         self._radius = face.stroke + 2 if face.size else 0  # of the dot at a line's end
         super().__init__(area.grown(self._radius), colormap, face)
         self.area, self.generations, self._top = area, generations, levels[-1]
-        lines = levels if face.size else levels[:1]
         self._grid: list[Shape] = [
             GridLine(Box(area.x, floor(self.y_of(level)), area.width, 1), colormap.faint)
-            for level in lines
+            for level in (levels if face.size else levels[:1])
         ]
         self._grid.append(GridLine(area._replace(width=1), colormap.faint))
-        self.curves = [self._curve(number, panel, colormap) for number, panel in enumerate(panels)]
+        self.curves = [self._curve(number, line.points) for number, line in enumerate(lines)]
 
     def x_of(self, generation: int) -> float:
         first, last = self.generations[0], self.generations[-1]
@@ -150,28 +173,30 @@ class _Plot(ShapeLayer):
     def y_of(self, population: int) -> float:
         return self.area.bottom - 0.5 - population * (self.area.height - 1) / self._top
 
-    def _curve(self, number: int, panel: Panel, colormap: FigureColormap) -> Curve:
-        shift = self.generations[0] - panel.populations[0][0]
-        xs = np.array([self.x_of(generation + shift) for generation, _ in panel.populations])
-        ys = np.array([self.y_of(population) for _, population in panel.populations])
-        lap, color = divmod(number, len(colormap.lines))
+    def _curve(self, number: int, points: Sequence[tuple[int, int]]) -> Curve:
+        shift = self.generations[0] - points[0][0]
+        xs = np.array([self.x_of(generation + shift) for generation, _ in points])
+        ys = np.array([self.y_of(population) for _, population in points])
+        lap, color = divmod(number, len(self._colors))
         stroke, dashes = max(2, self.typeface.size / 8), _DASHES[lap % len(_DASHES)]
         pattern = dashes and (dashes[0] * stroke, dashes[1] * stroke)
         line = Polyline(xs.round(2), ys.round(2), stroke, pattern, _SYMBOLS[number])
-        return Curve(line, colormap.lines[color], self.box.right)
+        return Curve(line, self._colors[color], self.box.right)
 
     @property
     def color_pairs(self) -> list[tuple[int, int]]:
         return [(0, shape.color_index) for shape in (self._grid[0], *self.curves)]
 
     def shapes(self, frames: Frames) -> list[Shape]:
-        if len(frames) > len(self.curves):  # a strip has no one time, so its lines are whole
+        if self._is_whole:
             return [*self._grid, *self.curves]
         x = floor(self.x_of(frames[0].moment.generation))
         shapes = [*self._grid, *(curve._replace(right=x + 1) for curve in self.curves)]
         if not self._radius:  # a terminal has no dots
             return shapes
-        for curve, frame in zip(self.curves, frames, strict=True):
-            dot = Box(x, floor(self.y_of(frame.population)), 1, 1).grown(self._radius)
+        for curve, (panel, state, _) in zip(self.curves, self._lines, strict=True):
+            by_state = frames[panel].by_state
+            count = frames[panel].population if by_state is None else int(by_state[state])
+            dot = Box(x, floor(self.y_of(count)), 1, 1).grown(self._radius)
             shapes.append(Rectangle(dot, curve.color_index, self._radius))
         return shapes

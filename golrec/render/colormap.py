@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
 from colorsys import hsv_to_rgb, rgb_to_hsv
-from functools import cached_property
+from functools import cached_property, partial
 from math import dist
 
 import numpy as np
@@ -14,8 +15,10 @@ from golrec.life.pattern import Pattern
 from golrec.life.rules.lifelike import LifeLike
 from golrec.life.rules.rule import Rule
 from golrec.render.themes import Theme, from_hex, load_theme, mix, recolored
+from golrec.scene.content import counted_states, values_of
 from golrec.scene.marks import Mark
 from golrec.scene.options import AGE_STEPS, LookOptions
+from golrec.scene.states import StateColors
 from golrec.scene.timeline import SPECIES_COLORS, LegendEntry, Panel
 from golrec.util.arrays import Array, Bytes
 from golrec.util.errors import InputError
@@ -49,6 +52,8 @@ _SPECIES = (
 _OTHER_SPECIES = 0.6  # of the way from the background to the text
 _ANY_LEGEND = [LegendEntry(number, "999 long boats") for number in range(SPECIES_COLORS + 1)]
 _FAINT = 0.28  # of the way from the background to the text, for frames and a chart's grid
+_FAINTEST_SHADE, _SHADES_IN_A_LEGEND = 0.3, 8  # of a clip's ramp
+_ROOMY_COUNT = 999_999  # of a state, that a legend has room for
 _LIGHT = 140  # the luma above which dark text reads better
 _BYTES = np.arange(256)
 
@@ -90,15 +95,26 @@ class Colormap:
         Without a `legend`, it has colours and room for any species of object.
         """
         self.legend = (_ANY_LEGEND if legend is None else legend) if look.objects else ()
-        self.look, rule = look, pattern.rule
+        rule, chosen = pattern.rule, _chosen_colors(pattern, look.palette)
+        is_ramp = bool(pattern.clip and pattern.clip.is_ramp)
+        alive = look.alive_color or (None if is_ramp else chosen.get(1))
+        self.look = look = look._replace(
+            dead_color=look.dead_color or chosen.get(0), alive_color=alive
+        )
         self.theme = theme = theme or _theme_for(look, rule)
-        if theme.alive == theme.dead and not look.transparent:
+        if theme.alive == theme.dead and rule.states == 2 and not look.transparent:
             key = "alive_color" if look.alive_color else "dead_color"
             raise InputError("live and dead cells have the same colour; nothing would show", key)
-        self.has_own_states = rule.has_own_states
+        self.has_own_states = rule.has_own_states or any(state > 1 for state in chosen)
         self._states = {1: theme.alive}
-        if self.has_own_states or rule.colors:
-            self._states = _state_colors(rule, theme, look.alive_color)
+        if pattern.clip and is_ramp:
+            stops = mix(theme.dead, theme.trail, _FAINTEST_SHADE), theme.trail, theme.alive
+            self._states = {
+                n: _on_ramp(stops, pattern.clip.values[n].place) for n in rule.live_states
+            }
+        elif self.has_own_states or rule.colors:
+            self._states = _state_colors(rule, theme, alive, self._hues_of(pattern))
+        self._states |= {state: chosen[state] for state in chosen if state > (1 if alive else 0)}
         live, mark_colors = rule.live_states, dict.fromkeys(mark.color for mark in marks)
         mark_colors |= {piece.color: None for piece in pattern.pieces if piece.color}
         ranked = pattern.states_by_prominence() if self.has_own_states else []
@@ -134,9 +150,34 @@ class Colormap:
         self.dies = self._add(self._unlike_cells(_ABOUT_TO_DIE)) if look.fates else 0
         colors = self._species_colors() if self.legend else []
         self.by_species = {number: self._add(colors[number]) for number, _ in self.legend}
+        self.counted_states = counted_states(pattern, look)
+        if self.counted_states:
+            area = pattern.clip.view.area if pattern.clip else _ROOMY_COUNT
+            widest = re.sub(r"\d", "0", f"{area:,}")
+            self.legend = [
+                LegendEntry(n, f"{name}: {widest}") for n, name in self.counted_states.items()
+            ]
+            self.by_species = {state: int(self.by_state[state]) for state in self.counted_states}
+        self.scale: tuple[list[int], str] | None = None  # a ramp's shades, and its ends in words
+        if pattern.clip and is_ramp:
+            values = sorted(pattern.clip.values, key=lambda value: value.place)
+            states = np.linspace(1, rule.states - 1, _SHADES_IN_A_LEGEND).round().astype(int)
+            self.scale = self.by_state[states].tolist(), f"{values[0].name} to {values[-1].name}"
         usual = self._unlike_cells(_MARK)
         self.by_mark = {color: self._add(color or usual) for color in mark_colors}
         self.of_pieces = [self.by_mark[piece.color] for piece in pattern.pieces if piece.color]
+
+    def _hues_of(self, pattern: Pattern) -> Callable[[int], Color]:
+        """Return the colours of the states that have none of their own."""
+        if not pattern.clip:
+            return partial(_from_theme, theme=self.theme)
+        hues, keys = (
+            [self.theme.alive, *self._species_colors()],
+            [v.key for v in pattern.clip.values],
+        )
+        # A small number has its hue whichever others there are, as in another run of one program.
+        are_small = all(key.isdecimal() and 0 < int(key) <= len(hues) for key in keys[1:])
+        return lambda state: hues[(int(keys[state]) if are_small else state) - 1]
 
     def _add_trails(self, ground: Color, strongest: float) -> Bytes:
         """Add the shades of trails, and return their indices by frames since death."""
@@ -236,6 +277,10 @@ class FigureColormap(Colormap):
         colors = _for_theme(_LINES, theme)
         self.lines = [self._add(color) for color in colors if dist(color, theme.dead) > _UNLIKE]
 
+    def line_in(self, color: Color) -> int:
+        """Return the index for a line in a state's colour, or in the text's if that is lost."""
+        return self._add(color if dist(color, self.theme.dead) > _VISIBLE else self.theme.text)
+
 
 def colormap_of(panel: Panel) -> Colormap:
     """Return a panel's colormap, with shades of density if its camera ever needs them."""
@@ -252,8 +297,16 @@ def _seen_apart(first: Color, second: Color) -> float:
 def _ramp(stops: tuple[Color, ...], count: int) -> list[Color]:
     """Return `count` colours through `stops`. A single one is from the middle."""
     places = np.linspace(0, len(stops) - 1, count).tolist() if count != 1 else [len(stops) // 2]
-    legs = [min(int(place), len(stops) - 2) for place in places]
-    return [mix(stops[leg], stops[leg + 1], p - leg) for leg, p in zip(legs, places, strict=True)]
+    return [_between(stops, place) for place in places]
+
+
+def _on_ramp(stops: Sequence[Color], share: float) -> Color:
+    return _between(stops, share * (len(stops) - 1))
+
+
+def _between(stops: Sequence[Color], place: float) -> Color:
+    leg = min(int(place), len(stops) - 2)
+    return mix(stops[leg], stops[leg + 1], place - leg)
 
 
 # A colour for each state of a rule table: the rule's own, or else one that suits the theme.
@@ -270,6 +323,22 @@ _TONES_ON_DARK = (0.65, 0.95), (0.7, 0.6), (0.3, 1.0)
 _HUES_A_TONE = 5
 
 
+def _chosen_colors(pattern: Pattern, palette: StateColors | None) -> dict[int, Color]:
+    """Return the colours that must be kept exactly, by state: the user's, or a picture's."""
+    clip = pattern.clip
+    own = dict(clip.colors) if clip and clip.keeps_colors else {}
+    if not palette:
+        return own
+    values = dict(enumerate(values_of(pattern)))
+    if palette.by_value:
+        colors = dict(palette.by_value)
+        return own | {n: colors[value.key] for n, value in values.items() if value.key in colors}
+    if palette.is_ramp or (clip and clip.is_ramp):
+        return {state: _on_ramp(palette.in_order, value.place) for state, value in values.items()}
+    rising = sorted(values, key=lambda state: values[state].place)
+    return own | dict(zip(rising, palette.in_order, strict=False))
+
+
 def _on_own_background(theme: Theme, rule: Rule) -> Theme:
     """Return the theme on the rule's background, if its own hides a state and that hides none."""
     own = [color for state, color in rule.colors.items() if state]
@@ -278,10 +347,12 @@ def _on_own_background(theme: Theme, rule: Rule) -> Theme:
     return recolored(theme, None, ground) if hidden == [True, False] else theme
 
 
-def _state_colors(rule: Rule, theme: Theme, alive: Color | None) -> dict[int, Color]:
+def _state_colors(
+    rule: Rule, theme: Theme, alive: Color | None, hue_of: Callable[[int], Color]
+) -> dict[int, Color]:
     """Return a colour for each state but 0. `alive` is the user's for state 1, and stays."""
     states = range(1, rule.states)
-    colors = {state: rule.colors.get(state) or _from_theme(state, theme) for state in states}
+    colors = {state: rule.colors.get(state) or hue_of(state) for state in states}
     if rule.has_annotations:
         alive = alive or theme.alive
     if rule.has_annotations and not theme.is_dark:

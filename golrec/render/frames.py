@@ -13,7 +13,7 @@ from golrec.life.source import Source
 from golrec.life.world import World
 from golrec.render.colormap import Colormap
 from golrec.render.ground import Ground
-from golrec.scene.timeline import Moment, Panel, Segment, Timeline, Tint, Tracker
+from golrec.scene.timeline import LegendEntry, Moment, Panel, Segment, Timeline, Tint, Tracker
 from golrec.util.arrays import Array, Bytes, cropped
 from golrec.util.geometry import Box, Window
 
@@ -30,6 +30,7 @@ class Frame(NamedTuple):
     population: int
     color_indices: dict[Window, Bytes]
     counts: dict[Window, Array]  # live neighbours where they are shown, or else NO_COUNT
+    by_state: Array | None = None  # how many cells have each, if a legend or a chart counts them
 
     @property
     def shows_life(self) -> bool:
@@ -99,7 +100,14 @@ class FrameMaker:
             if look.counts and window.cells_per_dot == 1:
                 counts[window] = _counts(self.world_at(now), window.box)
             by_window[window] = indices
-        return Frame(moment, self._source.at(now).live_population, by_window, counts)
+        cells, by_state = self._source.at(now), None
+        if cells.caption and not moment.caption:
+            moment = moment._replace(caption=cells.caption)
+        if names := colormap.counted_states:
+            by_state = cells.counts_by_state()
+            legend = (LegendEntry(n, f"{name}: {by_state[n]:,}") for n, name in names.items())
+            moment = moment._replace(legend=tuple(legend))
+        return Frame(moment, cells.live_population, by_window, counts, by_state)
 
     def world_at(self, generation: int) -> World:
         """Return a generation with its rule, which objects, fates and counts need."""

@@ -15,6 +15,8 @@ from golrec.render.figure import CellLayer, Figure, FixedShapes, ShapeLayer
 from golrec.render.shapes import Arrow, Outline, PixelTypeface, Shape, Text, Typeface
 from golrec.scene.content import Content
 from golrec.scene.timeline import Panel
+from golrec.util import limits
+from golrec.util.errors import under
 from golrec.util.font import Font
 from golrec.util.geometry import Box, Size
 
@@ -142,7 +144,9 @@ class Layout:
             elif isinstance(held, _Arrow):
                 frames_and_arrows += self._arrow_shapes(box, held.words)
             elif held == "chart":
-                layers += self._chart(box.width).layers(box, self._own_colormap, panels)
+                layers += self._chart(box.width).layers(
+                    box, self._own_colormap, panels, self._colormaps
+                )
             else:
                 layers += held(box)
         if frames_and_arrows:
@@ -269,8 +273,12 @@ class Layout:
     def _new_chart(self, width: int) -> Chart:
         from golrec.render.chart import Chart
 
-        panels = enumerate(self._content.panels, 1)
-        names = [each.caption.strip() or f"Panel {number}" for number, each in panels]
+        worlds, names = self._content.panels, []
+        for number, world in enumerate(worlds, 1):
+            lead = (world.caption.strip() or f"Panel {number}") if len(worlds) > 1 else ""
+            names += [", ".join(filter(None, (lead, name))) for name in world.chart_lines.values()]
+        with under("chart"):
+            limits.check(len(names), limits.CHART_LINES, "lines in a chart")
         if self._has_set_height:  # all that the chart takes is then lost to the cells
             return Chart(_smaller(self._small), width, names, _TIGHT_PLOT_ROWS, self._margin)
         return Chart(self._small, width, names, _PLOT_ROWS, self._margin)
@@ -298,9 +306,11 @@ class Layout:
         return Band(faces, width, captions, status, legend, self._content.is_grid, exact_rows=rows)
 
     def _has_status(self, colormap: Colormap) -> bool:
-        if colormap.look.status is None:  # then only in a terminal
-            return not (self._text_size or self._scene.figure.strip)
-        return colormap.look.status
+        look, figure = colormap.look, self._scene.figure
+        if look.status is not None:
+            return look.status
+        needs_legend = bool(look.state_names) and not figure.chart
+        return needs_legend or not (self._text_size or figure.strip)
 
     def _phone_controls(self) -> tuple[int, int]:
         """Return the pixels at the top and the bottom that a tall picture with a title spares."""

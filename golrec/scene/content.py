@@ -7,11 +7,36 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from golrec.life.pattern import Pattern
+from golrec.life.rules.rule import StateValue
+from golrec.scene.options import LookOptions
 from golrec.scene.scene import Scene
 from golrec.util.errors import GolrecError, speaking_of
 from golrec.util.geometry import ceil_div
 
 USUAL_GRID = 900, 640  # pixels, for a grid of up to a dozen panels
+
+
+def values_of(pattern: Pattern) -> list[StateValue]:
+    """Return what each state stands for. In a rule, that is its number."""
+    if pattern.clip:
+        return pattern.clip.values
+    count = pattern.rule.states
+    return [StateValue(str(state), str(state), state / (count - 1)) for state in range(count)]
+
+
+def counted_states(pattern: Pattern, look: LookOptions) -> dict[int, str]:
+    """Return the states that a legend and a chart count one by one, with their names."""
+    clip, names = pattern.clip, dict(look.state_names)
+    if look.objects:  # they have the legend
+        return {}
+    counts_all = clip and clip.states > 2 and not (clip.is_ramp or clip.keeps_colors)
+    has_countable_ground = clip and not clip.has_points
+    return {
+        state: names.get(value.key, value.name)
+        for state, value in enumerate(values_of(pattern))
+        if (value.key in names and (state or has_countable_ground))
+        or (counts_all and state and value.key)
+    }
 
 
 class PanelContent(NamedTuple):
@@ -22,6 +47,11 @@ class PanelContent(NamedTuple):
     caption: str = ""
     identity: object = None  # the same for the panels of one pattern
     label: str = ""  # how a note names it, if it is one of several
+
+    @property
+    def chart_lines(self) -> dict[int | None, str]:
+        """The names of its lines in a chart, by state. Under None, the whole population."""
+        return dict(counted_states(self.pattern, self.scene.look).items()) or {None: ""}
 
     @contextmanager
     def in_messages(self) -> Iterator[None]:
@@ -65,6 +95,12 @@ class Content(NamedTuple):
         if strip := self.scene.figure.strip:
             return len(self.panels) * ceil_div(len(strip), across)
         return ceil_div(len(self.panels), across)
+
+    @property
+    def captions(self) -> tuple[str, ...]:
+        """The captions that need room: the scene's, and the longest that a clip's frames have."""
+        clip = self.panels[0].pattern.clip
+        return (*self.scene.captions, *(clip.captions if clip else ()))
 
     @property
     def name(self) -> str:

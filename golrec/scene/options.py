@@ -9,6 +9,7 @@ from enum import Enum, Flag, auto
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from golrec.scene.states import StateColors, parse_palette, parse_state_names
 from golrec.util import limits, values
 from golrec.util.geometry import Box
 from golrec.util.values import Color, Parser
@@ -43,6 +44,7 @@ class Unused(Enum):
     NO_COLORS = "with --colors none"
     NO_COLORS_OR_LEGEND = "with --colors none and --no-status"
     OWN_COLORS = "on the colours that the rule gives its states; see --alive-color"
+    NO_LEGEND = "with --no-status and no --chart"
     NO_CAST = "without a cast"
     NO_REPEATS = "on these outputs"
     NO_GRID = "without panels or --strip"
@@ -214,6 +216,13 @@ class LookOptions(NamedTuple):
     dead_color: Color | None = _option(
         values.color, "COLOR", "The background.",
         _ONE_WORLD, Unused.NO_COLORS)
+    palette: StateColors | None = _option(
+        parse_palette, "COLORS",
+        "Of values or states: 0=black,1=green; a list; viridis, magma, grey.",
+        _ONE_WORLD, Unused.NO_COLORS)
+    state_names: tuple[tuple[str, str], ...] = _option(
+        parse_state_names, "NAMES", "What a legend and a chart call them: 1=tree,2=fire.",
+        _ONE_WORLD, Unused.NO_LEGEND, default=())
     transparent: bool = _flag(
         "Leave dead cells see-through.",
         _ONE_WORLD)

@@ -66,6 +66,13 @@ class Moment(NamedTuple):
 Tracker = Callable[[Pattern, Moment], Moment]
 
 
+class Populations(NamedTuple):
+    """The cells in one state, or else all that live, at some generations."""
+
+    state: int | None
+    points: tuple[tuple[int, int], ...]  # a generation and a count
+
+
 class Sighting(NamedTuple):
     """A moment with its targets found, and some of its live cells, to plan labels by."""
 
@@ -243,7 +250,7 @@ class Panel:
     is_crowded: bool = False  # where cells share a pixel, many do
     is_view_set: bool = False  # by the user, so a terminal has its first cell in the corner
     terminal_view: Box | None = None  # in place of a camera that was widened for the lattice
-    populations: tuple[tuple[int, int], ...] = ()  # for a chart, by generation
+    populations: tuple[Populations, ...] = ()  # the lines of a chart
     tracker: Tracker | None = None
     legend: tuple[LegendEntry, ...] | None = None  # at its longest; None if it cannot be foreseen
     sightings: tuple[Sighting, ...] = ()

@@ -10,7 +10,7 @@ class Task(NamedTuple):
     """A piece of long work, and how to ask how much of it is done."""
 
     label: str
-    total: int
+    total: int  # 0 if it is not known
     done: Callable[[], int]
 
 

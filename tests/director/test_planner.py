@@ -62,7 +62,7 @@ def test_a_loop_begins_once_its_trails_are_whole(step):
 
 def test_a_strips_chart_keeps_every_phase_however_far_it_goes():
     (panel, _), _ = rehearsed("beacon", strip=[0, 10**6], chart=True)
-    counts = [population for _, population in panel.populations]
+    counts = [population for _, population in panel.populations[0].points]
     assert counts.count(6) > 200 and counts.count(8) > 200
 
 

@@ -19,7 +19,7 @@ from golrec.util.geometry import Box, Window
 class MovingDot:
     """A source whose generation n is one cell at (n, 0), which no rule would give."""
 
-    first_generation, live_population = 0, 1
+    first_generation, live_population, caption = 0, 1, ""
 
     def at(self, generation):
         self.x = generation

@@ -2,6 +2,8 @@
 
 from typing import Protocol
 
+import numpy as np
+
 from golrec.life.bodies import Body
 from golrec.life.cells import Cells
 from golrec.util.arrays import Array, Bytes
@@ -29,6 +31,14 @@ class Engine(Protocol):
     def live_population(self) -> int:
         """The population without the cells that only annotate it."""
         return self.population
+
+    @property
+    def caption(self) -> str:
+        """The words that come with this generation, as in a clip."""
+        return ""
+
+    def counts_by_state(self) -> Array:
+        return np.bincount(self.snapshot().cells().states, minlength=256)
 
     def bounds(self) -> Box | None:
         """Return the smallest box that holds every cell, or None if there is none."""

@@ -3,9 +3,13 @@
 A 3x3 neighbourhood is nine bits in reading order, north-west highest, as in a MAP rule.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
+
+from golrec.life.engines import Engine
+from golrec.util.errors import GolrecError
+from golrec.util.geometry import Box
 
 NW, N, NE, W, CENTER, E, SW, S, SE = (1 << bit for bit in range(8, -1, -1))
 VON_NEUMANN = N | W | E | S
@@ -60,3 +64,34 @@ class Rule(Protocol):
     @property
     def files(self) -> tuple[Path, ...]:
         """The files that it was read from."""
+
+
+class StateValue(NamedTuple):
+    """What a state stands for: in a clip, one of the user's values."""
+
+    key: str  # by which a palette names it
+    name: str
+    place: float  # from 0 for the least value to 1 for the greatest
+    color: tuple[int, int, int] | None = None  # if it comes with one
+
+
+class ClipRule(Rule, Protocol):
+    """What stands in the place of a rule for a clip: generation n is frame n."""
+
+    values: list[StateValue]  # by state
+    is_ramp: bool  # its states are shades
+    keeps_colors: bool  # they are a picture's
+    view: Box  # that holds every frame
+    has_points: bool  # and no grid
+    captions: Sequence[str]  # the longest of its frames' own
+    caption_characters: str
+    has_ended: bool  # no more frames will come
+    failure: GolrecError | None
+
+    @property
+    def frames(self) -> int: ...
+
+    @property
+    def period(self) -> int | None: ...
+
+    def engine(self, generation: int) -> Engine: ...

@@ -20,7 +20,7 @@ _LEAST_FOR_MARKS = 64, 12  # columns and rows
 
 def terminal_room(content: Content, colormaps: Sequence[Colormap]) -> Callable[..., Size]:
     """Return a function that gives the dots for each panel, whatever the size of a picture."""
-    layout, terminal = Layout(content, colormaps, content.scene.captions, 0), content.scene.terminal
+    layout, terminal = Layout(content, colormaps, content.captions, 0), content.scene.terminal
     glyph_set, size = GLYPH_SETS[terminal.glyphs], terminal.term or _USUAL_TERMINAL
     return lambda across, *_: glyph_set.dots_in(*layout.room(across, *size))
 

@@ -1,0 +1,1 @@
+"""Clips: frames that another program made, from Python, from a pipe or from files."""
