@@ -7,9 +7,14 @@ import warnings
 from pathlib import Path
 
 import golrec
-from golrec.formats import generated
 
 GIFSICLE = "gifsicle -O3 --careful"  # without --careful, some decoders fail on what it writes
+CLASSICS = (
+    "acorn beacon beehive blinker block boat clock copperhead diehard eater figure-eight galaxy "
+    "glider gosper hwss loaf loafer lwss mwss octagon pentadecathlon pi-heptomino pond "
+    "puffer-train pulsar queen-bee-shuttle r-pentomino simkin switch-engine thunderbird toad tub "
+    "tumbler"
+)
 LOOKS = {
     "trails": {"trails": 6},
     "circles": {"shape": "circle"},
@@ -47,8 +52,8 @@ def summary(work, pairs):
 
 def gif_sizes(_runs):
     """Sizes are the same in every run."""
-    patterns = generated.built_in()
-    summary("default GIFs of the built-in patterns", {name: sizes(name) for name in patterns})
+    patterns = CLASSICS.split()
+    summary("default GIFs of classic patterns", {name: sizes(name) for name in patterns})
     summary(
         "with trails, shapes and themes",
         {f"{name}, {look}": sizes(name, **LOOKS[look]) for name in patterns for look in LOOKS},

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from golrec.analysis.findings import Kind
 from golrec.analysis.separation import Cycle
 from golrec.formats.apgcode import digits_of
+from golrec.formats.library import built_ins
 
 KINDS = {Kind.STILL_LIFE: "xs", Kind.OSCILLATOR: "xp", Kind.SPACESHIP: "xq"}  # and their prefixes
 
@@ -74,9 +74,7 @@ def period_of(apgcode: str) -> int:
 @cache
 def names() -> dict[str, list[str]]:
     """Return the names of each apgcode in Life, the usual one first; from the commonest down."""
-    lines = Path(__file__).with_name("names.txt").read_text(encoding="utf-8").splitlines()
-    rows = (line.split(", ") for line in lines if not line.startswith("#"))
-    return {code: known for code, *known in rows}
+    return {pattern.apgcode: pattern.names for pattern in built_ins() if pattern.apgcode}
 
 
 @cache

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from golrec.exporters import FORMATS, Output
+from golrec.formats.library import canonical_name
 from golrec.jobs.outputs import check_outputs, constraints_for, take_outputs
 from golrec.jobs.panels import load_content
 from golrec.jobs.request import request_of
-from golrec.jobs.sources import FRAMES, is_literal, stem_of
+from golrec.jobs.sources import is_literal, stem_of
 from golrec.life.pattern import Pattern
 from golrec.scene.content import Content
 from golrec.scene.settings import Setting, Settings, from_toml
@@ -201,15 +202,11 @@ def _output_templates(settings: Settings) -> list[Output]:
 
 def _name_of(source: str | None, pattern: Pattern, folder: Path) -> str:
     """Return what {name} stands for."""
-    if (
-        source
-        and pattern.files
-        and (
-            not is_literal(source) or source.startswith(FRAMES) or folder / source in pattern.files
-        )
-    ):
+    if pattern.clip and pattern.files:
         return stem_of(pattern.files[0])
-    return re.sub(r"\W+", "-", source or "scene").strip("-")
+    if source and folder / source in pattern.files:
+        return stem_of(Path(source))
+    return canonical_name(source or "") or re.sub(r"\W+", "-", source or "scene").strip("-")
 
 
 def _subject_of(content: Content, source: str, label: str) -> object:

@@ -250,14 +250,17 @@ def convert(
         convert(pattern, Path(out), given)
 
 
-@_command("list", "list --themes")
+@_command("list", "list gun", "list p30", "list --themes")
 def list_built_ins(
+    words: list[str] | None = argument("[WORD]", None),  # noqa: B008
     themes: bool = typer.Option(False, "--themes", help="List the themes instead."),
 ) -> None:
-    """List the built-in patterns."""
-    from golrec.jobs.info import pattern_list, theme_list
+    """List the built-in patterns, or those whose name, kind, period or discoverer matches WORD."""
+    from golrec.jobs.lists import pattern_list, theme_list
 
-    answer(theme_list() if themes else pattern_list())
+    if themes and words:
+        raise InputError("--themes lists all the themes, and takes no WORD")
+    answer(theme_list() if themes else pattern_list(" ".join(words or ())))
 
 
 @_command("schema > scene.schema.json", "schema --manifest > manifest.schema.json")

@@ -23,6 +23,7 @@ from golrec.analysis.survey import SHORT_WORK, WORK, survey
 from golrec.director.legend import LONGEST_CODE, SpeciesColors
 from golrec.director.timing import coprime_step
 from golrec.formats import apgcode
+from golrec.formats.library import built_in
 from golrec.life import lifehistory
 from golrec.life.cells import NO_CELLS, Cells
 from golrec.life.history import History
@@ -110,14 +111,14 @@ class Targets:
         """Refuse what names nothing. An object's name or apgcode is learnt, wherever it may be."""
         if on.name in self._piece_names:
             return
-        word = on.name.lower()
-        codes = {name.lower(): code for code, known in names().items() for name in known}
-        code = word if apgcode.recognizes(word) else codes.get(word)
+        word, named = on.name.lower(), built_in(on.name)
+        named_code = named.apgcode if named else None
+        code = word if apgcode.recognizes(word) else named_code
         if not (on.cell or code or word in KINDS):
-            raise InputError(f"no piece, object or kind is called {on}; {self._hint(word, codes)}")
+            raise InputError(f"no piece, object or kind is called {on}; {self._hint(word)}")
         check_countable(self._pattern)
         rule = lifehistory.as_life(self._pattern).rule
-        if word in codes and rule != LIFE:
+        if named_code and rule != LIFE:
             raise InputError(f'objects have names only in B3/S23; try its apgcode, "{code}"')
         if code and self._catalogue:
             period = period_of(code)
@@ -128,7 +129,8 @@ class Targets:
                 raise InputError(f"{on} is not one object in {rule.spelling}")
             self._species[on.name] = species
 
-    def _hint(self, word: str, object_names: Collection[str]) -> str:
+    def _hint(self, word: str) -> str:
+        object_names = [name.lower() for each in names().values() for name in each]
         pieces = sorted(self._piece_names)
         known = {name.lower(): name for name in (*object_names, *KINDS, *pieces)}
         if near := get_close_matches(word, known):

@@ -18,7 +18,6 @@ from golrec.build.manifest import Job
 from golrec.build.workers import render_all
 from golrec.exporters import FORMATS, Output
 from golrec.exporters.html import embedded
-from golrec.formats.generated import built_in
 from golrec.jobs.outputs import inputs_of
 from golrec.jobs.panels import load_content
 from golrec.jobs.request import request_of
@@ -34,8 +33,6 @@ from golrec.util.origins import Origin
 OWN_KEYS: dict[str, values.Parser[Any]] = {"alt": values.text, "player": values.flag}
 _SITE_THEMES = ("light", "dark")
 _PICTURE = "webp"  # mostly 0.3 to 0.7 times the size of the APNG
-_LIBRARY = frozenset(built_in().values())
-_LIBRARY_FOLDER = min(_LIBRARY).parent
 _PROJECT_FILES = (".git", "pyproject.toml", "mkdocs.yml", "mkdocs.yaml", "zensical.toml")
 # A drawing may be headed by `title:` or `time:`.
 _COLON_KEYS = [key for key in (*KEYS, *OWN_KEYS) if key not in ("title", "time")]
@@ -63,7 +60,7 @@ class Site(NamedTuple):
         """Return a message for a page: with keys for flags, and no path of this machine."""
         message = message.replace(f" ({self.project})", "")
         places = dict.fromkeys(golly_folders(), "Golly/Rules")
-        places |= {_LIBRARY_FOLDER: "golrec/patterns", self.project: ""}
+        places[self.project] = ""
         for folder in sorted(places, key=lambda folder: len(folder.parts), reverse=True):
             name = places[folder]
             path = rf"(?<![\w./\\]){re.escape(str(folder))}"
@@ -165,7 +162,7 @@ def animation_for(settings: Settings, folder: Path, site: Site) -> PageAnimation
         is_player=bool(is_player),
         size=_PNG_SIZE.unpack_from(variants[0].still.read_bytes()),
         alt=_described(job, record["about"]) if alt is None else alt,
-        inputs=[path for path in inputs_of(job.content) if path not in _LIBRARY],
+        inputs=inputs_of(job.content),
         notes=list(dict.fromkeys(map(site.worded, [*notes, *record["notes"]]))),
     )
 

@@ -22,7 +22,7 @@ WRITERS = {
 }
 _ZIP_SIGNATURES = (b"PK\3\4", b"PK\5\6")
 _PICTURE_SIGNATURES = (b"\x89PNG\r\n", b"GIF87a", b"GIF89a", JPEG_SIGNATURE)
-# A coordinate list as golrec writes it, which can be nothing else. The built-in patterns are so.
+# A coordinate list as golrec writes it, which can be nothing else.
 _OWN_LIST = re.compile(r"(?:# .*\n)*+(?:\(-?\d++, -?\d++\)\n)++")
 _NOT_PATTERNS = {
     r"PK\x03\x04": "a zip archive, which is read only as a file of its own",

@@ -1,7 +1,6 @@
-"""Patterns that come from no user's file: the built-in ones, soups, words and Python's data."""
+"""Patterns that come from no file: soups, words and Python's data."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,20 +14,11 @@ from golrec.util.errors import InputError, warn
 from golrec.util.font import Font, line_height
 from golrec.util.geometry import Box
 
-_PACKAGE = Path(__file__).resolve().parents[1]
-
 _BATCH = 1 << 13  # numbers drawn at once, few enough to stay in the processor's cache
 _BUCKET_BITS = 12  # a soup's random numbers are counted by this many top bits
 
 _CELLS_TO_THE_EM = 48  # of text: strokes are then some five cells thick, and dissolve into chaos
 _OVERSAMPLING, _LARGEST_SIZE = 4, 512
-
-
-def built_in() -> dict[str, Path]:
-    """Return the files of the built-in patterns by name, in alphabetical order."""
-    packaged = _PACKAGE / "patterns"
-    folder = packaged if packaged.is_dir() else _PACKAGE.parent / "patterns"
-    return dict(sorted((path.stem, path) for path in folder.glob("*.*")))
 
 
 def soup(box: Box, density: float, seed: int) -> Cells:

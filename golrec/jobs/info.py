@@ -1,4 +1,4 @@
-"""What a pattern is, as data and in words; and the lists of what is built in."""
+"""What a pattern is, as data and in words."""
 
 import math
 import sys
@@ -7,15 +7,12 @@ from contextlib import suppress
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from golrec import formats
 from golrec.analysis.findings import Findings
-from golrec.formats.generated import built_in
 from golrec.jobs.convert import load_at_start
 from golrec.life.lifehistory import as_life
 from golrec.life.pattern import Pattern
 from golrec.life.quadtree import aligned
 from golrec.life.world import World
-from golrec.render.themes import THEMES
 from golrec.util.errors import InputError, WorldTooLargeError
 from golrec.util.geometry import Box, ceil_div
 
@@ -119,20 +116,3 @@ def _thumbnail(pattern: Pattern, box: Box) -> list[str]:
     dots = (World(pattern).density(view, zoom) > 0).view("u1")
     rows = ["".join(map(chr, row)).rstrip() for row in glyphs.draw(dots).characters.tolist()]
     return "\n".join(rows).rstrip().split("\n")
-
-
-def pattern_list() -> str:
-    rows = {}
-    for name, path in built_in().items():
-        credits = formats.read_text(path.read_text(encoding="utf-8")).credits
-        rows[name] = credits.comments[0] + (f" ({credits.author})" if credits.author else "")
-    return _two_columns(rows)
-
-
-def theme_list() -> str:
-    return _two_columns({name: theme.about for name, theme in THEMES.items()})
-
-
-def _two_columns(rows: Mapping[str, str]) -> str:
-    width = max(map(len, rows)) + 2
-    return "\n".join(f"{name:<{width}}{words}" for name, words in rows.items())

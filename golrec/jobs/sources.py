@@ -14,7 +14,8 @@ from golrec import formats
 from golrec.formats import apgcode, rle
 from golrec.formats.decoding import read_bytes
 from golrec.formats.document import Document
-from golrec.formats.generated import built_in, read_python_data, read_words
+from golrec.formats.generated import read_python_data, read_words
+from golrec.formats.library import built_in, is_built_in, nearest_name
 from golrec.life.cells import NO_CELLS
 from golrec.life.pattern import Credits
 from golrec.scene.options import WorldOptions
@@ -38,8 +39,7 @@ def read_document(
     if not isinstance(text, str):
         return _unscaled(read_python_data(source), options), None
     path = locate(text, folder)
-    is_users_file = path == folder / text
-    with blaming(Origin(str(path))) if is_users_file else error_context(label_of(text, path)):
+    with blaming(Origin(str(path))) if path else error_context(label_of(text, path)):
         document = _read(text, path, options, font)
     if _SCRIPT.search(" ".join(document.credits.comments)):
         warn("the pattern has a LifeViewer script, which is not followed; a scene can do the like")
@@ -77,7 +77,7 @@ def _is_frame(item: Any) -> bool:
 
 
 def label_of(text: str, path: Path | None) -> str:
-    return "standard input" if text == "-" else text if path else excerpt(text)
+    return "standard input" if text == "-" else text if path or is_built_in(text) else excerpt(text)
 
 
 def stem_of(path: Path) -> str:
@@ -95,23 +95,27 @@ def locate(text: str, folder: Path = Path()) -> Path | None:
         check_readable(path)
     if os.path.exists(path) and not os.path.isdir(path):
         return path
-    library = built_in()
-    stem, extension = os.path.splitext(text.lower())
-    if stem in library and (not extension or extension in formats.WRITERS):
-        if extension:
-            warn(f"there is no file {text} here, so the built-in {stem} is used")
-        return library[stem]
-    if is_literal(text):
+    if is_built_in(text) or is_literal(text):
         return None
     if text and os.path.isdir(path):
         raise InputError(f"{text} is a folder, not a pattern")
     beside = os.listdir(path.parent) if os.path.isdir(path.parent) else []
     if os.path.dirname(text):
         raise InputError(f"there is no file {excerpt(text, 200)}{did_you_mean(path.name, beside)}")
-    hint = did_you_mean(stem, [*library, *_NAMED]) or did_you_mean(text, beside)
     raise InputError(
-        f"there is no file or built-in pattern {excerpt(text, 200)}{hint or '; see golrec list'}"
+        f"there is no file or built-in pattern {excerpt(text, 200)}{_advice(text, beside)}"
     )
+
+
+def _advice(text: str, files: list[str]) -> str:
+    """Return what to try for a PATTERN that names nothing."""
+    stem, extension = os.path.splitext(text)
+    near_file, near_name = did_you_mean(text, files), nearest_name(stem)
+    if near_file and (extension or not near_name):
+        return near_file
+    if near_word := did_you_mean(stem, _NAMED):
+        return near_word
+    return f"; did you mean {near_name}? See golrec list" if near_name else "; see golrec list"
 
 
 def is_literal(text: str) -> bool:
@@ -128,8 +132,6 @@ def is_literal(text: str) -> bool:
 
 def _read(text: str, path: Path | None, options: WorldOptions, font: str | None) -> Document:
     scaling = options.columns, options.invert
-    if path and path in built_in().values():  # its encoding need not be detected
-        return _unscaled(formats.read_text(path.read_text(encoding="utf-8")), options)
     try:
         if path and path.suffix.lower() == ".npy":
             from golrec.clips.files import mapped
@@ -144,6 +146,10 @@ def _read(text: str, path: Path | None, options: WorldOptions, font: str | None)
             return formats.read(read_bytes(sys.stdin.buffer), *scaling, options.rule)
     except OSError as error:
         raise InputError(f"cannot be read: {reason(error)}") from None
+    if pattern := built_in(text):
+        if os.path.splitext(text.lower())[1] in formats.WRITERS:
+            warn(f"there is no file {text} here, so the built-in {pattern.short_name} is used")
+        return _unscaled(pattern.document(), options)
     if text.startswith(_WORDS):
         return read_words(text.removeprefix(_WORDS), font, *scaling)
     if text in _NAMED:

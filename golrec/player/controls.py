@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
-from golrec.formats.generated import built_in
+from golrec.formats.library import completions
 from golrec.life.cells import Cells
 from golrec.life.history import CLEAR
 from golrec.player import saving
@@ -178,7 +178,7 @@ def _ask_stamp(session: Session) -> None:
             _pick_up(session, last)
 
     question = "Stamp [the last one]: " if last else "Stamp: "
-    session.prompt = Prompt(question, pick, choices=list(built_in()))
+    session.prompt = Prompt(question, pick, complete=completions)
 
 
 def _ask_generation(session: Session) -> None:

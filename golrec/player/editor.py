@@ -8,7 +8,8 @@ from functools import partial
 
 import numpy as np
 
-from golrec.formats.generated import built_in, soup
+from golrec.formats.generated import soup
+from golrec.formats.library import built_in, nearest_name
 from golrec.jobs.load import load_pattern
 from golrec.jobs.request import request_for
 from golrec.life.cells import Cells
@@ -16,7 +17,7 @@ from golrec.life.history import Edit, History
 from golrec.life.pattern import Pattern
 from golrec.player.view import Viewport
 from golrec.util import limits
-from golrec.util.errors import InputError, did_you_mean, warn
+from golrec.util.errors import InputError, warn
 from golrec.util.geometry import Box, Point
 from golrec.util.text import excerpt
 
@@ -52,11 +53,11 @@ def stamp_from_text(text: str, world: Pattern) -> Stamp:
 
 
 def stamp_from_name(name: str, world: Pattern) -> Stamp:
-    library = built_in()
-    if name not in library:
-        hint = did_you_mean(name, library)
+    if not (pattern := built_in(name)):
+        near = nearest_name(name)
+        hint = f"; did you mean {near}?" if near else ""
         raise InputError(f"There is no built-in pattern {excerpt(name)}{hint}")
-    return _stamp(load_pattern(request_for(library[name], {})), world)
+    return _stamp(load_pattern(request_for(pattern.document(), {})), world)
 
 
 def _stamp(pattern: Pattern, world: Pattern) -> Stamp:

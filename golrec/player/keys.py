@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -152,15 +152,13 @@ class Prompt:
     question: str
     accept: Callable[[str], None]
     one_key: bool = False
-    choices: Sequence[str] = ()
+    complete: Callable[[str], list[str]] | None = None
     typed: str = ""
 
     @property
     def matches(self) -> list[str]:
-        """The choices that hold what was typed, the best first."""
-        word = self.typed.strip().lower()
-        found = [choice for choice in self.choices if word in choice]
-        return sorted(found, key=lambda choice: not choice.startswith(word))
+        """What the typed text may be short for, the best first."""
+        return self.complete(self.typed) if self.complete else []
 
     @property
     def answer(self) -> str:

@@ -11,6 +11,7 @@ from golrec.util.text import columns, counted, plain, wrapped
 STATUS_LINES = 2  # the hints and the status
 _GAP = "  "
 _ROOMY = 8  # rows from which the hints get a line of their own
+_LINES_OF_MATCHES = 2  # above a question; typing more brings the others in
 _LONGEST_NAME = 20  # characters of a stamp's, in the hints
 _BARS, _ASCII_BARS = "▁▂▃▄▅▆▇█", "_.-~^"
 
@@ -63,7 +64,8 @@ def _notice(session: Session, width: int) -> list[str]:
     said = wrapped(plain("; ".join(filter(None, [session.message, *session.notes]))), width)
     if prompt := session.prompt:
         asked = plain(prompt.question + prompt.typed) + ("" if prompt.one_key else "_")
-        return said + wrapped(" ".join(prompt.matches), width) + wrapped(asked, width)
+        matches = wrapped(" ".join(prompt.matches), width)[:_LINES_OF_MATCHES]
+        return said + matches + wrapped(asked, width)
     if session.target is not None and session.jumping:
         return [_fitting([(f"Going to {session.target}", 1), ("esc stops", 2)], width)]
     return said or wrapped(plain(f"Saving {session.saving.path}") if session.saving else "", width)

@@ -17,7 +17,6 @@ from time import monotonic, sleep
 from typing import Any
 
 from golrec.formats.decoding import read_bytes
-from golrec.formats.generated import built_in
 from golrec.jobs.outputs import inputs_of
 from golrec.jobs.panels import load_content
 from golrec.jobs.request import figure_request
@@ -154,7 +153,7 @@ class _Loop:
                 film = self._new_film()
             facts = film.facts()
         except Exception as error:
-            if not (self._is_announced or self._own_files()):
+            if not (self._is_announced or self._files.found):
                 raise  # there is nothing that the author could edit
             self._announce_once()
             self._show_mistake(error)
@@ -166,12 +165,8 @@ class _Loop:
             self._say(f"note: {note}")
         self._publish(film=facts, mistake=None, notes=notes)
 
-    def _own_files(self) -> list[str]:
-        """Return the files that the last load found, but for golrec's own patterns."""
-        return [str(path) for path in self._files.found if path not in built_in().values()]
-
     def _publish(self, **news: Any) -> None:
-        self._server.publish(isLoading=False, files=self._own_files(), **news)
+        self._server.publish(isLoading=False, files=[*map(str, self._files.found)], **news)
 
     def _new_film(self) -> Film:
         if self._piped is not None:  # it can be read only once

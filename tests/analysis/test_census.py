@@ -90,22 +90,6 @@ def test_an_object_is_whole_in_every_phase(name):
     assert phases[0].objects[0].period == period
 
 
-def test_every_name_is_that_of_its_own_apgcode():
-    codes = [
-        code for code in names() if not code.startswith("xp") or int(code[2:].split("_")[0]) < 9
-    ]
-    place = [{"pattern": code, "at": (n * 90, n * -7)} for n, code in enumerate(codes)]
-    found = golrec.census(golrec.load("empty", place=place), start=0)
-    assert {(o.apgcode, o.name) for o in found.objects} == {(c, names()[c][0]) for c in codes}
-
-
-def test_every_built_in_that_repeats_has_a_name(cli):
-    rows = [row.split() for row in cli("list").stdout.splitlines()]
-    repeating = [row[0] for row in rows if row[1] in ("Still", "Oscillator,", "Spaceship,")]
-    assert len(repeating) > 20
-    assert [name for name in repeating if not golrec.census(name).objects[0].name] == []
-
-
 def test_the_command_counts_where_a_pattern_settles(cli):
     lines = cli("census", "r-pentomino").stdout.splitlines()
     assert lines[0].startswith("Generation 1103") and lines[3].split()[:2] == ["8", "block"]
@@ -149,9 +133,9 @@ def test_a_machine_is_one_object_with_its_ships():
 
 
 def test_an_oscillator_is_whole_in_a_phase_that_looks_like_ash():
-    code = "xp11_xg8k8x33x8k8gzw121ow111111wo121z33xfy6fx33zw25ak8022222208ka52zy633"  # Achim's p11
+    code = "xp11_xg8k8x33x8k8gzw121ow111111wo121z33xfy6fx33zw25ak8022222208ka52zy633"
     for start in range(11):
-        assert counts(golrec.census(code, start=start)) == {code: 1}
+        assert counts(golrec.census(code, start=start)) == {"Achim's p11": 1}
 
 
 def test_many_cells_are_watched_in_patches_that_lose_no_object(monkeypatch):

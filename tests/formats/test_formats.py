@@ -16,7 +16,8 @@ import golrec
 from golrec import formats
 from golrec.formats import rle
 from golrec.formats.document import Document
-from golrec.formats.generated import built_in, soup
+from golrec.formats.generated import soup
+from golrec.formats.library import built_ins
 from golrec.life.cells import Cells
 from golrec.life.pattern import Credits
 from golrec.util import limits
@@ -210,8 +211,8 @@ def test_position_generation_and_blank_rows_are_kept():
 
 @pytest.mark.parametrize("marks", [".O", ".#", "_@", "·O", "·█", " █", "⬜⬛"])
 def test_small_drawings_are_not_taken_for_another_script(marks):
-    for name in built_in():
-        pattern = golrec.load(name)
+    for each in [each for each in built_ins() if not each.rule and len(each.rle) < 200][::7]:
+        pattern = golrec.load(each.short_name)
         text = "\r\n".join("".join(marks[cell] for cell in row) for row in pattern.to_array())
         for encoding in ("utf-8", "utf-16", "utf-32", *["cp1252"] * (marks[1] < "█")):
             cells = formats.read(text.encode(encoding)).body

@@ -168,11 +168,15 @@ def test_a_stamp_is_moved_turned_flipped_put_down_and_dropped():
 def test_stamps_by_name():
     session = start(EMPTY)
     press(session, "spu")
-    assert lines(session)[-3:-1] == ["puffer-train pulsar", "Stamp: pu_"]
+    best, _, question, _ = lines(session)[-4:]
+    assert best.startswith("pulsar puffer-train ") and question == "Stamp: pu_"
     press(session, "l\t")
     assert session.prompt.typed == "pulsar"
     press(session, "\r\rcs\r\r")
     assert len(cells(session)) == 48
+    press(session, "sKok's Galaxy\r")
+    assert session.editor.stamp
+    press(session, "\r")
     press(session, "sglidr\r")
     assert "did you mean glider" in session.message and not session.editor.stamp
 
