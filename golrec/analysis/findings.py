@@ -46,7 +46,7 @@ class Findings:
     final_period: int = 1  # of what a settling pattern leaves
     dies: bool = False
     escapes: bool = True  # whether anything may fly off for good
-    debris: Box | None = None  # what stays of a settling pattern or a stopped gun; no escaping ship
+    debris: Box | None = None  # what stays of a settling pattern, a stopped gun or slow growth
     spread: float = 0  # cells a generation by which the longer side grew
 
     @property

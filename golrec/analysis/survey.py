@@ -31,8 +31,10 @@ from golrec.analysis.watch import (
 )
 from golrec.life.lifehistory import simplest
 from golrec.life.pattern import Pattern
+from golrec.life.world import World
 from golrec.util import progress
 from golrec.util.errors import WorldTooLargeError
+from golrec.util.geometry import Box
 
 WORK = 1_200_000  # of a survey, in the units of `World.work`; other searches get shares of it
 SHORT_WORK = WORK / 3  # of one that is made on the side
@@ -43,10 +45,17 @@ _SKIM_WORK = 5.5  # times the work of watching, in all; enough for soups that la
 _SKIM_INTERVAL = 840  # generations between counts: a multiple of every common period
 _SKIM_STRIDE = 24  # generations; too few to tempt HashLife
 _CALM_COUNTS = 3  # equal ones in a row
+_ASH_SWING = 100  # cells; counts that more than double and pass this are equal only by chance
 
 # It is growth if each part of the series stays well above the one before.
 _TREND_PARTS, _TREND_RISE = 4, 1.1
 _LEAST_TREND_AGE, _LEAST_TREND_COUNTS = 32, 9  # a shorter series shows nothing
+_PEAK_PARTS, _PEAK_RISE = (16, 4, 1), 1.5  # or its first 16th, first quarter and whole peak apart
+
+# A slow engine's growth is measured without the ships that it has thrown off.
+_ASH_STAYS = 24  # generations after which ash is in place again, and no common ship is
+_SHIPS_AHEAD = 2  # times the side of the rest
+_SHARE_IN_BULK = 0.75
 
 
 def survey(pattern: Pattern, generations: float = math.inf, work: float = WORK) -> Findings:
@@ -131,12 +140,15 @@ class Survey:
         recent = deque([world.pattern()], maxlen=_CALM_COUNTS + 1)
         while world.work < _SKIM_WORK * self._most_work and world.population < COMPARABLE_CELLS:
             watch.spent = world.work / _SKIM_WORK
+            between = []
             for _ in range(_SKIM_INTERVAL // _SKIM_STRIDE):
                 world.advance(_SKIM_STRIDE)
+                between.append(world.population)
                 yield
             counts.append(world.population)
             recent.append(world.pattern())
-            if len(set(counts[-_CALM_COUNTS:])) == 1:
+            swings = max(between) > 2 * min(between) + _ASH_SWING
+            if len(set(counts[-_CALM_COUNTS:])) == 1 and not swings:
                 watch.skip_to(recent[0], _SKIM_WORK * self._most_work)
                 yield from self._test_each_generation(watch)
                 return []
@@ -148,7 +160,24 @@ def _with_age_and_spread(found: Findings, watch: Watch) -> Findings:
     if watch.age <= 0 or not (bounds := watch.world.bounds()):
         return found
     age = watch.world.generation - watch.pattern.generation
+    if found.kind == Kind.GROWTH and (bulk := _slow_bulk(watch.world, bounds)):
+        found, bounds = replace(found, debris=bulk), bulk
     return replace(found, searched=age, spread=(bounds.side - watch.first_bounds.side) / age)
+
+
+def _slow_bulk(world: World, bounds: Box) -> Box | None:
+    """Return where nearly all the cells lie, if a few ships have got far beyond that."""
+    if world.population > COMPARABLE_CELLS:
+        return None
+    cells = world.pattern().body.cells()
+    try:
+        world.advance(_ASH_STAYS)
+    except WorldTooLargeError:
+        return None
+    bulk = cells.picked(cells.among(world.pattern().body.cells())).bounds()
+    if not bulk or _SHIPS_AHEAD * bulk.side > bounds.side:
+        return None
+    return bulk if cells.within(bulk).population >= _SHARE_IN_BULK * cells.population else None
 
 
 def _trend(populations: list[int]) -> Kind | None:
@@ -157,4 +186,7 @@ def _trend(populations: list[int]) -> Kind | None:
     starts = range(0, _TREND_PARTS * length, length)
     floors = [min(populations[start : start + length]) for start in starts]
     rises = all(after > _TREND_RISE * before for before, after in pairwise(floors))
-    return Kind.GROWTH if rises else None
+    # A replicator falls back to a few cells again and again, but from ever higher peaks.
+    peaks = [max(populations[: len(populations) // part or 1]) for part in _PEAK_PARTS]
+    peaks_rise = all(after > _PEAK_RISE * before for before, after in pairwise(peaks))
+    return Kind.GROWTH if rises or peaks_rise else None

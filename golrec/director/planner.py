@@ -70,6 +70,8 @@ class Planner:
         if self._time.loop:
             subjects, _, _ = self._subjects_of_run(steady, None)
             return self._with_notes(self._looping(self._framed(subjects)), subjects)
+        if len(self.studies) == 1 and self.studies[0].would_look_frozen:
+            steady = [None]
         are_drawings = all(study.shows_a_drawing for study in self.studies)
         if all(steady) and not (self._time.ticks or are_drawings):
             subjects = [subject for subject in steady if subject]

@@ -103,6 +103,14 @@ class Study:
         constraints = self.constraints
         return self.pattern.is_drawing and constraints.view == "auto" and not constraints.time.loop
 
+    @property
+    def would_look_frozen(self) -> bool:
+        """Whether it is a ship of one phase, which a camera that follows would show standing."""
+        constraints, found = self.constraints, self.findings
+        is_left_to_golrec = constraints.view == "auto" and not constraints.fixed_view
+        has_one_phase = found.kind == Kind.SPACESHIP and found.period == 1
+        return has_one_phase and is_left_to_golrec and constraints.moves
+
     def usual_length(self) -> Length:
         """Return how long a run must be to show what the pattern does."""
         constraints, rule = self.constraints, self.pattern.rule

@@ -165,7 +165,7 @@ class SubjectFinder:
             action = action.grown(_AROUND_DEBRIS).union(found.debris)
         else:
             action = action.grown(_AHEAD_OF_ACTION)
-        enough = _MOST_OF_GROWTH if found.kind == Kind.GROWTH else _MOST_OF_IT
+        enough = _MOST_OF_GROWTH if found.kind == Kind.GROWTH and not found.debris else _MOST_OF_IT
         if found.kind not in SETTLING and seen.share_of_action < enough:
             return everything
         near = action.grown(max(_NEARBY, action.side // _SIDE_PER_CELL))

@@ -259,3 +259,22 @@ def test_a_moving_pattern_moves_at_any_rate(fps, ticks):
         decoded = decode(name)
         assert len({picture.tobytes() for picture, _ in decoded}) == 2
         assert min(milliseconds for _, milliseconds in decoded) >= 20
+
+
+def test_a_slow_engine_is_shown_at_work_without_the_gliders_that_it_threw_off():
+    report = export("5x5-infinite-growth")
+    assert report.ticks > 2000
+    # With its gliders in view, the last frame would have less than a pixel for each cell.
+    last = decode("out.gif")[-1][0]
+    assert (last[..., 1] > 200).sum() > 3 * 400
+
+
+def test_a_replicator_is_shown_while_its_cells_can_be_made_out():
+    report = export("2o$o!", rule="B1357/S1357")
+    assert report.summary.startswith("growth") and report.ticks < 200 and report.cell > 1
+
+
+def test_a_ship_of_one_phase_is_seen_to_move():
+    report = export("b2o$o2bo!", rule="B2/S")
+    assert report.frames == len(decode("out.gif")) > 20 and not report.loop
+    assert export("b2o$o2bo!", rule="B2/S", loop=True).loop
