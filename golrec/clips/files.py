@@ -56,7 +56,9 @@ def frames_in(
             yield GivenFrame(Pattern(formats.read(head + read_bytes(stream)).body))
         else:
             rest = map(decoder.decode, iter(partial(stream.read1, _PIECE), b""))
-            yield from printed_frames(chain([text], rest), sample_size)
+            line_end = "\r" if "\n" not in text and text.count("\r") > 1 else "\n"
+            pieces = (piece.replace(line_end, "\n") for piece in chain([text], rest))
+            yield from printed_frames(pieces, sample_size)
 
 
 def mapped(path: Path) -> Array:

@@ -138,6 +138,11 @@ def test_a_style(name, newline, encoding):
     assert captions == [caption.format(n=n, count=n + 1) for n in range(len(GRIDS))]
 
 
+def test_lines_that_end_in_carriage_returns():
+    Path("a.txt").write_text("".join(text(grid) + "\n" for grid in GRIDS), newline="\r")
+    assert read("a.txt")[0] == [*map(cells_of, GRIDS)]
+
+
 def test_blocks_of_four_are_not_cells_of_two_columns():
     Path("a.txt").write_text("......\n..##..\n..##..\n......\n\n" * 3)
     assert [len(cells) for cells in read("a.txt")[0]] == [4, 4, 4]
