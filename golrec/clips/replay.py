@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from copy import deepcopy
+from copy import copy, deepcopy
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
@@ -57,6 +58,11 @@ class Replay:
     def pattern(self, name: str) -> Pattern:
         body = self.engine(0).snapshot()
         return Pattern(body, self, format="clip", credits=Credits(name), files=self.files)
+
+    def without_captions(self) -> Self:
+        silent = copy(self)
+        silent.has_captions, silent.captions, silent.caption_characters = False, [], ""
+        return silent
 
     def engine(self, generation: int) -> _ReplayEngine:
         return _ReplayEngine(self, generation)
@@ -186,7 +192,7 @@ class _ReplayEngine(Engine):
         return reframed(states, extent(states), box)
 
     def density(self, box: Box, zoom: int) -> Array:
-        return self.snapshot().density(box, zoom)
+        return self.snapshot().within(box).density(box, zoom)
 
     def fingerprint(self, box: Box) -> int:
         cells = self.cells_in(box)

@@ -8,6 +8,7 @@ import re
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 from pathlib import Path
@@ -210,8 +211,16 @@ def _live_pipe(scene: Scene, has_captions: bool) -> Pattern:
     return replay.pattern("")
 
 
+def _without_captions(panel: PanelContent) -> PanelContent:
+    if not (clip := panel.pattern.clip):
+        return panel
+    return panel._replace(pattern=replace(panel.pattern, rule=clip.without_captions()))
+
+
 def with_length_of_clips(content: Content) -> Content:
     """Return the content, timed to show each frame of its clips once unless it says otherwise."""
+    if not content.is_one_panel:  # one frame's caption would seem to speak for all the panels
+        content = content._replace(panels=tuple(map(_without_captions, content.panels)))
     time, starts = content.scene.time, []
     for panel in content.panels:
         if panel.pattern.clip:

@@ -28,6 +28,8 @@ class Lattice(Enum):
     @classmethod
     def of(cls, shape: str | None, rule: Rule) -> Lattice:
         """Return the lattice for a `--shape`, or else the rule's own."""
+        if shape == "hexagon" and rule.spelling == "clip":  # only its maker knows its neighbours
+            return cls.HEXAGONAL
         if shape == "hexagon" and not rule.hexagonal:
             raise InputError(
                 f"--shape hexagon needs a hexagonal rule, such as B2/S34H, and not {rule.spelling}",

@@ -215,6 +215,23 @@ def test_time_means_what_it_does_for_a_pattern():
             shown(**options)
 
 
+def test_a_strip_has_no_caption_of_one_frame():
+    clip = golrec.Clip()
+    for frame in FIRE:
+        clip.add(frame, caption="Step")
+    assert np.array_equal(pixels(clip, strip=[0, 1]), pixels(FIRE, strip=[0, 1]))
+
+
+def test_a_clip_may_be_drawn_in_hexagons():
+    squares, hexagons = (next(golrec.frames(FIRE, cell=9, shape=s)) for s in (None, "hexagon"))
+    assert hexagons.shape[1] > squares.shape[1]
+
+
+def test_a_mark_on_a_part_of_a_clip():
+    report = golrec.export(FIRE, "a.gif", mark=[{"box": (3, 2, 2, 2), "text": "Here"}])
+    assert report.frames == len(FIRE)
+
+
 def test_a_clip_beside_another_look_and_a_real_pattern():
     panel = [{"palette": PALETTE}, {"theme": "light"}, {"pattern": "glider"}]
     report = golrec.export(in_place(), "a.gif", panel=panel, cell=1, chart=True)

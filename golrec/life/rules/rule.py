@@ -5,7 +5,7 @@ A 3x3 neighbourhood is nine bits in reading order, north-west highest, as in a M
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
 from golrec.life.engines import Engine
 from golrec.util.errors import GolrecError
@@ -93,5 +93,7 @@ class ClipRule(Rule, Protocol):
 
     @property
     def period(self) -> int | None: ...
+
+    def without_captions(self) -> Self: ...
 
     def engine(self, generation: int) -> Engine: ...

@@ -97,7 +97,8 @@ class CellStyle:
         shape = look.shape or panel.lattice.value
         self._corner = _CORNER_SHARE.get(shape, 0)
         usual = colormap.theme.show_grid and not self._corner and not look.transparent
-        if panel.pattern.clip and max(panel.scales) < _GAP_FROM:  # its colour would cost a bit
+        # Lines would cut up a smooth ramp; and where there are none, their colour costs a bit.
+        if (clip := panel.pattern.clip) and (clip.is_ramp or max(panel.scales) < _GAP_FROM):
             usual = False
         self.has_grid = usual if look.grid is None else look.grid
         self._has_gap = self.has_grid or shape != "square"
