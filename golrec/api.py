@@ -11,9 +11,10 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from golrec.exporters import Output
+from golrec.exporters import FORMATS, Output
 from golrec.jobs import export as exporting
 from golrec.jobs.load import differing_rules, load_keeping_history, reoriented
+from golrec.jobs.naming import has_placeholder, named_after
 from golrec.jobs.outputs import take_outputs
 from golrec.jobs.panels import load_content
 from golrec.jobs.report import Report
@@ -24,7 +25,7 @@ from golrec.life import pattern as inner
 from golrec.scene.content import Content
 from golrec.scene.options import Where, names_for
 from golrec.scene.scene import parse_flip, parse_turn
-from golrec.scene.settings import check_names
+from golrec.scene.settings import KEYS, check_names
 from golrec.util import limits, values
 from golrec.util.arrays import Bytes
 from golrec.util.errors import GolrecError, InputError, warn
@@ -204,8 +205,12 @@ def export(pattern: AnyPattern | None, *outputs: str | os.PathLike[str], **optio
     Options are those of `golrec export`, with `_` for `-`; so `sheet="a.png"` names a format.
     A scene's `shot`, `mark`, `place` and `panel` are lists of dictionaries.
     """
+    check_names(options, [*KEYS, *FORMATS])
     targets = take_outputs(outputs, options)
-    return exporting.export(_content(pattern, options), targets)[0]
+    content = _content(pattern, options)
+    if any(map(has_placeholder, targets)):
+        targets = named_after(pattern, content, targets)
+    return exporting.export(content, targets)[0]
 
 
 def frames(pattern: AnyPattern | None, **options: Any) -> Iterator[Bytes]:

@@ -2,28 +2,23 @@
 
 from __future__ import annotations
 
-import glob
-import os
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from golrec.exporters import FORMATS, Output
-from golrec.formats.library import canonical_name
+from golrec.jobs.naming import named_after, patterns_matching
 from golrec.jobs.outputs import check_outputs, constraints_for, take_outputs
 from golrec.jobs.panels import load_content
 from golrec.jobs.request import request_of
-from golrec.jobs.sources import is_literal, stem_of
-from golrec.life.pattern import Pattern
 from golrec.scene.content import Content
 from golrec.scene.settings import Setting, Settings, from_toml
 from golrec.util import files, values
 from golrec.util.errors import GolrecError, InputError, blaming, did_you_mean
 from golrec.util.files import read_toml
 from golrec.util.origins import Origin
-from golrec.util.text import excerpt, has_controls
+from golrec.util.text import excerpt
 
 MANIFEST_VERSION = 1
 
@@ -176,13 +171,7 @@ def _expand(label: str, defaults: Settings, entry: Settings, origin: Origin) -> 
         for theme in themes:
             given = entry | theme | ({"pattern": pattern._replace(value=source)} if pattern else {})
             content = load_content(request_of(given, defaults), content)
-            words = {
-                "name": _name_of(source, content.panels[0].pattern, origin.folder),
-                "theme": Path(content.scene.look.theme).stem,
-            }
-            outputs = tuple(
-                Output(kind, origin.folder / _filled(path, words)) for kind, path in templates
-            )
+            outputs = tuple(named_after(source, content, templates, origin.folder))
             with blaming(origin, content.scene.origins):
                 check_outputs(content, outputs)
                 constraints_for(content, outputs)
@@ -200,15 +189,6 @@ def _output_templates(settings: Settings) -> list[Output]:
     return templates
 
 
-def _name_of(source: str | None, pattern: Pattern, folder: Path) -> str:
-    """Return what {name} stands for."""
-    if pattern.clip and pattern.files:
-        return stem_of(pattern.files[0])
-    if source and folder / source in pattern.files:
-        return stem_of(Path(source))
-    return canonical_name(source or "") or re.sub(r"\W+", "-", source or "scene").strip("-")
-
-
 def _subject_of(content: Content, source: str, label: str) -> object:
     """Return what is equal for two jobs that differ only in their theme."""
     scene = content.scene
@@ -221,24 +201,4 @@ def _sources(pattern: str, folder: Path) -> list[str]:
         raise InputError("a manifest cannot read standard input")
     if "\0" in pattern:
         raise InputError("the pattern holds a NUL character")
-    if os.path.exists(folder / pattern) or not re.search(r"[*?[]", pattern) or is_literal(pattern):
-        return [pattern]
-    matches = glob.glob(pattern, root_dir=folder, recursive=True)
-    if sources := sorted(Path(m).as_posix() for m in matches if (folder / m).is_file()):
-        return sources
-    first, slash, rest = pattern.partition("/")
-    hint = did_you_mean(first, os.listdir(folder)).replace("?", f"/{rest}?") if slash else ""
-    raise InputError(f"the pattern matches no file{hint if first + slash not in hint else ''}")
-
-
-def _filled(template: Path, words: dict[str, str]) -> str:
-    def fill(placeholder: re.Match[str]) -> str:
-        if placeholder[1] not in words:
-            hint = did_you_mean(placeholder[1], words) or "; there are {name} and {theme}"
-            raise InputError(f"{excerpt(placeholder[0])} is not a placeholder{hint}")
-        return words[placeholder[1]]
-
-    name = re.sub(r"\{([^{}]*)\}", fill, str(template))
-    if has_controls(name):
-        raise InputError(f"the output {name!a} has a control character in its name")
-    return name
+    return patterns_matching(pattern, folder)

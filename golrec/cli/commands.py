@@ -2,7 +2,6 @@
 
 import inspect
 import json
-import os
 import sys
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
@@ -12,18 +11,20 @@ import typer
 
 import golrec
 from golrec.cli.messages import answer, long_job, say
-from golrec.cli.parameters import BareFlagsCommand, BareFlagsGroup, Command, argument, with_options
+from golrec.cli.parameters import Command, GolrecCommand, GolrecGroup, argument, with_options
 from golrec.exporters import FORMATS
 from golrec.scene.options import OPTIONS, Where, names_for
-from golrec.scene.settings import panel_table
+from golrec.scene.settings import setting_named
 from golrec.util import values
-from golrec.util.errors import InputError
+from golrec.util.errors import InputError, did_you_mean
+from golrec.util.files import STDOUT
+from golrec.util.text import excerpt
 
 _ABOUT = "Record Conway's Game of Life and its relatives: exact, seamless, small, reproducible."
 _ARGUMENT_HELP = {
-    "pattern": "PATTERN is a file, a scene (.toml), - for standard input, a built-in name, "
-    "random, empty, text:WORDS, an apgcode or inline RLE. Your own program's frames are "
-    "frames:FILE, frames:- or a .npy file.",
+    "pattern": "PATTERN is a file, a name from golrec list, an http(s) address, a scene (.toml), "
+    "random, empty, text:WORDS, an apgcode, inline RLE, or - for standard input. "
+    "frames:FILE, frames:- or a .npy file is your own program's frames.",
     "out": "OUT is a .rle, .cells, .lif, .txt or .mc file; - prints RLE.",
     "file": "FILE is an ANSI-frame file, or an asciicast v2 or v3.",
     "manifest": "MANIFEST is by default golrec.toml, or else pyproject.toml.",
@@ -40,7 +41,7 @@ def _json_flag() -> Any:
 
 
 def _panel_flag() -> Any:
-    help_text = "A panel with this option of its own. Repeatable; so is PATTERN."
+    help_text = "A panel with this option of its own. Repeatable."
     return typer.Option(None, metavar="KEY=VALUE", help=help_text, rich_help_panel="Figure")
 
 
@@ -67,26 +68,68 @@ def _command(
     return register
 
 
+def with_a_command(arguments: list[str]) -> list[str]:
+    """Return a command line that begins with its command: `golrec PATTERN` stands for `play`."""
+    if not arguments or arguments[0] in _COMMANDS:
+        return arguments
+    word = arguments[0]
+    if word.startswith("-") and word != "-":
+        is_for_play = setting_named(word.removeprefix("--").partition("=")[0], True)[0] in OPTIONS
+        return ["play", *arguments] if is_for_play else arguments
+    if near_command := did_you_mean(word, [*_COMMANDS, "--version"]):
+        from golrec.jobs.sources import locate
+
+        try:
+            locate(word)
+        except InputError:
+            raise InputError(f"{excerpt(word)} is no command or pattern{near_command}") from None
+    return ["play", *arguments]
+
+
 def app_for(arguments: Sequence[str]) -> typer.Typer:
     """Return the app, with only the command that is named: typer is slow to build each."""
     app = typer.Typer(
-        help=_ABOUT,
-        epilog=_examples("play gosper.txt", "export gosper.txt --gif out.gif", "list"),
-        cls=BareFlagsGroup,
+        help=f"{_ABOUT} golrec PATTERN is short for golrec play PATTERN.",
+        epilog=_examples("gosper", "export gosper", "list gun", "help export"),
+        cls=GolrecGroup,
         callback=_golrec,
-        no_args_is_help=True,
+        invoke_without_command=True,
         pretty_exceptions_enable=False,
         rich_markup_mode="rich",
-        context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name in _COMMANDS.keys() & arguments[:1] or _COMMANDS:
         run, examples, options, has_outputs = _COMMANDS[name]
         parameters = inspect.signature(run).parameters
         explained = [words for argument, words in _ARGUMENT_HELP.items() if argument in parameters]
         help_text = "\n\n".join([inspect.getdoc(run) or "", *explained])
-        add = app.command(name, cls=BareFlagsCommand, help=help_text, epilog=_examples(*examples))
-        add(with_options(run, options, has_outputs))
+        add = app.command(name, cls=GolrecCommand, help=help_text, epilog=_examples(*examples))
+        add(with_options(run, options, has_outputs, _short_help_flag()))
     return app
+
+
+def _short_help(name: str | None) -> str:
+    from golrec.cli import short_help
+
+    if name is None:
+        summaries = {name: inspect.getdoc(each.run) or "" for name, each in _COMMANDS.items()}
+        return short_help.overview(_ABOUT, summaries)
+    if name not in _COMMANDS:
+        hint = did_you_mean(name, _COMMANDS) or f"; the commands are {', '.join(_COMMANDS)}"
+        raise InputError(f"{excerpt(name)} is no command{hint}")
+    group: Any = typer.main.get_command(app_for([name]))
+    _, examples, options, has_outputs = _COMMANDS[name]
+    shared = [*options, *FORMATS] if has_outputs else options
+    return short_help.on_command(group.commands[name], examples, shared)
+
+
+def _short_help_flag() -> Any:
+    def show(context: typer.Context, wanted: bool) -> None:
+        if wanted and not context.resilient_parsing:
+            answer(_short_help(context.info_name if context.parent else None))
+            raise typer.Exit
+
+    words = "Show examples and the usual options."
+    return typer.Option(False, "-h", callback=show, is_eager=True, help=words)
 
 
 def _print_version(wanted: bool) -> None:
@@ -96,15 +139,18 @@ def _print_version(wanted: bool) -> None:
 
 
 def _golrec(
+    context: typer.Context,
     version: bool = typer.Option(
         False, "--version", callback=_print_version, is_eager=True, help="Print the version."
     ),
+    short_help: bool = _short_help_flag(),
 ) -> None:
-    pass
+    if not context.invoked_subcommand:
+        answer(_short_help(None))
 
 
 @_command(
-    "play gosper.txt",
+    "play gosper",
     "play random --glyphs braille --age",
     "play acorn --gif session.gif",
     options=names_for(Where.PLAY),
@@ -115,7 +161,7 @@ def play(
     inline: bool = typer.Option(False, "--inline", help="Draw below the prompt, without curses."),
     **given: Any,
 ) -> None:
-    """Show a pattern live, and record it if outputs are named. ? lists the keys."""
+    """Show a pattern live, and record it if outputs are named."""
     from golrec.jobs.outputs import take_outputs
     from golrec.player.app import play
 
@@ -124,13 +170,12 @@ def play(
 
 
 @_command(
-    "export gosper.txt --gif out.gif",
+    "export gosper",
     "export r-pentomino -o r.webp -o r.cast --theme light --trails 6",
-    "export lesson.toml -o lesson.gif",
-    "export block blinker glider pulsar --across 2 -o zoo.gif",
-    "export random --panel rule=Life --panel rule=HighLife --chart -o rules.webp",
+    "export random --size 80x60 --ticks 200 -o soup.mp4",
+    "export block blinker glider pulsar -o zoo.gif",
+    "export ships/*.rle -o 'img/{name}.gif'",
     "export glider --strip 0,1,2,3,4 -o glider.svg",
-    "export random --size 80x60 --ticks 200 --mp4 soup.mp4",
     options=OPTIONS,
     outputs=True,
 )
@@ -140,43 +185,20 @@ def export(
     as_json: bool = _json_flag(),
     **given: Any,
 ) -> None:
-    """Write any number of animations from one run. Whatever you leave out is chosen for you."""
-    by_extension = given.pop("output") or []
-    has_outputs = bool(by_extension) or any(given[kind] for kind in given.keys() - OPTIONS)
-    _check_not_outputs((pattern or [])[1:], has_outputs)
-    source = _take_figure(pattern or [], panel or [], given, "export gosper --gif out.gif")
-    if as_json and any("-" in (given[kind] or ()) for kind in FORMATS):
+    """Write an animation: NAME.gif, or any outputs that you name."""
+    from golrec.cli.exports import export_all
+    from golrec.jobs.outputs import take_outputs
+
+    if not (pattern or panel):
+        raise InputError("name a PATTERN, as in: golrec export gosper; see golrec list")
+    outputs = take_outputs(given.pop("output") or [], given)
+    if as_json and any(output.path == STDOUT for output in outputs):
         raise InputError("--json and an output cannot both go to standard output")
-    with long_job():
-        report = dict(vars(golrec.export(source, *by_extension, **given)))
-    say(report.pop("summary"))
-    if as_json:
-        answer(json.dumps(report))
-
-
-def _take_figure(
-    patterns: list[str], panels: list[str], given: dict[str, Any], example: str
-) -> str | None:
-    """Put the panels into `given`, and return the PATTERN if there is just one."""
-    tables = [*map(panel_table, panels)]
-    if not (patterns or tables):
-        raise InputError(f"name a PATTERN, as in: golrec {example}")
-    if len(patterns) > 1:
-        if any("pattern" in table for table in tables):
-            raise InputError("give several PATTERNs or --panel pattern=..., not both")
-        if len(tables) > 1 and not given["strip"]:  # a row for each pattern
-            given["across"] = given["across"] or len(tables)
-        tables = [{"pattern": name, **table} for name in patterns for table in tables or [{}]]
-    given["panel"] = tables or None
-    return patterns[0] if len(patterns) == 1 else None
-
-
-def _check_not_outputs(patterns: list[str], has_outputs: bool) -> None:
-    """Refuse a PATTERN that seems to have lost its `-o`. A picture that exists may be either."""
-    extensions = {format.extension for format in FORMATS.values() if format.extension}
-    for name in patterns:
-        if Path(name).suffix.lower() in extensions and not (has_outputs and os.path.exists(name)):
-            raise InputError(f"{name} looks like an output, and not a PATTERN; write -o {name}")
+    for report in export_all(pattern or [], panel or [], outputs, given):
+        facts = dict(vars(report))
+        say(facts.pop("summary"))
+        if as_json:
+            answer(json.dumps(facts))
 
 
 @_command("preview lesson.toml", "preview gosper --trails 4 --port 8000 --no-open", options=OPTIONS)
@@ -187,10 +209,13 @@ def preview(
     no_open: bool = typer.Option(False, "--no-open", help="Do not open a browser."),
     **given: Any,
 ) -> None:
-    """Show an animation in a browser, and again whenever one of its files is saved."""
+    """Show an animation in a browser, and again at every save."""
+    from golrec.cli.exports import figure_arguments
     from golrec.preview.app import preview
 
-    source = _take_figure(pattern or [], panel or [], given, "preview lesson.toml")
+    if not (pattern or panel):
+        raise InputError("name a PATTERN, as in: golrec preview lesson.toml")
+    source, given = figure_arguments(pattern or [], panel or [], given)
     number = values.required("--port", port, values.whole(0, 65_535))
     preview(source, given, number, not no_open, Path(typer.get_app_dir("golrec")), answer, say)
 
@@ -267,7 +292,7 @@ def list_built_ins(
 def schema(
     manifest: bool = typer.Option(False, "--manifest", help="That of golrec.toml instead."),
 ) -> None:
-    """Print the JSON Schema of a scene, for an editor to check and complete its keys."""
+    """Print the JSON Schema of a scene, for an editor."""
     from golrec.build.schema import manifest_schema, scene_schema
 
     answer(json.dumps(manifest_schema() if manifest else scene_schema(), indent=2))
@@ -304,3 +329,9 @@ def build(
     for name in untracked:
         say(f"{name}: not in git; git add it")
     raise typer.Exit(0 if outcome.ok and not untracked else 1)
+
+
+@_command("help", "help export")
+def help_on(command: str | None = argument("[COMMAND]", None)) -> None:
+    """Show examples and the usual options."""
+    answer(_short_help(command))

@@ -8,16 +8,18 @@ from typing import Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
+from golrec.cli.messages import long_job
 from golrec.exporters import FORMATS
 from golrec.scene.options import OPTIONS, SWITCHES, flag_of
 from golrec.scene.settings import PANEL_KEYS
-from golrec.util.errors import warn
+from golrec.util.errors import InputError, did_you_mean, warn
+from golrec.util.text import excerpt
 
 Command = Callable[..., None]
 
 
-class _BareFlags:
-    """Leaves the type out of a flag's help, also for the flags that typer adds by itself."""
+class _OwnWords:
+    """What golrec says in place of typer: no type for a flag, and suggestions by meaning."""
 
     def get_params(self, ctx: Any) -> list[Any]:
         parameters: list[Any] = super().get_params(ctx)  # type: ignore[misc]
@@ -26,13 +28,43 @@ class _BareFlags:
                 parameter.metavar = ""
         return parameters
 
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        try:
+            rest: list[str] = super().parse_args(ctx, list(args))  # type: ignore[misc]
+        except Exception as error:
+            if type(error).__name__ != "NoSuchOption":  # typer does not export the class
+                raise
+            # Of ffmpeg's -framerate, typer names only -f.
+            name = vars(error)["option_name"]
+            words = [each.partition("=")[0] for each in args if each.startswith(name)]
+            raise self._no_such_option(ctx, min(words, key=len, default=name)) from None
+        return rest
 
-class BareFlagsCommand(_BareFlags, TyperCommand):
-    """A command whose help gives no type for a flag."""
+    def _no_such_option(self, ctx: Any, word: str) -> InputError:
+        flags = [flag for each in self.get_params(ctx) for flag in each.opts + each.secondary_opts]
+        hint = did_you_mean(word, [flag for flag in flags if flag.startswith("--")])
+        if word in ("-o", *map(flag_of, [*OPTIONS, *FORMATS, "output", "panel"])):
+            hint = "; golrec export has it"
+        hint = hint or f"; see {ctx.command_path} -h"
+        return InputError(f"{excerpt(word)} is not an option of {ctx.command_path}{hint}")
 
 
-class BareFlagsGroup(_BareFlags, TyperGroup):
-    """A group of commands whose help gives no type for a flag."""
+class GolrecCommand(_OwnWords, TyperCommand):
+    """One command."""
+
+    allow_extra_args = True  # to refuse them with advice
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if (extra := super().parse_args(ctx, args)) and not ctx.resilient_parsing:
+            raise InputError(
+                f"{excerpt(extra[0])} is a word too many for {ctx.command_path}; "
+                "a name with spaces needs quotes, and an output needs -o"
+            )
+        return extra
+
+
+class GolrecGroup(_OwnWords, TyperGroup):
+    """The group of all commands."""
 
 
 def argument(metavar: str, default: Any = ...) -> Any:
@@ -52,7 +84,7 @@ def _option(name: str) -> inspect.Parameter:
     if not row.metavar:
         flag += f"/--no-{flag.removeprefix('--')}" if name in SWITCHES else ""
         return _parameter(name, bool | None, flag, help=row.help, rich_help_panel=row.group.title())
-    # Values stay text here: they are parsed as, those of Python and manifests are.
+    # Values stay text here: they are parsed as those of Python and manifests are.
     metavar, words = row.metavar, row.help
     choices = metavar.split("|") if metavar[0].islower() else []
     if choices:
@@ -71,7 +103,7 @@ def _option(name: str) -> inspect.Parameter:
 
 
 def _outputs() -> list[inspect.Parameter]:
-    help_text = "Any output, by its extension. Repeatable."
+    help_text = "A .gif, .webp, .mp4, .svg, .png, .html... Repeatable."
     shared = {"rich_help_panel": "Outputs", "metavar": "FILE"}
     parameters = [
         _parameter("output", list[str] | None, "--output", "-o", help=help_text, **shared)
@@ -94,15 +126,32 @@ def _last_of(name: str, given: list[str]) -> str | None:
     return given[-1] if given else None
 
 
-def with_options(command: Command, names: Iterable[str], outputs: bool) -> Command:
+def fetched(pattern: str) -> str:
+    """Return a PATTERN, with what is there if it is an address."""
+    from golrec.jobs.sources import is_address
+
+    if not is_address(pattern):
+        return pattern
+    from golrec.cli.addresses import downloaded
+
+    with long_job():
+        return downloaded(pattern)
+
+
+def with_options(command: Command, names: Iterable[str], outputs: bool, help_flag: Any) -> Command:
     """Return the command with these options in place of its `**given`, for typer to see."""
     own = [p for p in inspect.signature(command).parameters.values() if p.kind != p.VAR_KEYWORD]
     parameters = [*own, *(_outputs() if outputs else []), *map(_option, names)]
+    parameters.append(_parameter("short_help", bool).replace(default=help_flag))
 
-    def run(**given: Any) -> None:
+    def run(short_help: bool, **given: Any) -> None:
         for name in given.keys() & OPTIONS.keys():
             if isinstance(given[name], list):
                 given[name] = _last_of(name, given[name])
+        if pattern := given.get("pattern"):
+            given["pattern"] = (
+                fetched(pattern) if isinstance(pattern, str) else [*map(fetched, pattern)]
+            )
         command(**given)
 
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from golrec.util.errors import InputError, did_you_mean
 
 GITHUB_LIMIT = 9_900_000  # bytes
+_PATTERN_FILES = (".rle", ".cells", ".lif", ".txt", ".mc")
 BROWSER_RATE = 50  # frames a second; browsers show a delay of 10 ms or less as 100 ms
 
 
@@ -77,6 +78,8 @@ class Output(NamedTuple):
         kinds = {format.extension: kind for kind, format in FORMATS.items() if format.extension}
         if path.suffix.lower() not in kinds:
             hint = did_you_mean(path.suffix, kinds) or f"; use one of {', '.join(kinds)}"
+            if path.suffix.lower() in _PATTERN_FILES:
+                hint = "; golrec convert writes a pattern file"
             raise InputError(f"the extension of {path} names no output format{hint}")
         return cls(kinds[path.suffix.lower()], path)
 

@@ -56,7 +56,10 @@ def pattern_of(
         board = _board(Board("T", *fallback) if is_soup else own_board, options, fallback)
     if not board and not is_soup and (options.size or options.no_center):
         key = "size" if options.size else "no_center"
-        raise InputError(f"{flag_of(key)} needs a board: add --edges wrap or --edges dead", key)
+        advice = "add --edges wrap or --edges dead"
+        if options.size:
+            advice += "; for the picture's size, give --width {} --height {}".format(*options.size)
+        raise InputError(f"{flag_of(key)} needs a board: {advice}", key)
     unplaced = body.bounds()
     if is_soup:
         width, height = ((board.width, board.height) if board else options.size) or default_board

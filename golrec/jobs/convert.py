@@ -108,5 +108,8 @@ def _extension_of(target: Path) -> str:
     extension = ".rle" if target == files.STDOUT else target.suffix.lower()
     if extension not in formats.WRITERS:
         known = ", ".join(formats.WRITERS)
-        raise InputError(f"the extension of {target} names no pattern format; use one of {known}")
+        raise InputError(
+            f"the extension of {target} names no pattern format; use one of {known}, "
+            "or golrec export for a picture"
+        )
     return extension

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -22,11 +23,22 @@ from golrec.scene.options import WorldOptions
 from golrec.util.errors import InputError, blaming, did_you_mean, error_context, warn
 from golrec.util.files import check_readable, is_confined, reason
 from golrec.util.origins import Origin
-from golrec.util.text import excerpt
+from golrec.util.text import excerpt, plain
 
 _WORDS, FRAMES = "text:", "frames:"
 _NAMED = {"random": "Random soup", "empty": "Empty"}
 _SCRIPT = re.compile(r"\[\[\s.*?\s\]\]")
+
+
+class Download(str):
+    """An address, with the bytes that the command line found there."""
+
+    data: bytes
+
+    def __new__(cls, address: str, data: bytes) -> Download:
+        download = super().__new__(cls, address)
+        download.data = data
+        return download
 
 
 def read_document(
@@ -39,11 +51,11 @@ def read_document(
     if not isinstance(text, str):
         return _unscaled(read_python_data(source), options), None
     path = locate(text, folder)
-    with blaming(Origin(str(path))) if path else error_context(label_of(text, path)):
+    with _naming_in_errors(text, path):
         document = _read(text, path, options, font)
     if _SCRIPT.search(" ".join(document.credits.comments)):
         warn("the pattern has a LifeViewer script, which is not followed; a scene can do the like")
-    name = document.credits.name or (stem_of(path) if path else "")
+    name = document.credits.name or (stem_of(path) if path else stem_of_address(text))
     folders = (*document.rule_folders, path.parent if path else folder)
     credits = replace(document.credits, name=name)
     return document._replace(credits=credits, rule_folders=folders), path
@@ -76,8 +88,41 @@ def _is_frame(item: Any) -> bool:
     return getattr(item, "ndim", 2) >= 2 and not isinstance(item, int | float)
 
 
+def _naming_in_errors(text: str, path: Path | None) -> AbstractContextManager[None]:
+    if path:
+        return blaming(Origin(str(path)))
+    return reading_address(text) if is_address(text) else error_context(label_of(text, path))
+
+
 def label_of(text: str, path: Path | None) -> str:
-    return "standard input" if text == "-" else text if path or is_built_in(text) else excerpt(text)
+    if text == "-":
+        return "standard input"
+    return text if path or is_built_in(text) or is_address(text) else excerpt(text)
+
+
+def is_address(text: str) -> bool:
+    return text.lower().startswith(("http://", "https://"))
+
+
+def stem_of_address(text: str) -> str:
+    """Return the stem of the file or page that an address names; nothing for another PATTERN."""
+    if not is_address(text):
+        return ""
+    from urllib.parse import unquote
+
+    return stem_of(Path(plain(unquote(re.split("[?#]", text)[0]))))
+
+
+@contextmanager
+def reading_address(address: str) -> Iterator[None]:
+    """Name an address in the block's errors, and the built-in pattern that it may be about."""
+    try:
+        with error_context(address):
+            yield
+    except InputError as error:
+        if pattern := built_in(stem_of_address(address)):
+            error.cause += f"; or give the built-in name, {pattern.short_name}"
+        raise
 
 
 def stem_of(path: Path) -> str:
@@ -91,6 +136,10 @@ def locate(text: str, folder: Path = Path()) -> Path | None:
         if is_confined():
             raise InputError("standard input cannot be read here")
         return None
+    if isinstance(text, Download):
+        return None
+    if is_address(text):
+        raise InputError("only the command line reads an address; save its pattern as a file")
     if os.path.exists(path) or not is_literal(text):
         check_readable(path)
     if os.path.exists(path) and not os.path.isdir(path):
@@ -132,6 +181,8 @@ def is_literal(text: str) -> bool:
 
 def _read(text: str, path: Path | None, options: WorldOptions, font: str | None) -> Document:
     scaling = options.columns, options.invert
+    if isinstance(text, Download):
+        return formats.read(text.data, *scaling, options.rule)
     try:
         if path and path.suffix.lower() == ".npy":
             from golrec.clips.files import mapped

@@ -208,7 +208,7 @@ class LookOptions(NamedTuple):
     """The options that say how cells and text look."""
 
     theme: str = _option(
-        values.path, "NAME|FILE", "See golrec list --themes. Default: dark.",
+        values.path, "NAME|FILE", "dark, the default, light, or see golrec list --themes.",
         _ONE_WORLD, Unused.OWN_COLORS, default="dark")
     alive_color: Color | None = _option(
         values.color, "COLOR", "#rrggbb or a CSS name.",

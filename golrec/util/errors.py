@@ -122,8 +122,18 @@ def collecting_notes(notes: list[str]) -> Iterator[list[str]]:
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """Return a clause that names the closest known word, or nothing."""
+    """Return a clause that names the nearest known word, by meaning or else by spelling, if any."""
     from difflib import get_close_matches
 
-    matches = get_close_matches(word.lower(), list(known), n=1, cutoff=0.7)
-    return f"; did you mean {matches[0]}?" if matches else ""
+    from golrec.util.synonyms import meanings_of
+
+    by_key = {_bare(each): each for each in known}
+    key = _bare(word)
+    meant = [each for each in (key, *meanings_of(key)) if each in by_key]
+    matches = meant or get_close_matches(key, by_key, n=1, cutoff=0.7)
+    return f"; did you mean {by_key[matches[0]]}?" if matches else ""
+
+
+def _bare(word: str) -> str:
+    """Return what a flag, a key and an argument in Python have in common."""
+    return word.lower().replace("_", "-").lstrip("-")

@@ -67,7 +67,6 @@ def test_the_same_bytes_from_any_folder_locale_and_hash_seed(cli):
     [
         ("export gospr --gif a.gif", "did you mean gosper?"),
         ("export nowhere/gosper.txt --gif a.gif", "there is no file"),
-        ("export gosper", "at least one output"),
         ("export gosper -o a.giff", "did you mean .gif?"),
         ("export gosper --gif new/", "needs a file's name"),
         ("export gosper --gif a.gif --gif a.gif", "another output"),
@@ -131,7 +130,7 @@ def test_an_output_is_written_through_a_link():
     assert Path("link.gif").is_symlink() and Path("real.gif").read_bytes().startswith(b"GIF89a")
 
 
-@pytest.mark.parametrize("arguments", ["--version", "--help", "export --help"])
+@pytest.mark.parametrize("arguments", ["--version", "--help", "export --help", "", "help export"])
 def test_help_needs_no_heavy_import(cli, arguments):
     done = cli(*arguments.split(), env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}

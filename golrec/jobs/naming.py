@@ -1,0 +1,66 @@
+"""A file for each pattern: globs of patterns, and outputs that are named after them."""
+
+import glob
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from golrec.exporters import Output
+from golrec.formats.library import canonical_name
+from golrec.jobs.sources import is_address, is_literal, stem_of, stem_of_address
+from golrec.scene.content import Content
+from golrec.util.errors import InputError, did_you_mean
+from golrec.util.text import excerpt, has_controls
+
+
+def patterns_matching(pattern: str, folder: Path) -> list[str]:
+    """Return the files that a glob matches, or else the one PATTERN that is no glob."""
+    is_glob = re.search(r"[*?[]", pattern) and not (is_literal(pattern) or is_address(pattern))
+    if not is_glob or os.path.exists(folder / pattern):
+        return [pattern]
+    matches = glob.glob(pattern, root_dir=folder, recursive=True)
+    if sources := sorted(Path(m).as_posix() for m in matches if (folder / m).is_file()):
+        return sources
+    first, slash, rest = pattern.partition("/")
+    hint = did_you_mean(first, os.listdir(folder)).replace("?", f"/{rest}?") if slash else ""
+    raise InputError(f"{excerpt(pattern)} matches no file{'' if first + slash in hint else hint}")
+
+
+def name_of(source: object, content: Content, folder: Path = Path()) -> str:
+    """Return what {name} stands for: a file's stem, or a name that is made safe for a file."""
+    text = os.fspath(source) if isinstance(source, str | os.PathLike) else None
+    if text and os.path.isfile(folder / text):
+        return stem_of(Path(text))
+    if text and is_address(text):
+        text = stem_of_address(text)
+    elif source is None:
+        text = "scene"
+    elif text in (None, "-"):
+        text = content.name.lower()
+    return canonical_name(text or "") or re.sub(r"\W+", "-", text or "").strip("-") or "pattern"
+
+
+def has_placeholder(output: Output) -> bool:
+    return "{name}" in str(output.path) or "{theme}" in str(output.path)
+
+
+def named_after(
+    source: object, content: Content, templates: Iterable[Output], folder: Path = Path()
+) -> list[Output]:
+    """Return the outputs with {name} and {theme} filled in. Their paths start from `folder`."""
+    words = {"name": name_of(source, content, folder), "theme": Path(content.scene.look.theme).stem}
+    return [Output(kind, folder / _filled(path, words)) for kind, path in templates]
+
+
+def _filled(template: Path, words: Mapping[str, str]) -> str:
+    def fill(placeholder: re.Match[str]) -> str:
+        if placeholder[1] not in words:
+            hint = did_you_mean(placeholder[1], words) or "; there are {name} and {theme}"
+            raise InputError(f"{excerpt(placeholder[0])} is not a placeholder{hint}")
+        return words[placeholder[1]]
+
+    name = re.sub(r"\{([^{}]*)\}", fill, str(template))
+    if has_controls(name):
+        raise InputError(f"the output {name!a} has a control character in its name")
+    return name
