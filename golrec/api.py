@@ -30,6 +30,7 @@ from golrec.util import limits, values
 from golrec.util.arrays import Bytes
 from golrec.util.errors import GolrecError, InputError, warn
 from golrec.util.geometry import Box
+from golrec.util.tables import ShownAsTable, Table
 
 _FOR_LOAD = (*names_for(Where.LOAD), "place")
 _FOR_A_GENERATION = (*names_for(Where.GENERATION), "place")
@@ -181,22 +182,41 @@ def load(pattern: AnyPattern, **world: Any) -> Pattern:
     return Pattern(loaded)
 
 
-def info(pattern: AnyPattern, search: int | None = None, **world: Any) -> SimpleNamespace:
+class Facts(ShownAsTable, SimpleNamespace):
+    """The fields of a command's JSON as attributes, which show as that command's table."""
+
+    __slots__ = ("_table",)  # so that `vars` gives only the fields
+
+    def __init__(self, table: Table, /, **fields: Any) -> None:
+        super().__init__(**fields)
+        self._table = table
+
+    def table(self) -> Table:
+        return self._table
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Facts, (self._table,), vars(self)
+
+
+def info(pattern: AnyPattern, search: int | None = None, **world: Any) -> Facts:
     """Return the fields of `golrec info --json`, as attributes."""
     from golrec.jobs.info import describe
 
     check_names(world, _FOR_A_GENERATION)
     search = values.parsed("search", search, values.whole(0))
-    return SimpleNamespace(**describe(*_unwrapped(pattern, world), search).facts())
+    description = describe(*_unwrapped(pattern, world), search)
+    return Facts(description.table(), **description.facts())
 
 
-def census(pattern: AnyPattern, **world: Any) -> SimpleNamespace:
+def census(pattern: AnyPattern, **world: Any) -> Facts:
     """Return the fields of `golrec census --json`, as attributes; so too those of each object."""
     from golrec.jobs.census import take_census
 
     check_names(world, _FOR_A_GENERATION)
-    facts = take_census(*_unwrapped(pattern, world)).facts()
-    return SimpleNamespace(**facts | {"objects": [SimpleNamespace(**o) for o in facts["objects"]]})
+    inventory = take_census(*_unwrapped(pattern, world))
+    facts = inventory.facts()
+    facts["objects"] = [SimpleNamespace(**each) for each in facts["objects"]]
+    return Facts(inventory.table(), **facts)
 
 
 def export(pattern: AnyPattern | None, *outputs: str | os.PathLike[str], **options: Any) -> Report:

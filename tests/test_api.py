@@ -1,6 +1,9 @@
 """Option values as Python programs give them."""
 
+import json
+import pickle
 import warnings
+from html.parser import HTMLParser
 from pathlib import Path
 
 import numpy as np
@@ -65,3 +68,42 @@ def test_an_option_that_cannot_be_used_is_noted(call, name, value):
         call("blinker")
     with pytest.warns(UserWarning, match=f"--{name.replace('_', '-')} has no effect"):
         call("blinker", **{name: value})
+
+
+class TableReader(HTMLParser):
+    def __init__(self, result):
+        super().__init__()
+        self.rows, self.tags = [], set()
+        self.feed(result._repr_html_())
+
+    def handle_starttag(self, tag, _):
+        self.tags.add(tag)
+        if tag == "tr":
+            self.rows.append([])
+
+    def handle_data(self, data):
+        if self.lasttag in ("td", "th"):
+            self.rows[-1].append(data)
+
+
+def test_results_show_as_tables_and_print_as_the_commands_do(cli):
+    Path("a.rle").write_text("#N <b>{0}</b>\n2o3b2o$2o3b2o4$3o!")
+    info, census = golrec.info("a.rle"), golrec.census("a.rle")
+    assert f"{info}\n" == cli("info", "a.rle").stdout
+    assert f"{census}\n" == cli("census", "a.rle").stdout
+    assert ["Name", "<b>{0}</b>"] in TableReader(info).rows and "b" not in TableReader(info).tags
+    assert TableReader(census).rows[:2] == [
+        ["Count", "Name", "Kind", "Apgcode"],
+        ["2", "block", "still life", "xs4_33"],
+    ]
+    report = golrec.export("toad", "<i>.gif")
+    assert ["frames", "2"] in TableReader(report).rows and "i" not in TableReader(report).tags
+    assert str(report).startswith(report.summary) and "<i>.gif" in str(report)
+    assert "0 objects" in golrec.census("empty")._repr_html_()
+
+
+def test_facts_hold_only_their_fields_and_can_be_pickled(cli):
+    info = golrec.info("toad")
+    assert vars(info).keys() == json.loads(cli("info", "toad", "--json").stdout).keys()
+    copy = pickle.loads(pickle.dumps(info))
+    assert copy == info and str(copy) == str(info)

@@ -259,7 +259,7 @@ def census(pattern: str = argument("PATTERN"), as_json: bool = _json_flag(), **g
 
     with long_job():
         inventory = take_census(pattern, given)
-    answer(json.dumps(inventory.facts()) if as_json else inventory.text())
+    answer(json.dumps(inventory.facts()) if as_json else inventory.table().text())
 
 
 @_command("convert gosper gun.rle", "convert logo.png - --start 100", options=_FOR_ONE_GENERATION)

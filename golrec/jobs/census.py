@@ -16,6 +16,7 @@ from golrec.life.pattern import Pattern
 from golrec.life.world import run_to
 from golrec.util import progress
 from golrec.util.errors import warn
+from golrec.util.tables import Table
 from golrec.util.text import counted
 
 _GENERATIONS = 320  # for which active cells are watched, or longer if the pattern's period is
@@ -57,19 +58,21 @@ class Inventory(NamedTuple):
             "objects": [_facts_of(each) for each in in_order],
         }
 
-    def text(self) -> str:
-        census = self.census
+    def table(self) -> Table:
+        census, rows, below = self.census, [], ""
+        velocities = {orbit.species: orbit.velocity for orbit in census.objects.orbits()}
+        for species, count in census.counts():
+            kind = Findings(species.kind, species.period, velocities[species]).words()
+            rows.append((f"{count:,}", species.name or "-", kind, species.apgcode))
         cells = counted(census.cells.population, "cell")
         objects = counted(len(census.objects), "object")
-        paragraphs = [f"Generation {self.generation}{self.occasion}: {cells}, {objects}"]
-        if census.objects:
-            paragraphs.append(_table(census))
+        above = f"Generation {self.generation}{self.occasion}: {cells}, {objects}"
         if active := census.active.population:
-            paragraphs.append(
+            below = (
                 f"Active: {counted(active, 'cell')}, in nothing that was seen to repeat "
                 f"within {counted(self.watched, 'generation')}"
             )
-        return "\n\n".join(paragraphs)
+        return Table(rows, ("Count", "Name", "Kind", "Apgcode"), above, below)
 
     def words(self) -> str:
         """Return it in one line. A few ships are told apart by where they head."""
@@ -87,19 +90,6 @@ class Inventory(NamedTuple):
         if active := self.census.active.population:
             parts.append(counted(active, "active cell"))
         return ", ".join(parts) or "nothing"
-
-
-def _table(census: Census) -> str:
-    velocities = {orbit.species: orbit.velocity for orbit in census.objects.orbits()}
-    rows = [("Count", "Name", "Kind", "Apgcode")]
-    for species, count in census.counts():
-        kind = Findings(species.kind, species.period, velocities[species]).words()
-        rows.append((f"{count:,}", species.name or "-", kind, species.apgcode))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        f"{count:>{widths[0]}}  {name:<{widths[1]}}  {kind:<{widths[2]}}  {code}"
-        for count, name, kind, code in rows
-    )
 
 
 def take_census(source: Any, given: Mapping[str, Any]) -> Inventory:

@@ -15,9 +15,9 @@ from golrec.life.quadtree import aligned
 from golrec.life.world import World
 from golrec.util.errors import InputError, WorldTooLargeError
 from golrec.util.geometry import Box, ceil_div
+from golrec.util.tables import Table
 
 _MOST_COMMENTS = 40
-_LABEL_WIDTH = 12
 _THUMBNAIL_SIZE = 64, 16  # columns and rows
 
 
@@ -49,7 +49,7 @@ class Description(NamedTuple):
             facts |= {"kind": "clip", "rule": None, "period": clip.period, "frames": clip.frames}
         return facts
 
-    def text(self, with_thumbnail: bool) -> str:
+    def table(self) -> Table:
         pattern, credits = self.pattern, self.pattern.credits
         box = pattern.body.bounds()
         rows = [
@@ -78,10 +78,12 @@ class Description(NamedTuple):
         if len(comments) > _MOST_COMMENTS:
             comments[_MOST_COMMENTS:] = ["(and more: --json has them all)"]
         rows += zip_longest(["Comments"], comments, fillvalue="")
-        lines = [f"{label:<{_LABEL_WIDTH}}{value}" for label, value in rows if value]
-        if with_thumbnail and box:
-            lines += ["", *_thumbnail(pattern, box)]
-        return "\n".join(lines)
+        return Table([(label, value) for label, value in rows if value])
+
+    def text(self, with_thumbnail: bool) -> str:
+        box = self.pattern.body.bounds()
+        thumbnail = "\n".join(_thumbnail(self.pattern, box)) if with_thumbnail and box else ""
+        return self.table()._replace(below=thumbnail).text()
 
 
 def describe(source: Any, given: Mapping[str, Any], search: int | None) -> Description:

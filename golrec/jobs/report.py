@@ -9,11 +9,12 @@ from typing import Any
 from golrec.director.plan import Plan
 from golrec.exporters.base import Setup
 from golrec.scene.timeline import Panel
+from golrec.util.tables import ShownAsTable, Table
 from golrec.util.text import byte_size, counted
 
 
-@dataclass(frozen=True)
-class Report:
+@dataclass(frozen=True, repr=False)
+class Report(ShownAsTable):
     """What an export made. All but `summary` is what `--json` prints."""
 
     start: int
@@ -28,6 +29,11 @@ class Report:
     panels: list[tuple[int, int, int, int]]
     outputs: list[dict[str, Any]]
     summary: str
+
+    def table(self) -> Table:
+        rows = [(output["path"], byte_size(output["bytes"])) for output in self.outputs]
+        names = ("start", "ticks", "step", "frames", "fps", "view", "cell", "loop")
+        return Table([*rows, *((name, str(vars(self)[name])) for name in names)], above=self.summary)
 
 
 def report_of(
