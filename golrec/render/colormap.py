@@ -124,7 +124,8 @@ class Colormap:
         self.by_state, self.cell_colors = np.zeros(256, np.uint8), [theme.dead]
         self.by_state[annotations] = [self._add(self._states[state]) for state in annotations]
         strongest = 0.6 if rule.states == 2 or annotations else 0.35  # not to be taken for a cell
-        self.by_death = self._add_trails(self.cell_colors[1 if annotations else 0], strongest)
+        dead = theme.grid if look.has_tiles else theme.dead
+        self.by_death = self._add_trails(self.cell_colors[1] if annotations else dead, strongest)
         self.born = self._add(self._unlike_cells(_ABOUT_TO_BE_BORN)) if look.fates else 0
         self.first_solid = len(self.cell_colors)
         ages = _ramp(theme.ages[::-1], len(AGE_STEPS)) if look.age else []

@@ -227,7 +227,7 @@ class LookOptions(NamedTuple):
         "Leave dead cells see-through.",
         _ONE_WORLD)
     grid: bool | None = _flag(
-        "Lines between cells. Default: the theme's.",
+        "Lines between cells, or faint tiles of a round --shape. Default: the theme's.",
         _ONE_WORLD, Unused.NO_PICTURE, default=None)
     shape: str | None = _one_of(
         "square|rounded|circle|hexagon", "Default: square, or hexagon for a hexagonal rule.",
@@ -256,6 +256,11 @@ class LookOptions(NamedTuple):
     font: str | None = _option(
         values.path, "FILE", "A font for text in pictures, and for text:WORDS.",
         _ANY_JOB, Unused.NO_LETTERS)
+
+    @property
+    def has_tiles(self) -> bool:
+        """Whether dead cells are faint tiles, which is the grid of cells that are round."""
+        return bool(self.grid) and self.shape in ("rounded", "circle")
 
     @property
     def trail_frames(self) -> int:

@@ -15,6 +15,7 @@ from golrec.render.frames import NO_COUNT, Frame
 from golrec.render.pixels.palette import Palette
 from golrec.render.pixels.raster import Raster
 from golrec.render.shapes import Numbers, Point, Shape, Typeface
+from golrec.render.themes import mix
 from golrec.scene.camera import Camera, Exact
 from golrec.scene.timeline import Moment, Panel
 from golrec.util.arrays import Array
@@ -25,6 +26,7 @@ _QUADTREE_CORNER = 0, 1  # dots that line up with it are quick to count
 # The fewest pixels a cell at which each shows. Below 6, gaps would drown the cells.
 _GAP_FROM, _DEMANDED_GRID_FROM, _CORNERS_FROM = 6, 2, 4
 _CORNER_SHARE = {"rounded": 0.28, "circle": 0.5}  # radius, as a share of the side
+_TILE_PARTS = 6  # the gap between tiles is one of so many parts of a cell
 COUNTS_FROM = 10  # pixels a cell
 _DIGIT_SIZES = (0.56, 0.5, 0.4, 0.3, 0.25, 0.2)  # of a cell's side, by the number of digits
 _SMALLEST_DIGIT = 8  # pixels to the em
@@ -100,13 +102,23 @@ class CellStyle:
         # Lines would cut up a smooth ramp; and where there are none, their colour costs a bit.
         if (clip := panel.pattern.clip) and (clip.is_ramp or max(panel.scales) < _GAP_FROM):
             usual = False
-        self.has_grid = usual if look.grid is None else look.grid
+        self.has_tiles, self._theme = look.has_tiles, colormap.theme
+        self.has_grid = usual if look.grid is None else look.grid and not self.has_tiles
         self._has_gap = self.has_grid or shape != "square"
         self._gap_from = _DEMANDED_GRID_FROM if look.grid else _GAP_FROM
 
     def gap(self, size: Exact) -> float:
         """Return the pixels right of a cell and below it, for the grid or to part shapes."""
-        return self.fade(self._gap_from, size) if self._has_gap else 0
+        width = 1.0
+        if self.has_tiles:  # whole pixels where the camera stops, and gradual between
+            stops = np.array(sorted(self._stops), float)
+            width = float(np.interp(float(size), stops, np.maximum(stops // _TILE_PARTS, 1)))
+        return width * self.fade(self._gap_from, size) if self._has_gap else 0
+
+    def dead_color(self, size: Exact) -> Color:
+        """Return the colour of a dead cell's body. Tiles fade with the gaps between them."""
+        share = self.fade(self._gap_from, size) if self.has_tiles else 0
+        return mix(self._theme.dead, self._theme.grid, share)
 
     def corner_share(self, size: Exact) -> float:
         return self._corner * self.fade(_CORNERS_FROM, size)
@@ -168,7 +180,8 @@ class PixelCells(CellLayer):
     @property
     def solid_colors(self) -> list[Color]:
         """The colours of its cells but the dead ones, and of its grid."""
-        grid = [self.colormap.theme.grid] if self.style.has_grid else []
+        style = self.style
+        grid = [self.colormap.theme.grid] if style.has_grid or style.has_tiles else []
         return [*self.colormap.cell_colors[1:], *grid]
 
     @property

@@ -111,10 +111,12 @@ class _Sprites:
         tones = np.full((len(colormap.cell_colors), shades + 1), ground, np.uint8)
         # The likeliest colours come first, so that a GIF can do without the rest.
         line = palette.index(theme.grid) if style.has_grid and side < size else ground
-        for color_index in (colormap.alive, *range(len(colormap.cell_colors) - 1, 0, -1)):
+        colors = [style.dead_color(size), *colormap.cell_colors[1:]]
+        drawn = [*range(len(colors) - 1, 0, -1), *([0] if colors[0] != theme.dead else [])]
+        for color_index in (colormap.alive, *drawn):
             for shade in used:
                 tones[color_index, shade] = palette.index(
-                    mix(theme.dead, colormap.cell_colors[color_index], shade / shades)
+                    mix(theme.dead, colors[color_index], shade / shades)
                 )
         sprites = np.full((len(tones), size, size), line, np.uint8)
         sprites[:, :side, :side] = tones[:, levels]
@@ -174,7 +176,7 @@ class _Resampler:
         for color in layer.solid_colors:
             palette.index(color)
         if not palette.transparent:  # a soft edge needs a known background
-            palette.add_ramp(theme.dead, line, _GRID_SHADES)
+            palette.add_ramp(theme.dead, theme.grid if style.has_tiles else line, _GRID_SHADES)
             for color in reversed(colormap.cell_colors):
                 palette.add_ramp(theme.dead, color)
 
@@ -182,6 +184,7 @@ class _Resampler:
         colors = None
         for grid in grids:
             dot, scale = float(grid.dot), Fraction(grid.dot, grid.window.cells_per_dot)
+            self._packed_colors[0] = packed(self._style.dead_color(scale))
             side = dot - self._style.gap(scale)
             radius = side * self._style.corner_share(scale)
             across, down = (
@@ -225,8 +228,7 @@ class _Resampler:
         round_body = rounded_coverage(down.beyond, across.beyond, radius) * WHOLE**2
         in_corner = np.multiply.outer(down.beyond, across.beyond) > 0
         kept = np.where(in_corner, round_body / np.maximum(body, 1), 1)
-        empty = body * self._packed_colors[0] + (WHOLE**2 - body) * self._line
-        return mixed(unweighted(empty, 2 * SHARE_BITS), colors, shares(kept))
+        return mixed(self._line, colors, shares(kept))
 
 
 def _axis(pixels: int, offset: float, dot: float, side: float, radius: float, merge: bool) -> _Axis:

@@ -176,7 +176,9 @@ class SquareVectors:
         self._names = {size: f"{number}{suffix}" for number, size in shaped}  # of their patterns
 
     def _is_shaped(self, size: Fraction) -> bool:
-        return bool(self._style.corner_share(size))
+        return bool(
+            self._style.corner_share(size) or (self._style.has_tiles and self._style.gap(size))
+        )
 
     def definitions(self) -> str:
         return "".join(self._patterns(size, name) for size, name in self._names.items())
@@ -185,7 +187,8 @@ class SquareVectors:
         side = float((size - self._style.gap(size)) / size)
         radius = side * self._style.corner_share(size)
         shape = f'rect width="{side:.4g}" height="{side:.4g}" rx="{radius:.4g}"'
-        return self._in_each_color(shape, name)
+        tiles = svg_pattern(f"tiles{name}", f'{shape} fill="{css(self._style.dead_color(size))}"')
+        return (tiles if self._style.has_tiles else "") + self._in_each_color(shape, name)
 
     def _in_each_color(self, shape: str, name: str) -> str:
         return "".join(
@@ -206,9 +209,11 @@ class SquareVectors:
         )
 
     def _cells(self, color_indices: Bytes, grid: DotGrid, name: str | None) -> str:
-        cells = (
-            f'<g transform="scale({svg_number(grid.dot)})">{self._strokes(color_indices, name)}</g>'
-        )
+        tiles, (rows, columns) = "", color_indices.shape
+        if name is not None and self._style.has_tiles:
+            tiles = f'<rect width="{columns}" height="{rows}" fill="url(#tiles{name})"/>'
+        strokes = self._strokes(color_indices, name)
+        cells = f'<g transform="scale({svg_number(grid.dot)})">{tiles}{strokes}</g>'
         return cells + self._grid(color_indices, Fraction(grid.dot, grid.window.cells_per_dot))
 
     def _strokes(self, color_indices: Bytes, name: str | None, slide: int = 0) -> str:
