@@ -8,7 +8,7 @@ from urllib.parse import quote
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 import golrec
-from golrec.jobs.sources import Download, is_address, reading_address
+from golrec.jobs.sources import Fetched, is_address, reading_address
 from golrec.util import limits, progress
 from golrec.util.errors import InputError
 from golrec.util.files import reason
@@ -21,20 +21,20 @@ _CHUNK = 1 << 16  # bytes
 class _WebRedirects(HTTPRedirectHandler):
     """The follower of redirects. urllib's own would go on to ftp."""
 
-    def redirect_request(self, request: Request, answer: Any, *details: Any) -> Request | None:  # type: ignore[override]
+    def redirect_request(self, request: Request, answer: Any, *details: Any) -> Request | None:
         answer.close()  # or urllib would read its body, however long
         if not is_address(target := details[-1]):
             raise InputError(f"it redirects to {excerpt(target, 200)}, which is not http or https")
         return super().redirect_request(request, answer, *details)
 
 
-def downloaded(address: str) -> Download:
+def downloaded(address: str) -> Fetched:
     headers = {"User-Agent": f"golrec/{golrec.__version__}"}
     with reading_address(address):
         try:
             request = Request(quote(address, safe=string.punctuation), headers=headers)
             with build_opener(_WebRedirects).open(request, timeout=TIMEOUT) as answer:
-                return Download(address, _body_of(answer))
+                return Fetched(address, _body_of(answer))
         except HTTPError as error:
             status = f"{error.code} {' '.join(error.reason.split())}"
             raise InputError(f"the server answers with HTTP status {status}") from None

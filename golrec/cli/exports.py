@@ -55,7 +55,7 @@ def export_all(
     with long_job():
         content = load_content(figure_request(source, options))
         if not outputs:
-            name = "-".join(name_of(pattern, content) for pattern in patterns or [None])
+            name = "-".join(name_of(pattern, content) for pattern in patterns) or "panels"
             report = _naming_its_files(_export_to_a_new_file(content, name[:_LONGEST_NAME]))
         elif any(map(has_placeholder, outputs)):
             report = _naming_its_files(export(content, named_after(source, content, outputs))[0])

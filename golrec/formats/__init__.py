@@ -33,6 +33,9 @@ _NOT_PATTERNS = {
     r"@RULE": "a rule file, not a pattern; give it with --rule",
     r"(?s)(?=.{0,5000}\bgolly\b)(--|local |#!|import |from )": "a script, not a pattern",
     r"version https://git-lfs": "a Git LFS pointer, not a pattern; run git lfs pull",
+    r'\{.*\}\s*\n(#.*\n)*+\[[\d.]++, *"[oimrx]"': "a cast, not a pattern; golrec replay plays it",
+    r"\x1b\]7770;": "a file of ANSI frames, not a pattern; golrec replay plays it",
+    r"(?s).{0,5000}?\x1b\[(2J|H|1;1H)": "frames for a terminal, not a pattern; give frames:FILE",
 }
 # A grid may be a negative if it has this many cells a side, and more than this share is alive.
 _THINNEST_NEGATIVE, _CROWDED = 4, 0.7
@@ -44,15 +47,19 @@ def write(document: Document, extension: str) -> str:
 
 
 def read(
-    data: bytes, columns: int | None = None, invert: bool = False, rule: str | None = None
+    data: bytes,
+    columns: int | None = None,
+    invert: bool = False,
+    rule: str | None = None,
+    threshold: float | None = None,
 ) -> Document:
     """Return what a file says. The user's `rule` may tell what the marks in a grid mean."""
     if not data.startswith(_ZIP_SIGNATURES):
-        return _read_file(data, columns, invert, rule)
+        return _read_file(data, columns, invert, rule, threshold)
     from golrec.formats.archive import unpacked
 
     data, rules = unpacked(data, _starts_pattern)
-    return _read_file(data, columns, invert, rule)._replace(rule_folders=(rules,))
+    return _read_file(data, columns, invert, rule, threshold)._replace(rule_folders=(rules,))
 
 
 def _starts_pattern(start: bytes) -> bool:
@@ -69,16 +76,18 @@ def is_picture(data: bytes) -> bool:
     return is_bmp or data.startswith(_PICTURE_SIGNATURES)
 
 
-def _read_file(data: bytes, columns: int | None, invert: bool, rule: str | None) -> Document:
+def _read_file(
+    data: bytes, columns: int | None, invert: bool, rule: str | None, threshold: float | None
+) -> Document:
     data = unzipped(data)
     if is_picture(data):
         from golrec.formats import picture
 
         return picture.read(data, columns, invert)
-    return unscaled(read_text(decoded(data), rule), columns, invert)
+    return unscaled(read_text(decoded(data), rule, threshold), columns, invert)
 
 
-def read_text(text: str, rule: str | None = None) -> Document:
+def read_text(text: str, rule: str | None = None, threshold: float | None = None) -> Document:
     if len(text) < SAMPLE and _OWN_LIST.fullmatch(text):
         from golrec.formats.informal import coordinates
 
@@ -91,7 +100,7 @@ def read_text(text: str, rule: str | None = None) -> Document:
         return document
     from golrec.formats.informal import pipeline
 
-    return pipeline.read(text, rule or "")
+    return pipeline.read(text, rule or "", threshold)
 
 
 def unscaled(document: Document, columns: int | None, invert: bool) -> Document:

@@ -11,6 +11,7 @@ from golrec.life.cells import Cells
 from golrec.life.pattern import Credits, Pattern
 from golrec.life.rules.rule import Rule
 from golrec.util import limits
+from golrec.util.arrays import Array, extent
 from golrec.util.errors import InputError, warn
 from golrec.util.geometry import Box
 from golrec.util.text import excerpt
@@ -36,6 +37,7 @@ class Document(NamedTuple):
     known_rule: Rule | None = None  # what `rule` stands for, if it has been looked up
     rule_texts: Mapping[str, str] = {}  # the rule files that it holds itself, by name
     grid: Box | None = None  # all the cells that it draws, if it draws dead and live ones
+    matrix: Box | None = None  # all its cells, if it is an array or a matrix of numbers
 
     @classmethod
     def of(cls, pattern: Pattern) -> Document:
@@ -48,6 +50,13 @@ class Document(NamedTuple):
         """Return what a grid in text says. A grid of two states gives the box that it draws."""
         box = cells.bounds()
         return cls("grid", cells, declared_size=box.size if box else (0, 0), grid=drawn)
+
+    @classmethod
+    def of_matrix(cls, states: Array) -> Document:
+        """Return what an array of states says."""
+        box = extent(states)
+        grid = box if states.max(initial=0) <= 1 else None
+        return cls.of_grid(Cells.from_grid(states), grid)._replace(matrix=box)
 
     def inverted(self) -> Document:
         """Return a grid with its live and dead cells swapped."""

@@ -94,26 +94,30 @@ def _inked(font: Font, lines: list[str], size: int, width: int, margin: int) -> 
     return reframed(sheet, extent(sheet), box.grown(margin))
 
 
-def read_python_data(data: object) -> Document:
+def read_python_data(data: object, threshold: float | None = None) -> Document:
     if isinstance(data, np.ndarray):
-        return _from_array(data)
+        return _from_array(data, threshold)
     if isinstance(data, list | tuple | set | frozenset):
-        return _from_lists(list(data))
+        return _from_lists(list(data), threshold)
     kinds = "text, a path, a list of cells or a 2-D array"
     raise InputError(f"a pattern is {kinds}, not {type(data).__name__}")
 
 
-def _from_array(array: Array) -> Document:
-    array = np.asarray(np.ma.filled(array, 0))  # masked cells are dead, and a matrix is an array
+def _from_array(masked: Array, threshold: float | None) -> Document:
+    array = np.asarray(np.ma.filled(masked, 0))  # masked cells are dead, and a matrix is an array
     if array.ndim != 2 or array.dtype.kind not in "biuf":
         raise InputError(f"an array must be 2-D and numeric, not {array.ndim}-D of {array.dtype}")
-    if not ((array >= 0) & (array <= 255) & (array == np.floor(array))).all():
-        raise InputError("an array must hold whole states from 0 to 255; try `array != 0`")
-    has_two_states = array.max(initial=0) <= 1
-    return Document("array", Cells.from_grid(array), grid=extent(array) if has_two_states else None)
+    if threshold is not None:
+        array = (array >= threshold) & ~np.ma.getmaskarray(masked)
+    elif not ((array >= 0) & (array <= 255) & (array == np.floor(array))).all():
+        raise InputError(
+            "an array must hold whole states from 0 to 255; "
+            "with threshold=N, the cells of N or more are alive"
+        )
+    return Document.of_matrix(array)._replace(format="array", declared_size=None)
 
 
-def _from_lists(rows: list[Any]) -> Document:
+def _from_lists(rows: list[Any], threshold: float | None) -> Document:
     """Read pairs in tuples as cells, and lists as the rows of a grid, unless they cannot be."""
     if not rows:
         return Document("cells", NO_CELLS)
@@ -123,16 +127,19 @@ def _from_lists(rows: list[Any]) -> Document:
             "and for the rows of a grid, join them with newlines"
         )
     if any(isinstance(row, np.ma.MaskedArray) for row in rows):
-        return _from_array(_stacked([np.ma.filled(row, 0) for row in rows]))
+        filled = _stacked([np.ma.filled(row, 0) for row in rows])
+        return _from_array(np.ma.array(filled, mask=[*map(np.ma.getmaskarray, rows)]), threshold)
     array = _stacked(rows)
-    if array.ndim != 2 or array.shape[1] != 2 or array.dtype.kind == "b":
-        return _from_array(array)
+    are_tuples = all(isinstance(row, tuple) for row in rows)
+    is_grid = array.dtype.kind == "b" or (threshold is not None and not are_tuples)
+    if array.ndim != 2 or array.shape[1] != 2 or is_grid:
+        return _from_array(array, threshold)
     if array.dtype.kind not in "iuf" or not (np.isfinite(array) & (array == np.floor(array))).all():
         raise InputError("a cell is two whole numbers within ±10^18")
-    if not all(isinstance(row, tuple) for row in rows) and np.isin(array, (0, 1)).all():
+    if not are_tuples and np.isin(array, (0, 1)).all():
         if len(np.unique(array, axis=0)) == len(array):
             warn("these lists are read as the rows of a grid; for cells, give (x, y) tuples")
-        return _from_array(array)
+        return _from_array(array, threshold)
     limits.check_coordinate(max(-int(array.min()), int(array.max())))
     return Document("cells", Cells.alive(*array.T).in_reading_order())
 

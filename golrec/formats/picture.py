@@ -1,6 +1,7 @@
 """A picture as a pattern: what stands out from its ground is alive."""
 
 import warnings
+from io import BytesIO
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from golrec.formats.document import JPEG_SIGNATURE, Document
 from golrec.life.cells import Cells
 from golrec.util import limits
 from golrec.util.arrays import Array, Bytes
-from golrec.util.errors import InputError
+from golrec.util.errors import InputError, warn
 
 # For each EXIF orientation: whether to swap left and right, and then the turns to the left.
 _ORIENTATIONS = {2: (True, 0), 3: (False, 2), 4: (True, 2), 5: (True, 1), 6: (False, 3)}
@@ -33,6 +34,8 @@ def read(data: bytes, columns: int | None = None, invert: bool = False) -> Docum
     if (finest := max(size[0] * _PIXELS_PER_CELL, _DETAIL)) < image.width:
         image = image.resize((finest, max(1, finest * size[1] // size[0])), _AVERAGING)
     lossy = data.startswith(JPEG_SIGNATURE)
+    if not lossy and getattr(Image.open(BytesIO(data)), "is_animated", False):
+        warn("only the first frame of the animation is taken; frames:FILE shows them all")
     shares = _ink_coverage(image, lossy, is_logo=columns is not None)
     coverage = np.rint(shares * np.float32(255)).astype(np.uint8)
     return Document("picture", cells_from_coverage(coverage, columns, invert))

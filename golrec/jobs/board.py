@@ -47,7 +47,10 @@ def pattern_of(
     own_board = parse_board(own_suffix) if own_suffix else None
     if given_suffix and (options.edges or options.size):
         raise InputError("give the board in --rule, or with --edges and --size, not both", "rule")
-    is_soup = document.format == "random"
+    is_soup, matrix = document.format == "random", document.matrix
+    is_bounded_here = options.edges in ("wrap", "dead") and not own_board
+    if matrix and matrix.area and is_bounded_here and options.size in (None, matrix.size):
+        options = options._replace(size=matrix.size, no_center=True)  # it is the whole board
     if given_suffix:
         with under("rule"):
             board = parse_board(given_suffix)
@@ -109,9 +112,11 @@ def _fit_states(
             if lifehistory.split(own, folders):
                 return lifehistory.live_part_to_run(body)
     if body.states[top := body.states.argmax()] >= rule.states:
+        other_way = ", or --threshold 1 for all but 0 to be alive" if document.matrix else ""
         raise InputError(
             f"it has cells in state {body.states[top]}, as at ({body.xs[top]}, {body.ys[top]}), "
             f"but the rule has {rule.states} states; give the one that it is in with --rule"
+            + other_way
         )
     return body
 

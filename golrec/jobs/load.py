@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from math import inf
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from golrec.formats.document import Document
 from golrec.jobs.board import DEFAULT_BOARD, check_runnable, pattern_of
@@ -23,7 +23,7 @@ from golrec.life.pattern import Credits, Pattern, PlacedPiece
 from golrec.life.rules.finding import split_rule
 from golrec.life.rules.lifelike import LIFE
 from golrec.life.world import World, run_within
-from golrec.scene.options import WorldOptions
+from golrec.scene.options import Where, WorldOptions, names_for
 from golrec.scene.scene import Piece, Scene
 from golrec.scene.settings import Setting, Settings
 from golrec.util import limits
@@ -138,16 +138,11 @@ class _Loader:
         if request.pattern:
             source, origin, _ = request.pattern
             table = origin._replace(keys=origin.keys[:-1])
-            yield self._part(
-                Piece(source, world.columns, world.invert, origin=table), scene, within
-            )
+            yield self._part(Piece(source, **_how_to_read(world), origin=table), scene, within)
         elif not scene.place:
             raise InputError("there is no pattern; name one, or give place or panel")
-        elif world.columns or world.invert:
-            raise InputError(
-                "columns and invert belong in the [[place]] of a picture or text",
-                "columns" if world.columns else "invert",
-            )
+        elif keys := [*_how_to_read(world)]:
+            raise InputError(f"{keys[0]} belongs in the [[place]] that it is for", keys[0])
         cells = 0
         for piece in scene.place:
             with blaming(piece.origin):
@@ -173,7 +168,7 @@ class _Loader:
     def _part(self, piece: Piece, scene: Scene, within: tuple[Path, ...]) -> _Part:
         source = piece.pattern if isinstance(piece.pattern, str | Pattern) else object()
         folder = piece.origin.folder
-        key = source, folder, piece.columns, piece.invert, scene.world, scene.look.font
+        key = source, folder, *_how_to_read(piece).items(), scene.world, scene.look.font
         posed = key, piece.phase, piece.flip, piece.turn
         read = partial(self._once, key, lambda: self._read(piece, scene, within))
         described = self._once(posed, lambda: _posed(read(), piece))
@@ -204,8 +199,8 @@ class _Loader:
                 if value is not None
             }
 
-        own = {"columns": piece.columns, "invert": piece.invert}
-        given = {key: Setting(value, piece.origin.at(key)) for key, value in own.items() if value}
+        own = _how_to_read(piece)
+        given = {key: Setting(value, piece.origin.at(key)) for key, value in own.items()}
         given["pattern"] = Setting(piece.pattern, piece.origin.at("pattern"))
         given |= of_scene(
             rule=split_rule(world.rule)[0] if world.rule else None,
@@ -225,6 +220,14 @@ class _Loader:
         if pattern.has_named_pieces:
             warn("a scene is placed as one piece, so its own pieces' names and colours are lost")
         return pattern
+
+
+def _how_to_read(keys: WorldOptions | Piece) -> dict[str, Any]:
+    """Return those that are set of the keys that a piece shares with a whole pattern."""
+    shared = {name: getattr(keys, name) for name in names_for(Where.PIECE)}
+    return {
+        name: value for name, value in shared.items() if value is not None and value is not False
+    }
 
 
 def _posed(pattern: Pattern, piece: Piece) -> Pattern:

@@ -4,12 +4,11 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from golrec.jobs.load import load_pattern
 from golrec.jobs.request import Request
-from golrec.jobs.sources import read_document
+from golrec.jobs.sources import standard_input
 from golrec.life.pattern import Pattern
 from golrec.life.rules.finding import split_rule
 from golrec.scene.content import Content, PanelContent
@@ -75,7 +74,7 @@ def _patterns(requests: Sequence[Request], labels: Sequence[str]) -> list[Patter
         with speaking_of(label), request.scene.blamed():
             source = request.pattern.value if request.pattern else None
             if isinstance(source, str) and source == "-":  # it can be read only once
-                piped = piped or read_document("-", Path(), WorldOptions(), None)[0]
+                piped = piped or standard_input()
                 request = request._replace(pattern=Setting(piped))
             if (identity := _identity_of(request)) in clips:  # so can a generator
                 request = request._replace(pattern=Setting(clips[identity]))

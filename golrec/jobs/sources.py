@@ -30,29 +30,29 @@ _NAMED = {"random": "Random soup", "empty": "Empty"}
 _SCRIPT = re.compile(r"\[\[\s.*?\s\]\]")
 
 
-class Download(str):
-    """An address, with the bytes that the command line found there."""
+class Fetched(str):
+    """An address or `-`, with the bytes that were read from there."""
 
     data: bytes
 
-    def __new__(cls, address: str, data: bytes) -> Download:
-        download = super().__new__(cls, address)
-        download.data = data
-        return download
+    def __new__(cls, text: str, data: bytes) -> Fetched:
+        fetched = super().__new__(cls, text)
+        fetched.data = data
+        return fetched
 
 
 def read_document(
     source: Any, folder: Path, options: WorldOptions, font: str | None
 ) -> tuple[Document, Path | None]:
     """Return what a PATTERN says, and its file. A relative path starts from `folder`."""
-    if isinstance(source, Document):
-        return _unscaled(source, options), None
     text = os.fspath(source) if isinstance(source, str | os.PathLike) else None
     if not isinstance(text, str):
-        return _unscaled(read_python_data(source), options), None
+        is_read = isinstance(source, Document)
+        document = source if is_read else read_python_data(source, _threshold(options))
+        return _checked(_unscaled(document, options), options), None
     path = locate(text, folder)
     with _naming_in_errors(text, path):
-        document = _read(text, path, options, font)
+        document = _checked(_read(text, path, options, font), options)
     if _SCRIPT.search(" ".join(document.credits.comments)):
         warn("the pattern has a LifeViewer script, which is not followed; a scene can do the like")
     name = document.credits.name or (stem_of(path) if path else stem_of_address(text))
@@ -136,7 +136,7 @@ def locate(text: str, folder: Path = Path()) -> Path | None:
         if is_confined():
             raise InputError("standard input cannot be read here")
         return None
-    if isinstance(text, Download):
+    if isinstance(text, Fetched):
         return None
     if is_address(text):
         raise InputError("only the command line reads an address; save its pattern as a file")
@@ -181,22 +181,12 @@ def is_literal(text: str) -> bool:
 
 def _read(text: str, path: Path | None, options: WorldOptions, font: str | None) -> Document:
     scaling = options.columns, options.invert
-    if isinstance(text, Download):
-        return formats.read(text.data, *scaling, options.rule)
-    try:
-        if path and path.suffix.lower() == ".npy":
-            from golrec.clips.files import mapped
+    if path and path.suffix.lower() == ".npy":
+        from golrec.clips.files import mapped
 
-            return _unscaled(read_python_data(mapped(path)), options)
-        if path:
-            with path.open("rb") as file:
-                return formats.read(read_bytes(file), *scaling, options.rule)
-        if text == "-":
-            if sys.stdin is None:
-                raise InputError("it is closed")
-            return formats.read(read_bytes(sys.stdin.buffer), *scaling, options.rule)
-    except OSError as error:
-        raise InputError(f"cannot be read: {reason(error)}") from None
+        return _unscaled(read_python_data(mapped(path), _threshold(options)), options)
+    if (data := _bytes_of(text, path)) is not None:
+        return formats.read(data, *scaling, options.rule, _threshold(options))
     if pattern := built_in(text):
         if os.path.splitext(text.lower())[1] in formats.WRITERS:
             warn(f"there is no file {text} here, so the built-in {pattern.short_name} is used")
@@ -206,7 +196,41 @@ def _read(text: str, path: Path | None, options: WorldOptions, font: str | None)
     if text in _NAMED:
         return _unscaled(Document(text, NO_CELLS, credits=Credits(_NAMED[text])), options)
     is_rle = "\n" not in text and not apgcode.recognizes(text)
-    return _unscaled(rle.read(text) if is_rle else formats.read_text(text, options.rule), options)
+    document = (
+        rle.read(text) if is_rle else formats.read_text(text, options.rule, _threshold(options))
+    )
+    return _unscaled(document, options)
+
+
+def _bytes_of(text: str, path: Path | None) -> bytes | None:
+    """Return what is in a PATTERN's file or stream, if it has one."""
+    if isinstance(text, Fetched):
+        return text.data
+    try:
+        if path:
+            with path.open("rb") as file:
+                return read_bytes(file)
+        if text == "-" and sys.stdin is None:
+            raise InputError("it is closed")
+        return read_bytes(sys.stdin.buffer) if text == "-" else None
+    except OSError as error:
+        raise InputError(f"cannot be read: {reason(error)}") from None
+
+
+def standard_input() -> Fetched:
+    """Read it to its end, so that it can serve as a PATTERN more than once."""
+    with _naming_in_errors("-", locate("-")):
+        return Fetched("-", _bytes_of("-", None) or b"")
+
+
+def _threshold(options: WorldOptions) -> float | None:
+    return None if options.threshold is None else float(options.threshold)
+
+
+def _checked(document: Document, options: WorldOptions) -> Document:
+    if options.threshold is not None and not document.matrix:
+        raise InputError("--threshold is for a grid of numbers or an array, and this is none")
+    return document
 
 
 def _unscaled(document: Document, options: WorldOptions) -> Document:

@@ -113,7 +113,7 @@ class WorldOptions(NamedTuple):
         _ANY_JOB)
     size: tuple[int, int] | None = _option(
         values.size(limits.BOARD_SIDE), "WxH",
-        "The board. Default: the terminal in play, else 49x49.",
+        "The board. Default: a matrix's own shape, the terminal in play, else 49x49.",
         _ANY_JOB)
     no_center: bool = _flag(
         "Put the file's (0, 0) in the board's top-left corner.",
@@ -129,6 +129,10 @@ class WorldOptions(NamedTuple):
         _ANY_JOB | Where.PIECE)
     invert: bool = _flag(
         "Swap the live and dead cells of a picture, text or grid.",
+        _ANY_JOB | Where.PIECE)
+    threshold: Fraction | None = _option(
+        values.number(-(10**18), 10**18), "N",
+        "In a grid of numbers, the cells of N or more are alive.",
         _ANY_JOB | Where.PIECE)
     engine: str = _one_of(
         "auto|tiles|hashlife", "Same result, other cost.",

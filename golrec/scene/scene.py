@@ -102,6 +102,7 @@ class Piece(NamedTuple):
     pattern: Any
     columns: int | None = None
     invert: bool = False
+    threshold: Fraction | None = None
     phase: int = 0
     flip: str | None = None
     turn: int = 0

@@ -47,6 +47,8 @@ def read(text: str) -> Document:
     right = max((len(row.rstrip()) for row in marks), default=0)
     box = Box.from_edges(left, 0, right, "\n".join(marks).rstrip().count("\n") + 1)
     document = Document.of_grid(cells_drawn_in(marks, ALIVE), box)
+    if re.fullmatch("[01]++", "".join(marks)):
+        document = document._replace(matrix=box)
     return document.with_remarks(extent.remarks_in(lines))
 
 

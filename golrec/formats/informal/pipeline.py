@@ -3,23 +3,26 @@
 1. `surroundings` peels a post's markup and signature, and the title above a strict format.
 2. `source_code` peels the rest of a JSON file or a program, if the text is one.
 3. The first lines tell a grid of `states` from a `grid` of live and dead, and from `coordinates`.
+   With a threshold, the text can only be a grid of `levels`.
 4. That reader gives each of the `lines` a role. `extent` finds the sizes above the first pattern
    and its end, and the reader turns the rows between them into cells.
 """
 
 from golrec.formats import rle, strict
 from golrec.formats.document import Document
-from golrec.formats.informal import coordinates, grid, source_code, states, surroundings
+from golrec.formats.informal import coordinates, grid, levels, source_code, states, surroundings
 from golrec.formats.text import SAMPLE
 from golrec.util.errors import warn
 
 
-def read(text: str, rule: str) -> Document:
+def read(text: str, rule: str, threshold: float | None) -> Document:
     """Return what a text says. The user's `rule`, if any, may tell what a grid's marks mean."""
     text = surroundings.without_markup(text, holds_pattern)
-    if document := _read_strict(text) or source_code.read(text, rule):
+    if document := _read_strict(text) or source_code.read(text, rule, threshold):
         return document
     text = surroundings.with_signature_as_comments(text, holds_pattern)
+    if threshold is not None:
+        return levels.read(text, threshold)
     if states.recognizes(text, rule):
         return states.read(text, rule)
     if grid.recognizes(text):

@@ -64,6 +64,14 @@ def as_row(line: str) -> str | None:
     return line.strip() if _ROW.fullmatch(line.strip()) else None
 
 
+def with_commas(line: str) -> str:
+    """Return a line of numbers without brackets or quotes, and with commas between any fields."""
+    row = line.translate(DECORATION).rstrip(" ")
+    if ";" in row or "\t" in row:  # beside these, a comma is a decimal mark
+        return row.replace(",", ".").replace(";", ",").replace("\t", ",")
+    return row
+
+
 def classified(number: int, text: str, row: str | None) -> Line:
     """Return a line with its role. `row` is what its reader made of it."""
     if row is not None:

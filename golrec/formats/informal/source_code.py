@@ -8,7 +8,7 @@ from typing import Any
 from golrec.formats import rle
 from golrec.formats.decoding import normalized
 from golrec.formats.document import Document
-from golrec.formats.informal import columns, coordinates, grid, literals, states
+from golrec.formats.informal import columns, coordinates, grid, levels, literals, states
 from golrec.formats.informal.literals import Value
 from golrec.formats.informal.rows import as_row, is_prose
 from golrec.formats.text import SAMPLE, BadLine, line_number, warn_of_second_pattern
@@ -38,7 +38,7 @@ def recognizes(text: str) -> bool:
     return any(map(_shape, literals.values(text)))
 
 
-def read(text: str, rule: str) -> Document | None:
+def read(text: str, rule: str, threshold: float | None) -> Document | None:
     """Read the pattern among a file's values, or return None if the text is no such file."""
     if not _HAS_VALUES.search(text, 0, SAMPLE):
         return None
@@ -61,7 +61,7 @@ def read(text: str, rule: str) -> Document | None:
     for each in literals.values(around):
         settings.setdefault(each.key.lower(), each.source)
     own_rule = _rule(settings)
-    document = _read_value(value, text, settings, rule or own_rule)
+    document = _read_value(value, text, settings, rule or own_rule, threshold)
     if len(likeliest) > 1:
         warn_of_second_pattern(line_number(text, likeliest[1].start))
     if not own_rule and _ANY_RULE.search(around):
@@ -101,14 +101,18 @@ def _as_line(row: Any) -> str:
     return ",".join(map(str, row)) if isinstance(row, (list, tuple, dict)) else str(row)
 
 
-def _read_value(value: Value, text: str, settings: Settings, rule: str) -> Document:
+def _read_value(
+    value: Value, text: str, settings: Settings, rule: str, threshold: float | None
+) -> Document:
     if not value.is_list:
         drawing = normalized(literals.parsed(value.source))
-        return rle.read(drawing) if rle.recognizes(drawing) else grid.read(drawing)
+        if rle.recognizes(drawing):
+            return rle.read(drawing)
+        return grid.read(drawing) if threshold is None else levels.read(drawing, threshold)
     comments = (line.lstrip("#/!% ") for line in text[: value.start][-SAMPLE:].split("\n"))
     header = next(filter(columns.is_header_comment, comments), "")
     try:
-        return _read_list(value, header, settings, rule)
+        return _read_list(value, header, settings, rule, threshold)
     except BadLine as bad:
         item = max((bad.line or 0) - 1, 1)  # the first line is the header's
         starts = [start for _, start in islice(value.item_sources(), item)]
@@ -117,7 +121,9 @@ def _read_value(value: Value, text: str, settings: Settings, rule: str) -> Docum
         raise InputError(cause, line=line) from None
 
 
-def _read_list(value: Value, header: str, settings: Settings, rule: str) -> Document:
+def _read_list(
+    value: Value, header: str, settings: Settings, rule: str, threshold: float | None
+) -> Document:
     """Write a list as the file that it would be by itself, a row a line, and read that."""
     rows = _unflattened(value.items(), settings) if _shape(value) == "flat" else value.items()
     if isinstance(rows[0], dict):
@@ -136,6 +142,8 @@ def _read_list(value: Value, header: str, settings: Settings, rule: str) -> Docu
     if isinstance(rows[0], list) and not re.search("(?i)grid|board|matrix|rows", value.key):
         _warn_if_triples(lines)
     drawing = "".join(f"\n[{line}]" for line in lines)
+    if threshold is not None:
+        return levels.read(drawing, threshold)
     return states.read(drawing, rule) if states.recognizes(drawing) else grid.read(drawing)
 
 

@@ -12,6 +12,7 @@ from golrec.formats.text import SAMPLE, BadLine
 from golrec.life.cells import Cells
 from golrec.util import limits
 from golrec.util.errors import warn
+from golrec.util.geometry import Box
 
 _MARKS = {"@": "1", "H": "1", "~": "2", "t": "2", "#": "3"}  # a head, a tail and wire
 _STATES = {f"{state:0{digits}}": state for state in range(256) for digits in (1, 2, 3)}
@@ -60,10 +61,13 @@ def read(text: str, rule: str) -> Document:
         if not rule and (top := cells.max()) > 1:
             what = "WireWorld's marks" if _has_marks(whole) else f"'{top}' and is not a pair"
             cause = f"has {what}; a grid with states above 1 needs a --rule"
+            cause += "" if is_circuit else ", or --threshold 1 for all but 0 to be alive"
             raise BadLine(line.number, line.text, cause)
     if width == len(re.findall("[0-9]+", drawing[0].content)) == _NARROWEST and states[:, 2].all():
         warn("the three columns are read as a grid; if they are x, y and a state, write RLE")
-    return Document.of_grid(Cells.from_grid(states)).with_remarks(extent.remarks_in(lines))
+    matrix = None if _has_marks(whole) else Box(0, 0, *states.shape[::-1])
+    document = Document.of_grid(Cells.from_grid(states))._replace(matrix=matrix)
+    return document.with_remarks(extent.remarks_in(lines))
 
 
 def _bad_row(line: Line) -> BadLine:
@@ -88,9 +92,7 @@ def _lines(texts: list[str], is_wireworld: bool) -> list[Line]:
     may_be_marked = is_wireworld or any(map(_ELECTRON.match, texts))
     lines = []
     for number, line in enumerate(texts, 1):
-        row = line.translate(rows.DECORATION).rstrip(" ")
-        if ";" in row or "\t" in row:  # beside these, a comma is a decimal mark
-            row = row.replace(",", ".").replace(";", ",").replace("\t", ",")
+        row = rows.with_commas(line)
         if re.search(r"\d[, ]", row):
             row = _DECIMALS.sub("", row)
         is_row = _NUMBERED_ROW.fullmatch(row) or (may_be_marked and _MARKED_ROW.fullmatch(row))
