@@ -22,6 +22,7 @@ from golrec.director.plan import Framing, Growth, PanelPlan, Plan, Subject, Timi
 from golrec.director.study import Study, targets_of
 from golrec.director.timing import (
     DEFAULT_FPS,
+    Length,
     note_if_frozen,
     timing_for_length,
     timing_for_loops,
@@ -34,6 +35,7 @@ from golrec.util.text import counted
 
 _Answer = TypeVar("_Answer")
 _SPECK, _DWARFED = 20, 4  # pixels across, margin and all; and times smaller than the largest panel
+_LONGER_THAN_ALONE = 3  # times, at most, that a pattern which grows is run beside others
 
 
 class Planner:
@@ -152,10 +154,24 @@ class Planner:
             if study.findings.kind not in (None, *CYCLIC)
         ]
         generations = max(length.generations for length in known or lengths)
+        generations = self._until_outgrown(generations, lengths)
         period, hold = lcm(*(each.period for each in lengths)), max(each.hold for each in lengths)
         first = self.studies[0]
         lively = self._may_zoom and first.findings.grows and not first.shows_a_drawing
         return timing_for_length(self._time, generations, period, hold, lively)
+
+    def _until_outgrown(self, generations: int, lengths: Sequence[Length]) -> int:
+        """Return so many generations, or fewer if a panel that grows would dwarf all the others."""
+        limits = {
+            number: _LONGER_THAN_ALONE * lengths[number].generations
+            for number, study in enumerate(self.studies)
+            if study.findings.grows and not study.constraints.fixed_view
+        }
+        if not limits or (limit := min(limits.values())) >= generations:
+            return generations
+        quickest = self._content.in_words([min(limits, key=limits.__getitem__)])
+        warn(f"the run ends early, since {quickest} keeps growing; --ticks sets its length")
+        return limit
 
     def _subjects_of_run(
         self, steady: Sequence[Subject | None], timing: Timing | None
@@ -188,7 +204,7 @@ class Planner:
         timing = self._constraints.timing
         if self._time.loop or not timing:
             timing = timing_for_loops(self._time, periods)
-        seams = [str(number) for number, period in enumerate(periods, 1) if timing.lap % period]
+        seams = [number for number, period in enumerate(periods) if timing.lap % period]
         panels = []
         for study, panel, loop in zip(self.studies, plan.panels, loops, strict=True):
             with study.in_messages():
@@ -199,7 +215,7 @@ class Planner:
         if seams and not self._constraints.timing:
             warn(
                 f"the panels repeat together only every {lcm(*periods):,} generations, which is "
-                f"too long, so there is a seam in panel {' and '.join(seams)}; --loop insists"
+                f"too long, so there is a seam in {self._content.in_words(seams)}; --loop insists"
             )
         return plan._replace(timing=timing, panels=tuple(panels))
 
@@ -304,11 +320,9 @@ class Planner:
         return self._constraints.requirements.pixels and is_dwarfed and is_small
 
     def _with_notes(self, plan: Plan, subjects: Sequence[Subject]) -> Plan:
-        specks = [
-            str(n) for n, each in enumerate(subjects, 1) if self._is_speck(each, plan, subjects)
-        ]
+        specks = [n for n, each in enumerate(subjects) if self._is_speck(each, plan, subjects)]
         if specks:
-            which = f"panels {', '.join(specks)} are" if specks[1:] else f"panel {specks[0]} is"
+            which = f"{self._content.in_words(specks)} {'are' if len(specks) > 1 else 'is'}"
             warn(
                 f"{which} too small to see at the cell size that the panels share; "
                 "give the larger ones a closer view, or set --cell"

@@ -21,7 +21,7 @@ _LONGEST_RUN = 28  # seconds, which leaves room for the hold
 FASTEST = Fraction(50)
 _RATES = (DEFAULT_FPS, Fraction(20), Fraction(25), FASTEST)  # whole centiseconds a frame
 _LONGEST_LOOP = 1500  # frames at the fastest rate
-_FRAMES_BETWEEN_SEAMS = 100  # at least, where only some panels loop
+_FRAMES_BETWEEN_SEAMS, _LONGEST_WITH_SEAMS = 100, 900  # frames, where only some panels loop
 _LONGEST_UNASKED_LOOP = 6000  # frames, where no step divides the period
 _LARGEST_LOOP_STEP = 1000
 _LOOP_SECONDS = (15, 15, 30)  # the longest that a loop may take at each rate but the fastest
@@ -75,13 +75,13 @@ def timing_for_loops(time: TimeOptions, periods: Sequence[int]) -> Timing:
     if time.duration or time.ticks:
         return _timing_for_loop(time, lcm(*periods))
     alone = _timing_for_loop(time, max(periods))
-    lap = alone.ticks
-    for period in sorted(periods):
-        if time.loop or lcm(lap, period) // alone.step <= max(_LONGEST_LOOP, alone.frames):
-            lap = lcm(lap, period)
-    if any(lap % period for period in periods):
-        lap *= ceil_div(_FRAMES_BETWEEN_SEAMS * alone.step, lap)
-    return alone._replace(ticks=lap)
+    lap = lcm(alone.step, *periods)
+    if time.loop or lap // alone.step <= max(_LONGEST_LOOP, alone.frames):
+        return alone._replace(ticks=lap)
+    # There will be seams, so the length is what closes most loops. The slowest shows whole.
+    fewest = max(alone.frames, _FRAMES_BETWEEN_SEAMS)
+    laps = (frames * alone.step for frames in range(fewest, max(fewest, _LONGEST_WITH_SEAMS) + 1))
+    return alone._replace(ticks=max(laps, key=lambda lap: sum(lap % p == 0 for p in periods)))
 
 
 def _timing_for_loop(time: TimeOptions, period: int) -> Timing:

@@ -16,6 +16,7 @@ from golrec.scene.options import WorldOptions, names_in
 from golrec.scene.settings import Setting
 from golrec.util import limits, values
 from golrec.util.errors import InputError, speaking_of
+from golrec.util.text import excerpt
 
 _ALWAYS_NAMED = (*names_in("world"), "start")  # in a caption, where they differ between panels
 _NEVER_NAMED = {"pattern", "place", "mark", "caption"}
@@ -45,16 +46,26 @@ def _loaded(request: Request, known: Content | None) -> Content:
     if not requests:
         pattern = known.panels[0].pattern if known else load_pattern(request, to_run=True)
         return Content.plain(pattern, scene)
-    labels = [f"panel {n}" for n, _ in enumerate(requests, 1)] if len(requests) > 1 else [""]
-    patterns = [panel.pattern for panel in known.panels] if known else _patterns(requests, labels)
+    patterns = [panel.pattern for panel in known.panels] if known else _patterns(requests)
     identities = [*map(_identity_of, requests)]
     captions = _captions(requests, patterns, are_of_one_pattern=len(set(identities)) == 1)
     # A panel's counts may need glyphs with a character for each cell.
     terminals = (each.scene.terminal for each in requests if each.scene.terminal != scene.terminal)
     terminal = next(terminals, scene.terminal)
     scenes = (each.scene._replace(terminal=terminal) for each in requests)
-    panels = map(PanelContent, patterns, scenes, captions, identities, labels)
+    panels = [*map(PanelContent, patterns, scenes, captions, identities)]
+    if len(panels) > 1:
+        panels = [
+            panel._replace(number=number, label=_label(number, captions))
+            for number, panel in enumerate(panels, 1)
+        ]
     return Content(scene._replace(terminal=terminal), tuple(panels), has_panel_tables=True)
+
+
+def _label(number: int, captions: Sequence[str]) -> str:
+    """Return how a note names a panel: by its caption, if that tells it apart."""
+    caption = captions[number - 1]
+    return excerpt(caption) if caption and captions.count(caption) == 1 else f"panel {number}"
 
 
 def _check_panels(request: Request) -> None:
@@ -68,10 +79,10 @@ def _check_panels(request: Request) -> None:
                 raise InputError("transparent must be the same in every panel", "transparent")
 
 
-def _patterns(requests: Sequence[Request], labels: Sequence[str]) -> list[Pattern]:
+def _patterns(requests: Sequence[Request]) -> list[Pattern]:
     patterns, piped, clips = [], None, dict[object, Pattern]()
-    for request, label in zip(requests, labels, strict=True):
-        with speaking_of(label), request.scene.blamed():
+    for number, request in enumerate(requests, 1):
+        with speaking_of(f"panel {number}" if len(requests) > 1 else ""), request.scene.blamed():
             source = request.pattern.value if request.pattern else None
             if isinstance(source, str) and source == "-":  # it can be read only once
                 piped = piped or standard_input()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -46,7 +46,8 @@ class PanelContent(NamedTuple):
     scene: Scene  # the figure's, with the panel's own keys in force
     caption: str = ""
     identity: object = None  # the same for the panels of one pattern
-    label: str = ""  # how a note names it, if it is one of several
+    number: int = 0  # from 1, if it is one of several
+    label: str = ""  # how a note names it then
 
     @property
     def chart_lines(self) -> dict[int | None, str]:
@@ -60,8 +61,9 @@ class PanelContent(NamedTuple):
             with speaking_of(self.label), self.scene.blamed():
                 yield
         except GolrecError as error:
-            if self.label and error.origin and self.label not in error.origin.tables:
-                error.cause = f"{self.label}: {error.cause}"  # the key is one that all panels share
+            table = f"panel {self.number}"
+            if self.number and error.origin and table not in error.origin.tables:
+                error.cause = f"{table}: {error.cause}"  # the key is one that all panels share
             raise
 
 
@@ -107,6 +109,11 @@ class Content(NamedTuple):
         """What to call it: its pattern's name, or else the names of several."""
         names = (panel.pattern.credits.name for panel in self.panels)
         return ", ".join(dict.fromkeys(filter(None, names)))
+
+    def in_words(self, numbers: Iterable[int]) -> str:
+        """Return some of its panels as a note names them. They are counted from 0."""
+        *others, last = (self.panels[number].label for number in numbers)
+        return f"{', '.join(others)} and {last}" if others else last
 
     def panel_captions(self) -> list[str]:
         """Return the caption under each panel of a grid. A strip has one for each generation."""

@@ -94,3 +94,29 @@ def test_cells_that_return_are_no_loop_until_their_trails_do():
     look = {"ticks": 2, "trails": 3}
     assert not golrec.export("blinker", "a.gif", start=0, **look).loop
     assert golrec.export("blinker", "a.gif", start=4, **look).loop
+
+
+def test_a_zoo_takes_the_length_that_closes_most_loops_and_names_the_rest():
+    periods = {"blinker": 2, "pulsar": 3, "mold": 4, "octagon": 5, "airforce": 7, "galaxy": 8}
+    periods |= {"rattlesnake": 11, "twin-bees-shuttle": 46}
+    zoo = [{"pattern": name, "caption": name} for name in periods]
+    with pytest.warns(UserWarning, match="seam in 'rattlesnake' and 'twin-bees-shuttle'; --loop"):
+        panels, _, _ = rehearse(load_content(figure_request(None, {"panel": zoo})))
+    assert panels[0].timeline.frames == 840
+
+
+def test_notes_give_the_number_of_a_panel_that_no_caption_tells_apart():
+    zoo = [{"pattern": "toad", "caption": words, "seed": 1} for words in ("a", "a", "", "b")]
+    with pytest.warns(UserWarning) as notes:
+        golrec.export(None, "a.png", panel=zoo)
+    subjects = [str(note.message).partition(":")[0] for note in notes]
+    assert subjects == ["panel 1", "panel 2", "panel 3", "'b'"]
+
+
+def test_a_panel_that_grows_is_not_run_for_as_long_as_a_methuselah():
+    zoo = [{"pattern": "r-pentomino"}, {"pattern": "space-rake", "caption": "rake"}]
+    alone, _, _ = rehearse(load_content(figure_request("space-rake", {})))
+    with pytest.warns(UserWarning, match="ends early, since 'rake' keeps growing"):
+        both, _, _ = rehearse(load_content(figure_request(None, {"panel": zoo})))
+    ends = [panels[0].timeline.segments[-1].closing.generation for panels in (alone, both)]
+    assert ends[0] < ends[1] < 4 * ends[0] < 1103

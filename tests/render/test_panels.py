@@ -157,7 +157,7 @@ def test_an_empty_world_ends_the_search_for_a_loop():
 
 
 def test_a_dwarfed_panel_gets_a_note():
-    with pytest.warns(UserWarning, match="panel 1 is too small to see"):
+    with pytest.warns(UserWarning, match="'Block' is too small to see"):
         golrec.export(None, "a.png", panel=panels_of("block", [(0, 0), (2000, 900)]), ticks=1)
 
 

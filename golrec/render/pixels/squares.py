@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -86,7 +86,7 @@ class _SquarePainter:
             raster.put(seen, lines[first : last + 1])
         else:  # a layer beside this one has split some of its lines
             rows = raster.line_of.searchsorted(np.arange(target.y, target.bottom)) - place.y
-            raster.put(seen, lines[[*map(sprites.line_at, rows.tolist())]])
+            raster.put(seen, lines[sprites.line_at(rows)])
         return seen
 
 
@@ -123,11 +123,11 @@ class _Sprites:
         self.size = size
         # Of a sprite's rows: those that differ from the one above, in any sprite.
         self.begins_line = np.append(True, (sprites[:, 1:] != sprites[:, :-1]).any(axis=(0, 2)))
-        self._line_of: list[int] = (self.begins_line.cumsum() - 1).tolist()
+        self._line_of = self.begins_line.cumsum() - 1
         self._lines = [sprites[:, row].copy() for row in np.flatnonzero(self.begins_line)]
 
-    def line_at(self, row: int) -> int:
-        """Return which of the drawn lines a row of pixels is."""
+    def line_at(self, row: int | Ints) -> Any:
+        """Return which of the drawn lines a row of pixels is, or each of many."""
         dots, within = divmod(row, self.size)
         return dots * len(self._lines) + self._line_of[within]
 
