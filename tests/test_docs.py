@@ -30,7 +30,7 @@ def run_in_terminal(command):
         while process.poll() is None:
             if select.select([near], [], [], 0.05)[0]:
                 shown += os.read(near, 1 << 16)
-                if b"\x1b[?25l" in shown and re.search("golrec (play|replay)", command):
+                if b"\x1b[?25l" in shown and not re.search("golrec (export|build)", command):
                     os.write(near, b"q")
     os.close(near)
     os.close(far)
@@ -55,12 +55,12 @@ def readers_own_program(in_empty_folder):
 def test_examples_run_and_links_lead_somewhere(page):
     text = page.read_text(encoding="utf-8")
     for _, language, block in re.findall(r"(?s)(`{3,})(\w+)\n(.*?)\1", text):
-        if language == "toml":
+        if language in ("toml", "rle", "csv"):
             Path(block.split()[1]).write_text(block, encoding="utf-8")
         elif language == "python":
             exec(block, {})
         elif language == "sh":
-            for line in block.splitlines():
+            for line in block.replace("\\\n", "").splitlines():
                 if not line.startswith("python3 -m venv"):  # .ci/run runs these two
                     run_in_terminal(line)
     for target in re.findall(r'(?:\]\(|src=")([^)"#]+)', text):

@@ -11,6 +11,7 @@ from golrec.exporters import Output
 from golrec.formats.document import Document
 from golrec.jobs.board import DEFAULT_BOARD
 from golrec.jobs.load import clip_of, load_pattern
+from golrec.jobs.naming import has_placeholder, named_after
 from golrec.jobs.outputs import check_machine, check_outputs, check_room_in_characters
 from golrec.jobs.request import request_for
 from golrec.jobs.sources import FRAMES
@@ -75,6 +76,8 @@ def play(
     room = DEFAULT_BOARD if is_staged else room
     pattern = clip or load_pattern(request._replace(scene=scene), room, to_run=True)
     content = Content.plain(pattern, scene)
+    if any(map(has_placeholder, outputs)):
+        outputs = named_after(source, content, outputs)
     with scene.blamed():
         check_outputs(content, outputs)
     check_machine(outputs)
