@@ -77,12 +77,10 @@ def with_a_command(arguments: list[str]) -> list[str]:
         is_for_play = setting_named(word.removeprefix("--").partition("=")[0], True)[0] in OPTIONS
         return ["play", *arguments] if is_for_play else arguments
     if near_command := did_you_mean(word, [*_COMMANDS, "--version"]):
-        from golrec.jobs.sources import locate
+        from golrec.jobs.sources import is_pattern
 
-        try:
-            locate(word)
-        except InputError:
-            raise InputError(f"{excerpt(word)} is no command or pattern{near_command}") from None
+        if not is_pattern(word):
+            raise InputError(f"{excerpt(word)} is no command or pattern{near_command}")
     return ["play", *arguments]
 
 
@@ -190,7 +188,7 @@ def export(
     from golrec.jobs.outputs import take_outputs
 
     if not (pattern or panel):
-        raise InputError("name a PATTERN, as in: golrec export gosper; see golrec list")
+        raise InputError("name a PATTERN, such as gosper, mine.rle or text:hello; see golrec list")
     outputs = take_outputs(given.pop("output") or [], given)
     if as_json and any(output.path == STDOUT for output in outputs):
         raise InputError("--json and an output cannot both go to standard output")

@@ -11,16 +11,19 @@ from typing import Any
 from golrec.cli.messages import long_job
 from golrec.cli.parameters import fetched
 from golrec.exporters import FORMATS, Output
+from golrec.formats.library import is_built_in
 from golrec.jobs.export import export
 from golrec.jobs.naming import has_placeholder, name_of, named_after, patterns_matching
 from golrec.jobs.outputs import check_outputs, inputs_of
 from golrec.jobs.panels import load_content
 from golrec.jobs.report import Report
 from golrec.jobs.request import figure_request
+from golrec.jobs.sources import is_pattern
 from golrec.scene.content import Content
 from golrec.scene.settings import panel_table
 from golrec.util import files
 from golrec.util.errors import InputError, error_context, speaking_of
+from golrec.util.text import excerpt
 
 _LONGEST_NAME = 60  # characters, of a file that golrec names
 
@@ -48,6 +51,7 @@ def export_all(
     """Export one figure, or with {name} one for each PATTERN. Yield a report as each is done."""
     _check_not_outputs(words[1:], has_outputs=bool(outputs))
     patterns = [pattern for word in words for pattern in patterns_matching(word, Path())]
+    _check_not_one_name(patterns)
     if len(patterns) > 1 and any("{name}" in str(output.path) for output in outputs):
         yield from _export_each(patterns, panels, outputs, given)
         return
@@ -71,6 +75,14 @@ def _check_not_outputs(patterns: Sequence[str], has_outputs: bool) -> None:
         is_a_picture = has_outputs and (os.path.exists(name) or "*" in name or "://" in name)
         if Path(name).suffix.lower() in extensions and not is_a_picture:
             raise InputError(f"{name} looks like an output, and not a PATTERN; write -o {name}")
+
+
+def _check_not_one_name(words: Sequence[str]) -> None:
+    """Refuse several words that seem to be one PATTERN which has lost its quotes."""
+    whole = " ".join(words)
+    may_be_one = len(words) > 1 and (is_built_in(whole) or whole.startswith("text:"))
+    if may_be_one and not all(map(is_pattern, words)):
+        raise InputError(f"a PATTERN with spaces needs quotes: {excerpt(whole, 200)}")
 
 
 def _export_each(

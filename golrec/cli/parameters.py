@@ -1,8 +1,10 @@
 """Command-line options, made from the tables in `options` and `exporters`."""
 
 import inspect
+import os
 import shlex
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from itertools import pairwise
 from typing import Any
 
 import typer
@@ -12,14 +14,15 @@ from golrec.cli.messages import long_job
 from golrec.exporters import FORMATS
 from golrec.scene.options import OPTIONS, SWITCHES, flag_of
 from golrec.scene.settings import PANEL_KEYS
-from golrec.util.errors import InputError, did_you_mean, warn
+from golrec.util.errors import InputError, nearest, warn
 from golrec.util.text import excerpt
 
 Command = Callable[..., None]
+_YES_AND_NO = ("true", "false", "yes", "no", "on", "off", "1", "0")
 
 
 class _OwnWords:
-    """What golrec says in place of typer: no type for a flag, and suggestions by meaning."""
+    """What golrec says in place of typer: no type for a flag, and errors that advise."""
 
     def get_params(self, ctx: Any) -> list[Any]:
         parameters: list[Any] = super().get_params(ctx)  # type: ignore[misc]
@@ -29,24 +32,44 @@ class _OwnWords:
         return parameters
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        parameters = self.get_params(ctx)
+        options = {flag: each for each in parameters for flag in each.opts + each.secondary_opts}
+        for flag, word in pairwise(args):  # or the word would be taken for a PATTERN
+            is_switch = getattr(options.get(flag), "is_flag", False)
+            if is_switch and word.lower() in _YES_AND_NO and not os.path.exists(word):
+                raise InputError(_how_to_give(flag, options[flag]))
         try:
             rest: list[str] = super().parse_args(ctx, list(args))  # type: ignore[misc]
-        except Exception as error:
-            if type(error).__name__ != "NoSuchOption":  # typer does not export the class
+        except Exception as error:  # typer does not export the classes of its usage errors
+            if not (flag := getattr(error, "option_name", "")):
                 raise
+            if flag in options:
+                raise InputError(_how_to_give(flag, options[flag])) from None
             # Of ffmpeg's -framerate, typer names only -f.
-            name = vars(error)["option_name"]
-            words = [each.partition("=")[0] for each in args if each.startswith(name)]
-            raise self._no_such_option(ctx, min(words, key=len, default=name)) from None
+            words = [each.partition("=")[0] for each in args if each.startswith(flag)]
+            word = min(words, key=len, default=flag)
+            raise _no_such_option(word, options, ctx.command_path) from None
         return rest
 
-    def _no_such_option(self, ctx: Any, word: str) -> InputError:
-        flags = [flag for each in self.get_params(ctx) for flag in each.opts + each.secondary_opts]
-        hint = did_you_mean(word, [flag for flag in flags if flag.startswith("--")])
-        if word in ("-o", *map(flag_of, [*OPTIONS, *FORMATS, "output", "panel"])):
-            hint = "; golrec export has it"
-        hint = hint or f"; see {ctx.command_path} -h"
-        return InputError(f"{excerpt(word)} is not an option of {ctx.command_path}{hint}")
+
+def _how_to_give(flag: str, option: Any) -> str:
+    if option.is_flag:
+        forms = " or ".join(option.opts + option.secondary_opts)
+        return f"{flag} takes no value; give only {forms}"
+    return f"{flag} needs its {option.metavar} after it: {option.help}"
+
+
+def _no_such_option(word: str, options: Mapping[str, Any], command: str) -> InputError:
+    meant = nearest(word, [flag for flag in options if flag.startswith("--")])
+    if word in ("-o", *map(flag_of, [*OPTIONS, *FORMATS, "output", "panel"])):
+        hint = "golrec export has it"
+    elif meant and options[meant].is_flag:
+        hint = f"did you mean {meant}?"
+    elif meant:
+        hint = f"did you mean {meant}? It takes {options[meant].metavar}: {options[meant].help}"
+    else:
+        hint = f"see {command} -h"
+    return InputError(f"{excerpt(word)} is not an option of {command}; {hint}")
 
 
 class GolrecCommand(_OwnWords, TyperCommand):

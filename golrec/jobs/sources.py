@@ -120,9 +120,13 @@ def reading_address(address: str) -> Iterator[None]:
         with error_context(address):
             yield
     except InputError as error:
-        if pattern := built_in(stem_of_address(address)):
-            error.cause += f"; or give the built-in name, {pattern.short_name}"
+        error.cause += _on_the_built_in(stem_of_address(address))
         raise
+
+
+def _on_the_built_in(stem: str) -> str:
+    pattern = built_in(stem)
+    return f"; or give the built-in name, {pattern.short_name}" if pattern else ""
 
 
 def stem_of(path: Path) -> str:
@@ -150,10 +154,20 @@ def locate(text: str, folder: Path = Path()) -> Path | None:
         raise InputError(f"{text} is a folder, not a pattern")
     beside = os.listdir(path.parent) if os.path.isdir(path.parent) else []
     if os.path.dirname(text):
-        raise InputError(f"there is no file {excerpt(text, 200)}{did_you_mean(path.name, beside)}")
+        hint = did_you_mean(path.name, beside) or _on_the_built_in(path.stem)
+        raise InputError(f"there is no file {excerpt(text, 200)}{hint}")
     raise InputError(
         f"there is no file or built-in pattern {excerpt(text, 200)}{_advice(text, beside)}"
     )
+
+
+def is_pattern(text: str) -> bool:
+    """Whether a word of the command line names any pattern."""
+    try:
+        locate(text)
+    except InputError:
+        return False
+    return True
 
 
 def _advice(text: str, files: list[str]) -> str:
@@ -164,7 +178,9 @@ def _advice(text: str, files: list[str]) -> str:
         return near_file
     if near_word := did_you_mean(stem, _NAMED):
         return near_word
-    return f"; did you mean {near_name}? See golrec list" if near_name else "; see golrec list"
+    if near_name:
+        return f"; did you mean {near_name}? See golrec list"
+    return "; see golrec list" if extension else "; see golrec list, or give text:WORDS for words"
 
 
 def is_literal(text: str) -> bool:

@@ -112,7 +112,7 @@ class WorldOptions(NamedTuple):
         "infinite|dead|wrap", "Default: the file's own, else infinite; wrap for random.",
         _ANY_JOB)
     size: tuple[int, int] | None = _option(
-        values.size(limits.BOARD_SIDE), "WxH",
+        values.size(limits.BOARD_SIDE, "; it counts cells, and --width pixels"), "WxH",
         "The board. Default: a matrix's own shape, the terminal in play, else 49x49.",
         _ANY_JOB)
     no_center: bool = _flag(

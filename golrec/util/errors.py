@@ -122,7 +122,13 @@ def collecting_notes(notes: list[str]) -> Iterator[list[str]]:
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """Return a clause that names the nearest known word, by meaning or else by spelling, if any."""
+    """Return a clause that names the nearest known word, or nothing."""
+    meant = nearest(word, known)
+    return f"; did you mean {meant}?" if meant else ""
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """Return the known word that is nearest by meaning, or else by spelling, if any is near."""
     from difflib import get_close_matches
 
     from golrec.util.synonyms import meanings_of
@@ -131,7 +137,7 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     key = _bare(word)
     meant = [each for each in (key, *meanings_of(key)) if each in by_key]
     matches = meant or get_close_matches(key, by_key, n=1, cutoff=0.7)
-    return f"; did you mean {by_key[matches[0]]}?" if matches else ""
+    return by_key[matches[0]] if matches else None
 
 
 def _bare(word: str) -> str:

@@ -61,6 +61,8 @@ _OTHER_WORDS_FOR = {
     "gif": "output out outfile filename path save",
     "max-size": "optimize optimise lossy compress quality filesize fs",
     # Values.
+    "random": "soup demo life game conway noise",
+    "empty": "blank new edit",
     "wrap": "torus toroidal periodic",
     "dead": "fixed bounded finite wall",
     "reverse": "backward backwards",

@@ -205,12 +205,12 @@ def _integers(value: Any, separator: str) -> list[int]:
     return whole_numbers if len(whole_numbers) == len(numbers) else []
 
 
-def size(most: int) -> Parser[tuple[int, int]]:
+def size(most: int, advice: str = "") -> Parser[tuple[int, int]]:
     @takes(_list_schema(whole(1, most).schema, 2, 2))
     def parse(value: Any) -> tuple[int, int]:
         sides = _integers(value, "[xX×]")
         if len(sides) != 2 or not all(1 <= side <= most for side in sides):
-            raise ValueError(f"a width and a height from 1 to {most:,}, such as 80x60")
+            raise ValueError(f"a width and a height from 1 to {most:,}, such as 80x60{advice}")
         return sides[0], sides[1]
 
     return parse

@@ -48,6 +48,16 @@ def test_a_command_wins_over_a_file_of_its_name(line):
         ("version", "did you mean --version?"),
         ("glidr", "did you mean glider?"),
         ("help exprt", "did you mean export?"),
+        ("soup", "did you mean random?"),
+        ("export 'hello world'", "text:WORDS"),
+        ("export glider --grid off", "takes no value; give only --grid or --no-grid"),
+        ("export glider --loop=0", "takes no value"),
+        ("export glider --trails", "needs its N after it: Fade"),
+        ("export glider --wrap", "--edges? It takes NAME: infinite, dead or wrap"),
+        ("export glider --size 400", "--width"),
+        ("export heavyweight spaceship", "needs quotes: 'heavyweight spaceship'"),
+        ("export text:Hi there", "needs quotes: 'text:Hi there'"),
+        ("export wiki/Pulsar", "the built-in name, pulsar"),
         ("glider out.gif", "-o"),
         ("glider --strip 0,1", "golrec export has it"),
         ("export glider --frames 9", "did you mean --ticks?"),
@@ -102,6 +112,7 @@ def test_every_word_that_is_suggested_exists():
     keys = [*KEYS, *scene._SHOT_KEYS, *scene._PIECE_KEYS, *marks._MARK_KEYS]
     words = {*commands._COMMANDS, *golrec.__all__, *(key.replace("_", "-") for key in keys)}
     words |= {"version", "output", "gif", ".png", ".svg", ".mp4", "light", "mono", "phosphor"}
+    words |= {"random", "empty"}
     words |= {word for option in commands.OPTIONS.values() for word in option.metavar.split("|")}
     assert synonyms._OTHER_WORDS_FOR.keys() - words == set()
 
