@@ -5,14 +5,12 @@ a word is suggested only where it may stand. Of two that may, the earlier is.
 """
 
 _OTHER_WORDS_FOR = {
-    # Commands, and Python's functions.
+    # Commands.
     "play": "run show view watch start open simulate display animate",
     "export": "record render save make create generate write gif video mp4 png draw animate",
-    "animate": "play show display plot imshow",
     "list": "ls search find patterns library catalog catalogue themes examples",
     "info": "describe identify analyze analyse inspect stats about",
     "census": "count objects",
-    "load": "read open parse pattern",
     "help": "usage man docs ?",
     "version": "v",
     # Time.

@@ -104,13 +104,11 @@ def test_python_gets_suggestions_by_meaning():
     for wrong, meant in ("interval", "update_rate_ms"), ("facecolor", "dead_color"), ("out", "gif"):
         with pytest.raises(InputError, match=rf"did you mean {meant}\?"):
             golrec.export("glider", **{wrong: 1})
-    with pytest.raises(AttributeError, match=r"did you mean animate\?"):
-        golrec.show("glider")
 
 
 def test_every_word_that_is_suggested_exists():
     keys = [*KEYS, *scene._SHOT_KEYS, *scene._PIECE_KEYS, *marks._MARK_KEYS]
-    words = {*commands._COMMANDS, *golrec.__all__, *(key.replace("_", "-") for key in keys)}
+    words = {*commands._COMMANDS, *(key.replace("_", "-") for key in keys)}
     words |= {"version", "output", "gif", ".png", ".svg", ".mp4", "light", "mono", "phosphor"}
     words |= {"random", "empty"}
     words |= {word for option in commands.OPTIONS.values() for word in option.metavar.split("|")}
