@@ -18,7 +18,7 @@ from golrec.jobs.outputs import check_outputs, inputs_of
 from golrec.jobs.panels import load_content
 from golrec.jobs.report import Report
 from golrec.jobs.request import figure_request
-from golrec.jobs.sources import is_pattern
+from golrec.jobs.sources import FRAMES, is_address, is_pattern
 from golrec.scene.content import Content
 from golrec.scene.settings import panel_table
 from golrec.util import files
@@ -72,7 +72,8 @@ def _check_not_outputs(patterns: Sequence[str], has_outputs: bool) -> None:
     """Refuse a PATTERN that seems to have lost its `-o`. A picture that exists may be either."""
     extensions = {format.extension for format in FORMATS.values() if format.extension}
     for name in patterns:
-        is_a_picture = has_outputs and (os.path.exists(name) or "*" in name or "://" in name)
+        is_marked = name.startswith(FRAMES) or is_address(name) or "*" in name
+        is_a_picture = is_marked or (has_outputs and os.path.exists(name))
         if Path(name).suffix.lower() in extensions and not is_a_picture:
             raise InputError(f"{name} looks like an output, and not a PATTERN; write -o {name}")
 

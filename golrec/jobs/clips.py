@@ -44,6 +44,7 @@ _NEED_A_RULE = (
     "no_center",
     "columns",
     "invert",
+    "threshold",
     "fates",
     "counts",
     "objects",

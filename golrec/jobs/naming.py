@@ -8,7 +8,7 @@ from pathlib import Path
 
 from golrec.exporters import Output
 from golrec.formats.library import canonical_name
-from golrec.jobs.sources import is_address, is_literal, stem_of, stem_of_address
+from golrec.jobs.sources import FRAMES, is_address, is_literal, stem_of, stem_of_address
 from golrec.scene.content import Content
 from golrec.util.errors import InputError, did_you_mean
 from golrec.util.text import excerpt, has_controls
@@ -29,7 +29,7 @@ def patterns_matching(pattern: str, folder: Path) -> list[str]:
 
 def name_of(source: object, content: Content, folder: Path = Path()) -> str:
     """Return what {name} stands for: a file's stem, or a name that is made safe for a file."""
-    text = os.fspath(source) if isinstance(source, str | os.PathLike) else None
+    text = os.fspath(source).removeprefix(FRAMES) if isinstance(source, str | os.PathLike) else None
     if text and os.path.isfile(folder / text):
         return stem_of(Path(text))
     if text and is_address(text):

@@ -34,7 +34,8 @@ _OTHER_WORDS_FOR = {
     # The look.
     "dead-color": "background bg background-color bg-color bgcolor facecolor dead",
     "alive-color": "color colour foreground fg cell-color live-color alive",
-    "theme": "cmap colormap palette style scheme color-scheme dark light",
+    "palette": "cmap colormap",
+    "theme": "style scheme color-scheme dark light",
     "transparent": "alpha transparency no-background",
     "grid": "gridlines lines show-grid",
     "shape": "marker round rounded circle circles hex",

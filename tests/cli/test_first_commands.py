@@ -91,7 +91,7 @@ def test_a_wrong_word_gets_the_right_one(line, advice):
         ("[[shot]]\ngeneration = 2", "to"),
         ('[[mark]]\nlabel = "a"', "text"),
         ("[[place]]\nrotate = 90", "turn"),
-        ('[[panel]]\ncmap = "light"', "theme"),
+        ('[[panel]]\nstyle = "light"', "theme"),
     ],
 )
 def test_a_scene_gets_suggestions_by_meaning(toml, meant):
@@ -189,3 +189,13 @@ def test_all_the_files_are_checked_before_any_is_written(arguments, message):
     with pytest.raises(InputError, match=message):
         run(f"export {arguments}")
     assert files() == ["a/toad.rle", "a/x.rle", "b/x.rle"]
+
+
+def test_clips_are_named_after_their_files_and_take_no_threshold():
+    for name in ("toad", "beacon"):
+        golrec.export(name, "in/{name}.gif", cell=1)
+    run("export frames:in/toad.gif")
+    run("export frames:in/toad.gif frames:in/beacon.gif -o {name}.webp")
+    assert files() == ["beacon.webp", "in/beacon.gif", "in/toad.gif", "toad.gif", "toad.webp"]
+    with pytest.raises(InputError, match="--threshold needs a pattern"):
+        run("export frames:toad.gif --threshold 1")

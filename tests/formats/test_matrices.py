@@ -50,7 +50,8 @@ def test_cells_of_the_threshold_or_more_are_alive_on_a_board_of_that_shape(
     spelling, array, threshold
 ):
     Path("a.txt").write_text(SPELLINGS[spelling](array))
-    for source in ("a.txt", array, array.tolist()):
+    np.save("a.npy", array)
+    for source in ("a.txt", "a.npy", array, array.tolist()):
         pattern = golrec.load(source, threshold=threshold, edges="wrap")
         assert (board_of(pattern, array.shape) == (LEVELS >= 2)).all()
 
