@@ -60,7 +60,7 @@ def parse_palette(value: Any) -> StateColors:
         return StateColors((), tuple(map(_color, colors)))
     raise ValueError(
         "colours by value, as in 0=black,1=green; two colours or more; or viridis, magma or grey"
-        + did_you_mean(str(value), _RAMPS)
+        + (did_you_mean(value, _RAMPS) if isinstance(value, str) else "")
     )
 
 

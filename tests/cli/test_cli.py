@@ -174,6 +174,7 @@ def test_the_shell_completes_options(cli):
 
 def test_the_python_interface():
     assert sorted(golrec.__all__) == [
+        "Clip",
         "GolrecError",
         "Pattern",
         "animate",
