@@ -63,6 +63,8 @@ def _no_such_option(word: str, options: Mapping[str, Any], command: str) -> Inpu
     meant = nearest(word, [flag for flag in options if flag.startswith("--")])
     if word in ("-o", *map(flag_of, [*OPTIONS, *FORMATS, "output", "panel"])):
         hint = "golrec export has it"
+    elif word in ("-i", "--input", "--file", "--pattern"):
+        hint = f"a PATTERN needs no option before it, as in: {command} glider"
     elif meant and options[meant].is_flag:
         hint = f"did you mean {meant}?"
     elif meant:

@@ -151,7 +151,8 @@ def locate(text: str, folder: Path = Path()) -> Path | None:
     if is_built_in(text) or is_literal(text):
         return None
     if text and os.path.isdir(path):
-        raise InputError(f"{text} is a folder, not a pattern")
+        example = Path(text, "*.rle")
+        raise InputError(f"{text} is a folder, not a pattern; name its files, as in {example}")
     beside = os.listdir(path.parent) if os.path.isdir(path.parent) else []
     if os.path.dirname(text):
         hint = did_you_mean(path.name, beside) or _on_the_built_in(path.stem)

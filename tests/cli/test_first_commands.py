@@ -68,6 +68,8 @@ def test_a_command_wins_over_a_file_of_its_name(line):
         ("export glider --background red", "did you mean --dead-color?"),
         ("export glider --max_size 9", "did you mean --max-size?"),
         ("export glider --xyzzy", "see golrec export -h"),
+        ("export -i glider", "needs no option before it"),
+        ("export .", "name its files"),
         ("export glider --size 800x600", "--width 800 --height 600"),
         ("export glider --edges torus", "did you mean wrap?"),
         ("export glider -o a.mov", "did you mean .mp4?"),
