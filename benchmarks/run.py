@@ -114,6 +114,12 @@ def video(runs):
     timed_row("Gosper gun as a 1920×1080 MP4, 9 s", ours, "its GIF through ffmpeg", theirs)
     ours, theirs = (Path(name).stat().st_size for name in ("gun.mp4", "plain.mp4"))
     row("the same: size", f"{ours:,} B", f"{theirs:,} B", ours / theirs)
+    webm, mp4 = race(
+        runs, *([[GOLREC, "export", "gosper", "-o", f"gun.{x}"]] for x in ("webm", "mp4"))
+    )
+    timed_row("Gosper gun as WebM", webm, "MP4", mp4)
+    ours, theirs = (Path(name).stat().st_size for name in ("gun.webm", "gun.mp4"))
+    row("the same: size", f"{ours:,} B", f"{theirs:,} B", ours / theirs)
 
 
 def memory(_runs):

@@ -166,4 +166,5 @@ class Webm(Video):
     codec = "libvpx-vp9"
 
     def settings(self, repeats: int) -> str:
-        return "-crf 24 -b:v 0 -cpu-used 4 -auto-alt-ref 0 -f webm"
+        # Real time is four times as quick. Its quicker settings make a file larger by half.
+        return "-crf 29 -b:v 0 -deadline realtime -cpu-used 4 -auto-alt-ref 0 -f webm"
