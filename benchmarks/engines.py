@@ -103,6 +103,8 @@ def rules(runs):
         ("WireWorld, Golly's NickGardner", in_golly("NickGardner.mcl"), 2000, "RuleLoader"),
         ("WireWorld, Golly's primes", in_golly("primes.mc"), 5000, "RuleLoader"),
         ("Langton's loops", in_golly("Langtons-Loops.rle"), 10_000, "RuleLoader"),
+        ("Byl's loop", in_golly("Byl-Loop.rle"), 9000, "RuleLoader"),
+        ("Langton's ant", in_golly("Langtons-Ant.rle"), 2**20, "RuleLoader"),
     ):
         ours, our_start, theirs, their_start = race(
             runs,
@@ -113,3 +115,11 @@ def rules(runs):
         ours = ours._replace(seconds=ours.seconds - our_start.seconds)
         theirs = theirs._replace(seconds=theirs.seconds - their_start.seconds)
         timed_row(f"{work}, {generations:,} generations", ours, "bgolly", theirs)
+    for work, path, exponent in (
+        ("WireWorld, Golly's primes", in_golly("primes.mc"), 20),
+        ("Langton's loops", in_golly("Langtons-Loops.rle"), 16),
+    ):
+        far = 2**exponent
+        ours, theirs = race(runs, [population_at(path, far)], [bgolly(path, far, "RuleLoader")])
+        assert_same_population(ours, theirs)
+        timed_row(f"{work}, to generation 2^{exponent} with start-up", ours, "bgolly", theirs)

@@ -22,6 +22,7 @@ from golrec.jobs.request import figure_request, request_for
 from golrec.jobs.unused import note_unused
 from golrec.life import bodies, lifehistory
 from golrec.life import pattern as inner
+from golrec.life.world import run_to
 from golrec.scene.content import Content
 from golrec.scene.options import Where, names_for
 from golrec.scene.scene import parse_flip, parse_turn
@@ -86,7 +87,7 @@ class Pattern:
     def advance(self, generations: int = 1) -> Pattern:
         """Return a new pattern, that many generations later."""
         generation = self.generation + values.required("generations", generations, values.whole(0))
-        return Pattern(lifehistory.advanced(_as_one_piece(self._pattern), generation))
+        return Pattern(run_to(_as_one_piece(self._pattern), generation))
 
     def turn(self, degrees: int) -> Pattern:
         """Return it turned clockwise by 90, 180 or 270. The bounding box keeps its corner."""
@@ -147,9 +148,7 @@ class Pattern:
             if (box := pattern.live_body.bounds()) and not pattern.board.box.contains(box):
                 raise InputError(f"the pattern would not lie within its board, :{pattern.board}")
             if pattern.rule.has_annotations:
-                pattern = replace(
-                    pattern, body=lifehistory.within_board(body.cells(), pattern.board)
-                )
+                pattern = replace(pattern, body=lifehistory.within_board(body, pattern.board))
         return Pattern(pattern)
 
     def __repr__(self) -> str:

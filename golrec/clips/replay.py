@@ -31,7 +31,7 @@ class Replay:
     """The rule of a clip, which knows only what its frames say."""
 
     spelling, reach, hexagonal = "clip", 1, False
-    births_from_nothing = has_annotations = False
+    births_from_nothing = has_annotations = suits_hashlife = False
 
     def __init__(
         self, clip: Clip, files: Sequence[Path], has_captions: bool, expected: Sequence[str] | None
@@ -170,8 +170,6 @@ class _ReplayEngine(Engine):
 
     def advance(self, generations: int) -> None:
         self.generation += generations
-
-    skip_ahead = advance
 
     @property
     def population(self) -> int:

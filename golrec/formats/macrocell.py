@@ -8,7 +8,8 @@ import numpy as np
 
 from golrec.formats.document import Document, read_generation
 from golrec.formats.text import BadLine, up_to_second
-from golrec.life.cells import Cells
+from golrec.life.bodies import Body
+from golrec.life.cells import Cells, only
 from golrec.life.quadtree import (
     LEAF,
     LEAF_LEVEL,
@@ -19,7 +20,7 @@ from golrec.life.quadtree import (
     square_mask,
     stitch,
 )
-from golrec.life.rules.lifelike import LifeLike
+from golrec.life.rules.lifelike import is_two_state
 from golrec.util import limits
 from golrec.util.errors import InputError, warn
 
@@ -118,13 +119,15 @@ def write(document: Document) -> str:
     if document.generation:
         header.append(f"#G {document.generation}")
     header += [f"#C {r}".rstrip() for r in document.remarks(with_rule=False, with_generation=False)]
-    if rule and not (isinstance(rule, LifeLike) and rule.states == 2):
+    has_states = not is_two_state(rule) if rule else isinstance(body, Tree) and body.has_states
+    if has_states:
         from golrec.life.rules.larger_than_life import LargerThanLife  # Life starts without it
 
         if isinstance(rule, LargerThanLife):
             warn("Golly cannot read a .mc file in Larger than Life; write .rle")
-        return "\n".join([*header, *_nodes_as_lines(body.cells())]) + "\n"
+        return "\n".join([*header, *_nodes_as_lines(body)]) + "\n"
     tree = body if isinstance(body, Tree) else Tree.of_cells(document.live_cells(".mc"))
+    tree = tree.restated(only([1]))
     leaves = as_integers(tree.levels[0])
     lines: dict[str, int] = {}
     numbers: dict[Square, int] = {}
@@ -154,13 +157,12 @@ def _write_rows(bits: int) -> str:
     return "$".join(rows).translate(_FROM_BITS).rstrip("$") + "$"
 
 
-# The nodes of a macrocell file with more than two states, to and from a list of cells.
+# The nodes of a macrocell file with more than two states, which are read as a list of cells.
 #
 # A node is its level and its four quarters. At level 1 these are states; above it they are the
 # numbers of earlier nodes, counted from 1, with 0 for an empty one.
 
 _DEEPEST_WITH_STATES = 62  # past this a cell's place would not fit 64 bits
-_SHALLOWEST_ROOT = 3
 
 
 def _cells_of_nodes(nodes: list[tuple[int, ...]]) -> Cells:
@@ -186,20 +188,11 @@ def _cells_of_nodes(nodes: list[tuple[int, ...]]) -> Cells:
     return Cells(xs, ys, squares.astype(np.uint8))
 
 
-def _nodes_as_lines(cells: Cells) -> list[str]:
-    if not (box := cells.bounds()):
-        return []
-    farthest = max(-box.x, 1 - box.y, box.right, box.bottom - 1)
-    top = max(_SHALLOWEST_ROOT, farthest.bit_length() + 1)
-    places = np.stack([cells.xs, cells.ys - 1], axis=1) + (1 << top - 1)
-    squares = cells.states.astype(np.int64)
+def _nodes_as_lines(body: Body) -> list[str]:
+    grids, levels = (body if isinstance(body, Tree) else Tree.of_cells(body)).pieces(level=1)
     lines: list[str] = []
-    for level in range(1, top + 1):
-        corners = (places & 1) @ (1, 2)
-        places, parents = np.unique(places >> 1, axis=0, return_inverse=True)
-        quartered = np.zeros((len(places), 4), np.int64)
-        quartered[parents.ravel(), corners] = squares
-        distinct, which = np.unique(quartered, axis=0, return_inverse=True)
-        squares = which.ravel() + len(lines) + 1
-        lines += [" ".join(map(str, (level, *quarters))) for quarters in distinct.tolist()]
+    lines_before = 0  # those of the level below
+    for level, table in enumerate(Tree.of_rows([grids.reshape(-1, 4), *levels]).levels, 1):
+        nodes, lines_before = np.where(table, table + lines_before, 0)[1:], len(lines)
+        lines += [" ".join(map(str, (level, *quarters))) for quarters in nodes.tolist()]
     return lines

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from golrec.formats.document import Document
 from golrec.formats.generated import soup
-from golrec.life import lifehistory
+from golrec.life import bodies, lifehistory
 from golrec.life.board import Board, parse_board
 from golrec.life.cells import Cells
 from golrec.life.engines.tiling import CORE
@@ -77,7 +77,7 @@ def pattern_of(
     if rule.has_annotations and whole.population:
         placed = body.bounds()
         shift = (placed.x - unplaced.x, placed.y - unplaced.y) if placed and unplaced else (0, 0)
-        body = lifehistory.within_board(whole.cells().moved(*shift), board)
+        body = lifehistory.within_board(bodies.moved(whole, *shift), board)
     how_to_run = options.engine, options.max_world
     return Pattern(
         body, rule, board, document.generation, *how_to_run, document.format, document.credits
@@ -98,23 +98,23 @@ def _rule_for(document: Document, own: str, given: str, folders: Sequence[Traver
         )
     elif name in texts:
         warn(f"the file's @RULE {excerpt(name)} is not used: it has no table, or is built in")
-    return lifehistory.find(name, folders, document.body)
+    return lifehistory.find(name, folders)
 
 
 def _fit_states(
     document: Document, rule: Rule, own: str, folders: Sequence[Traversable]
 ) -> Cells | Tree:
     body = document.body
-    if isinstance(body, Tree) or not body.population:
-        return body
     if not rule.has_annotations and own != rule.spelling:
         with suppress(InputError):  # --rule may stand in for a rule that is not supported
             if lifehistory.split(own, folders):
                 return lifehistory.live_part_to_run(body)
-    if body.states[top := body.states.argmax()] >= rule.states:
+    if body.state_counts()[rule.states :].any():
+        cells = body.cells()
+        top = cells.states.argmax()
         other_way = ", or --threshold 1 for all but 0 to be alive" if document.matrix else ""
         raise InputError(
-            f"it has cells in state {body.states[top]}, as at ({body.xs[top]}, {body.ys[top]}), "
+            f"it has cells in state {cells.states[top]}, as at ({cells.xs[top]}, {cells.ys[top]}), "
             f"but the rule has {rule.states} states; give the one that it is in with --rule"
             + other_way
         )
@@ -191,9 +191,8 @@ def check_runnable(pattern: Pattern) -> None:
             "it needs a bounded board: add --edges wrap",
             "rule",
         )
-    if pattern.engine == "hashlife" and not lifehistory.as_life(pattern).suits_hashlife:
+    if pattern.engine == "hashlife" and (pattern.board or not pattern.rule.suits_hashlife):
         raise InputError(
-            "--engine hashlife runs only two-state rules on the infinite plane, "
-            "and neither rule files nor Larger than Life",
+            "--engine hashlife runs only on the infinite plane, and not in Larger than Life",
             "engine",
         )

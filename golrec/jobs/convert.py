@@ -18,6 +18,7 @@ from golrec.life import lifehistory
 from golrec.life.pattern import Pattern
 from golrec.life.rules.finding import find_rule
 from golrec.life.rules.rule import Rule
+from golrec.life.world import run_to
 from golrec.scene.content import Content
 from golrec.util import files, limits
 from golrec.util.errors import InputError, warn
@@ -39,7 +40,7 @@ def load_at_start(source: Any, given: Mapping[str, Any], keep_history: bool = Tr
     if start is not None:
         pattern.check_is_shown(start)
     pattern = pattern if keep_history else lifehistory.simplest(pattern)
-    return pattern if start is None else lifehistory.advanced(pattern, start)
+    return pattern if start is None else run_to(pattern, start)
 
 
 def convert(source: str, target: Path, given: Mapping[str, Any]) -> None:

@@ -22,7 +22,7 @@ from golrec.life.cells import Cells
 from golrec.life.pattern import Credits, Pattern, PlacedPiece
 from golrec.life.rules.finding import split_rule
 from golrec.life.rules.lifelike import LIFE
-from golrec.life.world import World, run_within
+from golrec.life.world import World, run_to, run_within
 from golrec.scene.options import Where, WorldOptions, names_for
 from golrec.scene.scene import Piece, Scene
 from golrec.scene.settings import Setting, Settings
@@ -51,13 +51,7 @@ def load_pattern(
     One that is `to_run` must fit the world's limit, and only that keeps its annotations.
     """
     pattern = load_keeping_history(request, default_board, to_run)
-    if not to_run:
-        return lifehistory.run_as_life(pattern)
-    time, now = request.scene.time, pattern.generation
-    ends = [(time.start or now) + (time.ticks or time.step or 0)]
-    ends += [shot.to for shot in request.scene.shot if shot.to]
-    ends += request.scene.figure.strip
-    return lifehistory.fit_to_run(pattern, max(ends) - now)
+    return pattern if to_run else lifehistory.run_as_life(pattern)
 
 
 def load_keeping_history(
@@ -233,7 +227,7 @@ def _how_to_read(keys: WorldOptions | Piece) -> dict[str, Any]:
 def _posed(pattern: Pattern, piece: Piece) -> Pattern:
     if piece.phase:
         _check_runs_alone(pattern, "phase")
-        pattern = lifehistory.advanced(pattern, pattern.generation + piece.phase)
+        pattern = run_to(pattern, pattern.generation + piece.phase)
     return reoriented(pattern, piece.flip, piece.turn) if piece.flip or piece.turn else pattern
 
 

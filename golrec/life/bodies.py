@@ -46,7 +46,7 @@ def grid(body: Body, box: Box) -> Bytes:
     if isinstance(body, Cells) or not box.area:
         return body.cells().to_grid(box)
     limits.check(box.area, limits.GRID_CELLS, f"cells in a {box.width:,}x{box.height:,} grid")
-    return np.asarray(body.density(box, 1), np.uint8)
+    return body.window(box)
 
 
 def digest(body: Body) -> int:

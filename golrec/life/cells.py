@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -48,6 +48,15 @@ class Cells:
     @property
     def population(self) -> int:
         return len(self.xs)
+
+    def state_counts(self) -> Array:
+        """Return the number of cells in each of the 256 states."""
+        return np.bincount(self.states, minlength=256)
+
+    def restated(self, states: Bytes) -> Cells:
+        """Return them with each state replaced by its entry in `states`, where 0 drops the cell."""
+        replaced = states.take(self.states)
+        return Cells(self.xs, self.ys, replaced).picked(replaced != 0)
 
     def bounds(self) -> Box | None:
         return self._bounds
@@ -138,12 +147,24 @@ class Cells:
         height, width = box.height // zoom, box.width // zoom
         return np.bincount(rows * width + columns, minlength=height * width).reshape(height, width)
 
+    def highest(self, box: Box, zoom: int, ranks: Bytes) -> Bytes:
+        """Return the highest rank among the cells of each square. `ranks` is indexed by state."""
+        cells, dots = self.within(box), np.zeros(box.area // zoom**2, np.uint8)
+        rows, columns = cells.dots(box, zoom)
+        np.maximum.at(dots, rows * (box.width // zoom) + columns, ranks.take(cells.states))
+        return dots.reshape(box.height // zoom, -1)
+
     def to_grid(self, box: Box) -> Bytes:
         limits.check(box.area, limits.GRID_CELLS, f"cells in a {box.width:,}x{box.height:,} grid")
         grid = np.zeros((box.height, box.width), np.uint8)
         inside = self.within(box).moved(-box.x, -box.y)
         grid[inside.ys, inside.xs] = inside.states
         return grid
+
+
+def only(states: Collection[int]) -> Bytes:
+    """Return the table for `restated` that puts cells in these states in 1, and drops the rest."""
+    return np.isin(np.arange(256), [*states]).astype(np.uint8)
 
 
 NO_CELLS = Cells.alive([], [])

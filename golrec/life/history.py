@@ -231,7 +231,9 @@ def _edited_pattern(pattern: Pattern, edit: Edit) -> Pattern:
     body, cells = NO_CELLS if edit.clears_first else pattern.body, edit.make_cells()
     drawn = cells.picked(cells.states != 0)
     if isinstance(body, Tree):
-        trees = body, Tree.of_cells(cells), Tree.of_cells(drawn)
+        all_bits = 255 if pattern.rule.states > 2 else 1
+        covered = Cells(cells.xs, cells.ys, np.full_like(cells.states, all_bits))
+        trees = body, Tree.of_cells(covered), Tree.of_cells(drawn)
         return replace(pattern, body=combined(lambda old, over, new: old & ~over | new, *trees))
     return replace(pattern, body=Cells.joined([body.without(cells), drawn]))
 
@@ -303,6 +305,9 @@ class _OverlaidWorld(World):
     def cells_in(self, box: Box) -> Cells:
         beneath = super().cells_in(box).without(self._overlay)
         return Cells.joined([beneath, self._overlay.within(box)])
+
+    def highest(self, box: Box, zoom: int, ranks: Bytes) -> Bytes:
+        return self.pattern().body.highest(box, zoom, ranks)
 
     def pattern(self) -> Pattern:
         return _edited_pattern(super().pattern(), Edit(lambda: self._overlay))

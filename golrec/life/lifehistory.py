@@ -18,21 +18,16 @@ from typing import TYPE_CHECKING
 from golrec.life import bodies
 from golrec.life.board import Board
 from golrec.life.bodies import Body
-from golrec.life.cells import Cells
+from golrec.life.cells import only
 from golrec.life.pattern import Pattern
 from golrec.life.rules.finding import find_rule, first_file, spelled_rule
 from golrec.life.rules.lifelike import LIFE, LifeLike, UnknownRuleError
 from golrec.life.rules.rule import CENTER, Rule
-from golrec.life.world import run_to
 from golrec.util.errors import InputError, warn
 from golrec.util.text import excerpt
 
 if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
-
-# Annotations need the engine of rule files, which cannot leap as HashLife does, nor reach as wide.
-_LONGEST_RUN = 10_000  # generations
-_WIDEST = 1 << 32  # cells
 
 # Odd states are alive. 2 was once alive; 3 and 4 are marked; 5 is marked, and has been alive from
 # the start; 6 is a boundary. Super adds the marks 7 and 8, and 9 and 11 with the trails 10 and 12.
@@ -154,16 +149,15 @@ def split(name: str, folders: Sequence[Traversable] = ()) -> tuple[Rule, str] | 
     return None
 
 
-def find(name: str, folders: Sequence[Traversable], body: Body) -> Rule:
-    """Return the rule that a name stands for, with annotations if it and the body can have any."""
+def find(name: str, folders: Sequence[Traversable]) -> Rule:
+    """Return the rule that a name stands for, with annotations if it can have any."""
     if not (parts := split(name, folders)):
         return find_rule(name, folders)
     base, suffix = parts
     if not isinstance(base, LifeLike):
         warn(f"{suffix} is kept only for rules of the 3x3 cells; this is run as {base.spelling}")
         return base
-    # A quadtree has no annotations, and may have far too many cells to be given any.
-    return rule(base, suffix) if isinstance(body, Cells) else base
+    return rule(base, suffix)
 
 
 def _base_of(annotated: Rule) -> Rule:
@@ -173,29 +167,26 @@ def _base_of(annotated: Rule) -> Rule:
     return annotated.transitions.base
 
 
-def _has_boundary(pattern: Pattern) -> bool:
-    return pattern.rule.has_annotations and bool((pattern.body.cells().states == _BOUNDARY).any())
+def _has_boundary(body: Body) -> bool:
+    return bool(body.state_counts()[_BOUNDARY])
 
 
 def live_part(body: Body) -> Body:
     """Return the live cells of an annotated body, in state 1."""
-    if not isinstance(body, Cells):
-        return body
-    alive = body.picked(body.states % 2 == 1)
-    return Cells.alive(alive.xs, alive.ys)
+    return body.restated(only(_LIVE))
 
 
 def live_part_to_run(body: Body) -> Body:
     """Return the live cells, with a note if they will run differently without the rest."""
-    if isinstance(body, Cells) and (body.states == _BOUNDARY).any():
+    if _has_boundary(body):
         warn("this pattern has boundary cells, which only History and Super heed: it may differ")
     return live_part(body)
 
 
-def within_board(cells: Cells, board: Board | None) -> Cells:
+def within_board(body: Body, board: Board | None) -> Body:
     """Return the cells without the annotations that lie off the board. Only live cells must fit."""
-    kept = cells.within(board.box) if board else cells
-    if lost := cells.population - kept.population:
+    kept = body.cells().within(board.box) if board else body
+    if lost := body.population - kept.population:
         warn(f"{lost:,} cells of marks or history lie outside the board, and are left out")
     return kept
 
@@ -216,7 +207,7 @@ def run_as_life(pattern: Pattern) -> Pattern:
 
 def saved_as_life(pattern: Pattern, extension: str) -> Pattern:
     """Return the pattern in its base rule, for a two-state format, with a note on what is lost."""
-    if pattern.rule.has_annotations and (pattern.body.cells().states > 1).any():
+    if pattern.rule.has_annotations and pattern.body.state_counts()[2:].any():
         warn(
             f"{extension} cannot hold {pattern.rule.spelling}'s marks and history; .rle keeps them"
         )
@@ -225,27 +216,8 @@ def saved_as_life(pattern: Pattern, extension: str) -> Pattern:
 
 def simplest(pattern: Pattern) -> Pattern:
     """Return the pattern in its base rule, if its live cells do the same there."""
-    return pattern if _has_boundary(pattern) else as_life(pattern)
-
-
-def fit_to_run(pattern: Pattern, generations: int) -> Pattern:
-    """Return the pattern, in its base rule if annotations would make the run slow or impossible."""
-    if not pattern.rule.has_annotations:
-        return pattern
-    box = pattern.body.bounds()
-    is_far = generations > _LONGEST_RUN or (box and box.side > _WIDEST)
-    if not is_far or _has_boundary(pattern):
-        return replace(pattern, engine="auto")  # only one engine can run it
-    name, base = pattern.rule.spelling, _name(_base_of(pattern.rule))
-    warn(f"to go so far quickly, {name} is run as {base}, without its marks and history")
-    return as_life(pattern)
-
-
-def advanced(pattern: Pattern, generation: int) -> Pattern:
-    """Return the pattern at a generation, with its annotations if those can be afforded."""
-    if generation == pattern.generation:
-        return pattern
-    return run_to(fit_to_run(pattern, generation - pattern.generation), generation)
+    is_bounded = pattern.rule.has_annotations and _has_boundary(pattern.body)
+    return pattern if is_bounded else as_life(pattern)
 
 
 def joined(patterns: Sequence[Pattern]) -> tuple[Body, Rule, int]:

@@ -8,7 +8,8 @@ import numpy as np
 
 from golrec.life.board import Board
 from golrec.life.bodies import Body
-from golrec.life.rules.lifelike import LIFE, LifeLike
+from golrec.life.cells import only
+from golrec.life.rules.lifelike import LIFE
 from golrec.life.rules.rule import ClipRule, Rule
 from golrec.util import limits
 from golrec.util.arrays import Bytes
@@ -70,8 +71,7 @@ class Pattern:
         """The body without the cells that only annotate it."""
         if not self.rule.has_annotations:
             return self.body
-        cells = self.body.cells()
-        return cells.picked(np.isin(cells.states, self.rule.live_states))
+        return self.body.restated(np.arange(256, dtype=np.uint8) * only(self.rule.live_states))
 
     @property
     def clip(self) -> ClipRule | None:
@@ -86,10 +86,6 @@ class Pattern:
     @property
     def rule_text(self) -> str:
         return self.rule.spelling + (f":{self.board}" if self.board else "")
-
-    @property
-    def suits_hashlife(self) -> bool:
-        return isinstance(self.rule, LifeLike) and self.rule.states == 2 and self.board is None
 
     @property
     def whole(self) -> Box | None:
@@ -135,7 +131,7 @@ class Pattern:
             return sorted(states, key=lambda state: (state in rule.live_states, state))
         if self.clip and self.clip.is_ramp:
             return list(states)
-        counts = np.bincount(self.body.cells().states, minlength=rule.states).tolist()
+        counts = self.body.state_counts().tolist()
         return sorted(states, key=lambda state: (counts[state], state), reverse=True)
 
     def state_ranks(self) -> Bytes | None:

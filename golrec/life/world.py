@@ -4,40 +4,53 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
-from typing import TYPE_CHECKING
-
-import numpy as np
+from typing import TYPE_CHECKING, NamedTuple
 
 from golrec.life.board import Board
 from golrec.life.bodies import Body
 from golrec.life.cells import Cells
-from golrec.life.engines import Engine, OutOfWorkError, tiles
+from golrec.life.engines import Engine, OutOfWorkError, tiles, tiling
 from golrec.life.engines.tiles import Tiles
 from golrec.life.pattern import Pattern
 from golrec.life.rules.lifelike import LifeLike
 from golrec.life.rules.rule import Rule
 from golrec.util import limits, progress
 from golrec.util.arrays import Array, Bytes
-from golrec.util.errors import InputError, WorldTooLargeError
+from golrec.util.errors import InputError, JobError
 from golrec.util.geometry import Box
 
 if TYPE_CHECKING:
+    from golrec.life.engines.byte_engine import ByteEngine
     from golrec.life.engines.hashlife import HashLife
 
 _SMALL_TREE = 2_000_000  # cells; a larger tree is not expanded unless HashLife fails at it
 _SHORTEST_JUMP = 64  # generations; fewer are simply run, on the engine at hand
-_FIRST_STRETCH = 50_000  # work on tiles before HashLife is first thought of
+_LEAST_GAP = 16  # cells from a board's edges; HashLife's leaps are no longer than the gap
+_ROOM_TO_GROW = 3  # times the area of its tiles; with less, a pattern starts on HashLife
 _MOST_ON_TRUST = 1_000_000  # work that HashLife is lent for the generations ahead
-_WORK_AHEAD_A_LOAN, _WORK_DONE_A_LOAN = 48, 12  # on tiles, for each unit that HashLife is lent
-_WORTH_A_TRIAL = 8 * _FIRST_STRETCH  # work that the whole run would take on tiles
+_WORK_DONE_A_LOAN = 12  # on tiles, for each further unit that it is lent
 _TILE_LOAN, _CELL_LOAN = 160, 0.5  # the least for each that is worth carrying them to HashLife
+
+
+class _Terms(NamedTuple):
+    """How readily HashLife is tried in place of one kind of tiles."""
+
+    stretch: int  # generations on tiles between thoughts of it
+    first_trial: float  # the work before which there is none
+    worth_a_trial: float  # work that the whole run would take on tiles
+    work_ahead_a_loan: float  # on tiles, for each unit that HashLife is lent
+
+
+_FROM_BITS = _Terms(_SHORTEST_JUMP, first_trial=50_000, worth_a_trial=400_000, work_ahead_a_loan=48)
+_FROM_BYTES = _Terms(8, first_trial=0, worth_a_trial=10_000, work_ahead_a_loan=3)  # they are slow
 
 
 class World:
     """A running pattern, on whichever engine suits it.
 
-    Rule files and Larger than Life have an engine of their own. The other rules run on tiles, or
-    on HashLife where it can and pays.
+    Every rule runs on tiles: of bits if it is `LifeLike`, and else of bytes. All but Larger than
+    Life move to HashLife where that pays. It knows no edges, so on a board only the rules that
+    have slow tiles use it, and only while the pattern stays inland.
 
     Whether HashLife pays cannot be told from the cells, so it is found by trial: a long jump
     lends it a share of the work that tiles would need, it earns more with each generation that
@@ -50,48 +63,50 @@ class World:
         self._origin, self._horizon = pattern, pattern.generation + horizon
         self._hashlife: HashLife | None = None
         self._retired_work = 0.0
-        self._next_trial = float(_FIRST_STRETCH)
-        self._tiles_per_cell = 0.0
+        has_bit_tiles = isinstance(pattern.rule, LifeLike)
+        self._terms = _FROM_BITS if has_bit_tiles else _FROM_BYTES
+        self._next_trial = self._terms.first_trial
+        self._work_per_cell = 0.0  # of a generation, when it left the tiles
         self._credit = math.inf  # the work at which HashLife will be dropped
-        self._free_to_switch = pattern.engine == "auto" and pattern.suits_hashlife
+        self._free_to_switch = pattern.engine == "auto" and pattern.rule.suits_hashlife
+        if pattern.board and (has_bit_tiles or pattern.rule.births_from_nothing):
+            self._free_to_switch = False
         self._engine = self._first_engine(pattern)
 
     def _first_engine(self, pattern: Pattern) -> Engine:
         if pattern.clip:
             return pattern.clip.engine(pattern.generation)
-        if not isinstance(pattern.rule, LifeLike):
-            from golrec.life.engines.byte_engine import ByteEngine  # Life starts without it
-
-            cells = pattern.body.cells()
-            return ByteEngine(
-                cells, pattern.rule, pattern.board, pattern.generation, pattern.max_world
-            )
-        if self._free_to_switch:
+        if self._free_to_switch and not pattern.board:
             small = isinstance(pattern.body, Cells) or pattern.body.population <= _SMALL_TREE
             tiled = self._try_tiles(pattern.body, pattern.generation) if small else None
-            if tiled and tiled.has_room_to_grow:
+            if tiled and _ROOM_TO_GROW * tiled.area <= pattern.max_world:
                 return tiled
         elif pattern.engine != "hashlife":
             return self._tiles(pattern.body, pattern.generation)
-        self._hashlife = self._new_hashlife(pattern.body, pattern.generation)
-        return self._hashlife
+        return self._on_hashlife(pattern.body, pattern.generation)
 
-    def _new_hashlife(self, body: Body, generation: int) -> HashLife:
+    def _on_hashlife(self, body: Body, generation: int) -> HashLife:
         from golrec.life.engines.hashlife import HashLife  # a short run does without it
 
-        assert isinstance(self.rule, LifeLike)
-        return HashLife(body, self.rule, generation, self._origin.max_world)
+        if self._hashlife:
+            self._hashlife.restart(body, generation)
+        else:
+            self._hashlife = HashLife(body, self.rule, generation, self._origin.max_world)
+        return self._hashlife
 
-    def _tiles(self, body: Body, generation: int) -> Tiles:
-        assert isinstance(self.rule, LifeLike)
-        return Tiles(body.cells(), self.rule, self.board, generation, self._origin.max_world)
+    def _tiles(self, body: Body, generation: int) -> Tiles | ByteEngine:
+        if isinstance(self.rule, LifeLike):
+            return Tiles(body.cells(), self.rule, self.board, generation, self._origin.max_world)
+        from golrec.life.engines.byte_engine import ByteEngine  # Life starts without it
 
-    def _try_tiles(self, body: Body, generation: int) -> Tiles | None:
-        if body.population > limits.LIVE_CELLS or not tiles.can_address(body.bounds()):
+        return ByteEngine(body.cells(), self.rule, self.board, generation, self._origin.max_world)
+
+    def _try_tiles(self, body: Body, generation: int) -> Tiles | ByteEngine | None:
+        if body.population > limits.LIVE_CELLS or not tiling.can_address(body.bounds()):
             return None
         try:
             return self._tiles(body, generation)
-        except (WorldTooLargeError, InputError):
+        except (JobError, InputError):
             return None
 
     @property
@@ -145,10 +160,7 @@ class World:
 
     def highest(self, box: Box, zoom: int, ranks: Bytes) -> Bytes:
         """Return the highest rank among the cells of each square. `ranks` is indexed by state."""
-        cells, dots = self.cells_in(box), np.zeros(box.area // zoom**2, np.uint8)
-        rows, columns = cells.dots(box, zoom)
-        np.maximum.at(dots, rows * (box.width // zoom) + columns, ranks.take(cells.states))
-        return dots.reshape(box.height // zoom, -1)
+        return self._engine.highest(box, zoom, ranks)
 
     def cells_in(self, box: Box) -> Cells:
         return self._engine.cells_in(box)
@@ -169,68 +181,83 @@ class World:
 
     def advance(self, generations: int) -> None:
         target = self.generation + generations
-        if generations < _SHORTEST_JUMP:
+        may_meet_edges = self.board and self._engine is self._hashlife
+        if self._origin.clip or (generations < _SHORTEST_JUMP and not may_meet_edges):
             self._engine.advance(generations)
-        elif not self._origin.suits_hashlife:
+        elif self.board or self._origin.engine == "tiles" or not self.rule.suits_hashlife:
             self._advance_skipping_cycles(target)
-        elif not self._free_to_switch:
-            self._engine.advance(generations)
-        while self.generation < target:
-            if isinstance(self._engine, Tiles):
-                self._stretch_on_tiles(self._engine, target)
-            elif self._hashlife:
-                self._leap(self._hashlife, target)
+        else:
+            self._run(target, target)
 
     def _advance_skipping_cycles(self, target: int) -> None:
-        """Advance where HashLife cannot help. A world that has come round need not run on."""
-        engine, everywhere = self._engine, Box.centered(0, 0).grown(4 * limits.COORDINATE)
-        engine.skip_ahead(target - engine.generation)
-        checked_at, earlier, patience = engine.generation, None, _SHORTEST_JUMP
-        while target - engine.generation > _SHORTEST_JUMP:
-            engine.advance(_SHORTEST_JUMP)
-            since, fingerprint = engine.generation - checked_at, engine.fingerprint(everywhere)
+        """Advance where HashLife cannot leap far. A world that has come round need not run on."""
+        everywhere = Box.centered(0, 0).grown(4 * limits.COORDINATE)
+        checked_at, earlier, patience = self.generation, None, _SHORTEST_JUMP
+        while target - self.generation > _SHORTEST_JUMP:
+            self._run(self.generation + _SHORTEST_JUMP, target)
+            since, fingerprint = self.generation - checked_at, self.fingerprint(everywhere)
             if fingerprint == earlier:
-                engine.generation += (target - engine.generation) // since * since
+                self._engine.generation += (target - self.generation) // since * since
             elif since >= patience:
-                checked_at, earlier, patience = engine.generation, fingerprint, 2 * patience
-        engine.advance(target - engine.generation)
+                checked_at, earlier, patience = self.generation, fingerprint, 2 * patience
+        self._run(target, target)
 
-    def _stretch_on_tiles(self, engine: Tiles, target: int) -> None:
-        engine.advance(min(target - engine.generation, _SHORTEST_JUMP))
-        if not engine.tile_count:
-            engine.advance(target - engine.generation)
+    def _run(self, stop: int, target: int) -> None:
+        """Run to a stop on the way to a target, and change engines where that pays."""
+        while self.generation < stop:
+            if not self._free_to_switch:
+                self._engine.advance(stop - self.generation)
+            elif self._hashlife and self._engine is self._hashlife:
+                self._leap(self._hashlife, stop)
+            else:
+                self._stretch_on_tiles(stop, target)
+
+    def _stretch_on_tiles(self, stop: int, target: int) -> None:
+        engine, terms, work_before = self._engine, self._terms, self._engine.work
+        stretch = min(stop - engine.generation, terms.stretch)
+        engine.advance(stretch)
+        if engine.work == work_before:  # nothing is left that can change
+            engine.advance(stop - engine.generation)
         remaining = max(target, self._horizon) - engine.generation
         if self.work < self._next_trial or remaining <= 0:
             return
-        ahead = remaining * tiles.work_per_generation(engine.tile_count)
-        loan = min(ahead / _WORK_AHEAD_A_LOAN, _MOST_ON_TRUST) + self.work / _WORK_DONE_A_LOAN
-        self._next_trial = 2 * self.work
-        least = max(_TILE_LOAN * engine.tile_count, _CELL_LOAN * engine.population)
-        if loan > least and ahead + self.work > _WORTH_A_TRIAL:
-            self._move_to_hashlife(engine, loan)
-
-    def _move_to_hashlife(self, engine: Tiles, loan: float) -> None:
-        cells = engine.snapshot()
-        if self._hashlife:
-            self._hashlife.restart(cells, engine.generation)
+        self._next_trial, least = 2 * self.work, _CELL_LOAN * engine.population
+        if isinstance(engine, Tiles):
+            rate = tiles.work_per_generation(engine.tile_count)
+            least = max(least, _TILE_LOAN * engine.tile_count)
         else:
-            self._hashlife = self._new_hashlife(cells, engine.generation)
-        self._credit = self._hashlife.work + loan
-        self._tiles_per_cell = engine.tile_count / max(cells.population, 1)
-        self._retired_work += engine.work
-        self._engine = self._hashlife
+            rate = max((engine.work - work_before) / stretch, tiles.FIXED_WORK)
+        ahead = remaining * rate
+        loan = min(ahead / terms.work_ahead_a_loan, _MOST_ON_TRUST) + self.work / _WORK_DONE_A_LOAN
+        is_worth_it = loan > least and ahead + self.work > terms.worth_a_trial
+        if is_worth_it and self._gap_to_edges() >= _LEAST_GAP:
+            self._work_per_cell = (rate - tiles.FIXED_WORK) / max(engine.population, 1)
+            self._engine = self._on_hashlife(engine.snapshot(), engine.generation)
+            self._credit = self._engine.work + loan
+            self._retired_work += engine.work
 
-    def _leap(self, engine: HashLife, target: int) -> None:
+    def _gap_to_edges(self) -> float:
+        """Return for how many generations the pattern cannot feel its board."""
+        if not (self.board and (bounds := self.bounds())):
+            return math.inf
+        box = self.board.box
+        return min(
+            bounds.x - box.x, bounds.y - box.y, box.right - bounds.right, box.bottom - bounds.bottom
+        )
+
+    def _leap(self, engine: HashLife, stop: int) -> None:
+        if (gap := self._gap_to_edges()) < _LEAST_GAP:
+            self._engine = self._tiles(engine.snapshot(), engine.generation)
+            return
         try:
-            covered = engine.leap(target - engine.generation, self._credit)
+            covered = engine.leap(int(min(stop - engine.generation, gap)), self._credit)
         except OutOfWorkError:
             self._credit = math.inf
             self._engine = self._try_tiles(engine.snapshot(), engine.generation) or engine
             self._next_trial = 3 * self.work
             return
         if self._credit < math.inf:  # counting the cells costs as much as a short leap
-            tile_count = self._tiles_per_cell * engine.population
-            self._credit += covered * tiles.work_per_generation(tile_count)
+            self._credit += covered * (tiles.FIXED_WORK + self._work_per_cell * engine.population)
 
 
 def run_to(pattern: Pattern, generation: int) -> Pattern:

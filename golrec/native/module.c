@@ -28,7 +28,7 @@ static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_speed
 PyMODINIT_FUNC PyInit__speedups(void)
 {
     PyMethodDef *parts[] = {tile_functions, core_functions, table_functions, gif_functions,
-                            quadtree_functions, pixel_functions, NULL};
+                            quadtree_functions, pixel_functions, sum_functions, NULL};
     PyObject *module = PyModule_Create(&definition);
     for (PyMethodDef **part = parts; module && *part; part++)
         if (PyModule_AddFunctions(module, *part) < 0)

@@ -26,8 +26,10 @@ typedef struct {
     Id result;
 } Future;
 
-enum { BRANCHES, LEAVES, FUTURES };
-#define WORDS_OF(kind) ((kind) == LEAVES ? LEAF : (kind) == BRANCHES ? 4 : 6)
+/* A table uses one kind of leaf. Both are odd, and have a word for each row. */
+enum { BRANCHES, BIT_LEAVES, FUTURES, BYTE_LEAVES, KINDS };
+enum { BYTE_LEAF_LEVEL = 2, BYTE_LEAF = 1 << BYTE_LEAF_LEVEL };
+#define WORDS_OF(kind) ((kind) == BIT_LEAVES ? LEAF : (kind) == FUTURES ? 6 : 4)
 
 /* Distinct items of one kind. The first is all zeros, and in no slot. */
 typedef struct {
@@ -37,10 +39,13 @@ typedef struct {
 
 typedef struct {
     PyObject_HEAD
-    Job *rule;
-    Store stores[3];
+    Job *rule;       /* for leaves of bits */
+    Diagram diagram; /* for leaves of bytes, with what keeps it alive and what adds to it */
+    Py_buffer edges;
+    PyObject *learn;
+    Store stores[KINDS];
     Id root;
-    int level;
+    int level, leaves, leaf_level; /* `leaves` is their kind */
     long long squares, steps, recent, last_square; /* as the twin counts them */
 } Table;
 
@@ -66,13 +71,12 @@ INLINE uint32_t *item_at(const Table *table, int kind, size_t place)
     return table->stores[kind].items + place * WORDS_OF(kind);
 }
 #define QUARTERS(node) item_at(table, BRANCHES, (node) >> 1)
-#define ROWS(node) item_at(table, LEAVES, (node) >> 1)
 
 INLINE uint32_t hash_of(int kind, const void *item)
 {
     uint64_t sum = kind == FUTURES ? ((const Future *)item)->exponent : 0;
     uint64_t pair, factor = 0x9E3779B97F4A7C15;
-    for (int at = 0; at < (kind == LEAVES ? LEAF : 4); at += 2, factor *= 0xD6E8FEB86659FD93) {
+    for (int at = 0; at < (kind == BIT_LEAVES ? LEAF : 4); at += 2, factor *= 0xD6E8FEB86659FD93) {
         memcpy(&pair, (const uint32_t *)item + at, 8);
         sum += (pair ^ pair >> 29) * factor;
     }
@@ -147,30 +151,81 @@ INLINE Id node_of(Table *table, int kind, const uint32_t *item)
     if (!memcmp(item, item_at(table, kind, 0), WORDS_OF(kind) * 4))
         return EMPTY;
     uint32_t hash = hash_of(kind, item), place = find(table, kind, item, hash);
-    return place || (place = add(table, kind, item, hash)) ? 2 * place + kind : STOPPED;
+    return place || (place = add(table, kind, item, hash)) ? 2 * place + kind % 2 : STOPPED;
 }
 
-/* Returns the middle of four leaves, some generations on. */
-VECTORIZED static Id run_leaves(Table *table, const Id *quarters, int generations)
+/* Asks Python for an outcome that the diagram lacks, and takes the edges that it then has. */
+static bool learn_outcome(Table *table, const uint8_t *cells, uint8_t *outcome)
 {
+    char inputs[MOST_INPUTS];
+    Diagram diagram = table->diagram;
+    Py_buffer edges;
+    for (int input = 0; input < diagram.inputs; input++)
+        inputs[input] = (char)cells[diagram.steps[input]];
+    PyObject *both = PyObject_CallFunction(table->learn, "y#", inputs, (Py_ssize_t)diagram.inputs);
+    bool is_given = both && PyArg_ParseTuple(both, "by*", outcome, &edges);
+    Py_XDECREF(both);
+    if (!is_given)
+        return false;
+    if (!read_edges(&diagram, &edges))
+        return PyBuffer_Release(&edges), false;
+    PyBuffer_Release(&table->edges);
+    table->edges = edges, table->diagram = diagram;
+    return true;
+}
+
+/* Steps the middle of an 8x8 square of bytes, which is all but a margin. False with an error. */
+INLINE bool step_bytes(Table *table, uint8_t *square, int margin)
+{
+    enum { ROW = 2 * BYTE_LEAF };
+    uint8_t before[ROW * ROW];
+    uint32_t outcomes[ROW];
+    memcpy(before, square, sizeof before);
+    for (int first = margin * (ROW + 1); first < (ROW - margin) * ROW; first += ROW) {
+        const uint8_t *cells = before + first - ROW - 1;
+        walk(&table->diagram, cells, outcomes, ROW - 2 * margin);
+        for (int at = 0; at < ROW - 2 * margin; at++) {
+            square[first + at] = (uint8_t)(outcomes[at] - 1);
+            if (!outcomes[at] && !learn_outcome(table, cells + at, square + first + at))
+                return false;
+        }
+    }
+    return true;
+}
+
+INLINE Id run_leaves_of(Table *table, int kind, const Id *quarters, int generations)
+{
+    const int side = WORDS_OF(kind);
     uint64_t rows[SIDE];
     uint32_t middle[LEAF];
     for (int half = 0; half < 2; half++) {
-        const uint32_t *west = ROWS(quarters[2 * half]);
-        const uint32_t *east = ROWS(quarters[2 * half + 1]);
-        for (int row = 0; row < LEAF; row++)
-            rows[half * LEAF + row] = west[row] | (uint64_t)east[row] << LEAF;
+        const uint32_t *west = item_at(table, kind, quarters[2 * half] >> 1);
+        const uint32_t *east = item_at(table, kind, quarters[2 * half + 1] >> 1);
+        for (int row = 0; row < side; row++)
+            rows[half * side + row] = west[row] | (uint64_t)east[row] << 32;
     }
-    if (generations)
+    if (kind == BIT_LEAVES && generations)
         step_square(table->rule, rows, generations);
-    for (int row = 0; row < LEAF; row++)
-        middle[row] = (uint32_t)(rows[row + LEAF / 2] >> LEAF / 2);
-    return node_of(table, LEAVES, middle);
+    if (kind == BYTE_LEAVES
+        && ((generations == 2 && !step_bytes(table, (uint8_t *)rows, 1))
+            || (generations && !step_bytes(table, (uint8_t *)rows, 2))))
+        return STOPPED;
+    for (int row = 0; row < side; row++)
+        middle[row] = (uint32_t)(rows[row + side / 2] >> 16);
+    return node_of(table, kind, middle);
+}
+
+/* Returns the middle of four leaves, some generations on. Each kind gets code of its own. */
+VECTORIZED static Id run_leaves(Table *table, const Id *quarters, int generations)
+{
+    if (table->leaves == BIT_LEAVES)
+        return run_leaves_of(table, BIT_LEAVES, quarters, generations);
+    return run_leaves_of(table, BYTE_LEAVES, quarters, generations);
 }
 
 static Id middle_of(Table *table, const Id *quarters, int level)
 {
-    if (level == LEAF_LEVEL + 1)
+    if (level == table->leaf_level + 1)
         return run_leaves(table, quarters, 0);
     Id inner[4];
     for (int at = 0; at < 4; at++)
@@ -238,7 +293,7 @@ static Id work_out(Table *table, Future *future, uint32_t hash, int level)
 {
     if (table->squares >= table->last_square)
         return STOPPED;
-    int generations = level == LEAF_LEVEL + 1 ? 1 << future->exponent : 0;
+    int generations = level == table->leaf_level + 1 ? 1 << future->exponent : 0;
     future->result = generations ? run_leaves(table, future->quarters, generations)
                                  : from_ninths(table, future->quarters, level, future->exponent);
     if (future->result == STOPPED || !add(table, FUTURES, future, hash))
@@ -296,8 +351,8 @@ static PyObject *leap(Table *table, PyObject *arguments)
 /* Notes of four bytes for each node, by kind and place, in one block. */
 static bool make_notes(const Table *table, uint32_t *notes[2])
 {
-    notes[BRANCHES] = zeros(table->stores[BRANCHES].count + table->stores[LEAVES].count, 4);
-    notes[LEAVES] = notes[BRANCHES] ? notes[BRANCHES] + table->stores[BRANCHES].count : NULL;
+    notes[BRANCHES] = zeros(table->stores[BRANCHES].count + table->stores[table->leaves].count, 4);
+    notes[1] = notes[BRANCHES] ? notes[BRANCHES] + table->stores[BRANCHES].count : NULL;
     return notes[BRANCHES];
 }
 #define NOTE(node) notes[(node) & 1][(node) >> 1]
@@ -317,19 +372,19 @@ static PyObject *collect(Table *table, PyObject *unused)
         for (int at = 0; NOTE(node) && at < 4; at++)
             NOTE(QUARTERS(node)[at]) = true;
     NOTE(EMPTY) = EMPTY;
-    for (const int *kind = (int[]){LEAVES, BRANCHES, FUTURES, -1}; *kind >= 0; kind++) {
+    for (const int *kind = (int[]){table->leaves, BRANCHES, FUTURES, -1}; *kind >= 0; kind++) {
         Store *store = &table->stores[*kind];
         uint32_t kept = 1;
         for (uint32_t place = 1; place < store->count; place++) {
             uint32_t *item = item_at(table, *kind, place);
             Future *future = (Future *)item;
-            if (*kind == FUTURES ? !future->is_recent : !notes[*kind][place])
+            if (*kind == FUTURES ? !future->is_recent : !notes[*kind % 2][place])
                 continue;
             if (*kind == FUTURES)
                 future->result = NOTE(future->result), future->is_recent = false;
             else
-                notes[*kind][place] = 2 * kept + *kind;
-            for (int at = 0; *kind != LEAVES && at < 4; at++)
+                notes[*kind % 2][place] = 2 * kept + *kind % 2;
+            for (int at = 0; *kind != table->leaves && at < 4; at++)
                 item[at] = NOTE(item[at]);
             memmove(item_at(table, *kind, kept++), item, WORDS_OF(*kind) * 4);
         }
@@ -347,13 +402,15 @@ static PyObject *load(Table *table, PyObject *levels)
 {
     Py_ssize_t height = PyList_Size(levels), below_count = 0;
     Id *below = NULL;
-    if (height < 0 || !require(2 <= height && height < DEEPEST, "a tree has the wrong height"))
+    bool is_tree = table->leaf_level + height > LEAF_LEVEL + 1 && height < DEEPEST;
+    if (height < 0 || !require(is_tree, "a tree has the wrong height"))
         return NULL;
     for (Py_ssize_t level = 0; level < height && !PyErr_Occurred(); level++) {
         Py_buffer buffer;
         if (PyObject_GetBuffer(PyList_GetItem(levels, level), &buffer, PyBUF_SIMPLE) < 0)
             break;
-        Py_ssize_t words = WORDS_OF(level ? BRANCHES : LEAVES), count = buffer.len / (words * 4);
+        int kind = level ? BRANCHES : table->leaves;
+        Py_ssize_t words = WORDS_OF(kind), count = buffer.len / (words * 4);
         bool sound = holds(&buffer, Py_MAX(count, 1), words * 4);
         Id *nodes = sound ? zeros(count, sizeof(Id)) : NULL, quarters[4];
         for (Py_ssize_t place = 0; nodes && sound && place < count; place++) {
@@ -362,14 +419,14 @@ static PyObject *load(Table *table, PyObject *levels)
                 if ((sound = require(item[at] < (size_t)below_count, "a quarter does not exist")))
                     quarters[at] = below[item[at]];
             if (sound)
-                nodes[place] = level ? node_of(table, BRANCHES, quarters) : node_of(table, LEAVES, item);
+                nodes[place] = node_of(table, kind, level ? quarters : item);
             sound &= nodes[place] != STOPPED;
         }
         PyBuffer_Release(&buffer);
         free(below), below = nodes, below_count = count;
     }
     if (!PyErr_Occurred())
-        table->root = below[below_count - 1], table->level = LEAF_LEVEL + (int)height - 1;
+        table->root = below[below_count - 1], table->level = table->leaf_level + (int)height - 1;
     free(below);
     return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
 }
@@ -384,8 +441,8 @@ static PyObject *dump(Table *table, PyObject *unused)
         return free(nodes), NULL;
     PyObject *levels = PyList_New(0);
     nodes[0] = table->root;
-    for (int level = table->level; levels && level >= LEAF_LEVEL; level--) {
-        int kind = level == LEAF_LEVEL, words = WORDS_OF(kind);
+    for (int level = table->level; levels && level >= table->leaf_level; level--) {
+        int kind = level == table->leaf_level ? table->leaves : BRANCHES, words = WORDS_OF(kind);
         PyObject *bytes = PyBytes_FromStringAndSize(NULL, (count + 1) * words * 4);
         Id *below = bytes ? zeros(kind == BRANCHES ? 4 * count + 1 : 1, sizeof(Id)) : NULL;
         uint32_t found = 0, *item = below ? memset(PyBytes_AsString(bytes), 0, words * 4) : NULL;
@@ -408,33 +465,43 @@ static PyObject *dump(Table *table, PyObject *unused)
 
 static PyObject *counts(Table *table, PyObject *unused)
 {
-    return Py_BuildValue("LLIIL", table->squares, table->steps, table->stores[LEAVES].count - 1,
-                         table->stores[BRANCHES].count - 1, table->recent);
+    return Py_BuildValue("LLIIL", table->squares, table->steps,
+                         table->stores[table->leaves].count - 1, table->stores[BRANCHES].count - 1,
+                         table->recent);
 }
 
 static void free_table(Table *table)
 {
     PyObject *type = (PyObject *)Py_TYPE((PyObject *)table);
-    for (int kind = BRANCHES; kind <= FUTURES; kind++)
+    for (int kind = BRANCHES; kind < KINDS; kind++)
         free(table->stores[kind].items), free(table->stores[kind].slots);
     free(table->rule);
+    PyBuffer_Release(&table->edges);
+    Py_XDECREF(table->learn);
     PyObject_Free(table);
     Py_DECREF(type);
 }
 
-/* NodeTable(program or b"") */
+/* NodeTable(program or b"") has leaves of bits, and NodeTable(steps, learn) leaves of bytes. */
 static PyObject *new_table(PyTypeObject *type, PyObject *arguments, PyObject *keywords)
 {
-    Py_buffer program;
-    if (!PyArg_ParseTuple(arguments, "y*", &program))
+    static const uint32_t no_edge;
+    Py_buffer rule;
+    PyObject *learn = NULL;
+    if (!PyArg_ParseTuple(arguments, "y*|O", &rule, &learn))
         return NULL;
     Table *table = (Table *)PyType_GenericAlloc(type, 0);
-    if (table && (table->rule = job_for_squares(&program)) && grow(table, BRANCHES)
-        && grow(table, LEAVES) && grow(table, FUTURES))
-        table->level = LEAF_LEVEL + 1;
-    else
-        Py_CLEAR(table);
-    PyBuffer_Release(&program);
+    if (table) {
+        table->leaves = learn ? BYTE_LEAVES : BIT_LEAVES;
+        table->leaf_level = learn ? BYTE_LEAF_LEVEL : LEAF_LEVEL, table->level = LEAF_LEVEL + 1;
+        table->learn = Py_XNewRef(learn), table->diagram.edges = &no_edge;
+        bool has_rule = learn ? read_steps(&table->diagram, &rule, 2 * (2 * BYTE_LEAF + 1))
+                              : (table->rule = job_for_squares(&rule)) != NULL;
+        if (!has_rule || !grow(table, BRANCHES) || !grow(table, table->leaves)
+            || !grow(table, FUTURES))
+            Py_CLEAR(table);
+    }
+    PyBuffer_Release(&rule);
     return (PyObject *)table;
 }
 

@@ -35,6 +35,7 @@
 
 enum { SIDE = 64, CORE = 48, HALO = 8, MOST_LAYERS = 9 }; /* of a tile */
 enum { LEAF_LEVEL = 5, LEAF = 1 << LEAF_LEVEL };          /* of a quadtree */
+enum { MOST_INPUTS = 9 };                                 /* of a rule's diagram */
 
 /* A hash in which each bit of the word affects all others, and no two words are alike. */
 INLINE uint64_t mixed(uint64_t word)
@@ -67,6 +68,31 @@ typedef struct Job Job;
 Job *job_for_squares(const Py_buffer *program);
 void step_square(Job *job, uint64_t *rows, int generations);
 
+/* What is known of a rule's decision diagram, as life/rules/lookup.py lays it out. */
+typedef struct {
+    const uint32_t *edges;
+    uint32_t last_edge; /* one less than a power of two */
+    int inputs;
+    int64_t steps[MOST_INPUTS]; /* to each input, from the cell that is north-west of the middle */
+} Diagram;
+enum { ROOT = 256 };
+
+/* These check and take one part each. No step may be longer than `reach`. */
+bool read_steps(Diagram *diagram, const Py_buffer *steps, int64_t reach);
+bool read_edges(Diagram *diagram, const Py_buffer *edges);
+
+/* Writes the outcomes of a few cells in a row, plus 1; or 0 where an edge is not known yet. */
+INLINE void walk(const Diagram *diagram, const uint8_t *cells, uint32_t *restrict nodes, int count)
+{
+    for (int at = 0; at < count; at++)
+        nodes[at] = ROOT;
+    for (int input = 0; input < diagram->inputs; input++) {
+        const uint8_t *states = cells + diagram->steps[input];
+        for (int at = 0; at < count; at++)
+            nodes[at] = diagram->edges[(nodes[at] + states[at]) & diagram->last_edge];
+    }
+}
+
 extern PyType_Spec node_table_type;
 extern PyMethodDef tile_functions[], core_functions[], table_functions[], gif_functions[];
-extern PyMethodDef quadtree_functions[], pixel_functions[];
+extern PyMethodDef quadtree_functions[], pixel_functions[], sum_functions[];

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from golrec.life import lifehistory
-from golrec.life.cells import NO_CELLS
 from golrec.life.rules.finding import find_rule
 from golrec.util.geometry import Box
 
@@ -33,4 +32,4 @@ def random_table(rng, neighborhood, size, symmetry):
 
 
 def rule_named(name):
-    return lifehistory.find(name, (), NO_CELLS)
+    return lifehistory.find(name, ())

@@ -13,7 +13,7 @@ from golrec.analysis.survey import survey
 from golrec.life import lifehistory
 from golrec.life.board import parse_board
 from golrec.life.cells import Cells
-from golrec.life.engines import blocks, byte_engine
+from golrec.life.engines import byte_engine, hashlife
 from golrec.life.neighbors import live_neighbors, next_states
 from golrec.life.pattern import Pattern
 from golrec.life.rules import lookup
@@ -45,14 +45,16 @@ def soup(rule, board="P0,0", side=16):
 def assert_look_alike(world, wanted):
     box = Box(-36, -20, 60, 48)
     assert (world.population, world.bounds()) == (wanted.population, wanted.bounds())
-    assert world.pattern().body.same_as(wanted.pattern().body.cells())
+    assert world.pattern().body.cells().same_as(wanted.pattern().body.cells())
     assert np.array_equal(world.window(box), wanted.window(box))
     assert np.array_equal(world.density(box, 4), wanted.density(box, 4))
 
 
 @pytest.mark.parametrize("board", [*BOARDS.split(), "T2000,40", "K40,2000*", "T1,1"])
 @pytest.mark.parametrize("rule", [LIFE_TABLE, LIFE_AT_RANGE_1], ids=["table", "range"])
-def test_life_runs_as_on_the_bit_engine(monkeypatch, rule, board):
+@pytest.mark.parametrize("one_tile_cells", [0, 10_000])
+def test_life_runs_as_on_the_bit_engine(monkeypatch, rule, board, one_tile_cells):
+    monkeypatch.setattr(byte_engine, "_ONE_TILE_CELLS", one_tile_cells)
     monkeypatch.setattr(byte_engine, "_CORES", (28,))
     world, wanted = World(soup(rule, board, 40)), World(soup(LIFE, board, 40))
     for generations in (0, 1, 2, 9, 100, 1):
@@ -64,6 +66,7 @@ def test_life_runs_as_on_the_bit_engine(monkeypatch, rule, board):
 @pytest.mark.parametrize("board", ["P0,0", "T300,250", "K250*,300", "T0,150", "C260,260"])
 def test_a_lone_glider_crosses_tiles_and_edges(monkeypatch, board):
     monkeypatch.setattr(byte_engine, "_CORES", (56,))
+    monkeypatch.setattr(byte_engine, "_ONE_TILE_CELLS", 0)
     state = Pattern(GLIDER.moved(100, 70), LIFE, parse_board(board))
     world, wanted = World(replace(state, rule=LIFE_TABLE, max_world=12 * 70**2)), World(state)
     for _ in range(7):
@@ -75,7 +78,9 @@ def test_a_lone_glider_crosses_tiles_and_edges(monkeypatch, board):
 @pytest.mark.parametrize("board", ["P200,160", "T200,160", "K160*,200"])
 def test_a_long_jump_on_a_board_meets_its_edges(either_path, board):
     state = Pattern(GLIDER, LIFE, parse_board(board))
-    assert run_to(replace(state, rule=LIFE_TABLE), 503).body.same_as(run_to(state, 503).body)
+    assert (
+        run_to(replace(state, rule=LIFE_TABLE), 503).body.cells().same_as(run_to(state, 503).body)
+    )
 
 
 def test_births_from_nothing_fill_a_board():
@@ -88,18 +93,18 @@ def test_births_from_nothing_fill_a_board():
 @pytest.mark.parametrize("rule", [LIFE_TABLE, LIFE_AT_RANGE_1], ids=["table", "range"])
 def test_far_apart_and_far_away(rule):
     cells = Cells.joined([GLIDER, GLIDER.moved(10**9, -(10**9))]).moved(10**17, 5)
-    assert run_to(Pattern(cells, rule), 200).body.same_as(cells.moved(50, 50))
+    assert run_to(Pattern(cells, rule), 200).body.cells().same_as(cells.moved(50, 50))
 
 
 @pytest.mark.parametrize(
     ("module", "limit"),
-    [(blocks, "_MOST_BLOCKS"), (blocks, "_MOST_OUTCOMES"), (lookup, "_MOST_DIAGRAM_BYTES")],
+    [(hashlife, "CACHE_ENTRIES"), (lookup, "_MOST_DIAGRAM_BYTES")],
 )
 def test_full_memories_change_nothing(monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 256)
     state = soup(lifehistory.rule())
     later = run_to(state, 70)
-    assert later.live_body.same_as(run_to(soup(LIFE), 70).body.cells())
+    assert later.live_body.cells().same_as(run_to(soup(LIFE), 70).body.cells())
     assert World(later).live_population == later.live_body.population < later.body.population
 
 
@@ -125,7 +130,7 @@ def test_a_jump_can_be_watched_and_interrupted():
 def test_a_wireworld_clock_has_a_period(board):
     ring = Cells.from_grid(np.array([[0, 2, 1, 3, 0], [3, 0, 0, 0, 3], [0, 3, 3, 3, 0]]))
     state = pickle.loads(pickle.dumps(Pattern(ring, find_rule("WireWorld"), parse_board(board))))
-    assert run_to(state, 8 * 10**20 + 3).body.same_as(run_to(state, 3).body)
+    assert run_to(state, 8 * 10**20 + 3).body.cells().same_as(run_to(state, 3).body)
     world, box, seen = World(state), Box(-3, -3, 500, 500), []
     for _ in range(24):
         seen.append(world.fingerprint(box))

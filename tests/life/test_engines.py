@@ -164,7 +164,15 @@ def test_a_board_skips_its_cycles():
 
 
 @pytest.mark.parametrize(
-    ("rule", "engine"), [("Seeds", "auto"), ("Seeds", "hashlife"), ("Brian's Brain", "auto")]
+    ("rule", "engine"),
+    [
+        ("Seeds", "auto"),
+        ("Seeds", "hashlife"),
+        ("/2/3", "auto"),
+        ("/2/3", "hashlife"),
+        ("SeedsHistory", "auto"),
+        ("SeedsHistory", "hashlife"),
+    ],
 )
 def test_an_explosion_stops_at_the_stated_size(rule, engine):
     soup = golrec.load("random", edges="infinite", rule=rule, max_world="200k", engine=engine)

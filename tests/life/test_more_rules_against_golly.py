@@ -5,6 +5,7 @@ import random
 import re
 import subprocess
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -43,6 +44,7 @@ def bgolly(program):
 def tile_size(request, monkeypatch):
     if request.param == "small tiles":
         monkeypatch.setattr(byte_engine, "_ROOMY_CELLS", 0)
+        monkeypatch.setattr(byte_engine, "_ONE_TILE_CELLS", 0)
 
 
 def by_golly(bgolly, path, generation, rules="./"):
@@ -75,7 +77,7 @@ def assert_agrees(bgolly, rule, board, grid, generations, rules="./"):
     )
     wanted, spelled = by_golly(bgolly, "in.rle", generations, rules)
     state = Pattern(Cells.from_grid(grid).moved(*corner), rule, parse_board(board or "P0,0"))
-    assert run_to(state, generations).body.placed_at(0, 0).same_as(wanted), state.rule_text
+    assert run_to(state, generations).body.cells().placed_at(0, 0).same_as(wanted), state.rule_text
     assert spelled.partition(":")[0] == rule.spelling
     return wanted.population
 
@@ -198,4 +200,7 @@ def test_gollys_smaller_patterns(bgolly):
     for path, state in patterns:
         rules, end = f"{golly_patterns(bgolly).parent}/Rules/", state.generation + 100
         wanted, _ = by_golly(bgolly, path, end, rules)
-        assert run_to(state, end).body.placed_at(0, 0).same_as(wanted), path.name
+        can_leap = state.rule.suits_hashlife and not state.board
+        for engine in ["tiles", "hashlife" if can_leap else "auto"]:
+            later = run_to(replace(state, engine=engine), end)
+            assert later.body.cells().placed_at(0, 0).same_as(wanted), (path.name, engine)

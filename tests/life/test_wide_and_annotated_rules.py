@@ -203,8 +203,7 @@ def test_annotated_rules_are_joined_and_go_far():
     both = golrec.load("E!", rule="HighLifeHistory") | golrec.load(".Q!", rule="B36/S23Super")
     both.save("a.rle")
     assert Path("a.rle").read_text().endswith("rule = B36/S23Super\nEQ!\n")
-    with pytest.warns(match="B36/S23History is run as B36/S23"):
-        far = golrec.load(sorted(oracle.GLIDER), rule="b36s23history").advance(2**30)
+    far = golrec.load(sorted(oracle.GLIDER), rule="b36s23history").advance(2**30)
     assert set(far.cells()) == oracle.moved(oracle.GLIDER, 2**28, 2**28)
 
 

@@ -12,14 +12,13 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from helpers.worlds import BOARDS, random_table
+from helpers.worlds import BOARDS, random_table, rule_named
 
 import golrec
 from golrec import native
 from golrec.life.board import parse_board
 from golrec.life.cells import Cells
 from golrec.life.engines import hashlife
-from golrec.life.engines.blocks import Numbering
 from golrec.life.pattern import Pattern
 from golrec.life.quadtree import Tree, aligned
 from golrec.life.rules import lookup
@@ -136,6 +135,18 @@ def test_a_table_refuses_what_is_no_tree(speedups):
             table.leap(exponent, 1)
 
 
+def test_a_table_of_bytes_refuses_a_faulty_rule(speedups):
+    steps, leaves = np.arange(3), np.ones((1, 4), np.uint32)
+    for wrong in (steps[:0], steps - 1, steps + 17, np.arange(10)):
+        with pytest.raises(ValueError):
+            speedups.NodeTable(wrong, print)
+    for learn in (lambda _: (1, bytes(12)), lambda _: (256, bytes(4)), lambda _: int("x")):
+        table = speedups.NodeTable(steps, learn)
+        table.load([leaves, *[np.zeros((1, 4), np.uint32)] * 4])
+        with pytest.raises((ValueError, OverflowError)):
+            table.leap(0, 100)
+
+
 @pytest.mark.skipif(sys.platform != "linux" or "LD_PRELOAD" in os.environ, reason="limits memory")
 def test_a_table_that_cannot_grow_is_a_clear_error(speedups):
     script = (
@@ -165,14 +176,45 @@ def test_rule_files(both_paths, seed):
     assert in_c == in_python
 
 
-@pytest.mark.parametrize("words", [1, 8])
-def test_items_are_numbered_as_they_are_first_seen(either_path, words):
-    rng, numbering, seen = np.random.default_rng(words), Numbering(words), {(0,) * words: 0}
-    for count in (0, 1, 50, 3000, 7, 9000):
-        items = rng.integers(4000 // words**3, size=(count, words), dtype=np.uint64) << 40
-        wanted = [seen.setdefault(tuple(item), len(seen)) for item in items.tolist()]
-        assert numbering.numbers(items).tolist() == wanted
-    assert list(map(tuple, numbering.items[: numbering.count].tolist())) == list(seen)
+@pytest.mark.parametrize("seed", range(16))
+def test_hashlife_with_leaves_of_bytes(both_paths, monkeypatch, seed):
+    monkeypatch.setattr(hashlife, "CACHE_ENTRIES", [300, 3000, 10**6][seed % 3])
+    monkeypatch.setattr(hashlife, "_SQUARES_BETWEEN_PAUSES", 200)
+    rng = np.random.default_rng(seed)
+    if seed % 2:
+        neighborhood, size = [("Moore", 8), ("vonNeumann", 4), ("hexagonal", 6)][seed % 3]
+        rule, used = random_table(random.Random(seed), neighborhood, size, "none")
+    elif seed % 4:
+        rule = LifeLike(random_rule(rng, may_fill=False).table, int(rng.choice([3, 6, 256])))
+        used = range(rule.states)
+    else:
+        rule = rule_named(["LifeHistory", "B36/S23Super"][seed // 4 % 2])
+        used = range(rule.states)
+    cells = Cells.from_grid(rng.choice(used, (17, 23))).moved(int(rng.choice([0, 10**17])), -9)
+    state, strides = Pattern(cells, rule, engine="hashlife"), [0, 1, 2, int(rng.integers(10, 30))]
+
+    def run():
+        lookup._diagram.cache_clear()
+        return all_that_shows(state, strides, seed)
+
+    in_c, in_python = both_paths(run)
+    assert in_c == in_python
+    on_tiles = run_to(replace(state, engine="tiles"), sum(strides))
+    assert run_to(state, sum(strides)).body.cells().same_as(on_tiles.body)
+
+
+@pytest.mark.parametrize("reach", [1, 2, 3, 7, 8, 21, 127, 128])
+def test_larger_than_life(both_paths, reach):
+    rng, side = np.random.default_rng(reach), 2 * reach + 1
+    states, half = int(rng.choice([2, 3, 256])), side**2 // 2
+    odd = ",".join(map(str, range(half - 3 * reach | 1, half + 3 * reach, 2)))
+    rule = find_rule(f"R{reach},C{states},S{odd},{side**2 - 1},B{half}-{half + 3 * reach}")
+    shape = side + 9, 2 * side + int(rng.integers(1, 70))
+    grid = np.where(rng.random(shape) < 0.5, 1, rng.choice([0, 0, states - 1], shape)).astype("u1")
+    grid[:side, :side] = 1
+    in_c, in_python = both_paths(lambda: rule.stepped(grid)[reach:-reach, reach:-reach])
+    assert np.array_equal(in_c, in_python)
+    assert 0 < np.count_nonzero(in_c == 1) < in_c.size
 
 
 @pytest.mark.parametrize(
@@ -213,6 +255,7 @@ def calls(speedups, monkeypatch):
     golrec.export("gosper", "a.gif", **ZOOM)
     cells = random_cells(np.random.default_rng(1), 3, None).placed_at(-20, -20)
     all_that_shows(Pattern(cells, find_rule("WireWorld")), [70], 0)
+    all_that_shows(Pattern(cells, find_rule("R3,C3,S9-20,B9-12")), [2], 0)
     all_that_shows(Pattern(cells, find_rule("Star Wars"), parse_board("P300,300")), [20], 0)
     assert sorted(found) == names
     del found["NodeTable"]  # which has a test of its own
@@ -256,12 +299,15 @@ def test_wild_numbers_are_refused_or_harmless(speedups, calls):
     assert refusals > 100
 
 
-@pytest.mark.parametrize("world", ["", "edges='infinite', engine='hashlife'"])
-def test_ctrl_c_stops_a_long_jump(speedups, world):
+@pytest.mark.parametrize(
+    ("rule", "world"),
+    [("Seeds", ""), *((rule, "edges='infinite', engine='hashlife'") for rule in ("Seeds", "/2/3"))],
+)
+def test_ctrl_c_stops_a_long_jump(speedups, rule, world):
     script = (
         "import golrec, signal\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        f"soup = golrec.load('random', size='900x900', rule='Seeds', {world})\n"
+        f"soup = golrec.load('random', size='900x900', rule='{rule}', {world})\n"
         "print(flush=True)\n"
         "soup.advance(10**15)"
     )

@@ -57,9 +57,9 @@ class Engine(Protocol):
         """Return the population of each `zoom` x `zoom` square of `box`, which they must fill."""
         return self.cells_in(box).density(box, zoom)
 
+    def highest(self, box: Box, zoom: int, ranks: Bytes) -> Bytes:
+        """Return the highest rank among the cells of each square. `ranks` is indexed by state."""
+        return self.cells_in(box).highest(box, zoom, ranks)
+
     def fingerprint(self, box: Box) -> int:
         """Return a number that is equal whenever this engine has equal cells in `box`."""
-
-    def skip_ahead(self, generations: int) -> None:
-        """Advance by as much of this as a shortcut can, which may be nothing."""
-        return

@@ -11,10 +11,8 @@ import numpy as np
 
 from golrec.life.board import Board
 from golrec.life.cells import Cells
-from golrec.life.engines import Engine, blocks, tiling
-from golrec.life.engines.blocks import Blocks
+from golrec.life.engines import tiling
 from golrec.life.engines.byte_tiles import COPY_WORK, ByteReader, ByteTiles, keys_of
-from golrec.life.engines.tiles import can_address
 from golrec.life.rules.larger_than_life import LargerThanLife
 from golrec.life.rules.lookup import LookupRule
 from golrec.life.rules.rule import Rule
@@ -25,48 +23,46 @@ from golrec.util.geometry import Box, ceil_div
 
 # Large tiles spend least on halos; small ones hold a long tape or scattered cells in least room.
 _CORES = (112, 56, 28, 14)
+_WIDEST = tiling.REACH // 4  # cells, since these tiles may be narrow
 _CORE_PER_HALO = 14
 _CORE_PER_REACH = 4  # at least
 _ROOMY_CELLS = 4_000_000  # the largest tiles are taken that hold the pattern in this area
 _FITTED_TILES = 8  # on a board narrower than this many, tiles are sized to divide it evenly
+_ONE_TILE_CELLS = 400_000
 _CELLS_PER_LISTED = 30  # a listed change costs as much as stepping this many cells
 _FIXED_WORK, _EXCHANGE_WORK = 30, 250  # of a generation and an exchange, as in `World.work`
 
 
-class ByteEngine(Engine):
+class ByteEngine(ByteReader):
     """The engine that keeps a byte for each cell."""
+
+    _rule: LookupRule | LargerThanLife
 
     def __init__(
         self, cells: Cells, rule: Rule, board: Board | None, generation: int, max_cells: int
     ) -> None:
         assert isinstance(rule, LookupRule | LargerThanLife)
-        self.generation, self.work = generation, 0.0
-        self._rule, self._board, self._max_cells = rule, board, max_cells
-        self._cell_work, self._fills_board = rule.work_per_cell, rule.births_from_nothing
-        self._blocks: Blocks | None = None
-        self._blocks_are_ahead = False  # of the tiles, which catch up when they are needed
-        self._load(cells)
-
-    def _load(self, cells: Cells) -> None:
-        rule, board, bounds = self._rule, self._board, cells.bounds() or Box(0, 0, 0, 0)
-        if not can_address(bounds) or bounds.side > tiling.REACH // 4:
-            raise JobError(f"this rule runs patterns up to {tiling.REACH // 4:,} cells across")
-        core, self._depth, home = _layout(cells, rule.reach, board, self._max_cells)
+        if not tiling.can_address(cells.bounds(), _WIDEST):
+            raise JobError(f"on tiles, this rule runs patterns up to {_WIDEST:,} cells across")
+        self.generation, self._max_cells, self._board = generation, max_cells, board
+        core, self._depth, home = _layout(cells, rule.reach, board, max_cells)
         halo = self._depth * rule.reach
-        self._x = home.x - max(halo, (core - home.width) // 2)
-        self._y = home.y - max(halo, (core - home.height) // 2)
-        self._inside = self._local(board.box) if board else None
-        field = self._inside or Box(0, 0, 0, 0).grown(2 * tiling.REACH)
+        x = home.x - max(halo, (core - home.width) // 2)
+        y = home.y - max(halo, (core - home.height) // 2)
+        if is_one_tile := board is not None and _is_one_tile(board, max_cells):
+            core, (x, y) = board.box.side, board.box.corner
+        field = board.box if board else Box(x, y, 0, 0).grown(2 * tiling.REACH)
         if board and board.kind != "P":
             field = field.grown(halo - rule.reach)
-        self._tiles = tiles = ByteTiles(core, halo, rule.reach, field, self._check_size)
-        local = cells.moved(-self._x, -self._y)
-        tiles.add(keys_of(local, core))
-        if self._inside and self._fills_board:
-            self._check_size(self._inside.area)
-            tiles.add(tiling.keys_covering(self._inside, core))
-        tiles.states[tiles.places(local)] = local.states
-        self._reader = ByteReader(tiles, self._inside, rule, self._spend)
+        tiles = ByteTiles((x, y), core, halo, rule.reach, field, self._check_size)
+        super().__init__(tiles, rule, board)
+        self._cell_work, self._fills_board = rule.work_per_cell, rule.births_from_nothing
+        tiles.add(tiles.keys_of(cells))
+        if board and (self._fills_board or is_one_tile):
+            self._check_size(board.box.area)
+            tiles.add(tiling.keys_covering(tiles.local(board.box), core))
+        tiles.states[tiles.places(cells)] = cells.states
+        self._ghost_sources = _ghost_sources(board, halo) if board and is_one_tile else None
         self._stepped_at = self._exchanged_at = 0  # on the tiles' clock
         self._halos_last = 0  # for so many more generations
         self._changed: Ints | None = None  # cells, while they are few
@@ -77,39 +73,11 @@ class ByteEngine(Engine):
         if area > self._max_cells:
             raise WorldTooLargeError(self._max_cells, self.generation, bool(self._board))
 
-    def _local(self, box: Box) -> Box:
-        return box.moved(-self._x, -self._y)
-
-    def _spend(self, work: float) -> None:
-        self.work += work
-
-    def _current_reader(self) -> ByteReader:
-        if self._blocks and self._blocks_are_ahead:
-            self._load(self._blocks.cells())
-            self._blocks_are_ahead = False
-        return self._reader
-
-    def skip_ahead(self, generations: int) -> None:
-        """Advance by as much of this as `Blocks` can do well, which may be nothing."""
-        if self._fills_board or not isinstance(self._rule, LookupRule):
-            return
-        # The odd generations come first, so that the tiles need not catch up for their sake.
-        odd = generations % blocks.GENERATIONS
-        self.advance(odd)
-        self._blocks = memory = self._blocks or Blocks(self._rule, self._board and self._board.box)
-        bounds, most = self.bounds(), min(blocks.MOST_CELLS, self._max_cells // 4)
-        box = bounds and bounds.snapped(blocks.SIDE)
-        if not (box and memory.can_run(box, most)):
-            return
-        first, spent = self.generation, memory.work
-        for age in memory.run(self.window(box), box, generations - odd, most):
-            self.generation, self._blocks_are_ahead = first + age, True
-            self.work, spent = self.work + memory.work - spent, memory.work
-            progress.pulse()
+    @property
+    def area(self) -> int:
+        return len(self._tiles.slots) * self._tiles.core**2
 
     def advance(self, generations: int) -> None:
-        if generations:
-            self._current_reader()
         for left in range(generations, 0, -1):
             if not self._halos_last and not self._exchange_halos():
                 self.generation += left
@@ -179,9 +147,20 @@ class ByteEngine(Engine):
         if self._changed is not None:
             crowded = len(self._changed) * _CELLS_PER_LISTED > len(active) * tiles.side**2
             self._changed = None if crowded else self._changed
+        if self._ghost_sources:
+            (ghosts, sources), fresh = self._ghost_sources, tiles.states[active]
+            fresh.ravel()[ghosts] = fresh.take(sources)
+            self._overwrite(active, fresh)
+            self.work += _FIXED_WORK + fresh.size * COPY_WORK
+        else:
+            self._copy_halos()
+        self._exchanged_at, self._halos_last = tiles.clock, self._depth
+        return True
+
+    def _copy_halos(self) -> None:
         if self._board and self._board.kind != "P":
             self._draw_ghosts(self._board)
-            active = tiles.changed_since(self._exchanged_at)
+        tiles, active = self._tiles, self._tiles.changed_since(self._exchanged_at)
         neighbors = tiles.neighbors(active)
         added = tiles.add(tiles.reached_keys(active, neighbors))
         stale = tiling.distinct(np.concatenate([[0], active, added, neighbors.ravel()]))[1:]
@@ -189,9 +168,7 @@ class ByteEngine(Engine):
             self._overwrite(slots, tiles.with_fresh_halos(slots))
         if not self._fills_board:
             tiles.drop_blank(stale)
-        self._exchanged_at, self._halos_last = tiles.clock, self._depth
         self.work += _EXCHANGE_WORK + len(stale) * tiles.side**2 * COPY_WORK
-        return True
 
     def _overwrite(self, slots: Ints, fresh: Bytes) -> None:
         tiles = self._tiles
@@ -203,15 +180,15 @@ class ByteEngine(Engine):
 
     def _draw_ghosts(self, board: Board) -> None:
         """Put the images of the cells near each edge outside the edge that it is joined to."""
-        tiles, inside = self._tiles, self._local(board.box)
+        tiles, inside = self._tiles, board.box
         inland = inside.grown(-tiles.halo)
         coast = tiles.not_within(inland)
         if not (tiles.changed_at[coast] > self._exchanged_at).any():
             return
         cores = tiles.cores(coast, inside)
         rim = tiles.cells(coast, cores ^ tiles.clipped(coast, cores.copy(), inland))
-        ghosts = board.ghosts(rim.moved(self._x, self._y), tiles.halo).moved(-self._x, -self._y)
-        tiles.add(keys_of(ghosts, tiles.core))
+        ghosts = board.ghosts(rim, tiles.halo)
+        tiles.add(tiles.keys_of(ghosts))
         outer = np.sort(tiles.not_within(inside))
         fresh = tiles.states[outer]
         fresh[:, tiles.inner, tiles.inner] = tiles.cores(outer, inside)
@@ -220,31 +197,24 @@ class ByteEngine(Engine):
         self._overwrite(outer, fresh)
         self.work += _EXCHANGE_WORK + 4 * fresh.size * COPY_WORK
 
-    @property
-    def population(self) -> int:
-        return self._current_reader().population
 
-    @property
-    def live_population(self) -> int:
-        return self._current_reader().live_population
+def _is_one_tile(board: Board, max_cells: int) -> bool:
+    """Whether a board is small and square enough to be a tile, whose halo is then its ghosts."""
+    return board.box.side**2 <= min(_ONE_TILE_CELLS, 2 * board.box.area, max_cells)
 
-    def bounds(self) -> Box | None:
-        box = self._current_reader().bounds()
-        return box and box.moved(self._x, self._y)
 
-    def snapshot(self) -> Cells:
-        if self._blocks and self._blocks_are_ahead:
-            return self._blocks.cells()
-        return self._reader.cells().moved(self._x, self._y)
+def _ghost_sources(board: Board, halo: int) -> tuple[Ints, Ints]:
+    """Return the places of the ghosts in a board that is one tile, and of the cells they show."""
+    box, side = board.box, board.box.side + 2 * halo
+    is_on_rim = np.full((box.height, box.width), board.kind != "P")
+    is_on_rim[halo:-halo, halo:-halo] = False
+    rim = Cells.from_grid(is_on_rim, *box.corner)
 
-    def window(self, box: Box) -> Bytes:
-        return self._current_reader().window(self._local(box))
+    def places(cells: Cells) -> Array:
+        return (cells.ys - box.y + halo) * side + cells.xs - box.x + halo
 
-    def cells_in(self, box: Box) -> Cells:
-        return self._current_reader().cells(self._local(box)).moved(self._x, self._y)
-
-    def fingerprint(self, box: Box) -> int:
-        return self._current_reader().fingerprint(self._local(box))
+    ghosts = board.ghosts(Cells(rim.xs, rim.ys, places(rim)), halo)  # each carries its source
+    return places(ghosts), ghosts.states.astype(np.int64)
 
 
 def _layout(cells: Cells, reach: int, board: Board | None, max_cells: int) -> tuple[int, int, Box]:

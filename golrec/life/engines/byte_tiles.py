@@ -6,7 +6,7 @@ end to end in one array, so a cell is one index there, and its neighbours are co
 
 A tile keeps its slot in the array until it is blank. The first and last slots stay blank: they
 stand for missing tiles, and no step from a cell leads out of the array.
-Coordinates here are relative to the first tile's corner; keys are as in `tiling`.
+Keys are as in `tiling`, and count from a corner near the pattern.
 """
 
 from __future__ import annotations
@@ -16,12 +16,13 @@ from itertools import product
 
 import numpy as np
 
+from golrec.life.board import Board
 from golrec.life.cells import Cells
-from golrec.life.engines import tiling
+from golrec.life.engines import Engine, tiling
 from golrec.life.engines.tiling import ROW_STEP
 from golrec.life.rules.rule import Rule
 from golrec.util.arrays import Array, Bytes, Ints
-from golrec.util.geometry import Box, union
+from golrec.util.geometry import Box, Point, union
 
 COPY_WORK = 0.001  # for a cell that is copied or read, in the units of `World.work`
 
@@ -39,10 +40,17 @@ class ByteTiles:
     """The tiles of the byte engine, each in a slot of one array."""
 
     def __init__(
-        self, core: int, halo: int, reach: int, field: Box, check: Callable[[int], None]
+        self,
+        origin: Point,
+        core: int,
+        halo: int,
+        reach: int,
+        field: Box,
+        check: Callable[[int], None],
     ) -> None:
         """Only cells in `field` may change. `check` is told the area that is about to be held."""
         self.core, self.halo, self.side = core, halo, core + 2 * halo
+        self._x, self._y = origin
         self._reach, self._field, self._check = reach, field, check
         self.inner = slice(halo, halo + core)
         self.states = np.zeros((2, self.side, self.side), np.uint8)
@@ -55,6 +63,13 @@ class ByteTiles:
         self.slots: Ints
         self._use(np.zeros(0, np.int64))
 
+    def keys_of(self, cells: Cells) -> Ints:
+        return keys_of(cells.moved(-self._x, -self._y), self.core)
+
+    def local(self, box: Box) -> Box:
+        """Return a box as it lies among the keys."""
+        return box.moved(-self._x, -self._y)
+
     def find(self, keys: Ints) -> Ints:
         """Return the slot for each key, or 0."""
         slots: Ints = self._slots_then_blank[tiling.find(self._sorted_keys, keys)]
@@ -66,10 +81,11 @@ class ByteTiles:
 
     def corners(self, slots: Ints) -> tuple[Ints, Ints]:
         """Return the top-left cell of each core."""
-        return tiling.corners(self._keys[slots], self.core)
+        lefts, tops = tiling.corners(self._keys[slots], self.core)
+        return lefts + self._x, tops + self._y
 
     def overlapping(self, box: Box) -> Ints:
-        return self.slots[tiling.overlapping(self._sorted_keys, box, self.core)]
+        return self.slots[tiling.overlapping(self._sorted_keys, self.local(box), self.core)]
 
     def changed_since(self, time: int) -> Ints:
         return self.slots[self.changed_at[self.slots] > time]
@@ -106,8 +122,8 @@ class ByteTiles:
 
     def places(self, cells: Cells) -> tuple[Ints, Ints, Ints]:
         """Return the slot, row and column of each cell, whose tile must exist."""
-        slots = self.find(keys_of(cells, self.core))
-        return slots, cells.ys % self.core + self.halo, cells.xs % self.core + self.halo
+        rows, columns = (cells.ys - self._y) % self.core, (cells.xs - self._x) % self.core
+        return self.find(self.keys_of(cells)), rows + self.halo, columns + self.halo
 
     def add(self, keys: Ints) -> Ints:
         """Make the tiles that are missing, and return their slots."""
@@ -149,7 +165,7 @@ class ByteTiles:
         """Return the missing neighbours whose halos would hold a cell of these tiles."""
         keys: Ints = (self._keys[slots] + _NEIGHBOR_STEPS).ravel()
         missing = np.zeros(neighbors.shape, bool)
-        missing.ravel()[tiling.overlapping(keys, self._field, self.core)] = True
+        missing.ravel()[tiling.overlapping(keys, self.local(self._field), self.core)] = True
         missing &= neighbors == 0
         exposed, halo = missing.any(axis=0), self.halo
         if not exposed.any():
@@ -172,17 +188,15 @@ class ByteTiles:
         return tiles
 
 
-class ByteReader:
-    """What the byte engine's tiles hold, as counts, bounds, cells and hashes.
+class ByteReader(Engine):
+    """The half of the byte engine that reads its tiles, as counts, bounds, cells and hashes.
 
     A survey asks at every generation, so counts and hashes are kept for each tile, and taken again
     only when it has changed.
     """
 
-    def __init__(
-        self, tiles: ByteTiles, board: Box | None, rule: Rule, spend: Callable[[float], None]
-    ) -> None:
-        self._tiles, self._board, self._rule, self._spend = tiles, board, rule, spend
+    def __init__(self, tiles: ByteTiles, rule: Rule, board: Board | None) -> None:
+        self._tiles, self._rule, self._board, self.work = tiles, rule, board, 0.0
         self._counts = np.zeros((0, 2), np.int64)  # by slot: all cells, and live ones
         self._watched: Box | None = None
         self._hashes: dict[int, int] = {}  # by slot, of what lies in the watched box
@@ -190,7 +204,8 @@ class ByteReader:
 
     def _cores(self, slots: Ints, box: Box | None = None) -> Iterator[tuple[Ints, Bytes]]:
         """Yield cores a batch at a time, blank off the board and outside `box`."""
-        box = box.intersection(self._board or box) if box else self._board
+        if self._board:
+            box = self._board.box.intersection(box or self._board.box)
         return ((some, self._tiles.cores(some, box)) for some in self._tiles.batches(slots))
 
     def _tallies(self) -> Array:
@@ -203,7 +218,7 @@ class ByteReader:
             if self._rule.has_annotations:
                 alive = np.logical_or.reduce([cores == state for state in self._rule.live_states])
                 self._counts[slots, 1] = [np.count_nonzero(core) for core in alive]
-            self._spend(cores.size * COPY_WORK / 4)
+            self.work += cores.size * COPY_WORK / 4
         self._counted_at = tiles.clock
         return self._counts[tiles.slots]
 
@@ -229,17 +244,20 @@ class ByteReader:
             ys = (tops[:, None] + steps)[cores.max(axis=2) > 0]
             edges = xs.min(), ys.min(), xs.max() + 1, ys.max() + 1
             whole = union(whole, Box.from_edges(*map(int, edges)))
-            self._spend(cores.size * COPY_WORK)
+            self.work += cores.size * COPY_WORK
         return whole
 
-    def cells(self, box: Box | None = None) -> Cells:
+    def snapshot(self) -> Cells:
+        return self.cells_in(None)
+
+    def cells_in(self, box: Box | None) -> Cells:
         tiles = self._tiles
         slots = tiles.overlapping(box) if box else tiles.slots
         return Cells.joined([tiles.cells(some, cores) for some, cores in self._cores(slots, box)])
 
     def window(self, box: Box) -> Bytes:
         tiles, grid = self._tiles, np.zeros((box.height, box.width), np.uint8)
-        shown = box.intersection(self._board or box)
+        shown = box.intersection(self._board.box) if self._board else box
         slots = tiles.overlapping(shown) if shown.area else tiles.slots[:0]
         for slot, x, y in zip(slots, *tiles.corners(slots), strict=True):
             core = Box(int(x), int(y), tiles.core, tiles.core)
@@ -254,6 +272,6 @@ class ByteReader:
         for slots, cores in self._cores(near[tiles.changed_at[near] > self._hashed_at], box):
             for slot, core, x, y in zip(slots.tolist(), cores, *tiles.corners(slots), strict=True):
                 self._hashes[slot] = hash((f"{x} {y}", core.tobytes())) if core.max() else 0
-            self._spend(cores.size * COPY_WORK)
+            self.work += cores.size * COPY_WORK
         self._hashed_at = tiles.clock
         return sum(map(self._hashes.__getitem__, near.tolist()))

@@ -3,36 +3,41 @@
 A node is a number, which equal squares share. An empty square of any size is 0. Four nodes that
 make a square of side 2^L decide its middle half for 2^(L-2) generations. That future is worked out
 from nine overlapping squares of half the side, and remembered. The recursion ends at four leaves,
-which are stepped as one tile.
+which are stepped together. A leaf has 32 bits in each row: it is 32x32 cells of a bit each, as in a
+`Tree`, or 4x4 cells of a byte each.
 
 A leap stops after a given number of new futures, and is then simply begun again: all that it had
 finished is remembered, so it is soon back where it was. A collection keeps the futures that were
 used since the one before. Those include that way back, so a leap ends however little is kept.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import chain, count
+from operator import itemgetter
 
 import numpy as np
 
 from golrec.life.engines.kernel import kernel_for
 from golrec.life.quadtree import (
+    BYTE_LEAF_LEVEL,
     LEAF,
     LEAF_LEVEL,
     STRIDE,
     as_integers,
     as_leaves,
     square_mask,
-    stitch,
 )
 from golrec.life.rules.lifelike import LifeLike
+from golrec.life.rules.lookup import LookupRule
 from golrec.util.arrays import Array
 
-_LEAF_MASK = square_mask(LEAF)
-_TO_MIDDLE = LEAF // 2 * (STRIDE + 1)
+_BYTES_ACROSS = 2 << BYTE_LEAF_LEVEL  # four leaves
+_REMEMBERED_NEIGHBORHOODS = 200_000
 _INNER_SIXTEENTHS = 3, 6, 9, 12  # the quarters of quarters that touch the middle
 
 _Nodes = tuple[int, ...]
+_Stepper = Callable[[int, int], int]  # takes four leaves' bits so many generations on
 
 
 class _Stopped(Exception):
@@ -42,8 +47,13 @@ class _Stopped(Exception):
 class NodeTable:
     """A root, and all that is known of the squares that it has been made of."""
 
-    def __init__(self, rule: LifeLike) -> None:
-        self._kernel = kernel_for(rule.table)
+    def __init__(self, rule: LifeLike | LookupRule) -> None:
+        if isinstance(rule, LifeLike):
+            self._leaf_level, self._step = LEAF_LEVEL, _bit_stepper(rule)
+        else:
+            self._leaf_level, self._step = BYTE_LEAF_LEVEL, _byte_stepper(rule)
+        self._rows = 1 << self._leaf_level  # of a leaf
+        self._leaf_mask = square_mask(LEAF) % (1 << self._rows * STRIDE)
         self._root, self._level = 0, LEAF_LEVEL + 1
         self._bits, self._leaves = {0: 0}, {0: 0}
         self._quarters: dict[int, _Nodes] = {0: (0, 0, 0, 0)}
@@ -67,16 +77,16 @@ class NodeTable:
         nodes = [*map(self._leaf, as_integers(levels[0]))]
         for table in levels[1:]:
             nodes = [self._join(*quarters) for quarters in np.take(nodes, table).tolist()]
-        self._root, self._level = nodes[-1], LEAF_LEVEL + len(levels) - 1
+        self._root, self._level = nodes[-1], self._leaf_level + len(levels) - 1
 
     def dump(self) -> list[bytes]:
         """Return the arrays of the root's tree, from the top down."""
         levels, nodes = [], dict.fromkeys([0, self._root], 0)
-        for _ in range(LEAF_LEVEL, self._level):
+        for _ in range(self._leaf_level, self._level):
             quarters, nodes = self._quarters_of(nodes), {}
             places = [nodes.setdefault(quarter, len(nodes)) for quarter in quarters]
             levels.append(np.array(places, np.uint32).tobytes())
-        return [*levels, as_leaves(self._bits[node] for node in nodes).tobytes()]
+        return [*levels, as_leaves(map(self._bits.__getitem__, nodes), self._rows).tobytes()]
 
     def leap(self, exponent: int, squares: int) -> bool:
         """Run the root for 2^exponent generations, unless that takes more new futures than this."""
@@ -135,17 +145,17 @@ class NodeTable:
         return join(0, 0, 0, nw), join(0, 0, ne, 0), join(0, sw, 0, 0), join(se, 0, 0, 0)
 
     def _middle(self, square: _Nodes, level: int) -> int:
-        if level == LEAF_LEVEL + 1:
+        if level == self._leaf_level + 1:
             return self._run_leaves(square, 0)
         of = self._quarters
         return self._join(of[square[0]][3], of[square[1]][2], of[square[2]][1], of[square[3]][0])
 
     def _run_leaves(self, square: _Nodes, generations: int) -> int:
-        of, kernel = self._bits, self._kernel
-        bits = stitch((of[square[0]], of[square[1]], of[square[2]], of[square[3]]), LEAF)
-        for _ in range(generations):
-            bits = kernel(bits, _rows) >> STRIDE  # without the spoiled row, it stays short
-        return self._leaf((bits >> (_TO_MIDDLE - generations * STRIDE)) & _LEAF_MASK)
+        of, rows, (nw, ne, sw, se, *_) = self._bits, self._rows, square
+        bits = of[nw] | of[ne] << LEAF | (of[sw] | of[se] << LEAF) << rows * STRIDE
+        if generations:
+            bits = self._step(bits, generations)
+        return self._leaf(bits >> (rows * STRIDE + LEAF) // 2 & self._leaf_mask)
 
     def _futures(self, squares: list[_Nodes], level: int) -> list[int]:
         """Return the middles of squares, 2^exponent generations on, where exponent <= level - 2."""
@@ -163,7 +173,7 @@ class NodeTable:
     def _work_out(self, square: _Nodes, level: int) -> int:
         if self._squares >= self._last_square:
             raise _Stopped
-        if level == LEAF_LEVEL + 1:
+        if level == self._leaf_level + 1:
             result = self._run_leaves(square, 1 << square[4])
             self._steps += 1 << square[4]
         else:
@@ -191,6 +201,40 @@ class NodeTable:
             (d, e, g, h, n), (e, f, h, i, n),
         ]  # fmt: skip
         return self._join(*self._futures(quarters, level - 1))
+
+
+def _bit_stepper(rule: LifeLike) -> _Stepper:
+    kernel = kernel_for(rule.table)
+
+    def step(bits: int, generations: int) -> int:
+        for _ in range(generations):
+            bits = kernel(bits, _rows) >> STRIDE  # without the spoiled row, it stays short
+        return bits << generations * STRIDE
+
+    return step
+
+
+def _byte_stepper(rule: LookupRule) -> _Stepper:
+    outcome = lru_cache(_REMEMBERED_NEIGHBORHOODS)(lambda inputs: rule.learn(inputs)[0])
+    offsets = rule.offsets(_BYTES_ACROSS)
+
+    def cells_within(margin: int) -> list[tuple[int, Callable[[bytes], object]]]:
+        """Return the place of each such cell, and what picks its inputs out of the square."""
+        inner = range(margin, _BYTES_ACROSS - margin)
+        places = [y * _BYTES_ACROSS + x for y in inner for x in inner]
+        return [(at, itemgetter(*(at + offset for offset in offsets))) for at in places]
+
+    by_generation = cells_within(1), cells_within(2)
+
+    def step(bits: int, generations: int) -> int:
+        square = bytearray(bits.to_bytes(_BYTES_ACROSS**2, "little"))
+        for cells in by_generation[-generations:]:
+            before = bytes(square)
+            for place, inputs in cells:
+                square[place] = outcome(inputs(before))
+        return int.from_bytes(square, "little")
+
+    return step
 
 
 def _rows(bits: int) -> tuple[int, int, int]:

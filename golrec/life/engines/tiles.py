@@ -16,24 +16,17 @@ from golrec.life.engines import Engine, tiling
 from golrec.life.engines.cores import Cores, cores_of, pack
 from golrec.life.engines.tiling import CORE, EVERYWHERE, HALO, SIDE
 from golrec.life.rules.lifelike import LIFE, LifeLike
-from golrec.util import limits, progress
+from golrec.util import progress
 from golrec.util.arrays import Array, Bytes, Ints, Words
 from golrec.util.errors import JobError, WorldTooLargeError
 from golrec.util.geometry import Box
 
-_FIXED_WORK, _TILE_WORK = 25, 0.4  # of a generation, in the units of `World.work`
+FIXED_WORK, _TILE_WORK = 25, 0.4  # of a generation, in the units of `World.work`
 _EXCHANGE_WORK = 300  # for the edges of a board
-_ROOM_TO_GROW = 3  # times the area that a pattern has
 
 
 def work_per_generation(tiles: float) -> float:
-    return _FIXED_WORK + _TILE_WORK * tiles
-
-
-def can_address(bounds: Box | None) -> bool:
-    """Whether a pattern of this extent is within the reach of tile keys and 64-bit coordinates."""
-    whole = Box.centered(0, 0).grown(2 * limits.COORDINATE)
-    return bounds is None or (bounds.side < tiling.REACH and whole.contains(bounds))
+    return FIXED_WORK + _TILE_WORK * tiles
 
 
 class Tiles(Engine):
@@ -47,7 +40,7 @@ class Tiles(Engine):
         self._rule, self._board, self._max_cells = rule, board, max_cells
         self._depth = board.ghost_depth(HALO) if board else HALO
         bounds = cells.bounds()
-        if not can_address(bounds):
+        if not tiling.can_address(bounds):
             raise JobError(f"the tiled engine holds patterns up to {tiling.REACH:,} cells across")
         near = bounds is None or max(map(abs, bounds)) < tiling.REACH // 2
         self._x, self._y = bounds.corner if bounds and not near else (0, 0)  # of tile keys
@@ -69,9 +62,8 @@ class Tiles(Engine):
         return len(self._keys)
 
     @property
-    def has_room_to_grow(self) -> bool:
-        """Whether the pattern is well within the world's limit."""
-        return _ROOM_TO_GROW * len(self._keys) * CORE**2 <= self._max_cells
+    def area(self) -> int:
+        return len(self._keys) * CORE**2
 
     def advance(self, generations: int) -> None:
         while generations > 0:

@@ -16,6 +16,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from golrec.util import limits
 from golrec.util.arrays import Array, Ints, Words, run_starts
 from golrec.util.geometry import Box
 
@@ -26,6 +27,12 @@ EVERYWHERE = Box.centered(0, 0).grown(2 * REACH)
 
 _LOW_BITS = np.array([(1 << count) - 1 for count in range(SIDE + 1)], np.uint64)
 _ROWS = np.arange(SIDE)
+
+
+def can_address(bounds: Box | None, widest: int = REACH) -> bool:
+    """Whether a pattern of this extent is within the reach of tile keys and 64-bit coordinates."""
+    whole = Box.centered(0, 0).grown(2 * limits.COORDINATE)
+    return bounds is None or (bounds.side < widest and whole.contains(bounds))
 
 
 def distinct(keys: Ints) -> Ints:

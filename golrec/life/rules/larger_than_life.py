@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from golrec import native
 from golrec.life.rules import masks
 from golrec.life.rules.rule import Colors
 from golrec.util.arrays import Array, Bytes, bounding_box, extent
@@ -31,6 +32,7 @@ _SHAPES: dict[str, Callable[[Array, Array, int], Array]] = {
 }
 _MOST_RANGE = 500
 _LEAST_TRIMMED_RANGE = 20  # from here tiles are so large that it pays to skip their blank parts
+_MOST_RANGE_IN_C = 127  # it has 16 bits for a count
 _MOST_COMPARED = 12  # spans of counts; with more, each count is quicker looked up
 _ADDITION_WORK = 0.0001  # for each byte, in the units of `World.work`
 _NUMBER = "[0-9]{1,9}"
@@ -56,7 +58,7 @@ class LargerThanLife:
     middle: int | None = field(default=None, compare=False)  # M, if it came in that notation
 
     live_states = (1,)
-    has_own_states = has_annotations = False
+    has_own_states = has_annotations = suits_hashlife = False
     files = ()
 
     @property
@@ -117,7 +119,22 @@ class LargerThanLife:
             result[sound.slices_in(whole)] = later[sound.slices_in(part)]
         return result
 
+    @cached_property
+    def _spans_in_c(self) -> Array:
+        """A row for each span: the state that it is for, its first total, and its length."""
+        spans = [(0, span) for span in self.births] + [(1, span) for span in self.survivals]
+        return np.array(
+            [(state, span.start + state, len(span)) for state, span in spans], np.uint16
+        )
+
     def _next(self, grid: Bytes) -> Array:
+        width = grid.shape[1]
+        if native.speedups and self.shape == "M" and self.reach <= _MOST_RANGE_IN_C:
+            cells, later = np.ascontiguousarray(grid), np.zeros(grid.shape, np.uint8)
+            native.speedups.step_squares(
+                cells, width, self.reach, self.states, self._spans_in_c, later
+            )
+            return later
         alive = grid.view(bool) if self.states == 2 else grid == 1
         totals = self._totals(alive)
         stays, born = self._among(totals, self.survivals, 1), self._among(totals, self.births, 0)

@@ -4,6 +4,7 @@ import base64
 import re
 from dataclasses import dataclass
 from functools import cache
+from typing import TypeGuard
 
 from golrec.life.rules.rule import (
     CENTER,
@@ -17,6 +18,7 @@ from golrec.life.rules.rule import (
     Colors,
     E,
     N,
+    Rule,
     S,
     W,
 )
@@ -103,6 +105,7 @@ class LifeLike:
     live_states = (1,)
     has_own_states = has_annotations = False
     files = ()
+    suits_hashlife = True
 
     @property
     def births_from_nothing(self) -> bool:
@@ -123,6 +126,11 @@ class LifeLike:
     @property
     def colors(self) -> Colors:
         return {}
+
+
+def is_two_state(rule: Rule) -> TypeGuard[LifeLike]:
+    """Whether a rule is of Life's own kind, with one bit for each cell."""
+    return isinstance(rule, LifeLike) and rule.states == 2
 
 
 def totalistic_table(births: Counts, survivals: Counts, neighbors: int = MOORE) -> bytes:

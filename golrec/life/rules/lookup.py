@@ -11,14 +11,16 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import product
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 
 from golrec import native
-from golrec.life.rules.rule import CENTER, HEXAGONAL, Colors
-from golrec.util.arrays import Array, Bytes, Words
+from golrec.life.rules.lifelike import LifeLike
+from golrec.life.rules.rule import CENTER, HEXAGONAL, Colors, Rule
+from golrec.util.arrays import Array, Bytes
 
 _MOST_LISTED = 16_000_000  # neighbourhoods; up to here, a flat list of outcomes saves the walk
 _MOST_DIAGRAM_BYTES = 100_000_000  # past this it is forgotten, and worked out again as needed
@@ -26,6 +28,7 @@ _UNKNOWN = 255  # 0 less 1; no listed rule has so many states
 _SAMPLE = 5000  # of more cells with unknown outcomes, so many are learnt first; most are alike
 _LISTED_WORK, _WALKED_WORK = 0.0005, 0.002  # for each input, in the units of `World.work`
 _NODE_BYTES = 200  # beside its key and its edges
+_ROOT, _FIRST_EDGES = 256, 4096
 
 
 class Transitions(Protocol):
@@ -54,6 +57,7 @@ class LookupRule:
     text: str = field(default="", compare=False, repr=False)  # if it came within a pattern's file
 
     reach = 1
+    suits_hashlife = True
 
     @property
     def states(self) -> int:
@@ -92,18 +96,43 @@ class LookupRule:
         """Return the new states of some cells, from the states at [input, cell]."""
         return _diagram(self).outcomes(inputs)
 
-    def middles(self, quads: Words) -> Words:
-        """Return the 8x8 block in the middle of each four, as it is four generations on.
-
-        A row of a block is one word. They come as [quad, block, row], and go as [quad, row].
-        """
-        return _diagram(self).middles(quads)
+    def learn(self, inputs: Sequence[int]) -> tuple[int, Array]:
+        """Return one cell's new state, and the edges of the diagram, which now lead to it."""
+        return _diagram(self).learn(inputs)
 
     def stepped(self, grid: Bytes) -> Bytes:
         """Return a grid one generation on. Cells on its edges come out wrong."""
         result, margin = np.zeros(grid.size, np.uint8), grid.shape[1] + 1
-        result[margin:-margin] = _diagram(self).outcomes_along(grid.ravel(), 1, grid.shape[1])
+        result[margin:-margin] = _diagram(self).outcomes_along(grid.ravel(), grid.shape[1])
         return result.reshape(grid.shape)
+
+
+class _Generations:
+    """A `LifeLike` rule as a decision diagram. A node is the part of its table that can apply."""
+
+    ground_is_fixed = False
+
+    def __init__(self, rule: LifeLike) -> None:
+        self.states = rule.states
+        self.inputs = (*(1 << bit for bit in range(9) if rule.neighbors & (1 << bit)), CENTER)
+        blocks = map(sum, product(*((0, bit) for bit in self.inputs)))
+        self.root = bytes(rule.table[block] for block in blocks)
+
+    def follow(self, node: bytes, depth: int, state: int) -> bytes | int:
+        half = len(node) // 2
+        if half > 1:
+            return node[half:] if state == 1 else node[:half]
+        if state < 2 and node[state]:
+            return 1
+        return (state + 1) % self.states if state else 0
+
+
+def as_lookup(rule: Rule) -> LookupRule:
+    """Return a rule of range 1 in the form that runs on a byte for each cell."""
+    if isinstance(rule, LookupRule):
+        return rule
+    assert isinstance(rule, LifeLike)
+    return LookupRule(rule.spelling, rule.digest, _Generations(rule), rule.colors)
 
 
 @lru_cache(maxsize=4)
@@ -115,7 +144,8 @@ class _Diagram:
     """The part of a rule's diagram that is known so far.
 
     A node is the place in `_edges` where its edges begin, one for each state. An edge of 0 is not
-    known yet, so outcomes are kept plus 1.
+    known yet, so outcomes are kept plus 1. No node lies before `_ROOT`, so a walk that has met such
+    an edge stays at 0.
     """
 
     def __init__(self, transitions: Transitions) -> None:
@@ -127,68 +157,55 @@ class _Diagram:
         # A neighbourhood's place in the list has its states as digits, in reading order.
         self._ranks = [sorted(self.places).index(place) for place in self.places]
         self._rows = [tuple(x for y, x in sorted(self.places) if y == row) for row in range(3)]
-        self._in_quad = np.array([16 * y + x for y, x in sorted(self.places)], np.int64)
         self._forget()
 
     def _forget(self) -> None:
         self._keys: list[Any] = [self._transitions.root]
         self._nodes: dict[tuple[int, Any], int] = {}
-        self._edges = np.zeros(64 * self._states, np.intp)
+        self._edges = np.zeros(_FIRST_EDGES, np.uint32)  # always a power of two
         self._bytes = 0
 
     def outcomes(self, inputs: Bytes) -> Bytes:
-        if not len(self._listed):
-            return self._walk(inputs)
+        if native.speedups or not len(self._listed):
+            count = inputs.shape[1]
+            return self._follow(inputs.ravel(), [count * row for row in range(len(inputs))], count)
+        return self._listed_outcomes(inputs)
+
+    def _listed_outcomes(self, inputs: Bytes) -> Bytes:
         weights = [[self._states ** (len(inputs) - 1 - rank)] for rank in self._ranks]
         return self._look_up((inputs * np.array(weights, np.int32)).sum(axis=0, dtype=np.int32))
 
-    def middles(self, quads: Words) -> Words:
-        count, row = len(quads), 16 * len(quads)
-        if native.speedups and len(self._listed):
-            found = np.empty((count, 8), np.uint64)
-            if not native.speedups.middles(self._in_quad, self._states, self._listed, quads, found):
-                return found
-        # As [y, x, quad] end to end, a neighbour of every cell is a plain slice.
-        cells = quads.view(np.uint8).reshape(count, 2, 2, 8, 8).transpose(1, 3, 2, 4, 0).ravel()
-        for _ in range(4):
-            cells = self.outcomes_along(cells, count, row)
-        middles = np.ndarray((count, 8, 8), np.uint8, cells, strides=(1, row, count))
-        return middles.copy().view(np.uint64)[:, :, 0]
-
-    def outcomes_along(self, cells: Bytes, across: int, down: int) -> Bytes:
-        """Return the new states in a flat array where the next column and row are these steps away.
-
-        The result begins with the cell at `across + down`, and ends as far from the end.
-        """
-        size = len(cells) - 2 * across - 2 * down
-        offsets = [y * down + x * across for y, x in self.places]
+    def outcomes_along(self, cells: Bytes, width: int) -> Bytes:
+        """Return the new states in rows that lie end to end, but for `width + 1` at each end."""
+        size = len(cells) - 2 * (width + 1)
+        offsets = [y * width + x for y, x in self.places]
         if not len(self._listed):
-            return self._walk([cells[offset : offset + size] for offset in offsets])
+            return self._follow(cells, offsets, size)
         if native.speedups:
             found, digits = np.empty(size, np.uint8), np.array(sorted(offsets), np.int64)
             while native.speedups.look_up(digits, self._states, self._listed, cells, found):
                 unknown = (found == _UNKNOWN).nonzero()[0]
                 some = unknown[:: 1 + len(unknown) // _SAMPLE]
-                found[some] = self.outcomes(cells.take(np.add.outer(offsets, some)))
+                found[some] = self._listed_outcomes(cells.take(np.add.outer(offsets, some)))
                 if len(some) == len(unknown):
                     break
             return found
         # The digits of one row serve the cells above and below it too.
-        lines = {xs: self._digits(cells, across, xs) for xs in set(self._rows) if xs}
+        lines = {xs: self._digits(cells, xs) for xs in set(self._rows) if xs}
         codes = None
         for y, xs in enumerate(self._rows):
             if xs:
-                line = lines[xs][y * down : y * down + size]
+                line = lines[xs][y * width : y * width + size]
                 codes = line if codes is None else codes * self._states ** len(xs) + line
         assert codes is not None
         return self._look_up(codes)
 
-    def _digits(self, cells: Bytes, across: int, xs: tuple[int, ...]) -> Array:
+    def _digits(self, cells: Bytes, xs: tuple[int, ...]) -> Array:
         """Return, from each place on, the states in these columns as one number."""
-        size = len(cells) - 2 * across
+        size = len(cells) - 2
         if self._states ** len(xs) > 256:
             cells = cells.astype(self._code_type)
-        number, *others = (cells[x * across : x * across + size] for x in xs)
+        number, *others = (cells[x : x + size] for x in xs)
         for states in others:
             number = number * self._states
             number += states
@@ -205,31 +222,49 @@ class _Diagram:
         found -= 1
         return found
 
+    def _follow(self, cells: Bytes, offsets: list[int], size: int) -> Bytes:
+        """Return the outcomes of the inputs that lie at these offsets from each place in turn."""
+        if not native.speedups:
+            return self._walk([cells[offset : offset + size] for offset in offsets])
+        found, missed = np.empty(size, np.uint8), np.empty(size, np.int64)
+        steps = np.array(offsets, np.int64)
+        if count := native.speedups.follow(steps, self._edges, cells, found, missed):
+            found[missed[:count]] = self._walk(cells.take(np.add.outer(steps, missed[:count])))
+        return found
+
     def _walk(self, inputs: Sequence[Array] | Array) -> Bytes:
         if self._bytes > _MOST_DIAGRAM_BYTES:
             self._forget()
-        nodes = np.zeros(1, np.intp)
+        nodes: Array = np.array([_ROOT])
         for depth, states in enumerate(inputs):
-            nodes = nodes + states
-            ends = self._edges.take(nodes)
-            if np.count_nonzero(ends) < ends.size:
-                for edge in set(nodes[ends == 0].tolist()):
-                    self._learn(edge, depth)
-                ends = self._edges.take(nodes)
-            nodes = ends
+            edges = np.add(nodes, states, dtype=np.intp)
+            nodes = self._edges.take(edges)
+            if np.count_nonzero(nodes) < nodes.size:
+                for edge in set(edges[nodes == 0].tolist()):
+                    self._add_edge(edge, depth)
+                nodes = self._edges.take(edges)
         return (nodes - 1).astype(np.uint8)
 
-    def _learn(self, edge: int, depth: int) -> None:
-        number, state = divmod(edge, self._states)
+    def learn(self, inputs: Sequence[int]) -> tuple[int, Array]:
+        if self._bytes > _MOST_DIAGRAM_BYTES:
+            self._forget()
+        node = _ROOT
+        for depth, state in enumerate(inputs):
+            node = self._edges.item(node + state) or self._add_edge(node + state, depth)
+        return node - 1, self._edges
+
+    def _add_edge(self, edge: int, depth: int) -> int:
+        """Work out where an edge leads, and return that."""
+        number, state = divmod(edge - _ROOT, self._states)
         key = self._transitions.follow(self._keys[number], depth, state)
-        if depth == len(self._transitions.inputs) - 1:
-            self._edges[edge] = key + 1
-            return
-        if (node := self._nodes.get((depth, key))) is None:
-            node = len(self._keys) * self._states
-            if node == len(self._edges):
+        if depth == len(self.places) - 1:
+            node: int = key + 1
+        elif not (node := self._nodes.get((depth, key), 0)):
+            node = _ROOT + len(self._keys) * self._states
+            if node + self._states > len(self._edges):
                 self._edges = np.concatenate([self._edges, np.zeros_like(self._edges)])
             self._keys.append(key)
             self._nodes[depth, key] = node
             self._bytes += _NODE_BYTES + sys.getsizeof(key) + self._states * self._edges.itemsize
         self._edges[edge] = node
+        return node

@@ -31,6 +31,9 @@ class Rule(Protocol):
     def births_from_nothing(self) -> bool: ...
 
     @property
+    def suits_hashlife(self) -> bool: ...
+
+    @property
     def spelling(self) -> str:
         """Its name or notation, as a pattern file gives it."""
 
