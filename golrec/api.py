@@ -222,7 +222,7 @@ def export(pattern: AnyPattern | None, *outputs: str | os.PathLike[str], **optio
     """Write each output in the format that its extension names, all from one run.
 
     Options are those of `golrec export`, with `_` for `-`; so `sheet="a.png"` names a format.
-    A scene's `shot`, `mark`, `place` and `panel` are lists of dictionaries.
+    A scene's `shot`, `mark`, `inset`, `place` and `panel` are lists of dictionaries.
     """
     check_names(options, [*KEYS, *FORMATS])
     targets = take_outputs(outputs, options)

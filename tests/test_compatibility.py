@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pytest
 from helpers import SAMPLES, oracle
 from helpers.decoders import live_glyphs, terminal
+from PIL import Image
 
 import golrec
 from golrec.build import lock
@@ -101,6 +102,14 @@ def test_a_scene_with_panels():
 def test_a_scene_with_objects():
     report = golrec.export(SAMPLES / "v1-revision-3/objects.toml", "a.cast")
     assert (report.start, report.ticks) == (0, 20)
+
+
+def test_a_scene_for_print():
+    report = golrec.export(SAMPLES / "v1-revision-4/print.toml", "a.png")
+    assert [box[2:] for box in (*report.panels, *report.insets)] == [(96, 96)] * 2 + [(48, 48)] * 2
+    with Image.open("a.png") as picture:
+        counts = {color: count for count, color in picture.convert("RGB").getcolors()}
+    assert round(counts[255, 0, 0] / 7**2) == 2 * 5  # the later glider, in both panels
 
 
 def test_a_lock_of_this_revision_is_current(cli):

@@ -19,6 +19,7 @@ from golrec.analysis.matching import Form, FormTable
 from golrec.analysis.objects import Census, Object, Orbit
 from golrec.analysis.separation import Cycle, Separator
 from golrec.analysis.species import Species, names, period_of
+from golrec.analysis.survey import WORK
 from golrec.analysis.watch import for_searching
 from golrec.formats import apgcode
 from golrec.life.cells import Cells
@@ -29,6 +30,7 @@ from golrec.life.world import World, run_to
 from golrec.util import limits
 from golrec.util.arrays import Array
 from golrec.util.errors import InputError
+from golrec.util.geometry import Box
 
 _FIRST_WATCH = 5  # generations, which do for nearly all ash
 _WATCH_GROWTH = 8  # times as many, for each further one
@@ -59,6 +61,16 @@ def check_countable(pattern: Pattern) -> None:
         raise InputError(f"{rule.spelling} gives birth in empty space, so it has no objects")
     most = limits.CENSUS_CELLS * _LIFE_NEIGHBORHOOD // (2 * rule.reach + 1) ** 2
     limits.check(pattern.live_body.population, most, "cells to search for objects")
+
+
+def bounds_without_ships(pattern: Pattern) -> Box | None:
+    """Return the bounds of all but the ships that a glance finds; None if it can tell none."""
+    try:
+        census, _ = Catalogue(pattern).learn(pattern, _FIRST_WATCH, WORK / 10)
+    except InputError:
+        return None
+    in_ships = census.are_in(census.objects.numbers_where(lambda orbit: orbit.moves))
+    return census.cells.picked(~in_ships).bounds()
 
 
 class Catalogue:

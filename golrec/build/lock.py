@@ -71,6 +71,8 @@ def fingerprint(job: Job) -> dict[str, str]:
     content = job.content
     patterns, scenes = [p.pattern for p in content.panels], [p.scene for p in content.panels]
     chosen = _options_of(content.scene, patterns[0])
+    if content.is_uncaptioned_strip:
+        chosen["caption"] = ""
     if content.has_panel_tables:
         scenes.append(content.scene)
         identities = [panel.identity for panel in content.panels]
@@ -109,9 +111,8 @@ def _parts_of(pattern: Pattern) -> tuple[object, ...]:
 def _options_of(scene: Scene, pattern: Pattern) -> dict[str, Any]:
     options = scene.changed_options()
     chosen = {key: value for key, value in options.items() if key not in _COUNTED_ELSEWHERE}
-    chosen |= {
-        key: tables for key, tables in (("shot", scene.shot), ("mark", scene.mark)) if tables
-    }
+    lists = {"shot": scene.shot, "mark": scene.mark, "inset": scene.inset}
+    chosen |= {key: tables for key, tables in lists.items() if tables}
     has_contact = any(shot.event == "contact" for shot in scene.shot)
     if has_contact or pattern.has_named_pieces:
         chosen["pieces"] = tuple(

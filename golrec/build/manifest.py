@@ -193,7 +193,14 @@ def _subject_of(content: Content, source: str, label: str) -> object:
     """Return what is equal for two jobs that differ only in their theme."""
     scene = content.scene
     options = tuple(item for item in scene.changed_options().items() if item[0] != "theme")
-    return source, label if content.has_panel_tables else "", options, scene.shot, scene.mark
+    return (
+        source,
+        label if content.has_panel_tables else "",
+        options,
+        scene.shot,
+        scene.mark,
+        scene.inset,
+    )
 
 
 def _sources(pattern: str, folder: Path) -> list[str]:

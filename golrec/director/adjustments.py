@@ -4,7 +4,7 @@ from math import ceil
 
 from golrec.analysis.extent import densest_cell, first_visible_change
 from golrec.analysis.findings import GLIDER_PACE
-from golrec.director.plan import Framing, Plan, Scale, Timing
+from golrec.director.plan import Framing, Plan, Timing
 from golrec.director.timing import coprime_step, shows_motion
 from golrec.life.pattern import Pattern
 from golrec.scene.options import CameraOptions, TimeOptions
@@ -19,12 +19,16 @@ _SIDE_TO_SIZE = 0.6
 
 
 def smaller_cells(plan: Plan, camera: CameraOptions, excess: float) -> Plan | None:
-    cell = plan.scale.pixels_per_dot
-    if cell == 1 or camera.cell or camera.width or camera.height:
+    if plan.scale.pixels_per_dot == 1 or camera.cell or camera.width or camera.height:
         return None
-    scale = Scale(max(1, min(cell - 1, round(cell / excess**_SIDE_TO_SIZE))))
-    panels = (panel._replace(framing=panel.framing._replace(scale=scale)) for panel in plan.panels)
+    panels = (panel._replace(framing=_smaller(panel.framing, excess)) for panel in plan.panels)
     return plan._replace(panels=tuple(panels))
+
+
+def _smaller(framing: Framing, excess: float) -> Framing:
+    cell = framing.scale.pixels_per_dot
+    smaller = max(1, min(cell - 1, round(cell / excess**_SIDE_TO_SIZE)))
+    return framing._replace(scale=framing.scale._replace(pixels_per_dot=smaller))
 
 
 def fewer_frames(plan: Plan, time: TimeOptions, excess: float, debris_period: int) -> Timing | None:

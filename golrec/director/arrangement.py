@@ -1,17 +1,17 @@
-"""Fitting several panels into a picture: how many lie in a row, and the cell size they share."""
+"""Fitting several panels into a picture: how many lie in a row, and the size of their cells."""
 
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
-from math import inf, sqrt
+from math import ceil, inf, sqrt
 
-from golrec.director.constraints import OutputRequirements
-from golrec.director.framing import crisp_scale
-from golrec.director.plan import Scale
+from golrec.director.constraints import Constraints
+from golrec.director.framing import crisp_scale, framed_at
+from golrec.director.plan import Framing, Scale, Subject
 from golrec.scene.content import USUAL_GRID, Content
 from golrec.util import limits
 from golrec.util.errors import InputError
-from golrec.util.geometry import Box, Size, ceil_div, largest
+from golrec.util.geometry import Size, ceil_div, largest
 from golrec.util.text import counted
 
 # Where the height is not set, the rows of cells come to about this share of the width.
@@ -25,27 +25,53 @@ _WIDEST = Fraction(16, 9)  # times a set height, for choosing how many lie in a 
 
 
 class Arrangement:
-    """The rows of a figure's panels and their scale, for subjects of these sizes in cells."""
+    """The rows of a figure's panels, and their framings."""
 
     def __init__(
-        self, content: Content, requirements: OutputRequirements, boxes: Sequence[Box]
+        self,
+        content: Content,
+        constraints: Sequence[Constraints],
+        subjects: Sequence[Subject],
+        fit: str,
     ) -> None:
+        """There are constraints and a subject for each panel. `fit` is as the option."""
         self._content, self._figure = content, content.scene.figure
+        self._panels, self._kind_of_fit = list(zip(constraints, subjects, strict=True)), fit
+        requirements = constraints[0].requirements
         self._in_pixels, self._room_in = requirements.pixels, cache(requirements.room)
         camera = content.scene.camera
         # A terminal has its own way to zoom out, and to fill its size.
         self._width = camera.width if self._in_pixels else None
         self._height = camera.height if self._in_pixels else None
-        self._needed = largest(box.size for box in boxes)
-        self._count = len(boxes) * content.panels_per_world
-        self._longest_row = len(self._figure.strip) or len(boxes)
+        self._sizes = [each.requirements.lattice.room_for(s.box).size for each, s in self._panels]
+        self._needed, self._count = largest(self._sizes), content.panel_count
+        self._longest_row = len(self._figure.strip) or self._count
         self.across = min(self._figure.across or self._best_across(), self._longest_row)
         self.scale = Scale(camera.cell or 1)
         if not camera.cell and (self._in_pixels or max(self._needed) > limits.TERMINAL_SIDE):
             self.scale = self._best_scale()
 
+    def framings(self) -> list[Framing]:
+        framings = []
+        for (constraints, subject), size in zip(self._panels, self._sizes, strict=True):
+            lattice, is_set = constraints.requirements.lattice, bool(constraints.fixed_view)
+            if self._kind_of_fit != "fill":
+                grows = self._kind_of_fit == "equal" and not is_set
+                framings.append(
+                    framed_at(subject, self.scale, self._view_size if grows else None, lattice)
+                )
+                continue
+            width, height = map(self.scale.pixels_of, self._view_size)
+            scale = crisp_scale(min(map(Fraction, (width, height), size)))
+            cells = ceil(width / scale.pixels_per_cell), ceil(height / scale.pixels_per_cell)
+            framing = framed_at(subject, scale, None if is_set else cells, lattice)
+            framings.append(
+                framing if is_set else framing._replace(room=(width, height), is_centered=True)
+            )
+        return framings
+
     @property
-    def view_size(self) -> Size:
+    def _view_size(self) -> Size:
         """The cells in a view that golrec chooses. It fills a width or a height that is set."""
         width, height = self._needed
         if self._width or self._height:
@@ -66,8 +92,32 @@ class Arrangement:
             shape = _SHAPE_OVER_A_CHART if self._figure.chart else _USUAL_SHAPE
             crowding = sqrt(max(1, self._count / _PANELS_IN_USUAL_SHAPE))
             all_rows = int(tallness * crowding * shape * picture_width)
-            height = all_rows // self._content.rows_of(across)
-        return min(map(Fraction, (width, height), self._needed))
+            height = all_rows // len(self._content.rows(across))
+        if self._kind_of_fit == "tight":
+            return min(self._tight_fit_across(across, width), self._fit_down(across, height))
+        return min(Fraction(width, self._needed[0]), self._fit_down(across, height))
+
+    def _rows(self, across: int) -> list[Sequence[Size]]:
+        """Return the panels' sizes in cells, row by row."""
+        return [[self._sizes[number] for number in row] for row in self._content.rows(across)]
+
+    def _fit_down(self, across: int, height: int) -> Fraction:
+        """Return the most pixels a cell, if the rows are of this height on average."""
+        if self._kind_of_fit != "tight":
+            return Fraction(height, self._needed[1])
+        heights = [largest(row)[1] for row in self._rows(across)]
+        return Fraction(height * len(heights), sum(heights))
+
+    def _tight_fit_across(self, across: int, width: int) -> Fraction:
+        """Return the most pixels a cell, if a full row's panels are of this width on average."""
+        for_caption, fits = min(self._room_in(across, None, None)[0], width), []
+        for row in self._rows(across):
+            widths = sorted(cells for cells, _ in row)
+            # However many of the narrowest are widened for their captions, the rest must fit.
+            fits += [
+                Fraction(across * width - n * for_caption, sum(widths[n:])) for n in range(len(row))
+            ]
+        return min(fits)
 
     def _best_across(self) -> int:
         """Return the number that gives the largest cells and leaves few slots empty."""
@@ -92,7 +142,7 @@ class Arrangement:
 
     def _best_scale(self) -> Scale:
         if self._height and not self._width:
-            fit = Fraction(self._room_in(self.across, None, self._height)[1], self._needed[1])
+            fit = self._fit_down(self.across, self._room_in(self.across, None, self._height)[1])
         elif self._figure.strip:
             fit = self._fit(self.across, _STRIP_TALLNESS)
         else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Protocol
@@ -31,6 +32,13 @@ class Room(Protocol):
         """Return the pixels for a panel's cells in a picture of this size; in a terminal, dots."""
 
 
+class InsetRoom(Protocol):
+    """The question that the director asks of the layout, once the panels have their size."""
+
+    def __call__(self, across: int, panels: Sequence[Size]) -> list[Size]:
+        """Return the pixels that each inset may take; 0 for a side that nothing limits."""
+
+
 class OutputRequirements(NamedTuple):
     """What the outputs ask of a plan."""
 
@@ -38,6 +46,7 @@ class OutputRequirements(NamedTuple):
     motion: bool  # there is an output besides stills
     replays: bool  # there is an output that holds every play
     room: Room
+    inset_room: InsetRoom | None  # None where there is no picture, and so no inset
     lattice: Lattice = Lattice.SQUARE  # of its pictures
 
 
@@ -95,6 +104,11 @@ class Constraints:
     def moves(self) -> bool:
         """Whether to plan an animation, which a still from a `--time` is taken from."""
         return self.requirements.motion or self.time.time is not None
+
+    @property
+    def shows_its_start(self) -> bool:
+        """Whether it is a still of the generation `start`, and no frame of an animation."""
+        return not (self.moves or self.scene.shot or self.scene.figure.strip)
 
     @property
     def is_still(self) -> bool:
@@ -189,6 +203,13 @@ class Constraints:
         if self.requirements.pixels:
             return self.requirements.room(1, width, height, cells_width)
         return width or cells_width, height or 0  # a terminal's text is not in the picture
+
+    def pixels_of(self, framing: Framing) -> Size:
+        """Return the pixels that a panel's camera fills. With shots, that is all of a set size."""
+        width, height = framing.pixels
+        if not self.shots:
+            return width, height
+        return framing.room or (self.width_of_cells or width, height)
 
     def framed(self, subject: Subject) -> Framing:
         """Return the framing of a subject that has the picture to itself."""

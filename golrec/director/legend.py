@@ -6,7 +6,7 @@ import numpy as np
 
 from golrec.analysis.objects import Census
 from golrec.analysis.species import Species
-from golrec.scene.timeline import SPECIES_COLORS, Tint
+from golrec.scene.timeline import SPECIES_COLORS, ColoredCells
 from golrec.util.text import counted
 
 LONGEST_CODE = 24  # characters of an apgcode, in a label or a legend
@@ -46,11 +46,11 @@ class SpeciesColors:
             words[_OTHERS] = counted(others, "other")
         return words
 
-    def tints(self, census: Census, colored: Container[Species]) -> list[Tint]:
+    def colored_cells(self, census: Census, colored: Container[Species]) -> list[ColoredCells]:
         """Return the cells of each colour."""
         numbers = census.objects.values(
             lambda orbit: self.of(orbit.species) if orbit.species in colored else _NO_COLOR
         )
         used = sorted(set(numbers.tolist()) - {_NO_COLOR})
         by_cell = np.append(numbers, _NO_COLOR)[census.owners]  # the last is for active cells
-        return [Tint(census.cells.picked(np.flatnonzero(by_cell == n)), n) for n in used]
+        return [ColoredCells(census.cells.picked(np.flatnonzero(by_cell == n)), n) for n in used]

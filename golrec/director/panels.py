@@ -10,7 +10,7 @@ from golrec.analysis.findings import CYCLIC, SETTLING
 from golrec.director.constraints import Constraints
 from golrec.director.framing import camera_on
 from golrec.director.growth import zooming_out
-from golrec.director.plan import PanelPlan, Plan, Timing
+from golrec.director.plan import Framing, PanelPlan, Plan, Timing
 from golrec.director.segments import (
     camera_stops,
     earliest_generation,
@@ -22,10 +22,11 @@ from golrec.director.segments import (
 from golrec.director.study import Study
 from golrec.director.timing import sampled
 from golrec.life.history import History
+from golrec.scene.camera import Camera
 from golrec.scene.lattice import Lattice
 from golrec.scene.timeline import Panel, Populations, Segment, Timeline
 from golrec.util.errors import InputError
-from golrec.util.geometry import Box, Size
+from golrec.util.geometry import Box
 
 _REPLAY_SECONDS = 10  # for which a cast or a video repeats a short loop
 _AFTER_A_CARD = 3  # seconds of a loop, at least
@@ -35,7 +36,7 @@ _LONG_STEP = 1000  # generations between the points of a strip's chart
 
 
 def panels_of(plan: Plan, studies: Sequence[Study]) -> list[Panel]:
-    """Return a panel for each that the plan has."""
+    """Return a panel for each that the plan has, and then for each of their insets."""
     studies = [studies[each.world] for each in plan.panels]
     constraints = studies[0].constraints
     constraints.check_frames(1 if constraints.shots else plan.timing.frames)
@@ -47,15 +48,25 @@ def panels_of(plan: Plan, studies: Sequence[Study]) -> list[Panel]:
     ]
     if len(forward) > 1:
         forward = _at_one_pace(forward)
+    timelines = [_timeline(segments, plan, constraints) for segments in forward]
     panels, charted = [], set()
-    for study, each, segments in zip(studies, plan.panels, forward, strict=True):
-        timeline = _timeline(segments, plan, constraints)
+    for study, each, segments, timeline in zip(
+        studies, plan.panels, forward, timelines, strict=True
+    ):
         with study.in_messages():
-            panel = _panel(study, each, segments, timeline)
+            stops = camera_stops(segments, constraints.scene.time)
+            panel = _panel(study, each, stops, _with_tints(timeline, study, each, plan.timing))
             if constraints.scene.figure.chart and study not in charted:
                 charted.add(study)  # a strip has one line
                 panel = replace(panel, populations=_populations(study, each, plan.timing))
         panels.append(panel)
+    for inset in plan.insets:
+        assert inset.host is not None
+        study, timeline = studies[inset.host], timelines[inset.host]
+        timeline = timeline._replace(segments=_of_inset(timeline.segments, inset.framing))
+        with study.in_messages():
+            timeline = _with_tints(timeline, study, inset, plan.timing)
+            panels.append(_panel(study, inset, (timeline.opening.camera,), timeline))
     return panels
 
 
@@ -79,7 +90,7 @@ def _run(constraints: Constraints, plan: PanelPlan, timing: Timing) -> list[Segm
 
 def _shots(constraints: Constraints, plan: PanelPlan) -> list[Segment]:
     """Return the shots' segments, each with its camera."""
-    first, pixels = plan.framing, _pixels(constraints, plan)
+    first, pixels = plan.framing, constraints.pixels_of(plan.framing)
     camera = first.camera if pixels == first.pixels else camera_on(first.view, pixels)
     track, segments = first.drift.holding(camera), []
     for shot, segment, subject in zip(
@@ -98,12 +109,19 @@ def _shots(constraints: Constraints, plan: PanelPlan) -> list[Segment]:
     return segments
 
 
-def _pixels(constraints: Constraints, plan: PanelPlan) -> Size:
-    """Return the pixels that a panel's camera fills. With shots, that is all of a set size."""
-    width, height = plan.framing.pixels
-    if not constraints.shots:
-        return width, height
-    return plan.framing.room or (constraints.width_of_cells or width, height)
+def _of_inset(segments: Sequence[Segment], framing: Framing) -> tuple[Segment, ...]:
+    """Return a panel's segments with the camera of its inset, frame for frame."""
+    track = framing.drift.holding(framing.camera)
+    return tuple(
+        replace(
+            segment,
+            track=track,
+            previous_camera=None,
+            smooth=segment.frames_per_generation > 1,
+            keeps_pace=True,
+        )
+        for segment in segments
+    )
 
 
 def _at_one_pace(panels: Sequence[list[Segment]]) -> list[list[Segment]]:
@@ -142,12 +160,20 @@ def _timeline(forward: Sequence[Segment], plan: Plan, constraints: Constraints) 
     return timeline._replace(still_frame=number)
 
 
-def _panel(study: Study, plan: PanelPlan, forward: Sequence[Segment], timeline: Timeline) -> Panel:
+def _with_tints(timeline: Timeline, study: Study, plan: PanelPlan, timing: Timing) -> Timeline:
+    if not study.constraints.scene.has_tints:
+        return timeline
+    tints = study.tints(plan.start, timing.ticks)
+    segments = (replace(each, tints=tints.under(each.marks)) for each in timeline.segments)
+    return timeline._replace(segments=tuple(segments))
+
+
+def _panel(study: Study, plan: PanelPlan, stops: tuple[Camera, ...], timeline: Timeline) -> Panel:
     constraints, scene = study.constraints, study.constraints.scene
     shown = only_frame(timeline, timeline.still_frame) if constraints.is_still else timeline
     # A still from a --time is drawn just as it is in the animation.
     segments = (shown if scene.time.time is None else timeline).segments
-    born, stops = study.pattern.generation, camera_stops(forward, scene.time)
+    born = study.pattern.generation
     origin = study.pattern_at(earliest_generation(segments, born, constraints.trail_frames))
     horizon = max(segment.first_and_last[1] for segment in shown.segments)
     set_view = scene.camera.view if isinstance(scene.camera.view, Box) else None
@@ -157,7 +183,7 @@ def _panel(study: Study, plan: PanelPlan, forward: Sequence[Segment], timeline: 
         study.pattern,
         partial(History, origin, horizon),
         scene.look,
-        *_pixels(constraints, plan),
+        *(constraints.pixels_of(plan.framing) if plan.host is None else plan.framing.pixels),
         stops,
         shown,
         scene.all_marks,
@@ -165,6 +191,7 @@ def _panel(study: Study, plan: PanelPlan, forward: Sequence[Segment], timeline: 
         glides=any(segment.previous_camera for segment in segments),
         is_crowded=origin.body.population > max(stop.box.area for stop in stops) // _CROWDED,
         is_view_set=set_view is not None,
+        closes_grid=constraints.shows_its_start and set_view is None,
         terminal_view=set_view if is_widened else None,
         tracker=tracker,
         legend=legend,

@@ -45,6 +45,7 @@ class Framing(NamedTuple):
     drift: Track = NO_TRACK
     room: Size | None = None  # pixels that a set height leaves for the cells
     lattice: Lattice = Lattice.SQUARE
+    is_centered: bool = False  # what passes the room is cut from both sides alike
 
     @property
     def pixels(self) -> Size:
@@ -58,7 +59,10 @@ class Framing(NamedTuple):
     def camera(self) -> Camera:
         """The camera, relative to the drift."""
         width, height = (side / self.scale.pixels_per_cell for side in self.pixels)
-        return Camera(self.view.x, self.view.y, width, height)
+        camera = Camera(self.view.x, self.view.y, width, height)
+        if self.is_centered and self.scale.cells_per_dot == 1:
+            return camera.moved((self.view.width - width) / 2, (self.view.height - height) / 2)
+        return camera
 
     @property
     def track(self) -> Track:
@@ -108,15 +112,17 @@ class PanelPlan(NamedTuple):
     loop: Recurrence | None = None  # what it is meant to show whole periods of
     growth: Growth | None = None
     shot_subjects: tuple[Subject | None, ...] = ()  # for each shot that moves the camera
+    host: int | None = None  # of an inset, the number of the panel that it enlarges
 
 
 class Plan(NamedTuple):
-    """The director's choices for a picture. Its panels share one clock and one cell size."""
+    """The director's choices for a picture. Its panels share one clock."""
 
     timing: Timing
     panels: tuple[PanelPlan, ...]
     across: int = 1  # panels in a row
     plays: int = 0  # where an earlier plan has settled that
+    insets: tuple[PanelPlan, ...] = ()
 
     @property
     def scale(self) -> Scale:

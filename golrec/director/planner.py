@@ -1,6 +1,6 @@
 """The one planner. It chooses the length, the loop, the step and the framing of a list of panels.
 
-A plain export is a list of one. Panels share one clock and one cell size, and loop together.
+A plain export is a list of one. Panels share one clock, and loop together.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
+from itertools import cycle
 from math import lcm
 from typing import TypeVar
 
@@ -16,9 +17,8 @@ from golrec.analysis.findings import CYCLIC, SETTLING, Kind
 from golrec.analysis.loops import NoLoopError
 from golrec.director.adjustments import fewer_frames, smaller_cells, with_visible_motion
 from golrec.director.constraints import Constraints
-from golrec.director.framing import framed_at
 from golrec.director.growth import not_too_thin, too_thin_from
-from golrec.director.plan import Framing, Growth, PanelPlan, Plan, Subject, Timing
+from golrec.director.plan import Growth, PanelPlan, Plan, Subject, Timing
 from golrec.director.study import Study, targets_of
 from golrec.director.timing import (
     DEFAULT_FPS,
@@ -54,6 +54,7 @@ class Planner:
             study.constraints = replace(study.constraints, period=period)
         self._constraints = self.studies[0].constraints  # for the time, which is the same in all
         self._time = self._constraints.time
+        self._fit = content.scene.figure.fit if self._constraints.requirements.pixels else "equal"
 
     @property
     def description(self) -> str:
@@ -65,9 +66,16 @@ class Planner:
     def plan(self) -> Plan:
         """Choose the generations, their pace, and the framing of each panel of the picture."""
         if strip := self._content.scene.figure.strip:
-            return self._plan_of_strip(strip)
-        if self._constraints.shots:
-            return self._plan_of_shots()
+            plan = self._plan_of_strip(strip)
+        elif self._constraints.shots:
+            plan = self._plan_of_shots()
+        elif self._constraints.shows_its_start:
+            plan = self._plan_of_still()
+        else:
+            plan = self._plan_of_animation()
+        return self._with_insets(plan)
+
+    def _plan_of_animation(self) -> Plan:
         steady = self._steady_subjects()
         if self._time.loop:
             subjects, _, _ = self._subjects_of_run(steady, None)
@@ -84,9 +92,9 @@ class Planner:
     def smaller(self, plan: Plan, excess: float, in_pixels: bool) -> Plan | None:
         """Return a plan for a file `excess` times smaller; None if the user's choices forbid it."""
         camera, is_strip = self._content.scene.camera, self._content.scene.figure.strip
-        if in_pixels and (smaller := smaller_cells(plan, camera, excess)):
-            return smaller
-        if self._constraints.shots or is_strip:
+        if in_pixels and self._fit != "fill" and (smaller := smaller_cells(plan, camera, excess)):
+            return self._with_insets(smaller)
+        if self._constraints.shots or is_strip or self._constraints.shows_its_start:
             return None
         period = lcm(*(study.findings.final_period for study in self.studies))
         if not (timing := fewer_frames(plan, self._time, excess, period)):
@@ -102,7 +110,17 @@ class Planner:
             if self._time.loop:
                 return None
             panels = [panel._replace(loop=None) for panel in plan.panels]
-        return plan._replace(timing=timing, panels=tuple(panels))
+        return self._with_insets(plan._replace(timing=timing, panels=tuple(panels)))
+
+    def _with_insets(self, plan: Plan) -> Plan:
+        if not self._content.insets:
+            return plan
+        from golrec.director.insets import insets_of
+
+        camera = self._content.scene.camera
+        return plan._replace(
+            insets=insets_of(plan, self.studies, may_grow=not (camera.width or camera.height))
+        )
 
     def _from_each(self, question: Callable[[Study], _Answer]) -> list[_Answer]:
         answers = []
@@ -110,6 +128,38 @@ class Planner:
             with study.in_messages():
                 answers.append(question(study))
         return answers
+
+    # A still of one generation.
+
+    def _plan_of_still(self) -> Plan:
+        """Return a plan that opens on each panel's `start`. Only that frame is drawn."""
+        if any(study.constraints.scene.has_envelopes for study in self.studies):
+            plan = self._from_their_starts(self._plan_of_animation())
+        else:
+            subjects = self._from_each(Study.subject_of_still)
+            plan = self._with_notes(self._framed(subjects), subjects)
+            timing = plan.timing._replace(step=self._time.step or 1)  # for trails
+            if self._content.scene.figure.chart:
+                timing = self._constraints.timing or self._usual_timing()
+            plan = plan._replace(timing=timing)
+        for study, panel in zip(self.studies, plan.panels, strict=True):
+            view = panel.framing.track.at(panel.start).touched
+            bounds = study.opening.body.bounds()
+            if bounds and not (view.contains(bounds) or study.constraints.fixed_view):
+                with study.in_messages():
+                    warn(
+                        "ships that are far from the rest lie beyond the view; --view all has them"
+                    )
+        return plan
+
+    def _from_their_starts(self, animation: Plan) -> Plan:
+        """Return an animation that ends as this does, and begins before any warm-up."""
+        starts = [study.constraints.start for study in self.studies]
+        pairs = list(zip(animation.panels, starts, strict=True))
+        warm_up = max(panel.start - start for panel, start in pairs)
+        timing = animation.timing._replace(ticks=animation.timing.ticks + warm_up)
+        panels = (panel._replace(start=start, loop=None) for panel, start in pairs)
+        return animation._replace(timing=timing, panels=tuple(panels))
 
     # A run that does not loop.
 
@@ -236,7 +286,7 @@ class Planner:
     def _alike_in_size(self, subjects: Sequence[Subject | None]) -> list[Subject | None]:
         """Return the panels' subjects for one shot at one size, which gives them one scale."""
         present = [subject for subject in subjects if subject]
-        if not present:
+        if not present or self._fit != "equal":
             return list(subjects)
         size = largest(subject.box.size for subject in present)
         shared = self._shared(present) if all(subjects) else subjects
@@ -245,15 +295,20 @@ class Planner:
     def _plan_of_strip(self, strip: Sequence[int]) -> Plan:
         if list(strip) not in (sorted(strip), sorted(strip, reverse=True)):
             warn("the strip's generations are not in order; write a thousand without a comma")
-        subjects = self._from_each(lambda study: study.subject_of_strip(strip))
-        plan = self._with_notes(self._framed(subjects), subjects)
+        if self._fit == "equal":
+            shared = self._shared(self._from_each(lambda study: study.subject_of_strip(strip)))
+            subjects = [subject for subject in shared for _ in strip]
+        else:
+            own = self._from_each(lambda study: [*map(study.subject_in_strip, strip)])
+            subjects = [subject for of_world in own for subject in of_world]
+        plan = self._with_notes(self._framed(subjects), subjects[:: len(strip)])
         for study in self.studies:
             ship = study.steady_subject()
             if ship and ship.drift.moves and self._is_speck(ship, plan, subjects):
                 with study.in_messages():
                     warn("the ship is too small to see on one view; --view follow moves with it")
-        panels = (panel._replace(start=generation) for panel in plan.panels for generation in strip)
-        return plan._replace(panels=tuple(panels))
+        starts = zip(plan.panels, cycle(strip))
+        return plan._replace(panels=tuple(panel._replace(start=start) for panel, start in starts))
 
     # Views and their scale.
 
@@ -261,7 +316,7 @@ class Planner:
         """Return the groups of panels that have one pattern, and leave its view to golrec."""
         groups: dict[object, list[int]] = {}
         for number, study in enumerate(self.studies):
-            if not study.constraints.fixed_view:
+            if self._fit == "equal" and not study.constraints.fixed_view:
                 alike = study.identity, study.constraints.view, study.constraints.camera.margin
                 groups.setdefault(alike, []).append(number)
         return list(groups.values())
@@ -287,37 +342,32 @@ class Planner:
         return shared
 
     def _framed(self, subjects: Sequence[Subject]) -> Plan:
-        """Return the plan of a still with a panel for each subject, all at one scale."""
+        """Return the plan of a still, with a subject for each panel of the picture."""
+        worlds = [number // self._content.panels_per_world for number in range(len(subjects))]
+        studies = [self.studies[world] for world in worlds]
+        subjects = [*map(Study.with_places, studies, subjects)]
         if self._content.is_one_panel:
             framings, across = [self._constraints.framed(subjects[0])], 1
         else:
-            framings, across = self._arranged(self._shared(subjects))
-        panels = (
-            PanelPlan(number, study.constraints.start, framings[number])
-            for number, study in enumerate(self.studies)
+            from golrec.director.arrangement import Arrangement  # a plain export starts without it
+
+            if not self._content.scene.figure.strip:
+                subjects = self._shared(subjects)
+            constraints = [study.constraints for study in studies]
+            arrangement = Arrangement(self._content, constraints, subjects, self._fit)
+            framings, across = arrangement.framings(), arrangement.across
+        starts = (study.constraints.start for study in studies)
+        return Plan(
+            Timing(1, 1, DEFAULT_FPS), tuple(map(PanelPlan, worlds, starts, framings)), across
         )
-        return Plan(Timing(1, 1, DEFAULT_FPS), tuple(panels), across)
-
-    def _arranged(self, subjects: Sequence[Subject]) -> tuple[list[Framing], int]:
-        """Return the framings, and the panels in a row. Views that golrec chose have one size."""
-        from golrec.director.arrangement import Arrangement  # a plain export starts without it
-
-        pairs = list(zip((study.constraints for study in self.studies), subjects, strict=True))
-        boxes = [each.requirements.lattice.room_for(subject.box) for each, subject in pairs]
-        arrangement = Arrangement(self._content, self._constraints.requirements, boxes)
-        framings = []
-        for constraints, subject in pairs:
-            size = None if constraints.fixed_view else arrangement.view_size
-            lattice = constraints.requirements.lattice
-            framings.append(framed_at(subject, arrangement.scale, size, lattice))
-        return framings, arrangement.across
 
     def _is_speck(self, subject: Subject, plan: Plan, subjects: Sequence[Subject]) -> bool:
         """Whether a subject is too small to make out, only because others are far larger."""
         side = subject.box.side
         is_dwarfed = _DWARFED * side < max(each.box.side for each in subjects)
         is_small = side * plan.scale.pixels_per_cell < _SPECK
-        return self._constraints.requirements.pixels and is_dwarfed and is_small
+        shares_scale = self._constraints.requirements.pixels and self._fit != "fill"
+        return shares_scale and is_dwarfed and is_small
 
     def _with_notes(self, plan: Plan, subjects: Sequence[Subject]) -> Plan:
         specks = [n for n, each in enumerate(subjects) if self._is_speck(each, plan, subjects)]
@@ -325,7 +375,7 @@ class Planner:
             which = f"{self._content.in_words(specks)} {'are' if len(specks) > 1 else 'is'}"
             warn(
                 f"{which} too small to see at the cell size that the panels share; "
-                "give the larger ones a closer view, or set --cell"
+                "give the larger ones a closer view, or set --cell or --fit fill"
             )
         return plan
 

@@ -17,16 +17,17 @@ from golrec.life.trails import Trails
 from golrec.life.world import World, run_within
 from golrec.scene.camera import Exact
 from golrec.scene.options import AGE_STEPS
-from golrec.scene.timeline import Moment, Panel
+from golrec.scene.timeline import Moment, Panel, Tint
 from golrec.util.errors import WorldTooLargeError
-from golrec.util.geometry import Box
+from golrec.util.geometry import Box, Window
 
 
 def is_seamless(plan: Plan, panels: Sequence[Panel], studies: Sequence[Study]) -> bool:
     """Whether a figure loops. With `--loop`, any seam but a title card is an error."""
-    for its_plan, panel in zip(plan.panels, panels, strict=True):
+    for its_plan, panel in zip((*plan.panels, *plan.insets), panels, strict=True):
         study = studies[its_plan.world]
-        if not _leads_into_its_start(panel, its_plan, plan.timing, study):
+        host = None if its_plan.host is None else panels[its_plan.host]
+        if not _leads_into_its_start(panel, its_plan, plan.timing, study, host):
             if study.constraints.time.loop:
                 with study.in_messages():
                     raise NoLoopError("the picture does not go on repeating")
@@ -34,15 +35,24 @@ def is_seamless(plan: Plan, panels: Sequence[Panel], studies: Sequence[Study]) -
     return not panels[0].timeline.has_card
 
 
-def _leads_into_its_start(panel: Panel, plan: PanelPlan, timing: Timing, study: Study) -> bool:
-    """Whether a panel's last frame leads into its first, as often as it is played."""
+def _leads_into_its_start(
+    panel: Panel, plan: PanelPlan, timing: Timing, study: Study, host: Panel | None
+) -> bool:
+    """Whether a panel's last frame leads into its first, as often as it is played.
+
+    An inset has a `host`, in which its place must come round too.
+    """
     constraints, timeline = study.constraints, panel.timeline.replay
-    if timeline.holds or (timeline.frames == 1 and not (plan.loop and timing.frames == 1)):
+    if timeline.holds or (
+        timeline.frames == 1 and not ((plan.loop or host) and timing.frames == 1)
+    ):
         return False
     if constraints.time.direction == "bounce":
         return True
     opening, last = timeline.segments[0], timeline.segments[-1]
-    first, after = opening.moment(0), last.moment(last.frames)
+    first, after = _ends_of(panel)
+    if (host and _way_of(host) != _way_of(panel)) or not _have_same_tints(panel, first, after):
+        return False
     if (
         study.targets
         and panel.tracker
@@ -69,6 +79,37 @@ def _leads_into_its_start(panel: Panel, plan: PanelPlan, timing: Timing, study: 
     )
 
 
+def _ends_of(panel: Panel) -> tuple[Moment, Moment]:
+    """Return a panel's first moment, and the one that would follow its last."""
+    segments = panel.timeline.replay.segments
+    return segments[0].moment(0), segments[-1].moment(segments[-1].frames)
+
+
+def _way_of(panel: Panel) -> tuple[Exact, Exact]:
+    """Return how far its camera moves in one play."""
+    first, after = _ends_of(panel)
+    return after.camera.x - first.camera.x, after.camera.y - first.camera.y
+
+
+def _have_same_tints(panel: Panel, first: Moment, second: Moment) -> bool:
+    """Whether the tints that two moments share lie alike in their views."""
+
+    def dots(tint: Tint, moment: Moment) -> bytes:
+        return tint.dots(_window_of(panel, moment), moment.generation).tobytes()
+
+    shared = (tint for tint in first.tints if tint in second.tints)
+    return all(dots(tint, first) == dots(tint, second) for tint in shared)
+
+
+def _window_of(panel: Panel, moment: Moment) -> Window:
+    """Return the dots that a moment's picture is made from."""
+    size = ceil(1 / panel.scale(moment.camera))
+    x, y, width, height = panel.lattice.cells_drawn(moment.camera, size)
+    dx, dy = (x % 1, y % 1) if size == 1 else (0, 0)
+    across, down = (ceil(Fraction(side, size)) for side in (dx + width, dy + height))
+    return Window(Box(floor(x), floor(y), across * size, down * size), size)
+
+
 def _places_of_marks(moment: Moment) -> list[tuple[Exact, Exact]]:
     x, y = moment.camera.corner
     return [(mark.shift[0] - x, mark.shift[1] - y) for mark in moment.marks if mark.cells]
@@ -86,13 +127,11 @@ def _look_alike(panel: Panel, origin: Pattern, first: Moment, second: Moment, wo
 
 def _appearance(panel: Panel, origin: Pattern, moment: Moment, work: float) -> object:
     """Return a moment's dots, with the ages and trails that they show; None if out of work."""
-    look, rule, cells_per_dot = panel.look, origin.rule, ceil(1 / panel.scale(moment.camera))
-    x, y, width, height = panel.lattice.cells_drawn(moment.camera, cells_per_dot)
-    dx, dy = (x % 1, y % 1) if cells_per_dot == 1 else (0, 0)
-    across, down = (ceil(Fraction(side, cells_per_dot)) for side in (dx + width, dy + height))
-    box = Box(floor(x), floor(y), across * cells_per_dot, down * cells_per_dot)
+    look, rule = panel.look, origin.rule
+    box, cells_per_dot = window = _window_of(panel, moment)
+    dx, dy = (moment.camera.x % 1, moment.camera.y % 1) if cells_per_dot == 1 else (0, 0)
     world = World(for_searching(origin), moment.generation - origin.generation)
-    trails, ranks = Trails(Box(0, 0, across, down)), panel.pattern.state_ranks()
+    trails, ranks = Trails(window.dots), panel.pattern.state_ranks()
     for generation in (*moment.past(look.trail_frames, origin.generation), moment.generation):
         if not run_within(world, generation, work):
             return None

@@ -8,14 +8,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from math import inf
+from math import ceil, inf
 from typing import TYPE_CHECKING
 
+from golrec.analysis.extent import measure_gun
 from golrec.analysis.findings import BLINKER_PERIOD, CYCLIC, SETTLING, Findings, Kind
 from golrec.analysis.loops import NoLoopError, find_loop
 from golrec.analysis.survey import WORK, survey
 from golrec.analysis.watch import Recurrence
 from golrec.director.constraints import Constraints
+from golrec.director.framing import with_margin
 from golrec.director.plan import Framing, Growth, Subject, Timing
 from golrec.director.segments import in_view_from
 from golrec.director.subjects import NOWHERE, SubjectFinder, closing_in
@@ -39,12 +41,17 @@ from golrec.util.geometry import Box, ceil_div
 
 if TYPE_CHECKING:
     from golrec.director.targets import Targets
+    from golrec.director.tints import Tints
 
 _GLANCE, _GLANCE_WORK = 2000, WORK / 3  # the survey, where the user has set the length
 _FOR_A_PERIOD = 512, WORK / 12  # generations and work, where nothing else is asked of it
 _FRAMING_WORK = 2 * WORK  # a run is cut short where it would take more
 _AFTER_SETTLING = 100  # generations, in which the last ships are seen to leave
 _CLUSTER_GAP = 3  # cells
+_LEGIBLE_STILL = 256  # cells across, within which a still keeps all its ships
+_MOST_SEARCHED = 100_000  # cells, among which those ships are looked for
+_SPECK = 10  # times smaller than the whole, at which the rest would be lost in it
+_NEAR_SHIPS = 1  # times the rest's side, within which ships are then kept
 _OUTLINE_REACH = 6  # dots; a ship that has left the view by no more may still show its outline
 
 
@@ -59,6 +66,11 @@ class Study:
     ) -> None:
         self.world, self.in_messages, self.identity = world, world.in_messages, world.identity
         self.pattern, self.constraints, self.targets = world.pattern, constraints, targets
+        if constraints.scene.has_envelopes:  # one that is too long is refused before any run
+            first = min(
+                (shot.first_and_last[0] for shot in constraints.shots), default=constraints.start
+            )
+            self.tints(first, constraints.timing.ticks if constraints.timing else 1)
         self.findings = Findings()  # which stay blank if there is no need to look
         if constraints.needs_findings and constraints.timing and not constraints.time.loop:
             self.findings = survey(
@@ -76,6 +88,14 @@ class Study:
         """What the pattern is, in words; nothing if the search was too short to speak of."""
         only_glanced = self.constraints.timing and not self.findings.kind
         return "" if only_glanced else self.findings.words(self.pattern.generation)
+
+    def tints(self, start: int, ticks: int) -> Tints:
+        """Return a maker of tints, for an animation of so many generations."""
+        from golrec.director.tints import Tints  # most exports have none
+
+        scene = self.constraints.scene
+        end = max(scene.figure.strip, default=start + ticks - 1)
+        return Tints(self.pattern, scene, self.targets, end)
 
     def findings_for_a_step(self) -> Findings:
         """Return findings with the period, which is looked for now if nothing else needed it."""
@@ -141,6 +161,52 @@ class Study:
             return self._subjects.at_first(self.opening)
         return self._subjects.steady(str(self.constraints.view), self.opening)
 
+    def subject_of_still(self) -> Subject:
+        """Return all the cells of the first generation, but for ships that are very far away."""
+        if self.constraints.fixed_view or self.shows_a_drawing:
+            subject = self.steady_subject()
+            assert subject
+            return subject
+        body = self.opening.body
+        if self.constraints.view != "all" and (body.bounds() or NOWHERE).side > _LEGIBLE_STILL:
+            return self._subjects.still(self._without_far_ships())
+        return self._subjects.still(body.bounds())
+
+    def _without_far_ships(self) -> Box | None:
+        from golrec.analysis.catalogue import bounds_without_ships
+
+        whole, rest = self.opening.body.bounds() or NOWHERE, None
+        if self.opening.body.population <= _MOST_SEARCHED:
+            rest = bounds_without_ships(self.opening)
+        elif self.findings.kind == Kind.GUN:
+            return measure_gun(self.pattern, self.findings).cells
+        if not rest or whole.side <= _SPECK * rest.side:
+            return whole
+        near = rest.grown(_NEAR_SHIPS * rest.side)
+        return _whole_clusters(expanded(self.opening.body), near).bounds()
+
+    def with_places(self, subject: Subject) -> Subject:
+        """Return a subject that also has its insets' views, and what marks show of other times.
+
+        A still with an envelope keeps the pattern's own cells, which an animation may pass over.
+        """
+        scene, box = self.constraints.scene, subject.box
+        if self.constraints.fixed_view or subject.drift.moves:
+            return subject
+        own = self.pattern.body.bounds()
+        shows_own = (
+            self.constraints.shows_its_start and self.constraints.start == self.pattern.generation
+        )
+        if own and shows_own and scene.has_envelopes and not box.contains(own):
+            box = box.union(with_margin(own, scene.camera.margin))
+        for mark in first_shown_at(scene.mark, self.constraints.start):
+            if self.targets and mark.on and mark.when is not None:
+                bounds = self.targets.cells_at(mark, mark.when).bounds()
+                box = box.union(bounds and with_margin(bounds, scene.camera.margin))
+        for inset in scene.inset:
+            box = box.union(inset.view)
+        return subject._replace(box=box)
+
     def subject_of_run(self, timing: Timing) -> tuple[Subject, Timing, Growth | None]:
         """Return the cells to show in a run, and its timing: one that golrec chose may be cut."""
         work = inf if self.constraints.timing else _FRAMING_WORK
@@ -160,6 +226,16 @@ class Study:
             action = self._subject_of(view, Segment(life, Fraction(1))).box  # which ships leave
             bodies = (_whole_clusters(expanded(body), action) for body in bodies)
         return self._subjects.holding(bodies)
+
+    def subject_in_strip(self, generation: int) -> Subject:
+        """Return a view for one generation of a strip alone, with the ends of its envelope."""
+        scene, born = self.constraints.scene, self.pattern.generation
+        ends: Sequence[int] = ()
+        if isinstance(scene.look.envelope, tuple):
+            ends = [max(end, born) for end in scene.look.envelope]
+        elif scene.has_envelopes:
+            ends = [born] if scene.look.envelope == "past" else [born, max(scene.figure.strip)]
+        return self.subject_of_strip([generation, *ends])
 
     def subjects_of_shots(self) -> tuple[Subject, list[Subject | None]]:
         """Return the subject of the opening view, and that of each shot which moves the camera."""
@@ -206,6 +282,16 @@ class Study:
 
     def recurrence(self, framing: Framing) -> Recurrence:
         """Return from when, and with what period, a view repeats; or raise NoLoopError."""
+        loop = self._recurrence_of_cells(framing)
+        if self.constraints.scene.look.envelope != "past":
+            return loop
+        # The envelope is complete after a period, or once a camera that moves has left its start.
+        before, after = (framing.drift.at(loop.onset + n) for n in (0, loop.period))
+        way = max(abs(Fraction(after.x - before.x)), abs(Fraction(after.y - before.y)))
+        laps = 1 + ceil(framing.view.side / way) if way else 1
+        return loop._replace(onset=loop.onset + laps * loop.period)
+
+    def _recurrence_of_cells(self, framing: Framing) -> Recurrence:
         constraints, found = self.constraints, self.findings
         is_view_set, calm_from = (
             isinstance(constraints.view, Box),
@@ -274,7 +360,8 @@ def targets_of(content: Content) -> list[Targets | None]:
     colors = None
     for number, world in enumerate(content.panels):
         pattern, scene = world.pattern, world.scene
-        if scene.look.objects or scene.targets or any(piece.color for piece in pattern.pieces):
+        has_colors = scene.look.objects or any(piece.color for piece in pattern.pieces)
+        if has_colors or scene.targets or any(mark.when is not None for mark in scene.all_marks):
             # Most exports need neither.
             from golrec.director.legend import SpeciesColors
             from golrec.director.targets import Targets

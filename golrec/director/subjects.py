@@ -110,6 +110,11 @@ class SubjectFinder:
         margin = self._margin_or(_AROUND_DRAWING + min(box.size) // _SIDE_PER_CELL)
         return self._with_marks(Subject(box.grown(margin)))
 
+    def still(self, cells: Box | None) -> Subject:
+        """Return the subject of a still, which keeps its own shape unless labels need room."""
+        has_labels = any(mark.text or (mark.on and mark.has_label) for mark in self._marks)
+        return self._finished(Subject(cells or NOWHERE, widens=has_labels))
+
     def holding(self, bodies: Iterable[Body]) -> Subject:
         """Return a subject that has all these cells."""
         box = reduce(union, (body.bounds() for body in bodies), None)
@@ -132,7 +137,8 @@ class SubjectFinder:
         for mark in self._marks:
             if (cells := mark.cells) and (mark.moves or not drift.moves):
                 x, y = drift.at(mark.since).box.corner
-                box = box.union(cells.moved(-x, -y).grown(room_for_labels))
+                room = room_for_labels if mark.text or mark.style == "outline" else 0
+                box = box.union(cells.moved(-x, -y).grown(min(room, self._margin_or(room))))
         return subject._replace(box=box)
 
     def _front_and_wake(self, drift: Track) -> Box:

@@ -15,7 +15,7 @@ import numpy as np
 
 from golrec.analysis.catalogue import Catalogue, check_countable, ordered_cells
 from golrec.analysis.findings import Findings
-from golrec.analysis.islands import MISSING
+from golrec.analysis.islands import MISSING, Index
 from golrec.analysis.objects import Census, Object, Orbit
 from golrec.analysis.pieces import PieceFinder, live_cells
 from golrec.analysis.species import KINDS, Species, names, period_of
@@ -32,10 +32,11 @@ from golrec.life.rules.lifelike import LIFE
 from golrec.scene.camera import Camera, Exact
 from golrec.scene.marks import Mark, On
 from golrec.scene.scene import Scene
-from golrec.scene.timeline import LegendEntry, Moment, Segment, Sighting, Tint, Tracker
+from golrec.scene.timeline import ColoredCells, LegendEntry, Moment, Segment, Sighting, Tracker
 from golrec.util import limits, progress
+from golrec.util.arrays import Array
 from golrec.util.errors import InputError, error_context, under
-from golrec.util.geometry import Box, Point
+from golrec.util.geometry import Box
 from golrec.util.text import counted
 
 # Generations for which active cells are watched for new species, and the work allowed for it.
@@ -49,6 +50,7 @@ _SIGHTED_CELLS = 2000  # of each, by which labels are placed
 _MOST_KEPT_CELLS = 2_000_000  # in the censuses that are kept from planning
 _MOST_LABELS = 6  # of one mark; if it is on more species than this, they share one
 _LONGEST_PERIOD = 5000  # of an apgcode that is pointed at
+_ACTIVE = "active"  # what `on` calls the live cells that are in no object
 
 
 class _Found(NamedTuple):
@@ -56,7 +58,7 @@ class _Found(NamedTuple):
 
     cells: Cells = NO_CELLS
     objects: Sequence[Object] = ()
-    boxes: Sequence[Box] = ()  # of a piece: around a gun, and around what is in no object
+    boxes: Sequence[Box] = ()  # around a gun that is a piece, and around what is in no object
 
     def outlines(self, between: Exact = 0) -> list[Camera]:
         return _outlines(self.objects, between) + [Camera(*box) for box in self.boxes]
@@ -81,7 +83,8 @@ class Targets:
         self._look, self._colors = scene.look, colors
         self._piece_names = piece_names
         self._species: dict[str, Species] = {}  # by what a mark or a shot calls it
-        self._nearest: dict[tuple[Point, int], Object | None] = {}  # by a cell and a generation
+        self._pointed_at: dict[tuple[On, int], list[Object]] = {}  # by a place and a generation
+        self._drawn_when: dict[Mark, _Found] = {}  # what the marks with a `when` show
         self._looked_at: dict[int, int] = {}  # by generation, for how long
         self._kept: dict[int, Census] = {}  # by generation, without their cells
         self.findings = Findings()  # a director may know them already
@@ -91,6 +94,10 @@ class Targets:
         for on, keys in scene.targets.items():
             with under(*keys, "on"), error_context("on"):
                 self._resolve(on)
+        for keys, mark in scene.marks_by_keys():
+            if mark.when is not None:
+                with under(*keys, "when"), error_context("when"):
+                    pattern.check_is_shown(mark.when)
         pointed_at = {on.name for on in scene.targets if on.name}
         watched = [piece for piece in pattern.pieces if piece.color or piece.name in pointed_at]
         what = "pieces that have a colour or are pointed at"
@@ -114,7 +121,7 @@ class Targets:
         word, named = on.name.lower(), built_in(on.name)
         named_code = named.apgcode if named else None
         code = word if apgcode.recognizes(word) else named_code
-        if not (on.cell or code or word in KINDS):
+        if on.name and not (code or word in (*KINDS, _ACTIVE)):
             raise InputError(f"no piece, object or kind is called {on}; {self._hint(word)}")
         check_countable(self._pattern)
         rule = lifehistory.as_life(self._pattern).rule
@@ -132,7 +139,7 @@ class Targets:
     def _hint(self, word: str) -> str:
         object_names = [name.lower() for each in names().values() for name in each]
         pieces = sorted(self._piece_names)
-        known = {name.lower(): name for name in (*object_names, *KINDS, *pieces)}
+        known = {name.lower(): name for name in (*object_names, *KINDS, _ACTIVE, *pieces)}
         if near := get_close_matches(word, known):
             return f"did you mean {' or '.join(known[name] for name in near)}?"
         if pieces:
@@ -228,16 +235,20 @@ class Targets:
         """
         kept = self._kept.get(pattern.generation)
         census = kept.with_cells(ordered_cells(pattern)) if kept else self._census(pattern)
-        tints, words = [], {}
+        colored, words = [], {}
         if self._look.objects:
             shown = census.with_ships_in_flight()
             counts = {each: n for each, n in shown.counts() if planned is None or each in planned}
-            words, tints = self._colors.words(counts), self._colors.tints(shown, counts)
+            words, colored = self._colors.words(counts), self._colors.colored_cells(shown, counts)
             colors += [color for color in words if color not in colors]
         marks, marked = self._marks(census, pattern, moment)
-        pieces = (Tint(cells, each.color) for each, cells in self._pieces.at(pattern) if each.color)
+        pieces = (
+            ColoredCells(cells, each.color)
+            for each, cells in self._pieces.at(pattern)
+            if each.color
+        )
         legend = tuple(LegendEntry(color, words.get(color, "")) for color in colors)
-        return moment._replace(marks=marks, tints=(*tints, *marked, *pieces), legend=legend)
+        return moment._replace(marks=marks, colored=(*colored, *marked, *pieces), legend=legend)
 
     def look_alike(self, tracker: Tracker, first: Moment, second: Moment) -> bool:
         """Whether two moments show the same colours, and the marks that they share alike."""
@@ -253,12 +264,31 @@ class Targets:
     def course(self, on: On, since: int, generations: range) -> dict[int, Camera]:
         """Return the outline of a target in some of these generations, where it is there."""
         course = {}
-        for generation in sorted({since, *_spread_over(generations, _SIGHTINGS)}):
+        shown_first = {since} if since in generations else set()
+        for generation in sorted({*shown_first, *_spread_over(generations, _SIGHTINGS)}):
             pattern = self.pattern_at(generation)
-            self.learn(pattern, closely=generation == since)
+            self.learn(pattern, closely=generation == since or len(generations) == 1)
             if outlines := self._find(on, since, self._census(pattern), pattern).outlines():
                 course[generation] = Camera.around(outlines)
         return course
+
+    def cells_at(self, mark: Mark, generation: int) -> Cells:
+        """Return the cells that a mark is on, at any generation."""
+        return self._find_at(mark, generation).cells
+
+    def _find_at(self, mark: Mark, generation: int) -> _Found:
+        pattern = self.pattern_at(generation)
+        if not mark.on:
+            assert mark.boxed_cells
+            cells = live_cells(pattern).within(mark.boxed_cells)
+            return _Found(cells.picked(np.isin(cells.states, pattern.rule.live_states)))
+        since = mark.since
+        if mark.when is not None:
+            self.learn(self.pattern_at(mark.when), closely=True)
+            # A box that is empty by then is where its objects were at first.
+            if not mark.on.box or self._objects_at(mark.on, mark.when):
+                since = mark.when
+        return self._find(mark.on, since, self._census(pattern), pattern)
 
     def _census(self, pattern: Pattern) -> Census:
         if self._needs_census and self._catalogue:
@@ -267,39 +297,49 @@ class Targets:
 
     def _marks(
         self, census: Census, pattern: Pattern, moment: Moment
-    ) -> tuple[tuple[Mark, ...], list[Tint]]:
+    ) -> tuple[tuple[Mark, ...], list[ColoredCells]]:
         """Return the marks that show, each in its place, and the cells that they colour."""
-        marks, tints = [], []
-        piece_colors = {piece.name: piece.color for piece in self._pieces.watched if piece.name}
+        marks, colored = [], []
         margin = 1 if self._look.counts else 0  # for the numbers around the cells
         for mark in moment.marks:
+            if mark.when is not None:
+                if mark not in self._drawn_when:
+                    self._drawn_when[mark] = self._find_at(mark, mark.when)
+                found = self._drawn_when[mark]
+            elif mark.on:
+                found = self._find(mark.on, mark.since, census, pattern)
+            else:
+                found = _Found()
+            color = mark.color_among(self._pieces.watched)
+            has_others = self._look.fates or (self._look.objects and not color)
+            keeps_colors = has_others and mark.style == "outline" and mark.when is None
+            if found.cells.population and not (keeps_colors or mark.is_tint):
+                colored.append(ColoredCells(found.cells, color))
             if not mark.on:
                 marks.append(mark)
+            if not (mark.on and found.cells.population):
                 continue
-            found = self._find(mark.on, mark.since, census, pattern)
-            if not found.cells.population:
-                continue
-            color = mark.color or piece_colors.get(mark.on.name)
-            keeps_colors = self._look.fates or (self._look.objects and not color)
-            if not keeps_colors:
-                tints.append(Tint(found.cells, color))
-            if mark.on.name in self._piece_names:
-                labels = [_Label("", mark.on.name, [Camera.around(found.outlines(moment.between))])]
+            between = moment.between if mark.when is None else 0
+            if mark.on.name in self._piece_names or found.boxes:
+                labels = [_Label("", mark.on.name, [Camera.around(found.outlines(between))])]
             else:
-                labels = [*_labels(found.objects, mark, moment)]
+                labels = [*_labels(found.objects, mark, moment._replace(between=between))]
             for label in labels:
                 text = (mark.text or label.words) if mark.has_label else ""
                 outlines = tuple(outline.grown(margin) for outline in label.outlines)
                 placed = mark._replace(color=color, text=text, found=outlines)
                 marks.append(placed._replace(identity=(mark, label.apgcode)))
-        return tuple(marks), tints
+        return tuple(marks), colored
 
     def _find(self, on: On, since: int, census: Census, pattern: Pattern) -> _Found:
         """Find a target, as it was pointed at in the generation `since`."""
-        if on.cell:
-            return self._find_followed(on.cell, since, census, pattern.generation)
+        if not on.name:
+            return self._find_again(self._objects_at(on, since), census, pattern.generation - since)
         if on.name in self._piece_names:
             return self._find_piece(on.name, pattern)
+        if on.name.lower() == _ACTIVE:
+            bounds = census.active.bounds()
+            return _Found(census.active, boxes=[bounds] if bounds else [])
         return self._find_all(on.name, census)
 
     def _find_piece(self, name: str, pattern: Pattern) -> _Found:
@@ -333,24 +373,34 @@ class Targets:
             is_found |= parts.are_in(numbers)
         return _Found(census.cells.picked(is_found), objects)
 
-    def _find_followed(self, cell: Point, since: int, census: Census, generation: int) -> _Found:
-        """Find the object that was nearest a cell, if it is still as it would be alone."""
-        if (cell, since) not in self._nearest:
-            then = self.pattern_at(since)
+    def _objects_at(self, on: On, generation: int) -> list[Object]:
+        """Return the object that is nearest a cell, or all that have a cell in a box."""
+        if (on, generation) not in self._pointed_at:
+            then = self.pattern_at(generation)
             self.learn(then, closely=True)
-            self._nearest[cell, since] = _nearest(self._census(then).with_ships_in_flight(), cell)
-        if not (first := self._nearest[cell, since]):
-            return _Found()
-        cells = first.after(generation - since).cells
-        if board := self._pattern.board:
-            cells = board.folded(cells)
-        is_there = census.cells.among(cells)
-        if is_there.sum() == cells.population:
+            census = self._census(then).with_ships_in_flight()
+            is_meant = census.cells.are_within(on.box) if on.box else _nearest(census, on)
+            numbers = np.setdiff1d(census.owners[is_meant], MISSING)
+            self._pointed_at[on, generation] = [*census.objects.picked(numbers)]
+        return self._pointed_at[on, generation]
+
+    def _find_again(self, earlier: Sequence[Object], census: Census, elapsed: int) -> _Found:
+        """Find those of some objects that are still as they would be alone."""
+        all_cells, objects, index = [], [], Index(census.cells)
+        for first in earlier:
+            cells = first.after(elapsed).cells
+            if board := self._pattern.board:
+                cells = board.folded(cells)
+            numbers = index.of(cells.places())
+            if MISSING in numbers:
+                continue
             for each in filter(None, (census, census.parts)):
-                owner, *others = set(each.owners[is_there].tolist())
+                owner, *others = set(each.owners[numbers].tolist())
                 if not others and owner != MISSING and each.objects[owner].species == first.species:
-                    return _Found(cells, [each.objects[owner]])
-        return _Found()
+                    all_cells.append(cells)
+                    objects.append(each.objects[owner])
+                    break
+        return _Found(Cells.joined(all_cells), objects)
 
 
 def _spread_over(numbers: range, most: int) -> list[int]:
@@ -371,7 +421,7 @@ def _sample_moments(segments: Sequence[Segment]) -> list[Moment]:
 def _appearance(moment: Moment) -> set[object]:
     """Return the colours, outlines and labels in a tracked moment's view, seen from its corner."""
     view, seen = moment.camera.touched, set[object]()
-    for cells, color in moment.tints:
+    for cells, color in moment.colored:
         shown = cells.within(view).moved(-view.x, -view.y)
         seen.update((color, place) for place in shown.places().tolist())
     for mark in moment.marks:
@@ -382,14 +432,13 @@ def _appearance(moment: Moment) -> set[object]:
     return seen
 
 
-def _nearest(census: Census, cell: Point) -> Object | None:
-    if not census.objects:
-        return None
-    (x, y), cells = cell, census.cells
+def _nearest(census: Census, on: On) -> Array:
+    """Return the number of the nearest cell that is in an object, in an array; or none."""
+    assert on.cell
+    (x, y), cells = on.cell, census.cells
     distances = (cells.xs - x) ** 2.0 + (cells.ys - y) ** 2.0
     distances[census.owners == MISSING] = np.inf
-    nearest = np.lexsort((cells.xs, cells.ys, distances))[0]
-    return census.objects[census.owners[nearest]]
+    return np.lexsort((cells.xs, cells.ys, distances))[:1]
 
 
 def _outlines(objects: Sequence[Object], between: Exact) -> list[Camera]:

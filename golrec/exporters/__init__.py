@@ -3,6 +3,7 @@
 The table imports no exporter, so that `--help` stays quick.
 """
 
+from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,12 +24,17 @@ class Format(NamedTuple):
     is_text: bool = False  # git may change its line ends
     is_folder: bool = False
     is_still: bool = False
+    may_be_still: bool = False  # with --time
     must_move: bool = False
     loops: bool = False  # by itself
     needs_replays: bool = False  # to repeat, it must hold every play
     fastest: int | None = None  # frames a second
     usual_budget: int | None = None  # bytes, where golrec chose the length
     on_a_page: int | None = None  # an <img> can show it; the lowest number is preferred
+
+    def is_still_at(self, time: Fraction | None) -> bool:
+        """Whether it holds one frame, with this `--time` or none."""
+        return self.is_still or (self.may_be_still and time is not None)
 
     @property
     def repeats(self) -> bool:
@@ -58,10 +64,18 @@ FORMATS = {
     "webm": Format(
         "video.Webm", ".webm", "VP9 video (needs ffmpeg).", needs_replays=True, must_move=True
     ),
-    "svg": Format("svg.Svg", ".svg", "Animated SVG.", is_text=True, loops=True, on_a_page=3),
+    "svg": Format(
+        "svg.Svg",
+        ".svg",
+        "Animated SVG; with --time, a still.",
+        is_text=True,
+        may_be_still=True,
+        loops=True,
+        on_a_page=3,
+    ),
     "html": Format("html.Html", ".html", "A web page with a player.", is_text=True, loops=True),
     "png": Format(
-        "png.Still", ".png", "The first frame, or that at --time.", is_still=True, on_a_page=4
+        "png.Still", ".png", "One generation, or the frame at --time.", is_still=True, on_a_page=4
     ),
     "sheet": Format("sheet.Sheet", "", "A labelled contact sheet, as PNG.", on_a_page=5),
 }

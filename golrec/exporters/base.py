@@ -79,9 +79,10 @@ class Setup:
         return AnsiWriter(self.text_figure.colormaps, "truecolor" if colors == "auto" else colors)
 
     def cell_layers(self, number: int) -> list[CellLayer]:
-        """Return the layers that show a panel's cells, one in each figure."""
+        """Return the layers that show a panel's cells, one in each figure that has it."""
         figures = self.in_pixels, self.in_characters
-        return [figure.cell_layers[number] for figure in figures if figure]
+        layers = (figure.cell_layers for figure in figures if figure)
+        return [each[number] for each in layers if number < len(each)]
 
     def windows(self, number: int, moment: Moment) -> list[Window]:
         """Return the windows that a panel's frame must hold, for all outputs."""

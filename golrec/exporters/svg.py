@@ -10,7 +10,7 @@ from golrec.render.themes import css
 
 
 class Svg(StreamExporter):
-    """The exporter of animated SVG."""
+    """The exporter of SVG: animated, or with a `time` the one frame that shows then."""
 
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
@@ -33,6 +33,9 @@ class Svg(StreamExporter):
         self.write_line(f'<svg {size}><g id="reel" fill="none">')
 
     def add(self, shown: ShownFrame) -> None:
+        is_still = self.setup.scene.time.time is not None
+        if is_still and shown.number != self.setup.figure.timeline.still_frame:
+            return
         markup = self._canvas.draw(shown.frames)
         if markup != self._last:
             top = len(self._begins) * self._height

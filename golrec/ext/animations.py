@@ -41,7 +41,7 @@ _SCENE_LINE = re.compile(
     r"(?m)^[ \t]*"
     r"(?![xyXY] *=|rule *[=:] *[^ \"'])"  # RLE has its x, y and unquoted rule
     r"([\w-]+ *="  # a key
-    r"|\[\[? *(place|shot|mark|panel)"  # a table
+    r"|\[\[? *(place|shot|mark|inset|panel)"  # a table
     rf"|({'|'.join(_COLON_KEYS)}): )"  # a key as YAML has it
 )
 _PNG_SIZE = struct.Struct(">16xII")  # the width and the height in its header

@@ -179,11 +179,13 @@ def _check_budgets(stage: files.Staging, budgets: Mapping[Output, int], share_do
 
 def check_blank(content: Content, panels: Sequence[Panel], blank: Collection[int]) -> None:
     """Note the panels that never show a live cell, and refuse if that is all of them."""
-    if len(blank) == len(panels):
+    count = content.panel_count
+    if set(blank).issuperset(range(count)):
         _refuse_blank(panels[0])
     elif not content.scene.figure.strip:  # which may well end where all has died
         for number in sorted(blank):
-            warn(f"{content.panels[number].label}: no live cell comes into the view")
+            name = content.panels[number].label if number < count else f"inset {number - count + 1}"
+            warn(f"{name}: no live cell comes into the view")
 
 
 def _refuse_blank(panel: Panel) -> None:

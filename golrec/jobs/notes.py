@@ -73,7 +73,7 @@ def _on_a_world(
         yield from _on_pictures(panels[first])
     if scene.all_marks:
         if panels[first].timeline.frames > 1 or not scene.shot:
-            yield from _on_marks(scene, panels[first : first + count])
+            yield from _on_marks(scene, panels[first : first + count], setup, first)
         yield from _on_labels(setup, panels[first], first)
 
 
@@ -90,6 +90,10 @@ def _on_terminals(scene: Scene, panel: Panel, cells: GlyphCells) -> Iterator[str
     size = min(cells.grid(stop).cells_per_dot for stop in panel.camera_stops)
     if scene.look.counts and scene.terminal.colors == "none" and scene.terminal.glyphs != "block":
         yield "without colours, a count hides whether its cell is alive; --glyphs block shows both"
+    if scene.terminal.colors == "none" and scene.has_tints:
+        yield "without colours, a terminal leaves out envelopes and tints"
+    if scene.inset:
+        yield "a terminal leaves out the insets"
     if size > 1:
         lost = ", and so no counts" if scene.look.counts else ""
         yield f"the terminal shows {size}x{size} cells a dot{lost}; see --term, --glyphs and --view"
@@ -128,9 +132,11 @@ def _on_labels(setup: Setup, panel: Panel, number: int) -> Iterator[str]:
         yield f"there is no room for the label {excerpt(texts[0])}{others}; {advice}"
 
 
-def _on_marks(scene: Scene, panels: Sequence[Panel]) -> Iterator[str]:
+def _on_marks(scene: Scene, panels: Sequence[Panel], setup: Setup, first: int) -> Iterator[str]:
     """Note the marks that never show, or never have a live cell to point at."""
     faults = {mark: _never_there(mark.on) if mark.on else _OUT_OF_VIEW for mark in scene.all_marks}
+    for mark in _seen_as_tints(panels, setup, first):
+        faults.pop(mark, None)
     for moment, world in chain.from_iterable(_moments_with(panel, faults) for panel in panels):
         view = moment.camera.box.grown(1)
         for mark in moment.marks:
@@ -149,7 +155,20 @@ def _on_marks(scene: Scene, panels: Sequence[Panel]) -> Iterator[str]:
             yield f"{Origin(keys=keys)} {faults[mark]}"
 
 
+def _seen_as_tints(panels: Sequence[Panel], setup: Setup, first: int) -> Iterator[Mark]:
+    """Yield the marks whose tints show at a segment's end, though their cells may not be there."""
+    for number, panel in enumerate(panels, first):
+        for segment in panel.timeline.segments:
+            moment, marks = segment.closing, [mark for mark in segment.marks if mark.is_tint]
+            tints = (tint for tint in moment.tints if tint.mark)
+            for mark, tint in zip(marks, tints, strict=False):
+                if tint.dots(setup.windows(number, moment)[0], moment.generation).any():
+                    yield mark.as_written
+
+
 def _never_there(on: On) -> str:
+    if on.box:
+        return f"never shows: no object has a cell in {on}; for any cells, give that as its box"
     if on.cell:
         return "never shows: at its first generation there is no object, or none near the view"
     return f"never shows: it is on {on}, which is never there, or far from the view"
@@ -158,7 +177,7 @@ def _never_there(on: On) -> str:
 def _is_bare(mark: Mark, world: Generation) -> bool:
     """Whether a mark's box holds no cell, or none is near its arrow."""
     box = mark.boxed_cells or (mark.arrow and mark.cells and mark.cells.grown(_NEAR_AN_ARROW))
-    if not box:
+    if not box or mark.when is not None:
         return False
     zoom = 1 << (box.side // _FINEST_LOOK).bit_length()
     return not world.density(aligned(box, zoom), zoom).any()

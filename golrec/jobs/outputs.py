@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from golrec.director.constraints import Constraints, OutputRequirements, Room
+from golrec.director.constraints import Constraints, InsetRoom, OutputRequirements, Room
 from golrec.director.segments import with_generations
 from golrec.exporters import FORMATS, Output
 from golrec.exporters.base import Setup, exporter_class
@@ -87,9 +87,11 @@ def _texts_of_panel(panel: PanelContent) -> dict[Keys, str]:
     if clip := panel.pattern.clip:
         labels["pattern",] = "\n".join(clip.caption_characters)
     for keys, mark in panel.scene.marks_by_keys():
-        if mark.on and not mark.text:
+        if mark.on and mark.has_label and not mark.text:
             labels[*keys, "on"] = mark.on.name
         labels[*keys, "text"] = mark.text
+    for index, inset in enumerate(panel.scene.inset):
+        labels["inset", index, "caption"] = inset.caption
     return labels
 
 
@@ -176,18 +178,22 @@ def constraints_for(content: Content, outputs: Sequence[Output]) -> list[Constra
     """Return what is left to the director for each world. What cannot be done is refused."""
     formats, scene = [output.format for output in outputs], content.scene
     in_pixels = any(format.in_pixels for format in formats)
+    stills = [format.is_still_at(scene.time.time) for format in formats]
+    room, inset_room = _rooms_in(content, in_pixels)
     requirements = OutputRequirements(
         pixels=in_pixels,
-        motion=not all(format.is_still for format in formats),
+        motion=not all(stills),
         replays=any(format.needs_replays for format in formats),
-        room=_room_in(content, in_pixels),
+        room=room,
+        inset_room=inset_room,
     )
     shots, time = with_generations(scene.shot, content.panels[0].pattern), dict[str, Any]()
-    if not any(format.is_still for format in formats):
+    if not any(stills):
         time["time"] = None
-    is_first_frame = not requirements.motion and scene.time.time is None
-    if is_first_frame and "loop" not in scene.given and (shots or "start" in scene.given):
-        time["loop"] = False  # a scene's loop could choose nothing for this frame
+    if all(stills) and scene.time.time is None:
+        time["direction"] = "forward"
+        if not (shots and "loop" in scene.given):
+            time["loop"] = False  # which could choose nothing for this frame
     constraints: list[Constraints] = []
     for panel in content.panels:
         its_scene = panel.scene._replace(shot=shots, time=panel.scene.time._replace(**time))
@@ -204,17 +210,18 @@ def constraints_for(content: Content, outputs: Sequence[Output]) -> list[Constra
     return constraints
 
 
-def _room_in(content: Content, in_pixels: bool) -> Room:
+def _rooms_in(content: Content, in_pixels: bool) -> tuple[Room, InsetRoom | None]:
     """Return how the layout answers the director, before it is known what the panels will show."""
     colormaps = []
     for panel in content.panels:
         with panel.in_messages():
             colormaps += [Colormap(panel.scene.look, panel.pattern)] * content.panels_per_world
     if in_pixels:
-        return pixel_layout(content, colormaps, content.captions).room
+        layout = pixel_layout(content, colormaps, content.captions)
+        return layout.room, layout.inset_room
     from golrec.render.text.figure import terminal_room
 
-    return terminal_room(content, colormaps)
+    return terminal_room(content, colormaps), None
 
 
 def set_up(
@@ -228,7 +235,10 @@ def set_up(
     if not all(output.format.in_pixels for output in outputs):
         from golrec.render.text.figure import text_figure
 
-        in_characters = text_figure(content, panels, across, colormaps, content.captions)
+        count = content.panel_count  # a terminal has no insets
+        in_characters = text_figure(
+            content, panels[:count], across, colormaps[:count], content.captions
+        )
     title = scene.figure.title.replace("\n", " ") or content.name or panels[0].pattern.title
     rate = panels[0].timeline.even_rate
     return Setup(title, scene, scene.captions, rate, in_pixels, in_characters)

@@ -19,7 +19,7 @@ from golrec.util.errors import InputError, speaking_of
 from golrec.util.text import excerpt
 
 _ALWAYS_NAMED = (*names_in("world"), "start")  # in a caption, where they differ between panels
-_NEVER_NAMED = {"pattern", "place", "mark", "caption"}
+_NEVER_NAMED = {"pattern", "place", "mark", "inset", "caption", "view", "margin"}
 _SELF_EXPLAINING = ("rule", "theme", "shape")
 _EXTENSION = re.compile(r"(?i)\.(rle|cells)$")  # many files give their own name as the pattern's
 
@@ -137,7 +137,7 @@ def _captions(
     for request, table, pattern in zip(requests, tables, patterns, strict=True):
         differing = [key for key in table if key in keys]
         shown = [key for key in differing if key in _ALWAYS_NAMED]
-        if not (shown or are_named):  # nothing but its look or its view tells it apart
+        if not (shown or are_named):  # nothing but its look tells it apart
             shown = differing
         words = [_in_words(key, table[key]) for key in shown]
         if are_named and "pattern" in table:

@@ -27,6 +27,7 @@ class Report(ShownAsTable):
     loop: bool
     velocity: tuple[int, int]
     panels: list[tuple[int, int, int, int]]
+    insets: list[tuple[int, int, int, int]]
     outputs: list[dict[str, Any]]
     summary: str
 
@@ -52,6 +53,7 @@ def report_of(
         [f"a strip of {counted(len(strip), 'generation')}"] if strip else _in_words(panel, loops)
     )
     summary = ", ".join(filter(None, [*words, " + ".join(map(byte_size, sizes.values()))]))
+    boxes = [(x, y, w, h) for x, y, w, h in (layer.box for layer in figure.cell_layers)]
     return Report(
         start=opening.generation if is_still else plan.panels[0].start,
         ticks=1 if is_still and timing.frames > 1 else timing.ticks,
@@ -62,7 +64,8 @@ def report_of(
         cell=_plain(scale),
         loop=loops,
         velocity=(after.center[0] - first.center[0], after.center[1] - first.center[1]),
-        panels=[(x, y, w, h) for x, y, w, h in (layer.box for layer in figure.cell_layers)],
+        panels=boxes[: len(plan.panels)],
+        insets=boxes[len(plan.panels) :],
         outputs=[{"path": str(path), "bytes": size} for path, size in sizes.items()],
         summary=(f"{subject}: " if subject else "") + summary,
     )
@@ -85,7 +88,7 @@ def _in_words(panel: Panel, loops: bool) -> Iterator[str]:
         yield f"generations {first} to {farthest}{back}"
     yield counted(timeline.frames, "frame")
     steps = {abs(segment.generations.step) for segment in timeline.segments}
-    if len(steps) == 1 and (step := steps.pop()) > 1:
+    if timeline.frames > 1 and len(steps) == 1 and (step := steps.pop()) > 1:
         yield f"{step:,} generations a frame"
     scales = panel.scales if timeline.frames > 1 else [panel.scale(timeline.opening.camera)]
     if (size := round(1 / min(scales))) > 1:

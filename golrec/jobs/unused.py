@@ -38,7 +38,7 @@ def note_unused(
                     warn(f"{name.replace('_', '-')} has no effect {reason.value}")
     # The figure has a caption and a font beside those of its panels.
     for name in sorted(
-        scene.given & {"mark", "place", *names_for(Where.PANEL)} - {"caption", "font"}
+        scene.given & {"mark", "inset", "place", *names_for(Where.PANEL)} - {"caption", "font"}
     ):
         if content.has_panel_tables and all(name in panel.scene.given for panel in panels):
             warn(f"{flag_of(name)} has no effect where every panel has its own")
@@ -69,14 +69,18 @@ def _circumstances(
             Unused.NO_LEGEND: scene.look.status is False and not scene.figure.chart,
             Unused.NO_CAST: not any(output.kind == "cast" for output in outputs),
             Unused.NO_REPEATS: not any(format.repeats for format in formats),
-            Unused.NO_GRID: not content.is_grid,
-            Unused.NO_STILL: not any(format.is_still for format in formats),
+            Unused.NO_GRID: not (content.has_panel_tables or scene.figure.strip),
+            Unused.NO_STILL: not any(format.is_still_at(scene.time.time) for format in formats),
             Unused.STRIP: bool(scene.figure.strip),
         }
     if outputs is not None and not on_screen:
+        is_still = all(format.is_still for format in formats) and scene.time.time is None
+        is_alone = is_still and not (scene.shot or scene.has_envelopes or scene.figure.chart)
         holds |= {
             Unused.NO_TERMINAL: all(format.in_pixels for format in formats),
-            Unused.STILL: all(format.is_still for format in formats) and scene.time.time is None,
+            Unused.STILL: is_still,
+            Unused.ONE_GENERATION: is_alone and not pattern.clip,  # whose input --ticks ends
+            Unused.NO_STEPS: is_alone and not scene.look.trail_frames,
             Unused.PACED_BY_SHOTS: scene.is_paced_by_shots,
             Unused.SET_VIEW: all(isinstance(v, Box) for v in (scene.camera.view, *scene.aims)),
         }

@@ -172,6 +172,15 @@ class World:
     def pattern(self) -> Pattern:
         return replace(self._origin, body=self._engine.snapshot(), generation=self.generation)
 
+    def sweep(self, generations: int, box: Box) -> Cells | None:
+        """Advance, and return the cells of `box` that were alive at any generation on the way.
+
+        Only tiles of two states can; any other engine stays where it is, and gives None.
+        """
+        if isinstance(self._engine, Tiles) and self.rule.states == 2:
+            return self._engine.sweep(generations, box)
+        return None
+
     def jump_to(self, generation: int) -> None:
         """Advance, as a task that shows progress."""
         first = self.generation

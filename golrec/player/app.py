@@ -51,9 +51,12 @@ def play(
     request, unicode = request_for(source, given), tty.speaks_unicode()
     scene = request.scene
     changed = scene.changed_options()
-    if left_out := [name for name in names_in("figure") if name in changed and name != "across"]:
+    left_out = [
+        name for name in names_in("figure") if name in changed and name not in ("across", "fit")
+    ]
+    if left_out := left_out + (["insets"] if scene.inset else []):
         warn(f"play leaves out the scene's {' and '.join(left_out)}; golrec export has all of it")
-    scene = scene._replace(figure=FigureOptions(), time=scene.time._replace(time=None))
+    scene = scene._replace(figure=FigureOptions(), inset=(), time=scene.time._replace(time=None))
     # Such a scene is written for certain cells, so its soup must be the one that export has.
     is_staged = bool(scene.shot or scene.mark or any(piece.color for piece in scene.place))
     if scene.world.seed is None:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from golrec.analysis.survey import Survey
 from golrec.director.study import targets_of
+from golrec.director.tints import Tints
 from golrec.exporters import Output
 from golrec.formats.document import Document
 from golrec.jobs.convert import with_a_rule
@@ -28,8 +29,10 @@ from golrec.render.frames import Frame, FrameMaker, Windows
 from golrec.render.themes import THEMES
 from golrec.scene.camera import Camera
 from golrec.scene.content import Content
+from golrec.scene.marks import first_shown_at
 from golrec.scene.scene import Scene
 from golrec.scene.timeline import Moment, Timeline, Tracker
+from golrec.util import limits
 from golrec.util.errors import GolrecError
 from golrec.util.geometry import Box, union
 
@@ -88,6 +91,8 @@ class Session:
         self._on_first_frame = True
         self.timeline = timeline_of(pattern, scene)
         (self._targets,) = targets_of(self.content)
+        end = self.first + self.pace.ticks - 1 if self.pace.ticks and not self.timeline else None
+        self._tints = Tints(pattern, scene, self._targets, end)
         self._looked_at: tuple[int, int] | None = None  # the changes, and the generation
         self._legend_colors: list[int] = []  # of the species, as they came
         self.scripted: ScriptedFrame | None = None  # None once the keys are in control
@@ -117,13 +122,20 @@ class Session:
         if self.scripted:
             # Trails are found by going back for them, which must wait until the world is at rest.
             step = self.scripted.moment.step if self.target is None else 0
-            return self.scripted.moment._replace(
+            moment = self.scripted.moment._replace(
                 generation=self.generation, camera=camera, step=step
             )
-        marks = (
-            m._replace(since=self.first).at_generation(self.generation) for m in self.scene.mark
+        else:
+            marks = first_shown_at(self.scene.mark, self.first)
+            placed = tuple(mark.at_generation(self.generation) for mark in marks)
+            moment = Moment(self.generation, camera, 0, self.scene.look.caption, placed)
+            moment = moment._replace(tints=self._tints.under(marks))
+        # Tints are of the pattern as it was loaded, and cannot keep up with a long jump.
+        is_far = self.generation - self.pattern.generation >= limits.LANE_GENERATIONS
+        is_stale = self.history.edited or (
+            is_far and self.scene.has_envelopes and not self.scripted
         )
-        return Moment(self.generation, camera, 0, self.scene.look.caption, tuple(marks))
+        return moment._replace(tints=()) if is_stale else moment
 
     @property
     def tracker(self) -> Tracker | None:

@@ -68,8 +68,11 @@ class Film:
         """Return a panel's number and caption; nothing if one world fills the picture."""
         if not self.content.is_grid:
             return ""
-        caption = self.content.panel_captions()[panel]
-        return f"Panel {panel + 1}: {caption}" if caption else f"Panel {panel + 1}"
+        if (inset := panel - self.content.panel_count) >= 0:
+            name, caption = f"Inset {inset + 1}", self.content.insets[inset][1].caption
+        else:
+            name, caption = f"Panel {panel + 1}", self.content.panel_captions()[panel]
+        return f"{name}: {caption}" if caption else name
 
     def first_pattern(self, panel: int) -> Pattern:
         """Return a panel's pattern as it was loaded, with its pieces."""

@@ -1,6 +1,6 @@
 """The text below the cells: the caption, the status line and the legend."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -8,7 +8,6 @@ from golrec.render.colormap import TEXT, Colormap
 from golrec.render.figure import Frames, ShapeLayer
 from golrec.render.frames import Frame
 from golrec.render.shapes import Rectangle, Shape, Text, Typeface
-from golrec.scene.timeline import LegendEntry
 from golrec.util.geometry import Box
 from golrec.util.text import wrapped
 
@@ -68,9 +67,9 @@ class Band:
         most_rows: int = 4,
         exact_rows: int = 0,
     ) -> None:
-        """The first of the `faces` is for captions. The legend shows only with the `status`.
+        """The first of the `faces` is for captions.
 
-        Its counts of objects take no more than `most_rows`, or else the `exact_rows`.
+        The legend's counts of objects take no more than `most_rows`, or else the `exact_rows`.
         """
         self._most_rows = exact_rows or most_rows
         self.typeface, self._small = face, small = faces
@@ -83,13 +82,19 @@ class Band:
         self._status_top = self._caption_rows * face.line_height
         self._status_room = self._room
         self._legend, self._fixed = legend, list(legend.fixed)
-        self._places: list[Box] = []  # of each entry, with the room for its words
-        rows = max(self._place_legend(), 1 + exact_rows) if status else 0
+        self._widths: list[int] = []  # of each entry of the legend, with the space after it
+        self._is_legend_beside = False
+        places = []
+        if any(legend):  # to measure anything would load the font
+            self._measure_legend()
+            places = self._places(self._widths)
+        rows = (places[-1].y - self._status_top) // small.line_height + 1 if places else 0
+        rows = max(rows, 1 + exact_rows) if status else rows
         height = self._status_top + rows * small.line_height
         self.height = height + 2 * face.padding if height else 0
 
-    def _place_legend(self) -> int:
-        """Put the legend beside the status line or below it, and return the rows of both."""
+    def _measure_legend(self) -> None:
+        """Find the width of each entry, and whether they all fit beside the status line."""
         small = self._small
         space, across = small.width(" "), small.swatch[0]
         if any(len(c) * across + small.width(f" {words}") > self._room for c, words in self._fixed):
@@ -97,23 +102,33 @@ class Band:
                 ([c[0], *c[1:][-1:]], _BRIEFLY.get(words, words)) for c, words in self._fixed
             ]
         entries = [*self._fixed, *(([0], words) for words in self._legend.counts)]
-        widths = [
+        self._widths = [
             len(colors) * across + small.width(words) + 4 * space for colors, words in entries
         ]
-        x, row = self._room - sum(widths) + 3 * space, 0
-        if entries and x > small.width(status_texts(*_ROOMY_STATUS)[0]):
-            self._status_room = x - space
+        left = self._room - sum(self._widths) + 3 * space
+        if entries and self.has_status and left > small.width(status_texts(*_ROOMY_STATUS)[0]):
+            self._is_legend_beside, self._status_room = True, left - space
+
+    def _places(self, widths: Sequence[int]) -> list[Box]:
+        """Return the places of as many entries as fit, each with the room for its words."""
+        small, places = self._small, list[Box]()
+        space, row = small.width(" "), 0
+        spare = self._room - sum(widths) + 3 * space
+        if self._is_legend_beside:
+            x = spare
+        elif self.has_status:
+            x = self._room  # so that it begins a row
         else:
-            x = self._room
+            x = max(spare // 2, 0) if self._is_centered else 0
         for width in widths:
             if x and x + width - 3 * space > self._room:
-                if row >= self._most_rows and len(self._places) > len(self._fixed):
+                if row >= self._most_rows and len(places) > len(self._fixed):
                     break
                 x, row = 0, row + 1
             y = self._status_top + row * small.line_height
-            self._places.append(Box(x, y, min(width, self._room - x + space) - space, 1))
+            places.append(Box(x, y, min(width, self._room - x + space) - space, 1))
             x += width
-        return row + 1
+        return places
 
     def shapes(self, caption: str, frame: Frame | None, left: int, top: int) -> list[Shape]:
         """Return a caption, and the status of a frame."""
@@ -133,13 +148,13 @@ class Band:
         return Text(x, y, words, TEXT, self.typeface.size)
 
     def legend_shapes(self, frame: Frame | None, left: int, top: int) -> list[Shape]:
+        if not self._widths:
+            return []
         small, shapes = self._small, list[Shape]()
         space, (across, down) = small.width(" "), small.swatch
-        entries = [*self._fixed, *(self._counts(frame.moment.legend) if frame else ())]
-        for number, ((colors, words), place) in enumerate(zip(entries, self._places, strict=False)):
+        for number, ((colors, words), place) in enumerate(self._entries(frame)):
             swatch = Box(place.x, place.y + (small.line_height - down) // 2, across, down)
-            if words:
-                shapes += [Rectangle(swatch.moved(n * across, 0), c) for n, c in enumerate(colors)]
+            shapes += [Rectangle(swatch.moved(n * across, 0), c) for n, c in enumerate(colors)]
             indent = len(colors) * across + space
             is_count = number >= len(self._fixed)
             while is_count and words and small.width(words) > place.width - indent:
@@ -148,19 +163,18 @@ class Band:
                 shapes.append(Text(place.x + indent, place.y, words, TEXT, small.size))
         return self._placed(shapes, left, top)
 
-    def _counts(self, legend: Sequence[LegendEntry]) -> list[_Entry]:
-        """Return the counts of objects. They keep their places, if there is room for them all."""
-        room = len(self._places) - len(self._fixed)
-        if room < 1:
-            return []
-        entries: list[_Entry] = [
-            ([self._legend.by_species[color]], words) for color, words in legend
-        ]
-        if any(words for _, words in entries[room:]):
-            entries = [entry for entry in entries if entry[1]]
-        if any(words for _, words in entries[room:]):
-            entries[room - 1 :] = [([], f"and {len(entries) - room + 1} more")]
-        return entries
+    def _entries(self, frame: Frame | None) -> Iterable[tuple[_Entry, Box]]:
+        """Return the legend's entries in their places. A count of none leaves no hole."""
+        entries, widths = [*self._fixed], self._widths[: len(self._fixed)]
+        counts = frame.moment.legend if frame else ()
+        for (color, words), width in zip(counts, self._widths[len(widths) :], strict=False):
+            if words:
+                entries.append(([self._legend.by_species[color]], words))
+                widths.append(width)
+        places = self._places(widths)
+        if len(self._fixed) < len(places) < len(entries):
+            entries[len(places) - 1] = [], f"and {len(entries) - len(places) + 1} more"
+        return zip(entries, places, strict=False)
 
     def _placed(self, shapes: list[Shape], left: int, top: int) -> list[Shape]:
         padding = self.typeface.padding

@@ -118,11 +118,15 @@ class Chart:
             widest = face.width(f"{_number(last // step * step, step)}    ")
             if step * area.width >= widest * (last - first):
                 break
+        labels: list[Text] = []
         for tick in range(ceil_div(first, step) * step, last + 1, step) or [first]:
             words = _number(tick, step)
             rightmost = box.right - face.padding - face.width(words)
-            x = min(round(plot.x_of(tick)) - face.width(words) // 2, rightmost)
-            yield self._text(max(x, box.x), top, words)
+            x = max(min(round(plot.x_of(tick)) - face.width(words) // 2, rightmost), box.x)
+            if labels and labels[-1].x + face.width(f"{labels[-1].words} ") > x:
+                labels.pop()  # the last is pushed onto it by the picture's edge
+            labels.append(self._text(x, top, words))
+        yield from labels
         label = "Generation of the first panel" if starts_differ else "Generation"
         middle = area.x + (area.width - face.width(label)) // 2
         yield self._text(max(middle, box.x), top + face.line_height, label)

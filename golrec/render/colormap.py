@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from colorsys import hsv_to_rgb, rgb_to_hsv
 from functools import cached_property, partial
 from math import dist
@@ -54,6 +54,8 @@ _ANY_LEGEND = [LegendEntry(number, "999 long boats") for number in range(SPECIES
 _FAINT = 0.28  # of the way from the background to the text, for frames and a chart's grid
 _FAINTEST_SHADE, _SHADES_IN_A_LEGEND = 0.3, 8  # of a clip's ramp
 _ROOMY_COUNT = 999_999  # of a state, that a legend has room for
+# Of the way from the background: to a mark's colour for its tint, and to `trail` for the envelope.
+_MARK_TINT, _ENVELOPE_TINT = 0.3, 0.4
 _LIGHT = 140  # the luma above which dark text reads better
 _BYTES = np.arange(256)
 
@@ -76,9 +78,9 @@ def _theme_for(look: LookOptions, rule: Rule) -> Theme:
 class Colormap:
     """The colours of a panel, each with an index.
 
-    Indices rise in importance: dead, annotations, trails, births, dying states or a table's own
-    states, densities, live cells, species of object, marks and pieces. So where several cells share
-    a character or a dot, the highest is the one to show.
+    Indices rise in importance: dead, tints, annotations, trails, births, dying states or a table's
+    own states, densities, live cells, species of object, marks and pieces. So where several cells
+    share a character or a dot, the highest is the one to show.
     """
 
     def __init__(
@@ -87,7 +89,7 @@ class Colormap:
         pattern: Pattern,
         faintest: float | None = None,
         theme: Theme | None = None,
-        marks: Iterable[Mark] = (),
+        marks: Sequence[Mark] = (),
         legend: Sequence[LegendEntry] | None = None,
     ) -> None:
         """Only with a `faintest` shade can it show several cells a dot.
@@ -122,10 +124,18 @@ class Colormap:
 
         # This and the other tables are indexed by a byte: a state, a colour, or a number of frames.
         self.by_state, self.cell_colors = np.zeros(256, np.uint8), [theme.dead]
+        usual = self._unlike_cells(_MARK)
+        pale = theme.envelope or mix(theme.dead, theme.trail, _ENVELOPE_TINT)
+        self.envelope = self._add(pale) if look.envelope else 0
+        tints = dict.fromkeys(mark.color_among(pattern.pieces) for mark in marks if mark.is_tint)
+        self.by_tint = {c: self._add(mix(theme.dead, c or usual, _MARK_TINT)) for c in tints}
+        self.grounds = range(len(self.cell_colors))  # the background and the tints
         self.by_state[annotations] = [self._add(self._states[state]) for state in annotations]
         strongest = 0.6 if rule.states == 2 or annotations else 0.35  # not to be taken for a cell
         dead = theme.grid if look.has_tiles else theme.dead
-        self.by_death = self._add_trails(self.cell_colors[1] if annotations else dead, strongest)
+        under_trails = len(self.grounds) if annotations else self.envelope
+        ground = self.cell_colors[under_trails] if under_trails else dead
+        self.by_death = self._add_trails(ground, strongest)
         self.born = self._add(self._unlike_cells(_ABOUT_TO_BE_BORN)) if look.fates else 0
         self.first_solid = len(self.cell_colors)
         ages = _ramp(theme.ages[::-1], len(AGE_STEPS)) if look.age else []
@@ -164,7 +174,6 @@ class Colormap:
             values = sorted(pattern.clip.values, key=lambda value: value.place)
             states = np.linspace(1, rule.states - 1, _SHADES_IN_A_LEGEND).round().astype(int)
             self.scale = self.by_state[states].tolist(), f"{values[0].name} to {values[-1].name}"
-        usual = self._unlike_cells(_MARK)
         self.by_mark = {color: self._add(color or usual) for color in mark_colors}
         self.of_pieces = [self.by_mark[piece.color] for piece in pattern.pieces if piece.color]
 
@@ -277,6 +286,7 @@ class FigureColormap(Colormap):
         self.faint = self._add(mix(theme.dead, theme.text, _FAINT))
         colors = _for_theme(_LINES, theme)
         self.lines = [self._add(color) for color in colors if dist(color, theme.dead) > _UNLIKE]
+        self.grid = self._add(theme.grid)
 
     def line_in(self, color: Color) -> int:
         """Return the index for a line in a state's colour, or in the text's if that is lost."""
@@ -315,7 +325,7 @@ def _between(stops: Sequence[Color], place: float) -> Color:
 _VISIBLE = 50  # the distance from the background below which a colour is lost on it
 _APART = 70  # the distance from the other states that a changed colour tries for
 _CHANGES, _CHANGES_TRIED = 10, 7  # steps on the way to white or black
-_TINT = 0.35  # of an annotation on a light theme, where at full strength it would pass for a cell
+_TINT = 0.55  # of an annotation on a light theme, where at full strength it would pass for a cell
 _LIVE_TINT = 0.6  # of an annotated live cell there, which would be fainter than the annotations
 _GOLDEN_TURN = 0.381966  # of the circle of hues: each next one is far from all before it
 # Saturation and value, each for a few hues in a row.

@@ -7,16 +7,22 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from golrec.render.colormap import TEXT, Colormap
 from golrec.render.frames import Frame
-from golrec.render.shapes import Point, Shape, Typeface
+from golrec.render.shapes import GridLine, Point, Shape, Typeface
 from golrec.scene.camera import Camera, Exact
 from golrec.scene.timeline import Moment, Timeline
 from golrec.util.geometry import Box, Window
 
 Frames = Sequence[Frame]  # what each panel shows at one time
+
+
+class Slot(NamedTuple):
+    """What a leaf of the layout holds for a panel's cells, and all that lies on them."""
+
+    number: int
 
 
 class Layer:
@@ -29,6 +35,8 @@ class Layer:
 
 class CellLayer(Layer, ABC):
     """The cells of one panel, as its camera sees them."""
+
+    has_open_grid = False  # it opens with lines to the right of its cells and below them
 
     @abstractmethod
     def windows(self, moment: Moment) -> list[Window]:
@@ -80,7 +88,8 @@ class FixedShapes(ShapeLayer):
 
     @property
     def color_pairs(self) -> list[tuple[int, int]]:
-        return [(0, index) for index in dict.fromkeys(s.color_index for s in self._shapes) if index]
+        soft = (shape.color_index for shape in self._shapes if not isinstance(shape, GridLine))
+        return [(0, index) for index in dict.fromkeys(soft) if index]
 
 
 AnyCells = TypeVar("AnyCells", bound=Layer)
@@ -103,7 +112,8 @@ class Figure(Generic[AnyCells]):
 
     @cached_property
     def cell_layers(self) -> list[AnyCells]:
-        return [layer for layer in self.layers if not isinstance(layer, ShapeLayer)]
+        cells = (layer for layer in self.layers if not isinstance(layer, ShapeLayer))
+        return sorted(cells, key=lambda layer: layer.number)
 
     @cached_property
     def colormaps(self) -> list[Colormap]:

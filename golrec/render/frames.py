@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -12,8 +12,16 @@ from golrec.life.cells import Cells
 from golrec.life.source import Source
 from golrec.life.world import World
 from golrec.render.colormap import Colormap
-from golrec.render.ground import Ground
-from golrec.scene.timeline import LegendEntry, Moment, Panel, Segment, Timeline, Tint, Tracker
+from golrec.render.ground import Ground, tint_indices
+from golrec.scene.timeline import (
+    ColoredCells,
+    LegendEntry,
+    Moment,
+    Panel,
+    Segment,
+    Timeline,
+    Tracker,
+)
 from golrec.util.arrays import Array, Bytes, cropped
 from golrec.util.geometry import Box, Window
 
@@ -31,6 +39,7 @@ class Frame(NamedTuple):
     color_indices: dict[Window, Bytes]
     counts: dict[Window, Array]  # live neighbours where they are shown, or else NO_COUNT
     by_state: Array | None = None  # how many cells have each, if a legend or a chart counts them
+    tints: Mapping[Window, Bytes] = {}  # the ground alone, which shows around round cells
 
     @property
     def shows_life(self) -> bool:
@@ -88,13 +97,16 @@ class FrameMaker:
         by_window = self.ground.with_cells(moment, dict.fromkeys(self._windows(moment)))
         if self._tracker:
             moment = self._tracker(self.world_at(now).pattern(), moment)
-        counts = {}
+        counts, tints = {}, {}
         for window, indices in by_window.items():
-            has_fates = look.fates and window.cells_per_dot == 1
-            if moment.marks and not has_fates:
-                indices = _with_marks(indices, moment, window, colormap)
             if moment.tints:
-                indices = _tinted(indices, moment.tints, window, colormap)
+                tints[window] = tint_indices(moment, window, colormap)
+                indices = np.maximum(indices, tints[window])
+            has_fates = look.fates and window.cells_per_dot == 1
+            if moment.marks:
+                indices = _with_marks(indices, moment, window, colormap)
+            if moment.colored:
+                indices = _recolored(indices, moment.colored, window, colormap)
             if has_fates:
                 indices = _with_fates(indices, self.world_at(now), window.box, colormap)
             if look.counts and window.cells_per_dot == 1:
@@ -107,7 +119,7 @@ class FrameMaker:
             by_state = cells.counts_by_state()
             legend = (LegendEntry(n, f"{name}: {by_state[n]:,}") for n, name in names.items())
             moment = moment._replace(legend=tuple(legend))
-        return Frame(moment, cells.live_population, by_window, counts, by_state)
+        return Frame(moment, cells.live_population, by_window, counts, by_state, tints)
 
     def world_at(self, generation: int) -> World:
         """Return a generation with its rule, which objects, fates and counts need."""
@@ -137,21 +149,25 @@ def _counts(world: World, box: Box) -> Array:
 
 
 def _with_marks(indices: Bytes, moment: Moment, window: Window, colormap: Colormap) -> Bytes:
-    indices, (view, size) = indices.copy(), window
+    """Colour the live cells in the marks' boxes. Within an outline they keep their fates."""
+    has_fates = colormap.look.fates and window.cells_per_dot == 1
+    indices, styles = indices.copy(), ("cells",) if has_fates else ("cells", "outline")
     for mark in moment.marks:
-        if (cells := mark.boxed_cells) and (seen := cells.intersection(view)).area:
-            part = cropped(indices, Window(seen.moved(-view.x, -view.y).snapped(size), size).dots)
+        if (cells := mark.boxed_cells) and mark.style in styles and mark.when is None:
+            part = cropped(indices, window.dots_over(cells))
             part[colormap.is_live.take(part)] = colormap.by_mark[mark.color]
     return indices
 
 
-def _tinted(indices: Bytes, tints: Sequence[Tint], window: Window, colormap: Colormap) -> Bytes:
+def _recolored(
+    indices: Bytes, colored: Sequence[ColoredCells], window: Window, colormap: Colormap
+) -> Bytes:
     colors = [
         colormap.by_species[color] if isinstance(color, int) else colormap.by_mark[color]
-        for _, color in tints
+        for _, color in colored
     ]
-    cells = Cells.joined([tint.cells for tint in tints])
-    by_cell = np.repeat(colors, [tint.cells.population for tint in tints])
+    cells = Cells.joined([each.cells for each in colored])
+    by_cell = np.repeat(colors, [each.cells.population for each in colored])
     indices, seen = indices.copy(), cells.are_within(window.box)
     indices[cells.picked(seen).dots(*window)] = by_cell[seen]
     return indices

@@ -1,7 +1,7 @@
 """The ground: what lies under a panel's cells.
 
 Its colours have lower indices than any cell's, so a frame is the highest index of each dot.
-History's dead states come from the source with such indices; the trails are added here.
+History's dead states come from the source with such indices; trails and tints are added here.
 """
 
 from __future__ import annotations
@@ -29,6 +29,15 @@ def cell_indices(cells: Generation, window: Window, colormap: Colormap) -> Bytes
         return colormap.by_density(cells.density(box, size), size)
     states = cells.window(box)
     return looked_up(colormap.by_state, states) if len(colormap.cell_colors) > 2 else states
+
+
+def tint_indices(moment: Moment, window: Window, colormap: Colormap) -> Bytes:
+    """Return the colour index of each dot's tint, or 0 where it has none."""
+    indices = np.zeros((window.dots.height, window.dots.width), np.uint8)
+    for tint in moment.tints:
+        index = colormap.by_tint[tint.mark.color] if tint.mark else colormap.envelope
+        indices[tint.dots(window, moment.generation)] = index
+    return indices
 
 
 class Ground:

@@ -4,24 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, partial
-from itertools import pairwise
 from math import isqrt
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from golrec.render.band import Band, BandLayer, legend_of
+from golrec.render.band import Band, BandLayer, Legend, legend_of
 from golrec.render.colormap import TEXT, Colormap, FigureColormap, theme_of
-from golrec.render.elements import Centered, Column, Element, Leaf, Overlay, Row, padded, with_gaps
-from golrec.render.figure import CellLayer, Figure, FixedShapes, ShapeLayer
-from golrec.render.shapes import Arrow, Outline, PixelTypeface, Shape, Text, Typeface
+from golrec.render.elements import Centered, Column, Element, Leaf, Overlay, Row, padded
+from golrec.render.figure import CellLayer, Figure, FixedShapes, ShapeLayer, Slot
+from golrec.render.shapes import Arrow, GridLine, Outline, PixelTypeface, Shape, Text, Typeface
 from golrec.scene.content import Content
 from golrec.scene.timeline import Panel
 from golrec.util import limits
 from golrec.util.errors import under
 from golrec.util.font import Font
-from golrec.util.geometry import Box, Size
+from golrec.util.geometry import Box, Size, largest
 
 if TYPE_CHECKING:
     from golrec.render.chart import Chart
+    from golrec.render.insets import Insets
 
 _SMALLEST_TEXT, _LINES_ACROSS = 16, 28  # pixels to the em; ems across a square picture
 _SMALL_PRINT = 0.8  # of the status line, the legend and a panel's caption, beside the figure's
@@ -29,7 +29,7 @@ _SMALLEST_PRINT, _SMALLEST_PANEL_TEXT = 14, 11  # pixels to the em; a caption sh
 _WIDEST_SLOT = 11  # ems: the most that a caption widens a slot to
 _LEAST_FOR_CHART = 22  # ems, also for the caption of a grid
 _PLOT_ROWS, _TIGHT_PLOT_ROWS = 7, 5  # lines of text
-_ROWS_OF_COUNTS = 2
+_ROWS_OF_COUNTS, _ROWS_OF_AN_ARROW = 2, 3
 _PHONE_SHAPE = 1.7  # times higher than wide
 _PHONE_TOP, _PHONE_BOTTOM = 0.12, 0.18  # of the height, where apps have their controls
 _ARROW_INSET_IN_COLUMNS = 1.5
@@ -44,16 +44,11 @@ def text_size_for(pixels: Size) -> int:
     return max(_SMALLEST_TEXT, round(isqrt(width * height) / _LINES_ACROSS))
 
 
-class _Slot(NamedTuple):
-    """What a leaf holds for a panel's cells, and all that lies on them."""
-
-    number: int
-
-
 class _Arrow(NamedTuple):
     """What a leaf holds between two panels of a strip."""
 
     words: str  # the generations that pass
+    points_down: bool = False
 
 
 # Any other leaf holds a function like this.
@@ -63,8 +58,8 @@ _LayerMaker = Callable[[Box], Iterable[ShapeLayer]]
 class Layout:
     """The tree of a figure's elements. With a `text_size` of 0, it is in characters.
 
-    From the top come the panels, each with its own band if they are a grid; the chart; and the
-    figure's band. The director asks it for the `room`, and then it makes the `figure`.
+    From the top come the panels, each with its insets and its own band if they are a grid; the
+    chart; and the figure's band. The director asks it for the `room`; then it makes the `figure`.
     """
 
     def __init__(
@@ -76,7 +71,8 @@ class Layout:
     ) -> None:
         """There is a colormap for each panel of the picture, and room for any of the `captions`."""
         self._content, self._scene = content, content.scene
-        self._colormaps, self._captions = colormaps, captions
+        self._colormaps, self._captions = colormaps[: content.panel_count], captions
+        self._is_tight = bool(text_size) and self._scene.figure.fit == "tight"
         self._panel_captions = content.panel_captions()
         self._text_size, self._font = text_size, cache(Font)
         self._has_set_height = bool(text_size and self._scene.camera.height)
@@ -86,19 +82,28 @@ class Layout:
         self._margin = 0
         if content.is_grid:
             self._margin = self._em * 3 // 4 if text_size else 1
+        self._insets: Insets | None = None
+        if text_size and content.insets:
+            from golrec.render import insets
+
+            faces = [self.faces_of(colormap)[1] for colormap in self._colormaps]
+            self._insets = insets.Insets(content, self._colormaps, faces, self._margin)
         # Measuring asks for these again and again.
         self._band, self._chart = cache(self._new_band), cache(self._new_chart)
         self._panel_bands, self._caption_width = cache(self._new_panel_bands), cache(self._widest)
 
-    def tree(self, across: int, cells: Size, fills: bool = True) -> Element:
+    def tree(
+        self, across: int, cells: Size, fills: bool = True, own_sizes: Sequence[Size] = ()
+    ) -> Element:
         """Return the elements, for slots of at least this size.
 
-        Unless it `fills` the picture, a grid keeps together in the middle.
+        Unless it `fills` the picture, a grid keeps together in the middle. The panels' `own_sizes`
+        come with those of their insets, as far as they are known.
         """
         scene = self._scene
-        panels: Element = Leaf(_Slot(0), *cells, stretches=True)
+        panels: Element = Leaf(Slot(0), *cells, stretches=True)
         if self._content.is_grid:
-            panels = padded(self._grid(across, cells), self._margin)
+            panels = padded(self._grid(across, cells, own_sizes), self._margin)
             if not fills:
                 panels = Centered(panels, fills_width=bool(scene.camera.width))
         least = _LEAST_FOR_CHART * self._em
@@ -123,7 +128,23 @@ class Layout:
         tree = self.tree(across, (max(cells_width, self.least_slot_width), 0))
         width = width or tree.width
         placed = tree.place(Box(0, 0, width, height or tree.height_at(width)))
-        return next(box.size for held, box in placed if isinstance(held, _Slot))
+        return next(box.size for held, box in placed if isinstance(held, Slot))
+
+    def slot_for(self, panels: Sequence[Size]) -> Size:
+        """Return the size of a slot that holds any of these panels, over its caption."""
+        width, height = largest(panels[: self._content.panel_count])
+        return max(width, self.least_slot_width), height
+
+    def inset_room(self, across: int, panels: Sequence[Size]) -> list[Size]:
+        """Return the size of each inset's slot, by panels of these sizes; 0 where it is free."""
+        tree, asked = self.tree(across, self.slot_for(panels), own_sizes=panels), self._scene.camera
+        width = asked.width or tree.width
+        placed = tree.place(Box(0, 0, width, asked.height or tree.height_at(width)))
+        slots = {held.number: box.size for held, box in placed if isinstance(held, Slot)}
+        rooms = [slots[number] for number in range(len(panels), len(slots))]
+        if self._insets and self._insets.are_beside(self.slot_for(panels)) and not asked.width:
+            return [(0, height) for _, height in rooms]
+        return rooms
 
     def figure(
         self,
@@ -135,24 +156,46 @@ class Layout:
         """Return the figure. `cells_in` makes a slot's cells, and what lies on them."""
         layers: list[_Cells | ShapeLayer] = []
         frames_and_arrows: list[Shape] = []
-        for held, box in tree.place(Box(0, 0, *size)):
-            if isinstance(held, _Slot):
+        cell_layers: dict[int, CellLayer] = {}
+        whole, count = Box(0, 0, *size), self._content.panel_count
+        for held, box in tree.place(whole):
+            if isinstance(held, Slot):
                 cells, over_cells = cells_in(box, held.number)
                 layers += [cells, *over_cells, *self._mark_layers(box, cells, panels[held.number])]
-                if self._content.is_grid:
-                    frames_and_arrows.append(Outline(cells.box, self._own_colormap.faint, 1))
+                cell_layers[held.number] = cells
+                if held.number < count:  # an inset has a frame of its own
+                    closing = self._closing_layers(cells, panels[held.number])
+                    layers += closing
+                    if self._content.is_grid:
+                        closed = closing[0].box if closing else cells.box
+                        frames_and_arrows.append(Outline(closed, self._own_colormap.faint, 1))
             elif isinstance(held, _Arrow):
-                frames_and_arrows += self._arrow_shapes(box, held.words)
+                frames_and_arrows += self._arrow_shapes(box, held)
             elif held == "chart":
                 layers += self._chart(box.width).layers(
-                    box, self._own_colormap, panels, self._colormaps
+                    box, self._own_colormap, panels[:count], self._colormaps
                 )
             else:
                 layers += held(box)
+        if self._insets:
+            layers.append(self._insets.links(whole, self._own_colormap, cell_layers, panels))
         if frames_and_arrows:
-            whole = Box(0, 0, *size)
             layers.insert(0, FixedShapes(whole, self._own_colormap, self._small, frames_and_arrows))
         return Figure(*size, self.colormap, tuple(layers), panels[0].timeline)
+
+    def _closing_layers(self, cells: CellLayer, panel: Panel) -> list[ShapeLayer]:
+        """Return the lines that close a grid at its top and left, outside it if there is room."""
+        if not (cells.has_open_grid and (self._content.is_grid or panel.closes_grid)):
+            return []
+        box = cells.box
+        closed = Box.from_edges(max(box.x - 1, 0), max(box.y - 1, 0), box.right, box.bottom)
+        colormap = FigureColormap(cells.colormap.look, cells.colormap.theme)
+        sides = closed._replace(height=1), closed._replace(width=1)
+        layer = FixedShapes(
+            closed, colormap, self._small, (GridLine(each, colormap.grid) for each in sides)
+        )
+        layer.is_fixed = closed.x < box.x and closed.y < box.y
+        return [layer]
 
     # Colours and typefaces.
 
@@ -173,37 +216,74 @@ class Layout:
 
     # A grid of panels.
 
-    def _grid(self, across: int, cells: Size) -> Element:
-        """Return the panels in rows. Each strip begins a row."""
-        strip, count = self._scene.figure.strip, len(self._colormaps)
-        arrows = [_Arrow(f"{later - earlier:,}") for earlier, later in pairwise(strip)]
-        gutter = self._margin if self._text_size else 3
-        if arrows:
-            gutter = max(3 * self._em, *(self._small.width(f"    {a.words}") for a in arrows))
-        run = len(strip) or count
-        gutters = across if strip and across < run else across - 1  # a strip goes on past its row
-        blank, rows = Leaf(stretches=True), list[Element]()
-        for first in range(0, count, run):
-            for start in range(0, run, across):
-                slots, bands = list[Element](), list[Element]()
-                for column, place in enumerate(range(start, start + across)):
-                    number = first + place
-                    is_used = place < run
-                    slots.append(Leaf(_Slot(number), *cells, stretches=True) if is_used else blank)
-                    bands.append(self._panel_band(number) if is_used else blank)
-                    if column < gutters:
-                        slots.append(Leaf(arrows[place] if place < len(arrows) else None, gutter))
-                        bands.append(Leaf(width=gutter))
-                rows.append(Column(Row(*slots, stretches=True), Row(*bands)))
+    def _grid(self, across: int, cells: Size, own_sizes: Sequence[Size]) -> Element:
+        """Return the panels in rows, with the arrows of a strip between them."""
+        rows: list[Element] = []
         gap = self._margin // 2 if self._has_panel_bands else self._margin
-        return Column(*with_gaps(rows, Leaf(height=gap + 1)))
+        for numbers in self._content.rows(across):
+            rows.append(self._row(numbers, across, cells, own_sizes))
+            if across == 1 and (arrow := self._arrow_after(numbers[0])):
+                height = _ROWS_OF_AN_ARROW * self._small.line_height
+                rows.append(Leaf(arrow._replace(points_down=True), height=height))
+            else:
+                rows.append(Leaf(height=gap + 1))
+        return Column(*rows[:-1])
+
+    def _row(self, numbers: range, across: int, cells: Size, own_sizes: Sequence[Size]) -> Element:
+        """Return a row of panels, over one of their insets and one of their bands."""
+        is_tight = self._is_tight and bool(own_sizes)
+        goes_on = 1 < across < len(self._scene.figure.strip)  # a strip, past the end of its rows
+        places = len(numbers) if is_tight else across
+        space, blank = Leaf(width=self._gutter), Leaf(stretches=True)
+        columns: list[Sequence[Element]] = []
+        for number in range(numbers.start, numbers.start + places):
+            if number not in numbers:
+                columns += (blank, blank, blank), (space, space, space)
+                continue
+            size = self._tight_slot(number, own_sizes[number]) if is_tight else cells
+            parts = *self._with_insets(number, across, size, own_sizes), self._panel_band(number)
+            widest = Leaf(width=max(part.width for part in parts))
+            columns.append([Row(Column(widest, part), stretches=not is_tight) for part in parts])
+            columns.append((Leaf(self._arrow_after(number), self._gutter), space, space))
+        slots, insets, bands = zip(*(columns if goes_on else columns[:-1]), strict=True)
+        return Column(Row(*slots, stretches=True), Row(*insets), Row(*bands))
+
+    def _with_insets(
+        self, number: int, across: int, cells: Size, own_sizes: Sequence[Size]
+    ) -> tuple[Element, Element]:
+        """Return a panel's slot with any insets that stand beside it, and those below it."""
+        slot, nothing = Leaf(Slot(number), *cells, stretches=True), Leaf(stretches=True)
+        if not (self._insets and self._insets.of(number)):
+            return slot, nothing
+        if self._insets.are_beside(cells):
+            return Row(slot, self._insets.column(number, own_sizes), stretches=True), nothing
+        return slot, self._insets.row(number, across, own_sizes)
+
+    def _tight_slot(self, number: int, cells: Size) -> Size:
+        """Return the size of a slot for one panel alone, over its caption."""
+        for_caption = min(self._text_width(number, self._small.size), self.least_slot_width)
+        return max(cells[0], for_caption), cells[1]
+
+    def _arrow_after(self, number: int) -> _Arrow | None:
+        """Return the arrow from a panel of a strip to the next, if there is one."""
+        strip = self._scene.figure.strip
+        place = number % self._content.panels_per_world
+        return _Arrow(f"{strip[place + 1] - strip[place]:,}") if place + 1 < len(strip) else None
+
+    @cached_property
+    def _gutter(self) -> int:
+        """The width between two panels."""
+        if arrows := [*filter(None, map(self._arrow_after, range(self._content.panels_per_world)))]:
+            return max(3 * self._em, *(self._small.width(f"    {a.words}") for a in arrows))
+        return self._margin if self._text_size else 3
 
     def _panel_band(self, number: int) -> Element:
         """Return a panel's band, below the line of its frame. All are as high as the highest."""
 
         def height_at(width: int) -> int:
-            highest = self._panel_bands(width)[1]
-            return highest + 1 if highest else 0
+            bands, highest = self._panel_bands(width)
+            height = bands[number].height if self._is_tight else highest
+            return height + 1 if height else 0
 
         return Leaf(partial(self._panel_band_layers, number), 0, height_at, stretches=True)
 
@@ -216,7 +296,8 @@ class Layout:
     def _new_panel_bands(self, width: int) -> tuple[list[Band], int]:
         """Return each panel's band, and the greatest height. Their text shrinks, alike, to fit."""
         size = self._small.size
-        while size > _SMALLEST_PANEL_TEXT and self._caption_width(size) > width:
+        smallest = size if self._is_tight else _SMALLEST_PANEL_TEXT  # tight ones differ in width
+        while size > smallest and self._caption_width(size) > width:
             size -= 1
         # Each has room for the longest, so that their status lines are level.
         longest = max(self._panel_captions, key=lambda text: (text.count("\n"), len(text)))
@@ -224,17 +305,22 @@ class Layout:
         for caption, colormap in zip(self._panel_captions, self._colormaps, strict=True):
             face, status = self.faces_of(colormap)[1].resized(size), self._has_status(colormap)
             captions = [caption, longest] if status else [caption]
-            bands.append(self._band_of(colormap, (face, face), width, captions, status))
+            legend = self._legend_of(colormap)
+            if self._has_shared_legend:
+                legend = legend._replace(fixed=())
+            bands.append(self._band_of(colormap, (face, face), width, captions, status, legend))
         return bands, max(band.height for band in bands)
 
     def _widest(self, size: int) -> int:
         """Return the width of the panels' longest line of text, at a size."""
-        widths = [0]
-        for caption, colormap in zip(self._panel_captions, self._colormaps, strict=False):
-            face = self.faces_of(colormap)[1].resized(size)
-            lines = [*caption.split("\n"), _ROOMY_STATUS if self._has_status(colormap) else ""]
-            widths.append(max(map(face.width, lines)) + 2 * face.padding)
-        return max(widths)
+        numbers = range(len(self._panel_captions))
+        return max((self._text_width(number, size) for number in numbers), default=0)
+
+    def _text_width(self, number: int, size: int) -> int:
+        colormap = self._colormaps[number]
+        face, status = self.faces_of(colormap)[1].resized(size), self._has_status(colormap)
+        lines = [*self._panel_captions[number].split("\n"), _ROOMY_STATUS if status else ""]
+        return max(map(face.width, lines)) + 2 * face.padding
 
     @property
     def least_slot_width(self) -> int:
@@ -245,8 +331,12 @@ class Layout:
     def _has_panel_bands(self) -> bool:
         return any(self._panel_captions) or any(map(self._has_status, self._colormaps))
 
-    def _arrow_shapes(self, gutter: Box, words: str) -> list[Shape]:
-        face, y = self._small, gutter.center[1]
+    def _arrow_shapes(self, gutter: Box, arrow: _Arrow) -> list[Shape]:
+        face, words, (x, y) = self._small, arrow.words, gutter.center
+        if arrow.points_down:
+            ends = (x + 0.5, gutter.y + face.padding), (x + 0.5, gutter.bottom - face.padding)
+            beside = Text(x + self._em, y - face.line_height // 2, words, TEXT, face.size)
+            return [Arrow(*ends, TEXT, face.stroke), beside]
         inset = face.padding if self._text_size else _ARROW_INSET_IN_COLUMNS
         tail, tip = (gutter.x + inset, y + 0.5), (gutter.right - inset, y + 0.5)
         x, top = gutter.x + (gutter.width - face.width(words)) // 2, y - face.line_height - face.gap
@@ -286,10 +376,25 @@ class Layout:
     def _new_band(self, width: int) -> Band:
         """Return the figure's band. In a grid, each panel has its own status."""
         status = not self._content.is_grid and self._has_status(self.colormap)
-        return self._band_of(self.colormap, (self.face, self._small), width, self._captions, status)
+        faces, legend = (self.face, self._small), self._legend_of(self._colormaps[0])
+        if self._has_shared_legend:
+            return Band(faces, width, self._captions, False, Legend(legend.fixed), is_centered=True)
+        return self._band_of(self.colormap, faces, width, self._captions, status, legend)
 
     def _band_layers(self, box: Box) -> list[ShapeLayer]:
-        return [BandLayer(box, self.colormap, self._band(box.width))] if box.height else []
+        colormap = self._colormaps[0] if self._has_shared_legend else self.colormap
+        return [BandLayer(box, colormap, self._band(box.width))] if box.height else []
+
+    @cached_property
+    def _has_shared_legend(self) -> bool:
+        """Whether it is a strip whose colours are explained once, below all its panels."""
+        first = self._colormaps[0]
+        is_one_look = all(each.look == first.look for each in self._colormaps)
+        has_legend = self._has_status(first) and self._legend_of(first).fixed
+        return bool(self._scene.figure.strip and is_one_look and has_legend)
+
+    def _legend_of(self, colormap: Colormap) -> Legend:
+        return legend_of(colormap, bool(self._text_size) or self._scene.terminal.colors != "none")
 
     def _band_of(
         self,
@@ -298,11 +403,11 @@ class Layout:
         width: int,
         captions: Sequence[str],
         status: bool,
+        legend: Legend,
     ) -> Band:
         # In a set height, the cells are given their room before the objects are known.
         rows = _ROWS_OF_COUNTS if self._has_set_height and colormap.look.objects else 0
-        in_color = bool(self._text_size) or self._scene.terminal.colors != "none"
-        legend = legend_of(colormap, in_color)
+        legend = legend if status else Legend()
         return Band(faces, width, captions, status, legend, self._content.is_grid, exact_rows=rows)
 
     def _has_status(self, colormap: Colormap) -> bool:

@@ -25,6 +25,7 @@ _STEPS = (0, 1, 2, 4)  # a label on a target may lie so many times its height aw
 _STEP_COST, _LABEL_COST, _CELL_COST = 0.1, 4, 0.3
 _MOST_COVERED = 4  # cells that count
 _CROWDING = 10  # cells that the least outline spans, beyond which it hides its neighbours
+_SMALLEST_DRAWN_INSIDE = 4  # strokes across cells whose outline may lie over them
 _MOSTLY = 0.6  # of the time
 
 
@@ -74,7 +75,8 @@ class MarksLayer(ShapeLayer):
         lines, labels, written, misfits = list[Shape](), list[Shape](), list[Box](), []
         for mark, boxes in zip(marks, outlines, strict=True):
             color_index = self.colormap.by_mark[mark.color]
-            lines += self._outlines(mark, boxes, camera)
+            if mark.style == "outline":
+                lines += self._outlines(mark, boxes, camera)
             reach, arrow = boxes[0] if boxes else None, None
             if mark.arrow:
                 tail, tip = (
@@ -104,8 +106,20 @@ class MarksLayer(ShapeLayer):
                 continue
             if corners := self._cells.polygon_around(camera, cells):
                 yield Polygon(corners, color_index, stroke)
+            elif self._is_cut_off(box, cells, camera):
+                inner = box.intersection(self.box.grown(-stroke))
+                yield Outline(
+                    inner.grown(-stroke), 0, stroke
+                )  # which parts it from cells of its colour
+                yield Outline(inner, color_index, stroke)
             elif (near := box.intersection(self.box.grown(2 * stroke))).area:
                 yield Outline(near, color_index, stroke)
+
+    def _is_cut_off(self, outline: Box, cells: Camera, camera: Camera) -> bool:
+        """Whether the picture has all of some cells, but no room for the outline around them."""
+        inside, own = self.box.grown(-self.typeface.stroke), self._box(cells, camera)
+        is_large = min(own.size) > _SMALLEST_DRAWN_INSIDE * self.typeface.stroke
+        return is_large and self.box.contains(own) and not inside.contains(outline)
 
     def _label(
         self,

@@ -89,18 +89,19 @@ class Polygon(NamedTuple):
 
 
 class Arrow(NamedTuple):
-    """A straight line with a head."""
+    """A straight line, usually with a head."""
 
     tail: Point
     tip: Point
     color_index: int
     stroke: int
+    has_head: bool = True
 
     def head(self) -> tuple[Point, float]:
         """Return the middle of the head's base, and half that base's width."""
         (x0, y0), (x1, y1) = self.tail, self.tip
         length = max(((x1 - x0) ** 2 + (y1 - y0) ** 2) ** 0.5, 1e-9)
-        head = min(_HEAD_LENGTH * self.stroke, length)
+        head = min(_HEAD_LENGTH * self.stroke, length) if self.has_head else 0
         return (x1 + (x0 - x1) * head / length, y1 + (y0 - y1) * head / length), head / 2
 
 

@@ -44,6 +44,7 @@ class Theme(NamedTuple):
     ages: tuple[Color, ...]  # from newborn to old
     dot: Color  # a dead cell's ring in the `dots` glyphs
     show_grid: bool = False
+    envelope: Color | None = None  # by default, a pale shade of `trail`
 
     @property
     def is_dark(self) -> bool:
@@ -139,7 +140,7 @@ def _ages(value: Any) -> tuple[Color, ...]:
 _FILE_KEYS: values.Parsers = {
     "version": values.whole(1),
     "base": values.choice(list(THEMES)),
-    **dict.fromkeys(("dead", "alive", "grid", "text", "trail", "dot"), values.color),
+    **dict.fromkeys(("dead", "alive", "grid", "text", "trail", "dot", "envelope"), values.color),
     "ages": _ages,
     "show_grid": values.flag,
 }

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from golrec.life.pattern import Pattern
 from golrec.life.rules.rule import StateValue
 from golrec.scene.options import LookOptions
-from golrec.scene.scene import Scene
+from golrec.scene.scene import Inset, Scene
 from golrec.util.errors import GolrecError, speaking_of
-from golrec.util.geometry import ceil_div
 
 USUAL_GRID = 900, 640  # pixels, for a grid of up to a dozen panels
 
@@ -81,7 +80,7 @@ class Content(NamedTuple):
     @property
     def is_grid(self) -> bool:
         """Whether the picture is framed panels in rows, and not one world that fills it."""
-        return self.has_panel_tables or bool(self.scene.figure.strip)
+        return self.has_panel_tables or bool(self.scene.figure.strip or self.scene.inset)
 
     @property
     def panels_per_world(self) -> int:
@@ -89,14 +88,31 @@ class Content(NamedTuple):
         return len(self.scene.figure.strip) or 1
 
     @property
+    def panel_count(self) -> int:
+        """The panels of the picture, without their insets."""
+        return len(self.panels) * self.panels_per_world
+
+    @property
     def is_one_panel(self) -> bool:
         return len(self.panels) == 1 and not self.scene.figure.strip
 
-    def rows_of(self, across: int) -> int:
-        """Return the rows that its panels take, with so many in each. Each strip begins a row."""
-        if strip := self.scene.figure.strip:
-            return len(self.panels) * ceil_div(len(strip), across)
-        return ceil_div(len(self.panels), across)
+    @property
+    def insets(self) -> list[tuple[int, Inset]]:
+        """Each inset, with the number of its panel. In a figure they are numbered after those."""
+        scenes = (each.scene for each in self.panels for _ in range(self.panels_per_world))
+        return [(number, inset) for number, scene in enumerate(scenes) for inset in scene.inset]
+
+    @property
+    def is_uncaptioned_strip(self) -> bool:
+        """Whether an empty caption puts aside those that name a strip's generations."""
+        scene = self.scene
+        return bool(scene.figure.strip) and "caption" in scene.origins and not scene.look.caption
+
+    def rows(self, across: int) -> list[range]:
+        """Return the numbers of the panels in each row. Each strip begins a row."""
+        run = len(self.scene.figure.strip) or self.panel_count
+        runs = (range(first, first + run) for first in range(0, self.panel_count, run))
+        return [each[start : start + across] for each in runs for start in range(0, run, across)]
 
     @property
     def captions(self) -> tuple[str, ...]:
@@ -119,5 +135,7 @@ class Content(NamedTuple):
         """Return the caption under each panel of a grid. A strip has one for each generation."""
         if not (strip := self.scene.figure.strip):
             return [panel.caption for panel in self.panels] if self.is_grid else []
+        if self.is_uncaptioned_strip:
+            return [panel.caption for panel in self.panels for _ in strip]
         leads = (f"{p.caption}, generation" if p.caption else "Generation" for p in self.panels)
         return [f"{lead} {generation:,}" for lead in leads for generation in strip]

@@ -1,4 +1,4 @@
-"""What points at cells: a text, a box, an arrow."""
+"""What points at cells: a text, a box, an arrow, a colour or a tint."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from math import ceil, floor
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from golrec.scene.camera import Camera, Exact
 from golrec.util import limits, values
@@ -15,17 +15,22 @@ from golrec.util.geometry import Box
 from golrec.util.text import excerpt
 from golrec.util.values import Color, Parser, parsed_table, table_list, takes
 
+if TYPE_CHECKING:  # the help is shown without numpy
+    from golrec.life.pattern import PlacedPiece
+
 _Point = tuple[Exact, Exact]
 
 
 class On(NamedTuple):
-    """A target that a mark or the camera follows: by its name, or by a cell that is near it."""
+    """A target that a mark or a camera follows: by its name, a cell near it, or a box over it."""
 
     name: str = ""
     cell: tuple[int, int] | None = None
+    box: Box | None = None
 
     def __str__(self) -> str:
-        return f"[{self.cell[0]}, {self.cell[1]}]" if self.cell else excerpt(self.name)
+        place = self.cell or self.box
+        return str(list(place)) if place else excerpt(self.name)
 
 
 @takes(values.STRING)
@@ -39,14 +44,21 @@ def parse_name(value: Any) -> str:
 parse_cell = values.coordinates("x, y")
 
 
-@takes({**parse_cell.schema, "pattern": "."})
+@takes({**parse_cell.schema, "pattern": "."}, values.box.schema)
 def parse_on(value: Any) -> On:
-    with suppress(ValueError):
-        if isinstance(value, str):
+    if isinstance(value, str):
+        with suppress(ValueError):
             return On(parse_name(value))
-        x, y = parse_cell(value)
-        return On(cell=(x, y))
-    raise ValueError("a piece's name; an object's name, apgcode or kind; or a cell as [x, y]")
+    else:
+        with suppress(ValueError):
+            return On(box=values.box(value))
+        with suppress(ValueError):
+            x, y = parse_cell(value)
+            return On(cell=(x, y))
+    raise ValueError(
+        "a piece's name; an object's name, apgcode or kind; \"active\"; "
+        "a cell as [x, y]; or a box as [x, y, w, h]"
+    )
 
 
 class Mark(NamedTuple):
@@ -59,15 +71,29 @@ class Mark(NamedTuple):
     color: Color | None = None
     moves: tuple[int, int, int] | None = None
     on: On | None = None
+    style: str = "outline"
+    when: int | None = None  # the generation whose cells it shows, if not each frame's own
     has_label: bool = True  # false where an empty text puts aside the name of what it is on
     since: int = 0  # the generation at which it is where it says
     shift: _Point = (0, 0)  # how far it has moved from there
     found: tuple[Camera, ...] = ()  # in one frame, what it is on; its label goes with the first
     identity: tuple[Mark, str] | None = None  # from frame to frame: the mark, and any apgcode
 
+    @property
+    def is_tint(self) -> bool:
+        """Whether it colours the ground, and not the live cells."""
+        return self.style in ("area", "envelope")
+
+    def color_among(self, pieces: Iterable[PlacedPiece]) -> Color | None:
+        """Return its colour, or else that of the piece which it is on."""
+        name = self.on.name if self.on else ""
+        own = (piece.color for piece in pieces if name and piece.name == name and piece.color)
+        return self.color or next(own, None)
+
     def at_generation(self, generation: Exact) -> Mark:
         if not self.moves:
             return self
+        generation = generation if self.when is None else self.when
         dx, dy, period = self.moves
         laps = Fraction(generation - self.since, period)
         return self._replace(shift=(dx * laps, dy * laps))
@@ -142,8 +168,12 @@ _MARK_KEYS: dict[str, Parser[Any]] = {
     "moves": _moves.about("[dx, dy, generations]: travels with a ship."),
     "on": parse_on.about(
         "What to outline and follow: a piece's name; an object's name, apgcode or kind; "
-        "or [x, y], for the object nearest that cell."
+        '"active"; [x, y], for the object nearest that cell; or [x, y, w, h], for all in that box.'
     ),
+    "style": values.choice(("outline", "cells", "area", "envelope")).about(
+        "cells only colours the live cells. area and envelope tint the ground. Default: outline."
+    ),
+    "when": values.whole(0).about("Draws its cells as they are at this generation, throughout."),
 }
 
 
@@ -152,7 +182,12 @@ def _parse_mark(table: Mapping[Any, Any]) -> Mark:
     if mark.on:
         if rival := next((key for key in ("box", "arrow", "moves") if getattr(mark, key)), None):
             raise InputError(f"give on or {rival}, not both", rival)
-        return mark._replace(has_label=bool(mark.text) or table.get("text") is None)
+        is_named = mark.style == "outline" and table.get("text") is None
+        return mark._replace(has_label=bool(mark.text) or is_named)
+    if not mark.box and mark.style != "outline":
+        raise InputError(f'style = "{mark.style}" needs a box or on', "style")
+    if not mark.box and mark.when is not None:
+        raise InputError("when needs a box or on", "when")
     if not (mark.text or mark.box or mark.arrow):
         raise InputError("it has no text, box, arrow or on, so there is nothing to show")
     if mark.at and not mark.text:

@@ -5,6 +5,7 @@ the director or the theme then decides.
 """
 
 import os
+from contextlib import suppress
 from enum import Enum, Flag, auto
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -52,6 +53,8 @@ class Unused(Enum):
     NO_FILE = "where no file is written"
     NO_TIMES = "on bare frames, which have no times"
     STILL = "on a still picture"
+    ONE_GENERATION = "on a still without an envelope, a chart or --time"
+    NO_STEPS = "on a still without trails, an envelope, a chart or --time"
     STRIP = "on a strip"
     PACED_BY_SHOTS = "where every shot has its seconds"
     SET_VIEW = "on a view that is set"
@@ -99,6 +102,21 @@ def _caption(value: Any) -> str:
 @values.takes(values.STRING)
 def _rule(value: Any) -> str:
     return values.text(os.fspath(value) if isinstance(value, os.PathLike) else value)
+
+
+_NAMED_SPANS = ("past", "all")
+
+
+@values.takes(values.words_schema(_NAMED_SPANS), {**values.STRING, "pattern": r"\.\."})
+def _span(value: Any) -> str | tuple[int, int]:
+    if isinstance(value, str):
+        if value.lower() in _NAMED_SPANS:
+            return value.lower()
+        with suppress(ValueError):
+            first, last = map(values.whole(0), value.split(".."))
+            if first <= last:
+                return first, last
+    raise ValueError("past, all, or generations from the first to the last, such as 0..120")
 
 
 # fmt: off
@@ -150,10 +168,10 @@ class TimeOptions(NamedTuple):
         _ONE_WORLD | Where.GENERATION)
     ticks: int | None = _option(
         values.whole(1), "N", "Show generations G to G+N-1.",
-        _PLAY)
+        _PLAY, Unused.ONE_GENERATION)
     step: int | None = _option(
         values.whole(1), "K", "Generations a frame.",
-        _PLAY | Where.SHOT, Unused.STRIP)
+        _PLAY | Where.SHOT, Unused.STRIP, Unused.NO_STEPS)
     fps: Fraction | None = _option(
         values.number("0.001", 1000), "RATE", "Frames a second. Default: 10.",
         _PLAY, Unused.PACED_BY_SHOTS, Unused.STRIP, Unused.STILL)
@@ -162,7 +180,7 @@ class TimeOptions(NamedTuple):
         _PLAY, Unused.PACED_BY_SHOTS, Unused.STRIP, Unused.STILL)
     duration: Fraction | None = _option(
         values.number("0.001", 10**6), "S", "Seconds to run, without the hold.",
-        _PLAY)
+        _PLAY, Unused.ONE_GENERATION)
     hold: Fraction | None = _option(
         values.number(0, 3600), "S", "Extra seconds on the last frame.",
         _PLAY, Unused.NO_TIMES, Unused.STRIP, Unused.STILL)
@@ -171,15 +189,15 @@ class TimeOptions(NamedTuple):
         _PLAY, Unused.NO_TIMES, Unused.STRIP, Unused.STILL)
     direction: str = _one_of(
         "forward|reverse|bounce", "Bounce goes there and back.",
-        _PLAY, default="forward")
+        _PLAY, Unused.STILL, default="forward")
     repeat: int = _option(
         values.whole(0, 65_535), "N", "Plays in all. Default: 0, forever.",
         _ONLY_EXPORT, Unused.NO_TIMES, Unused.STRIP, Unused.NO_REPEATS, default=0)
     loop: bool = _flag(
         "Make a seamless loop, or fail with the reason.",
-        _ONLY_EXPORT)
+        _ONLY_EXPORT, Unused.ONE_GENERATION)
     time: Fraction | None = _option(
-        values.number(0, 10**6), "S", "A still shows the frame that is S seconds in.",
+        values.number(0, 10**6), "S", "A PNG or an SVG shows only the frame at S seconds.",
         _ONLY_EXPORT, Unused.NO_STILL)
 
     @property
@@ -239,6 +257,9 @@ class LookOptions(NamedTuple):
     trails: int = _option(
         values.whole(0, 200), "N", "Fade dead cells over N frames.",
         _ONE_WORLD, Unused.NO_COLORS, default=0)
+    envelope: str | tuple[int, int] | None = _option(
+        _span, "past|all|G..H", "Tint each cell that is alive in these generations.",
+        _ONE_WORLD)
     age: bool = _flag(
         "Colour cells by how long they have lived.",
         _ONE_WORLD, Unused.NO_COLORS)
@@ -279,6 +300,9 @@ class FigureOptions(NamedTuple):
         values.whole(1, limits.PANELS), "N",
         "Panels in a row. Default: what best fills the picture.",
         _ONLY_EXPORT, Unused.NO_GRID)
+    fit: str = _one_of(
+        "equal|tight|fill", "tight: each panel at its own size; fill: at its own cell size.",
+        _ONLY_EXPORT, Unused.NO_GRID, Unused.NO_PICTURE, default="equal")
     strip: tuple[int, ...] = _option(
         values.generations, "G,G,...", "A still with a panel for each of these generations.",
         _ONLY_EXPORT, default=())

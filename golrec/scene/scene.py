@@ -1,4 +1,4 @@
-"""One animation as the user asked for it: its options, pieces and shots, checked."""
+"""One animation as the user asked for it: its options, pieces, shots and insets, checked."""
 
 from __future__ import annotations
 
@@ -96,6 +96,34 @@ def _parse_shot(table: Mapping[Any, Any]) -> Shot:
 parse_shots = table_list("shot", _parse_shot, limits.SHOTS, _SHOT_KEYS)
 
 
+class Inset(NamedTuple):
+    """A closer view of a panel's world, beside it. Its fields are its keys."""
+
+    view: Box | None = None
+    on: On | None = None
+    cell: int | None = None
+    caption: str = ""
+
+
+_INSET_KEYS: dict[str, Parser[Any]] = {
+    "view": values.box.about("[x, y, w, h]: the cells that it shows."),
+    "on": parse_on.about("What it shows and follows, named as for a mark."),
+    **parsers_of("cell", "caption"),
+}
+
+
+def _parse_inset(table: Mapping[Any, Any]) -> Inset:
+    inset = Inset(**parsed_table(table, _INSET_KEYS, "an inset"))
+    if inset.on and inset.view:
+        raise InputError("give on or view, not both", "on")
+    if not (inset.on or inset.view):
+        raise InputError("it has no view or on, so there is nothing to show")
+    return inset
+
+
+parse_insets = table_list("inset", _parse_inset, limits.INSETS, _INSET_KEYS)
+
+
 class Piece(NamedTuple):
     """One of the patterns that a scene puts together, and how it is placed."""
 
@@ -164,6 +192,7 @@ class Scene(NamedTuple):
     place: tuple[Piece, ...] = ()
     shot: tuple[Shot, ...] = ()
     mark: tuple[Mark, ...] = ()
+    inset: tuple[Inset, ...] = ()
     origin: Origin = Origin()  # of a panel's table
     origins: Mapping[str, Origin] = {}  # of each key that is set
     given: frozenset[str] = frozenset()  # the keys that were named for this very job
@@ -200,16 +229,25 @@ class Scene(NamedTuple):
         return tuple(mark for _, mark in self.marks_by_keys())
 
     @property
+    def has_tints(self) -> bool:
+        return bool(self.look.envelope) or any(mark.is_tint for mark in self.all_marks)
+
+    @property
+    def has_envelopes(self) -> bool:
+        return bool(self.look.envelope) or any(mark.style == "envelope" for mark in self.all_marks)
+
+    @property
     def aims(self) -> list[View]:
         """Where the shots send the camera."""
         return [shot.aim for shot in self.shot if shot.aim]
 
     @property
     def targets(self) -> dict[On, Keys]:
-        """Everything that a mark or a shot is on, with the keys of a table that says so."""
+        """All that a mark, a shot or an inset is on, with the keys of a table that says so."""
         marks = {mark.on: keys for keys, mark in self.marks_by_keys() if mark.on}
         shots = {shot.on: ("shot", number) for number, shot in enumerate(self.shot) if shot.on}
-        return {**marks, **shots}
+        insets = {each.on: ("inset", n) for n, each in enumerate(self.inset) if each.on}
+        return {**marks, **shots, **insets}
 
     def changed_options(self) -> dict[str, Any]:
         """Return the value of each option that differs from its default."""

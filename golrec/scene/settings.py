@@ -18,7 +18,7 @@ from golrec.scene.options import (
     names_in,
     parsers_of,
 )
-from golrec.scene.scene import Scene, parse_pattern, parse_pieces, parse_shots
+from golrec.scene.scene import Scene, parse_insets, parse_pattern, parse_pieces, parse_shots
 from golrec.util import limits, values
 from golrec.util.errors import InputError, blaming, did_you_mean, under
 from golrec.util.origins import Origin
@@ -78,9 +78,10 @@ KEYS: dict[str, Parser[Any]] = {
     "place": parse_pieces.about("Patterns that are put together."),
     "shot": parse_shots.about("Stretches of the animation, one after another."),
     "mark": parse_marks.about("Labels, boxes and arrows that show throughout."),
+    "inset": parse_insets.about("Closer views of the same world, beside it."),
     "panel": _parse_panels.about("Worlds side by side."),
 }
-PANEL_KEYS = ("pattern", "place", "mark", *names_for(Where.PANEL))
+PANEL_KEYS = ("pattern", "place", "mark", "inset", *names_for(Where.PANEL))
 
 
 def check_names(options: Iterable[str], allowed: Collection[str]) -> None:
@@ -188,6 +189,8 @@ def _check_together(settings: Settings) -> None:
             raise InputError(
                 f"{hold} would make the loop stutter; give --loop or {hold}, not both", name
             )
+    if "cell" in settings and "fit" in settings and settings["fit"].value == "fill":
+        raise InputError("--fit fill chooses each panel's cell size; leave out --cell", "cell")
     for name in _SET_BY_SHOTS:
         if name in settings and "shot" in settings and settings["shot"].value:
             raise InputError(
@@ -221,7 +224,7 @@ def scene_of(settings: Settings) -> Scene:
         group: options(**{name: chosen[name] for name in names_in(group) if name in chosen})
         for group, options in GROUPS.items()
     }
-    lists = {name: chosen.get(name, ()) for name in ("place", "shot", "mark")}
+    lists = {name: chosen.get(name, ()) for name in ("place", "shot", "mark", "inset")}
     scene = Scene(**groups, **lists, origins=origins, given=frozenset(settings))
     colors = {mark.color for mark in scene.all_marks}
     limits.check(len(colors), limits.MARK_COLORS, "colours of marks")

@@ -9,14 +9,18 @@ from functools import cached_property
 from math import ceil, lcm
 from typing import NamedTuple
 
+import numpy as np
+
 from golrec.life.cells import Cells
+from golrec.life.envelope import Envelope
 from golrec.life.pattern import Pattern
 from golrec.life.source import Source
 from golrec.scene.camera import NO_TRACK, Camera, Exact, Track, eased
 from golrec.scene.lattice import Lattice
 from golrec.scene.marks import Mark
 from golrec.scene.options import LookOptions
-from golrec.util.geometry import Box, ceil_div
+from golrec.util.arrays import Array, cropped
+from golrec.util.geometry import Box, Window, ceil_div
 from golrec.util.values import Color
 
 SPECIES_COLORS = 20  # for species of object; any further species share one more
@@ -28,11 +32,30 @@ _LONGEST_EVEN_FRAME = 1000  # seconds; MP4 counts a frame's time in 32 bits
 _NO_TIME = Fraction(0)
 
 
-class Tint(NamedTuple):
+class ColoredCells(NamedTuple):
     """Live cells in a colour of their own: a mark's, a piece's, or a species's by its number."""
 
     cells: Cells
     color: Color | int | None
+
+
+class Tint(NamedTuple):
+    """A pale colour on the ground: of an envelope, of a mark's box, or of where the two meet."""
+
+    envelope: Envelope | None
+    mark: Mark | None = None  # None for the whole envelope, in the theme's colour
+
+    def dots(self, window: Window, generation: int) -> Array:
+        """Return whether each dot of a window is tinted, where a generation shows."""
+        mark, dots = self.mark, window.dots
+        if mark and mark.when is not None:
+            generation = mark.when
+        box = mark.at_generation(generation).boxed_cells if mark else None
+        is_tinted = np.zeros((dots.height, dots.width), bool)
+        cropped(is_tinted, window.dots_over(box or window.box))[:] = True
+        if self.envelope:
+            is_tinted &= self.envelope.dots(window, generation)
+        return is_tinted
 
 
 class LegendEntry(NamedTuple):
@@ -52,9 +75,12 @@ class Moment(NamedTuple):
     marks: tuple[Mark, ...] = ()
     title: str = ""
     between: Exact = 0  # generations by which the camera is ahead of the cells
-    # A `Tracker` adds these:
     tints: tuple[Tint, ...] = ()  # later ones cover earlier ones
-    legend: tuple[LegendEntry, ...] = ()  # an entry keeps its place, without words if it must
+    # A `Tracker` adds these:
+    colored: tuple[ColoredCells, ...] = ()  # later ones cover earlier ones
+    legend: tuple[
+        LegendEntry, ...
+    ] = ()  # in the order of the panel's; a count of none has no words
 
     def past(self, frames: int, first: int) -> range:
         """Return the generations of so many frames before it, but none before the `first`."""
@@ -101,6 +127,7 @@ class Segment:
     title: str = ""
     keeps_pace: bool = False  # with another panel, whose camera moves between generations
     longest_glide: Fraction | None = None  # seconds; by default it takes the whole segment
+    tints: tuple[Tint, ...] = ()
 
     @cached_property
     def frames_per_generation(self) -> int:
@@ -153,7 +180,9 @@ class Segment:
             camera = self.previous_camera.at(now).toward(camera, eased(Fraction(number, last)))
         marks = tuple(mark.at_generation(now) for mark in self.marks)
         trail_step, between = abs(self.generations.step), now - generation
-        return Moment(generation, camera, trail_step, self.caption, marks, self.title, between)
+        return Moment(
+            generation, camera, trail_step, self.caption, marks, self.title, between, self.tints
+        )
 
     @property
     def opening(self) -> Moment:
@@ -249,6 +278,7 @@ class Panel:
     glides: bool = False  # the camera goes from one stop to another through every size between
     is_crowded: bool = False  # where cells share a pixel, many do
     is_view_set: bool = False  # by the user, so a terminal has its first cell in the corner
+    closes_grid: bool = False  # with a line at its top and left, though it is no panel of a grid
     terminal_view: Box | None = None  # in place of a camera that was widened for the lattice
     populations: tuple[Populations, ...] = ()  # the lines of a chart
     tracker: Tracker | None = None

@@ -122,6 +122,13 @@ class Window(NamedTuple):
     def dots(self) -> Box:
         return Box(*(edge // self.cells_per_dot for edge in self.box))
 
+    def dots_over(self, cells: Box) -> Box:
+        """Return the columns and rows of its own dots that hold any of these cells."""
+        seen, size = cells.intersection(self.box), self.cells_per_dot
+        if not seen.area:
+            return Box(0, 0, 0, 0)
+        return Window(seen.moved(-self.box.x, -self.box.y).snapped(size), size).dots
+
     def covers(self, other: Window) -> bool:
         """Whether each dot of another is one of its own."""
         size, dx, dy = self.cells_per_dot, other.box.x - self.box.x, other.box.y - self.box.y

@@ -98,6 +98,7 @@ def test_whatever_golrec_takes_the_schema_takes(path):
         scenes = [{key: value} for value in VALUES if key != "pattern" or isinstance(value, str)]
         if path:
             beside = needed.get(path[0], {}) | ({"view": "all"} if key == "cut" else {})
+            beside |= {"box": [0, 0, 1, 1]} if path == ("mark",) and key == "when" else {}
             scenes = [{path[0]: [beside | table]} for table in scenes]
         good = [*filter(is_taken, scenes)]
         assert [scene for scene in good if not SCENE.is_valid(scene)] == []

@@ -26,7 +26,10 @@ def files():
 def test_export_reports_on_the_right_streams(cli):
     done = cli("export", "gosper.txt", "--gif", "new/folder/a.gif", "-o", "a.cast", "--json")
     report = json.loads(done.stdout)
-    assert " ".join(report) == "start ticks step frames fps view cell loop velocity panels outputs"
+    assert (
+        " ".join(report)
+        == "start ticks step frames fps view cell loop velocity panels insets outputs"
+    )
     assert report["outputs"] == [
         {"path": path, "bytes": Path(path).stat().st_size}
         for path in ("new/folder/a.gif", "a.cast")

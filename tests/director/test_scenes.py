@@ -59,7 +59,7 @@ def test_reverse_shows_the_same_frames(name, options):
 
 def test_a_loop_in_reverse_is_a_loop_and_a_still_is_its_first_frame():
     assert golrec.export("gosper", "a.gif", direction="reverse", trails=2).loop
-    golrec.export("glider", "a.png", ticks=9, direction="reverse", **MONO)
+    golrec.export("glider", "a.png", ticks=9, direction="reverse", time=0, **MONO)
     assert live_pixels(decode("a.png")[0][0], VIEW, 2) == oracle.after(oracle.GLIDER, 8)
 
 

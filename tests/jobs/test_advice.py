@@ -104,5 +104,5 @@ def test_a_bare_word_in_an_inline_table_is_told_to_have_quotes():
         golrec.load(scene('mark = [{ text = "A", on = glider }]'))
 
 
-def test_a_still_of_a_settled_methuselah_is_of_its_debris():
-    assert max(golrec.export("r-pentomino", "a.png", start=1103, ticks=1).view[2:]) < 200
+def test_a_frame_of_a_settled_methuselah_is_of_its_debris():
+    assert max(golrec.export("r-pentomino", "a.png", start=1103, ticks=1, time=0).view[2:]) < 200

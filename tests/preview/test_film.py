@@ -46,6 +46,14 @@ def pixels_of(film, number):
         {"pattern": "r-pentomino", "trails": 4, "width": 96, "height": 72, "shot": WANDERING},
         {"pattern": "acorn", "age": True, "ticks": 90, "step": 3, "direction": "bounce", "cell": 2},
         {"pattern": "gosper", "trails": 3, "title": "Gun", "status": True, "cell": 3},
+        {
+            "pattern": "pi-heptomino",
+            "envelope": "past",
+            "mark": [{"on": "active", "style": "area"}],
+            "inset": [{"view": (0, 0, 5, 5)}],
+            "ticks": 8,
+            "cell": 4,
+        },
         {"pattern": "glider", "strip": [0, 1, 2], "cell": 4},
         {
             "pattern": "random",
@@ -62,6 +70,13 @@ def test_frames_are_the_exports_in_any_order(options):
     assert film.frame_count == len(frames)
     for number in [*np.random.default_rng(1).permutation(len(frames)), *range(len(frames))]:
         assert np.array_equal(pixels_of(film, int(number)), frames[number]), number
+
+
+def test_the_pointer_knows_the_cells_of_an_inset():
+    film = film_of("glider", ticks=1, inset=[{"view": (1, 0, 4, 4), "cell": 20, "caption": "Near"}])
+    x, y = film.cell_layers[1].box.corner
+    facts = pointed_at(Pointer(film), 0, (x + 30, y + 30))
+    assert (facts["cell"], facts["panel"]) == ("[2, 1]", "Inset 1: Near")
 
 
 def test_frames_last_as_in_the_apng():

@@ -83,6 +83,25 @@ class Tiles(Engine):
             generations -= count
             progress.pulse()
 
+    def sweep(self, generations: int, box: Box) -> Cells:
+        """Advance, and return the cells of `box` that were alive at any generation on the way."""
+        local, parts = self._local(box).intersection(self._inside), []
+        while generations > 0 and local.area:
+            self.advance(1)
+            swept, rest = self._tiles.copy(), min(self._halos_last, generations - 1)
+            for _ in range(rest):  # the tiles keep their places until the next exchange
+                self.advance(1)
+                swept |= self._tiles
+            near = tiling.overlapping(self._keys, local)
+            parts.append((self._keys[near], swept[:, near]))
+            generations -= 1 + rest
+        self.advance(generations)
+        keys = tiling.distinct(np.concatenate([self._keys[:0], *(keys for keys, _ in parts)]))
+        tiles = np.zeros((self._layers, len(keys), SIDE), np.uint64)
+        for its_keys, swept in parts:
+            tiles[:, keys.searchsorted(its_keys)] |= swept
+        return cores_of(keys, tiles, local).unpack().moved(self._x, self._y)
+
     def _exchange_halos(self) -> None:
         board, cores = self._board, self._cores
         ghosts = self._ghosts(board) if board and board.kind != "P" else None

@@ -134,6 +134,8 @@ class PixelCanvas(Compositor[PixelCells, Drawing]):
     def _add_cells(self, layer: PixelCells, frame: Frame) -> None:
         grids = layer.grids(frame.moment.camera)
         indices, geometry = frame.color_indices[grids[0].window], [g.geometry for g in grids]
+        if (ground := layer.style.ground(frame, grids[0].window)) is not None:
+            geometry.append(ground.tobytes())  # which may change under a cell that stays
         dots: Box | None = extent(indices)
         if not self._is_blank and len(grids) == 1 and self._last_cells[layer][0] == geometry:
             dots = difference(indices, self._last_cells[layer][1], extent(indices))

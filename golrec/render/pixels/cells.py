@@ -18,7 +18,7 @@ from golrec.render.shapes import Numbers, Point, Shape, Typeface
 from golrec.render.themes import mix
 from golrec.scene.camera import Camera, Exact
 from golrec.scene.timeline import Moment, Panel
-from golrec.util.arrays import Array
+from golrec.util.arrays import Array, Bytes
 from golrec.util.geometry import Box, Window
 from golrec.util.values import Color
 
@@ -98,6 +98,7 @@ class CellStyle:
         self._stops: Sequence[Exact] = panel.scales
         shape = look.shape or panel.lattice.value
         self._corner = _CORNER_SHARE.get(shape, 0)
+        self.is_round = bool(self._corner)
         usual = colormap.theme.show_grid and not self._corner and not look.transparent
         # Lines would cut up a smooth ramp; and where there are none, their colour costs a bit.
         if (clip := panel.pattern.clip) and (clip.is_ramp or max(panel.scales) < _GAP_FROM):
@@ -119,6 +120,13 @@ class CellStyle:
         """Return the colour of a dead cell's body. Tiles fade with the gaps between them."""
         share = self.fade(self._gap_from, size) if self.has_tiles else 0
         return mix(self._theme.dead, self._theme.grid, share)
+
+    def has_lines(self, size: Exact) -> bool:
+        return self.has_grid and self.gap(size) == 1
+
+    def ground(self, frame: Frame, window: Window) -> Bytes | None:
+        """Return the tints of a window, if they show around its cells."""
+        return frame.tints.get(window) if self.is_round else None
 
     def corner_share(self, size: Exact) -> float:
         return self._corner * self.fade(_CORNERS_FROM, size)

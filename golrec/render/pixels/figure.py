@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from golrec.render.colormap import Colormap
+from golrec.render.elements import Column, Leaf, Row
 from golrec.render.figure import Figure, ShapeLayer
 from golrec.render.layout import Layout, text_size_for
 from golrec.render.pixels.cells import CountsLayer, PixelCells
@@ -42,19 +43,25 @@ def pixel_figure(
 ) -> Figure[PixelCells]:
     """Return the figure of a picture, with each panel's cells centred in its slot."""
     asked = content.scene.camera
-    cells_width, cells_height = largest((panel.width, panel.height) for panel in panels)
-    all_cells = across * cells_width, content.rows_of(across) * cells_height
+    sizes = [(panel.width, panel.height) for panel in panels]
+    cells_width, cells_height = largest(sizes[: content.panel_count])
+    all_cells = across * cells_width, len(content.rows(across)) * cells_height
     layout = pixel_layout(content, colormaps, captions, all_cells)
-    tree = layout.tree(across, (max(cells_width, layout.least_slot_width), cells_height), False)
+    tree = layout.tree(across, layout.slot_for(sizes), fills=False, own_sizes=sizes)
+    first = _cells_type(panels[0].lattice)(Box(0, 0, *sizes[0]), colormaps[0], 0, panels[0])
+    if panels[0].closes_grid and first.has_open_grid and not content.is_grid:
+        # The line that closes it makes the picture larger, unless its size is set.
+        top, left = Leaf(height=0 if asked.height else 1), Leaf(width=0 if asked.width else 1)
+        tree = Column(top, Row(left, tree, stretches=True))
     width = asked.width or tree.width
     height = asked.height or tree.height_at(width)
     limits.check_canvas(width, height)
 
     def cells_in(slot: Box, number: int) -> tuple[PixelCells, list[ShapeLayer]]:
-        if content.is_grid and (slot.width < cells_width or tree.height_at(width) > height):
-            raise InputError("the panels do not fit the picture; give a larger --width or --height")
         panel, colormap = panels[number], colormaps[number]
-        box = centered_in((panel.width, panel.height), slot)
+        box = centered_in(sizes[number], slot)
+        if content.is_grid and not (Box(0, 0, width, height).contains(slot) and slot.contains(box)):
+            raise InputError("the panels do not fit the picture; give a larger --width or --height")
         cells = _cells_type(panel.lattice)(box, colormap, number, panel)
         face = layout.faces_of(colormap)[0]
         return cells, [CountsLayer(cells, face)] if panel.look.counts else []

@@ -104,7 +104,7 @@ class ShapeDrawer:
         box = box.grown(4 * arrow.stroke).intersection(self._clip)
         if box.area:
             outside = _distance_to(arrow, box)
-            if not self._palette.transparent:
+            if arrow.has_head and not self._palette.transparent:
                 self._lay(0.5 + ARROW_HALO - outside, box.x, box.y, 0)
             self._lay(0.5 - outside, box.x, box.y, arrow.color_index)
 

@@ -32,12 +32,17 @@ from golrec.render.pixels.palette import (
 from golrec.render.pixels.raster import Raster
 from golrec.render.themes import mix
 from golrec.scene.camera import Exact
+from golrec.scene.timeline import Panel
 from golrec.util.arrays import Array, Bytes, Ints, cropped, looked_up, run_lengths
 from golrec.util.geometry import Box
 
 
 class SquareCells(PixelCells):
     """A panel's cells as squares, which may be rounded."""
+
+    def __init__(self, box: Box, colormap: Colormap, number: int, panel: Panel) -> None:
+        super().__init__(box, colormap, number, panel)
+        self.has_open_grid = self.style.has_lines(panel.scales[0])
 
     def painter(self, palette: Palette) -> CellPainter:
         return _SquarePainter(self, palette)
@@ -53,6 +58,7 @@ class _SquarePainter:
 
     def __init__(self, layer: SquareCells, palette: Palette) -> None:
         self._box, colormap, style = layer.box, layer.colormap, layer.style
+        self._style = style
         dots = dict.fromkeys(max(scale, Fraction(1)) for scale in layer.panel.scales)
         self._sprites: dict[Exact, _Sprites] = {
             dot: _Sprites(colormap, style, palette, int(dot)) for dot in dots if dot % 1 == 0
@@ -79,7 +85,9 @@ class _SquarePainter:
         place = Box(*(edge * sprites.size for edge in dots)).moved(box.x - int(dx), box.y - int(dy))
         if not (seen := place.intersection(box)).area:
             return None
-        lines = sprites.draw(cropped(frame.color_indices[grids[0].window], dots))
+        indices = cropped(frame.color_indices[grids[0].window], dots)
+        ground = self._style.ground(frame, grids[0].window)
+        lines = sprites.draw(indices, None if ground is None else cropped(ground, dots))
         lines, target = lines[:, seen.x - place.x :][:, : seen.width], raster.in_lines(seen)
         first, last = (sprites.line_at(row - place.y) for row in (seen.y, seen.bottom - 1))
         if last + 1 - first == target.height:
@@ -120,7 +128,9 @@ class _Sprites:
                 )
         sprites = np.full((len(tones), size, size), line, np.uint8)
         sprites[:, :side, :side] = tones[:, levels]
-        self.size = size
+        for tint in colormap.grounds[1:] if style.is_round else ():
+            sprites = np.concatenate([sprites, _on_tint(colormap, palette, tint, coverage, size)])
+        self.size, self._colors = size, len(colormap.cell_colors)
         # Of a sprite's rows: those that differ from the one above, in any sprite.
         self.begins_line = np.append(True, (sprites[:, 1:] != sprites[:, :-1]).any(axis=(0, 2)))
         self._line_of = self.begins_line.cumsum() - 1
@@ -131,13 +141,29 @@ class _Sprites:
         dots, within = divmod(row, self.size)
         return dots * len(self._lines) + self._line_of[within]
 
-    def draw(self, color_indices: Bytes) -> Bytes:
+    def draw(self, color_indices: Array, ground: Bytes | None) -> Bytes:
         """Return the pixels of some dots as lines: rows that repeat come once."""
         if self.size == 1:
-            return looked_up(self._lines[0], color_indices)
+            return looked_up(self._lines[0][: self._colors], color_indices)
+        if ground is not None:
+            color_indices = ground.astype(np.intp) * self._colors + color_indices
         height = len(color_indices)
         rows = [line.take(color_indices, axis=0).reshape(height, -1) for line in self._lines]
         return np.stack(rows, axis=1).reshape(-1, rows[0].shape[1]) if len(rows) > 1 else rows[0]
+
+
+def _on_tint(colormap: Colormap, palette: Palette, tint: int, coverage: Array, size: int) -> Bytes:
+    """Return the picture of a round cell in each colour, on a tint that fills its whole square."""
+    under, side = colormap.cell_colors[tint], len(coverage)
+    sprites = np.full((len(colormap.cell_colors), size, size), palette.index(under), np.uint8)
+    levels = np.rint(coverage * _EDGE_SHADES).astype(np.uint8)
+    for index in range(len(colormap.grounds), len(colormap.cell_colors)):
+        shades = (
+            mix(under, colormap.cell_colors[index], n / _EDGE_SHADES)
+            for n in range(_EDGE_SHADES + 1)
+        )
+        sprites[index, :side, :side] = np.take([*map(palette.index, shades)], levels)
+    return sprites
 
 
 # At any other scale, a pixel is the average of all that it covers.
@@ -155,6 +181,11 @@ class _Axis(NamedTuple):
     weights: Ints
     beyond: Array  # [pixel]: how far into a cell's rounded corner
     repeats: Ints  # [pixel]: how many equal ones it stands for
+
+    def own_dots(self, dots: int) -> Ints:
+        """Return the dot that each pixel has most of, where there are so many."""
+        own: Ints = (self.dots[0] + self.weights.argmax(axis=0)).clip(0, dots - 1)
+        return own
 
     def in_c(self, dots: int) -> Array:
         """Return it as [pixel, dots or weights, tap], where there are so many dots."""
@@ -195,6 +226,11 @@ class _Resampler:
             colors = self._averaged(frame.color_indices[grid.window], across, down, colors, share)
             if radius:  # so cells are large, and there is one grid
                 colors = self._rounded(colors, across, down, radius)
+            if (
+                ground := self._style.ground(frame, grid.window)
+            ) is not None and side < dot + radius:
+                indices = frame.color_indices[grid.window]
+                colors = self._on_tints(colors, indices, ground, across, down, radius)
         assert colors is not None
         pixels = self._palette.nearest(colors)
         if pixels.shape == (height, width):
@@ -222,6 +258,17 @@ class _Resampler:
         )
         colors = unweighted(np.asarray(sums + WHOLE**2 * self._line), 2 * SHARE_BITS)
         return colors if under is None else mixed(under, colors, np.asarray(share))
+
+    def _on_tints(
+        self, colors: Ints, indices: Bytes, ground: Bytes, across: _Axis, down: _Axis, radius: float
+    ) -> Ints:
+        """Return the colours with any tinted dots drawn anew: a round cell on a full square."""
+        own = np.ix_(down.own_dots(len(ground)), across.own_dots(ground.shape[1]))
+        body = np.multiply.outer(down.weights.sum(axis=0), across.weights.sum(axis=0)) / WHOLE**2
+        if radius:
+            body = np.minimum(body, rounded_coverage(down.beyond, across.beyond, radius))
+        under, over = (self._packed_colors[each[own]] for each in (ground, indices))
+        return np.where(ground[own], mixed(under, over, shares(body)), colors)
 
     def _rounded(self, colors: Ints, across: _Axis, down: _Axis, radius: float) -> Ints:
         body = np.multiply.outer(down.weights.sum(axis=0), across.weights.sum(axis=0))

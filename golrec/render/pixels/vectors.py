@@ -127,7 +127,7 @@ class SvgCanvas(Compositor[PixelCells, str]):
                 way = "L".join(" ".join(map(svg_number, corner)) for corner in corners)
                 yield f'<path stroke="{color}" stroke-width="{stroke}" d="M{way}z"/>'
             case Arrow():
-                if not self.figure.colormap.look.transparent:
+                if shape.has_head and not self.figure.colormap.look.transparent:
                     yield _arrow(shape, css(layer.colormap.colors[0]), 2 * ARROW_HALO)
                 yield _arrow(shape, color, 0)
             case Numbers(xs, ys, words, _, size, opacity):
@@ -201,7 +201,15 @@ class SquareVectors:
         size, name, box = Fraction(grid.dot, grid.window.cells_per_dot), None, self._layer.box
         if self._names and self._is_shaped(size):
             name = self._names[min(self._names, key=lambda known: abs(known - size))]
-        cells = self._cells(frame.color_indices[grid.window], grid, name)
+        indices, ground = frame.color_indices[grid.window], self._style.ground(frame, grid.window)
+        if ground is None or name is None:
+            cells = self._cells(indices, grid, name)
+        else:  # a tint fills whole squares, and its cells lie on it
+            on_tints = np.where(indices > ground, indices, 0) * (ground > 0)
+            tints = f'<g shape-rendering="crispEdges">{self._strokes(ground, None)}</g>'
+            cells = self._cells(indices * (ground == 0), grid, name)
+            tints += self._strokes(on_tints, name)
+            cells += f'<g transform="scale({svg_number(grid.dot)})">{tints}</g>'
         edges = ' shape-rendering="crispEdges"' if name is None and grid.dot % 1 == 0 else ""
         dx, dy = map(svg_number, grid.offset)
         return (

@@ -51,6 +51,7 @@ class GlyphSet(NamedTuple):
     down: int
     columns: int  # that a glyph takes
     draw: Callable[[Bytes], Screen]
+    is_solid: bool = False  # a dot fills its share of the glyph
 
     @property
     def has_characters_for_cells(self) -> bool:
@@ -64,8 +65,8 @@ class GlyphSet(NamedTuple):
 
 
 GLYPH_SETS = {
-    "half": GlyphSet(1, 2, 1, _half),
-    "block": GlyphSet(1, 1, 2, _plain(" █", repeat=2)),
+    "half": GlyphSet(1, 2, 1, _half, is_solid=True),
+    "block": GlyphSet(1, 1, 2, _plain(" █", repeat=2), is_solid=True),
     "braille": GlyphSet(2, 4, 1, _braille),
     "dots": GlyphSet(1, 1, 1, _plain("◌◼", dead_index=DOT)),
     "ascii": GlyphSet(1, 1, 1, _plain(" #")),
@@ -89,7 +90,13 @@ def _as_glyphs(color_indices: Bytes, glyphs: str, colormap: Colormap, in_color: 
     if not in_color:  # a trail would pass for a live cell
         color_indices = (color_indices >= colormap.first_solid).view(np.uint8)
     glyph_set = GLYPH_SETS[glyphs]
-    return glyph_set.draw(_padded(color_indices, glyph_set.across, glyph_set.down))
+    color_indices = _padded(color_indices, glyph_set.across, glyph_set.down)
+    if glyph_set.is_solid or not in_color or len(colormap.grounds) == 1:
+        return glyph_set.draw(color_indices)
+    # A tint would pass for cells, so it lies behind the glyphs.
+    tints = color_indices * (color_indices < len(colormap.grounds))
+    behind = pooled(tints, glyph_set.across, glyph_set.down)
+    return glyph_set.draw(color_indices - tints)._replace(background=behind)
 
 
 def cell_screen(

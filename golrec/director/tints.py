@@ -1,0 +1,127 @@
+"""From the envelope and the marks that a scene asks for to tints on the ground."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property, partial
+from itertools import product
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from golrec.life.cells import Cells
+from golrec.life.envelope import Cover, Envelope
+from golrec.life.history import History
+from golrec.life.pattern import Pattern
+from golrec.life.world import World, run_to
+from golrec.scene.marks import Mark
+from golrec.scene.scene import Scene
+from golrec.scene.timeline import Tint
+from golrec.util import limits
+from golrec.util.arrays import Array, cropped, looked_up
+from golrec.util.errors import error_context, under
+from golrec.util.geometry import Box, Window
+
+if TYPE_CHECKING:
+    from golrec.director.targets import Targets
+
+
+class Tints:
+    """The maker of one panel's tints. Making one refuses a span that cannot be run."""
+
+    def __init__(
+        self, pattern: Pattern, scene: Scene, targets: Targets | None, end: int | None
+    ) -> None:
+        """`end` is the animation's last generation. Without one, `all` is the past."""
+        self._pattern, self._scene, self._targets = pattern, scene, targets
+        self._first, self._last = pattern.generation, end
+        if isinstance(span := scene.look.envelope, tuple):
+            self._first, self._last = span
+        elif span == "past":
+            self._last = None
+        self._of_mark = cache(self._new_tint)
+        self._check(self._first if end is None else end)
+
+    def _check(self, latest: int) -> None:
+        """Refuse an envelope that is too long, if generations up to the `latest` show."""
+        scene, mend = self._scene, "give --envelope a shorter span, as G..H"
+
+        def generations_until(now: int) -> int:
+            return (now if self._last is None else self._last) - self._first + 1
+
+        what, most = "generations in an envelope", limits.ENVELOPE_GENERATIONS
+        if scene.look.envelope:
+            with under("envelope"):
+                with error_context("--envelope"):
+                    self._pattern.check_reachable(self._first)
+                    if isinstance(scene.look.envelope, tuple):
+                        self._pattern.check_is_shown(scene.look.envelope[1])
+                limits.check(generations_until(latest), most, what, mend)
+        for keys, mark in scene.marks_by_keys():
+            if mark.style == "envelope":
+                generations = generations_until(latest if mark.when is None else mark.when)
+                with under(*keys, "style"):
+                    limits.check(
+                        generations, limits.LANE_GENERATIONS if mark.on else most, what, mend
+                    )
+
+    def under(self, marks: Iterable[Mark]) -> tuple[Tint, ...]:
+        """Return the tints of a time at which these marks show."""
+        whole = [Tint(self._envelope)] if self._scene.look.envelope else []
+        return *whole, *(self._of_mark(mark) for mark in marks if mark.is_tint)
+
+    @cached_property
+    def _envelope(self) -> Envelope:
+        return Envelope(self._live_cover, self._first, self._last)
+
+    def _live_cover(self) -> Cover:
+        origin = run_to(self._pattern, self._first)
+        return partial(_cover_live_cells, History(origin, goes_back=False))
+
+    def _new_tint(self, mark: Mark) -> Tint:
+        is_area = mark.style == "area"
+        if not mark.on:
+            return Tint(None if is_area else self._envelope, mark)
+        assert self._targets
+        cells_at = partial(self._targets.cells_at, mark)
+        if is_area:
+            envelope = Envelope(lambda: partial(_cover_cells, cells_at, 1), None, None)
+        else:
+            envelope = Envelope(lambda: partial(_cover_cells, cells_at, 0), self._first, self._last)
+        return Tint(envelope, mark._replace(color=mark.color_among(self._pattern.pieces)))
+
+
+def _cover_live_cells(source: History, span: range, window: Window, is_covered: Array) -> None:
+    """Set the dots that have a live cell in any of some generations."""
+    _draw_live_cells(source.at(span[0]), window, is_covered)
+    if (swept := source.world.sweep(len(span) - 1, window.box)) is not None:
+        is_covered[swept.dots(*window)] = True
+        return
+    for generation in span[1:]:
+        _draw_live_cells(source.at(generation), window, is_covered)
+
+
+def _draw_live_cells(world: World, window: Window, is_covered: Array) -> None:
+    bounds, size = world.bounds(), window.cells_per_dot
+    if not (bounds and (dots := window.dots_over(bounds)).area):
+        return
+    box = Box(*(edge * size for edge in dots)).moved(*window.box.corner)
+    is_live = np.zeros(256, np.uint8)  # by state
+    is_live[list(world.rule.live_states)] = 1
+    if size == 1:
+        alive = looked_up(is_live, world.window(box))
+    elif world.rule.states > 2:
+        alive = world.highest(box, size, is_live)
+    else:
+        alive = world.density(box, size)
+    cropped(is_covered, dots)[...] |= alive > 0
+
+
+def _cover_cells(
+    cells_at: Callable[[int], Cells], reach: int, span: range, window: Window, is_covered: Array
+) -> None:
+    """Set the dots of some cells in each of these generations, and all within `reach` of them."""
+    for generation in span:
+        cells = cells_at(generation).within(window.box.grown(reach))
+        for dx, dy in product(range(-reach, reach + 1), repeat=2):
+            is_covered[cells.moved(dx, dy).within(window.box).dots(*window)] = True
