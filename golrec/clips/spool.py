@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import marshal
+import os
 import tempfile
 import threading
 import weakref
@@ -57,9 +58,12 @@ class Spool:
             self._ends.append(self._ends[-1] + len(data))
 
     def _compressed(self, number: int) -> bytes:
+        start, end = self._ends[number : number + 2]
+        if hasattr(os, "pread"):  # forked processes share the file's position, and not the lock
+            return os.pread(self._file.fileno(), end - start, start)
         with self._lock:
-            self._file.seek(self._ends[number])
-            return self._file.read(self._ends[number + 1] - self._ends[number])
+            self._file.seek(start)
+            return self._file.read(end - start)
 
     def contents(self, count: int) -> Iterator[bytes]:
         """Yield the first so many frames as bytes, which are the same on every machine."""

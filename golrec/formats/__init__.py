@@ -35,7 +35,9 @@ _NOT_PATTERNS = {
     r"version https://git-lfs": "a Git LFS pointer, not a pattern; run git lfs pull",
     r'\{.*\}\s*\n(#.*\n)*+\[[\d.]++, *"[oimrx]"': "a cast, not a pattern; golrec replay plays it",
     r"\x1b\]7770;": "a file of ANSI frames, not a pattern; golrec replay plays it",
-    r"(?s).{0,5000}?\x1b\[(2J|H|1;1H)": "frames for a terminal, not a pattern; give frames:FILE",
+    r"(?s)(?!#[A-Za-z]\s|x\s*=).{0,5000}?\x1b\[(2J|H|1;1H)": (
+        "frames for a terminal, not a pattern; give frames:FILE"
+    ),
 }
 # A grid may be a negative if it has this many cells a side, and more than this share is alive.
 _THINNEST_NEGATIVE, _CROWDED = 4, 0.7

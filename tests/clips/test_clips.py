@@ -1,6 +1,8 @@
 """Clips from Python and from files: their values, colours, timing and mistakes."""
 
 import json
+import multiprocessing
+import os
 import pickle
 import resource
 import signal
@@ -325,6 +327,23 @@ def test_a_manifest_takes_a_glob_in_the_order_of_its_numbers(cli):
     assert np.array_equal([picture[..., :3] for picture, _ in decode("light.gif")], COLORS[FIRE])
     np.savetxt("step9.txt", FIRE[0], "%d")
     assert "the pattern changed" in cli("build", "--check", status=1).stderr
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="only forked processes share a file")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_forked_processes_read_one_clip_at_once():
+    spool = golrec.Clip(np.arange(400).reshape(-1, 1, 1))._spool
+
+    def is_read_right():
+        return all(spool[n][0].values.item() == n for n in [*range(400)] * 20)
+
+    child = multiprocessing.get_context("fork").Process(
+        target=lambda: sys.exit(not is_read_right())
+    )
+    child.start()
+    assert is_read_right()
+    child.join()
+    assert child.exitcode == 0
 
 
 def test_an_endless_pipe(cli):
