@@ -112,6 +112,17 @@ def test_a_scene_for_print():
     assert round(counts[255, 0, 0] / 7**2) == 2 * 5  # the later glider, in both panels
 
 
+def test_a_scene_with_a_clip():
+    first, *later = golrec.frames(SAMPLES / "v1-revision-4/clip.toml")
+    assert len(later) == 2
+    assert first[20, [20, 100]].tolist() == [[0, 128, 0], [255, 0, 0]]
+
+
+def test_a_scene_with_a_threshold():
+    cells = golrec.load(SAMPLES / "v1-revision-4/levels.toml").cells()
+    assert cells == [(2, 0), (3, 0), (0, 1), (0, 2), (1, 2)]
+
+
 def test_a_lock_of_this_revision_is_current(cli):
     cli("build", SAMPLES / "v1-revision-4", "--check")
 

@@ -125,6 +125,8 @@ def write(document: Document) -> str:
 
         if isinstance(rule, LargerThanLife):
             warn("Golly cannot read a .mc file in Larger than Life; write .rle")
+        if body.population > limits.LIVE_CELLS:
+            warn(f"past {limits.LIVE_CELLS:,} cells with states, only Golly can read the file")
         return "\n".join([*header, *_nodes_as_lines(body)]) + "\n"
     tree = body if isinstance(body, Tree) else Tree.of_cells(document.live_cells(".mc"))
     tree = tree.restated(only([1]))
