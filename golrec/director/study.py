@@ -127,7 +127,9 @@ class Study:
     def would_look_frozen(self) -> bool:
         """Whether it is a ship of one phase, which a camera that follows would show standing."""
         constraints, found = self.constraints, self.findings
-        is_left_to_golrec = constraints.view == "auto" and not constraints.fixed_view
+        is_left_to_golrec = constraints.view == "auto" and not (
+            constraints.fixed_view or constraints.time.ticks
+        )
         has_one_phase = found.kind == Kind.SPACESHIP and found.period == 1
         return has_one_phase and is_left_to_golrec and constraints.moves
 

@@ -84,6 +84,8 @@ def _is_frame(item: Any) -> bool:
     if isinstance(item, str):
         return "\n" in item.strip()
     if isinstance(item, list | tuple):
+        if item and isinstance(item[0], str):
+            return len(item[0]) > 1
         return not item or hasattr(item[0], "__len__")
     return getattr(item, "ndim", 2) >= 2 and not isinstance(item, int | float)
 

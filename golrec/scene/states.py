@@ -47,7 +47,7 @@ def _pairs(value: Any) -> list[tuple[str, Any]] | None:
     return None
 
 
-@values.takes({"type": ["string", "array", "object"]})
+@values.takes(values.words_schema([*_RAMPS]), {"type": ["string", "array", "object"]})
 def parse_palette(value: Any) -> StateColors:
     if isinstance(value, str) and value.lower() in _RAMPS:
         return StateColors((), tuple(map(values.color, _RAMPS[value.lower()].split())), True)

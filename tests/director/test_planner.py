@@ -66,9 +66,11 @@ def test_a_strips_chart_keeps_every_phase_however_far_it_goes():
     assert counts.count(6) > 200 and counts.count(8) > 200
 
 
-def test_a_far_strip_leaves_out_the_history():
-    with pytest.warns(match="LifeHistory is run as Life"):
-        golrec.export("glider", "a.png", rule="LifeHistory", strip=[0, 10**6], view="follow")
+@pytest.mark.filterwarnings("error")
+def test_a_far_strip_keeps_the_history():
+    far = {"strip": [0, 10**6], "view": "follow"}
+    life, history = (next(golrec.frames("glider", rule=r, **far)) for r in ("Life", "LifeHistory"))
+    assert life.shape == history.shape and (life != history).any()
 
 
 @pytest.mark.parametrize("when", [20_000, 20_001, 10**9])

@@ -144,12 +144,10 @@ def test_life_history_is_placed_and_joined_by_its_live_cells():
         assert saved_body(both) == ["LifeHistory", "A2.A$3.BC$2.2AE$D!"]
 
 
-def test_life_history_goes_far_as_life():
-    wanted = golrec.load(GLIDER).move(2**38, 2**38)
-    with pytest.warns(GolrecWarning, match="without its marks"):
-        assert golrec.load(MARKED).advance(2**40) == wanted
-    with pytest.warns(GolrecWarning, match="without its marks"):
-        assert golrec.export(MARKED, "a.gif", start=2**40, ticks=2).start == 2**40
+@pytest.mark.filterwarnings("error")
+def test_life_history_goes_far():
+    assert golrec.load(MARKED).advance(2**40).bbox == golrec.load(GLIDER).move(2**38, 2**38).bbox
+    assert golrec.export(MARKED, "a.gif", start=2**40, ticks=2).start == 2**40
     by_engine = (golrec.load(MARKED, engine=name).advance(4) for name in ("auto", "hashlife"))
     assert saved_body(next(by_engine)) == saved_body(next(by_engine))
 
