@@ -1,7 +1,6 @@
 """The commands. Each imports what it needs when it runs, so that help stays quick."""
 
 import inspect
-import json
 import sys
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
@@ -34,6 +33,12 @@ _FOR_ONE_GENERATION = names_for(Where.GENERATION)
 
 def _examples(*lines: str) -> str:
     return "\n\n".join(["Examples:", *(f"golrec {line}" for line in lines)])
+
+
+def _as_json(facts: object, indent: int | None = None) -> str:
+    import json
+
+    return json.dumps(facts, indent=indent)
 
 
 def _json_flag() -> Any:
@@ -196,7 +201,7 @@ def export(
         facts = dict(vars(report))
         say(facts.pop("summary"))
         if as_json:
-            answer(json.dumps(facts))
+            answer(_as_json(facts))
 
 
 @_command("preview lesson.toml", "preview gosper --trails 4 --port 8000 --no-open", options=OPTIONS)
@@ -247,7 +252,7 @@ def info(
 
     with long_job():
         description = describe(pattern, given, values.parsed("--search", search, values.whole(0)))
-    answer(json.dumps(description.facts()) if as_json else description.text(sys.stdout.isatty()))
+    answer(_as_json(description.facts()) if as_json else description.text(sys.stdout.isatty()))
 
 
 @_command("census r-pentomino", "census gosper --start 120 --json", options=_FOR_ONE_GENERATION)
@@ -257,7 +262,7 @@ def census(pattern: str = argument("PATTERN"), as_json: bool = _json_flag(), **g
 
     with long_job():
         inventory = take_census(pattern, given)
-    answer(json.dumps(inventory.facts()) if as_json else inventory.table().text())
+    answer(_as_json(inventory.facts()) if as_json else inventory.table().text())
 
 
 @_command("convert gosper gun.rle", "convert logo.png - --start 100", options=_FOR_ONE_GENERATION)
@@ -293,7 +298,7 @@ def schema(
     """Print the JSON Schema of a scene, for an editor."""
     from golrec.build.schema import manifest_schema, scene_schema
 
-    answer(json.dumps(manifest_schema() if manifest else scene_schema(), indent=2))
+    answer(_as_json(manifest_schema() if manifest else scene_schema(), indent=2))
 
 
 @_command("build", "build docs/golrec.toml --gallery docs/gallery.md", "build --check")

@@ -1,6 +1,5 @@
 """From a file's bytes to text, whatever it was zipped or encoded with."""
 
-import gzip
 import io
 import re
 import zlib
@@ -24,6 +23,8 @@ def read_bytes(stream: IO[bytes] | io.BufferedIOBase) -> bytes:
 def unzipped(data: bytes) -> bytes:
     if not data.startswith(b"\x1f\x8b"):
         return data
+    import gzip
+
     try:
         return read_bytes(gzip.GzipFile(fileobj=io.BytesIO(data)))
     except (OSError, EOFError, zlib.error) as error:

@@ -9,7 +9,6 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from string import ascii_lowercase
 from typing import Any, Generic, TypeVar
 
 from golrec.util import limits
@@ -57,7 +56,7 @@ STRING: Schema = {"type": "string"}
 
 def words_schema(words: Sequence[str]) -> Schema:
     """Return the schema of some words. An editor offers them, and takes them in any case."""
-    folded = "|".join(words).translate({ord(c): f"[{c}{c.upper()}]" for c in ascii_lowercase})
+    folded = "".join(f"[{c}{c.upper()}]" if c.islower() else c for c in "|".join(words))
     numbers = [int(word) for word in words if word.isdigit()]
     return {"anyOf": [{"enum": [*words, *numbers]}, {**STRING, "pattern": f"^({folded})$"}]}
 
