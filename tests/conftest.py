@@ -20,6 +20,21 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# Each is also a marker, for tests that are skipped on other systems.
+SYSTEMS = {
+    "posix": os.name == "posix",
+    "linux": sys.platform == "linux",
+    "windows": sys.platform == "win32",
+}
+if SYSTEMS["windows"]:  # where golrec would write to the tests' pipes in a local code page
+    os.environ["PYTHONIOENCODING"] = "utf-8"
+
+
+def pytest_runtest_setup(item):
+    for system, is_here in SYSTEMS.items():
+        if item.get_closest_marker(system) and not is_here:
+            pytest.skip(f"needs {system}")
+
 
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):

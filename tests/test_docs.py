@@ -1,7 +1,6 @@
 """The README and the docs: their examples run, and their tables are complete."""
 
 import os
-import pty
 import re
 import select
 import subprocess
@@ -21,7 +20,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 def run_in_terminal(command):
     """Anything that waits for keys is told to quit once it has hidden the cursor."""
-    near, far = pty.openpty()
+    near, far = os.openpty()
     search_path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     env = {**os.environ, "PATH": search_path, "TERM": "xterm-256color"}
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), far)
@@ -52,6 +51,7 @@ def readers_own_program(in_empty_folder):
 
 @pytest.mark.usefixtures("readers_own_program")
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.posix
 def test_examples_run_and_links_lead_somewhere(page):
     text = page.read_text(encoding="utf-8")
     for _, language, block in re.findall(r"(?s)(`{3,})(\w+)\n(.*?)\1", text):

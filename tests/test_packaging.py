@@ -69,6 +69,7 @@ def without_threads(*arguments):
     assert done.returncode == 0, done.stderr.decode()
 
 
+@pytest.mark.posix
 def test_an_export_needs_no_thread():
     """It is large enough that both the engine and the GIF's coder ask for threads."""
     options = {"size": "3500x3500", "view": "0,0,500,500", "cell": 1, "step": 8, "ticks": 160}
@@ -78,6 +79,7 @@ def test_an_export_needs_no_thread():
     assert Path("alone.gif").read_bytes() == Path("usual.gif").read_bytes()
 
 
+@pytest.mark.posix
 def test_a_build_needs_no_process(cli):
     entry = '[[animation]]\npattern = "{0}"\noutputs = ["{0}.gif"]\n'
     Path("golrec.toml").write_text("".join(map(entry.format, ("toad", "glider"))))

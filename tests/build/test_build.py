@@ -43,7 +43,9 @@ def project():
 
 def stamps():
     return {
-        str(p): (p.stat().st_mtime_ns, p.read_bytes()) for p in Path().rglob("*") if p.is_file()
+        p.as_posix(): (p.stat().st_mtime_ns, p.read_bytes())
+        for p in Path().rglob("*")
+        if p.is_file()
     }
 
 
@@ -132,6 +134,7 @@ def test_a_damaged_lock_means_a_rebuild(cli, project, damage):
         ('pattern = "glider"\nticks = ' + "[" * 300 + "]" * 300 + '\ngif = "a.gif"', "--ticks is"),
     ],
 )
+@pytest.mark.posix
 def test_a_bad_entry_is_named_before_anything_is_written(cli, project, entry, message):
     Path("door").symlink_to("..")
     Path("golrec.toml").write_text(f"{MANIFEST}\n[[animation]]\n{entry}\n")
@@ -160,6 +163,7 @@ def test_one_failure_stops_nothing_and_orphans_stay(cli, project):
     assert "img/blinker.gif: no longer in the manifest" in said and Path("img/blinker.gif").exists()
 
 
+@pytest.mark.posix
 def test_an_interrupted_build_keeps_what_it_finished(project):
     endless = (
         '[[animation]]\npattern = "random"\nsize = "300x300"\nticks = 90000\noutputs = ["a.gif"]\n'
@@ -215,11 +219,11 @@ ENDLESS = '[[animation]]\npattern = "random"\nsize = "300x300"\nticks = 90000\ng
 
 
 @pytest.mark.parametrize(
-    ("before", "number"),
-    [("", signal.SIGKILL), ("Process.terminate = Process.kill", signal.SIGTERM)],
+    ("before", "ending"),
+    [("", "kill"), ("Process.terminate = Process.kill", "terminate")],
     ids=["a killed parent", "a terminate that runs no clean-up, as on Windows"],
 )
-def test_workers_end_with_their_parent_and_leave_no_draft(before, number):
+def test_workers_end_with_their_parent_and_leave_no_draft(before, ending):
     Path("golrec.toml").write_text(ENDLESS.format("a") + ENDLESS.format("b"))
     code = f"from multiprocessing import Process; from golrec.cli import main\n{before}\nmain()"
     command = [sys.executable, "-c", code, "build", "-j", "2"]
@@ -227,7 +231,7 @@ def test_workers_end_with_their_parent_and_leave_no_draft(before, number):
         while len(list(Path().glob(".golrec*"))) < 2:
             assert process.poll() is None
             time.sleep(0.02)
-        process.send_signal(number)
+        getattr(process, ending)()
         process.communicate(timeout=60)  # the pipe stays open while any worker lives
     assert os.listdir() == ["golrec.toml"]
 
@@ -239,6 +243,7 @@ def test_deep_nesting_is_refused(cli, project, name):
 
 
 @pytest.mark.parametrize("name", ["golrec.lock", "page.md", "img"])
+@pytest.mark.posix
 def test_a_loop_of_links_is_refused(cli, project, name):
     Path(name).symlink_to(name)
     assert f"cannot write {name}" in cli("build", "--gallery", "page.md", status=2).stderr

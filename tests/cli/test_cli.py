@@ -1,7 +1,6 @@
 import json
 import os
 import re
-import resource
 import signal
 import subprocess
 import sys
@@ -20,7 +19,7 @@ GOLREC = [sys.executable, "-m", "golrec"]
 
 
 def files():
-    return sorted(str(path) for path in Path().rglob("*"))
+    return sorted(path.as_posix() for path in Path().rglob("*"))
 
 
 def test_export_reports_on_the_right_streams(cli):
@@ -31,7 +30,7 @@ def test_export_reports_on_the_right_streams(cli):
         == "start ticks step frames fps view cell loop velocity panels insets outputs"
     )
     assert report["outputs"] == [
-        {"path": path, "bytes": Path(path).stat().st_size}
+        {"path": str(Path(path)), "bytes": Path(path).stat().st_size}
         for path in ("new/folder/a.gif", "a.cast")
     ]
     assert "built-in gosper" in done.stderr and "gun, period 30" in done.stderr
@@ -98,7 +97,10 @@ def test_bad_usage_gets_one_message_and_writes_nothing(cli, arguments, message):
     assert files() == ["mine.txt"] and Path("mine.txt").read_text() == "(5, 5)\n"
 
 
+@pytest.mark.posix
 def test_a_full_disk_leaves_the_old_file(cli, monkeypatch):
+    import resource
+
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # the limit would cut bytecode short
     Path("a.gif").write_text("old")
 
@@ -113,6 +115,7 @@ def test_a_full_disk_leaves_the_old_file(cli, monkeypatch):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.posix
 def test_an_interruption_leaves_the_old_file(number):
     Path("a.gif").write_text("old")
     command = [*GOLREC, "export", "random", "--size", "300x300", "--ticks", "90000", "-o", "a.gif"]
@@ -127,6 +130,7 @@ def test_an_interruption_leaves_the_old_file(number):
     assert files() == ["a.gif"] and Path("a.gif").read_text() == "old"
 
 
+@pytest.mark.posix
 def test_an_output_is_written_through_a_link():
     Path("link.gif").symlink_to("real.gif")
     golrec.export("block", "link.gif")

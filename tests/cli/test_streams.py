@@ -37,12 +37,14 @@ def recording(in_empty_folder):
 
 
 @pytest.mark.parametrize("arguments", [*ANSWERING, "replay a.cast --loop"])
+@pytest.mark.posix
 def test_a_closed_pipe_ends_quietly(arguments, unread_pipe):
     done = run(arguments, stdout=unread_pipe)
     assert (done.returncode, done.stderr) == (0, b"")
 
 
 @pytest.mark.parametrize("stream", ["-", "/dev/stdout"])
+@pytest.mark.posix
 def test_a_closed_pipe_costs_no_other_output(stream, unread_pipe):
     assert run(f"export glider --gif {stream} --svg keep.svg", stdout=unread_pipe).returncode == 0
     golrec.export("glider", "whole.svg")
@@ -50,6 +52,7 @@ def test_a_closed_pipe_costs_no_other_output(stream, unread_pipe):
 
 
 @pytest.mark.parametrize("arguments", [*ANSWERING, "replay a.cast"])
+@pytest.mark.posix
 def test_an_answer_to_a_closed_stdout_is_an_error(arguments):
     done = run(arguments, ">&-")
     assert done.returncode in (1, 2) and done.stderr.count(b"\n") == 1
@@ -57,12 +60,14 @@ def test_an_answer_to_a_closed_stdout_is_an_error(arguments):
 
 
 @pytest.mark.parametrize("arguments", ["list", "convert block -", "replay a.cast"])
+@pytest.mark.linux
 def test_a_full_stdout_is_an_error(arguments):
     done = run(arguments, ">/dev/full")
     assert done.returncode == 1 and done.stderr.count(b"\n") == 1 and b"No space" in done.stderr
 
 
 @pytest.mark.parametrize("redirection", ["2>&-", "2>/dev/full", "<&- >&- 2>&-"])
+@pytest.mark.linux
 def test_a_job_needs_no_stream(redirection):
     done = run("export glider -o a.gif", redirection)
     golrec.export("glider", "whole.gif")
@@ -71,6 +76,7 @@ def test_a_job_needs_no_stream(redirection):
 
 
 @pytest.mark.parametrize("arguments", ["list --no-such-flag", "build nowhere.toml"])
+@pytest.mark.posix
 def test_an_error_that_nobody_can_read_keeps_its_status(arguments, unread_pipe):
     for done in (run(arguments, "2>&-"), run(arguments, stderr=unread_pipe)):
         assert (done.returncode, done.stdout) == (2, b"")
@@ -87,10 +93,13 @@ def test_a_dead_pipe_on_windows_costs_no_other_output(monkeypatch):
 
 
 def test_a_drive_that_does_not_exist_is_named(monkeypatch):
+    target = Path("/films/a.gif")
     with monkeypatch.context() as patch, pytest.raises(golrec.GolrecError) as caught:
         patch.setattr(Path, "exists", lambda _: False)  # as on Windows, where a root can be missing
-        golrec.export("glider", "/films/a.gif")
-    assert str(caught.value) == "cannot write /films/a.gif: there is no drive /"
+        golrec.export("glider", target)
+    assert (
+        str(caught.value) == f"cannot write {target}: there is no drive {target.resolve().anchor}"
+    )
 
 
 @pytest.mark.parametrize("keep_unchanged", [True, False])
@@ -106,7 +115,7 @@ def test_only_what_changed_is_rewritten_if_so_asked(keep_unchanged):
         for name, text in wanted.items():
             draft = folder / Path(name).name if name in frames else stage.draft(Path(name))
             draft.write_text(text)
-    left = {str(path) for path in Path().rglob("*")} - {"a.cast", "frames"}
+    left = {path.as_posix() for path in Path().rglob("*")} - {"a.cast", "frames"}
     assert {name: Path(name).read_text() for name in left} == wanted
     untouched = {name for name in left if Path(name).stat().st_mtime == 1}
     assert untouched == ({"same", frames[0]} if keep_unchanged else set())

@@ -4,7 +4,6 @@ import json
 import multiprocessing
 import os
 import pickle
-import resource
 import signal
 import subprocess
 import sys
@@ -353,6 +352,7 @@ def test_an_endless_pipe(cli):
     assert "5 frames" in said
 
 
+@pytest.mark.posix
 def test_ctrl_c_on_a_pipe_writes_nothing_and_names_ticks(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     command = [sys.executable, "-m", "golrec", "export", "frames:-", "-o", "a.gif"]
@@ -364,7 +364,10 @@ def test_ctrl_c_on_a_pipe_writes_nothing_and_names_ticks(tmp_path, monkeypatch):
     assert export.returncode == 130 and not [*tmp_path.iterdir()]
 
 
+@pytest.mark.posix
 def test_a_full_disk_names_the_frame(cli):
+    import resource
+
     np.save("run.npy", np.random.default_rng(0).random((9, 30, 30)))
 
     def limit():

@@ -113,6 +113,7 @@ def test_video_repeats_a_short_loop(program):
     assert float(told["format"]["duration"]) == pytest.approx(9.9)
 
 
+@pytest.mark.posix
 def test_a_missing_or_failing_encoder_is_an_error(monkeypatch):
     monkeypatch.setattr(video, "_ffmpeg", lambda: None)
     with pytest.raises(golrec.GolrecError, match="pip install"):
@@ -262,6 +263,7 @@ def test_video_repeats_slow_frames_evenly(program, name, fps, rate):
         {"width": 101, "height": 77, "shot": [{"to": 4, "view": [0, 0, 9, 9], "title": "A"}]},
     ],
 )
+@pytest.mark.posix
 def test_the_planes_that_ffmpeg_gets_are_bt709_of_each_whole_frame(monkeypatch, look):
     recorder = Path("ffmpeg").absolute()
     recorder.write_text(
@@ -288,6 +290,7 @@ def test_the_planes_that_ffmpeg_gets_are_bt709_of_each_whole_frame(monkeypatch, 
     assert np.abs(np.fromfile("out.webm", np.uint8) - np.concatenate(wanted)).max() < 0.55
 
 
+@pytest.mark.posix
 def test_a_file_size_limit_is_named_for_video(program, cli, monkeypatch):
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # the limit would cut bytecode short
     program("ffmpeg")

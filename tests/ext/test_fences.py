@@ -156,6 +156,7 @@ def test_names_and_captions_stay_text(player):
         ),
     ],
 )
+@pytest.mark.posix
 def test_a_bad_fence_gives_its_cause(body, cause, caplog):
     for extension, text in ((".rle", GLIDER), (".toml", "version = 1"), (".rule", "@RULE a")):
         Path(f"../secret{extension}").write_text(text)
@@ -178,7 +179,7 @@ def test_a_bad_fence_gives_its_cause(body, cause, caplog):
         ("size = 80x60  # wide", 'text needs quotes: size = "80x60"</b>'),
         ("alive-color = #ff0000\nfps = 3", 'alive-color = "#ff0000"</b>'),
         ("grid = False", "write grid = false</b>"),
-        ('theme = "looks/no.toml"', "theme file 'looks/no.toml'"),
+        ('theme = "looks/no.toml"', f"theme file '{Path('looks/no.toml')}'"),
         ('font = "no.ttf"', "cannot use no.ttf as"),
         ('rule = "no.rule"', "rule file no.rule"),
         ('rule = "Nowhere"', "'Nowhere.rule' in the project's folder"),
@@ -204,6 +205,7 @@ def test_an_option_without_effect_is_noted_also_from_the_cache(caplog):
     assert caplog.text.count(": seed has no effect") == 2
 
 
+@pytest.mark.posix
 def test_the_cache_renders_only_what_changed(monkeypatch):
     rendered, render_all = [], animations.render_all
     monkeypatch.setattr(

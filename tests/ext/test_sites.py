@@ -91,12 +91,20 @@ def test_markdown_sites(tool, sources):
     write({"mkdocs.yml": MKDOCS, "docs/index.md": "# Home", "docs/guide/page.md": PAGE})
     page = Path("site/guide/page.html")
     assert "golrec fence" not in build(f"{tool} build --strict")
-    assert page.read_text().count('alt="ship: spaceship') == page.read_text().count("<iframe") == 2
+    assert (
+        page.read_text("utf-8").count('alt="ship: spaceship')
+        == page.read_text("utf-8").count("<iframe")
+        == 2
+    )
     check_gallery(Path("site/gallery.html"))
-    assert "<title>Gallery - Life" in Path("site/gallery.html").read_text()
+    assert "<title>Gallery - Life" in Path("site/gallery.html").read_text("utf-8")
     change_the_ship()
     build(f"{tool} build --strict")
-    assert page.read_text().count('alt="ship: still life') == page.read_text().count("<iframe") == 2
+    assert (
+        page.read_text("utf-8").count('alt="ship: still life')
+        == page.read_text("utf-8").count("<iframe")
+        == 2
+    )
     write({"docs/bad.md": "```golrec\nb.rle\n```\n```golrec\nglidr\n```"})
     write({"docs/b.rle": "2o$2o!"})
     said = build(f"{tool} build --strict", fails=True)
@@ -299,6 +307,7 @@ def test_the_docs_build_strictly_and_a_reader_meets_one_variant(site, open_page)
         ({"check": "yes"}, None, None),
     ],
 )
+@pytest.mark.posix
 def test_the_action_passes_its_inputs_as_data(inputs, extra, arguments):
     action = yaml.safe_load((ROOT / "action.yml").read_text(encoding="utf-8"))
     step = action["runs"]["steps"][-1]

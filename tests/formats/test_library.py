@@ -239,7 +239,7 @@ def test_spelling_does_not_count(name):
 
 def test_a_file_wins_over_a_name():
     Path("snark").write_text("3o!")
-    assert golrec.load("snark").population == 3 < golrec.load("Snark ").population
+    assert golrec.load("snark").population == 3 < golrec.load("Sn_ark").population
 
 
 def test_a_built_in_pattern_imports_no_reader_but_its_own():

@@ -101,6 +101,7 @@ def test_the_lock_covers_a_rules_content(cli):
     cli("build", "in/golrec.toml", "--check", status=1)
 
 
+@pytest.mark.posix
 def test_a_confined_job_reads_only_its_own_rules_and_gollys(monkeypatch):
     write({"East.rule": EAST, "site/dot.rle": DOT, ".golly/Rules/West.rule": WEST})
     monkeypatch.setenv("HOME", str(Path.cwd()))

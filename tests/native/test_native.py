@@ -303,6 +303,7 @@ def test_wild_numbers_are_refused_or_harmless(speedups, calls):
     ("rule", "world"),
     [("Seeds", ""), *((rule, "edges='infinite', engine='hashlife'") for rule in ("Seeds", "/2/3"))],
 )
+@pytest.mark.posix
 def test_ctrl_c_stops_a_long_jump(speedups, rule, world):
     script = (
         "import golrec, signal\n"

@@ -1,9 +1,7 @@
 """The player in a real pseudo-terminal, read by a terminal emulator."""
 
-import fcntl
 import json
 import os
-import pty
 import re
 import select
 import shlex
@@ -11,7 +9,6 @@ import signal
 import struct
 import subprocess
 import sys
-import termios
 import time
 from itertools import islice
 from pathlib import Path
@@ -24,13 +21,16 @@ from helpers.decoders import ansi_frames, cast_events, decode, live_glyphs, live
 
 import golrec
 
+pytestmark = pytest.mark.posix
+fcntl, termios = pytest.importorskip("fcntl"), pytest.importorskip("termios")
+
 MAIN = "from golrec.cli import main; main()"
 GOLREC = f"{shlex.quote(sys.executable)} -m golrec"
 
 
 class Pty:
     def __init__(self, arguments, size, before, env):
-        self.near, self.far = pty.openpty()
+        self.near, self.far = os.openpty()
         self.screen, self.raw = pyte.Screen(*size), b""
         self.stream = pyte.ByteStream(self.screen)
         self.resize(*size)

@@ -173,6 +173,7 @@ def test_the_pointer_names_a_piece_wherever_it_has_gone():
         ("a.ttf", {"pattern": "glider", "font": "a.ttf", "caption": "A"}),
     ],
 )
+@pytest.mark.posix
 def test_a_link_that_dangles_is_called_that(link, options):
     Path(link).symlink_to("gone")
     with pytest.raises(golrec.GolrecError, match=f"'{link}' is a link to 'gone', which is missing"):

@@ -50,7 +50,7 @@ def serve(monkeypatch):
         process = subprocess.Popen(
             [sys.executable, *program, "preview", *arguments, *opens],
             **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | settings,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            preexec_fn=allow_ctrl_c if os.name == "posix" else None,
         )
         processes.append(process)
         process.address = process.stdout.readline().strip()
@@ -64,8 +64,15 @@ def serve(monkeypatch):
             assert "Traceback" not in said, said
 
 
+def allow_ctrl_c():
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def stop(process):
     """Press Ctrl-C, and return what it has said."""
+    if os.name != "posix":  # where Ctrl-C would reach the tests too
+        process.terminate()
+        return process.communicate(timeout=30)[1]
     process.send_signal(signal.SIGINT)
     more, said = process.communicate(timeout=30)
     assert (process.returncode, more) == (130, ""), said
@@ -388,6 +395,11 @@ def test_it_answers_only_with_its_secret_and_serves_no_file(serve, scene, cli):
             assert status == 403 and "golrec preview printed" in words and token not in words
     for path in ("/a.toml", "/../a.toml", f"/{Path('a.toml').resolve()}", "/page.js", "/frame"):
         assert get(address, path)[0] == 404
+
+
+@pytest.mark.linux
+def test_it_listens_on_this_machine_alone_and_shares_no_port(serve, scene, cli):
+    port = urlsplit(serve("a.toml").address).port
     rows = map(str.split, Path("/proc/net/tcp").read_text().splitlines())
     listening = [row[1] for row in rows if row[3] == "0A" and row[1].endswith(f":{port:04X}")]
     assert listening == [f"0100007F:{port:04X}"]
@@ -395,6 +407,7 @@ def test_it_answers_only_with_its_secret_and_serves_no_file(serve, scene, cli):
     assert f"port {port}: Address already in use" in said
 
 
+@pytest.mark.linux
 def test_a_page_outlives_a_restart_on_a_fixed_port(serve, open_page, scene):
     port = free_port()
     process = serve("a.toml", f"--port={port}")
@@ -407,6 +420,7 @@ def test_a_page_outlives_a_restart_on_a_fixed_port(serve, open_page, scene):
     assert Path(f"config/golrec/preview-{port}.token").stat().st_mode & 0o777 == 0o600
 
 
+@pytest.mark.linux
 def test_a_fixed_port_works_where_no_secret_can_be_kept(serve):
     Path("config").touch()
     process = serve("toad", f"--port={free_port()}")
@@ -414,6 +428,7 @@ def test_a_fixed_port_works_where_no_secret_can_be_kept(serve):
     assert "the address will change at a restart" in stop(process)
 
 
+@pytest.mark.posix
 def test_it_opens_a_browser_and_keeps_what_was_piped(serve, open_page, scene, monkeypatch):
     os.mkfifo("opened")
     Path("browser").write_text('#!/bin/sh\necho "$1" > opened')

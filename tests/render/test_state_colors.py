@@ -48,7 +48,7 @@ def test_svg_and_terminals_have_them_too():
     golrec.export(written(CLOCK.format(4)), "a.svg", "a.ansi", ticks=1)
     for color in (HEAD, TAIL, WIRE):
         assert bytes(color).hex() in Path("a.svg").read_text()
-        assert "2;{};{};{}".format(*color) in Path("a.ansi").read_text()
+        assert "2;{};{};{}".format(*color) in Path("a.ansi").read_text("utf-8")
 
 
 @pytest.mark.parametrize("theme", THEMES)
@@ -87,8 +87,8 @@ def test_annotations_show_but_are_not_alive():
         changed = [a != b for a, b in zip(plain, colors_of(source, 7, **options), strict=True)]
         assert changed == [True, False, True, False, True, False, False]
     golrec.export(source, "a.ansi", ticks=1, glyphs="ascii", colors="none")
-    assert "# # #" in Path("a.ansi").read_text()
-    assert "Population 3" in Path("a.ansi").read_text()
+    assert "# # #" in Path("a.ansi").read_text("utf-8")
+    assert "Population 3" in Path("a.ansi").read_text("utf-8")
 
 
 def test_signals_show_when_zoomed_out():
