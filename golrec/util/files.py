@@ -51,6 +51,8 @@ def _check_target(path: Path, is_folder: bool) -> None:
         raise InputError(f"cannot write {path}: standard output is closed")
     if path == STDOUT and not is_folder:
         return
+    with suppress(FileNotFoundError, NotADirectoryError):
+        path.stat()  # fails for a name that the system forbids, as Windows does what?.gif
     if path.exists() and path.is_dir() != is_folder:
         raise InputError(f"cannot write {path}: it is {'not ' if is_folder else ''}a folder")
     if _is_stream(path):
@@ -84,6 +86,17 @@ def _is_stream(path: Path) -> bool:
     if _is_stdout(path) or path.parent == Path("/dev/fd"):
         return True
     return path.exists() and not (path.is_file() or path.is_dir())
+
+
+def _check_replaceable(output: Path) -> None:
+    """Windows lets no file be replaced that another program has open, nor renamed to itself."""
+    if sys.platform == "win32" and output.exists() and not _is_stream(output):
+        for path in files_of(output):
+            try:
+                path.rename(path)
+            except PermissionError as error:
+                cause = f"{reason(error)}; close it wherever it is open"
+                raise JobError(f"cannot write {path}: {cause}") from None
 
 
 def reason(error: Exception) -> str:
@@ -142,6 +155,8 @@ class Staging:
         return draft
 
     def publish(self) -> None:
+        for target in self.drafts:
+            _check_replaceable(target)
         # Streams go first: they are what can still fail.
         for target in sorted(self.drafts, key=_is_stream, reverse=True):
             draft = self.drafts[target]
