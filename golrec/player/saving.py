@@ -33,7 +33,8 @@ def _extension_for(population: int) -> str:
 
 
 def checked_path(name: str, recordings: Sequence[Output]) -> Path:
-    path = Path(os.path.expanduser(name))
+    # Windows would take a lone ~name for another user's folder, whether or not there is one.
+    path = Path(os.path.expanduser(name) if os.path.dirname(name) else name)
     path = path if path.suffix.lower() in (".rle", ".mc") else Path(f"{path}.rle")
     files.check_targets([*((out.path, out.is_folder) for out in recordings), (path, False)])
     return path
