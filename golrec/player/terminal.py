@@ -239,16 +239,18 @@ class Terminal:
 
 
 def _restore_modes(keyboard: int, modes: list[Any]) -> None:
-    with suppress(termios.error):  # it has hung up
-        termios.tcsetattr(keyboard, termios.TCSAFLUSH, modes)
+    if sys.platform != "win32":
+        with suppress(termios.error):  # it has hung up
+            termios.tcsetattr(keyboard, termios.TCSAFLUSH, modes)
 
 
 def _open_keyboard(undo: ExitStack) -> int | None:
     if os.isatty(0):
         return 0
     # The pattern came through standard input, so the keys are at the terminal's own device.
-    with suppress(OSError):
-        keyboard = os.open(os.ttyname(sys.stdout.fileno()), os.O_RDONLY | os.O_NOCTTY)
-        undo.callback(os.close, keyboard)
-        return keyboard
+    if sys.platform != "win32":
+        with suppress(OSError):
+            keyboard = os.open(os.ttyname(sys.stdout.fileno()), os.O_RDONLY | os.O_NOCTTY)
+            undo.callback(os.close, keyboard)
+            return keyboard
     return None
