@@ -69,7 +69,7 @@ def color_depth(wanted: str) -> str:
 
 def size() -> tuple[int, int]:
     """Return the columns and rows from the terminal itself: exported COLUMNS and LINES go stale."""
-    with suppress(OSError):
+    with suppress(OSError, ValueError):  # the latter on Windows, for a redirected sys.stdout
         columns, rows = os.get_terminal_size(sys.stdout.fileno())
         if columns and rows:
             return columns, rows
