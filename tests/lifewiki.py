@@ -91,6 +91,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--sweep", action="store_true")
+    parser.add_argument("--one-in", type=int, default=1, help="check only one file in so many")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor() as pool:
@@ -101,10 +102,12 @@ def main():
             rows = [
                 {**row, "path": paths[row["file"]]} for row in csv.DictReader(table, delimiter="\t")
             ]
+        rows = rows[:: arguments.one_in]
         if arguments.sweep:
             results = sweep(pool, rows, sys.stderr)
         else:
-            sample = random.Random(1).sample([row for row in rows if row["period"]], SAMPLED_LOOPS)
+            periodic = [row for row in rows if row["period"]]
+            sample = random.Random(1).sample(periodic, SAMPLED_LOOPS // arguments.one_in)
             results = [*pool.map(check_row, rows, chunksize=20), *pool.map(check_loop, sample)]
     faults = [fault for result in results for fault in result]
     print(*faults, f"{len(results) - len(faults)} passed, {len(faults)} failed", sep="\n")

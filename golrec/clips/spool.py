@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import marshal
 import os
+import sys
 import tempfile
 import threading
 import weakref
@@ -59,7 +60,7 @@ class Spool:
 
     def _compressed(self, number: int) -> bytes:
         start, end = self._ends[number : number + 2]
-        if hasattr(os, "pread"):  # forked processes share the file's position, and not the lock
+        if sys.platform != "win32":  # forked processes share the file's position, and not the lock
             return os.pread(self._file.fileno(), end - start, start)
         with self._lock:
             self._file.seek(start)

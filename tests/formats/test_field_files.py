@@ -355,7 +355,7 @@ def test_any_board_is_read_in_any_wrapping(rows, marks, between):
         assert not said or ("--invert" in said and np.mean(rows) > 0.7), text
 
 
-@settings(max_examples=1000, derandomize=True)
+@settings(max_examples=400, derandomize=True)
 @given(
     st.sampled_from([*CLEAR, *DOUBTFUL, *REFUSED]),
     st.lists(

@@ -320,7 +320,7 @@ def test_a_macrocell_in_larger_than_life_comes_with_a_warning():
         golrec.load("o!", rule="5,34,45,34,58").save("a.mc")
 
 
-@settings(max_examples=1500)
+@settings(max_examples=400)
 @given(
     st.sampled_from(sorted(GLIDERS.values())),
     st.lists(

@@ -70,7 +70,8 @@ def test_history_is_kept_however_far_it_runs():
     assert far.population == 183_251_938_004
     assert far._pattern.body.state_counts()[2] > far.population
     golrec.export(far, "far.png", view=[0, 0, 60, 40])
-    far.save("far.mc")
+    with pytest.warns(match="only Golly can read the file"):
+        far.save("far.mc")
 
 
 def test_a_tree_of_states_is_saved_and_read_back():

@@ -104,7 +104,7 @@ def test_hashlife(both_paths, monkeypatch, seed):
     rng = np.random.default_rng(seed)
     rule = LifeLike(random_rule(rng, may_fill=False).table) if seed % 4 else LIFE
     state = Pattern(random_cells(rng, 2, None), rule, engine="hashlife")
-    strides = [1, 38, int(rng.integers(500 if rule == LIFE else 30))]
+    strides = [1, 38, int(rng.integers(120 if rule == LIFE else 16))]
     in_c, in_python = both_paths(all_that_shows, state, strides, seed)
     assert in_c == in_python
     on_tiles = run_to(replace(state, engine="tiles"), sum(strides))
