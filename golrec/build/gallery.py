@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from golrec.build.manifest import Job
 from golrec.exporters import Output
-from golrec.render.colormap import theme_of
+from golrec.render.colors import theme_of
 from golrec.util.errors import warn
 from golrec.util.text import plain
 

@@ -22,7 +22,7 @@ from golrec.jobs.outputs import inputs_of
 from golrec.jobs.panels import load_content
 from golrec.jobs.request import request_of
 from golrec.life.rules.finding import golly_folders
-from golrec.render.colormap import theme_of
+from golrec.render.colors import theme_of
 from golrec.scene.settings import KEYS, Setting, Settings, from_scene
 from golrec.scene.wording import with_keys
 from golrec.util import files, values

@@ -8,7 +8,8 @@ from math import isqrt
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from golrec.render.band import Band, BandLayer, Legend, legend_of
-from golrec.render.colormap import TEXT, Colormap, FigureColormap, theme_of
+from golrec.render.colormap import TEXT, Colormap, FigureColormap
+from golrec.render.colors import theme_of
 from golrec.render.elements import Centered, Column, Element, Leaf, Overlay, Row, padded
 from golrec.render.figure import CellLayer, Figure, FixedShapes, ShapeLayer, Slot
 from golrec.render.shapes import Arrow, GridLine, Outline, PixelTypeface, Shape, Text, Typeface
