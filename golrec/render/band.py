@@ -133,26 +133,24 @@ class Band:
     def shapes(self, caption: str, frame: Frame | None, left: int, top: int) -> list[Shape]:
         """Return a caption, and the status of a frame."""
         face, small = self.typeface, self._small
-        shapes: list[Shape] = [
-            self._text(words, row * face.line_height)
-            for row, words in enumerate(self._lines_of(caption)[: self._caption_rows])
-        ]
+        x, y, shapes = left + face.padding, top + face.padding, list[Shape]()
+        for row, words in enumerate(self._lines_of(caption)[: self._caption_rows]):
+            indent = (self._room - face.width(words)) // 2 if self._is_centered else 0
+            shapes.append(Text(x + indent, y + row * face.line_height, words, TEXT, face.size))
         if self.has_status and frame:
             wordings = status_texts(frame.moment.generation, frame.population)
             fitting = (words for words in wordings if small.width(words) <= self._status_room)
-            shapes.append(Text(0, self._status_top, next(fitting, wordings[-1]), TEXT, small.size))
-        return self._placed(shapes, left, top) + self.legend_shapes(frame, left, top)
-
-    def _text(self, words: str, y: int) -> Text:
-        x = (self._room - self.typeface.width(words)) // 2 if self._is_centered else 0
-        return Text(x, y, words, TEXT, self.typeface.size)
+            words = next(fitting, wordings[-1])
+            shapes.append(Text(x, y + self._status_top, words, TEXT, small.size))
+        return shapes + self.legend_shapes(frame, left, top)
 
     def legend_shapes(self, frame: Frame | None, left: int, top: int) -> list[Shape]:
         if not self._widths:
             return []
-        small, shapes = self._small, list[Shape]()
+        small, padding, shapes = self._small, self.typeface.padding, list[Shape]()
         space, (across, down) = small.width(" "), small.swatch
         for number, ((colors, words), place) in enumerate(self._entries(frame)):
+            place = place.moved(left + padding, top + padding)
             swatch = Box(place.x, place.y + (small.line_height - down) // 2, across, down)
             shapes += [Rectangle(swatch.moved(n * across, 0), c) for n, c in enumerate(colors)]
             indent = len(colors) * across + space
@@ -161,7 +159,7 @@ class Band:
                 words = words[:-4] + "..." if len(words) > 4 else ""
             if words:
                 shapes.append(Text(place.x + indent, place.y, words, TEXT, small.size))
-        return self._placed(shapes, left, top)
+        return shapes
 
     def _entries(self, frame: Frame | None) -> Iterable[tuple[_Entry, Box]]:
         """Return the legend's entries in their places. A count of none leaves no hole."""
@@ -175,17 +173,6 @@ class Band:
         if len(self._fixed) < len(places) < len(entries):
             entries[len(places) - 1] = [], f"and {len(entries) - len(places) + 1} more"
         return zip(entries, places, strict=False)
-
-    def _placed(self, shapes: list[Shape], left: int, top: int) -> list[Shape]:
-        padding = self.typeface.padding
-        return [_moved(shape, left + padding, top + padding) for shape in shapes]
-
-
-def _moved(shape: Shape, dx: int, dy: int) -> Shape:
-    if isinstance(shape, Text):
-        return shape._replace(x=shape.x + dx, y=shape.y + dy)
-    assert isinstance(shape, Rectangle)
-    return shape._replace(box=shape.box.moved(dx, dy))
 
 
 class BandLayer(ShapeLayer):

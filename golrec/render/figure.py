@@ -1,4 +1,4 @@
-"""A figure, which is layers at fixed places, and the compositor that draws them.
+"""A figure: layers at fixed places, which a canvas draws as pixels, vectors or glyphs.
 
 Places are in pixels for a picture, and in characters for a terminal.
 """
@@ -93,7 +93,6 @@ class FixedShapes(ShapeLayer):
 
 
 AnyCells = TypeVar("AnyCells", bound=Layer)
-Drawn = TypeVar("Drawn")
 
 
 @dataclass(frozen=True)
@@ -116,36 +115,10 @@ class Figure(Generic[AnyCells]):
         return sorted(cells, key=lambda layer: layer.number)
 
     @cached_property
+    def shape_layers(self) -> list[ShapeLayer]:
+        return [layer for layer in self.layers if isinstance(layer, ShapeLayer)]
+
+    @cached_property
     def colormaps(self) -> list[Colormap]:
         """Its own and those of its layers, each once."""
         return list(dict.fromkeys([self.colormap, *(layer.colormap for layer in self.layers)]))
-
-
-class Compositor(ABC, Generic[AnyCells, Drawn]):
-    """The drawer of a figure, layer by layer. A subclass is a canvas: pixels, vectors or glyphs."""
-
-    keeps_fixed_layers = False  # it has drawn those once, and need not be given them again
-
-    def __init__(self, figure: Figure[AnyCells]) -> None:
-        self.figure = figure
-
-    def draw(self, frames: Frames) -> Drawn:
-        self._begin(frames)
-        for layer in self.figure.layers:
-            if not isinstance(layer, ShapeLayer):
-                self._add_cells(layer, frames[layer.number])
-            elif not (layer.is_fixed and self.keeps_fixed_layers):
-                self._add_shapes(layer, layer.shapes(frames))
-        return self._finish()
-
-    @abstractmethod
-    def _begin(self, frames: Frames) -> None: ...
-
-    @abstractmethod
-    def _add_cells(self, layer: AnyCells, frame: Frame) -> None: ...
-
-    @abstractmethod
-    def _add_shapes(self, layer: ShapeLayer, shapes: list[Shape]) -> None: ...
-
-    @abstractmethod
-    def _finish(self) -> Drawn: ...

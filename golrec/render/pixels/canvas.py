@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from golrec.render.colormap import Colormap
-from golrec.render.figure import Compositor, Figure, Frames, Layer, ShapeLayer
+from golrec.render.figure import Figure, Frames, Layer, ShapeLayer
 from golrec.render.frames import Frame
 from golrec.render.pixels.cells import PixelCells
 from golrec.render.pixels.palette import Palette
@@ -33,15 +33,12 @@ class Drawing(NamedTuple):
         return self.raster.pixels
 
 
-class PixelCanvas(Compositor[PixelCells, Drawing]):
+class PixelCanvas:
     """A canvas that draws a figure's frames, one after another, as rasters."""
 
-    keeps_fixed_layers = True
-
     def __init__(self, figure: Figure[PixelCells]) -> None:
-        super().__init__(figure)
+        self.figure = figure
         self.palette = Palette(figure.colormap.theme.dead, figure.colormap.look.transparent)
-        self._shape_layers = [layer for layer in figure.layers if isinstance(layer, ShapeLayer)]
         # Each panel of a grid blends with its own colours, so its pixels are as they are alone.
         in_grid = {cells.colormap for cells in figure.cell_layers} - {figure.colormap}
         self._parts = {
@@ -64,17 +61,16 @@ class PixelCanvas(Compositor[PixelCells, Drawing]):
             cells: cells.painter(self._palette_of(cells)) for cells in figure.cell_layers
         }
         self._line_of = lru_cache(_NUMBERINGS)(self._number_lines)
-        if any(layer.has_veil for layer in self._shape_layers):
+        if any(layer.has_veil for layer in figure.shape_layers):
             self.palette.add_veiled(figure.colormap.theme.dead, VEIL_OPACITY)
         # All but the cells and what lies over them.
         self._paper = np.zeros((figure.height, figure.width), np.uint8)
         self._paper_starts = np.zeros(figure.height + 1, bool)
-        if fixed := [layer for layer in self._shape_layers if layer.is_fixed]:
+        if fixed := [layer for layer in figure.shape_layers if layer.is_fixed]:
             for layer in fixed:
                 self._draw_on_paper(layer, layer.shapes(()))
             self._paper_starts[1:-1] = (self._paper[1:] != self._paper[:-1]).any(axis=1)
-        self._raster: Raster  # the last, without what lies over the cells
-        self._is_first = True
+        self._last: Raster | None = None  # without what lies over the cells
         self._last_overlays: dict[ShapeLayer, list[Shape]] = {}
         self._kept: dict[ShapeLayer, KeptMarks] = {}
         self._last_cells: dict[PixelCells, tuple[object, Bytes]] = {}
@@ -95,7 +91,7 @@ class PixelCanvas(Compositor[PixelCells, Drawing]):
         written_on = [*marks, *(cells if colormap.look.counts else ())]
         own, colors = self._parts.get(colormap, self.palette), colormap.colors
         ramps = [(own, index, colormap.readable_on(index)) for index in written_on]
-        layers = (layer for layer in self._shape_layers if layer.colormap is colormap)
+        layers = (layer for layer in self.figure.shape_layers if layer.colormap is colormap)
         ramps += dict.fromkeys(
             (self._palette_of(layer), *pair) for layer in layers for pair in layer.color_pairs
         )
@@ -112,62 +108,68 @@ class PixelCanvas(Compositor[PixelCells, Drawing]):
         for cells, starts in zip(self._painters, starts_of_cells or (), strict=False):
             begins[cells.box.y : cells.box.bottom] |= np.frombuffer(starts, bool)
             begins[[0, cells.box.y, cells.box.bottom]] = True
-        for layer in self._shape_layers:
+        for layer in self.figure.shape_layers:
             begins[layer.box.y : layer.box.bottom + 1] |= layer.is_opaque and not layer.is_fixed
         line_of: Ints = begins[:-1].cumsum() - 1
         return line_of
 
-    def _begin(self, frames: Frames) -> None:
+    def draw(self, frames: Frames) -> Drawing:
+        is_first = self._last is None
+        self._last = raster = self._next_raster(frames)
+        changed: Box | None = None
+        overlays: dict[ShapeLayer, list[Shape]] = {}
+        for layer in self.figure.layers:
+            if isinstance(layer, PixelCells):
+                changed = union(changed, self._draw_cells(raster, layer, frames[layer.number]))
+            elif layer.is_opaque and not layer.is_fixed:
+                changed = union(changed, self._draw_opaque(raster, layer, layer.shapes(frames)))
+            elif not layer.is_fixed and (shapes := layer.shapes(frames)):
+                overlays[layer] = shapes
+        if overlays:
+            raster = Raster(raster.part(self.figure.box), self._line_of(None))
+        stand_still = [self._lay_over(raster.lines, *overlay) for overlay in overlays.items()]
+        if is_first or not all(stand_still) or len(overlays) < len(self._last_overlays):
+            changed = self.figure.box
+        self._last_overlays = overlays
+        return Drawing(raster, changed)
+
+    def _next_raster(self, frames: Frames) -> Raster:
+        """Return a copy of the last raster if the same rows repeat, or else the paper."""
         starts = (
             painter.line_starts(layer.grids(frames[layer.number].moment.camera))
             for layer, painter in self._painters.items()
         )
         line_of = self._line_of(tuple(starts))
-        self._is_blank = self._is_first or line_of is not self._raster.line_of
-        if self._is_blank:
-            self._raster = Raster(self._paper[run_starts(line_of)], line_of)
-        else:
-            self._raster = Raster(self._raster.lines.copy(), line_of)
-        self._changed: Box | None = None
-        self._overlays: dict[ShapeLayer, list[Shape]] = {}
+        if self._last and self._last.line_of is line_of:
+            return Raster(self._last.lines.copy(), line_of)
+        self._last_cells.clear()
+        return Raster(self._paper[run_starts(line_of)], line_of)
 
-    def _add_cells(self, layer: PixelCells, frame: Frame) -> None:
+    def _draw_cells(self, raster: Raster, layer: PixelCells, frame: Frame) -> Box | None:
+        """Draw the dots that have changed, and return their pixels."""
         grids = layer.grids(frame.moment.camera)
         indices, geometry = frame.color_indices[grids[0].window], [g.geometry for g in grids]
         if (ground := layer.style.ground(frame, grids[0].window)) is not None:
             geometry.append(ground.tobytes())  # which may change under a cell that stays
         dots: Box | None = extent(indices)
-        if not self._is_blank and len(grids) == 1 and self._last_cells[layer][0] == geometry:
-            dots = difference(indices, self._last_cells[layer][1], extent(indices))
+        if (last := self._last_cells.get(layer)) and len(grids) == 1 and last[0] == geometry:
+            dots = difference(indices, last[1], extent(indices))
         self._last_cells[layer] = geometry, indices
-        if dots:
-            drawn = self._painters[layer].paint(self._raster, frame, grids, dots)
-            self._changed = union(self._changed, drawn)
+        return dots and self._painters[layer].paint(raster, frame, grids, dots)
 
-    def _add_shapes(self, layer: ShapeLayer, shapes: list[Shape]) -> None:
-        if not layer.is_opaque:
-            if shapes:
-                self._overlays[layer] = shapes
-        elif self._last_shapes.get(layer) != shapes:
-            self._draw_on_paper(layer, shapes)
-            self._raster.put(layer.box, cropped(self._paper, layer.box))
-            self._last_shapes[layer], self._changed = shapes, layer.box.union(self._changed)
+    def _draw_opaque(self, raster: Raster, layer: ShapeLayer, shapes: list[Shape]) -> Box | None:
+        if self._last_shapes.get(layer) == shapes:
+            return None
+        self._last_shapes[layer] = shapes
+        self._draw_on_paper(layer, shapes)
+        raster.put(layer.box, cropped(self._paper, layer.box))
+        return layer.box
 
     def _draw_on_paper(self, layer: ShapeLayer, shapes: list[Shape]) -> None:
         from golrec.render.pixels.shapes import ShapeDrawer  # a picture of only cells needs none
 
         ground = [Rectangle(layer.box, 0)] if layer.is_opaque else []
         ShapeDrawer(layer, self._palette_of(layer), self._paper).draw([*ground, *shapes])
-
-    def _finish(self) -> Drawing:
-        raster, changed = self._raster, self._changed
-        if self._overlays:
-            raster = Raster(raster.part(self.figure.box), self._line_of(None))
-        stand_still = [self._lay_over(raster.lines, *overlay) for overlay in self._overlays.items()]
-        if self._is_first or not all(stand_still) or len(self._overlays) < len(self._last_overlays):
-            changed = self.figure.box
-        self._is_first, self._last_overlays = False, self._overlays
-        return Drawing(raster, changed)
 
     def _lay_over(self, pixels: Bytes, layer: ShapeLayer, shapes: list[Shape]) -> bool:
         """Draw shapes over the cells, and return whether they are marks that stand still."""

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil, floor
 from typing import Protocol
 
@@ -176,7 +177,7 @@ class PixelCells(CellLayer):
     def __init__(self, box: Box, colormap: Colormap, number: int, panel: Panel) -> None:
         super().__init__(box, colormap, number)
         self.panel, self.style = panel, CellStyle(panel, colormap)
-        self._last: tuple[Camera | None, tuple[DotGrid, ...]] = None, ()
+        self.grids = lru_cache(1)(self._grids)
 
     @abstractmethod
     def painter(self, palette: Palette) -> CellPainter:
@@ -196,11 +197,6 @@ class PixelCells(CellLayer):
     def blends(self) -> bool:
         """Whether the edges of dots ever lie between pixels."""
         return self.panel.glides or any(1 not in s.as_integer_ratio() for s in self.panel.scales)
-
-    def grids(self, camera: Camera) -> tuple[DotGrid, ...]:
-        if self._last[0] != camera:
-            self._last = camera, self._grids(camera)
-        return self._last[1]
 
     def _grids(self, camera: Camera) -> tuple[DotGrid, ...]:
         return dot_grids(self.panel, camera)

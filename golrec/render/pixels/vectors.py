@@ -7,7 +7,7 @@ from math import hypot
 
 import numpy as np
 
-from golrec.render.figure import Compositor, Figure, Frames, ShapeLayer
+from golrec.render.figure import Figure, Frames, ShapeLayer
 from golrec.render.frames import Frame
 from golrec.render.pixels.cells import DotGrid, PixelCells
 from golrec.render.shapes import (
@@ -68,16 +68,13 @@ def _place(box: Box) -> str:
     return 'x="{}" y="{}" width="{}" height="{}"'.format(*box)
 
 
-class SvgCanvas(Compositor[PixelCells, str]):
+class SvgCanvas:
     """A canvas that draws a figure as SVG elements."""
 
-    keeps_fixed_layers = True
-
     def __init__(self, figure: Figure[PixelCells]) -> None:
-        super().__init__(figure)
+        self.figure = figure
         self._vectors = {layer: layer.vectors() for layer in figure.cell_layers}
         self._lines: dict[Polyline, str] = {}  # the ids of those that are defined
-        self._parts: list[str] = []
 
     def definitions(self) -> str:
         """Return what must stand once in the file, for its frames to refer to."""
@@ -85,32 +82,31 @@ class SvgCanvas(Compositor[PixelCells, str]):
 
     def backdrop(self) -> str:
         """Return the layers that never change, which lie under all the frames."""
-        self._parts = []
+        fixed = (layer for layer in self.figure.shape_layers if layer.is_fixed)
+        return "".join(self._shapes(layer, layer.shapes(())) for layer in fixed)
+
+    def draw(self, frames: Frames) -> str:
+        parts, figure = [], self.figure.colormap
         for layer in self.figure.layers:
-            if isinstance(layer, ShapeLayer) and layer.is_fixed:
-                self._add_shapes(layer, layer.shapes(()))
-        return self._finish()
+            if isinstance(layer, PixelCells):
+                ground = layer.colormap.theme.dead
+                if ground != figure.theme.dead and not figure.look.transparent:
+                    parts.append(f'<rect {_place(layer.box)} fill="{css(ground)}"/>')
+                parts.append(self._vectors[layer].markup(frames[layer.number]))
+            elif not layer.is_fixed:
+                shapes = layer.shapes(frames)
+                if shapes and layer.has_veil and figure.look.transparent:  # words need a ground
+                    ground = layer.colormap.theme.dead
+                    parts.insert(0, f'<rect {_place(layer.box)} fill="{css(ground)}"/>')
+                parts.append(self._shapes(layer, shapes))
+        return "".join(parts)
 
-    def _begin(self, frames: Frames) -> None:
-        self._parts = []
-
-    def _add_cells(self, layer: PixelCells, frame: Frame) -> None:
-        ground, own = self.figure.colormap, layer.colormap.theme.dead
-        if own != ground.theme.dead and not ground.look.transparent:
-            self._parts.append(f'<rect {_place(layer.box)} fill="{css(own)}"/>')
-        self._parts.append(self._vectors[layer].markup(frame))
-
-    def _add_shapes(self, layer: ShapeLayer, shapes: list[Shape]) -> None:
+    def _shapes(self, layer: ShapeLayer, shapes: list[Shape]) -> str:
         box = layer.box
         shapes = [Rectangle(box, 0), *shapes] if layer.is_opaque else shapes
-        if markup := "".join(part for shape in shapes for part in self._shape(shape, layer)):
-            self._parts.append(
-                f'<svg {_place(box)} viewBox="{" ".join(map(str, box))}" font-family="{_FONTS}" '
-                f'font-weight="500">{markup}</svg>'
-            )
-
-    def _finish(self) -> str:
-        return "".join(self._parts)
+        markup = "".join(part for shape in shapes for part in self._shape(shape, layer))
+        place = f'{_place(box)} viewBox="{" ".join(map(str, box))}"'
+        return markup and f'<svg {place} font-family="{_FONTS}" font-weight="500">{markup}</svg>'
 
     def _shape(self, shape: Shape, layer: ShapeLayer) -> Iterator[str]:
         color = css(layer.colormap.colors[shape.color_index])
@@ -145,8 +141,6 @@ class SvgCanvas(Compositor[PixelCells, str]):
                 grown = f'<svg width="{right}" height="{self.figure.height}">'
                 yield f'{grown}<use href="#{self._lines[line]}"/></svg>'
             case Veil(box, _, _):
-                if self.figure.colormap.look.transparent:  # words need a known background
-                    self._parts.insert(0, f'<rect {_place(box)} fill="{color}"/>')
                 yield f'<rect {_place(box)} fill="{color}" opacity="{VEIL_OPACITY}"/>'
 
     def _text(self, text: Text, color: str, layer: ShapeLayer) -> str:

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from golrec.render.colormap import HINT
-from golrec.render.figure import Compositor, Figure, Frames, ShapeLayer
-from golrec.render.frames import Frame
+from golrec.render.figure import Figure, Frames, ShapeLayer
 from golrec.render.shapes import (
     Arrow,
     Curve,
@@ -43,32 +42,27 @@ _UNICODE = _Symbols("─│╲╱·", "┌┐└┘", "→↘↓↙←↖↑↗"
 _ASCII = _Symbols("-|\\/.", "++++", ">v<^", "#")
 
 
-class TextCanvas(Compositor[GlyphCells, Screen]):
+class TextCanvas:
     """A canvas that draws a figure as the screen of a terminal."""
 
     def __init__(self, figure: Figure[GlyphCells], terminal: TerminalOptions) -> None:
-        super().__init__(figure)
-        self._terminal = terminal
+        self.figure, self._terminal = figure, terminal
         self._first_colors = {each: COLORMAP_SIZE * n for n, each in enumerate(figure.colormaps)}
 
-    def _begin(self, frames: Frames) -> None:
-        self._screen = blank(self.figure.width, self.figure.height)
-
-    def _add_cells(self, layer: GlyphCells, frame: Frame) -> None:
-        first_color = np.uint16(self._first_colors[layer.colormap])
-        characters, *colors = layer.screen(frame)
-        cropped(self._screen.characters, layer.box)[:] = characters
-        for own, target in zip(colors, self._screen[1:], strict=True):
-            np.add(own, first_color, out=cropped(target, layer.box))
-
-    def _add_shapes(self, layer: ShapeLayer, shapes: list[Shape]) -> None:
-        first_color = self._first_colors[layer.colormap]
-        if layer.is_opaque:
-            cropped(self._screen.background, layer.box)[:] = first_color
-        _CharacterDrawer(layer, self._screen, first_color, self._terminal).draw(shapes)
-
-    def _finish(self) -> Screen:
-        return self._screen
+    def draw(self, frames: Frames) -> Screen:
+        screen = blank(self.figure.width, self.figure.height)
+        for layer in self.figure.layers:
+            first_color = self._first_colors[layer.colormap]
+            if isinstance(layer, GlyphCells):
+                characters, *colors = layer.screen(frames[layer.number])
+                cropped(screen.characters, layer.box)[:] = characters
+                for own, target in zip(colors, (screen.foreground, screen.background), strict=True):
+                    np.add(own, np.uint16(first_color), out=cropped(target, layer.box))
+                continue
+            if layer.is_opaque:
+                cropped(screen.background, layer.box)[:] = first_color
+            _CharacterDrawer(layer, screen, first_color, self._terminal).draw(layer.shapes(frames))
+        return screen
 
 
 class _CharacterDrawer:
