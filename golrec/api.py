@@ -13,9 +13,8 @@ from typing import Any
 
 from golrec.exporters import FORMATS, Output
 from golrec.jobs import export as exporting
-from golrec.jobs.load import differing_rules, load_keeping_history, reoriented
-from golrec.jobs.naming import has_placeholder, named_after
-from golrec.jobs.outputs import take_outputs
+from golrec.jobs.load import differing_rules, load_pattern, reoriented
+from golrec.jobs.naming import has_placeholder, named_after, take_outputs
 from golrec.jobs.panels import load_content
 from golrec.jobs.report import Report
 from golrec.jobs.request import figure_request, request_for
@@ -176,7 +175,7 @@ def load(pattern: AnyPattern, **world: Any) -> Pattern:
     """Load any PATTERN of the command line, a list of (x, y) cells, or a grid of states."""
     check_names(world, _FOR_LOAD)
     request = request_for(*_unwrapped(pattern, world))
-    loaded = load_keeping_history(request)
+    loaded = load_pattern(request)
     note_unused(Content.plain(loaded, request.scene), None)
     return Pattern(loaded)
 

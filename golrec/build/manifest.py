@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from golrec.exporters import FORMATS, Output
-from golrec.jobs.naming import named_after, patterns_matching
-from golrec.jobs.outputs import check_outputs, constraints_for, take_outputs
+from golrec.jobs.naming import named_after, patterns_matching, take_outputs
+from golrec.jobs.outputs import check_outputs, constraints_for
 from golrec.jobs.panels import load_content
 from golrec.jobs.request import request_of
 from golrec.scene.content import Content

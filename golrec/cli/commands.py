@@ -165,7 +165,7 @@ def play(
     **given: Any,
 ) -> None:
     """Show a pattern live, and record it if outputs are named."""
-    from golrec.jobs.outputs import take_outputs
+    from golrec.jobs.naming import take_outputs
     from golrec.player.app import play
 
     outputs = take_outputs(given.pop("output") or [], given)
@@ -190,7 +190,7 @@ def export(
 ) -> None:
     """Write an animation: NAME.gif, or any outputs that you name."""
     from golrec.cli.exports import export_all
-    from golrec.jobs.outputs import take_outputs
+    from golrec.jobs.naming import take_outputs
 
     if not (pattern or panel):
         raise InputError("name a PATTERN, such as gosper, mine.rle or text:hello; see golrec list")

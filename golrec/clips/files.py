@@ -41,15 +41,15 @@ def frames_in(
             raise InputError("an array is read only from a .npy file of its own")
         yield from map(GivenFrame, _frames_of_array(path))
     elif formats.is_picture(head) or head[8:12] == b"WEBP":
-        yield from map(
-            GivenFrame, _frames_of_picture(path or io.BytesIO(head + read_bytes(stream)))
-        )
+        file = path or io.BytesIO(head + read_bytes(stream))
+        yield from map(GivenFrame, _frames_of_picture(file))
     elif b"\0\0\0\0" in head:
         raise InputError("it is neither text, a .npy array nor a picture")
     else:
         # Cut at a line's end, so that no character is cut in two.
         end = head.rfind(b"\n") + 1
-        end += head[end : end + 1] == b"\0"
+        if head[end : end + 1] == b"\0":  # the rest of UTF-16's line end
+            end += 1
         decoder = codecs.getincrementaldecoder(encoding_of(head[: end or None]))("replace")
         text = decoder.decode(head)
         if path and path.suffix.lower() in _PATTERN_FILES:

@@ -17,9 +17,8 @@ BOXED_CELLS = re.compile(r"\s*(?:\[.\] ?){2,}")  # as in [ ][X][ ]
 
 # Clearing the screen, moving the cursor home or up, or a form feed.
 _NEW_SCREEN = re.compile(r"\x1b\[(?:[23]J|[01]?;?[01]?[Hf]|\d*[AF]|u)|\x1b[c8]|\f")
-_TO_A_ROW = re.compile(
-    r"\x1b\[(?:[2-9]|[1-9]\d+);[01]?[Hf]|\x1b\[1?E"
-)  # which stands for a line's end
+# Moving the cursor to the start of a later row, which stands for a line's end.
+_TO_A_ROW = re.compile(r"\x1b\[(?:[2-9]|[1-9]\d+);[01]?[Hf]|\x1b\[1?E")
 _UNSEEN = re.compile(
     r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(?:\a|\x1b\\)|\(?.)|[\r\0\ufe0f\ufeff]"
 )

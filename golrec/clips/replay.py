@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from copy import copy, deepcopy
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Self
@@ -121,11 +121,9 @@ class Replay:
         longest = max(_distance(*step) for step in steps)
         farthest = max(_distance(first, later) for _, later in steps)
         comes_back = _distance(last, first) <= 1.1 * longest and farthest > 2 * longest
-        return (
-            count
-            if comes_back or (min(first.shape) > 2 and _follow_one_rule([*steps, (last, first)]))
-            else None
-        )
+        if comes_back or (min(first.shape) > 2 and _follow_one_rule([*steps, (last, first)])):
+            return count
+        return None
 
 
 def _distance(first: Bytes, second: Bytes) -> int:
@@ -150,47 +148,42 @@ class _ReplayEngine(Engine):
     work = 0.0
 
     def __init__(self, rule: Replay, generation: int) -> None:
-        self._rule, self.generation = rule, generation
-        self._read: tuple[int, Bytes | Cells, str] | None = None
+        self._frame, self.generation = lru_cache(maxsize=1)(rule.frame), generation
 
-    def _frame(self) -> tuple[int, Bytes | Cells, str]:
-        if not self._read or self._read[0] != self.generation:
-            self._read = self.generation, *self._rule.frame(self.generation)
-        return self._read
-
-    def counts_by_state(self) -> Array:
-        states = self._frame()[1]
-        return np.bincount(
-            (states.states if isinstance(states, Cells) else states).ravel(), minlength=256
-        )
+    @property
+    def _states(self) -> Bytes | Cells:
+        states, _ = self._frame(self.generation)
+        return states
 
     @property
     def caption(self) -> str:
-        return self._frame()[2]
+        _, caption = self._frame(self.generation)
+        return caption
+
+    def counts_by_state(self) -> Array:
+        states = self._states.states if isinstance(self._states, Cells) else self._states
+        return np.bincount(states.ravel(), minlength=256)
 
     def advance(self, generations: int) -> None:
         self.generation += generations
 
     @property
     def population(self) -> int:
-        states = self._frame()[1]
+        states = self._states
         return states.population if isinstance(states, Cells) else int(np.count_nonzero(states))
 
     def bounds(self) -> Box | None:
         return self.snapshot().bounds()
 
     def snapshot(self) -> Cells:
-        states = self._frame()[1]
+        states = self._states
         return states if isinstance(states, Cells) else Cells.from_grid(states)
 
     def window(self, box: Box) -> Bytes:
-        states = self._frame()[1]
+        states = self._states
         if isinstance(states, Cells):
             return states.to_grid(box)
         return reframed(states, extent(states), box)
-
-    def density(self, box: Box, zoom: int) -> Array:
-        return self.snapshot().within(box).density(box, zoom)
 
     def fingerprint(self, box: Box) -> int:
         cells = self.cells_in(box)

@@ -31,7 +31,7 @@ _SQUARES = {
     "⬜": "e6e7e8",
 }
 _SHADES = 128  # of a ramp
-_MOST_TOLD_APART = 200  # numbers; more are shades
+_MOST_TOLD_APART = 200  # values; more are shades, and only numbers can be so many
 
 
 class States:
@@ -53,11 +53,9 @@ def states_of(tally: Tally, sample: Iterable[Array], expected: Sequence[str] | N
     """
     if tally.kind is Kind.COLORS:
         return _Colors(tally, sample)
-    if tally.counts is None or (
-        tally.kind is Kind.NUMBERS and len(tally.counts) > _MOST_TOLD_APART
-    ):
-        return _Shades(tally)
-    return _Listed(tally, expected)
+    if tally.counts is not None and len(tally.counts) <= _MOST_TOLD_APART:
+        return _Listed(tally, expected)
+    return _Shades(tally)
 
 
 class _Listed(States):

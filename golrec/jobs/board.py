@@ -12,17 +12,17 @@ from golrec.formats.document import Document
 from golrec.formats.generated import soup
 from golrec.life import bodies, lifehistory
 from golrec.life.board import Board, parse_board
+from golrec.life.bodies import Body
 from golrec.life.cells import Cells
 from golrec.life.engines.tiling import CORE
 from golrec.life.pattern import Pattern
-from golrec.life.quadtree import Tree
 from golrec.life.rules.finding import is_rule_file, rule_from_file, rule_from_texts, split_rule
 from golrec.life.rules.lifelike import LifeLike
 from golrec.life.rules.rule import Rule
 from golrec.scene.options import WorldOptions, flag_of
 from golrec.util import limits
 from golrec.util.errors import InputError, WorldTooLargeError, under, warn
-from golrec.util.geometry import Box, Size
+from golrec.util.geometry import Box, Size, shift_between
 from golrec.util.text import excerpt
 
 if TYPE_CHECKING:
@@ -47,41 +47,46 @@ def pattern_of(
     own_board = parse_board(own_suffix) if own_suffix else None
     if given_suffix and (options.edges or options.size):
         raise InputError("give the board in --rule, or with --edges and --size, not both", "rule")
-    is_soup, matrix = document.format == "random", document.matrix
-    is_bounded_here = options.edges in ("wrap", "dead") and not own_board
+    matrix, is_bounded_here = document.matrix, options.edges in ("wrap", "dead") and not own_board
     if matrix and matrix.area and is_bounded_here and options.size in (None, matrix.size):
         options = options._replace(size=matrix.size, no_center=True)  # it is the whole board
+    bounds, is_soup = body.bounds(), document.format == "random"
     if given_suffix:
         with under("rule"):
             board = parse_board(given_suffix)
     else:
-        fallback = _roomy(body.bounds(), default_board, options.no_center)
+        fallback = _roomy(bounds, default_board, options.no_center)
         board = _board(Board("T", *fallback) if is_soup else own_board, options, fallback)
-    if not board and not is_soup and (options.size or options.no_center):
-        key = "size" if options.size else "no_center"
-        advice = "add --edges wrap or --edges dead"
-        if options.size:
-            advice += "; for the picture's size, give --width {} --height {}".format(*options.size)
-        raise InputError(f"{flag_of(key)} needs a board: {advice}", key)
-    unplaced = body.bounds()
     if is_soup:
-        width, height = ((board.width, board.height) if board else options.size) or default_board
-        area = Box.centered(width or default_board[0], height or default_board[1])
-        if to_run and area.area > options.max_world and options.density * CORE**2 > _FILLS_A_TILE:
-            raise WorldTooLargeError(options.max_world, 0, on_board=True)
-        body = soup(area, float(options.density), options.seed or 0)
+        body = _soup(board, options, default_board, to_run)
+    elif not board and (options.size or options.no_center):
+        raise _needs_a_board(options.size)
     elif document.format == "scene" and not options.no_center:
         body = _kept_in_place(body, board)
     else:
         body = _placed(body, document.declared_size, own_board, board, options.no_center)
     if rule.has_annotations and whole.population:
-        placed = body.bounds()
-        shift = (placed.x - unplaced.x, placed.y - unplaced.y) if placed and unplaced else (0, 0)
-        body = lifehistory.within_board(bodies.moved(whole, *shift), board)
+        whole = bodies.moved(whole, *shift_between(bounds, body.bounds()))
+        body = lifehistory.within_board(whole, board)
     how_to_run = options.engine, options.max_world
     return Pattern(
         body, rule, board, document.generation, *how_to_run, document.format, document.credits
     )
+
+
+def _soup(board: Board | None, options: WorldOptions, default: Size, to_run: bool) -> Cells:
+    width, height = (board.width, board.height) if board else options.size or default
+    area = Box.centered(width or default[0], height or default[1])  # 0 is a side without an end
+    if to_run and area.area > options.max_world and options.density * CORE**2 > _FILLS_A_TILE:
+        raise WorldTooLargeError(options.max_world, 0, on_board=True)
+    return soup(area, float(options.density), options.seed or 0)
+
+
+def _needs_a_board(size: Size | None) -> InputError:
+    key, advice = "size" if size else "no_center", "add --edges wrap or --edges dead"
+    if size:
+        advice += "; for the picture's size, give --width {} --height {}".format(*size)
+    return InputError(f"{flag_of(key)} needs a board: {advice}", key)
 
 
 def _rule_for(document: Document, own: str, given: str, folders: Sequence[Traversable]) -> Rule:
@@ -93,17 +98,14 @@ def _rule_for(document: Document, own: str, given: str, folders: Sequence[Traver
     if name in texts and name != "LifeHistory" and re.search("@T(ABLE|REE)", texts[name]):
         return rule_from_texts(name, texts)
     if texts and not given and name not in texts:
-        warn(
-            f"the file's @RULE {excerpt(min(texts))} is not used: its pattern is in {excerpt(name)}"
-        )
+        unused = excerpt(min(texts))
+        warn(f"the file's @RULE {unused} is not used: its pattern is in {excerpt(name)}")
     elif name in texts:
         warn(f"the file's @RULE {excerpt(name)} is not used: it has no table, or is built in")
     return lifehistory.find(name, folders)
 
 
-def _fit_states(
-    document: Document, rule: Rule, own: str, folders: Sequence[Traversable]
-) -> Cells | Tree:
+def _fit_states(document: Document, rule: Rule, own: str, folders: Sequence[Traversable]) -> Body:
     body = document.body
     if not rule.has_annotations and own != rule.spelling:
         with suppress(InputError):  # --rule may stand in for a rule that is not supported
@@ -121,7 +123,7 @@ def _fit_states(
     return body
 
 
-def _roomy(bounds: Box | None, default: tuple[int, int], no_center: bool) -> tuple[int, int]:
+def _roomy(bounds: Box | None, default: Size, no_center: bool) -> Size:
     if bounds is None:
         return default
     needed = (bounds.right, bounds.bottom) if no_center else bounds.size
@@ -129,7 +131,7 @@ def _roomy(bounds: Box | None, default: tuple[int, int], no_center: bool) -> tup
     return width, height
 
 
-def _board(own: Board | None, options: WorldOptions, fallback: tuple[int, int]) -> Board | None:
+def _board(own: Board | None, options: WorldOptions, fallback: Size) -> Board | None:
     if options.edges == "infinite" or not (own or options.edges):
         return None
     width, height = options.size or ((own.width, own.height) if own else fallback)
@@ -138,7 +140,7 @@ def _board(own: Board | None, options: WorldOptions, fallback: tuple[int, int]) 
     return Board("P" if options.edges == "dead" else "T", width, height)
 
 
-def _kept_in_place(body: Cells | Tree, board: Board | None) -> Cells | Tree:
+def _kept_in_place(body: Body, board: Board | None) -> Body:
     """Return the pieces where they were put, or centred if the board does not reach there."""
     bounds = body.bounds()
     if not (board and bounds) or board.box.contains(bounds):
@@ -149,12 +151,8 @@ def _kept_in_place(body: Cells | Tree, board: Board | None) -> Cells | Tree:
 
 
 def _placed(
-    body: Cells | Tree,
-    declared: tuple[int, int] | None,
-    own: Board | None,
-    board: Board | None,
-    no_center: bool,
-) -> Cells | Tree:
+    body: Body, declared: Size | None, own: Board | None, board: Board | None, no_center: bool
+) -> Body:
     bounds = body.bounds()
     if bounds is None:
         return body
@@ -164,8 +162,7 @@ def _placed(
     if board and no_center:
         shift = -(board.width // 2), -(board.height // 2)
     elif board and not (own and own.box == board.box):
-        middle = Box.centered(bounds.width, bounds.height)
-        shift = middle.x - bounds.x, middle.y - bounds.y
+        shift = shift_between(bounds, Box.centered(*bounds.size))
     elif own and declared:
         # Golly centres the box that the header declares, if that is any use.
         is_sound = min(declared) > 0 and own.box.contains(Box.centered(*declared))

@@ -20,7 +20,7 @@ from golrec.clips.replay import Replay
 from golrec.jobs.sources import FRAMES, stem_of
 from golrec.life.pattern import Pattern
 from golrec.scene.content import Content, PanelContent
-from golrec.scene.options import flag_of
+from golrec.scene.options import Where, flag_of, names_for
 from golrec.scene.scene import Scene
 from golrec.util import limits, progress
 from golrec.util.errors import (
@@ -37,18 +37,8 @@ from golrec.util.geometry import ceil_div
 from golrec.util.origins import Origin
 from golrec.util.text import counted
 
-_NEED_A_RULE = (
-    "rule",
-    "edges",
-    "size",
-    "no_center",
-    "columns",
-    "invert",
-    "threshold",
-    "fates",
-    "counts",
-    "objects",
-)
+_FOR_A_BOARD = ("edges", "size", "no_center")
+_NEED_A_RULE = ("rule", *_FOR_A_BOARD, *names_for(Where.PIECE), "fates", "counts", "objects")
 _HOLD = Fraction(1)  # seconds, on the last frame of a clip that does not loop
 _SAMPLE = 8  # printed frames that tell how cells are written
 _READ_AHEAD = 50  # frames, by which a pipe may be ahead of the player
@@ -64,8 +54,9 @@ def check_needs_no_rule(scene: Scene) -> None:
         raise InputError(f"{what} needs a pattern with a rule, and a clip is only frames", *keys)
 
     changed = scene.changed_options()
-    for name in filter(changed.__contains__, _NEED_A_RULE):
-        refuse(flag_of(name), name)
+    for name in _NEED_A_RULE:
+        if name in changed:
+            refuse(flag_of(name), name)
     for keys in scene.targets.values():
         refuse("on", *keys, "on")
     for index, shot in enumerate(scene.shot):
@@ -77,17 +68,14 @@ def check_needs_no_rule(scene: Scene) -> None:
 
 def load_clip(source: Any, folder: Path, scene: Scene, is_live: bool = False) -> Pattern:
     """Return a clip as a pattern. A pipe that `is_live` goes on being read while it is shown."""
-    has_captions, name, files = "caption" not in scene.origins, "", list[Path]()
+    has_captions, files = "caption" not in scene.origins, list[Path]()
     if isinstance(source, str | os.PathLike):
         text = os.fspath(source).removeprefix(FRAMES)
         if text == "-" and is_live:
             with error_context("standard input"):
                 return _live_pipe(scene, has_captions)
         files = [] if text == "-" else _files_named(text, folder)
-        clip, name = (
-            _read(files, _frames_wanted(scene)),
-            stem_of(files[0]) if len(files) == 1 else "",
-        )
+        clip = _read(files, _frames_wanted(scene))
         if not os.fspath(source).startswith(FRAMES):
             from golrec.clips.files import mapped
 
@@ -98,6 +86,7 @@ def load_clip(source: Any, folder: Path, scene: Scene, is_live: bool = False) ->
         _check_is_no_picture(getattr(source, "shape", ()), "give golrec.Clip(array)")
         clip = Clip()
         _collect(clip, map(GivenFrame, source), _frames_wanted(scene), isinstance(source, Iterator))
+    name = stem_of(files[0]) if len(files) == 1 else ""
     return Replay(clip, files, has_captions, expected=None).pattern(name)
 
 
@@ -150,9 +139,7 @@ def _frames_of(path: Path | None, sample_size: int) -> Iterator[GivenFrame]:
         with open(path or sys.stdin.fileno(), "rb", closefd=bool(path)) as stream:
             yield from frames_in(stream, path, sample_size)
     except (OSError, EOFError) as error:
-        raise InputError(
-            f"cannot be read: {reason(error) if isinstance(error, OSError) else error}"
-        ) from None
+        raise InputError(f"cannot be read: {reason(error)}") from None
 
 
 def _read(files: Sequence[Path], wanted: int | None) -> Clip:
@@ -191,10 +178,8 @@ def _collect(
 def _live_pipe(scene: Scene, has_captions: bool) -> Pattern:
     clip, frames = Clip(), _frames_of(None, sample_size=1)
     _collect(clip, frames, (scene.time.start or 0) + 1, may_be_endless=True)
-    look = scene.look
-    expected = [
-        key for key, _ in (*look.state_names, *(look.palette.by_value if look.palette else ()))
-    ]
+    colors = scene.look.palette.by_value if scene.look.palette else ()
+    expected = [key for key, _ in (*scene.look.state_names, *colors)]
     replay = Replay(clip, (), has_captions, expected)
 
     def read_on() -> None:
@@ -233,17 +218,15 @@ def with_length_of_clips(content: Content) -> Content:
     loops = all(clip.period and not start for clip, start in starts)
     there_are = max(clip.frames - start for clip, start in starts)
     most = max(clip.period or 0 for clip, _ in starts) if loops else there_are
-    ticks = time.ticks or most
+    ticks, changes = time.ticks or most, dict[str, Any]()
     if time.duration and time.rate and not time.ticks:
         ticks = min(most, max(1, round(time.duration * time.rate)) * (time.step or 1))
+        changes["duration"] = None
     elif ticks > there_are and not (loops and ticks % most == 0):
         ticks = there_are
         warn(f"the clip ends after {counted(ticks, 'frame')}")
     if not time.ticks and all(clip.frames == 1 for clip, _ in starts):
         warn("the clip has one frame only; in printed text, an empty line parts two")
-    changes: dict[str, Any] = {"ticks": ticks}
-    if time.duration and time.rate and not time.ticks:
-        changes["duration"] = None
     if time.loop and not (loops and all(ticks % (clip.period or 1) == 0 for clip, _ in starts)):
         raise NoLoopError(
             "the clip's last frame does not lead into its first; --direction bounce does"
@@ -255,11 +238,11 @@ def with_length_of_clips(content: Content) -> Content:
         changes["hold"] = _HOLD
 
     def timed(panel: PanelContent) -> PanelContent:
-        own, clip = panel.scene.time._replace(**changes), panel.pattern.clip
+        own, clip = panel.scene.time._replace(ticks=ticks, **changes), panel.pattern.clip
         trail = panel.scene.look.trail_frames * (time.step or 1)
         if clip and clip.period and loops and trail and own.start is None:  # once round, for trails
             own = own._replace(start=ceil_div(trail, clip.period) * clip.period)
         return panel._replace(scene=panel.scene._replace(time=own))
 
-    scene = content.scene._replace(time=time._replace(**changes))
+    scene = content.scene._replace(time=time._replace(ticks=ticks, **changes))
     return content._replace(scene=scene, panels=tuple(map(timed, content.panels)))

@@ -10,7 +10,7 @@ from typing import Any
 
 from golrec import formats
 from golrec.formats.document import Document
-from golrec.jobs.load import load_keeping_history
+from golrec.jobs.load import load_pattern
 from golrec.jobs.request import request_for
 from golrec.jobs.sources import FRAMES
 from golrec.jobs.unused import note_unused
@@ -35,7 +35,7 @@ def load_at_start(source: Any, given: Mapping[str, Any], keep_history: bool = Tr
     if start is not None and "start" not in request.scene.given:
         warn(f"the scene's start is only for its animation; --start {start} goes there")
         start = None
-    pattern = load_keeping_history(request, to_run=bool(start))
+    pattern = load_pattern(request, to_run=bool(start))
     note_unused(Content.plain(pattern, request.scene), None)
     if start is not None:
         pattern.check_is_shown(start)

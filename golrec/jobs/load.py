@@ -24,10 +24,11 @@ from golrec.life.rules.finding import split_rule
 from golrec.life.rules.lifelike import LIFE
 from golrec.life.world import World, run_to, run_within
 from golrec.scene.options import Where, WorldOptions, names_for
-from golrec.scene.scene import Piece, Scene
+from golrec.scene.scene import Piece
 from golrec.scene.settings import Setting, Settings
 from golrec.util import limits
 from golrec.util.errors import InputError, WorldTooLargeError, blaming, error_context, under, warn
+from golrec.util.geometry import Point, Size, shift_between
 from golrec.util.origins import Origin
 from golrec.util.text import counted
 
@@ -44,20 +45,10 @@ class _Part(NamedTuple):
 
 
 def load_pattern(
-    request: Request, default_board: tuple[int, int] = DEFAULT_BOARD, to_run: bool = False
+    request: Request, default_board: Size = DEFAULT_BOARD, to_run: bool = False
 ) -> Pattern:
-    """Return the pattern of a request.
-
-    One that is `to_run` must fit the world's limit, and only that keeps its annotations.
-    """
-    pattern = load_keeping_history(request, default_board, to_run)
-    return pattern if to_run else lifehistory.run_as_life(pattern)
-
-
-def load_keeping_history(
-    request: Request, default_board: tuple[int, int] = DEFAULT_BOARD, to_run: bool = False
-) -> Pattern:
-    pattern = _Loader().load(request, (), default_board, to_run)
+    """Return the pattern of a request. One that is `to_run` must fit the world's limit."""
+    pattern = _Loader().load(request, default_board, to_run)
     source = request.pattern.value if request.pattern else None
     is_from_a_file = pattern.files and not request.files and isinstance(source, str | os.PathLike)
     with _blamed(request), error_context(str(source) if is_from_a_file else ""):
@@ -85,6 +76,29 @@ def clip_of(request: Request, is_live: bool = False) -> Pattern | None:
     return replace(clip, files=(*request.files, *clip.files))
 
 
+def _single(named: Setting, request: Request, default_board: Size, to_run: bool) -> Pattern:
+    """Return the pattern of a request that has no pieces."""
+    source, scene = named.value, request.scene
+    known = source if isinstance(source, Pattern) else None
+    source = Document.of(known)._replace(format="loaded") if known else source
+    document, path = read_document(source, named.origin.folder, scene.world, scene.look.font)
+    is_named = isinstance(source, str | os.PathLike)
+    with error_context(label_of(str(source), path) if is_named else ""):
+        pattern = pattern_of(document, scene.world, default_board, to_run)
+    if known:
+        return replace(
+            pattern,
+            format=known.format,
+            files=tuple(dict.fromkeys((*known.files, *pattern.rule.files))),
+            is_drawing=known.is_drawing,
+            pieces=known.pieces and _moved(known.pieces, *_shift(known, pattern)),
+        )
+    used = {"random": ("seed", "density", "size"), "text": ("font",)}.get(document.format, ())
+    is_drawing = document.format == "text" or scene.world.columns is not None
+    files = (*request.files, *([path] if path else []), *pattern.rule.files)
+    return replace(pattern, files=files, is_drawing=is_drawing, options_used=frozenset(used))
+
+
 class _Loader:
     """One load, which counts its pieces and prepares equal ones only once."""
 
@@ -92,47 +106,21 @@ class _Loader:
         self._pieces = 0
         self._prepared: dict[object, tuple[Pattern, int]] = {}  # each with the pieces within it
 
-    def load(
-        self,
-        request: Request,
-        within: tuple[Path, ...],
-        default_board: tuple[int, int] = DEFAULT_BOARD,
-        to_run: bool = False,
-    ) -> Pattern:
-        scene, files, options = request.scene, request.files, request.scene.world
+    def load(self, request: Request, default_board: Size, to_run: bool) -> Pattern:
         with _blamed(request):
             if clip := clip_of(request):
                 return clip
-            if scene.place or not request.pattern:
-                parts = list(self._parts(request, (*within, *files)))
-                return _composed(parts, request, default_board, to_run)
-            source, origin, _ = request.pattern
-            known = source if isinstance(source, Pattern) else None
-            source = Document.of(known)._replace(format="loaded") if known else source
-            document, path = read_document(source, origin.folder, options, scene.look.font)
-            is_named = isinstance(source, str | os.PathLike)
-            with error_context(label_of(str(source), path) if is_named else ""):
-                pattern = pattern_of(document, options, default_board, to_run)
-        if known:
-            return replace(
-                pattern,
-                format=known.format,
-                files=tuple(dict.fromkeys((*known.files, *pattern.rule.files))),
-                is_drawing=known.is_drawing,
-                pieces=known.pieces and _moved(known.pieces, *_shift(known.live_body, pattern)),
-            )
-        used = {"random": ("seed", "density", "size"), "text": ("font",)}.get(document.format, ())
-        is_drawing = document.format == "text" or options.columns is not None
-        files = (*files, *([path] if path else []), *pattern.rule.files)
-        return replace(pattern, files=files, is_drawing=is_drawing, options_used=frozenset(used))
+            if request.pattern and not request.scene.place:
+                return _single(request.pattern, request, default_board, to_run)
+            return _composed(list(self._parts(request)), request, default_board, to_run)
 
-    def _parts(self, request: Request, within: tuple[Path, ...]) -> Iterator[_Part]:
+    def _parts(self, request: Request) -> Iterator[_Part]:
         """Yield a scene's own pattern, if it has one, and then its pieces."""
         world, scene = request.scene.world, request.scene
         if request.pattern:
             source, origin, _ = request.pattern
             table = origin._replace(keys=origin.keys[:-1])
-            yield self._part(Piece(source, **_how_to_read(world), origin=table), scene, within)
+            yield self._part(Piece(source, **_how_to_read(world), origin=table), request)
         elif not scene.place:
             raise InputError("there is no pattern; name one, or give place or panel")
         elif keys := [*_how_to_read(world)]:
@@ -141,7 +129,7 @@ class _Loader:
         for piece in scene.place:
             with blaming(piece.origin):
                 self._count(1)
-                part = self._part(piece, scene, within)
+                part = self._part(piece, request)
                 if len(scene.place) > 1:
                     cells += part.pattern.body.population
                     limits.check(cells, limits.LIVE_CELLS, "live cells")
@@ -159,14 +147,13 @@ class _Loader:
             self._prepared[key] = prepare(), self._pieces - before
         return self._prepared[key][0]
 
-    def _part(self, piece: Piece, scene: Scene, within: tuple[Path, ...]) -> _Part:
+    def _part(self, piece: Piece, request: Request) -> _Part:
         source = piece.pattern if isinstance(piece.pattern, str | Pattern) else object()
-        folder = piece.origin.folder
+        folder, scene = piece.origin.folder, request.scene
         key = source, folder, *_how_to_read(piece).items(), scene.world, scene.look.font
         posed = key, piece.phase, piece.flip, piece.turn
-        read = partial(self._once, key, lambda: self._read(piece, scene, within))
-        described = self._once(posed, lambda: _posed(read(), piece))
-        pattern = described
+        read = partial(self._once, key, lambda: self._read(piece, request))
+        pattern = described = self._once(posed, lambda: _posed(read(), piece))
         if piece.when:
             pattern = self._once((posed, piece.when), lambda: _backed_away(described, piece.when))
         box = described.live_body.bounds()
@@ -178,11 +165,11 @@ class _Loader:
             body = torus.folded(bodies.expanded(body))
         return _Part(piece, replace(pattern, body=body), then)
 
-    def _read(self, piece: Piece, scene: Scene, within: tuple[Path, ...]) -> Pattern:
+    def _read(self, piece: Piece, request: Request) -> Pattern:
         name = piece.pattern if isinstance(piece.pattern, str) else ""
         if name == "-":
             raise InputError("a piece cannot be read from standard input", "pattern")
-        world, is_soup = scene.world, name == "random"
+        scene, world, is_soup = request.scene, request.scene.world, name == "random"
 
         def of_scene(**keys: object) -> Settings:
             """Return keys of the scene, whose paths already hold from any folder."""
@@ -193,9 +180,8 @@ class _Loader:
                 if value is not None
             }
 
-        own = _how_to_read(piece)
+        own = {**_how_to_read(piece), "pattern": piece.pattern}
         given = {key: Setting(value, piece.origin.at(key)) for key, value in own.items()}
-        given["pattern"] = Setting(piece.pattern, piece.origin.at("pattern"))
         given |= of_scene(
             rule=split_rule(world.rule)[0] if world.rule else None,
             edges="infinite" if is_soup or world.edges or world.rule else None,
@@ -208,8 +194,8 @@ class _Loader:
             engine=world.engine,
             max_world=world.max_world,
         )
-        request = first_panel(request_of(given, defaults, within))
-        pattern = self.load(request, within)
+        inner = first_panel(request_of(given, defaults, (*request.within, *request.files)))
+        pattern = self.load(inner, DEFAULT_BOARD, to_run=False)
         pattern.check_has_rule("place")
         if pattern.has_named_pieces:
             warn("a scene is placed as one piece, so its own pieces' names and colours are lost")
@@ -257,16 +243,14 @@ def _torus_of(world: WorldOptions) -> Board | None:
     return board if board and board.kind == "T" else None
 
 
-def _composed(
-    parts: Sequence[_Part], request: Request, default_board: tuple[int, int], to_run: bool
-) -> Pattern:
+def _composed(parts: list[_Part], request: Request, default_board: Size, to_run: bool) -> Pattern:
     patterns, options = [part.pattern for part in parts], request.scene.world
     used = frozenset().union(*(each.options_used for each in patterns))
     if "size" in used and not options.edges:
         options = options._replace(size=None)  # it was the soup's
     document = _joined(patterns, request.name)
     whole = pattern_of(document, options, default_board)
-    shift = _shift(replace(whole, body=document.body).live_body, whole)
+    shift = _shift(replace(whole, body=document.body), whole)
     if to_run:
         _note_early_meetings(whole, parts, shift)
     pieces = (PlacedPiece(p.pattern.live_body, p.piece.name, p.piece.color) for p in parts)
@@ -280,17 +264,16 @@ def _composed(
     )
 
 
-def _shift(live: Body, placed: Pattern) -> tuple[int, int]:
-    """Return how far live cells were moved when they were put on their board."""
-    before, after = live.bounds(), placed.live_body.bounds()
-    return (after.x - before.x, after.y - before.y) if before and after else (0, 0)
+def _shift(before: Pattern, after: Pattern) -> Point:
+    """Return how far a pattern's live cells have moved."""
+    return shift_between(before.live_body.bounds(), after.live_body.bounds())
 
 
 def _moved(pieces: Iterable[PlacedPiece], dx: int, dy: int) -> tuple[PlacedPiece, ...]:
     return tuple(piece._replace(body=bodies.moved(piece.body, dx, dy)) for piece in pieces)
 
 
-def _note_early_meetings(whole: Pattern, parts: Sequence[_Part], shift: tuple[int, int]) -> None:
+def _note_early_meetings(whole: Pattern, parts: Sequence[_Part], shift: Point) -> None:
     """Note the first `when` that the pieces do not live up to."""
     whens = sorted({part.piece.when for part in parts} - {0})
     if not whens:
@@ -298,21 +281,15 @@ def _note_early_meetings(whole: Pattern, parts: Sequence[_Part], shift: tuple[in
     check_runnable(whole)
     world = World(lifehistory.simplest(whole), whens[-1])
     for when in whens:
-        has_arrived = False
+        has_arrived, work = False, inf if when <= _ALWAYS_CHECKED else _CHECKING_WORK
         with suppress(WorldTooLargeError):
-            has_arrived = run_within(
-                world, when, inf if when <= _ALWAYS_CHECKED else _CHECKING_WORK
-            )
+            has_arrived = run_within(world, when, work)
         if not has_arrived:
             warn(f"when = {when} is too far to check that nothing disturbs its piece before then")
             return
         due = [bodies.expanded(p.then) for p in parts if p.then and p.piece.when == when]
-        if (
-            not Cells.joined(due)
-            .moved(*shift)
-            .among(bodies.expanded(world.pattern().live_body))
-            .all()
-        ):
+        live = bodies.expanded(world.pattern().live_body)
+        if not Cells.joined(due).moved(*shift).among(live).all():
             warn(f"a piece is disturbed before its when = {when}, so it is not then as described")
             return
 
@@ -341,10 +318,8 @@ def reoriented(pattern: Pattern, flip: str | None = None, turn: int | None = Non
     cells = bodies.expanded(pattern.body)
     cells = cells.flipped(flip) if flip else cells
     cells = cells.turned(turn) if turn else cells
-    before, after = (each.live_body.bounds() for each in (pattern, replace(pattern, body=cells)))
-    if before and after:
-        cells = cells.moved(before.x - after.x, before.y - after.y)
-    return replace(pattern, body=cells)
+    shift = _shift(replace(pattern, body=cells), pattern)
+    return replace(pattern, body=cells.moved(*shift))
 
 
 def differing_rules(patterns: Sequence[Pattern]) -> str:

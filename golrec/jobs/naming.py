@@ -1,17 +1,37 @@
-"""A file for each pattern: globs of patterns, and outputs that are named after them."""
+"""The files that a job names: its outputs, globs of patterns, and an output for each of those."""
 
 import glob
 import os
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
-from golrec.exporters import Output
+from golrec.exporters import FORMATS, Output
 from golrec.formats.library import canonical_name
 from golrec.jobs.sources import FRAMES, is_address, is_literal, stem_of, stem_of_address
 from golrec.scene.content import Content
+from golrec.scene.options import flag_of
+from golrec.util import values
 from golrec.util.errors import InputError, did_you_mean
 from golrec.util.text import excerpt, has_controls
+
+
+def take_outputs(by_extension: Iterable[Any], options: dict[str, Any]) -> list[Output]:
+    """Return the outputs that are named, and remove those given by format from `options`."""
+    outputs = []
+    for kind in FORMATS:
+        if (named := options.pop(kind, None)) is None:
+            continue
+        for name in named if isinstance(named, list | tuple) else [named]:
+            outputs.append(Output(kind, _path(name, flag_of(kind))))
+            if str(name).endswith(("/", os.sep)) and not outputs[-1].is_folder:
+                raise InputError(f"{flag_of(kind)} needs a file's name, and {name} is a folder's")
+    return outputs + [Output.by_extension(_path(path, "an output")) for path in by_extension]
+
+
+def _path(value: Any, what: str) -> Path:
+    return Path(values.required(what, value, values.path))
 
 
 def patterns_matching(pattern: str, folder: Path) -> list[str]:

@@ -1,6 +1,5 @@
-"""Naming, checking and setting up the outputs of an export or a recording."""
+"""Checking and setting up the outputs of an export or a recording."""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -16,10 +15,10 @@ from golrec.render.pixels.figure import pixel_figure, pixel_layout
 from golrec.render.themes import theme_file
 from golrec.scene.content import Content, PanelContent, values_of
 from golrec.scene.lattice import Lattice
-from golrec.scene.options import flag_of
+from golrec.scene.options import LookOptions, flag_of
 from golrec.scene.scene import Scene
 from golrec.scene.timeline import Panel
-from golrec.util import files, values
+from golrec.util import files
 from golrec.util.errors import InputError, blaming, under, warn
 from golrec.util.font import Font
 from golrec.util.origins import Keys
@@ -27,23 +26,6 @@ from golrec.util.text import excerpt
 
 _PNG = {".png", ".apng"}
 _NOT_WRITTEN = {".jpg", ".jpeg", ".pdf", ".bmp", ".tif", ".tiff", ".avif", ".avi", ".mkv"}
-
-
-def take_outputs(by_extension: Iterable[Any], options: dict[str, Any]) -> list[Output]:
-    """Return the outputs that are named, and remove those given by format from `options`."""
-    outputs = []
-    for kind in FORMATS:
-        if (named := options.pop(kind, None)) is None:
-            continue
-        for name in named if isinstance(named, list | tuple) else [named]:
-            outputs.append(Output(kind, _path(name, flag_of(kind))))
-            if str(name).endswith(("/", os.sep)) and not outputs[-1].is_folder:
-                raise InputError(f"{flag_of(kind)} needs a file's name, and {name} is a folder's")
-    return outputs + [Output.by_extension(_path(path, "an output")) for path in by_extension]
-
-
-def _path(value: Any, what: str) -> Path:
-    return Path(values.required(what, value, values.path))
 
 
 def inputs_of(content: Content) -> list[Path]:
@@ -65,21 +47,25 @@ def check_outputs(content: Content, outputs: Sequence[Output]) -> None:
                 f"--strip makes a still, and {output.path} must move; write .png or .svg", "strip"
             )
     font_at = cache(Font)
-    with under("font"):
-        font_at(scene.look.font).check("")
+
+    def check_texts(look: LookOptions, texts: Mapping[Keys, str]) -> None:
+        """Refuse a file that is no font, and a text that it cannot draw. They have their keys."""
+        with under("font"):
+            font_at(look.font).check("")
+        for keys, text in texts.items() if has_picture else ():
+            with under(*keys):
+                font_at(look.font).check(text)
+
+    check_texts(scene.look, {})
     for panel in content.panels:
         with panel.in_messages():
             _check_look(panel, outputs)
-            with under("font"):
-                font = font_at(panel.scene.look.font)
-                font.check("")
-            _check_text(font, _texts_of_panel(panel) if has_picture else {})
+            check_texts(panel.scene.look, _texts_of_panel(panel))
         with blaming(panel.scene.origin):
-            caption: dict[Keys, str] = {("caption",): panel.caption} if has_picture else {}
-            _check_text(font, caption)
+            check_texts(panel.scene.look, {("caption",): panel.caption})
             if scene.figure.chart:  # whose legend is in the figure's font
-                _check_text(font_at(scene.look.font), caption)
-    _check_text(font_at(scene.look.font), _texts_of_figure(scene) if has_picture else {})
+                check_texts(scene.look, {("caption",): panel.caption})
+    check_texts(scene.look, _texts_of_figure(scene))
 
 
 def _texts_of_panel(panel: PanelContent) -> dict[Keys, str]:
@@ -103,13 +89,6 @@ def _texts_of_figure(scene: Scene) -> dict[Keys, str]:
         texts["shot", index, "caption"] = shot.caption or ""
         texts["shot", index, "title"] = shot.title
     return texts
-
-
-def _check_text(font: Font, texts: Mapping[Keys, str]) -> None:
-    """Refuse a text that the font cannot draw. They are given by their keys."""
-    for keys, text in texts.items():
-        with under(*keys):
-            font.check(text)
 
 
 def _check_extension(output: Output) -> None:
@@ -138,11 +117,8 @@ def _check_values_exist(panel: PanelContent) -> None:
     """Refuse a colour or a name for a state that a rule lacks. A clip may lack one by chance."""
     look, clip = panel.scene.look, panel.pattern.clip
     known = [value.key for value in values_of(panel.pattern)]
-    given = {
-        "palette": look.palette.by_value if look.palette else (),
-        "state_names": look.state_names,
-    }
-    for name, pairs in given.items():
+    colors = look.palette.by_value if look.palette else ()
+    for name, pairs in (("palette", colors), ("state_names", look.state_names)):
         if not (unknown := [key for key, _ in pairs if key not in known]):
             continue
         lead = f"{flag_of(name)} names {excerpt(unknown[0])}"

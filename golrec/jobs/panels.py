@@ -8,7 +8,6 @@ from typing import Any
 
 from golrec.jobs.load import load_pattern
 from golrec.jobs.request import Request
-from golrec.jobs.sources import standard_input
 from golrec.life.pattern import Pattern
 from golrec.life.rules.finding import split_rule
 from golrec.scene.content import Content, PanelContent
@@ -26,7 +25,13 @@ _EXTENSION = re.compile(r"(?i)\.(rle|cells)$")  # many files give their own name
 
 def load_content(request: Request, known: Content | None = None) -> Content:
     """Load what a figure shows. `known` is the same in another look, whose patterns are kept."""
-    return timed_by_clips(_loaded(request, known))
+    with request.scene.blamed():
+        _check_panels(request)
+    patterns = [panel.pattern for panel in known.panels] if known else None
+    if request.panels:
+        return timed_by_clips(_figure(request, patterns or _patterns(request.panels)))
+    pattern = patterns[0] if patterns else load_pattern(request, to_run=True)
+    return timed_by_clips(Content.plain(pattern, request.scene))
 
 
 def timed_by_clips(content: Content) -> Content:
@@ -39,14 +44,9 @@ def timed_by_clips(content: Content) -> Content:
         return with_length_of_clips(content)
 
 
-def _loaded(request: Request, known: Content | None) -> Content:
+def _figure(request: Request, patterns: Sequence[Pattern]) -> Content:
+    """Return the content of a request that has panels, which show these patterns."""
     scene, requests = request.scene, request.panels
-    with scene.blamed():
-        _check_panels(request)
-    if not requests:
-        pattern = known.panels[0].pattern if known else load_pattern(request, to_run=True)
-        return Content.plain(pattern, scene)
-    patterns = [panel.pattern for panel in known.panels] if known else _patterns(requests)
     identities = [*map(_identity_of, requests)]
     captions = _captions(requests, patterns, are_of_one_pattern=len(set(identities)) == 1)
     # A panel's counts may need glyphs with a character for each cell.
@@ -80,18 +80,15 @@ def _check_panels(request: Request) -> None:
 
 
 def _patterns(requests: Sequence[Request]) -> list[Pattern]:
-    patterns, piped, clips = [], None, dict[object, Pattern]()
+    patterns, clips = [], dict[object, Pattern]()
     for number, request in enumerate(requests, 1):
         with speaking_of(f"panel {number}" if len(requests) > 1 else ""), request.scene.blamed():
-            source = request.pattern.value if request.pattern else None
-            if isinstance(source, str) and source == "-":  # it can be read only once
-                piped = piped or standard_input()
-                request = request._replace(pattern=Setting(piped))
-            if (identity := _identity_of(request)) in clips:  # so can a generator
+            if (identity := _identity_of(request)) in clips:  # a generator runs only once
                 request = request._replace(pattern=Setting(clips[identity]))
-            pattern = (
-                _with_pieces(request) if request.adds_pieces else load_pattern(request, to_run=True)
-            )
+            if request.adds_pieces:
+                pattern = _with_pieces(request)
+            else:
+                pattern = load_pattern(request, to_run=True)
         if pattern.clip:
             clips[identity] = pattern
         patterns.append(pattern)
@@ -119,9 +116,8 @@ def _identity_of(request: Request) -> object:
     if not request.pattern:
         return request.scene.place[0].origin
     source, origin, _ = request.pattern
-    return (
-        (origin.folder, os.fspath(source)) if isinstance(source, str | os.PathLike) else id(source)
-    )
+    is_named = isinstance(source, str | os.PathLike)
+    return (origin.folder, os.fspath(source)) if is_named else id(source)
 
 
 def _captions(

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from golrec.life.rules.finding import anchored_rule
 from golrec.render.themes import theme_file
-from golrec.scene.scene import Piece, Scene
+from golrec.scene.scene import Scene
 from golrec.scene.settings import (
     PANEL_KEYS,
     Setting,
@@ -28,8 +28,11 @@ from golrec.scene.settings import (
 from golrec.util import limits
 from golrec.util.errors import InputError, blaming, speaking_of, warn
 from golrec.util.files import check_readable, read_toml
+from golrec.util.origins import Origin
 
 _DEEPEST = 30  # scenes within scenes
+# The keys whose values in a panel the layers decide. Its pattern and caption are its own affair.
+_LAYERED = set(PANEL_KEYS) - {"pattern", "caption"}
 
 
 class Request(NamedTuple):
@@ -39,6 +42,7 @@ class Request(NamedTuple):
     scene: Scene
     files: tuple[Path, ...] = ()  # of scenes, from the outermost in
     name: str = ""  # of the scene that its pieces make
+    within: tuple[Path, ...] = ()  # the scenes of which it is a piece
     panels: tuple[Request, ...] = ()
     # Of a panel:
     own: Mapping[str, Setting] = {}  # the keys that it sets, where nothing overrules them
@@ -63,12 +67,12 @@ def first_panel(request: Request) -> Request:
     return request.panels[0]._replace(panel_count=count) if count else request
 
 
-def request_of(given: Settings, defaults: Settings, within: Sequence[Path] = ()) -> Request:
+def request_of(given: Settings, defaults: Settings, within: tuple[Path, ...] = ()) -> Request:
     """Return the request that some settings make. It lies `within` these scene files, if any."""
     layers, pattern, files = _through_scene_files(given, within)
     settings = _merged(defaults, layers)
     scene = scene_of(settings)._replace(given=frozenset(given), written=frozenset().union(*layers))
-    figure = Request(pattern, scene, files, files[0].stem if files else "")
+    figure = Request(pattern, scene, files, files[0].stem if files else "", within)
     if "panel" not in settings or not settings["panel"].value:
         if files and not (pattern or scene.place):
             warn(f"{files[-1]} has no pattern and no [[place]]")
@@ -80,48 +84,41 @@ def request_of(given: Settings, defaults: Settings, within: Sequence[Path] = ())
     panels = []
     for index, table in enumerate(tables):
         with blaming(origin.at(index)), speaking_of(f"panel {index + 1}"):
-            own = written_at(origin.at(index), table)
-            panel = _panel_request(own, figure, defaults, layers, (*within, *files))
-        panels.append(panel._replace(scene=panel.scene._replace(origin=origin.at(index))))
+            panels.append(_panel_request(table, origin.at(index), figure, defaults, layers))
     return figure._replace(panels=tuple(panels))
 
 
 def _panel_request(
-    own: Settings,
-    figure: Request,
-    defaults: Settings,
-    layers: Sequence[Settings],
-    within: Sequence[Path],
+    table: Settings, origin: Origin, figure: Request, defaults: Settings, layers: list[Settings]
 ) -> Request:
     """Return the request of a panel with these keys. The figure's `layers` have the others."""
     top = max((n for n, layer in enumerate(layers) if "panel" in layer), default=len(layers) - 1)
-    named, above = layers[:top], layers[top + 1 :]
+    named, own, above = layers[:top], written_at(origin, table), layers[top + 1 :]
     pattern, files, name = figure.pattern, figure.files, figure.name
     if "pattern" in own:
-        (*named, _), pattern, own_files = _through_scene_files(own, within)
+        (*named, _), pattern, own_files = _through_scene_files(own, (*figure.within, *files))
         files, name = (*files, *own_files), own_files[0].stem if own_files else name
         own = _with_caption_of_scene(own, named)
-    if figure.scene.figure.strip and "start" in own:
-        raise InputError("start cannot be set in a strip, which names its generations", "start")
     # Like any key, its `place` replaces that at the top; the other layers' pieces stay.
-    settings = _merged(defaults, [*named, merged(layers[top], own), *above], for_a_panel=True)
-    shared = _merged(defaults, layers)
+    its_layers = [*named, merged(layers[top], own), *above]
+    settings = _merged(_for_a_panel(defaults), [*map(_for_a_panel, its_layers)])
     if figure.scene.figure.strip:
+        if "start" in own:
+            raise InputError("start cannot be set in a strip, which names its generations", "start")
         settings.pop("start", None)
-    scene = scene_of({key: shared[key] for key in shared if not _is_for_a_panel(key)} | settings)
+    shared = {key: each for key, each in _merged(defaults, layers).items() if key not in _LAYERED}
+    scene = scene_of(shared | settings)
     if not (pattern or scene.place):
         raise InputError("it has no pattern, and the figure has none for it to take")
-    overruled = {key for key in own.keys() & settings if settings[key].origin != own[key].origin}
-    own = {key: own[key] for key in own if key not in overruled}
+    own = {key: each for key, each in own.items() if settings.get(key, each).origin == each.origin}
     has_other_pieces = any("place" in layer for layer in (defaults, *named, *layers[top:]))
     adds_pieces = bool(pattern and scene.place) and not has_other_pieces
-    scene = scene._replace(given=frozenset(own), written=frozenset(own))
-    return Request(pattern, scene, files, name, own=own, adds_pieces=adds_pieces)
+    scene = scene._replace(origin=origin, given=frozenset(own))
+    return Request(pattern, scene, files, name, figure.within, own=own, adds_pieces=adds_pieces)
 
 
-def _is_for_a_panel(key: str) -> bool:
-    """Whether the layers decide a panel's value. Its pattern and caption are its own affair."""
-    return key in PANEL_KEYS and key not in ("pattern", "caption")
+def _for_a_panel(layer: Settings) -> Settings:
+    return {key: setting for key, setting in layer.items() if key in _LAYERED}
 
 
 def _with_caption_of_scene(own: Settings, scenes: Sequence[Settings]) -> Settings:
@@ -171,23 +168,20 @@ def _scene_file(pattern: Setting) -> Path | None:
     return path if os.path.isfile(path) else None
 
 
-def _merged(defaults: Settings, layers: Sequence[Settings], for_a_panel: bool = False) -> Settings:
+def _merged(defaults: Settings, layers: Sequence[Settings]) -> Settings:
     """Return the layers as one, with the pieces of them all, and paths that hold anywhere."""
-    layers = [defaults, *layers]
-    if for_a_panel:
-        layers = [{key: layer[key] for key in layer if _is_for_a_panel(key)} for layer in layers]
-    settings = merged(*layers)
+    settings = merged(defaults, *layers)
     if "place" in settings:
-        places = [layer["place"] for layer in layers[1:] if "place" in layer] or [defaults["place"]]
-        pieces = tuple(piece for place in places for piece in _pieces_of(place))
+        places = [layer["place"] for layer in layers if "place" in layer] or [defaults["place"]]
+        pieces = tuple(
+            piece._replace(origin=place.origin.at(index))
+            for place in places
+            for index, piece in enumerate(place.value)
+        )
         settings["place"] = settings["place"]._replace(value=pieces)
     for key in settings.keys() & {"theme", "font", "rule"}:
         settings[key] = _anchored(key, settings[key])
     return settings
-
-
-def _pieces_of(place: Setting) -> list[Piece]:
-    return [piece._replace(origin=place.origin.at(n)) for n, piece in enumerate(place.value)]
 
 
 def _anchored(key: str, setting: Setting) -> Setting:

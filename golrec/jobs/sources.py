@@ -8,8 +8,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from golrec import formats
 from golrec.formats import apgcode, rle
@@ -31,7 +32,7 @@ _SCRIPT = re.compile(r"\[\[\s.*?\s\]\]")
 
 
 class Fetched(str):
-    """An address or `-`, with the bytes that were read from there."""
+    """An address, with the bytes that were read from there."""
 
     data: bytes
 
@@ -47,9 +48,7 @@ def read_document(
     """Return what a PATTERN says, and its file. A relative path starts from `folder`."""
     text = os.fspath(source) if isinstance(source, str | os.PathLike) else None
     if not isinstance(text, str):
-        is_read = isinstance(source, Document)
-        document = source if is_read else read_python_data(source, _threshold(options))
-        return _checked(_unscaled(document, options), options), None
+        return _checked(_read(source, None, options, font), options), None
     path = locate(text, folder)
     with _naming_in_errors(text, path):
         document = _checked(_read(text, path, options, font), options)
@@ -65,8 +64,10 @@ def is_clip(source: Any, folder: Path) -> bool:
     """Whether what is given as a PATTERN is frames."""
     if isinstance(source, str | os.PathLike):
         text = str(source)
-        if text.startswith(FRAMES) or not text.lower().endswith(".npy"):
-            return text.startswith(FRAMES)
+        if text.startswith(FRAMES):
+            return True
+        if not text.lower().endswith(".npy"):
+            return False
         from golrec.clips.files import mapped
 
         path = locate(text, folder) or folder
@@ -74,9 +75,8 @@ def is_clip(source: Any, folder: Path) -> bool:
             return mapped(path).ndim > 2
     if isinstance(source, list | tuple) and source and not isinstance(source, Document):
         return _is_frame(source[0])
-    return (
-        isinstance(source, Iterator) or hasattr(source, "_spool") or getattr(source, "ndim", 0) == 3
-    )
+    is_collected = hasattr(source, "_spool")  # a Clip, whose module a pattern need not wait for
+    return is_collected or isinstance(source, Iterator) or getattr(source, "ndim", 0) == 3
 
 
 def _is_frame(item: Any) -> bool:
@@ -188,69 +188,57 @@ def _advice(text: str, files: list[str]) -> str:
 
 def is_literal(text: str) -> bool:
     """Whether a PATTERN says itself what it is, and names no file."""
-    if (
-        text in _NAMED
-        or text.startswith((_WORDS, FRAMES))
-        or "\n" in text
-        or apgcode.recognizes(text)
-    ):
+    if text in _NAMED or text.startswith((_WORDS, FRAMES)) or "\n" in text:
         return True
-    return rle.recognizes(text) or bool(re.fullmatch(r"[^/]*[!$][^/.]*", text))
+    is_bare_rle = re.fullmatch(r"[^/]*[!$][^/.]*", text)
+    return bool(is_bare_rle) or rle.recognizes(text) or apgcode.recognizes(text)
 
 
-def _read(text: str, path: Path | None, options: WorldOptions, font: str | None) -> Document:
+def _read(source: Any, path: Path | None, options: WorldOptions, font: str | None) -> Document:
     scaling = options.columns, options.invert
-    if path and path.suffix.lower() == ".npy":
+    threshold = None if options.threshold is None else float(options.threshold)
+    if not isinstance(source, str):
+        document = source if isinstance(source, Document) else read_python_data(source, threshold)
+    elif path and path.suffix.lower() == ".npy":
         from golrec.clips.files import mapped
 
-        return _unscaled(read_python_data(mapped(path), _threshold(options)), options)
-    if (data := _bytes_of(text, path)) is not None:
-        return formats.read(data, *scaling, options.rule, _threshold(options))
-    if pattern := built_in(text):
-        if os.path.splitext(text.lower())[1] in formats.WRITERS:
-            warn(f"there is no file {text} here, so the built-in {pattern.short_name} is used")
-        return _unscaled(pattern.document(), options)
-    if text.startswith(_WORDS):
-        return read_words(text.removeprefix(_WORDS), font, *scaling)
-    if text in _NAMED:
-        return _unscaled(Document(text, NO_CELLS, credits=Credits(_NAMED[text])), options)
-    is_rle = "\n" not in text and not apgcode.recognizes(text)
-    document = (
-        rle.read(text) if is_rle else formats.read_text(text, options.rule, _threshold(options))
-    )
-    return _unscaled(document, options)
+        document = read_python_data(mapped(path), threshold)
+    elif path or source == "-" or isinstance(source, Fetched):
+        return formats.read(_bytes_of(source, path), *scaling, options.rule, threshold)
+    elif pattern := built_in(source):
+        if os.path.splitext(source.lower())[1] in formats.WRITERS:
+            warn(f"there is no file {source} here, so the built-in {pattern.short_name} is used")
+        document = pattern.document()
+    elif source.startswith(_WORDS):
+        return read_words(source.removeprefix(_WORDS), font, *scaling)
+    elif source in _NAMED:
+        document = Document(source, NO_CELLS, credits=Credits(_NAMED[source]))
+    elif "\n" in source or apgcode.recognizes(source):
+        document = formats.read_text(source, options.rule, threshold)
+    else:
+        document = rle.read(source)
+    return formats.unscaled(document, *scaling)
 
 
-def _bytes_of(text: str, path: Path | None) -> bytes | None:
-    """Return what is in a PATTERN's file or stream, if it has one."""
-    if isinstance(text, Fetched):
-        return text.data
+def _bytes_of(text: str, path: Path | None) -> bytes:
+    """Return what is in a file, at an address, or else on standard input."""
     try:
         if path:
             with path.open("rb") as file:
                 return read_bytes(file)
-        if text == "-" and sys.stdin is None:
-            raise InputError("it is closed")
-        return read_bytes(sys.stdin.buffer) if text == "-" else None
+        return text.data if isinstance(text, Fetched) else _piped(sys.stdin)
     except OSError as error:
         raise InputError(f"cannot be read: {reason(error)}") from None
 
 
-def standard_input() -> Fetched:
-    """Read it to its end, so that it can serve as a PATTERN more than once."""
-    with _naming_in_errors("-", locate("-")):
-        return Fetched("-", _bytes_of("-", None) or b"")
-
-
-def _threshold(options: WorldOptions) -> float | None:
-    return None if options.threshold is None else float(options.threshold)
+@lru_cache(maxsize=1)  # several panels may show it, and it can be read only once
+def _piped(stdin: TextIO | None) -> bytes:
+    if stdin is None:
+        raise InputError("it is closed")
+    return read_bytes(stdin.buffer)
 
 
 def _checked(document: Document, options: WorldOptions) -> Document:
     if options.threshold is not None and not document.matrix:
         raise InputError("--threshold is for a grid of numbers or an array, and this is none")
     return document
-
-
-def _unscaled(document: Document, options: WorldOptions) -> Document:
-    return formats.unscaled(document, options.columns, options.invert)

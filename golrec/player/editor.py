@@ -14,6 +14,7 @@ from golrec.jobs.load import load_pattern
 from golrec.jobs.request import request_for
 from golrec.life.cells import Cells
 from golrec.life.history import Edit, History
+from golrec.life.lifehistory import run_as_life
 from golrec.life.pattern import Pattern
 from golrec.player.view import Viewport
 from golrec.util import limits
@@ -61,6 +62,7 @@ def stamp_from_name(name: str, world: Pattern) -> Stamp:
 
 
 def _stamp(pattern: Pattern, world: Pattern) -> Stamp:
+    pattern = run_as_life(pattern)
     body, rule, here = pattern.body, pattern.rule, world.rule.spelling
     limits.check(body.population, _MOST_CELLS, "cells in a stamp", "open it with golrec play")
     cells = body.cells()

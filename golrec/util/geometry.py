@@ -140,6 +140,11 @@ def union(first: Box | None, second: Box | None) -> Box | None:
     return second if first is None else first.union(second)
 
 
+def shift_between(before: Box | None, after: Box | None) -> Point:
+    """Return how far a box's corner has moved, if there is a box."""
+    return (after.x - before.x, after.y - before.y) if before and after else (0, 0)
+
+
 def centered_in(size: Size, room: Box) -> Box:
     return Box(room.x + (room.width - size[0]) // 2, room.y + (room.height - size[1]) // 2, *size)
 
