@@ -29,7 +29,7 @@ def main() -> None:
 
 
 def _run() -> int:
-    from golrec.cli.commands import app_for, with_a_command
+    from golrec.cli.commands import run_command_line
 
     warnings.simplefilter("always", GolrecWarning)
     say_once = cache(messages.say)
@@ -38,9 +38,7 @@ def _run() -> int:
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), _exit_cleanly)
     try:
-        arguments = with_a_command(sys.argv[1:])
-        # On Windows, typer would expand the $ of inline RLE and the * of a grid.
-        app_for(arguments)(arguments, prog_name="golrec", windows_expand_args=False)
+        run_command_line(sys.argv[1:])
     except SystemExit as ending:
         # typer and rich answer a closed pipe with an exit status of their own.
         if isinstance(ending.__context__, BrokenPipeError):

@@ -2,6 +2,7 @@
 
 import string
 from http.client import HTTPException, HTTPResponse
+from ssl import SSLCertVerificationError
 from typing import Any
 from urllib.error import HTTPError, URLError
 from urllib.parse import quote
@@ -40,6 +41,11 @@ def downloaded(address: str) -> Fetched:
             raise InputError(f"the server answers with HTTP status {status}") from None
         except (OSError, HTTPException, ValueError) as error:
             cause = error.reason if isinstance(error, URLError) else error
+            if isinstance(cause, SSLCertVerificationError):
+                raise InputError(
+                    f"the server's certificate is not trusted: {cause.verify_message}; "
+                    "SSL_CERT_FILE may name a file of the certificates that you trust"
+                ) from None
             words = reason(cause) if isinstance(cause, Exception) else cause
             raise InputError(f"cannot be downloaded: {words}") from None
 

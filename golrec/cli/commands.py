@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,8 +10,9 @@ import typer
 
 import golrec
 from golrec.cli.messages import answer, long_job, say
-from golrec.cli.parameters import Command, GolrecCommand, GolrecGroup, argument, with_options
-from golrec.exporters import FORMATS
+from golrec.cli.mistakes import check_words
+from golrec.cli.parameters import Command, with_options
+from golrec.exporters import Output
 from golrec.scene.options import OPTIONS, Where, names_for
 from golrec.scene.settings import setting_named
 from golrec.util import values
@@ -31,83 +32,85 @@ _ARGUMENT_HELP = {
 _FOR_ONE_GENERATION = names_for(Where.GENERATION)
 
 
-def _examples(*lines: str) -> str:
-    return "\n\n".join(["Examples:", *(f"golrec {line}" for line in lines)])
-
-
-def _as_json(facts: object, indent: int | None = None) -> str:
-    import json
-
-    return json.dumps(facts, indent=indent)
-
-
-def _json_flag() -> Any:
-    return typer.Option(False, "--json", help="Print the result as JSON on standard output.")
-
-
-def _panel_flag() -> Any:
-    help_text = "A panel with this option of its own. Repeatable."
-    return typer.Option(None, metavar="KEY=VALUE", help=help_text, rich_help_panel="Figure")
-
-
 class _Listed(NamedTuple):
     """A command, with what its help and its options are made from."""
 
     run: Command
     examples: tuple[str, ...]
     options: Collection[str]  # those that its `**given` stands for
-    has_outputs: bool
 
 
 _COMMANDS: dict[str, _Listed] = {}
 
 
-def _command(
-    *examples: str, options: Collection[str] = (), outputs: bool = False
-) -> Callable[[Command], None]:
+def _command(*examples: str, options: Collection[str] = ()) -> Callable[[Command], None]:
     """Register a command. The examples begin with its name."""
 
     def register(run: Command) -> None:
-        _COMMANDS[examples[0].split()[0]] = _Listed(run, examples, options, outputs)
+        _COMMANDS[examples[0].split()[0]] = _Listed(run, examples, options)
 
     return register
 
 
-def with_a_command(arguments: list[str]) -> list[str]:
+def run_command_line(words: list[str]) -> None:
+    """Do what a command line says, and exit."""
+    words = with_a_command(words)
+    name = words[0] if words else ""
+    group = _group_of([name] if name in _COMMANDS else _COMMANDS)  # typer is slow to build each
+    if name in _COMMANDS:
+        check_words(words[1:], _parameters_of(group.commands[name]), f"golrec {name}")
+    else:
+        check_words(words[:1], _parameters_of(group), "golrec")
+    # On Windows, typer would expand the $ of inline RLE and the * of a grid.
+    group(words, prog_name="golrec", windows_expand_args=False)
+
+
+def with_a_command(words: list[str]) -> list[str]:
     """Return a command line that begins with its command: `golrec PATTERN` stands for `play`."""
-    if not arguments or arguments[0] in _COMMANDS:
-        return arguments
-    word = arguments[0]
+    if not words or words[0] in _COMMANDS:
+        return words
+    word = words[0]
     if word.startswith("-") and word != "-":
         is_for_play = setting_named(word.removeprefix("--").partition("=")[0], True)[0] in OPTIONS
-        return ["play", *arguments] if is_for_play else arguments
+        return ["play", *words] if is_for_play else words
     if near_command := did_you_mean(word, [*_COMMANDS, "--version"]):
         from golrec.jobs.sources import is_pattern
 
         if not is_pattern(word):
             raise InputError(f"{excerpt(word)} is no command or pattern{near_command}")
-    return ["play", *arguments]
+    return ["play", *words]
 
 
-def app_for(arguments: Sequence[str]) -> typer.Typer:
-    """Return the app, with only the command that is named: typer is slow to build each."""
+def _group_of(names: Iterable[str]) -> Any:
+    """Return golrec as typer runs it, with these commands."""
     app = typer.Typer(
         help=f"{_ABOUT} golrec PATTERN is short for golrec play PATTERN.",
         epilog=_examples("gosper", "export gosper", "list gun", "help export"),
-        cls=GolrecGroup,
         callback=_golrec,
         invoke_without_command=True,
-        pretty_exceptions_enable=False,
         rich_markup_mode="rich",
     )
-    for name in _COMMANDS.keys() & arguments[:1] or _COMMANDS:
-        run, examples, options, has_outputs = _COMMANDS[name]
+    for name in names:
+        run, examples, options = _COMMANDS[name]
         parameters = inspect.signature(run).parameters
         explained = [words for argument, words in _ARGUMENT_HELP.items() if argument in parameters]
         help_text = "\n\n".join([inspect.getdoc(run) or "", *explained])
-        add = app.command(name, cls=GolrecCommand, help=help_text, epilog=_examples(*examples))
-        add(with_options(run, options, has_outputs, _short_help_flag()))
-    return app
+        add = app.command(name, help=help_text, epilog=_examples(*examples))
+        add(with_options(run, options, _SHORT_HELP))
+    return typer.main.get_command(app)
+
+
+def _parameters_of(command: Any) -> list[Any]:
+    """Return them with --help, and keep typer from showing a type for a flag."""
+    parameters: list[Any] = command.get_params(typer.Context(command))
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    return parameters
+
+
+def _examples(*lines: str) -> str:
+    return "\n\n".join(["Examples:", *(f"golrec {line}" for line in lines)])
 
 
 def _short_help(name: str | None) -> str:
@@ -119,37 +122,52 @@ def _short_help(name: str | None) -> str:
     if name not in _COMMANDS:
         hint = did_you_mean(name, _COMMANDS) or f"; the commands are {', '.join(_COMMANDS)}"
         raise InputError(f"{excerpt(name)} is no command{hint}")
-    group: Any = typer.main.get_command(app_for([name]))
-    _, examples, options, has_outputs = _COMMANDS[name]
-    shared = [*options, *FORMATS] if has_outputs else options
-    return short_help.on_command(group.commands[name], examples, shared)
+    _, examples, options = _COMMANDS[name]
+    return short_help.on_command(_group_of([name]).commands[name], examples, options)
 
 
-def _short_help_flag() -> Any:
-    def show(context: typer.Context, wanted: bool) -> None:
-        if wanted and not context.resilient_parsing:
-            answer(_short_help(context.info_name if context.parent else None))
-            raise typer.Exit
-
-    words = "Show examples and the usual options."
-    return typer.Option(False, "-h", callback=show, is_eager=True, help=words)
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        answer(f"golrec {golrec.__version__}")
+def _show_short_help(context: typer.Context, wanted: bool) -> None:
+    if wanted and not context.resilient_parsing:
+        answer(_short_help(context.info_name if context.parent else None))
         raise typer.Exit
+
+
+def _argument(metavar: str, default: Any = ...) -> Any:
+    """Return an argument that is left out of typer's table, which would give its Python type."""
+    return typer.Argument(default, metavar=metavar, hidden=True)
+
+
+_SHORT_HELP = typer.Option(
+    False,
+    "-h",
+    callback=_show_short_help,
+    is_eager=True,
+    help="Show examples and the usual options.",
+)
+_JSON = typer.Option(False, "--json", help="Print the result as JSON on standard output.")
+_PATTERNS, _WORDS = _argument("PATTERN...", None), _argument("[WORD]", None)
+_PANELS = typer.Option(
+    None,
+    metavar="KEY=VALUE",
+    help="A panel with this option of its own. Repeatable.",
+    rich_help_panel="Figure",
+)
+
+
+def _as_json(facts: object, indent: int | None = None) -> str:
+    import json
+
+    return json.dumps(facts, indent=indent)
 
 
 def _golrec(
     context: typer.Context,
-    version: bool = typer.Option(
-        False, "--version", callback=_print_version, is_eager=True, help="Print the version."
-    ),
-    short_help: bool = _short_help_flag(),
+    version: bool = typer.Option(False, "--version", help="Print the version."),
+    short_help: bool = _SHORT_HELP,
 ) -> None:
-    if not context.invoked_subcommand:
-        answer(_short_help(None))
+    if version or not context.invoked_subcommand:
+        answer(f"golrec {golrec.__version__}" if version else _short_help(None))
+        raise typer.Exit
 
 
 @_command(
@@ -157,18 +175,16 @@ def _golrec(
     "play random --glyphs braille --age",
     "play acorn --gif session.gif",
     options=names_for(Where.PLAY),
-    outputs=True,
 )
 def play(
-    pattern: str = argument("PATTERN", "random"),
+    outputs: list[Output],
+    pattern: str = _argument("PATTERN", "random"),
     inline: bool = typer.Option(False, "--inline", help="Draw below the prompt, without curses."),
     **given: Any,
 ) -> None:
     """Show a pattern live, and record it if outputs are named."""
-    from golrec.jobs.naming import take_outputs
     from golrec.player.app import play
 
-    outputs = take_outputs(given.pop("output") or [], given)
     raise typer.Exit(play(pattern, outputs, given, inline, say))
 
 
@@ -180,21 +196,17 @@ def play(
     "export ships/*.rle -o 'img/{name}.gif'",
     "export glider --strip 0,1,2,3,4 -o glider.svg",
     options=OPTIONS,
-    outputs=True,
 )
 def export(
-    pattern: list[str] | None = argument("PATTERN...", None),  # noqa: B008
-    panel: list[str] | None = _panel_flag(),
-    as_json: bool = _json_flag(),
+    outputs: list[Output],
+    pattern: list[str] | None = _PATTERNS,
+    panel: list[str] | None = _PANELS,
+    as_json: bool = _JSON,
     **given: Any,
 ) -> None:
     """Write an animation: NAME.gif, or any outputs that you name."""
     from golrec.cli.exports import export_all
-    from golrec.jobs.naming import take_outputs
 
-    if not (pattern or panel):
-        raise InputError("name a PATTERN, such as gosper, mine.rle or text:hello; see golrec list")
-    outputs = take_outputs(given.pop("output") or [], given)
     if as_json and any(output.path == STDOUT for output in outputs):
         raise InputError("--json and an output cannot both go to standard output")
     for report in export_all(pattern or [], panel or [], outputs, given):
@@ -206,8 +218,8 @@ def export(
 
 @_command("preview lesson.toml", "preview gosper --trails 4 --port 8000 --no-open", options=OPTIONS)
 def preview(
-    pattern: list[str] | None = argument("PATTERN...", None),  # noqa: B008
-    panel: list[str] | None = _panel_flag(),
+    pattern: list[str] | None = _PATTERNS,
+    panel: list[str] | None = _PANELS,
     port: str = typer.Option("0", metavar="N", help="On 127.0.0.1; 0 is any free one."),
     no_open: bool = typer.Option(False, "--no-open", help="Do not open a browser."),
     **given: Any,
@@ -216,8 +228,6 @@ def preview(
     from golrec.cli.exports import figure_arguments
     from golrec.preview.app import preview
 
-    if not (pattern or panel):
-        raise InputError("name a PATTERN, as in: golrec preview lesson.toml")
     source, given = figure_arguments(pattern or [], panel or [], given)
     number = values.required("--port", port, values.whole(0, 65_535))
     preview(source, given, number, not no_open, Path(typer.get_app_dir("golrec")), answer, say)
@@ -225,7 +235,7 @@ def preview(
 
 @_command("replay out.ansi", "replay out.cast --speed 2 --loop")
 def replay(
-    file: str = argument("FILE"),
+    file: str = _argument("FILE"),
     speed: str = typer.Option("1", metavar="FACTOR", help="2 plays twice as fast."),
     loop: bool = typer.Option(False, "--loop", help="Start again at the end."),
 ) -> None:
@@ -240,11 +250,11 @@ def replay(
 
 @_command("info loafer", "info acorn --start 5206 --search 0 --json", options=_FOR_ONE_GENERATION)
 def info(
-    pattern: str = argument("PATTERN"),
+    pattern: str = _argument("PATTERN"),
     search: str | None = typer.Option(
         None, metavar="N", help="Generations to search for a period; 0 skips the search."
     ),
-    as_json: bool = _json_flag(),
+    as_json: bool = _JSON,
     **given: Any,
 ) -> None:
     """Say what a pattern is: rule, population, size, period and speed."""
@@ -256,7 +266,7 @@ def info(
 
 
 @_command("census r-pentomino", "census gosper --start 120 --json", options=_FOR_ONE_GENERATION)
-def census(pattern: str = argument("PATTERN"), as_json: bool = _json_flag(), **given: Any) -> None:
+def census(pattern: str = _argument("PATTERN"), as_json: bool = _JSON, **given: Any) -> None:
     """Count a pattern's objects: at --start, or else where it settles."""
     from golrec.jobs.census import take_census
 
@@ -266,11 +276,7 @@ def census(pattern: str = argument("PATTERN"), as_json: bool = _json_flag(), **g
 
 
 @_command("convert gosper gun.rle", "convert logo.png - --start 100", options=_FOR_ONE_GENERATION)
-def convert(
-    pattern: str = argument("PATTERN"),
-    out: str = argument("OUT"),
-    **given: Any,
-) -> None:
+def convert(pattern: str = _argument("PATTERN"), out: str = _argument("OUT"), **given: Any) -> None:
     """Write one generation as a pattern file."""
     from golrec.jobs.convert import convert
 
@@ -280,7 +286,7 @@ def convert(
 
 @_command("list", "list gun", "list p30", "list --themes")
 def list_built_ins(
-    words: list[str] | None = argument("[WORD]", None),  # noqa: B008
+    words: list[str] | None = _WORDS,
     themes: bool = typer.Option(False, "--themes", help="List the themes instead."),
 ) -> None:
     """List the built-in patterns, or those whose name, kind, period or discoverer matches WORD."""
@@ -303,7 +309,7 @@ def schema(
 
 @_command("build", "build docs/golrec.toml --gallery docs/gallery.md", "build --check")
 def build(
-    manifest: str | None = argument("MANIFEST", None),
+    manifest: str | None = _argument("MANIFEST", None),
     check: bool = typer.Option(False, "--check", help="Write nothing; exit with 1 if out of date."),
     force: bool = typer.Option(False, "--force", help="Render even what is current."),
     jobs: str | None = typer.Option(
@@ -335,6 +341,6 @@ def build(
 
 
 @_command("help", "help export")
-def help_on(command: str | None = argument("[COMMAND]", None)) -> None:
+def help_on(command: str | None = _argument("[COMMAND]", None)) -> None:
     """Show examples and the usual options."""
     answer(_short_help(command))

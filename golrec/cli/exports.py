@@ -32,6 +32,8 @@ def figure_arguments(
     patterns: Sequence[str], panels: Sequence[str], given: Mapping[str, Any]
 ) -> tuple[str | None, dict[str, Any]]:
     """Return the PATTERN if there is just one, and the options with the panels among them."""
+    if not (patterns or panels):
+        raise InputError("name a PATTERN, such as gosper, random or mine.rle; see golrec list")
     tables, options = [*map(panel_table, panels)], dict(given)
     for table in tables:
         if "pattern" in table:

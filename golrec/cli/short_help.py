@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from textwrap import fill
 from typing import Any
 
+from golrec.exporters import FORMATS
+
 _COLUMNS = 79
 _FIRST_COMMANDS = {
     "golrec gosper": "Watch it. ? lists the keys, and q quits.",
@@ -35,7 +37,7 @@ def on_command(command: Any, examples: Sequence[str], shared: Collection[str]) -
     arguments = [each.metavar for each in command.params if each.param_type_name == "argument"]
     by_name = {each.name: each for each in command.params if each.param_type_name == "option"}
     names = [name for name in _COMMON if name in by_name]
-    names += [name for name in by_name if name not in (*shared, "output", "short_help")]
+    names += [name for name in by_name if name not in (*shared, *FORMATS, "output", "short_help")]
     options = [by_name[name] for name in names if not by_name[name].hidden]
     return _page(
         " ".join(["Usage: golrec", command.name, *arguments, "[OPTIONS]"]),

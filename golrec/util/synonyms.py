@@ -7,7 +7,8 @@ a word is suggested only where it may stand. Of two that may, the earlier is.
 _OTHER_WORDS_FOR = {
     # Commands.
     "play": "run show view watch start open simulate display animate",
-    "export": "record render save make create generate write gif video mp4 png draw animate",
+    "export": "record render save make create generate write gif video mp4 png draw animate "
+    "screenshot snapshot capture image picture movie",
     "list": "ls search find patterns library catalog catalogue themes examples",
     "info": "describe identify analyze analyse inspect stats about",
     "census": "count objects",
@@ -34,7 +35,7 @@ _OTHER_WORDS_FOR = {
     # The look.
     "dead-color": "background bg background-color bg-color bgcolor facecolor dead",
     "alive-color": "color colour foreground fg cell-color live-color alive",
-    "palette": "cmap colormap",
+    "palette": "cmap colormap colors colours",
     "theme": "style scheme color-scheme dark light",
     "transparent": "alpha transparency no-background",
     "grid": "gridlines lines show-grid",

@@ -2,6 +2,8 @@
 
 import gzip
 import socket
+import ssl
+import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -103,6 +105,31 @@ def test_a_port_that_does_not_listen_is_an_error(server):
     with socket.socket() as own, pytest.raises(InputError, match="Connection refused"):
         own.bind(("127.0.0.1", 0))
         addresses.downloaded(f"http://127.0.0.1:{own.getsockname()[1]}/a.rle")
+
+
+def test_https_needs_a_trusted_certificate_and_may_redirect_to_http(server, monkeypatch, program):
+    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=test"
+    details = "-addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out certificate.pem"
+    subprocess.run([program("openssl"), *request.split(), *details.split()], check=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain("certificate.pem", "key.pem")
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as secure:
+        secure.socket = context.wrap_socket(secure.socket, server_side=True)
+        secure.asked, url = [], f"https://127.0.0.1:{secure.server_port}"
+        secure.pages = {
+            "/a.rle": (200, {}, GLIDER),
+            "/plain": (302, {"Location": f"{server.url}/zipped.rle.gz"}, b""),
+        }
+        threading.Thread(target=secure.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            with pytest.raises(InputError, match=r"certificate is not trusted: self.signed"):
+                addresses.downloaded(f"{url}/a.rle")
+            assert secure.asked == []
+            monkeypatch.setenv("SSL_CERT_FILE", "certificate.pem")
+            assert addresses.downloaded(f"{url}/a.rle").data == GLIDER
+            assert gzip.decompress(addresses.downloaded(f"{url}/plain").data) == GLIDER
+        finally:
+            secure.shutdown()
 
 
 def test_a_page_about_a_pattern_leads_to_its_name(server, cli):

@@ -10,10 +10,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers.oracle import GLIDER
-from typer.testing import CliRunner
 
 import golrec
-from golrec.cli.commands import app_for
+from golrec.cli.commands import run_command_line
 
 GOLREC = [sys.executable, "-m", "golrec"]
 
@@ -165,8 +164,10 @@ def test_an_export_imports_only_what_it_needs(cli):
         ("build", "MANIFEST is by default"),
     ],
 )
-def test_help_describes_the_arguments_and_shows_no_python_type(command, words):
-    shown = CliRunner().invoke(app_for(command.split()), [*command.split(), "--help"]).output
+def test_help_describes_the_arguments_and_shows_no_python_type(command, words, capsys):
+    with pytest.raises(SystemExit):
+        run_command_line([*command.split(), "--help"])
+    shown = capsys.readouterr().out
     assert words in shown and not re.search(r"<\w+>|<list", shown)
 
 

@@ -17,8 +17,9 @@ from golrec.util.errors import InputError
 
 def run(line):
     """Runs a command line in this process, which is quick, and lets its errors through."""
-    arguments = commands.with_a_command(shlex.split(line))
-    commands.app_for(arguments)(arguments, prog_name="golrec", standalone_mode=False)
+    with pytest.raises(SystemExit) as ending:
+        commands.run_command_line(shlex.split(line))
+    assert ending.value.code == 0
 
 
 def files():
@@ -69,6 +70,15 @@ def test_a_command_wins_over_a_file_of_its_name(line):
         ("export glider --max_size 9", "did you mean --max-size?"),
         ("export glider --xyzzy", "see golrec export -h"),
         ("export -i glider", "needs no option before it"),
+        ("export --text hello", "as in: golrec export text:hello; or did you mean --caption?"),
+        ("export --random", "as in: golrec export random"),
+        ("export pulsar --colors red,blue", "give --alive-color red --dead-color blue"),
+        ("export glider --colours red,blue", "did you mean --palette?"),
+        ("screenshot pulsar --generation 2", "did you mean export?"),
+        ("export acorn --generations 9 --speed 2", "--ticks?.*\n'--speed' .* --fps?"),
+        ("export glider --hlep", "did you mean --help?"),
+        ("info -- glider --json", "'--json' is a word too many"),
+        ("--verison", "did you mean --version?"),
         ("export .", "name its files"),
         ("export glider --size 800x600", "--width 800 --height 600"),
         ("export glider --edges torus", "did you mean wrap?"),
@@ -82,6 +92,11 @@ def test_a_wrong_word_gets_the_right_one(line, advice):
     with pytest.raises(InputError, match=advice.replace("?", r"\?")):
         run(line)
     assert files() == []
+
+
+def test_a_value_may_begin_with_a_hyphen_or_be_joined_to_its_option():
+    run("export glider --view -2,-2,9,9 --caption --frames --ticks=2 -oa.gif")
+    assert files() == ["a.gif"]
 
 
 @pytest.mark.parametrize(

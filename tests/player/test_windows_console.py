@@ -4,8 +4,8 @@ import sys
 from unittest.mock import Mock
 
 import pytest
+import typer.core
 
-from golrec import cli
 from golrec.cli import commands
 from golrec.player import terminal as tty
 
@@ -36,8 +36,6 @@ def test_a_console_without_term_has_true_colour(typed, monkeypatch):
 
 
 def test_arguments_are_not_expanded(monkeypatch):
-    monkeypatch.setattr(commands, "app_for", Mock(return_value=(app := Mock())))
-    for name in ("signal", "warnings"):
-        monkeypatch.setattr(cli, name, Mock())
-    cli._run()
+    monkeypatch.setattr(typer.core.TyperGroup, "main", app := Mock())
+    commands.run_command_line(["play", "2o$2o!"])
     assert app.call_args.kwargs["windows_expand_args"] is False
