@@ -217,6 +217,11 @@ class Study:
     def subject_of_strip(self, strip: Sequence[int]) -> Subject:
         """Return one view for all these generations. Only `--view follow` lets it move."""
         view, steady = str(self.constraints.view), self.steady_subject()
+        if steady and self.findings.kind == Kind.GUN and not self.constraints.fixed_view:
+            # What a gun is made from may lie beyond the gun.
+            built = self.pattern.generation + self.findings.onset
+            if early := [self.pattern_at(each).body for each in sorted(strip) if each < built]:
+                return steady._replace(box=steady.box.union(self._subjects.holding(early).box))
         if steady and (view == "follow" or not steady.drift.moves):
             return steady
         if view == "follow":

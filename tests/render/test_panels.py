@@ -186,6 +186,21 @@ def test_a_strip_leaves_out_only_ships(last):
     assert len(cells - oracle.within(cells, view)) == (6 * 5 if last == 1103 else 0)
 
 
+@pytest.mark.parametrize("fit", ["equal", "tight"])
+def test_a_strip_shows_all_that_becomes_a_gun(fit):
+    place = [{"pattern": "o!", "at": [10, -40]}]
+    view = golrec.export("gosper", "a.png", place=place, strip=[0, 30], fit=fit).view
+    assert Box(*view).contains(Box(10, -40, 1, 1))
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_still_of_panels_has_no_seam():
+    panel = panels_of("gosper", "twin-bees-shuttle", "figure-eight")
+    with pytest.warns(UserWarning, match="a seam in"):
+        golrec.export(None, "a.png", panel=panel, envelope="all", time=0)
+    golrec.export(None, "a.png", panel=panel, envelope="all")
+
+
 def test_a_long_strip_wraps_and_each_pattern_begins_a_row():
     boxes = golrec.export("pentadecathlon", "a.png", strip=range(16)).panels
     assert len({y for _, y, *_ in boxes}) == 4 and decode("a.png")[0][0].shape[1] < 1000
