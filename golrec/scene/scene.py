@@ -7,20 +7,9 @@ from contextlib import AbstractContextManager, suppress
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from golrec.scene import options
 from golrec.scene.marks import Mark, On, parse_cell, parse_marks, parse_name, parse_on
-from golrec.scene.options import (
-    OPTIONS,
-    CameraOptions,
-    FigureOptions,
-    LookOptions,
-    OutputOptions,
-    TerminalOptions,
-    TimeOptions,
-    Where,
-    WorldOptions,
-    names_for,
-    parsers_of,
-)
+from golrec.scene.options import OPTIONS, Where, names_for, parsers_of
 from golrec.util import limits, values
 from golrec.util.errors import InputError, blaming, did_you_mean
 from golrec.util.geometry import Box
@@ -182,13 +171,13 @@ parse_pieces = table_list("place", _parse_piece, limits.PIECES, _PIECE_KEYS, ["p
 class Scene(NamedTuple):
     """One animation as the user asked for it, from whichever door it came."""
 
-    world: WorldOptions
-    time: TimeOptions
-    camera: CameraOptions
-    look: LookOptions
-    figure: FigureOptions
-    terminal: TerminalOptions
-    outputs: OutputOptions
+    world: options.WorldOptions
+    time: options.TimeOptions
+    camera: options.CameraOptions
+    look: options.LookOptions
+    figure: options.FigureOptions
+    terminal: options.TerminalOptions
+    outputs: options.OutputOptions
     place: tuple[Piece, ...] = ()
     shot: tuple[Shot, ...] = ()
     mark: tuple[Mark, ...] = ()

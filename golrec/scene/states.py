@@ -35,16 +35,15 @@ def key_of(value: Any) -> str:
     return word.replace("\ufe0f", "").strip() or " "
 
 
-def _pairs(value: Any) -> list[tuple[str, Any]] | None:
-    """Return the items of a dictionary, or of a text such as `1=tree,2=fire`; else None."""
+def _pairs(value: Any) -> list[tuple[str, Any]]:
+    """Return the items of a dictionary, or of a text such as `1=tree,2=fire`; else none."""
     if isinstance(value, Mapping):
         return [(key_of(key), each) for key, each in value.items()]
-    items = [
-        item.rpartition("=") for item in re.findall(_ITEM, value if isinstance(value, str) else "")
-    ]
-    if items and all(key for key, _, _ in items):
+    texts = re.findall(_ITEM, value) if isinstance(value, str) else []
+    items = [text.rpartition("=") for text in texts]
+    if all(key for key, _, _ in items):
         return [(key_of(key), each.strip()) for key, _, each in items]
-    return None
+    return []
 
 
 @values.takes(values.words_schema([*_RAMPS]), {"type": ["string", "array", "object"]})
@@ -73,12 +72,8 @@ def _color(value: Any) -> Color:
 
 @values.takes({"type": ["string", "object"]})
 def parse_state_names(value: Any) -> tuple[tuple[str, str], ...]:
-    pairs = _pairs(value) or []
-    if not (
-        0 < len(pairs) <= limits.CHART_LINES and all(isinstance(n, str) and n for _, n in pairs)
-    ):
+    pairs, parse_name = _pairs(value), values.short_lines(limits.STATE_NAME_CHARACTERS)
+    are_names = all(isinstance(name, str) and name for _, name in pairs)
+    if not (are_names and 0 < len(pairs) <= limits.CHART_LINES):
         raise ValueError(f"names for up to {limits.CHART_LINES} values, as in 1=tree,2=fire")
-    return tuple(
-        (key, values.short_lines(limits.STATE_NAME_CHARACTERS)(values.text(name)))
-        for key, name in pairs
-    )
+    return tuple((key, parse_name(values.text(name))) for key, name in pairs)

@@ -78,9 +78,7 @@ class Moment(NamedTuple):
     tints: tuple[Tint, ...] = ()  # later ones cover earlier ones
     # A `Tracker` adds these:
     colored: tuple[ColoredCells, ...] = ()  # later ones cover earlier ones
-    legend: tuple[
-        LegendEntry, ...
-    ] = ()  # in the order of the panel's; a count of none has no words
+    legend: tuple[LegendEntry, ...] = ()  # in the panel's order; a count of none has no words
 
     def past(self, frames: int, first: int) -> range:
         """Return the generations of so many frames before it, but none before the `first`."""

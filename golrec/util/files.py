@@ -28,8 +28,7 @@ _root: ContextVar[Path | None] = ContextVar("root", default=None)
 def check_targets(targets: Iterable[tuple[Path, bool]], inputs: Iterable[Path] = ()) -> None:
     """Refuse outputs, each a path and whether it is a folder, that cannot or must not be made."""
     taken = {_identity(path): "the input" for path in inputs}
-    files: list[Path] = []
-    places: list[Path] = []
+    is_folder_at: dict[Path, bool] = {}
     for path, is_folder in targets:
         try:
             _check_target(path, is_folder)
@@ -39,10 +38,9 @@ def check_targets(targets: Iterable[tuple[Path, bool]], inputs: Iterable[Path] =
         if identity in taken:
             raise InputError(f"{path} would overwrite {taken[identity]}")
         taken[identity] = "another output"
-        places.append(path.resolve())
-        if not is_folder:
-            files.append(path.resolve())
-    if clashes := set(files).intersection(parent for place in places for parent in place.parents):
+        is_folder_at[path.resolve()] = is_folder
+    parents = {parent for place in is_folder_at for parent in place.parents}
+    if clashes := [place for place in parents & is_folder_at.keys() if not is_folder_at[place]]:
         raise InputError(f"{min(clashes).name} cannot be both an output and another's folder")
 
 
@@ -290,9 +288,8 @@ def _advice_on_quotes(line: str, error: str) -> str:
     bare = re.fullmatch(r"""\s*([\w-]+) *= *([^\s"'[{=][^"=]{0,200}?)(?:\s+#.*|\s*)""", line)
     if column := None if bare else re.search(r"column (\d+)", error):  # within an inline table
         settings = re.finditer(r"""([\w-]+) *= *([^\s"'[{=][^"=,}]{0,200}?) *(?=[,}])""", line)
-        bare = next(
-            (each for each in settings if each.start() < int(column[1]) <= each.end()), None
-        )
+        at_fault = (each for each in settings if each.start() < int(column[1]) <= each.end())
+        bare = next(at_fault, None)
     if not (bare and error.startswith(("Invalid value", "Expected newline", "Unclosed inline"))):
         return ""
     key, word = bare[1], plain(bare[2])
