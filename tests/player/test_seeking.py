@@ -47,12 +47,12 @@ def test_one_cue_reaches_any_frame_of_our_own(name, options, monkeypatch):
     for frame in (0, 1, 7, 12, 19):
         seconds = frame / 10 + 0.05
         shortcut = index.shortcut(seconds)
-        wanted = shown(recording, texts_until(seconds, recording.cues()))
+        wanted = shown(recording, texts_until(seconds, recording.cues(recording.start)))
         assert shown(recording, [shortcut.text]) == wanted
-        assert next(recording.cues(shortcut.after)).seconds == pytest.approx((frame + 1) / 10)
-        assert index.previous_frame(seconds) == pytest.approx(max(frame - 1, 0) / 10)
+        assert next(recording.cues(shortcut)).seconds == pytest.approx((frame + 1) / 10)
+        assert recording.previous_frame(seconds) == pytest.approx(max(frame - 1, 0) / 10)
         later = (frame + 1) / 10 if frame < 19 else seconds
-        assert index.next_frame(seconds) == pytest.approx(later)
+        assert recording.next_frame(seconds) == pytest.approx(later)
 
 
 @pytest.mark.parametrize(
@@ -66,11 +66,13 @@ def test_any_other_cast_is_still_right(oddity, monkeypatch):
     text = "\r\n".join(json.dumps(line, ensure_ascii=False) for line in lines)
     Path("a.cast").write_text(text, encoding="utf-8-sig")
     recording, index = indexed("a.cast", monkeypatch)
-    assert "".join(cue.text for cue in recording.cues()) == whole
+    assert "".join(cue.text for cue in recording.cues(recording.start)) == whole
     for seconds in range(0, 70, 3):
         shortcut = index.shortcut(seconds)
-        texts = [shortcut.text, *texts_until(seconds, recording.cues(shortcut.after))]
-        assert shown(recording, texts) == shown(recording, texts_until(seconds, recording.cues()))
+        texts = [shortcut.text, *texts_until(seconds, recording.cues(shortcut))]
+        assert shown(recording, texts) == shown(
+            recording, texts_until(seconds, recording.cues(recording.start))
+        )
 
 
 @pytest.mark.parametrize("version", [2, 3])
@@ -86,8 +88,8 @@ def test_one_cue_reaches_past_resizes(version, monkeypatch):
     assert recording.largest_size == (50, 9)
     for seconds, size in (20, (10, 2)), (60, (40, 9)), (90, (12, 3)), (124, (50, 4)):
         shortcut = index.shortcut(seconds)
-        assert (shortcut.seconds, shortcut.after.size) == (seconds, size)
-        wanted = shown(recording, texts_until(seconds, recording.cues()))
+        assert (shortcut.seconds, shortcut.size) == (seconds, size)
+        wanted = shown(recording, texts_until(seconds, recording.cues(recording.start)))
         assert shown(recording, [shortcut.text]) == wanted
 
 

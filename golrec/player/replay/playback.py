@@ -6,12 +6,11 @@ from fractions import Fraction
 
 from golrec.player import keys
 from golrec.player import terminal as tty
-from golrec.player.replay.recordings import START, Bookmark, Recording, open_recording
+from golrec.player.replay.recordings import Cue, Recording, open_recording
 from golrec.player.replay.seeking import Index
 from golrec.render.text.ansi import HIDE_CURSOR, HOME, RESET, SHOW_CURSOR
 from golrec.util import values
 from golrec.util.errors import warn
-from golrec.util.geometry import Size
 
 _SLOWEST, _FASTEST = 0.001, 1_000_000
 SPEED = values.number(str(_SLOWEST), _FASTEST)
@@ -37,46 +36,46 @@ def replay(name: str, speed: Fraction, loop: bool) -> int:
         width, height = recording.largest_size
         if terminal.on_screen and (width > columns or height > rows):
             warn(f"the recording is {width}x{height}, but this terminal is only {columns}x{rows}")
-        display = _Display(terminal, next(recording.cues()).after.size)
+        display = _Display(terminal, recording.start)
         with terminal.listening(), terminal.showing(display):
-            _Replay(recording, terminal, display, float(speed), loop).run()
+            _Replay(recording, display, float(speed), loop).run()
     return terminal.exit_status
 
 
 class _Display:
     """The terminal as a recording writes to it, with what must be undone afterwards."""
 
-    def __init__(self, terminal: tty.Terminal, size: Size) -> None:
+    def __init__(self, terminal: tty.Terminal, shown: Cue) -> None:
         self.lost = False  # the shell has had the screen since it was last drawn
-        self.size = size  # of the recorded terminal, at the moment that is shown
-        self._terminal = terminal
+        self.terminal, self.shown = terminal, shown
         self._modes: set[str] = set()
         self._may_have_asked = False
 
     def enter(self) -> None:
-        self._terminal.write(HIDE_CURSOR)
+        self.terminal.write(HIDE_CURSOR)
 
     def leave(self) -> None:
         self.lost = True
-        _, rows = self.size
-        self._terminal.write(f"{self._undoing()}\x1b[{rows};1H\r\n{SHOW_CURSOR}")
+        _, rows = self.shown.size
+        self.terminal.write(f"{self._undoing()}\x1b[{rows};1H\r\n{SHOW_CURSOR}")
         if self._may_have_asked:
-            self._terminal.discard_answers()
+            self.terminal.discard_answers()
 
-    def write(self, text: str) -> None:
+    def write(self, cue: Cue) -> None:
+        self.shown, text = cue, cue.text
         for numbers, switch in _MODE_SWITCH.findall(text):
             modes = set(numbers.split(";")) - _NORMALLY_ON
             self._modes = self._modes | modes if switch == "h" else self._modes - modes
-        if self._terminal.on_screen and _MAY_BE_QUERY.search(text):
+        if self.terminal.on_screen and _MAY_BE_QUERY.search(text):
             self._may_have_asked = True
             text = _WITHHELD.sub("", text)
             if _ENDS_BRACKETED_PASTE.search(text):
                 text += tty.PASTE_ON
-        self._terminal.write(text)
+        self.terminal.write(text)
 
-    def redraw(self, text: str) -> None:
-        self.lost = False
-        self._terminal.write(self._undoing() + HIDE_CURSOR + HOME + tty.ERASE_BELOW + text)
+    def redraw(self, cue: Cue) -> None:
+        self.shown, self.lost = cue, False
+        self.terminal.write(self._undoing() + HIDE_CURSOR + HOME + tty.ERASE_BELOW + cue.text)
 
     def _undoing(self) -> str:
         """Return the text that undoes the modes which a stopped cast has left on."""
@@ -90,21 +89,14 @@ class _Replay:
     The clock and the keys move a position, and the screen follows.
     """
 
-    def __init__(
-        self,
-        recording: Recording,
-        terminal: tty.Terminal,
-        display: _Display,
-        speed: float,
-        loop: bool,
-    ) -> None:
-        self._recording, self._terminal, self._display = recording, terminal, display
+    def __init__(self, recording: Recording, display: _Display, speed: float, loop: bool) -> None:
+        self._recording, self._terminal, self._display = recording, display.terminal, display
         self._speed, self._loop = speed, loop
         self._index = Index(recording)
         self._paused = self._seeking = self._finished = False
         self._position = self._sought = 0.0  # seconds into the recording
         self._checked_at = time.monotonic()
-        self._read_from(START)
+        self._read_on()
 
     def run(self) -> None:
         while not (self._finished or self._terminal.ended_by):
@@ -114,11 +106,9 @@ class _Replay:
                 spare = 0
             self._wait(spare)
 
-    def _read_from(self, bookmark: Bookmark) -> None:
-        self._shown, self._cues = bookmark, self._recording.cues(bookmark)
+    def _read_on(self) -> None:
+        self._cues = self._recording.cues(self._display.shown)
         self._upcoming = next(self._cues, None)
-        if bookmark != START:
-            self._display.size = bookmark.size
 
     def _advance(self) -> float | None:
         """Do what is due, and return the seconds until more is, or None for never."""
@@ -131,26 +121,25 @@ class _Replay:
         elif due > self._position or (self._paused and not cue):
             return None if self._paused else (due - self._position) / self._speed
         elif cue:
-            self._display.write(cue.text)
-            self._display.size = cue.after.size
-            self._shown, self._upcoming = cue.after, next(self._cues, None)
+            self._display.write(cue)
+            self._upcoming = next(self._cues, None)
         elif self._loop:
             self._position = self._sought = 0
-            self._read_from(START)
+            self._display.shown = self._recording.start
+            self._read_on()
         else:
             self._finished = True
         return 0
 
     def _approach(self) -> None:
-        index = self._index
+        index, shown = self._index, self._display.shown
         deadline = time.monotonic() + _SEEK_GLIMPSE
         while index.reached <= self._position and time.monotonic() < deadline:
             index.extend()
         shortcut = index.shortcut(min(self._position, max(index.reached, 0)))
-        behind = self._position < self._shown.seconds
-        if behind or self._display.lost or shortcut.after.offset > self._shown.offset:
-            self._display.redraw(shortcut.text)
-            self._read_from(shortcut.after)
+        if self._display.lost or self._position < shown.seconds or shortcut.offset > shown.offset:
+            self._display.redraw(shortcut)
+            self._read_on()
         self._seeking, self._checked_at = index.reached <= self._position, time.monotonic()
 
     def _wait(self, seconds: float | None) -> None:
@@ -168,7 +157,7 @@ class _Replay:
     def _press(self, key: str) -> None:
         if self._upcoming and self._upcoming.seconds <= self._position and not self._seeking:
             # The terminal lags behind the clock, and a key is about what can be seen.
-            self._position = max(self._shown.seconds, self._sought)
+            self._position = max(self._display.shown.seconds, self._sought)
         if key == " ":
             self._paused = not self._paused
         elif key == "l":
@@ -179,10 +168,10 @@ class _Replay:
             self._speed = min(max(self._speed * _SPEED_KEYS[key], _SLOWEST), _FASTEST)
         elif key == "n":
             self._paused = True
-            self._position = self._sought = self._index.next_frame(self._position)
+            self._position = self._sought = self._recording.next_frame(self._position)
         elif key == "b":
             self._paused = True
-            self._seek(self._index.previous_frame(self._position))
+            self._seek(self._recording.previous_frame(self._position))
         elif key in _SEEK_KEYS:
             self._seek(self._position + _SEEK_KEYS[key])
         elif key.isdecimal():

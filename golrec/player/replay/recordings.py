@@ -8,6 +8,8 @@ import re
 import shutil
 import sys
 import tempfile
+from array import array
+from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -23,32 +25,23 @@ from golrec.util.text import excerpt
 _FOREIGN = re.compile(r"\x1b(?!\[[0-9;]*[mHJ])|[\0-\x09\x0b\x0c\x0e-\x1a\x1c-\x1f\x7f-\x9f]")
 # The start of an escape sequence, which a cast may have cut off at the end of an event.
 _UNFINISHED = re.compile(r"\x1b(?:\[[0-?]*[ -/]*|[P\]_^X][^\x1b\a]{0,4096}\x1b?|[ -/]*)\Z")
+_DRAWS_NOTHING = re.compile(r"(?:\x1b\[(?:[0-9;]*[Hm]|\?25[hl]))*")
 _RESIZE = re.compile(r"([0-9]{1,9})x([0-9]{1,9})")
 _NOT_A_RECORDING = "this is not an ANSI-frame file or an asciicast"
 _BLOCK = 1 << 16  # characters that are read at once
 _LARGEST_NUMBER = 1e10
 
 
-class Bookmark(NamedTuple):
-    """All that reading on from some place in the file depends on."""
+class Cue(NamedTuple):
+    """Text to write to the terminal and when, with all that reading on from it depends on."""
 
-    offset: int = 0  # in bytes
-    number: int = 0  # of lines or frames read
     seconds: float = 0
+    text: str = ""
+    size: Size = 0, 0  # of the recorded terminal
+    offset: int = 0  # in bytes, of what follows it
+    number: int = 0  # of lines or frames read
     file_time: float = 0  # as the file counts it
     unfinished: str = ""  # the start of an escape sequence
-    size: Size = 0, 0  # of the recorded terminal, once the header is read
-
-
-START = Bookmark()
-
-
-class Cue(NamedTuple):
-    """Text to write to the terminal, and when."""
-
-    seconds: float
-    text: str
-    after: Bookmark
 
 
 @contextmanager
@@ -84,58 +77,86 @@ class Recording:
         self.has_whole_frames = start.startswith(RECORD_BEGIN.encode())
         if not (self.has_whole_frames or start.lstrip().startswith(b"{")):
             raise InputError(f"{_NOT_A_RECORDING}; for a pattern, use golrec play")
-        self.seconds, sizes, is_empty = 0.0, set(), True
-        for cue in self.cues():
+        self.start = Cue(size=next(self.cues(Cue()), Cue()).size)  # before all the others
+        self._frame_times, sizes, is_empty = array("d"), set(), True
+        for cue in self.cues(self.start):
             self.seconds = cue.seconds
-            sizes.add(cue.after.size)
+            sizes.add(cue.size)
             is_empty = is_empty and not cue.text
+            is_later = not self._frame_times or cue.seconds > self._frame_times[-1]
+            if is_later and not _DRAWS_NOTHING.fullmatch(cue.text):
+                self._frame_times.append(cue.seconds)
         if is_empty:
             raise InputError("the recording is empty")
         self.largest_size = largest(sizes)
 
-    def cues(self, start: Bookmark = START) -> Iterator[Cue]:
+    def next_frame(self, seconds: float) -> float:
+        """Return the time of the frame after the one that shows at `seconds`, if there is one."""
+        begun = bisect_right(self._frame_times, seconds)
+        return self._frame_times[begun] if begun < len(self._frame_times) else seconds
+
+    def previous_frame(self, seconds: float) -> float:
+        begun = bisect_right(self._frame_times, seconds)
+        return self._frame_times[begun - 2] if begun > 1 else 0
+
+    def cues(self, after: Cue) -> Iterator[Cue]:
         with self._path.open("rb") as source:
-            source.seek(self._bom_bytes + start.offset)
+            source.seek(self._bom_bytes + after.offset)
             with io.TextIOWrapper(source, encoding="utf-8", newline="") as file:
                 read = _ansi_cues if self.has_whole_frames else self._cast_cues
-                yield from read(file, start)
+                yield from read(file, after)
 
-    def _cast_cues(self, file: TextIO, start: Bookmark) -> Iterator[Cue]:
-        offset, lines_read, seconds, previous, unfinished, size = start
+    def _cast_cues(self, file: TextIO, after: Cue) -> Iterator[Cue]:
+        seconds, _, size, offset, lines_read, previous, unfinished = after
         for number, line in enumerate(file, lines_read + 1):
             offset += len(line.encode())
             if number == 1:
-                self._header = _cast_header(line, file)
-                size = self._header.size
-                continue
-            if not line.strip() or line.startswith("#"):
-                continue
-            time, kind, data = _event(line, f"line {number}")
-            pause = time if self._header.in_intervals else max(time - previous, 0)
-            seconds += min(pause, self._header.longest_pause)
-            previous, text = time, ""
-            if kind == "o":
-                text, unfinished = _cut_unfinished(unfinished + data)
-            elif kind == "r":
-                size = _resized(data, f"line {number}")
-            yield Cue(seconds, text, Bookmark(offset, number, seconds, previous, unfinished, size))
+                size = self._read_cast_header(line, file)
+            elif line.strip() and not line.startswith("#"):
+                time, kind, data = _event(line, f"line {number}")
+                pause = time if self._in_intervals else max(time - previous, 0)
+                seconds += min(pause, self._longest_pause)
+                previous, text = time, ""
+                if kind == "o":
+                    text, unfinished = _cut_unfinished(unfinished + data)
+                elif kind == "r":
+                    size = _resized(data, f"line {number}")
+                yield Cue(seconds, text, size, offset, number, previous, unfinished)
+
+    def _read_cast_header(self, line: str, rest: TextIO) -> Size:
+        """Note how the cast counts time, and return its size."""
+        try:
+            header = _json(line, dict, "line 1")
+        except InputError:
+            header = _json(line + rest.read(), dict, "line 1")  # version 1 is all one JSON object
+        version, term = header.get("version"), header.get("term")
+        if version == 2:
+            size = _size(header.get("width"), header.get("height"))
+        elif version == 3 and isinstance(term, dict):
+            size = _size(term.get("cols"), term.get("rows"))
+        else:
+            raise InputError(f"asciicast version {version!a} is not supported, only 2 and 3")
+        self._in_intervals = version == 3  # an event's time counts from the one before
+        self._longest_pause = math.inf
+        if limit := header.get("idle_time_limit"):
+            self._longest_pause = _number(limit, "line 1")
+        return size
 
 
-def _ansi_cues(file: TextIO, start: Bookmark) -> Iterator[Cue]:
-    offset, milliseconds, size = start.offset, start.file_time, start.size
-    for number, piece in enumerate(_split(file, RECORD_BEGIN), start.number):
+def _ansi_cues(file: TextIO, after: Cue) -> Iterator[Cue]:
+    offset, milliseconds, size = after.offset, after.file_time, after.size
+    for number, piece in enumerate(_split(file, RECORD_BEGIN), after.number):
         words, complete, text = piece.partition(RECORD_END)
         record = _json(words, dict, f"frame {number}") if complete else {}
         if number == 0:
             size = _size_in_ansi_header(record)
         seconds = milliseconds / 1000
         if record.get("end"):
-            yield Cue(seconds, "", Bookmark(offset, number, seconds, milliseconds, size=size))
+            yield Cue(seconds, "", size, offset, number, milliseconds)
             return
         offset += len(RECORD_BEGIN) + len(piece.encode())
         milliseconds += _number(record.get("ms", 0), f"frame {number}")
-        after = Bookmark(offset, number + 1, seconds, milliseconds, size=size)
-        yield Cue(seconds, _FOREIGN.sub("", text), after)
+        yield Cue(seconds, _FOREIGN.sub("", text), size, offset, number + 1, milliseconds)
     raise InputError("the file is cut short: it has no end record")
 
 
@@ -145,30 +166,6 @@ def _size_in_ansi_header(header: dict[str, Any]) -> Size:
     if header.get("version") != VERSION:
         raise InputError(f"ANSI-frame version {header.get('version')!a} needs a newer golrec")
     return _size(header.get("cols"), header.get("rows"))
-
-
-class _CastHeader(NamedTuple):
-    """What a cast's first line says."""
-
-    size: Size
-    in_intervals: bool  # an event's time counts from the one before
-    longest_pause: float
-
-
-def _cast_header(line: str, rest: TextIO) -> _CastHeader:
-    try:
-        header = _json(line, dict, "line 1")
-    except InputError:
-        header = _json(line + rest.read(), dict, "line 1")  # version 1 is all one JSON object
-    version, term = header.get("version"), header.get("term")
-    if version == 2:
-        size = _size(header.get("width"), header.get("height"))
-    elif version == 3 and isinstance(term, dict):
-        size = _size(term.get("cols"), term.get("rows"))
-    else:
-        raise InputError(f"asciicast version {version!a} is not supported, only 2 and 3")
-    limit = header.get("idle_time_limit")
-    return _CastHeader(size, version == 3, _number(limit, "line 1") if limit else math.inf)
 
 
 def _event(line: str, where: str) -> tuple[float, Any, str]:

@@ -9,26 +9,16 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import groupby, takewhile
-from typing import NamedTuple
+from itertools import chain, groupby, takewhile
 
-from golrec.player.replay.recordings import START, Bookmark, Cue, Recording
+from golrec.player.replay.recordings import Cue, Recording
 from golrec.render.text.ansi import CLEAR, HIDE_CURSOR, HOME, RESET, SHOW_CURSOR
 from golrec.util import limits
-from golrec.util.geometry import Size, largest
+from golrec.util.geometry import Size
 from golrec.util.text import columns
 
 _MOST_CHECKPOINTS = 1000  # which bounds their memory
 _LEAST_SPACING = 50_000  # bytes of the file; so few are read again in no time
-_DRAWS_NOTHING = re.compile(r"(?:\x1b\[(?:[0-9;]*[Hm]|\?25[hl]))*")
-
-
-class _Checkpoint(NamedTuple):
-    """A place in a recording, and the text that draws the screen there."""
-
-    bookmark: Bookmark
-    drawing: bytes  # compressed
-    size: Size  # that the drawing needs
 
 
 class Index:
@@ -36,8 +26,8 @@ class Index:
 
     def __init__(self, recording: Recording) -> None:
         self._recording = recording
-        self._bookmarks = [START]
-        self._checkpoints = [_Checkpoint(START, zlib.compress(b""), START.size)]
+        # A cue without its text, and the compressed text that draws the screen after it.
+        self._checkpoints = [(recording.start, zlib.compress(b""))]
         self.reached = -1.0  # seconds into the recording; infinite once it is complete
         self._steps = self._build()
 
@@ -50,55 +40,30 @@ class Index:
 
     def _build(self) -> Iterator[float]:
         spacing = max(self._recording.file_bytes // _MOST_CHECKPOINTS, _LEAST_SPACING)
-        model: ScreenModel | WholeFrames | None = self._new_model()
-        for cue in self._recording.cues():
-            try:
-                if model:
-                    model.feed(cue.text, cue.after.size)
-            except Unmodelled:
-                model = None
-            if cue.after.offset - self._bookmarks[-1].offset >= spacing:
-                self._bookmarks.append(cue.after)
-                if model:
-                    drawing = zlib.compress(model.drawing().encode(errors="replace"), 1)
-                    self._checkpoints.append(_Checkpoint(cue.after, drawing, model.size))
-            yield cue.seconds
+        model, kept = self._new_model(), self._recording.start
+        with suppress(Unmodelled):  # past that, there can be no checkpoint
+            for cue in self._recording.cues(kept):
+                model.feed(cue.text)
+                if cue.offset - kept.offset >= spacing:
+                    kept, drawing = cue._replace(text=""), model.drawing().encode(errors="replace")
+                    self._checkpoints.append((kept, zlib.compress(drawing, 1)))
+                yield cue.seconds
 
     def _new_model(self) -> ScreenModel | WholeFrames:
-        return WholeFrames() if self._recording.has_whole_frames else ScreenModel()
+        recording = self._recording
+        return WholeFrames() if recording.has_whole_frames else ScreenModel(recording.largest_size)
 
     def shortcut(self, seconds: float) -> Cue:
         """Return one cue that stands for those up to `seconds`, or for as many as it can."""
-        place = bisect_right(self._checkpoints, seconds, key=lambda each: each.bookmark.seconds)
-        bookmark, packed, size = self._checkpoints[place - 1]
-        text = zlib.decompress(packed).decode()
+        place = bisect_right(self._checkpoints, seconds, key=lambda each: each[0].seconds)
+        kept, drawing = self._checkpoints[place - 1]
+        model, last = self._new_model(), kept._replace(text=zlib.decompress(drawing).decode())
         with suppress(Unmodelled):
-            model, last = self._new_model(), bookmark
-            model.feed(text, size)
-            for cue in takewhile(lambda cue: cue.seconds <= seconds, self._recording.cues(last)):
-                model.feed(cue.text, cue.after.size)
-                last = cue.after
-            text, bookmark = model.drawing(), last
-        return Cue(bookmark.seconds, text, bookmark)
-
-    def next_frame(self, seconds: float) -> float:
-        """Return the time of the frame after the one that shows at `seconds`, if there is one."""
-        times = self._frame_times(self._bookmarks_until(seconds)[-1])
-        return next((time for time in times if time > seconds), seconds)
-
-    def previous_frame(self, seconds: float) -> float:
-        for bookmark in reversed(self._bookmarks_until(seconds)):
-            times = sorted(set(takewhile(lambda t: t <= seconds, self._frame_times(bookmark))))
-            if len(times) > 1:
-                return times[-2]
-        return 0
-
-    def _bookmarks_until(self, seconds: float) -> list[Bookmark]:
-        return [bookmark for bookmark in self._bookmarks if bookmark.seconds <= seconds]
-
-    def _frame_times(self, start: Bookmark) -> Iterator[float]:
-        cues = self._recording.cues(start)
-        return (cue.seconds for cue in cues if not _DRAWS_NOTHING.fullmatch(cue.text))
+            later = takewhile(lambda cue: cue.seconds <= seconds, self._recording.cues(last))
+            for cue in chain([last], later):
+                model.feed(cue.text)
+            last = cue._replace(text=model.drawing())
+        return last
 
 
 # What a terminal shows after some text, so that it can be drawn without all that led to it.
@@ -120,10 +85,10 @@ class WholeFrames:
     """A model of the screen for a recording in which each frame replaces the last."""
 
     def __init__(self) -> None:
-        self._frame, self.size = "", START.size
+        self._frame = ""
 
-    def feed(self, text: str, size: Size) -> None:
-        self._frame, self.size = text or self._frame, size
+    def feed(self, text: str) -> None:
+        self._frame = text or self._frame
 
     def drawing(self) -> str:
         return self._frame
@@ -132,22 +97,13 @@ class WholeFrames:
 class ScreenModel:
     """A model of the screen that knows coloured text at given places, and guesses nothing."""
 
-    def __init__(self) -> None:
-        self._width = self._height = 0
+    def __init__(self, size: Size) -> None:
+        self._width, self._height = (min(side, limits.TERMINAL_SIDE) for side in size)
         self._rows: dict[int, tuple[list[str], list[Colors]]] = {}
         self._row = self._column = 0
         self._colors, self._cursor = _DEFAULT, ""
 
-    @property
-    def size(self) -> Size:
-        return self._width, self._height
-
-    def feed(self, text: str, size: Size) -> None:
-        """Take in text that was written to a terminal of that size."""
-        # The terminal that replays it does not shrink with the recorded one.
-        self._width, self._height = (
-            min(side, limits.TERMINAL_SIDE) for side in largest([self.size, size])
-        )
+    def feed(self, text: str) -> None:
         for arguments, command, printed, control in _TOKEN.findall(text):
             if printed:
                 self._print(printed)
@@ -176,10 +132,9 @@ class ScreenModel:
         if end > self._width:  # it would wrap
             raise Unmodelled
         characters, colors = self._rows.setdefault(self._row, ([], []))
-        if missing := self._width - len(characters):
-            characters += [" "] * missing
-            colors += [_DEFAULT] * missing
-        if not characters[start] or (end < self._width and not characters[end]):
+        characters += [" "] * (end - len(characters))
+        colors += [_DEFAULT] * (end - len(colors))
+        if not characters[start] or (end < len(characters) and not characters[end]):
             raise Unmodelled  # half of a wide character would be left
         characters[start:end], colors[start:end] = cells, [self._colors] * len(cells)
         self._column = end
