@@ -6,7 +6,7 @@ Images and links are Markdown's own, since MkDocs and MyST do not follow the pat
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
@@ -32,12 +32,7 @@ def _as_text(text: str) -> str:
     )
 
 
-def _image_of(job: Job) -> Output | None:
-    images = [output for output in job.outputs if output.format.on_a_page is not None]
-    return min(images, key=lambda output: output.format.on_a_page or 0, default=None)
-
-
-def gallery(page: Path, jobs: Sequence[Job], about: Callable[[Output], str]) -> str:
+def gallery(page: Path, jobs: Sequence[Job], about: Mapping[Output, str]) -> str:
     groups: dict[object, list[Job]] = {}  # the jobs of one animation, in its several themes
     for job in jobs:
         groups.setdefault(job.subject, []).append(job)
@@ -45,7 +40,7 @@ def gallery(page: Path, jobs: Sequence[Job], about: Callable[[Output], str]) -> 
     lines = ["# Gallery", "", SIGNATURE]  # MkDocs takes a title only from the first line
     for group in groups.values():
         first = group[0]
-        name, description = _name_of(first), about(first.outputs[0])
+        name, description = _name_of(first), about.get(first.outputs[0], "")
         heading = name if uses[name] == 1 else f"{name} ({_path_from(page, first.outputs[0])})"
         lines += ["", f"## {_as_text(heading)}", "", f"<p>{_as_text(description)}</p>", ""]
         lines += _images(page, group, alt=first.alt or f"{name}: {description}")
@@ -74,7 +69,8 @@ def _images(page: Path, group: Sequence[Job], alt: str) -> Iterator[str]:
     """Yield a picture for each job that has one. A light and a dark one are made a pair."""
     is_dark = {}
     for job in group:
-        if image := _image_of(job):
+        if images := [output for output in job.outputs if output.format.on_a_page]:
+            image = min(images, key=lambda output: output.format.on_a_page)
             is_dark[image] = theme_of(job.content.scene.look).is_dark
     dark = next((image for image in is_dark if is_dark[image]), None)
     light = next((image for image in is_dark if not is_dark[image]), None)

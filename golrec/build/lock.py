@@ -1,12 +1,12 @@
 """The lock file: for each output, a fingerprint of what went in and a hash of what came out."""
 
 import json
+from collections.abc import Sequence
 from fractions import Fraction
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from golrec.build.manifest import Job
 from golrec.exporters import Output
 from golrec.formats import macrocell
 from golrec.formats.document import Document
@@ -15,11 +15,11 @@ from golrec.life.bodies import Body
 from golrec.life.cells import Cells
 from golrec.life.pattern import Pattern
 from golrec.render.themes import load_theme
+from golrec.scene.content import Content
 from golrec.scene.options import names_in
 from golrec.scene.scene import Scene
 from golrec.util import files, limits
 from golrec.util.errors import InputError
-from golrec.util.files import check_readable
 from golrec.util.geometry import Box
 
 LOCK_VERSION = 1
@@ -43,7 +43,7 @@ def _digest(*parts: object) -> str:
 
 
 def _font_digest(path: Path) -> str:
-    check_readable(path)
+    files.check_readable(path)
     try:
         return _digest(path.read_bytes())
     except OSError as error:
@@ -66,9 +66,8 @@ def _as_written(value: Any) -> Any:
     return str(value) if isinstance(value, Fraction) else value
 
 
-def fingerprint(job: Job) -> dict[str, str]:
+def fingerprint(content: Content, kinds: Sequence[str]) -> dict[str, str]:
     """Return a digest of each kind of input. Those of a figure's panels stand side by side."""
-    content = job.content
     patterns, scenes = [p.pattern for p in content.panels], [p.scene for p in content.panels]
     chosen = _options_of(content.scene, patterns[0])
     if content.is_uncaptioned_strip:
@@ -81,8 +80,8 @@ def fingerprint(job: Job) -> dict[str, str]:
             | {"caption": each.caption, "view_of": identities.index(each.identity)}
             for each in content.panels
         )
-    if len(job.outputs) > 1:  # one's budget or needs may shape the others
-        chosen["outputs"] = sorted(output.kind for output in job.outputs)
+    if len(kinds) > 1:  # one output's budget or needs may shape the others
+        chosen["outputs"] = sorted(kinds)
     themes = (load_theme(scene.look.theme)._replace(about="") for scene in scenes)
     fonts = (_font_digest(Path(s.look.font)) if s.look.font else "built-in" for s in scenes)
     return {
@@ -127,9 +126,9 @@ def _options_of(scene: Scene, pattern: Pattern) -> dict[str, Any]:
     return chosen
 
 
-def name_for(job: Job) -> str:
+def name_for(content: Content, kinds: Sequence[str]) -> str:
     """Return the whole fingerprint as one word."""
-    return _digest(sorted(fingerprint(job).items()))
+    return _digest(sorted(fingerprint(content, kinds).items()))
 
 
 def content_hash(output: Output) -> str:

@@ -1,11 +1,8 @@
 """Reading a manifest, and expanding it into checked jobs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from golrec.exporters import FORMATS, Output
 from golrec.jobs.naming import named_after, patterns_matching, take_outputs
@@ -16,7 +13,6 @@ from golrec.scene.content import Content
 from golrec.scene.settings import Setting, Settings, from_toml
 from golrec.util import files, values
 from golrec.util.errors import GolrecError, InputError, blaming, did_you_mean
-from golrec.util.files import read_toml
 from golrec.util.origins import Origin
 from golrec.util.text import excerpt
 
@@ -45,8 +41,7 @@ ENTRY_KEYS: dict[str, values.Parser[Any]] = {  # besides those of a scene
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Job:
+class Job(NamedTuple):
     """One export that a manifest asks for: a pattern in one theme."""
 
     label: str
@@ -112,7 +107,7 @@ def _clashes(jobs: list[Job]) -> Iterator[str]:
 
 def _read_tables(path: Path) -> tuple[Settings, list[tuple[dict[str, Any], Origin]]]:
     """Return the defaults, and each entry's table with its origin."""
-    table, origin = read_toml(path)
+    table, origin = files.read_toml(path)
     if path.name == "pyproject.toml" or "tool" in table:
         tools = table.get("tool")
         if not (isinstance(tools, dict) and isinstance(tools.get("golrec"), dict)):
@@ -176,7 +171,7 @@ def _expand(label: str, defaults: Settings, entry: Settings, origin: Origin) -> 
                 check_outputs(content, outputs)
                 constraints_for(content, outputs)
             alt = both["alt"].value if "alt" in both else ""
-            yield Job(label, _subject_of(content, source or label, label), content, outputs, alt)
+            yield Job(label, _subject_of(content, source, label), content, outputs, alt)
 
 
 def _output_templates(settings: Settings) -> list[Output]:
@@ -189,18 +184,11 @@ def _output_templates(settings: Settings) -> list[Output]:
     return templates
 
 
-def _subject_of(content: Content, source: str, label: str) -> object:
+def _subject_of(content: Content, source: str | None, label: str) -> object:
     """Return what is equal for two jobs that differ only in their theme."""
-    scene = content.scene
+    scene, figure = content.scene, label if content.has_panel_tables else ""
     options = tuple(item for item in scene.changed_options().items() if item[0] != "theme")
-    return (
-        source,
-        label if content.has_panel_tables else "",
-        options,
-        scene.shot,
-        scene.mark,
-        scene.inset,
-    )
+    return source or label, figure, options, scene.shot, scene.mark, scene.inset
 
 
 def _sources(pattern: str, folder: Path) -> list[str]:

@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple
 from golrec.analysis.findings import Findings
 from golrec.analysis.survey import survey
 from golrec.build.manifest import Job
+from golrec.exporters import Output
 from golrec.jobs.export import export
 from golrec.scene.content import Content
 from golrec.util import progress, values
@@ -23,28 +25,29 @@ _GRACE = 3  # seconds for a worker to clear up
 _GLANCE = 512, 100_000  # generations and work, for a description that the director did not need
 
 
-class Result(NamedTuple):
-    """What came of rendering one job."""
+class Rendering(NamedTuple):
+    """What was found out in rendering an animation."""
 
-    number: int  # of the job
-    about: str = ""
-    error: GolrecError | None = None
-    notes: tuple[str, ...] = ()
+    about: str  # what it shows, in words
+    notes: list[str]
 
 
-def _render(number: int, job: Job) -> Result:
+Done = tuple[Job, Rendering | GolrecError]
+
+
+def render(content: Content, outputs: Sequence[Output]) -> Rendering | GolrecError:
+    """Export an animation, and leave untouched the files that do not change."""
     try:
         with collecting_notes([]) as notes:
-            _, found = export(job.content, job.outputs, keep_unchanged=True)
+            _, found = export(content, outputs, keep_unchanged=True)
     except GolrecError as error:
-        return Result(number, error=error)
+        return error
     except MemoryError:
-        return Result(number, error=JobError("out of memory"))
-    return Result(number, _about(job.content, found), notes=tuple(notes))
+        return JobError("out of memory")
+    return Rendering(_about(content, found), notes)
 
 
 def _about(content: Content, found: Findings) -> str:
-    """Return what an animation shows, in words."""
     if len(content.panels) > 1:
         untold = (panel.caption for panel in content.panels if panel.caption not in content.name)
         captions = "; ".join(untold)
@@ -78,24 +81,23 @@ def _serve(jobs: Sequence[Job], connection: Any) -> None:
         while parent.sentinel not in wait([connection, parent.sentinel]):
             if (number := connection.recv()) is None:
                 return
-            connection.send(_render(number, jobs[number]))
+            connection.send(render(jobs[number].content, jobs[number].outputs))
 
 
-def render_all(jobs: Sequence[Job], workers: int | None) -> Generator[Result, None, None]:
-    """Yield the jobs' results as they come. Closing the iterator stops what is still running."""
+def render_all(jobs: Sequence[Job], workers: int | None) -> Generator[Done, None, None]:
+    """Yield each job as its result comes. Closing the iterator stops what is still running."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     workers = min(workers or cores or 1, len(jobs))
-    waiting = list(reversed(range(len(jobs))))
+    waiting = deque(range(len(jobs)))
     if workers > 1:
         yield from _in_processes(jobs, waiting, workers)
-    while waiting:  # also where no process can be started
-        number = waiting.pop()
+    for job in (jobs[number] for number in waiting):  # also where no process can be started
         with progress.watching(lambda _: None):  # the bar is the whole build's
-            result = _render(number, jobs[number])
-        yield result
+            result = render(job.content, job.outputs)
+        yield job, result
 
 
-def _in_processes(jobs: Sequence[Job], waiting: list[int], workers: int) -> Iterator[Result]:
+def _in_processes(jobs: Sequence[Job], waiting: deque[int], workers: int) -> Iterator[Done]:
     """Yield the results of the jobs that are `waiting`, and leave there what no process takes."""
     # The standard pools either hang when a worker is killed, or cannot stop a running job.
     from multiprocessing import Pipe, Process
@@ -105,34 +107,30 @@ def _in_processes(jobs: Sequence[Job], waiting: list[int], workers: int) -> Iter
     busy: dict[Any, int] = {}  # by connection, the job that it has
     idle: list[Any] = []
     try:
-        while (waiting and workers) or busy:
-            while waiting and len(busy) < workers:
-                if not idle:
-                    near, far = Pipe()
-                    process = Process(target=_serve, args=(jobs, far), daemon=True)
-                    try:
-                        process.start()
-                    except OSError:
-                        workers = len(busy)
-                        break
-                    processes.append(process)
-                    far.close()
-                    idle.append(near)
-                connection = idle.pop()
-                busy[connection] = waiting.pop()
-                with suppress(OSError):  # if it has died, the answer will say so
+        while True:
+            with suppress(OSError):  # no more can be started, or one has died, as its answer says
+                while waiting and len(busy) < workers:
+                    if not idle:
+                        near, far = Pipe()
+                        with far:
+                            process = Process(target=_serve, args=(jobs, far), daemon=True)
+                            process.start()
+                        processes.append(process)
+                        idle.append(near)
+                    connection = idle.pop()
+                    busy[connection] = waiting.popleft()
                     connection.send(busy[connection])
+            if not busy:
+                return
             ready: list[Any] = wait(list(busy), 0.2)
             for connection in ready:
-                number = busy.pop(connection)
+                job = jobs[busy.pop(connection)]
                 try:
                     result = connection.recv()
                     idle.append(connection)
                 except (EOFError, OSError):
-                    result = Result(
-                        number, error=JobError("its process was killed, perhaps for want of memory")
-                    )
-                yield result
+                    result = JobError("its process was killed, perhaps for want of memory")
+                yield job, result
             progress.pulse()
     finally:
         # They are asked first, since on Windows `terminate` lets nothing clear up.

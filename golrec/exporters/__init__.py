@@ -30,7 +30,7 @@ class Format(NamedTuple):
     needs_replays: bool = False  # to repeat, it must hold every play
     fastest: int | None = None  # frames a second
     usual_budget: int | None = None  # bytes, where golrec chose the length
-    on_a_page: int | None = None  # an <img> can show it; the lowest number is preferred
+    on_a_page: int = 0  # its rank among those that an <img> can show; 1 is preferred
 
     def is_still_at(self, time: Fraction | None) -> bool:
         """Whether it holds one frame, with this `--time` or none."""
@@ -50,14 +50,14 @@ def _terminal(exporter: str, extension: str, help: str) -> Format:
 
 
 FORMATS = {
-    "gif": _image("gif.Gif", ".gif", "Animated GIF.", 0)._replace(usual_budget=GITHUB_LIMIT),
+    "gif": _image("gif.Gif", ".gif", "Animated GIF.", 1)._replace(usual_budget=GITHUB_LIMIT),
     "cast": _terminal("cast.Cast", ".cast", "asciinema recording.")._replace(needs_replays=True),
     "ansi": _terminal("ansi.AnsiFile", ".ansi", "ANSI frames in one file, for golrec replay."),
     "ansi_dir": _terminal(
         "ansi.AnsiFolder", "", "A folder with an ANSI file for each frame."
     )._replace(is_folder=True),
-    "apng": _image("png.Apng", ".apng", "Animated PNG.", 2),
-    "webp": _image("webp.Webp", ".webp", "Lossless animated WebP.", 1),
+    "apng": _image("png.Apng", ".apng", "Animated PNG.", 3),
+    "webp": _image("webp.Webp", ".webp", "Lossless animated WebP.", 2),
     "mp4": Format(
         "video.Mp4", ".mp4", "H.264 video (needs ffmpeg).", needs_replays=True, must_move=True
     ),
@@ -71,13 +71,13 @@ FORMATS = {
         is_text=True,
         may_be_still=True,
         loops=True,
-        on_a_page=3,
+        on_a_page=4,
     ),
     "html": Format("html.Html", ".html", "A web page with a player.", is_text=True, loops=True),
     "png": Format(
-        "png.Still", ".png", "One generation, or the frame at --time.", is_still=True, on_a_page=4
+        "png.Still", ".png", "One generation, or the frame at --time.", is_still=True, on_a_page=5
     ),
-    "sheet": Format("sheet.Sheet", "", "A labelled contact sheet, as PNG.", on_a_page=5),
+    "sheet": Format("sheet.Sheet", "", "A labelled contact sheet, as PNG.", on_a_page=6),
 }
 
 

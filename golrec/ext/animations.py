@@ -6,16 +6,14 @@ import re
 import struct
 import threading
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from golrec.build import lock
-from golrec.build.manifest import Job
-from golrec.build.workers import render_all
+from golrec.build.workers import Rendering, render
 from golrec.exporters import FORMATS, Output
 from golrec.exporters.html import embedded
 from golrec.jobs.outputs import inputs_of
@@ -23,10 +21,11 @@ from golrec.jobs.panels import load_content
 from golrec.jobs.request import request_of
 from golrec.life.rules.finding import golly_folders
 from golrec.render.colors import theme_of
+from golrec.scene.content import Content
 from golrec.scene.settings import KEYS, Setting, Settings, from_scene
 from golrec.scene.wording import with_keys
 from golrec.util import files, values
-from golrec.util.errors import InputError, blaming, collecting_notes
+from golrec.util.errors import GolrecError, InputError, blaming, collecting_notes
 from golrec.util.files import parse_toml, reading_only_within
 from golrec.util.origins import Origin
 
@@ -75,6 +74,7 @@ class SchemeVariant(NamedTuple):
     scheme: str  # "light" or "dark"; empty if it serves both
     path: Path  # of the picture, or of the player's page
     still: Path
+    rendering: Rendering
 
 
 class PageAnimation(NamedTuple):
@@ -143,32 +143,23 @@ def animation_for(settings: Settings, folder: Path, site: Site) -> PageAnimation
     defaults = _defaults(site)
     alt, is_player = ((defaults | given).get(key, Setting(None)).value for key in OWN_KEYS)
     kinds = ("html" if is_player else _PICTURE, "png")
-    with (
-        _one_at_a_time,
-        reading_only_within(site.project),
-        collecting_notes([]) as notes,
-    ):
-        jobs = {
-            scheme: _placed(job, kinds, site.cache)
-            for scheme, job in _jobs(given, defaults).items()
-        }
-        records = [_rendered(job) for job in jobs.values()]
-    variants = [
-        SchemeVariant(scheme, *(out.path for out in job.outputs)) for scheme, job in jobs.items()
-    ]
-    job, record = next(iter(jobs.values())), records[0]  # the variants differ only in colour
+    with _one_at_a_time, reading_only_within(site.project), collecting_notes([]) as notes:
+        contents = _contents(given, defaults)
+        variants = [_variant(scheme, each, kinds, site.cache) for scheme, each in contents.items()]
+    first = variants[0]  # they differ only in colour
+    content = contents[first.scheme]
     return PageAnimation(
         variants,
         is_player=bool(is_player),
-        size=_PNG_SIZE.unpack_from(variants[0].still.read_bytes()),
-        alt=_described(job, record["about"]) if alt is None else alt,
-        inputs=inputs_of(job.content),
-        notes=list(dict.fromkeys(map(site.worded, [*notes, *record["notes"]]))),
+        size=_PNG_SIZE.unpack_from(first.still.read_bytes()),
+        alt=_described(content, first.rendering.about) if alt is None else alt,
+        inputs=inputs_of(content),
+        notes=list(dict.fromkeys(map(site.worded, [*notes, *first.rendering.notes]))),
     )
 
 
-def _jobs(given: Settings, defaults: Settings) -> dict[str, Job]:
-    """Return a job for each scheme, as yet without outputs; or one for both, without a name."""
+def _contents(given: Settings, defaults: Settings) -> dict[str, Content]:
+    """Return the content for each scheme; or one for both, without a name."""
     if not given.keys() & {"pattern", "place", "panel"}:
         raise InputError('it has no pattern, such as pattern = "glider"')
     requests = {
@@ -178,45 +169,36 @@ def _jobs(given: Settings, defaults: Settings) -> dict[str, Job]:
     if light.look.theme == dark.look.theme or light.look.dead_color:  # the author's background
         with light.blamed():
             requests = {"": requests["dark" if theme_of(light.look).is_dark else "light"]}
-    jobs, content = {}, None
+    contents, content = {}, None
     for scheme, request in requests.items():
-        content = load_content(request, content)
-        jobs[scheme] = Job(label="", subject=None, content=content, outputs=(), alt="")
-    return jobs
+        contents[scheme] = content = load_content(request, content)
+    return contents
 
 
-def _placed(job: Job, kinds: tuple[str, ...], cache: Path) -> Job:
-    """Return the job with outputs that are named after its fingerprint."""
-    name = lock.name_for(replace(job, outputs=tuple(Output(kind, cache) for kind in kinds)))
-    outputs = (Output(kind, cache / f"golrec-{name}{FORMATS[kind].extension}") for kind in kinds)
-    return replace(job, outputs=tuple(outputs))
-
-
-def _rendered(job: Job) -> dict[str, Any]:
-    """Return what rendering found out, which is kept beside the outputs."""
-    paths = [output.path for output in job.outputs]
-    record_path, gitignore = paths[0].with_suffix(".json"), paths[0].with_name(".gitignore")
-    for path in (*paths, record_path, gitignore):
+def _variant(scheme: str, content: Content, kinds: Sequence[str], cache: Path) -> SchemeVariant:
+    """Return files that are named after their fingerprint, rendered unless they are whole."""
+    stem = cache / f"golrec-{lock.name_for(content, kinds)}"
+    moving, still = outputs = [Output(k, stem.with_suffix(FORMATS[k].extension)) for k in kinds]
+    record_path, gitignore = stem.with_suffix(".json"), cache / ".gitignore"
+    for path in (moving.path, still.path, record_path, gitignore):
         if os.path.realpath(path) != str(path):  # a pull request could have committed it
             raise InputError(f"{path} leads through a link, which golrec's cache must not")
-    hashes = [lock.content_hash(output) for output in job.outputs if output.path.is_file()]
     with suppress(OSError, ValueError, KeyError, TypeError):
-        record: dict[str, Any] = json.loads(record_path.read_bytes())
-        if record["sha256"] == hashes:
-            return record
-    (result,) = render_all([job], workers=1)
-    if result.error:
-        raise result.error
-    hashes = [lock.content_hash(output) for output in job.outputs]
-    record = {"about": result.about, "notes": result.notes, "sha256": hashes}
+        record = json.loads(record_path.read_bytes())
+        if record["sha256"] == [*map(lock.content_hash, outputs)]:
+            rendering = Rendering(record["about"], record["notes"])
+            return SchemeVariant(scheme, moving.path, still.path, rendering)
+    if isinstance(result := render(content, outputs), GolrecError):
+        raise result
+    record = {**result._asdict(), "sha256": [*map(lock.content_hash, outputs)]}
     files.write_text(record_path, json.dumps(record))
     files.write_text(gitignore, "*\n")
-    return record
+    return SchemeVariant(scheme, moving.path, still.path, result)
 
 
-def _described(job: Job, about: str) -> str:
-    captions = dict.fromkeys(text.rstrip(".") for text in job.content.scene.captions if text)
-    return values.text(". ".join([f"{job.content.name or 'A pattern'}: {about}", *captions]))
+def _described(content: Content, about: str) -> str:
+    captions = dict.fromkeys(text.rstrip(".") for text in content.scene.captions if text)
+    return values.text(". ".join([f"{content.name or 'A pattern'}: {about}", *captions]))
 
 
 def data_uri(media_type: str, data: bytes) -> str:

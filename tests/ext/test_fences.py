@@ -207,10 +207,8 @@ def test_an_option_without_effect_is_noted_also_from_the_cache(caplog):
 
 @pytest.mark.posix
 def test_the_cache_renders_only_what_changed(monkeypatch):
-    rendered, render_all = [], animations.render_all
-    monkeypatch.setattr(
-        animations, "render_all", lambda jobs, workers: rendered.extend(jobs) or render_all(jobs, 1)
-    )
+    rendered, render = [], animations.render
+    monkeypatch.setattr(animations, "render", lambda *job: rendered.append(job) or render(*job))
     Path("a.rle").write_text(GLIDER)
     first = fence("a.rle", theme="mono")
     assert fence("a.rle", theme="mono") == first and len(rendered) == 1
