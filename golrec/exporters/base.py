@@ -273,10 +273,10 @@ class AnimatedImage(StreamExporter):
             self._release(self._held[1].begins)
 
     def finish(self) -> None:
-        self._write_pending()
+        self.write_held()
         self.write_ending()
 
-    def _write_pending(self) -> None:
+    def write_held(self) -> None:
         held, end, changed = self._held, self.clock.now, self._unheld
         if self._written is not None and end - held[-1].begins < self._shortest:
             changed = held.pop().changed.union(changed)

@@ -110,17 +110,15 @@ class Gif(AnimatedImage):
         self._last_patch_size = self.file.write(control + descriptor + best.data)
         self.end_frame()
 
-    def _write_pending(self) -> None:
-        super()._write_pending()
-        while self._queue:
-            self._write_patch(self._queue.popleft())
-
     def write_ending(self) -> None:
         self.file.write(b";")
 
     def finish(self) -> None:
         """Complete the file, and cut from its palette the colours that no patch has used."""
-        super().finish()
+        self.write_held()
+        while self._queue:
+            self._write_patch(self._queue.popleft())
+        self.write_ending()
         header = self._header(self._highest_index)
         if len(header) < self._header_size:
             self.file.seek(0)

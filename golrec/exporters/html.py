@@ -7,7 +7,6 @@ import re
 import struct
 import zlib
 from base64 import b64encode
-from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
 from pathlib import Path
@@ -38,21 +37,13 @@ class _Step(NamedTuple):
     milliseconds: float  # for which the new frame shows
 
 
-@dataclass
-class _Run:
-    """Frames in a row that take the same step."""
-
-    step: _Step
-    frames: int = 1
-
-
 class Html(StreamExporter):
     """The exporter of a page with a player."""
 
     def __init__(self, path: Path, setup: Setup) -> None:
         super().__init__(path, setup)
         self._section: _Section | None = None
-        self._runs: list[_Run] = []
+        self._runs: list[tuple[_Step, int]] = []  # each with the frames in a row that take it
         self._earliest = self._latest = 0
         self._raster: Raster
 
@@ -65,10 +56,11 @@ class Html(StreamExporter):
             pictures=1 if self._add_picture(shown) else 0,
             milliseconds=float(shown.seconds * 1000),
         )
-        if self._runs and self._runs[-1].step == step:
-            self._runs[-1].frames += 1
+        last_step, frames = self._runs[-1] if self._runs else (None, 0)
+        if step == last_step:
+            self._runs[-1] = step, frames + 1
         else:
-            self._runs.append(_Run(step))
+            self._runs.append((step, 1))
         self._earliest, self._latest, self._raster = earliest, latest, shown.drawing.raster
 
     def _add_picture(self, shown: ShownFrame) -> bool:
@@ -90,7 +82,7 @@ class Html(StreamExporter):
     def finish(self) -> None:
         if self._section:
             self._put_section(self._section)
-        runs = json.dumps([(run.step._asdict(), run.frames) for run in self._runs])
+        runs = json.dumps([(step._asdict(), frames) for step, frames in self._runs])
         plays, data = self.setup.scene.time.repeat, _base64(zlib.compress(runs.encode()))
         self.write_line(f'<script type="text/plain" data-plays="{plays}">{data}</script>')
         self.write_line(

@@ -65,14 +65,17 @@ def image_data(pixels: Bytes, canvas: PixelCanvas) -> bytes:
     return zlib.compress(lines.tobytes(), _COMPRESSION_LEVEL)
 
 
+def picture(pixels: Bytes, canvas: PixelCanvas) -> bytes:
+    """Return a whole PNG file."""
+    return header(canvas) + chunk(b"IDAT", image_data(pixels, canvas)) + END
+
+
 class Still(StreamExporter):
     """The exporter of one frame as a PNG."""
 
     def add(self, shown: ShownFrame) -> None:
         if shown.number == self.setup.figure.timeline.still_frame:
-            canvas = self.setup.canvas
-            data = chunk(b"IDAT", image_data(shown.drawing.pixels, canvas))
-            self.file.write(header(canvas) + data + END)
+            self.file.write(picture(shown.drawing.pixels, self.setup.canvas))
 
 
 class Apng(AnimatedImage):
