@@ -7,35 +7,35 @@ import gc
 import io
 import sys
 import traceback
-import webbrowser
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty
 from threading import Thread
 from time import monotonic, sleep
-from typing import Any
+from typing import Any, NamedTuple
 
 from golrec.formats.decoding import read_bytes
 from golrec.jobs.outputs import inputs_of
 from golrec.jobs.panels import load_content
 from golrec.jobs.request import figure_request
 from golrec.preview.film import Film
-from golrec.preview.mistakes import Mistake, located
 from golrec.preview.pointer import Pointer, Pointing
-from golrec.preview.secret import kept_secret, new_secret
 from golrec.preview.server import NOTHING, Question, Reply, Server, json_reply
 from golrec.scene.settings import from_arguments, is_scene_file
 from golrec.scene.wording import with_keys
-from golrec.util import progress
+from golrec.util import limits, progress
 from golrec.util.dependencies import Dependencies, depend_on
 from golrec.util.errors import GolrecError, collecting_notes
 from golrec.util.files import reason
+from golrec.util.text import plain
 
 # Seconds.
 _POLL = 0.025
 _AWAY = 0.4  # for which a file may be missing or empty while an editor saves it
 _SLOW = 0.3  # after which the page is opened, though the first load goes on
+
+_LONGEST_SHOWN = 200  # characters of a mistake's line
 
 Tell = Callable[[str], None]
 
@@ -63,20 +63,14 @@ def preview(
         if port:
             path = user_folder / f"preview-{port}.token"
             try:
-                server.secret = kept_secret(path)
+                server.keep_secret(path)
             except OSError as error:
                 say(f"note: the address will change at a restart; {path}: {reason(error)}")
-
-        def open_browser() -> None:
-            server.ticket = new_secret()  # any user can read a browser's command line
-            if not webbrowser.open(server.address(server.ticket)):
-                server.ticket = ""
-                say("note: found no browser to open; go to the address yourself")
 
         def announce() -> None:
             answer(server.address(server.secret))
             if opens:  # in a thread, as some browsers return only when they are closed
-                Thread(target=open_browser, daemon=True).start()
+                Thread(target=server.open_browser, args=[say], daemon=True).start()
 
         Thread(target=server.serve_forever, args=[2 * _POLL], daemon=True).start()
         try:
@@ -223,3 +217,25 @@ class _Loop:
         if not is_scene_file(Path(self._source or "")):
             return message
         return with_keys(message, [key for key, value in self._given.items() if value is not None])
+
+
+class Mistake(NamedTuple):
+    """An error as the page shows it: with its file, and the text of its line."""
+
+    cause: str
+    file: str = ""
+    line: int = 0
+    text: str = ""
+
+
+def located(error: GolrecError) -> Mistake:
+    origin = error.origin
+    if not (origin and origin.name):
+        return Mistake(str(error))
+    cause, line = ": ".join([*origin.tables, error.cause]), origin.line or error.line
+    if not (whole := origin.toml):
+        with suppress(OSError), open(origin.name, "rb") as file:
+            whole = file.read(limits.FILE_BYTES).decode("utf-8-sig", "replace")
+    lines = whole.split("\n")
+    text = lines[line - 1] if 0 < line <= len(lines) else ""
+    return Mistake(cause, origin.name, line, plain(text[:_LONGEST_SHOWN]).strip())

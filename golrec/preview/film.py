@@ -2,7 +2,7 @@
 
 import os
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate, islice
@@ -12,7 +12,6 @@ from golrec.exporters import png
 from golrec.jobs.export import check_blank, frame_makers, frames_of, rehearse
 from golrec.life.pattern import Pattern
 from golrec.render.figure import Frames
-from golrec.render.pixels.cells import PixelCells
 from golrec.scene.content import Content
 from golrec.scene.timeline import Moment, Segment, Timeline
 from golrec.util import progress
@@ -60,10 +59,6 @@ class Film:
         """Return each panel's generation in a frame."""
         return [self.moment(panel, number).generation for panel in range(len(self.panels))]
 
-    @property
-    def cell_layers(self) -> Sequence[PixelCells]:
-        return self.setup.figure.cell_layers
-
     def panel_name(self, panel: int) -> str:
         """Return a panel's number and caption; nothing if one world fills the picture."""
         if not self.content.is_grid:
@@ -74,18 +69,13 @@ class Film:
             name, caption = f"Panel {panel + 1}", self.content.panel_captions()[panel]
         return f"{name}: {caption}" if caption else name
 
-    def first_pattern(self, panel: int) -> Pattern:
-        """Return a panel's pattern as it was loaded, with its pieces."""
-        return self.panels[panel].pattern
-
     def _pattern(self, panel: int, generation: int) -> Pattern:
         return self._makers[panel].world_at(generation).pattern()
 
     def picture(self, number: int) -> bytes:
         """Return a frame as a PNG."""
         canvas = self.setup.canvas
-        data = png.image_data(canvas.draw(self._frames(number)).pixels, canvas)
-        return png.header(canvas) + png.chunk(b"IDAT", data) + png.END
+        return png.picture(canvas.draw(self._frames(number)).pixels, canvas)
 
     def _frames(self, number: int) -> Frames:
         upcoming, self._upcoming = self._upcoming, None  # if interrupted, it cannot go on

@@ -54,13 +54,13 @@ class Pointer:
 
     def __init__(self, film: Film) -> None:
         self._film = film
-        self._inspector = cache(lambda panel: _Inspector(film.first_pattern(panel)))
+        self._inspectors = [_Inspector(panel.pattern) for panel in film.panels]
 
     def facts(self, pointing: Pointing) -> dict[str, Any] | None:
         """Return what the page shows of the cell and the box; None if it began in no panel."""
         film, (start, end, closely) = self._film, pointing
-        pressed = Box(*start.pixel, 1, 1)
-        layer = next((each for each in film.cell_layers if each.box.contains(pressed)), None)
+        pressed, layers = Box(*start.pixel, 1, 1), film.setup.figure.cell_layers
+        layer = next((each for each in layers if each.box.contains(pressed)), None)
         if layer is None:
             return None
         panel = layer.number
@@ -73,7 +73,7 @@ class Pointer:
             "cell": str(list(cell)),
             "box": str(list(box)),
             "panel": film.panel_name(panel),
-            "words": self._inspector(panel).describe(pattern, cell, closely),
+            "words": self._inspectors[panel].describe(pattern, cell, closely),
             "outline": _outline(layer, moment.camera, box),
         }
 

@@ -8,13 +8,16 @@ import json
 import os
 import re
 import sys
+import webbrowser
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from importlib.resources import files
+from pathlib import Path
 from queue import SimpleQueue
-from secrets import compare_digest
+from secrets import compare_digest, token_hex
 from select import select
 from socketserver import ThreadingTCPServer
 from string import Template
@@ -24,13 +27,13 @@ from urllib.parse import parse_qsl
 
 from golrec.exporters.html import source
 from golrec.preview.pointer import Pointing, Spot
-from golrec.preview.secret import new_secret
 from golrec.util.errors import InputError
 from golrec.util.files import reason
 
 _HOST = "127.0.0.1"
 # Any site can point a name of its own at this machine. A forwarded port may have any number.
 _OWN_HOSTS = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")
+_SECRET_BYTES = 16
 _PATIENCE = 0.1  # seconds for which a question waits its turn
 _USUAL_HEADERS = (
     ("Cache-Control", "no-store"),
@@ -85,7 +88,7 @@ class Server(ThreadingTCPServer):
         except OSError as error:
             cause = f"cannot listen on port {port}: {reason(error)}"
             raise InputError(f"{cause}; give another --port, or leave it out") from None
-        self.secret = new_secret()
+        self.secret = token_hex(_SECRET_BYTES)  # which keeps the machine's other users out
         self.ticket = ""  # stands for the secret in one request
         self.page = Reply(_page().encode(), "text/html; charset=utf-8")
         self.questions = SimpleQueue[Question]()
@@ -94,6 +97,22 @@ class Server(ThreadingTCPServer):
 
     def address(self, token: str) -> str:
         return f"http://{_HOST}:{self.server_address[1]}/?token={token}"
+
+    def keep_secret(self, path: Path) -> None:
+        """Take the secret from a file that only this user can read, or else leave it there."""
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600)
+        kept = path.read_text(encoding="ascii", errors="ignore")
+        if len(kept) == len(self.secret) and kept.isalnum():
+            self.secret = kept
+        else:
+            path.write_text(self.secret, encoding="ascii")
+
+    def open_browser(self, say: Callable[[str], None]) -> None:
+        self.ticket = token_hex(_SECRET_BYTES)  # any user can read a browser's command line
+        if not webbrowser.open(self.address(self.ticket)):
+            self.ticket = ""
+            say("note: found no browser to open; go to the address yourself")
 
     def publish(self, **changes: Any) -> None:
         """Change what the open pages show."""

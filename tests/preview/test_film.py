@@ -12,8 +12,8 @@ from PIL import Image
 import golrec
 from golrec.jobs.panels import load_content
 from golrec.jobs.request import figure_request
+from golrec.preview.app import located
 from golrec.preview.film import Film
-from golrec.preview.mistakes import located
 from golrec.preview.pointer import Pointer, Pointing, Spot
 from golrec.util.dependencies import Dependencies
 
@@ -74,7 +74,7 @@ def test_frames_are_the_exports_in_any_order(options):
 
 def test_the_pointer_knows_the_cells_of_an_inset():
     film = film_of("glider", ticks=1, inset=[{"view": (1, 0, 4, 4), "cell": 20, "caption": "Near"}])
-    x, y = film.cell_layers[1].box.corner
+    x, y = film.setup.figure.cell_layers[1].box.corner
     facts = pointed_at(Pointer(film), 0, (x + 30, y + 30))
     assert (facts["cell"], facts["panel"]) == ("[2, 1]", "Inset 1: Near")
 
