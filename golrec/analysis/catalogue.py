@@ -19,7 +19,6 @@ from golrec.analysis.matching import Form, FormTable
 from golrec.analysis.objects import Census, Object, Orbit
 from golrec.analysis.separation import Cycle, Separator
 from golrec.analysis.species import Species, names, period_of
-from golrec.analysis.survey import WORK
 from golrec.analysis.watch import for_searching
 from golrec.formats import apgcode
 from golrec.life.cells import Cells
@@ -30,7 +29,6 @@ from golrec.life.world import World, run_to
 from golrec.util import limits
 from golrec.util.arrays import Array
 from golrec.util.errors import InputError
-from golrec.util.geometry import Box
 
 _FIRST_WATCH = 5  # generations, which do for nearly all ash
 _WATCH_GROWTH = 8  # times as many, for each further one
@@ -63,16 +61,6 @@ def check_countable(pattern: Pattern) -> None:
     limits.check(pattern.live_body.population, most, "cells to search for objects")
 
 
-def bounds_without_ships(pattern: Pattern) -> Box | None:
-    """Return the bounds of all but the ships that a glance finds; None if it can tell none."""
-    try:
-        census, _ = Catalogue(pattern).learn(pattern, _FIRST_WATCH, WORK / 10)
-    except InputError:
-        return None
-    in_ships = census.are_in(census.objects.numbers_where(lambda orbit: orbit.moves))
-    return census.cells.picked(~in_ships).bounds()
-
-
 class Catalogue:
     """The species of object that have been met in one rule, on one board."""
 
@@ -101,9 +89,7 @@ class Catalogue:
         """Return the objects of the species that are common, or have been learnt."""
         check_countable(pattern)
         cells = ordered_cells(pattern)
-        if not cells.population:
-            return Census.all_active(cells)
-        census = self._find(pattern, cells)
+        census = self._find(pattern, cells) if cells.population else Census.all_active(cells)
         if not self._has_tried_commonest and MISSING in census.owners:
             self._try_commonest()
             return self._find(pattern, cells)
@@ -120,10 +106,9 @@ class Catalogue:
         whole = None if pattern.board else cells.population
         found = table.lasting(table.candidates(islands), chain(soon, future), whole)
         del future, soon
+        originals = np.arange(cells.population)
         if self._joined_board:
             originals = Index(cells).of(self._joined_board.folded(islands.cells).places())
-        else:
-            originals = np.arange(cells.population)
         return table.census(found, cells, islands.index, originals)
 
     def _future(self, pattern: Pattern) -> Iterator[Index]:
@@ -159,7 +144,7 @@ class Catalogue:
                 break
             if shape not in self._species and shape not in self._tried_islands:
                 self._tried_islands.add(shape)
-                self.species_of(islands.cells_of(label), BLINKER_PERIOD)
+                self.species_of(islands.cells.picked(islands.labels == label), BLINKER_PERIOD)
 
     def _try_commonest(self) -> None:
         """Learn those of Life's commonest objects that work in this rule, and that need it."""

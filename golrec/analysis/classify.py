@@ -3,7 +3,6 @@
 from dataclasses import replace
 from itertools import pairwise, product
 from math import gcd, lcm
-from typing import NamedTuple
 
 from golrec.analysis.findings import BLINKER_PERIOD, GLIDER_PACE, SLOWEST_ASH, Findings, Kind
 from golrec.analysis.watch import (
@@ -15,7 +14,6 @@ from golrec.analysis.watch import (
     Watch,
     periodic_tail,
 )
-from golrec.life.board import Board
 from golrec.life.cells import Cells
 from golrec.life.pattern import Pattern
 from golrec.life.world import run_to
@@ -33,14 +31,6 @@ _SHARE_WITHOUT_SPARKS = 0.9
 _WIDEST_COMPARABLE = 1 << 60  # cells; coordinates must fit 64 bits
 
 
-class _Snapshot(NamedTuple):
-    """The cells of an earlier generation, kept to compare with."""
-
-    age: int
-    bounds: Box
-    cells: Cells
-
-
 class CycleTest:
     """The test for a pattern that recurs as a whole.
 
@@ -48,18 +38,16 @@ class CycleTest:
     """
 
     def __init__(self) -> None:
-        self._snapshots: list[_Snapshot] = []
+        self._snapshots: list[tuple[int, Cells]] = []  # each with its age
 
     def check(self, watch: Watch) -> None:
         age, population = watch.age, watch.populations[-1]
         if not population and not watch.pattern.rule.births_from_nothing:
             died = replace(_settled(age, 1, None, escapes=False), dies=True)
             raise Concluded(died if age else Findings(Kind.EMPTY))
-        if alike := [each for each in self._snapshots if each.cells.population == population]:
-            bounds = watch.world.bounds() or watch.first_bounds
-            for earlier in alike:
-                if shift := _shift_since(earlier, bounds, watch):
-                    raise Concluded(_cycle(watch, earlier.age, shift))
+        for then, earlier in self._snapshots:
+            if earlier.population == population and (shift := _shift_since(then, earlier, watch)):
+                raise Concluded(_cycle(watch, then, shift))
         if age.bit_count() <= 1:  # 0, or a power of two
             self.remember(watch)
 
@@ -68,40 +56,32 @@ class CycleTest:
         if watch.world.population <= COMPARABLE_CELLS:
             bounds = watch.world.bounds() or watch.first_bounds
             if bounds.side < _WIDEST_COMPARABLE:
-                self._snapshots[1:] = [_Snapshot(watch.age, bounds, watch.cells())]
+                self._snapshots[1:] = [(watch.age, watch.cells())]
 
 
-def _shift_since(earlier: _Snapshot, bounds: Box, watch: Watch) -> Shift | None:
-    """Return how far the earlier generation has moved, if the present one is a copy of it."""
-    if bounds.size != earlier.bounds.size:
+def _shift_since(age: int, earlier: Cells, watch: Watch) -> Shift | None:
+    """Return how far the cells of an earlier age have moved, if the present ones are a copy."""
+    old, new = earlier.bounds() or watch.first_bounds, watch.world.bounds() or watch.first_bounds
+    if old.size != new.size:
         return None
-    dx, dy = bounds.x - earlier.bounds.x, bounds.y - earlier.bounds.y
+    dx, dy = new.x - old.x, new.y - old.y
     if board := watch.pattern.board:
         nears_an_edge = (dx and board.width) or (dy and board.height)
-        comes_round = earlier.age == 0 and _is_plain_torus(board)
+        # A plain torus is alike everywhere, so what has moved goes on until it is back.
+        comes_round = age == 0 and board.kind == "T" and board.finite and not board.shift
         if nears_an_edge and not comes_round:
             return None
     prints = watch.home_fingerprints
     # A circuit never changes its population or its bounds, and comparing its cells is slow.
-    if watch.pattern.rule.has_own_states and not (dx or dy) and prints[earlier.age] != prints[-1]:
+    if watch.pattern.rule.has_own_states and not (dx or dy) and prints[age] != prints[-1]:
         return None
-    return (dx, dy) if earlier.cells.moved(dx, dy).same_as(watch.cells()) else None
-
-
-def _is_plain_torus(board: Board) -> bool:
-    """Whether the board is alike everywhere, so that what has moved goes on until it is back."""
-    return board.kind == "T" and board.finite and not board.shift
+    return (dx, dy) if earlier.moved(dx, dy).same_as(watch.cells()) else None
 
 
 def _cycle(watch: Watch, since: int, shift: Shift) -> Findings:
     """Return the findings, given that the present generation copies the one at the age `since`."""
     period, moves = watch.age - since, shift != (0, 0)
-    if moves:
-        kind = Kind.SPACESHIP
-    elif period > 1:
-        kind = Kind.OSCILLATOR
-    else:
-        kind = Kind.STILL_LIFE
+    kind = Kind.of_cycle(period, shift)
     if moves and (board := watch.pattern.board) and board.finite:
         laps = (side // gcd(side, way) for side, way in zip(board.box.size, shift, strict=True))
         return Findings(Kind.OSCILLATOR, period * lcm(*laps), (0, 0))
@@ -156,27 +136,21 @@ _STRAY_CELLS, _CELLS_PER_FURTHER_STRAY = 15, 20
 _TRIAL_GENERATIONS, _TRIAL_PERIODS = 2000, 8
 
 
-class GunTest:
-    """The test for a gun, which remembers a likely one between checks."""
-
-    def __init__(self) -> None:
-        self.likely: Findings | None = None  # a gun, but for some stray ships
-
-    def check(self, watch: Watch) -> Steps[None]:
-        least = min(_LEAST_STEADY + _STEADY_PER_CELL * watch.first_bounds.side, _MOST_STEADY)
-        home = periodic_tail(watch.home_fingerprints, _STEADY_PERIODS, least)
-        if not home or home.period < _SHORTEST_PERIOD or not watch.grew_in_last_two(home.period):
-            self.likely = None
-            return
-        lost = yield from watch.cells_lost_in(home.period)
-        gun = Findings(Kind.GUN, home.period, onset=home.onset)
-        if not lost.population:
-            raise Concluded(gun)
-        most_strays = _STRAY_CELLS + watch.populations[0] // _CELLS_PER_FURTHER_STRAY
-        if lost.population <= most_strays and not lost.within(watch.home).population:
-            if self.likely and watch.age > _TRIAL_GENERATIONS + _TRIAL_PERIODS * home.period:
-                raise Concluded(gun)
-            self.likely = gun
+def check_gun(watch: Watch, likely: Findings | None) -> Steps[Findings | None]:
+    """Conclude if it is a gun. Return a `likely` one, which only some stray ships put in doubt."""
+    least = min(_LEAST_STEADY + _STEADY_PER_CELL * watch.first_bounds.side, _MOST_STEADY)
+    home = periodic_tail(watch.home_fingerprints, _STEADY_PERIODS, least)
+    if not home or home.period < _SHORTEST_PERIOD or not watch.grew_in_last_two(home.period):
+        return None
+    lost = yield from watch.cells_lost_in(home.period)
+    most_strays = _STRAY_CELLS + watch.populations[0] // _CELLS_PER_FURTHER_STRAY
+    if lost.population > most_strays or lost.within(watch.home).population:
+        return likely
+    gun = Findings(Kind.GUN, home.period, onset=home.onset)
+    has_stood_trial = likely and watch.age > _TRIAL_GENERATIONS + _TRIAL_PERIODS * home.period
+    if has_stood_trial or not lost.population:
+        raise Concluded(gun)
+    return gun
 
 
 # Recognising a puffer or a rake: a period later, whatever is not in place has moved as one.
@@ -250,14 +224,12 @@ _HIDDEN_PERIODS = 60  # a multiple of those of common objects whose population n
 _WAITS = (60, 120, 180)  # generations, roughly; no ship covers a cell after each of them
 
 
-def calm_population(watch: Watch) -> Recurrence | None:
-    """Return since when the population has been periodic, if that is long enough to count."""
+def check_settled(watch: Watch, cycles: CycleTest) -> Steps[None]:
+    """Conclude if the population stays periodic for as long as a ship takes to cross the debris."""
     least = _LEAST_CALM + GLIDER_PACE * watch.first_bounds.side
-    return periodic_tail(watch.populations, _CALM_PERIODS, least)
-
-
-def check_settled(watch: Watch, calm: Recurrence) -> Steps[None]:
-    """Conclude if the population stays calm for as long as a ship takes to cross the debris."""
+    if not (calm := periodic_tail(watch.populations, _CALM_PERIODS, least)):
+        return
+    cycles.remember(watch)  # if nothing escapes, it is met again
     staying = watch.cells()
     for wait in _WAITS:  # ships leave their cells; oscillators come back to them
         yield from watch.run(calm.period * max(1, wait // calm.period))

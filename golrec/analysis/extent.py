@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 from math import ceil, floor, inf
-from typing import NamedTuple
 
 import numpy as np
 
@@ -79,7 +78,11 @@ def measure_extent(
                 continue
             cells = world.pattern().body.cells()
             if earlier and frame % every == gap % every:
-                _note_action(extent, world.generation, cells, cells.picked(cells.among(earlier)))
+                staying = cells.picked(cells.among(earlier)).bounds()
+                extent.samples.append((world.generation, staying or bounds))
+                if action := union(extent.action, staying):
+                    extent.action = action
+                    extent.share_of_action = cells.within(action).population / cells.population
             earlier = cells if frame % every == 0 else None
     if extent.action and arriving:
         extent.action = _with_arrivals(extent.action, *arriving)
@@ -110,14 +113,6 @@ def _with_arrivals(action: Box, first: Box, later: Box) -> Box:
     )
 
 
-def _note_action(extent: Extent, generation: int, cells: Cells, staying: Cells) -> None:
-    extent.action = union(extent.action, staying.bounds())
-    if extent.action:
-        extent.share_of_action = cells.within(extent.action).population / cells.population
-    if where := staying.bounds() or cells.bounds():
-        extent.samples.append((generation, where))
-
-
 # Where a gun's machine and its stream lie.
 
 _WAITS = (2, 6, 10, 14)  # generations; no ship covers a cell after each of them
@@ -128,15 +123,8 @@ _SHORT_STREAM, _LONG_STREAM = 20, 32  # cells that hold one ship, and a few
 _PHASES = 16  # looked at in one period
 
 
-class GunExtent(NamedTuple):
-    """Where a gun lies, with the start of its stream."""
-
-    cells: Box  # the machine, and its stream for a few ships' length
-    limit: Box  # where that stream was cut
-
-
-def measure_gun(pattern: Pattern, found: Findings) -> GunExtent:
-    """Run a gun until its stream is long enough, and return where its cells are in a period."""
+def measure_gun(pattern: Pattern, found: Findings) -> tuple[Box, Box]:
+    """Return where a gun's cells are in a period, and the box at which its stream was cut."""
     world, period = World(for_searching(pattern)), found.period or 1
     world.advance(found.onset)
     home = found.debris or _machine(world, pattern.body.bounds() or Box(0, 0, 1, 1))
@@ -148,7 +136,7 @@ def measure_gun(pattern: Pattern, found: Findings) -> GunExtent:
     for _ in range(0, period, stride):
         seen = union(seen, world.pattern().body.cells().within(limit).bounds())
         world.advance(stride)
-    return GunExtent(seen or home, limit)
+    return seen or home, limit
 
 
 def _machine(running: World, whole: Box) -> Box:

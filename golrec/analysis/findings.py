@@ -28,6 +28,12 @@ class Kind(StrEnum):
     CONSTELLATION = "constellation"
     GROWTH = "growth"
 
+    @staticmethod
+    def of_cycle(period: int, velocity: tuple[int, int]) -> "Kind":
+        if any(velocity):
+            return Kind.SPACESHIP
+        return Kind.OSCILLATOR if period > 1 else Kind.STILL_LIFE
+
 
 CYCLIC = (Kind.EMPTY, Kind.STILL_LIFE, Kind.OSCILLATOR, Kind.SPACESHIP)
 SETTLING = (Kind.METHUSELAH, Kind.TRANSIENT, Kind.CONSTELLATION)

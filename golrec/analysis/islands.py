@@ -38,7 +38,8 @@ class Neighborhood(NamedTuple):
         """Return the turns and flips that leave the rule as it is, as matrices."""
         size = self.offsets.population
         # A rule with more neighbours than Life only counts them, so it is enough to see the same.
-        cases = _all_cases(size) if size <= _BITS.size else np.zeros((1, size), bool)
+        numbers = np.arange(1 << size if size <= _BITS.size else 1)
+        cases = numbers[:, None] >> np.arange(size) & 1  # a row for each way to be dead or alive
         found = []
         for across, down in product((1, -1), repeat=2):
             for matrix in (np.array([[across, 0], [0, down]]), np.array([[0, down], [across, 0]])):
@@ -48,12 +49,6 @@ class Neighborhood(NamedTuple):
                 if np.array_equal(self.lives(cases), self.lives(cases[:, order])):
                     found.append(matrix)
         return found
-
-
-def _all_cases(size: int) -> Array:
-    """Return a row for each way in which so many cells can be dead or alive."""
-    cases: Array = np.arange(1 << size)[:, None] >> np.arange(size) & 1
-    return cases
 
 
 def transformed(cells: Cells, matrix: Array) -> Cells:
@@ -182,9 +177,6 @@ class Islands:
     @cached_property
     def shapes(self) -> Shapes:
         return shapes_of(self.cells, self.labels, len(self.sizes))
-
-    def cells_of(self, label: int) -> Cells:
-        return self.cells.picked(self.labels == label)
 
 
 def island_shapes(pattern: Pattern) -> int:

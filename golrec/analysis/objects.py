@@ -43,17 +43,17 @@ class Orbit:
         dx, dy = self.velocity
         return dx * laps, dy * laps
 
-    def bounds(self, phase: int) -> Box:
-        box = self.phases[phase].bounds()
-        assert box
-        return box
+    @cached_property
+    def bounds(self) -> list[Box]:
+        """Those of each phase, of which none is empty."""
+        return [box for phase in self.phases if (box := phase.bounds())]
 
     @cached_property
     def outline(self) -> Camera:
         """A rectangle that holds every phase as it drifts, even a generation early or late."""
         return Camera.around(
-            Camera(*self.bounds(phase)).moved(*self.drift(lag - phase))
-            for phase in range(self.species.period)
+            Camera(*box).moved(*self.drift(lag - phase))
+            for phase, box in enumerate(self.bounds)
             for lag in (-1, 1)
         )
 
@@ -76,7 +76,7 @@ class Object(NamedTuple):
 
     @property
     def bounds(self) -> Box:
-        return self.orbit.bounds(self.phase).moved(self.x, self.y)
+        return self.orbit.bounds[self.phase].moved(self.x, self.y)
 
     def outline(self, later: Exact = 0) -> Camera:
         """Return a rectangle that fits all its phases, up to a generation earlier or `later`."""
@@ -130,25 +130,20 @@ class Objects(Sequence[Object]):
 
     def orbits(self) -> Counter[Orbit]:
         """Return how many there are of each orbit."""
-        counts = Counter[Orbit]()
-        for form, count in self._counted_forms():
-            counts[self.forms[form].orbit] += count
+        by_form, counts = np.bincount(self.form_numbers), Counter[Orbit]()
+        for form in np.flatnonzero(by_form).tolist():
+            counts[self.forms[form].orbit] += int(by_form[form])
         return counts
 
     def values(self, value_of: Callable[[Orbit], int]) -> Ints:
         """Return a value for each object, which depends on its orbit alone."""
-        by_form = np.zeros(len(self.forms), np.int64)
-        for form, _ in self._counted_forms():
+        by_form = np.bincount(self.form_numbers)
+        for form in np.flatnonzero(by_form).tolist():
             by_form[form] = value_of(self.forms[form].orbit)
         return by_form.take(self.form_numbers)
 
     def numbers_where(self, is_wanted: Callable[[Orbit], bool]) -> Ints:
         return np.flatnonzero(self.values(is_wanted))
-
-    def _counted_forms(self) -> Iterator[tuple[int, int]]:
-        counts = np.bincount(self.form_numbers)
-        present = np.flatnonzero(counts)
-        return zip(present.tolist(), counts[present].tolist(), strict=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,6 +164,10 @@ class Census:
     @property
     def active(self) -> Cells:
         return self.cells.picked(self.owners == MISSING)
+
+    def bounds_without_ships(self) -> Box | None:
+        ships = self.objects.numbers_where(lambda orbit: orbit.moves)
+        return self.cells.picked(~self.are_in(ships)).bounds()
 
     def counts(self) -> list[tuple[Species, int]]:
         """Return how many there are of each species, from the most down."""

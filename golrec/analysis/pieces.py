@@ -1,13 +1,10 @@
 """Which live cells are a piece's: those that would be dead had it been left out."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import count
-from typing import NamedTuple
 
 import numpy as np
 
@@ -39,7 +36,7 @@ class PieceFinder:
         self._pattern = lifehistory.simplest(pattern)
         self._without = [History(self._left_out(piece)) for piece in watched]
         self._last: tuple[Pattern, list[tuple[PlacedPiece, Cells]]] | None = None
-        self._guns: dict[PlacedPiece, _Gun | None] = {}
+        self._guns = cache(lambda piece: _as_gun(self._alone(piece)))
 
     def _left_out(self, piece: PlacedPiece) -> Pattern:
         cells = expanded(piece.body)
@@ -83,48 +80,33 @@ class PieceFinder:
 
     def gun_of(self, piece: PlacedPiece, pattern: Pattern) -> Box | None:
         """Return the box that a piece works in, if it is a gun and still runs in the pattern."""
-        if piece not in self._guns:
-            self._guns[piece] = _Gun.of(self._alone(piece))
-        if not (gun := self._guns[piece]):
+        if not (gun := self._guns(piece)):
             return None
-        in_place = _cells_at(gun.alone, pattern).within(gun.box).among(live_cells(pattern))
-        return gun.box if in_place.sum() > _SHARE_OF_A_RUNNING_GUN * len(in_place) else None
+        alone, box = gun
+        in_place = _cells_at(alone, pattern).within(box).among(live_cells(pattern))
+        return box if in_place.sum() > _SHARE_OF_A_RUNNING_GUN * len(in_place) else None
 
 
-class _Gun(NamedTuple):
-    """A piece that is a gun."""
-
-    alone: History
-    box: Box  # holds all its phases, and no more of its stream
-
-    @classmethod
-    def of(cls, pattern: Pattern) -> _Gun | None:
-        found, box = survey(pattern, work=SHORT_WORK), pattern.body.bounds()
-        if not (found.kind == Kind.GUN and found.period and box):
-            return None
-        # By then its ships have reached whatever turns them into others.
-        running = run_to(pattern, pattern.generation + found.onset + GLIDER_PACE * box.side)
-        with suppress(InputError):  # where no ships can be told, it is the box of its file
-            box = _bounds_without_ships(running, found.period) or box
-        return cls(History(pattern), box)
-
-
-def _bounds_without_ships(pattern: Pattern, period: int) -> Box | None:
-    catalogue, world, box = Catalogue(pattern), World(pattern), None
-    catalogue.learn(pattern, _SHIP_GENERATIONS, WORK / 4)
-    stride = ceil_div(period, _GUN_PHASES)
-    for _ in range(0, period, stride):
-        census = catalogue.census(world.pattern())
-        in_ships = census.are_in(census.objects.numbers_where(lambda orbit: orbit.moves))
-        box = union(box, census.cells.picked(~in_ships).bounds())
-        world.advance(stride)
-    return box
+def _as_gun(pattern: Pattern) -> tuple[History, Box] | None:
+    """Return a gun's run, and the box that holds all its phases and no more of its stream."""
+    found, whole, box = survey(pattern, work=SHORT_WORK), pattern.body.bounds(), None
+    if not (found.kind == Kind.GUN and found.period and whole):
+        return None
+    # By then its ships have reached whatever turns them into others.
+    running = run_to(pattern, pattern.generation + found.onset + GLIDER_PACE * whole.side)
+    with suppress(InputError):  # where no ships can be told, it is the box of its file
+        catalogue, world = Catalogue(running), World(running)
+        catalogue.learn(running, _SHIP_GENERATIONS, WORK / 4)
+        stride = ceil_div(found.period, _GUN_PHASES)
+        for _ in range(0, found.period, stride):
+            box = union(box, catalogue.census(world.pattern()).bounds_without_ships())
+            world.advance(stride)
+    return History(pattern), box or whole
 
 
 def _cells_at(run: History, pattern: Pattern) -> Cells:
     """Return the live cells of another run, at the pattern's generation."""
-    run.seek(pattern.generation)
-    return live_cells(run.world.pattern())
+    return live_cells(run.at(pattern.generation).pattern())
 
 
 def live_cells(pattern: Pattern) -> Cells:

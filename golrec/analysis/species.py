@@ -26,28 +26,21 @@ class Species(NamedTuple):
     apgcode: str
     kind: Kind
     period: int
-    name: str | None = None
+    name: str | None
+    rank: int  # its place among the commonest objects of Life; any other comes after them all
 
     @classmethod
     def of(cls, orientations: Sequence[Cycle], in_life: bool) -> Species:
         """Return the species of one object, given in every way that it can lie."""
         phases, velocity = orientations[0]
-        if any(velocity):
-            kind, number = Kind.SPACESHIP, len(phases)
-        elif len(phases) > 1:
-            kind, number = Kind.OSCILLATOR, len(phases)
-        else:
-            kind, number = Kind.STILL_LIFE, phases[0].population
+        kind = Kind.of_cycle(len(phases), velocity)
+        number = phases[0].population if kind == Kind.STILL_LIFE else len(phases)
         spellings = (digits_of(phase) for cycle in orientations for phase in cycle.phases)
         digits = min(spellings, key=lambda each: (len(each), each))
         code = f"{KINDS[kind]}{number}_{digits}"
-        name = names()[code][0] if in_life and code in names() else None
-        return cls(code, kind, len(phases), name)
-
-    @property
-    def rank(self) -> int:
-        """Its place among the commonest objects of Life. Any other comes after them all."""
-        return _ranks()[self.apgcode] if self.name else len(names())
+        if in_life and code in names():
+            return cls(code, kind, len(phases), names()[code][0], list(names()).index(code))
+        return cls(code, kind, len(phases), None, len(names()))
 
     def in_words(self, longest: int = _LONGEST_CODE) -> str:
         """Return its name, or else its apgcode, cut short if that is long."""
@@ -75,8 +68,3 @@ def period_of(apgcode: str) -> int:
 def names() -> dict[str, list[str]]:
     """Return the names of each apgcode in Life, the usual one first; from the commonest down."""
     return {pattern.apgcode: pattern.names for pattern in built_ins() if pattern.apgcode}
-
-
-@cache
-def _ranks() -> dict[str, int]:
-    return {code: rank for rank, code in enumerate(names())}

@@ -12,13 +12,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
-from golrec.analysis.classify import (
-    CycleTest,
-    GunTest,
-    calm_population,
-    check_puffer,
-    check_settled,
-)
+from golrec.analysis.classify import CycleTest, check_gun, check_puffer, check_settled
 from golrec.analysis.findings import Findings, Kind
 from golrec.analysis.watch import (
     COMPARABLE_CELLS,
@@ -72,33 +66,31 @@ class Survey:
 
     def __init__(self, pattern: Pattern, generations: float = math.inf, work: float = WORK) -> None:
         self.findings: Findings | None = None
-        self._pattern = for_searching(simplest(pattern))
         self._most_generations, self._most_work = generations, work
-        self._cycles, self._guns = CycleTest(), GunTest()
-        self._watch: Watch | None = None  # made by the first step, as a large world takes time
+        self._cycles = CycleTest()
+        self._likely_gun: Findings | None = None
+        pattern = for_searching(simplest(pattern))
+        self._watch = Watch(pattern, generations, work, self._cycles.check)
         # On a finite board, nothing can escape or grow for good.
         self._on_finite_board = bool(pattern.board and pattern.board.finite)
         # The tests for guns, puffers and ash go by where cells are, and not by their states.
-        self._has_own_states = self._pattern.rule.has_own_states
+        self._has_own_states = pattern.rule.has_own_states
         # A trend means nothing on a board, or over the few generations that a user allowed.
         self._may_guess = generations == math.inf and not self._on_finite_board
 
     @property
     def population(self) -> int:
         """The population of the generation that the search has reached."""
-        return self._watch.populations[-1] if self._watch else self._pattern.body.population
+        watch = self._watch
+        return watch.populations[-1] if watch.populations else watch.pattern.body.population
 
     def percent(self) -> int:
-        if not (watch := self._watch):
-            return 0
+        watch = self._watch
         return int(100 * max(watch.spent / self._most_work, watch.age / self._most_generations))
 
     def steps(self) -> Iterator[None]:
         """Yield often, and end with `findings` set."""
         try:
-            self._watch = Watch(
-                self._pattern, self._most_generations, self._most_work, self._cycles.check
-            )
             found = yield from self._search(self._watch)
         except Concluded as conclusion:
             found = conclusion.findings
@@ -106,7 +98,7 @@ class Survey:
             found = Findings()
         if found.period and found.velocity is None:
             found = replace(found, velocity=(0, 0))
-        self.findings = _with_age_and_spread(found, self._watch) if self._watch else found
+        self.findings = _with_age_and_spread(found, self._watch)
 
     def _search(self, watch: Watch) -> Steps[Findings]:
         """Return the best guess, unless a test concludes first."""
@@ -115,10 +107,10 @@ class Survey:
         trend = _trend(watch.populations) if watch.age >= _LEAST_TREND_AGE else None
         is_cheap = watch.spent < _CHEAP_GENERATION * watch.age
         is_circuit = self._has_own_states and len(set(watch.populations)) == 1
-        if self._may_guess and is_cheap and not (self._guns.likely or is_circuit):
+        if self._may_guess and is_cheap and not (self._likely_gun or is_circuit):
             counts = yield from self._skim(watch)
             trend = _trend(counts) if len(counts) >= _LEAST_TREND_COUNTS else trend
-        return self._guns.likely or Findings(trend if self._may_guess else None)
+        return self._likely_gun or Findings(trend if self._may_guess else None)
 
     def _test_each_generation(self, watch: Watch) -> Steps[None]:
         with suppress(OutOfBudgetError):
@@ -127,10 +119,8 @@ class Survey:
                 if self._on_finite_board or self._has_own_states:
                     continue  # only a cycle counts
                 watch.keep_checkpoint()
-                yield from self._guns.check(watch)
-                if calm := calm_population(watch):
-                    self._cycles.remember(watch)  # if nothing escapes, it is met again
-                    yield from check_settled(watch, calm)
+                self._likely_gun = yield from check_gun(watch, self._likely_gun)
+                yield from check_settled(watch, self._cycles)
                 yield from check_puffer(watch)
 
     def _skim(self, watch: Watch) -> Steps[list[int]]:

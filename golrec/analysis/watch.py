@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Hashable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from golrec.analysis.findings import Findings
@@ -44,7 +45,7 @@ class Watch:
         self, pattern: Pattern, generations: float, work: float, check: Callable[[Watch], None]
     ) -> None:
         """`check` is called at each generation that is measured."""
-        self.pattern, self.world = pattern, World(pattern)
+        self.pattern = pattern
         self.first_bounds = pattern.body.bounds() or Box(0, 0, 0, 0)
         self.home = self.first_bounds.grown(PHASE_MARGIN)  # where a machine would stay
         self.populations: list[int] = []  # by age
@@ -52,6 +53,11 @@ class Watch:
         self.spent = 0.0  # of the work
         self._checkpoints = [pattern]
         self._most_generations, self._most_work, self._check = generations, work, check
+
+    @cached_property
+    def world(self) -> World:
+        """The run. The first step makes it, as a large one takes time."""
+        return World(self.pattern)
 
     @property
     def age(self) -> int:

@@ -1,18 +1,13 @@
-"""Adjusting a plan: to fit a budget of bytes, or so that something is seen to move."""
+"""Making a plan cheaper, to fit a budget of bytes: cell size goes first, frames second."""
 
-from math import ceil
+from math import ceil, lcm
 
-from golrec.analysis.extent import densest_cell, first_visible_change
-from golrec.analysis.findings import GLIDER_PACE
-from golrec.director.plan import Framing, Plan, Timing
-from golrec.director.timing import coprime_step, shows_motion
-from golrec.life.pattern import Pattern
+from golrec.analysis.loops import NoLoopError
+from golrec.director.framing import Scale
+from golrec.director.plan import PanelPlan, Plan
+from golrec.director.timing import Timing, coprime_step, shows_motion
 from golrec.scene.options import CameraOptions, TimeOptions
-from golrec.util.errors import warn
-from golrec.util.geometry import Box, ceil_div
 from golrec.util.text import counted
-
-# Making a run cheaper in bytes: cell size goes first, frames second.
 
 # Size grows with the cell's side, or with its area. Guessing high would give up too much.
 _SIDE_TO_SIZE = 0.6
@@ -21,17 +16,31 @@ _SIDE_TO_SIZE = 0.6
 def smaller_cells(plan: Plan, camera: CameraOptions, excess: float) -> Plan | None:
     if plan.scale.pixels_per_dot == 1 or camera.cell or camera.width or camera.height:
         return None
-    panels = (panel._replace(framing=_smaller(panel.framing, excess)) for panel in plan.panels)
-    return plan._replace(panels=tuple(panels))
+    return plan._replace(panels=tuple(_with_smaller_cells(panel, excess) for panel in plan.panels))
 
 
-def _smaller(framing: Framing, excess: float) -> Framing:
-    cell = framing.scale.pixels_per_dot
-    smaller = max(1, min(cell - 1, round(cell / excess**_SIDE_TO_SIZE)))
-    return framing._replace(scale=framing.scale._replace(pixels_per_dot=smaller))
+def _with_smaller_cells(panel: PanelPlan, excess: float) -> PanelPlan:
+    cell = panel.framing.scale.pixels_per_dot
+    smaller = Scale(max(1, min(cell - 1, round(cell / excess**_SIDE_TO_SIZE))))
+    return panel._replace(framing=panel.framing._replace(scale=smaller))
 
 
-def fewer_frames(plan: Plan, time: TimeOptions, excess: float, debris_period: int) -> Timing | None:
+def fewer_frames(plan: Plan, time: TimeOptions, excess: float) -> Plan | None:
+    if not (timing := _thinned(plan, time, excess)):
+        return None
+    try:  # the trails of a loop need a later start at a larger step
+        panels = [
+            each._replace(start=each.study.start_of(each.loop, timing.step)) if each.loop else each
+            for each in plan.panels
+        ]
+    except NoLoopError:
+        if time.loop:
+            return None
+        panels = [each._replace(loop=None) for each in plan.panels]
+    return plan._replace(timing=timing, panels=tuple(panels))
+
+
+def _thinned(plan: Plan, time: TimeOptions, excess: float) -> Timing | None:
     timing = plan.timing
     least = ceil(timing.step * excess)
     if plan.loop:
@@ -47,6 +56,7 @@ def fewer_frames(plan: Plan, time: TimeOptions, excess: float, debris_period: in
             return None
         return timing._replace(ticks=frames * timing.step)
     else:
+        debris_period = lcm(*(each.study.findings.final_period for each in plan.panels))
         step = coprime_step(least, debris_period)
         if step >= timing.ticks:
             return None
@@ -65,33 +75,3 @@ def sacrifices(wanted: Plan, made: Plan) -> str:
         now = f"{made.timing.frames:,}, {counted(made.timing.step, 'generation')} apart"
         parts.append(f"frames ({wanted.timing.frames:,} to {now})")
     return " and ".join(parts)
-
-
-# A larger step for a pattern whose changes are too small for the picture to show.
-
-_NOTICEABLE = 4  # dots that a glider must cross in the run, for there to be no doubt
-_FRAMES = 32  # in a run whose step was raised
-_CLOSEUP = 320, 200  # cells
-
-
-def with_visible_motion(
-    timing: Timing, framing: Framing, opening: Pattern, time: TimeOptions
-) -> Timing:
-    view, size = framing.view, framing.scale.cells_per_dot
-    if size == 1 or timing.ticks >= GLIDER_PACE * _NOTICEABLE * size or time.ticks or time.step:
-        return timing
-    needed = first_visible_change(opening, view, size, timing.ticks)
-    if needed is None:
-        crossing = 1 << view.side.bit_length()  # generations, at the speed of light
-        closeup = Box(*densest_cell(opening), 1, 1).resized(*_CLOSEUP)
-        warn(
-            f"at {size}x{size} cells a pixel, little moves in the generations that golrec can "
-            f"afford; wait for --step {crossing // _FRAMES} --ticks {2 * crossing}, "
-            f"or look closer with --view {','.join(map(str, closeup))}"
-        )
-    if needed is None or needed <= timing.ticks:
-        return timing
-    frames = timing.frames if time.duration else _FRAMES
-    step = max(timing.step, ceil_div(needed, frames))
-    ticks = frames * step if time.duration else frames * step + 1
-    return timing._replace(ticks=ticks, step=step)

@@ -6,8 +6,7 @@ from functools import cache
 from math import ceil, inf, sqrt
 
 from golrec.director.constraints import Constraints
-from golrec.director.framing import crisp_scale, framed_at
-from golrec.director.plan import Framing, Scale, Subject
+from golrec.director.framing import Framing, Scale, Subject, crisp_scale, framed_at
 from golrec.scene.content import USUAL_GRID, Content
 from golrec.util import limits
 from golrec.util.errors import InputError
@@ -52,27 +51,24 @@ class Arrangement:
             self.scale = self._best_scale()
 
     def framings(self) -> list[Framing]:
-        framings = []
+        framings, view_size = [], self._view_size()
+        room = self.scale.pixels_of(view_size[0]), self.scale.pixels_of(view_size[1])
         for (constraints, subject), size in zip(self._panels, self._sizes, strict=True):
-            lattice, is_set = constraints.requirements.lattice, bool(constraints.fixed_view)
-            if self._kind_of_fit != "fill":
-                grows = self._kind_of_fit == "equal" and not is_set
-                framings.append(
-                    framed_at(subject, self.scale, self._view_size if grows else None, lattice)
-                )
-                continue
-            width, height = map(self.scale.pixels_of, self._view_size)
-            scale = crisp_scale(min(map(Fraction, (width, height), size)))
-            cells = ceil(width / scale.pixels_per_cell), ceil(height / scale.pixels_per_cell)
-            framing = framed_at(subject, scale, None if is_set else cells, lattice)
-            framings.append(
-                framing if is_set else framing._replace(room=(width, height), is_centered=True)
-            )
+            lattice, scale = constraints.requirements.lattice, self.scale
+            if self._kind_of_fit == "fill":
+                scale = crisp_scale(min(map(Fraction, room, size)))
+            if constraints.fixed_view or self._kind_of_fit == "tight":
+                framings.append(framed_at(subject, scale, lattice))
+            elif self._kind_of_fit == "equal":
+                framings.append(framed_at(subject, scale, lattice, view_size))
+            else:
+                width, height = (ceil(side / scale.pixels_per_cell) for side in room)
+                framing = framed_at(subject, scale, lattice, (width, height))
+                framings.append(framing._replace(room=room, is_centered=True))
         return framings
 
-    @property
     def _view_size(self) -> Size:
-        """The cells in a view that golrec chooses. It fills a width or a height that is set."""
+        """Return the cells in a view that golrec chooses. It fills a set width or height."""
         width, height = self._needed
         if self._width or self._height:
             room = self._room_in(self.across, self._width, self._height)

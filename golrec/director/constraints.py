@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
-from golrec.director import framing
-from golrec.director.plan import Framing, Subject, Timing
-from golrec.director.segments import frames_both_ways, one_way, overall, segments_of_shots
-from golrec.director.timing import timing_as_given
+from golrec.director.framing import WIDTH, Framing, Subject, framed
+from golrec.director.segments import frames_both_ways, one_way, segments_of_shots
+from golrec.director.timing import Timing, timing_as_given, timing_of_shots
 from golrec.life.pattern import Pattern
 from golrec.scene.lattice import Lattice
 from golrec.scene.options import CameraOptions, TimeOptions
@@ -32,11 +31,8 @@ class Room(Protocol):
         """Return the pixels for a panel's cells in a picture of this size; in a terminal, dots."""
 
 
-class InsetRoom(Protocol):
-    """The question that the director asks of the layout, once the panels have their size."""
-
-    def __call__(self, across: int, panels: Sequence[Size]) -> list[Size]:
-        """Return the pixels that each inset may take; 0 for a side that nothing limits."""
+# From the panels in a row and their sizes, the pixels that each inset may take; 0 for no limit.
+InsetRoom = Callable[[int, Sequence[Size]], list[Size]]
 
 
 class OutputRequirements(NamedTuple):
@@ -101,6 +97,17 @@ class Constraints:
         return self.pattern.generation if self.time.start is None else self.time.start
 
     @property
+    def earliest(self) -> int:
+        """The start, unless a shot goes back before it."""
+        return min((shot.first_and_last[0] for shot in self.shots), default=self.start)
+
+    def first_shown(self, generations: range) -> int:
+        """Return the generation of a run at which a mark or an inset finds what it is on."""
+        if strip := self.scene.figure.strip:
+            return strip[0]
+        return generations[-1 if self.time.direction == "reverse" else 0]
+
+    @property
     def moves(self) -> bool:
         """Whether to plan an animation, which a still from a `--time` is taken from."""
         return self.requirements.motion or self.time.time is not None
@@ -129,26 +136,21 @@ class Constraints:
         """The timing, if the user has set the length."""
         time = self.time
         if self.shots:
-            return Timing.of(overall(self.shots))
+            return timing_of_shots(self.shots, time)
         return None if time.loop and not time.ticks else timing_as_given(time, self.period)
 
     @property
-    def forces_a_step(self) -> bool:
-        """Whether golrec must choose one, to fit the generations into the seconds."""
-        if self.time.step:
-            return False
+    def skips_generations(self) -> bool:
+        """Whether a shot has a step, or golrec must choose one to keep to a duration."""
         if self.shots:
-            pairs = zip(self.scene.shot, self.shots, strict=True)
-            return any(
-                abs(segment.generations.step) > 1 and not shot.step for shot, segment in pairs
-            )
-        return bool(self.timing and self.timing.step > 1 and not self.time.rate)
+            return any(abs(shot.generations.step) > 1 for shot in self.shots)
+        return bool(self.timing and self.timing.step > 1 and not (self.time.step or self.time.rate))
 
     @cached_property
     def camera(self) -> CameraOptions:
         """A terminal can show a view cell for cell, though a picture of it would be zoomed out."""
         camera, view = self.scene.camera, self.scene.camera.view
-        is_wide = isinstance(view, Box) and framing.WIDTH < view.side <= limits.TERMINAL_SIDE
+        is_wide = isinstance(view, Box) and WIDTH < view.side <= limits.TERMINAL_SIDE
         has_scale = camera.cell or camera.width or camera.height
         if is_wide and not (has_scale or self.requirements.pixels):
             return camera._replace(cell=1)
@@ -214,7 +216,7 @@ class Constraints:
     def framed(self, subject: Subject) -> Framing:
         """Return the framing of a subject that has the picture to itself."""
         camera = self.camera
-        return framing.framed(
+        return framed(
             subject,
             camera._replace(width=self.width_of_cells),
             self.pattern.board,

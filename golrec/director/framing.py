@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from fractions import Fraction
 from math import ceil, floor, inf
+from typing import NamedTuple
 
-from golrec.director.plan import Framing, Scale, Subject
 from golrec.life.board import Board
 from golrec.life.quadtree import aligned
-from golrec.scene.camera import Camera
+from golrec.scene.camera import NO_TRACK, Camera, Track
 from golrec.scene.lattice import Lattice
 from golrec.scene.options import CameraOptions
 from golrec.util import limits
@@ -24,6 +24,67 @@ _FINEST_UNALIGNED = 8  # past this many cells a dot, dots line up with a quadtre
 _OVERSHOOT = 64  # that rounds up to a power of two; one part in this is left for the lining up
 _LEAST_MARGIN, _MARGIN_PARTS = 2, 20  # cells, and one part in so many of the subject's side
 _WORTH_CRISPNESS = Fraction(7, 10)  # of the size that would fill the picture
+
+
+class Subject(NamedTuple):
+    """The cells that must be seen, relative to a point that may drift."""
+
+    box: Box
+    drift: Track = NO_TRACK
+    widens: bool = True  # to a picture of the usual width, or else it keeps its own shape
+
+
+class Scale(NamedTuple):
+    """How large cells are in a picture. One of the two numbers is 1."""
+
+    pixels_per_dot: int
+    cells_per_dot: int = 1  # along its side
+
+    @property
+    def pixels_per_cell(self) -> Fraction:
+        return Fraction(self.pixels_per_dot, self.cells_per_dot)
+
+    def pixels_of(self, cells: int) -> int:
+        return ceil_div(cells, self.cells_per_dot) * self.pixels_per_dot
+
+    def cells_within(self, pixels: int) -> int:
+        return pixels // self.pixels_per_dot * self.cells_per_dot
+
+    def in_whole_dots(self, view: Box) -> Box:
+        return Box(*view.corner, *(self.cells_within(self.pixels_of(side)) for side in view.size))
+
+
+class Framing(NamedTuple):
+    """The cells that a picture shows, their scale, and how the view drifts."""
+
+    view: Box
+    scale: Scale
+    drift: Track = NO_TRACK
+    room: Size | None = None  # pixels that a set height leaves for the cells
+    lattice: Lattice = Lattice.SQUARE
+    is_centered: bool = False  # what passes the room is cut from both sides alike
+
+    @property
+    def pixels(self) -> Size:
+        """The view's last cells are cut where they pass the room."""
+        width, height = map(self.scale.pixels_of, self.view.size)
+        if self.room:
+            return min(width, self.room[0]), min(height, self.room[1])
+        return width, height
+
+    @property
+    def camera(self) -> Camera:
+        """The camera, relative to the drift."""
+        width, height = (side / self.scale.pixels_per_cell for side in self.pixels)
+        camera = Camera(self.view.x, self.view.y, width, height)
+        if self.is_centered and self.scale.cells_per_dot == 1:
+            return camera.moved((self.view.width - width) / 2, (self.view.height - height) / 2)
+        return camera
+
+    @property
+    def track(self) -> Track:
+        """The way of the cells that frames are made from, which must repeat for a loop."""
+        return self.drift.holding(self.lattice.cells_drawn(self.camera, self.scale.cells_per_dot))
 
 
 def with_margin(subject: Box, margin: int | None = None) -> Box:
@@ -70,14 +131,10 @@ def framed(
         most_width, most_height = room or (options.width or inf, inf)
         if not is_set or (width <= most_width and height <= most_height):
             view = lined_up
-    view = _in_whole_dots(view, scale)
+    view = scale.in_whole_dots(view)
     if options.width and not room:
         view = view._replace(width=min(view.width, scale.cells_within(options.width)))
     return Framing(view, scale, subject.drift, room, lattice)
-
-
-def _in_whole_dots(view: Box, scale: Scale) -> Box:
-    return Box(*view.corner, *(scale.cells_within(scale.pixels_of(side)) for side in view.size))
 
 
 def _in_height(
@@ -150,11 +207,13 @@ def camera_on(view: Box, pixels: Size, always_crisp: bool = False) -> Camera:
     return Camera(x, y, width / scale, height / scale)
 
 
-def framed_at(subject: Subject, scale: Scale, size: Size | None, lattice: Lattice) -> Framing:
+def framed_at(
+    subject: Subject, scale: Scale, lattice: Lattice, size: Size | None = None
+) -> Framing:
     """Return a framing at a scale that panels share, grown to a `size` in cells if there is one."""
     view = lattice.room_for(subject.box)
     if size:
         view = view.resized(*size)
         if scale.cells_per_dot > _FINEST_UNALIGNED:
             view = Box(*aligned(view, _square(scale.cells_per_dot)).corner, *size)
-    return Framing(_in_whole_dots(view, scale), scale, subject.drift, lattice=lattice)
+    return Framing(scale.in_whole_dots(view), scale, subject.drift, lattice=lattice)

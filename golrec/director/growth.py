@@ -8,13 +8,13 @@ from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from operator import itemgetter
 from typing import NamedTuple
 
-from golrec.director.framing import LARGEST_CELL, camera_on, with_margin
-from golrec.director.plan import Framing, Growth
+from golrec.director.framing import LARGEST_CELL, Framing, camera_on, with_margin
 from golrec.scene.camera import Camera, Track
 from golrec.scene.timeline import Segment
-from golrec.util.geometry import Box
+from golrec.util.geometry import Box, Point
 
 _GLIDE = Fraction(3, 5)  # seconds
 _STRIDE = 2  # by which each glide zooms out, at least
@@ -24,11 +24,25 @@ _SHORTEST_TRAIL = 120  # cells
 _LEGIBLE, _CLOSEUP = 2, 4  # pixels a cell: the least to begin with, and those of a close-up
 
 
-def too_thin_from(growth: Growth) -> int | None:
-    """Return the generation by which a narrow trail is so long that more would be only a line."""
-    enough = max(_SHORTEST_TRAIL, 2 * growth.reach[0][1].side)
-    thin = (when for when, box in growth.reach if box.side > max(enough, _THINNEST * min(box.size)))
-    return next(thin, None)
+class Growth(NamedTuple):
+    """How a pattern spreads, for the camera to keep ahead of."""
+
+    reach: tuple[tuple[int, Box], ...]  # by generation, all that it has covered by then
+    closeup: Point  # a cell to begin on, if the whole is too large to show its cells
+
+    def too_thin_from(self) -> int | None:
+        """Return the generation by which a narrow trail is so long that more is only a line."""
+        _, first = self.reach[0]
+        enough = max(_SHORTEST_TRAIL, 2 * first.side)
+        thin = (
+            when for when, box in self.reach if box.side > max(enough, _THINNEST * min(box.size))
+        )
+        return next(thin, None)
+
+    def covered_by(self, generation: int) -> Box:
+        later = bisect_left(self.reach, generation, hi=len(self.reach) - 1, key=itemgetter(0))
+        _, box = self.reach[later]
+        return box
 
 
 def not_too_thin(view: Box) -> Box:
@@ -43,6 +57,10 @@ def zooming_out(whole: Segment, framing: Framing, growth: Growth) -> list[Segmen
     camera, is_closeup = spread.opening(glide // 2)
     if final.width < _WORTH_A_GLIDE * camera.width or frames < 4 * glide:
         return [whole]
+
+    def part(first: int, end: int, camera: Camera) -> Segment:
+        return replace(whole, generations=whole.generations[first:end], track=Track.still(camera))
+
     segments: list[Segment] = []
     arrived = 0  # the frame since which the camera has been at rest
     while camera != final:
@@ -55,17 +73,11 @@ def zooming_out(whole: Segment, framing: Framing, growth: Growth) -> list[Segmen
         goal = spread.camera_at(max(spread.last_frame_within_stride(camera), rested))
         is_last = rested >= frames or goal.width <= camera.width
         goal = final if is_last or final.width < _WORTH_A_GLIDE * goal.width else goal
-        segments += _part(whole, arrived, begins, camera), _part(whole, begins, ends, goal, camera)
+        gliding = replace(part(begins, ends, goal), previous_camera=Track.still(camera))
+        segments += part(arrived, begins, camera), gliding
         camera, arrived, is_closeup = goal, ends, False
-    segments.append(_part(whole, arrived, frames, final))
+    segments.append(part(arrived, frames, final))
     return [segment for segment in segments if segment.generations]
-
-
-def _part(
-    whole: Segment, first: int, end: int, camera: Camera, previous_camera: Camera | None = None
-) -> Segment:
-    part = replace(whole, generations=whole.generations[first:end], track=Track.still(camera))
-    return replace(part, previous_camera=previous_camera and Track.still(previous_camera))
 
 
 class _Spread(NamedTuple):
@@ -103,12 +115,7 @@ class _Spread(NamedTuple):
         return bisect_left(frames, True, key=lambda frame: is_too_large(self._covered(frame)))
 
     def _covered(self, frame: int) -> Box:
-        reach, generation = (
-            self.growth.reach,
-            self.generations[min(frame, len(self.generations) - 1)],
-        )
-        sample = bisect_left(reach, generation, key=lambda sample: sample[0])
-        return reach[min(sample, len(reach) - 1)][1]
+        return self.growth.covered_by(self.generations[min(frame, len(self.generations) - 1)])
 
     def _with_room(self, box: Box) -> Box:
         return self.framing.lattice.room_for(with_margin(box))

@@ -1,12 +1,11 @@
 """Framing the insets of a figure, once its panels have their size."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 
-from golrec.director.framing import LARGEST_CELL, crisp_scale, framed_at
-from golrec.director.plan import Framing, PanelPlan, Plan, Scale, Subject, Timing
-from golrec.director.study import Study
+from golrec.director.framing import LARGEST_CELL, Framing, Scale, Subject, crisp_scale, framed_at
+from golrec.director.plan import PanelPlan, Plan
 from golrec.director.subjects import closing_in
+from golrec.director.timing import Timing
 from golrec.scene.scene import Inset
 from golrec.util import limits
 from golrec.util.errors import InputError, under
@@ -17,46 +16,44 @@ _MARGIN = 3  # cells around what an inset is on
 _LEAST_ZOOM = 2  # times its panel's cell size, if there is room
 
 
-def insets_of(plan: Plan, studies: Sequence[Study], may_grow: bool) -> tuple[PanelPlan, ...]:
+def insets_of(plan: Plan, may_grow: bool) -> tuple[PanelPlan, ...]:
     """Return the plan of each panel's insets. A terminal has none.
 
     Where the picture `may_grow`, it does so for them to be closer than their panels.
     """
-    ask_layout = studies[0].constraints.requirements.inset_room
+    ask_layout = plan.panels[0].study.constraints.requirements.inset_room
     if not ask_layout:
         return ()
-    sizes = [studies[each.world].constraints.pixels_of(each.framing) for each in plan.panels]
+    sizes = [each.study.constraints.pixels_of(each.framing) for each in plan.panels]
     rooms, insets = iter(ask_layout(plan.across, sizes)), []
     for host, panel in enumerate(plan.panels):
-        study, lattice = studies[panel.world], panel.framing.lattice
+        study, lattice = panel.study, panel.framing.lattice
         for index, inset in enumerate(study.constraints.scene.inset):
             with study.in_messages(), under("inset", index):
-                subject, room = _subject(inset, study, panel.start, plan.timing), next(rooms)
+                subject, room = _subject(inset, panel, plan.timing), next(rooms)
                 view = lattice.room_for(subject.box)
                 if inset.cell:
                     limits.check_canvas(view.width * inset.cell, view.height * inset.cell)
                     scale = Scale(inset.cell)
                 else:
                     scale = _scale(view, room, panel.framing, may_grow)
-            framing = framed_at(subject, scale, None, lattice)
-            insets.append(PanelPlan(panel.world, panel.start, framing, host=host))
+            framing = framed_at(subject, scale, lattice)
+            insets.append(PanelPlan(study, panel.start, subject, framing, host=host))
     return tuple(insets)
 
 
-def _subject(inset: Inset, study: Study, start: int, timing: Timing) -> Subject:
+def _subject(inset: Inset, panel: PanelPlan, timing: Timing) -> Subject:
     if inset.view:
         return Subject(inset.view)
-    assert inset.on and study.targets
-    constraints = study.constraints
-    generations = timing.generations_from(start)
-    since = generations[-1 if constraints.time.direction == "reverse" else 0]  # as for a mark
+    constraints, targets = panel.study.constraints, panel.study.targets
+    assert inset.on and targets
+    generations = timing.generations_from(panel.start)
+    since = constraints.first_shown(generations)
     if constraints.shots:
-        since, generations = constraints.start, range(start, start + timing.ticks)
-    elif strip := constraints.scene.figure.strip:
-        since = strip[0]
-    elif not constraints.moves:
+        since, generations = constraints.start, range(panel.start, panel.start + timing.ticks)
+    elif constraints.shows_its_start:
         generations = generations[:1]
-    if course := study.targets.course(inset.on, since, generations):
+    if course := targets.course(inset.on, since, generations):
         return closing_in(course, _MARGIN)
     raise InputError(f"{inset.on} is never there, so the inset has nothing to show", "on")
 

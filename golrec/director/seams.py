@@ -10,8 +10,8 @@ import numpy as np
 from golrec.analysis.loops import NoLoopError, dots_in, goes_on_repeating
 from golrec.analysis.survey import WORK
 from golrec.analysis.watch import for_searching
-from golrec.director.plan import PanelPlan, Plan, Timing
-from golrec.director.study import Study
+from golrec.director.plan import PanelPlan, Plan
+from golrec.director.timing import Timing
 from golrec.life.pattern import Pattern
 from golrec.life.trails import Trails
 from golrec.life.world import World, run_within
@@ -22,51 +22,46 @@ from golrec.util.errors import WorldTooLargeError
 from golrec.util.geometry import Box, Window
 
 
-def is_seamless(plan: Plan, panels: Sequence[Panel], studies: Sequence[Study]) -> bool:
+def is_seamless(plan: Plan, panels: Sequence[Panel]) -> bool:
     """Whether a figure loops. With `--loop`, any seam but a title card is an error."""
     for its_plan, panel in zip((*plan.panels, *plan.insets), panels, strict=True):
-        study = studies[its_plan.world]
         host = None if its_plan.host is None else panels[its_plan.host]
-        if not _leads_into_its_start(panel, its_plan, plan.timing, study, host):
-            if study.constraints.time.loop:
-                with study.in_messages():
+        if not _leads_into_its_start(panel, its_plan, plan.timing, host):
+            if its_plan.study.constraints.time.loop:
+                with its_plan.study.in_messages():
                     raise NoLoopError("the picture does not go on repeating")
             return False
     return not panels[0].timeline.has_card
 
 
 def _leads_into_its_start(
-    panel: Panel, plan: PanelPlan, timing: Timing, study: Study, host: Panel | None
+    panel: Panel, plan: PanelPlan, timing: Timing, host: Panel | None
 ) -> bool:
     """Whether a panel's last frame leads into its first, as often as it is played.
 
     An inset has a `host`, in which its place must come round too.
     """
-    constraints, timeline = study.constraints, panel.timeline.replay
-    if timeline.holds or (
-        timeline.frames == 1 and not ((plan.loop or host) and timing.frames == 1)
-    ):
+    study, timeline = plan.study, panel.timeline.replay
+    constraints, may_stand = study.constraints, (plan.loop or host) and timing.frames == 1
+    if timeline.holds or (timeline.frames == 1 and not may_stand):
         return False
     if constraints.time.direction == "bounce":
         return True
-    opening, last = timeline.segments[0], timeline.segments[-1]
     first, after = _ends_of(panel)
     if (host and _way_of(host) != _way_of(panel)) or not _have_same_tints(panel, first, after):
         return False
-    if (
-        study.targets
-        and panel.tracker
-        and not study.targets.look_alike(panel.tracker, first, after)
-    ):
+    targets, tracker = study.targets, panel.tracker
+    if targets and tracker and not targets.look_alike(tracker, first, after):
         return False
     if not constraints.shots:
-        if opening is not last or _places_of_marks(first) != _places_of_marks(after):
+        is_one_run = timeline.segments[0] is timeline.segments[-1]
+        if not is_one_run or _places_of_marks(first) != _places_of_marks(after):
             return False
         if plan.loop:
             return True
-    if (clip := study.pattern.clip) and not (constraints.shots or panel.camera_moves):
-        has_whole_trails = plan.start >= panel.look.trail_frames * timing.step
-        return bool(clip.period and timing.lap % clip.period == 0 and has_whole_trails)
+        if (clip := study.pattern.clip) and not panel.camera_moves:
+            has_whole_trails = plan.start >= panel.look.trail_frames * timing.step
+            return bool(clip.period and timing.lap % clip.period == 0 and has_whole_trails)
     origin = study.pattern_at(panel.open_source(False).first_generation)
     if constraints.shots:
         return _look_alike(panel, origin, timeline.opening, after, work=inf)

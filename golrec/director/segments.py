@@ -6,8 +6,7 @@ from fractions import Fraction
 from functools import partial
 from math import ceil
 
-from golrec.director.plan import Timing
-from golrec.director.timing import DEFAULT_FPS, FASTEST, coprime_step
+from golrec.director.timing import DEFAULT_FPS, FASTEST, Timing, coprime_step
 from golrec.life.pattern import Pattern
 from golrec.scene.camera import Camera, Track
 from golrec.scene.marks import first_shown_at
@@ -48,22 +47,6 @@ def segments_of_shots(scene: Scene, pattern: Pattern, start: int, period: int) -
             limits.check(ceil(1 / seconds), _FASTEST_ALLOWED, "frames a second", "raise its step")
             yield segment(range(now, shot.to, step if shot.to > now else -step), seconds)
             now = shot.to
-
-
-def overall(segments: Sequence[Segment]) -> Segment:
-    """Return one segment that spans the generations of all, in no more frames than they have."""
-    first = min(segment.first_and_last[0] for segment in segments)
-    last = max(segment.first_and_last[1] for segment in segments)
-    frames = sum(len(segment.generations) for segment in segments)
-    marks = tuple(dict.fromkeys(mark for segment in segments for mark in segment.marks))
-    step = max(1, ceil_div(last - first, frames))
-    return Segment(range(first, last + step, step), segments[0].seconds, marks=marks)
-
-
-def in_view_from(shots: Sequence[Shot], segments: Sequence[Segment], first: int) -> Segment:
-    """Return what a shot's view must suit, since it stays until another shot has one."""
-    later = (number for number in range(first + 1, len(shots)) if shots[number].aim)
-    return overall(segments[first : next(later, None)])
 
 
 def one_way(time: TimeOptions) -> TimeOptions:
@@ -134,12 +117,6 @@ def only_frame(timeline: Timeline, number: int) -> Timeline:
 
 def _picking(segment: Segment, frames: slice) -> Segment:
     return replace(segment, frames_shown=segment.numbers[frames])
-
-
-def earliest_generation(segments: Sequence[Segment], born: int, trail_frames: int) -> int:
-    """Return the first generation that shows in a frame, or in its trails."""
-    ends = (moment for segment in segments for moment in (segment.opening, segment.closing))
-    return min(moment.past(trail_frames, born).start for moment in ends)
 
 
 def with_generations(shots: Sequence[Shot], pattern: Pattern) -> tuple[Shot, ...]:

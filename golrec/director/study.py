@@ -8,34 +8,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from math import ceil, inf
+from math import ceil
 from typing import TYPE_CHECKING
 
-from golrec.analysis.extent import measure_gun
 from golrec.analysis.findings import BLINKER_PERIOD, CYCLIC, SETTLING, Findings, Kind
 from golrec.analysis.loops import NoLoopError, find_loop
 from golrec.analysis.survey import WORK, survey
 from golrec.analysis.watch import Recurrence
 from golrec.director.constraints import Constraints
-from golrec.director.framing import with_margin
-from golrec.director.plan import Framing, Growth, Subject, Timing
-from golrec.director.segments import in_view_from
-from golrec.director.subjects import NOWHERE, SubjectFinder, closing_in
-from golrec.director.timing import (
-    DISSOLVING,
-    Length,
-    length_for_kind,
-    length_for_own_states,
-    sampled,
-)
-from golrec.life.bodies import expanded
-from golrec.life.cells import Cells
+from golrec.director.framing import Framing, Subject, with_margin
+from golrec.director.subjects import SubjectFinder, closing_in, whole_clusters
+from golrec.director.timing import sampled, span_of
 from golrec.life.pattern import Pattern
 from golrec.life.world import run_to
 from golrec.scene.content import Content, PanelContent
 from golrec.scene.marks import Mark, On, first_shown_at
 from golrec.scene.scene import View
-from golrec.scene.timeline import Segment
 from golrec.util.errors import warn
 from golrec.util.geometry import Box, ceil_div
 
@@ -45,13 +33,7 @@ if TYPE_CHECKING:
 
 _GLANCE, _GLANCE_WORK = 2000, WORK / 3  # the survey, where the user has set the length
 _FOR_A_PERIOD = 512, WORK / 12  # generations and work, where nothing else is asked of it
-_FRAMING_WORK = 2 * WORK  # a run is cut short where it would take more
 _AFTER_SETTLING = 100  # generations, in which the last ships are seen to leave
-_CLUSTER_GAP = 3  # cells
-_LEGIBLE_STILL = 256  # cells across, within which a still keeps all its ships
-_MOST_SEARCHED = 100_000  # cells, among which those ships are looked for
-_SPECK = 10  # times smaller than the whole, at which the rest would be lost in it
-_NEAR_SHIPS = 1  # times the rest's side, within which ships are then kept
 _OUTLINE_REACH = 6  # dots; a ship that has left the view by no more may still show its outline
 
 
@@ -64,30 +46,33 @@ class Study:
     def __init__(
         self, world: PanelContent, constraints: Constraints, targets: Targets | None
     ) -> None:
-        self.world, self.in_messages, self.identity = world, world.in_messages, world.identity
+        self.world, self.in_messages = world, world.in_messages
         self.pattern, self.constraints, self.targets = world.pattern, constraints, targets
+        timing = constraints.timing
         if constraints.scene.has_envelopes:  # one that is too long is refused before any run
-            first = min(
-                (shot.first_and_last[0] for shot in constraints.shots), default=constraints.start
-            )
-            self.tints(first, constraints.timing.ticks if constraints.timing else 1)
+            self.tints(constraints.earliest, timing.ticks if timing else 1)
         self.findings = Findings()  # which stay blank if there is no need to look
-        if constraints.needs_findings and constraints.timing and not constraints.time.loop:
-            self.findings = survey(
-                self.pattern, max(_GLANCE, constraints.timing.ticks), _GLANCE_WORK
-            )
+        if constraints.needs_findings and timing and not constraints.time.loop:
+            self.findings = survey(self.pattern, max(_GLANCE, timing.ticks), _GLANCE_WORK)
         elif constraints.needs_findings:
             self.findings = survey(self.pattern)
         if targets:
             targets.findings = self.findings
-        self._subjects = self._finder(first_shown_at(constraints.scene.mark, constraints.start))
         self.opening = self._latest = self._measurable_at(constraints.start)
+        marks = first_shown_at(constraints.scene.mark, constraints.start)
+        self.subjects = SubjectFinder(
+            constraints, self.findings, constraints.view, self.opening, marks, self.shows_a_drawing
+        )
 
     @property
     def description(self) -> str:
         """What the pattern is, in words; nothing if the search was too short to speak of."""
         only_glanced = self.constraints.timing and not self.findings.kind
         return "" if only_glanced else self.findings.words(self.pattern.generation)
+
+    def note(self, message: str) -> None:
+        with self.in_messages():
+            warn(message)
 
     def tints(self, start: int, ticks: int) -> Tints:
         """Return a maker of tints, for an animation of so many generations."""
@@ -133,59 +118,7 @@ class Study:
         has_one_phase = found.kind == Kind.SPACESHIP and found.period == 1
         return has_one_phase and is_left_to_golrec and constraints.moves
 
-    def usual_length(self) -> Length:
-        """Return how long a run must be to show what the pattern does."""
-        constraints, rule = self.constraints, self.pattern.rule
-        if self.shows_a_drawing:
-            return DISSOLVING
-        length = length_for_kind(
-            self.findings,
-            constraints.time,
-            constraints.fixed_view or str(constraints.view),
-            constraints.start - self.pattern.generation,
-            self.opening.body.bounds() or NOWHERE,
-            constraints.trail_frames,
-        )
-        if rule.has_own_states and not rule.has_annotations:
-            return length_for_own_states(length, self.findings, constraints.time)
-        return length
-
     # The cells to show.
-
-    def _finder(self, marks: tuple[Mark, ...]) -> SubjectFinder:
-        return SubjectFinder(self.pattern, self.findings, self.constraints.camera.margin, marks)
-
-    def steady_subject(self) -> Subject | None:
-        """Return the cells to show, if they do not depend on how long the run is."""
-        if view := self.constraints.fixed_view:
-            return Subject(view)
-        if self.shows_a_drawing:
-            return self._subjects.at_first(self.opening)
-        return self._subjects.steady(str(self.constraints.view), self.opening)
-
-    def subject_of_still(self) -> Subject:
-        """Return all the cells of the first generation, but for ships that are very far away."""
-        if self.constraints.fixed_view or self.shows_a_drawing:
-            subject = self.steady_subject()
-            assert subject
-            return subject
-        body = self.opening.body
-        if self.constraints.view != "all" and (body.bounds() or NOWHERE).side > _LEGIBLE_STILL:
-            return self._subjects.still(self._without_far_ships())
-        return self._subjects.still(body.bounds())
-
-    def _without_far_ships(self) -> Box | None:
-        from golrec.analysis.catalogue import bounds_without_ships
-
-        whole, rest = self.opening.body.bounds() or NOWHERE, None
-        if self.opening.body.population <= _MOST_SEARCHED:
-            rest = bounds_without_ships(self.opening)
-        elif self.findings.kind == Kind.GUN:
-            return measure_gun(self.pattern, self.findings).cells
-        if not rest or whole.side <= _SPECK * rest.side:
-            return whole
-        near = rest.grown(_NEAR_SHIPS * rest.side)
-        return _whole_clusters(expanded(self.opening.body), near).bounds()
 
     def with_places(self, subject: Subject) -> Subject:
         """Return a subject that also has its insets' views, and what marks show of other times.
@@ -209,30 +142,25 @@ class Study:
             box = box.union(inset.view)
         return subject._replace(box=box)
 
-    def subject_of_run(self, timing: Timing) -> tuple[Subject, Timing, Growth | None]:
-        """Return the cells to show in a run, and its timing: one that golrec chose may be cut."""
-        work = inf if self.constraints.timing else _FRAMING_WORK
-        return self._subjects.of_run(str(self.constraints.view), self.opening, timing, work)
-
     def subject_of_strip(self, strip: Sequence[int]) -> Subject:
         """Return one view for all these generations. Only `--view follow` lets it move."""
-        view, steady = str(self.constraints.view), self.steady_subject()
+        view, steady = self.constraints.view, self.subjects.steady()
         if steady and self.findings.kind == Kind.GUN and not self.constraints.fixed_view:
             # What a gun is made from may lie beyond the gun.
             built = self.pattern.generation + self.findings.onset
             if early := [self.pattern_at(each).body for each in sorted(strip) if each < built]:
-                return steady._replace(box=steady.box.union(self._subjects.holding(early).box))
+                return steady._replace(box=steady.box.union(self.subjects.holding(early).box))
         if steady and (view == "follow" or not steady.drift.moves):
             return steady
         if view == "follow":
-            return self._subject_of(view, Segment(sampled(strip), Fraction(1)))
+            return self._subject_of(view, sampled(strip))
         bodies = (self.pattern_at(generation).body for generation in sorted(strip))
         if view == "auto" and self.findings.kind in SETTLING:
             born = self.pattern.generation
             life = sampled([born, born + self.findings.onset + _AFTER_SETTLING])
-            action = self._subject_of(view, Segment(life, Fraction(1))).box  # which ships leave
-            bodies = (_whole_clusters(expanded(body), action) for body in bodies)
-        return self._subjects.holding(bodies)
+            action = self._subject_of(view, life).box  # which ships leave
+            bodies = (whole_clusters(body, action) for body in bodies)
+        return self.subjects.holding(bodies)
 
     def subject_in_strip(self, generation: int) -> Subject:
         """Return a view for one generation of a strip alone, with the ends of its envelope."""
@@ -252,38 +180,40 @@ class Study:
             views[0] = None
         if not (constraints.moves or constraints.time.loop):  # only the first frame will show
             views[1:] = [None] * len(views[1:])
-        opening = self._subject_of_shot(constraints.view, 0)
-        opening = opening or self._subject_of("auto", in_view_from(shots, constraints.shots, 0))
-        return opening, [
-            self._subject_of_shot(view, number) if view else None
-            for number, view in enumerate(views)
-        ]
+        opening = self._subject_of_shot(constraints.view, 0) or self._subject_of_shot("auto", 0)
+        assert opening
+        later = [self._subject_of_shot(view, n) if view else None for n, view in enumerate(views)]
+        return opening, later
 
     def _subject_of_shot(self, view: View, number: int) -> Subject | None:
         """Return what a shot's view must show until the next; None if its target is never there."""
-        shots = self.constraints.shots
-        segment = in_view_from(self.constraints.scene.shot, shots, number)
+        shots, segments = self.constraints.scene.shot, self.constraints.shots
+        moving_on = (later for later in range(number + 1, len(shots)) if shots[later].aim)
+        in_view = segments[number : next(moving_on, None)]
+        first, last = span_of(each.generations for each in in_view)
+        # They are sampled in no more frames than they have.
+        step = max(1, ceil_div(last - first, sum(len(each.generations) for each in in_view)))
+        generations = range(first, last + step, step)
         if not isinstance(view, On):
-            return self._subject_of(view, segment)
+            marks = dict.fromkeys(mark for each in in_view for mark in each.marks)
+            return self._subject_of(view, generations, [*marks])
         assert self.targets
-        since, (first, last) = shots[number].generations.start, segment.first_and_last
-        last = min(last, max(shot.first_and_last[1] for shot in shots))
+        _, end = span_of(each.generations for each in segments)
+        since, last = segments[number].generations.start, min(generations[-1], end)
         if course := self.targets.course(view, since, range(first, last + 1)):
             return closing_in(course, self.constraints.camera.margin)
         warn(f"shot {number + 1}: {view} is never there, so the camera stays")
         return None
 
-    def _subject_of(self, view: str | Box, segment: Segment) -> Subject:
-        """Return the cells that a view must show throughout a segment."""
+    def _subject_of(self, view: View, generations: range, marks: Sequence[Mark] = ()) -> Subject:
+        """Return the cells that a view must show throughout some generations."""
         if box := self.constraints.cells_of(view):
             return Subject(box)
-        first = segment.first_and_last[0]
+        first = generations.start
         opening = self.opening if first == self.opening.generation else self._measurable_at(first)
-        finder = self._finder(segment.marks)
-        if self.pattern.is_drawing and view == "auto" and first == self.pattern.generation:
-            return finder.at_first(opening)
-        steady = finder.steady(str(view), opening)
-        return steady or finder.of_run(str(view), opening, Timing.of(segment), inf)[0]
+        as_drawing = self.pattern.is_drawing and view == "auto" and first == self.pattern.generation
+        finder = SubjectFinder(self.constraints, self.findings, view, opening, marks, as_drawing)
+        return finder.throughout(generations)
 
     # When they repeat.
 
@@ -300,11 +230,9 @@ class Study:
 
     def _recurrence_of_cells(self, framing: Framing) -> Recurrence:
         constraints, found = self.constraints, self.findings
-        is_view_set, calm_from = (
-            isinstance(constraints.view, Box),
-            self.pattern.generation + found.onset,
-        )
-        escapes = found.kind not in CYCLIC or any(found.velocity or ())
+        is_view_set = isinstance(constraints.view, Box)
+        calm_from = self.pattern.generation + found.onset
+        escapes = found.kind not in CYCLIC or found.moves
         if constraints.view == "all" and not constraints.fixed_view and escapes:
             raise NoLoopError(
                 "--view all must keep growing to hold this pattern; give a fixed view"
@@ -340,24 +268,14 @@ class Study:
     def start_of(self, loop: Recurrence, step: int) -> int:
         """Return the generation at which to begin showing a loop; or raise NoLoopError."""
         # Trails and ages must be in their cycle too. Whole periods keep the file's own phase.
-        ready, start = (
-            loop.onset + self.constraints.trail_frames * step,
-            self.constraints.time.start,
-        )
-        if start is None:
+        ready = loop.onset + self.constraints.trail_frames * step
+        if (start := self.constraints.time.start) is None:
             return loop.onset + ceil_div(ready - loop.onset, loop.period) * loop.period
         if start < ready:
             raise NoLoopError(
                 f"the picture repeats only from generation {ready:,}; give --start {ready}"
             )
         return start
-
-
-def _whole_clusters(cells: Cells, box: Box) -> Cells:
-    """Return the cells in a box, which grows until its edge cuts through no cluster."""
-    while (wider := box.union(cells.within(box.grown(_CLUSTER_GAP)).bounds())) != box:
-        box = wider
-    return cells.within(box)
 
 
 def targets_of(content: Content) -> list[Targets | None]:

@@ -1,19 +1,27 @@
 """Which cells deserve to be seen, for each kind of pattern."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
+from math import inf
 
 from golrec.analysis.extent import Extent, densest_cell, measure_extent, measure_gun
 from golrec.analysis.findings import CYCLIC, MOVING, SETTLING, SLOWEST_ASH, Findings, Kind
-from golrec.director.framing import with_margin
-from golrec.director.plan import Growth, Subject, Timing
-from golrec.life.bodies import Body
+from golrec.analysis.survey import WORK
+from golrec.director.constraints import Constraints
+from golrec.director.framing import Subject, with_margin
+from golrec.director.growth import Growth
+from golrec.director.timing import Timing
+from golrec.life.bodies import Body, expanded
+from golrec.life.cells import Cells
 from golrec.life.lifehistory import simplest
 from golrec.life.pattern import Pattern
 from golrec.scene.camera import NO_TRACK, Camera, Track, Waypoint
 from golrec.scene.marks import Mark
-from golrec.util.geometry import Box, union
+from golrec.scene.scene import View
+from golrec.util.errors import InputError
+from golrec.util.geometry import Box
 
 NOWHERE = Box(0, 0, 1, 1)  # stands for the bounds of an empty pattern
 
@@ -28,6 +36,7 @@ _AHEAD_OF_ACTION = 10  # a front that still advances is ahead of where cells hav
 _NEARBY = 5  # ships that have got no further are cheap to keep
 _AROUND_TARGET = 5  # for its label and what it meets
 _AROUND_MARKS = 2  # for labels
+_CLUSTER_GAP = 3
 # Margins grow with what they are around, by a cell for so many of its side.
 _SIDE_PER_CELL, _TARGET_SIDE_PER_CELL = 10, 8
 
@@ -37,24 +46,47 @@ _MOST_OF_GROWTH = 0.95
 _WORTH_FOLLOWING = 1.5  # times closer than a camera that stands
 _WAYPOINTS = 8  # of a following camera: few, so that it drifts calmly
 
+_LEGIBLE_STILL = 256  # cells across, within which a still keeps all its ships
+_MOST_SEARCHED = 100_000  # cells, among which those ships are looked for
+_GLANCE = 5, WORK / 10  # generations and work for that
+_SPECK = 10  # times smaller than the whole, at which the rest would be lost in it
+_NEAR_SHIPS = 1  # times the rest's side, within which ships are then kept
+
 
 class SubjectFinder:
-    """The part of the director that finds the cells for the views auto, all and follow.
+    """The finder of the cells that one view must show, from the generation of an `opening` on.
 
     A subject has its margin, and its marks.
     """
 
     def __init__(
-        self, pattern: Pattern, found: Findings, margin: int | None, marks: Sequence[Mark]
+        self,
+        constraints: Constraints,
+        found: Findings,
+        view: View,
+        opening: Pattern,
+        marks: Sequence[Mark],
+        as_drawing: bool,
     ) -> None:
-        self._found, self._margin = found, margin
+        """Words or a logo may be framed `as_drawing`, on their first shape."""
+        self._found, self._view, self._opening = found, view, opening
+        self._margin, pattern = constraints.camera.margin, constraints.pattern
         self._marks = [mark for mark in marks if mark.cells or mark.on]
         self._pattern = simplest(pattern)
         self._annotated = None if self._pattern is pattern else pattern.body.bounds()
+        self.given: Subject | None = None  # where it does not depend on what the pattern does
+        if box := constraints.cells_of(view):
+            self.given = Subject(box)
+        elif as_drawing:
+            box = opening.body.bounds() or NOWHERE
+            margin = self._margin_or(_AROUND_DRAWING + min(box.size) // _SIDE_PER_CELL)
+            self.given = self._with_marks(Subject(box.grown(margin)))
 
-    def steady(self, view: str, opening: Pattern) -> Subject | None:
+    def steady(self) -> Subject | None:
         """Return the subject, where it does not depend on how long the run is."""
-        pattern, found = self._pattern, self._found
+        if self.given:
+            return self.given
+        pattern, found, view, opening = self._pattern, self._found, self._view, self._opening
         if found.kind == Kind.GUN and view != "all":
             cells, limit = measure_gun(pattern, found)
             box = with_margin(cells, self._margin)
@@ -63,7 +95,7 @@ class SubjectFinder:
             return self._with_marks(Subject(box))
         machine = found.kind == Kind.CONSTELLATION and found.final_period > SLOWEST_ASH
         if machine and found.debris and view == "auto":  # stray ships are leaving it
-            return self._finished(Subject(found.debris.grown(_AROUND_MACHINE)))
+            return self._around(found.debris.grown(_AROUND_MACHINE))
         if not (found.period and found.velocity) or (view == "all" and found.moves):
             return None
         drift = NO_TRACK
@@ -74,27 +106,24 @@ class SubjectFinder:
             opening = simplest(opening) if drift.moves else opening
             seen = measure_extent(opening, warming + found.period, 1, drift)
             widens = drift.moves or bool(self._marks)
-            return self._finished(Subject(seen.everything or NOWHERE, drift, widens))
+            return self._around(seen.everything, drift, widens)
         if found.kind in MOVING and view == "follow":
-            return self._finished(Subject(self._front_and_wake(drift), drift))
+            return self._around(self._front_and_wake(drift), drift)
         return None
 
-    def of_run(
-        self, view: str, opening: Pattern, timing: Timing, work: float
-    ) -> tuple[Subject, Timing, Growth | None]:
+    def of_run(self, timing: Timing, work: float) -> tuple[Subject, Timing, Growth | None]:
         """Return the subject of a whole run, its timing, and its growth if it has any.
 
         The timing is cut short if measuring takes more than the `work`.
         """
-        if view == "all":  # given a drift, it measures only bounds, and spares comparing cells
-            seen = measure_extent(opening, timing.ticks, timing.step, NO_TRACK, work)
-        else:
-            opening = simplest(opening)
-            seen = measure_extent(opening, timing.ticks, timing.step, None, work)
+        view = self._view
+        opening = self._opening if view == "all" else simplest(self._opening)
+        drift = NO_TRACK if view == "all" else None  # with one, no cells are compared
+        seen = measure_extent(opening, timing.ticks, timing.step, drift, work)
         if seen.frames < timing.frames:
             timing = timing._replace(ticks=(seen.frames - 1) * timing.step + 1)
         if view == "follow" and seen.samples:
-            return self._finished(_followed(opening, seen)), timing, None
+            return self._around(*_followed(opening, seen)), timing, None
         end = opening.generation + timing.ticks
         box = seen.everything if view == "all" else self._action(seen, end)
         has_fixed_marks = any(mark.cells for mark in self._marks)
@@ -102,26 +131,46 @@ class SubjectFinder:
         if box and view == "auto" and self._found.grows and not has_fixed_marks:
             reach = tuple((when, covered.intersection(box)) for when, covered in seen.reach)
             growth = Growth(reach, densest_cell(opening))
-        return self._finished(Subject(box or NOWHERE)), timing, growth
+        return self._around(box), timing, growth
 
-    def at_first(self, opening: Pattern) -> Subject:
-        """Return a drawing's first shape, with a margin that follows its shorter side."""
-        box = opening.body.bounds() or NOWHERE
-        margin = self._margin_or(_AROUND_DRAWING + min(box.size) // _SIDE_PER_CELL)
-        return self._with_marks(Subject(box.grown(margin)))
+    def throughout(self, generations: range) -> Subject:
+        """Return the subject of these generations, however much work that takes."""
+        timing = Timing(generations[-1] - generations[0] + 1, generations.step)
+        return self.steady() or self.of_run(timing, inf)[0]
 
-    def still(self, cells: Box | None) -> Subject:
-        """Return the subject of a still, which keeps its own shape unless labels need room."""
+    def still(self) -> Subject:
+        """Return all the opening's cells, but for ships that are very far away.
+
+        They keep their own shape, unless labels need room.
+        """
+        if self.given:
+            return self.given
+        cells = self._opening.body.bounds()
+        if cells and cells.side > _LEGIBLE_STILL and self._view != "all":
+            cells = self._without_far_ships(cells)
         has_labels = any(mark.text or (mark.on and mark.has_label) for mark in self._marks)
-        return self._finished(Subject(cells or NOWHERE, widens=has_labels))
+        return self._around(cells, widens=has_labels)
+
+    def _without_far_ships(self, whole: Box) -> Box | None:
+        from golrec.analysis.catalogue import Catalogue
+
+        opening, rest = self._opening, None
+        if opening.body.population <= _MOST_SEARCHED:
+            with suppress(InputError):  # the rule has no objects
+                census, _ = Catalogue(opening).learn(opening, *_GLANCE)
+                rest = census.bounds_without_ships()
+        elif self._found.kind == Kind.GUN:
+            return measure_gun(self._pattern, self._found)[0]
+        if not rest or whole.side <= _SPECK * rest.side:
+            return whole
+        return whole_clusters(opening.body, rest.grown(_NEAR_SHIPS * rest.side)).bounds()
 
     def holding(self, bodies: Iterable[Body]) -> Subject:
-        """Return a subject that has all these cells."""
-        box = reduce(union, (body.bounds() for body in bodies), None)
-        return self._finished(Subject(box or NOWHERE))
+        return self._around(reduce(union, (body.bounds() for body in bodies), None))
 
-    def _finished(self, subject: Subject) -> Subject:
-        return self._with_marks(subject._replace(box=with_margin(subject.box, self._margin)))
+    def _around(self, cells: Box | None, drift: Track = NO_TRACK, widens: bool = True) -> Subject:
+        """Return the subject that has these cells."""
+        return self._with_marks(Subject(with_margin(cells or NOWHERE, self._margin), drift, widens))
 
     def _margin_or(self, usual: int) -> int:
         return usual if self._margin is None else self._margin
@@ -176,6 +225,14 @@ class SubjectFinder:
             return everything
         near = action.grown(max(_NEARBY, action.side // _SIDE_PER_CELL))
         return everything if near.contains(everything) else action.intersection(everything)
+
+
+def whole_clusters(body: Body, box: Box) -> Cells:
+    """Return the cells in a box, which grows until its edge cuts through no cluster."""
+    cells = expanded(body)
+    while (wider := box.union(cells.within(box.grown(_CLUSTER_GAP)).bounds())) != box:
+        box = wider
+    return cells.within(box)
 
 
 def _followed(opening: Pattern, seen: Extent) -> Subject:

@@ -147,8 +147,7 @@ class Targets:
         return "golrec census lists the objects"
 
     def pattern_at(self, generation: int) -> Pattern:
-        self._history.seek(generation)
-        return self._history.world.pattern()
+        return self._history.at(generation).pattern()
 
     def learn(self, pattern: Pattern, closely: bool = False) -> None:
         """Look for new species of object, unless that has been done at this generation."""

@@ -1,18 +1,17 @@
 """How many generations are shown, how far apart and how fast."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import count
 from math import ceil, gcd, lcm
 from typing import NamedTuple
 
-from golrec.analysis.findings import ASH_PERIOD, CYCLIC, SETTLING, Findings, Kind
+from golrec.analysis.findings import ASH_PERIOD
 from golrec.analysis.loops import NoLoopError
-from golrec.director.plan import Timing
 from golrec.scene.options import TimeOptions
 from golrec.scene.timeline import Segment
 from golrec.util.errors import InputError, warn
-from golrec.util.geometry import Box, ceil_div
+from golrec.util.geometry import ceil_div
 
 DEFAULT_FPS = Fraction(10)
 _STRIP_SAMPLES = 600
@@ -27,14 +26,35 @@ _LARGEST_LOOP_STEP = 1000
 _LOOP_SECONDS = (15, 15, 30)  # the longest that a loop may take at each rate but the fastest
 
 
+class Timing(NamedTuple):
+    """How many generations are shown, how far apart and how fast."""
+
+    ticks: int
+    step: int
+    fps: Fraction = DEFAULT_FPS
+    hold: Fraction = Fraction(0)
+
+    @property
+    def frames(self) -> int:
+        return ceil_div(self.ticks, self.step)
+
+    @property
+    def lap(self) -> int:
+        """The generations from the first frame to the one that would follow the last."""
+        return self.frames * self.step
+
+    def generations_from(self, start: int) -> range:
+        return range(start, start + self.ticks, self.step)
+
+
 def coprime_step(least: int, period: int = 1) -> int:
     """Return a step at which blinkers, pulsars and oscillators of `period` show every phase."""
     return next(step for step in count(max(least, 1)) if gcd(step, ASH_PERIOD * period) == 1)
 
 
-def note_if_frozen(chosen: Timing, period: int, name: str = "--step") -> None:
-    if period > 1 and chosen.step % period == 0:
-        warn(f"{name} {chosen.step} is a multiple of the period, so the picture stands still")
+def note_if_frozen(step: int, period: int, name: str = "--step") -> None:
+    if period > 1 and step % period == 0:
+        warn(f"{name} {step} is a multiple of the period, so the picture stands still")
 
 
 def timing_as_given(time: TimeOptions, period: int = 1) -> Timing | None:
@@ -65,9 +85,9 @@ def timing_as_given(time: TimeOptions, period: int = 1) -> Timing | None:
 
 def timing_of_shots(shots: Sequence[Segment], time: TimeOptions) -> Timing:
     """Return a timing that stands for all the shots: their span, and the first one's step."""
-    firsts, lasts = zip(*(shot.first_and_last for shot in shots), strict=True)
+    first, last = span_of(shot.generations for shot in shots)
     step = next((abs(shot.generations.step) for shot in shots if not shot.is_pause), 1)
-    return _timing(time, max(lasts) - min(firsts) + 1, step, time.rate or DEFAULT_FPS)
+    return _timing(time, last - first + 1, step, time.rate or DEFAULT_FPS)
 
 
 def timing_for_loops(time: TimeOptions, periods: Sequence[int]) -> Timing:
@@ -154,89 +174,13 @@ def _timing(time: TimeOptions, ticks: int, step: int, rate: Fraction, hold: int 
     return Timing(ticks, step, rate, Fraction(hold) if time.hold is None else time.hold)
 
 
-# How long a run must be to show what a pattern does, when it does not loop.
-
-_HOLD, _HOLD_ON_NOTHING = 2, 1  # seconds
-_READABLE_GROWTH, _READABLE_STREAM = 280, 120  # cells across; a rake's stream is only a line
-_SHORTEST_FLIGHT = 24  # cells
-
-# In generations:
-_SHORTEST, _USUAL, _LONGEST = 60, 100, 2800  # for a pattern that does not settle
-_UNSKIPPED = 500  # few enough to show every one
-_LONGEST_CRAWL = 12_000  # for what is still readable after so many
-_SHORTEST_TAIL, _LONGEST_TAIL = 12, 200  # after it has settled, to show that it has
-_TAIL_PARTS = 16  # or one part in so many of the run
-_FAREWELL = 24  # more where only ships are left, to watch them go
-
-
-class Length(NamedTuple):
-    """How long a run must be."""
-
-    generations: int
-    period: int  # with which a step must share no factor
-    hold: int = 0  # seconds
-
-
-DISSOLVING = Length(generations=60, period=1, hold=1)  # a drawing, until it cannot be made out
-
-
-def length_for_kind(
-    found: Findings,
-    time: TimeOptions,
-    view: str | Box,
-    elapsed: int,
-    bounds: Box,
-    trail_frames: int,
-) -> Length:
-    """Return how long a run must be to show what this kind of pattern does.
-
-    The run begins `elapsed` generations after the surveyed one, with the pattern in `bounds`.
-    """
-    period, speed = found.period or 1, max(map(abs, found.velocity or (0, 0)))
-    if found.kind in SETTLING:
-        hold = _HOLD_ON_NOTHING if found.dies else _HOLD
-        return Length(_until_settled(found, elapsed), found.final_period, hold)
-    if found.kind in CYCLIC and not speed:
-        ticks = ceil_div(found.onset + trail_frames * (time.step or 1) + 1, period) * period
-        return Length(ticks - 1, period)
-    if found.kind == Kind.SPACESHIP:
-        way = max(_SHORTEST_FLIGHT, 2 * bounds.side)
-        if isinstance(view, Box):
-            way = view.union(bounds).side
-        return Length(min(ceil_div(way * period, speed), _LONGEST), period)
-    length, spread = max(found.searched, _USUAL), speed / period or found.spread
-    if found.kind == Kind.GUN and view != "all":
-        length = found.onset + 2 * period + _USUAL
-    elif found.kind and spread > 0:
-        readable = _READABLE_STREAM if found.kind == Kind.RAKE else _READABLE_GROWTH
-        growth = max(readable - bounds.side, bounds.side)
-        length = max(ceil(growth / spread), 2 * period, _SHORTEST)
-    return Length(max(min(length, _LONGEST), _USUAL * (time.step or 0)), period, _HOLD)
-
-
-def length_for_own_states(usual: Length, found: Findings, time: TimeOptions) -> Length:
-    """Return the length for a rule table: circuits are quick, and turmites very slow."""
-    if time.step or found.kind not in (None, Kind.GROWTH):
-        return usual
-    if not found.spread:
-        return usual._replace(generations=min(usual.generations, _UNSKIPPED))
-    if found.spread * _LONGEST_CRAWL <= _READABLE_GROWTH:
-        return usual._replace(
-            generations=max(usual.generations, min(found.searched, _LONGEST_CRAWL))
-        )
-    return usual
-
-
-def _until_settled(found: Findings, elapsed: int) -> int:
-    left, tail = max(0, found.onset - elapsed), 0
-    if not found.dies:
-        tail = max(_SHORTEST_TAIL, left // _TAIL_PARTS, min(2 * found.final_period, _LONGEST_TAIL))
-        if found.debris is None:
-            tail += _FAREWELL
-    return left + tail if left else max(_SHORTEST, tail)
-
-
 def sampled(strip: Sequence[int], period: int = 1) -> range:
     """Return a few hundred generations from the earliest of a strip to its latest."""
     first, last = min(strip), max(strip)
     return range(first, last + 1, coprime_step(ceil_div(last - first, _STRIP_SAMPLES), period))
+
+
+def span_of(runs: Iterable[range]) -> tuple[int, int]:
+    """Return the earliest and the latest generation of some runs, which may go either way."""
+    ends = [end for run in runs for end in (run[0], run[-1])]
+    return min(ends), max(ends)

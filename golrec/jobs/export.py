@@ -63,8 +63,8 @@ def export(
         wanted = plan = planner.plan()
         budgets, budget = _budgets(outputs, content.scene), 0
         while True:  # again only for a file that is too large
-            panels = panels_of(plan, planner.studies)
-            loops = is_seamless(plan, panels, planner.studies)
+            panels = panels_of(plan)
+            loops = is_seamless(plan, panels)
             setup = set_up(content, panels, plan.across, outputs)
             try:
                 sizes = _write_frames(content, panels, setup, outputs, budgets, keep_unchanged)
@@ -132,7 +132,7 @@ def rehearse(content: Content) -> tuple[list[Panel], Setup, str]:
     """Check and plan as an export does, and draw nothing. Return the panels, setup and summary."""
     with content.scene.blamed():
         planner, plan, panels, setup = _directed(content)
-        loops = is_seamless(plan, panels, planner.studies)
+        loops = is_seamless(plan, panels)
     return panels, setup, report_of(plan, panels[0], setup, planner.description, loops, {}).summary
 
 
@@ -141,7 +141,7 @@ def _directed(content: Content, *unused: Unused) -> tuple[Planner, Plan, list[Pa
     note_unused(content, _NO_FILE, also=[Unused.NO_FILE, *unused])
     planner = Planner(content, constraints_for(content, _NO_FILE))
     plan = planner.plan()
-    panels = panels_of(plan, planner.studies)
+    panels = panels_of(plan)
     setup = set_up(content, panels, plan.across, _NO_FILE)
     for note in notes_on(content, plan, panels, setup, _NO_FILE):
         warn(note)

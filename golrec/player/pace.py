@@ -78,7 +78,7 @@ def timeline_of(pattern: Pattern, scene: Scene) -> Timeline | None:
     scene = scene._replace(time=scene.time._replace(loop=False, hold=hold or Fraction(0)))
     content = timed_by_clips(Content.plain(pattern, scene))
     planner = Planner(content, constraints_for(content, [Output("ansi", Path())]))
-    return panels_of(planner.plan(), planner.studies)[0].timeline
+    return panels_of(planner.plan())[0].timeline
 
 
 def scripted_frames(timeline: Timeline) -> Iterator[ScriptedFrame]:
