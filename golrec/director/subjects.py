@@ -21,7 +21,7 @@ from golrec.scene.camera import NO_TRACK, Camera, Track, Waypoint
 from golrec.scene.marks import Mark
 from golrec.scene.scene import View
 from golrec.util.errors import InputError
-from golrec.util.geometry import Box
+from golrec.util.geometry import Box, union
 
 NOWHERE = Box(0, 0, 1, 1)  # stands for the bounds of an empty pattern
 
