@@ -123,3 +123,26 @@ def rules(runs):
         ours, theirs = race(runs, [population_at(path, far)], [bgolly(path, far, "RuleLoader")])
         assert_same_population(ours, theirs)
         timed_row(f"{work}, to generation 2^{exponent} with start-up", ours, "bgolly", theirs)
+
+
+def envelopes(runs):
+    """What an envelope adds to a still, beside stepping through its span. Nothing here repeats."""
+    plane = ["--size", "1024x1024", "--edges", "infinite"]
+    torus = ["--size", "512x512", "--edges", "wrap", "--rule"]
+    bosco = "R5,C0,M1,S34..58,B34..45,NM"
+    for work, pattern, options, generations in (
+        ("1024×1024 soup on the plane", "random", plane, 10_000),
+        ("512×512 torus in Brian's Brain", "random", [*torus, "Brian's Brain"], 10_000),
+        ("the same in a rule of range 5", "random", [*torus, bosco], 5000),
+        ("WireWorld, Golly's primes", in_golly("primes.mc"), [], 10_000),
+    ):
+        options = [*options, "--engine", "tiles"]
+        still = [GOLREC, "export", pattern, *options, "--view", "-512,-512,1024,1024", "--cell", 1]
+        ours, our_start, stepped, its_start = race(
+            runs,
+            *([[*still, "--envelope", f"0..{n}", "-o", "still.png"]] for n in (generations, 1)),
+            *([[*population_at(pattern, n), *options]] for n in (generations, 0)),
+        )
+        ours = ours._replace(seconds=ours.seconds - our_start.seconds)
+        stepped = stepped._replace(seconds=stepped.seconds - its_start.seconds)
+        timed_row(f"envelope of {generations:,} generations: {work}", ours, "stepping", stepped)

@@ -19,7 +19,7 @@ from pathlib import Path
 
 import numpy as np
 from defaults import IMPORTS, slow_defaults, startup
-from engines import engines, hashlife, population_at, rules, zooms
+from engines import engines, envelopes, hashlife, population_at, rules, zooms
 from gif_sizes import gif_sizes, size_and_best
 from measuring import (
     GOLREC,
@@ -276,6 +276,7 @@ def main():
         hashlife,
         zooms,
         rules,
+        envelopes,
         objects,
         census_memory,
         labels,

@@ -7,20 +7,18 @@ from functools import cache, cached_property, partial
 from itertools import product
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from golrec.life.cells import Cells
 from golrec.life.envelope import Cover, Envelope
 from golrec.life.history import History
 from golrec.life.pattern import Pattern
-from golrec.life.world import World, run_to
+from golrec.life.world import run_to
 from golrec.scene.marks import Mark
 from golrec.scene.scene import Scene
 from golrec.scene.timeline import Tint
 from golrec.util import limits
-from golrec.util.arrays import Array, cropped, looked_up
+from golrec.util.arrays import Array
 from golrec.util.errors import error_context, under
-from golrec.util.geometry import Box, Window
+from golrec.util.geometry import Window
 
 if TYPE_CHECKING:
     from golrec.director.targets import Targets
@@ -93,28 +91,7 @@ class Tints:
 
 def _cover_live_cells(source: History, span: range, window: Window, is_covered: Array) -> None:
     """Set the dots that have a live cell in any of some generations."""
-    _draw_live_cells(source.at(span[0]), window, is_covered)
-    if (swept := source.world.sweep(len(span) - 1, window.box)) is not None:
-        is_covered[swept.dots(*window)] = True
-        return
-    for generation in span[1:]:
-        _draw_live_cells(source.at(generation), window, is_covered)
-
-
-def _draw_live_cells(world: World, window: Window, is_covered: Array) -> None:
-    bounds, size = world.bounds(), window.cells_per_dot
-    if not (bounds and (dots := window.dots_over(bounds)).area):
-        return
-    box = Box(*(edge * size for edge in dots)).moved(*window.box.corner)
-    is_live = np.zeros(256, np.uint8)  # by state
-    is_live[list(world.rule.live_states)] = 1
-    if size == 1:
-        alive = looked_up(is_live, world.window(box))
-    elif world.rule.states > 2:
-        alive = world.highest(box, size, is_live)
-    else:
-        alive = world.density(box, size)
-    cropped(is_covered, dots)[...] |= alive > 0
+    is_covered |= source.at(span[0]).sweep(len(span) - 1, window)
 
 
 def _cover_cells(

@@ -11,7 +11,7 @@ from golrec.util.geometry import Window
 
 _KEPT_REGIONS = 4  # a frame needs up to three: two sizes of dot in a glide, and a terminal's
 _MOST_DOTS = 4_000_000  # of a region that has grown for a camera that moves
-_BATCH = 256  # generations that are taken in at a time
+_BATCH = 1024  # generations that are taken in at a time
 
 # What sets the dots of a window that something covers in some generations, in the array given.
 Cover = Callable[[range, Window, Array], None]

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
+
+import numpy as np
 
 from golrec.life.board import Board
 from golrec.life.bodies import Body
-from golrec.life.cells import Cells
+from golrec.life.cells import Cells, only
 from golrec.life.engines import Engine, OutOfWorkError, tiles, tiling
 from golrec.life.engines.tiles import Tiles
 from golrec.life.pattern import Pattern
 from golrec.life.rules.lifelike import LifeLike
 from golrec.life.rules.rule import Rule
 from golrec.util import limits, progress
-from golrec.util.arrays import Array, Bytes
+from golrec.util.arrays import Array, Bytes, cropped, looked_up
 from golrec.util.errors import InputError, JobError
-from golrec.util.geometry import Box
+from golrec.util.geometry import Box, Window
 
 if TYPE_CHECKING:
     from golrec.life.engines.byte_engine import ByteEngine
@@ -172,14 +174,31 @@ class World:
     def pattern(self) -> Pattern:
         return replace(self._origin, body=self._engine.snapshot(), generation=self.generation)
 
-    def sweep(self, generations: int, box: Box) -> Cells | None:
-        """Advance, and return the cells of `box` that were alive at any generation on the way.
+    def sweep(self, generations: int, window: Window) -> Array:
+        """Advance, and return the dots that have a live cell now, or at any time on the way."""
+        engine = self._engine
+        if engine is not self._hashlife and not self._origin.clip:
+            return cast("Tiles | ByteEngine", engine).sweep(generations, window)
+        is_covered = np.zeros((window.dots.height, window.dots.width), bool)
+        self._draw_live_cells(window, is_covered)
+        for _ in range(generations):
+            self.advance(1)
+            self._draw_live_cells(window, is_covered)
+        return is_covered
 
-        Only tiles of two states can; any other engine stays where it is, and gives None.
-        """
-        if isinstance(self._engine, Tiles) and self.rule.states == 2:
-            return self._engine.sweep(generations, box)
-        return None
+    def _draw_live_cells(self, window: Window, is_covered: Array) -> None:
+        bounds, size = self.bounds(), window.cells_per_dot
+        if not (bounds and (dots := window.dots_over(bounds)).area):
+            return
+        box = Box(*(edge * size for edge in dots)).moved(*window.box.corner)
+        is_live = only(self.rule.live_states)
+        if size == 1:
+            alive = looked_up(is_live, self.window(box))
+        elif self.rule.states > 2:
+            alive = self.highest(box, size, is_live)
+        else:
+            alive = self.density(box, size)
+        cropped(is_covered, dots)[...] |= alive > 0
 
     def jump_to(self, generation: int) -> None:
         """Advance, as a task that shows progress."""

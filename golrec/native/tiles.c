@@ -21,8 +21,10 @@ struct Job {
     uint64_t *tiles, *registers;
     const int64_t *awake;
     const uint64_t *walls;
+    uint64_t *swept;          /* tiles that gain each cell that lives, */
+    const uint64_t *places;   /* and which of them stands for each tile, if any */
     const Operation *program; /* none for Life */
-    Py_ssize_t count, layers, awake_count, operations, last_register, generations;
+    Py_ssize_t count, layers, awake_count, swept_count, operations, last_register, generations;
 };
 
 /* Counts each cell with those to its left and right, in two bits. */
@@ -73,6 +75,12 @@ INLINE void apply(const Operation *op, uint64_t *restrict target, const uint64_t
     }
 }
 
+INLINE void add_bits(uint64_t *restrict target, const uint64_t *restrict tile)
+{
+    for (int row = 0; row < SIDE; row++)
+        target[row] |= tile[row];
+}
+
 VECTORIZED static void run(const Job *job)
 {
 #define REGISTER_AT(number) (job->registers + PAD + (number) * REGISTER)
@@ -97,6 +105,9 @@ VECTORIZED static void run(const Job *job)
                 apply(op, REGISTER_AT(op->target), INPUT(0), INPUT(1), INPUT(2), words);
             for (int at = 0; job->walls && at < words; at++)
                 REGISTER_AT(0)[at] &= walls[at];
+            for (int at = 0; job->swept_count && at < tiles; at++)
+                if (job->places[awake[at]] < (uint64_t)job->swept_count)
+                    add_bits(job->swept + job->places[awake[at]] * SIDE, REGISTER_AT(0) + at * SIDE);
         }
         for (int at = 0; at < tiles; at++)
             for (Py_ssize_t layer = 0; layer < job->layers; layer++)
@@ -173,23 +184,27 @@ void step_square(Job *job, uint64_t *rows, int generations)
         life_in_square(rows, generations);
 }
 
-/* step(tiles, layers, awake, walls or b"", program or b"", generations) */
+/* step(tiles, layers, awake, walls, program, generations, swept, places): the walls, the program
+ * and the last two may be empty. */
 static PyObject *step(PyObject *module, PyObject *arguments)
 {
-    Py_buffer buffers[4];
-    Py_buffer *tiles = buffers, *awake = tiles + 1, *walls = tiles + 2, *program = tiles + 3;
+    Py_buffer b[6], *tiles = b, *awake = b + 1, *walls = b + 2, *program = b + 3;
+    Py_buffer *swept = b + 4, *places = b + 5;
     Job job = {0};
-    if (!PyArg_ParseTuple(arguments, "w*ny*y*y*n", tiles, &job.layers, awake, walls, program,
-                          &job.generations))
+    if (!PyArg_ParseTuple(arguments, "w*ny*y*y*nw*y*", tiles, &job.layers, awake, walls, program,
+                          &job.generations, swept, places))
         return NULL;
     if (!are_layers(job.layers))
-        return finish(buffers, 4, 0);
+        return finish(b, 6, 0);
     job.tiles = tiles->buf, job.count = tiles->len / (job.layers * SIDE * 8);
     job.awake = awake->buf, job.awake_count = awake->len / 8;
     job.program = program->buf, job.operations = program->len / sizeof(Operation);
     job.walls = walls->len ? walls->buf : NULL, job.last_register = Py_MAX(job.layers - 1, 2);
+    job.swept = swept->buf, job.swept_count = swept->len / (SIDE * 8), job.places = places->buf;
     if (holds(tiles, job.count, job.layers * SIDE * 8) && holds(awake, job.awake_count, 8)
         && holds(walls, job.walls ? job.count : 0, SIDE * 8)
+        && holds(swept, job.swept_count, SIDE * 8)
+        && holds(places, job.swept_count ? job.count : places->len / 8, 8)
         && holds(program, job.operations, sizeof(Operation)) && is_sound(&job)) {
         Job *ready = with_registers(&job);
         if (ready) {
@@ -199,7 +214,7 @@ static PyObject *step(PyObject *module, PyObject *arguments)
         }
         free(ready);
     }
-    return finish(buffers, 4, 0);
+    return finish(b, 6, 0);
 }
 
 /* changed(keys, tiles, earlier keys, earlier tiles, layers, out): writes the tiles that differ. */

@@ -23,7 +23,7 @@ from golrec.life.rules.rule_file import read_rule
 from golrec.life.world import World, run_to
 from golrec.util import progress
 from golrec.util.errors import InputError, WorldTooLargeError
-from golrec.util.geometry import Box
+from golrec.util.geometry import Box, Window
 
 GLIDER = Cells.alive([1, 2, 0, 1, 2], [0, 1, 2, 2, 2])
 LIFE_TABLE = read_rule(
@@ -61,6 +61,36 @@ def test_life_runs_as_on_the_bit_engine(monkeypatch, rule, board, one_tile_cells
         world.advance(generations)
         wanted.advance(generations)
         assert_look_alike(world, wanted)
+
+
+@pytest.mark.parametrize("board", ["P0,0", "T70,61", "P70,61", "K700*,61"])
+@pytest.mark.parametrize("rule", ["Life", "Star Wars", "LifeHistory", "R2,C3,S6-11,B7-8"])
+@pytest.mark.parametrize("size", [1, 3])
+def test_a_sweep_has_the_live_cells_of_every_generation(
+    either_path, monkeypatch, rule, board, size
+):
+    monkeypatch.setattr(byte_engine, "_CORES", (14,))
+    pattern, window = soup(rule_named(rule), board, 30), Window(Box(-75, -33, 120, 90), size)
+    world, stepped = World(pattern), World(pattern)
+    for generations in (0, 3, 70, 1, 40):
+        alive = np.isin(stepped.window(window.box), pattern.rule.live_states)
+        for _ in range(generations):
+            stepped.advance(1)
+            alive |= np.isin(stepped.window(window.box), pattern.rule.live_states)
+        wanted = alive.reshape(90 // size, size, -1, size).any(axis=(1, 3))
+        assert np.array_equal(world.sweep(generations, window), wanted)
+        assert_look_alike(world, stepped)
+
+
+@pytest.mark.parametrize("rule", [LIFE, LIFE_TABLE], ids=["bits", "bytes"])
+def test_a_sweep_has_what_sleeps_and_what_has_left(either_path, monkeypatch, rule):
+    monkeypatch.setattr(byte_engine, "_CORES", (14,))
+    blinker = Cells.alive([-30, -29, -28], [60, 60, 60])
+    world = World(Pattern(Cells.joined([GLIDER, blinker]), rule, engine="tiles"))
+    world.advance(40)
+    is_covered = world.sweep(400, Window(Box(-40, 0, 160, 120)))
+    assert is_covered[:, :20].sum() == 5
+    assert is_covered[10:113].any(axis=1).sum() >= 102
 
 
 @pytest.mark.parametrize("board", ["P0,0", "T300,250", "K250*,300", "T0,150", "C260,260"])

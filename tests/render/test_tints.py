@@ -63,7 +63,8 @@ def test_an_envelope_has_every_generation_of_its_span(span, direction, engine, e
 
 
 @pytest.mark.parametrize("edges", ["wrap", "dead"])
-def test_an_envelope_on_a_board_over_several_batches(edges):
+def test_an_envelope_on_a_board_over_several_batches(edges, monkeypatch):
+    monkeypatch.setattr(envelope, "_BATCH", 128)
     world, view = {"edges": edges, "size": (13, 9)}, (-8, -6, 16, 12)
     cells = set(golrec.load("glider", **world).cells())
     (frame,) = frames("glider", envelope="290..300", view=view, ticks=1, **world)

@@ -19,7 +19,7 @@ from golrec.life.rules.rule import Rule
 from golrec.util import progress
 from golrec.util.arrays import Array, Bytes, Ints, run_starts
 from golrec.util.errors import JobError, WorldTooLargeError
-from golrec.util.geometry import Box, ceil_div
+from golrec.util.geometry import Box, Window, ceil_div
 
 # Large tiles spend least on halos; small ones hold a long tape or scattered cells in least room.
 _CORES = (112, 56, 28, 14)
@@ -92,6 +92,20 @@ class ByteEngine(ByteReader):
             self.generation += 1
             progress.pulse()
 
+    def sweep(self, generations: int, window: Window) -> Array:
+        """Advance, and return the dots that have a live cell now, or at any time on the way."""
+        tiles = self._tiles
+        tiles.swept = self._alive(tiles.states)
+        self._exchanged_at = 0  # so the blank tiles that the last sweep kept are dropped
+        self.advance(generations)
+        box = window.box.intersection(self._board.box) if self._board else window.box
+        is_covered = np.zeros((window.dots.height, window.dots.width), bool)
+        for slots in tiles.batches(tiles.overlapping(box)):
+            cells = tiles.cells(slots, tiles.swept[slots, tiles.inner, tiles.inner])
+            is_covered[cells.within(box).dots(*window)] = True
+        tiles.swept = None
+        return is_covered
+
     def _step_tiles(self) -> None:
         tiles, awake = self._tiles, self._tiles.changed_since(self._stepped_at)
         area = len(awake) * tiles.side**2
@@ -107,6 +121,8 @@ class ByteEngine(ByteReader):
             flips &= tiles.stepped[batch]
             states ^= flips
             tiles.states[batch] = states
+            if tiles.swept is not None:
+                tiles.swept[batch] |= self._alive(states)
             tiles.changed_at[slots[flips.max(axis=(1, 2)) > 0]] = tiles.clock
             if room >= 0:
                 room -= int(np.count_nonzero(flips))
@@ -135,7 +151,9 @@ class ByteEngine(ByteReader):
         after = rule.outcomes(states.take(near + self._offsets))
         flipped = ((after ^ states.take(near)) & tiles.stepped.take(near) != 0).nonzero()[0]
         self._changed = changed = near.take(flipped)
-        states[changed] = after.take(flipped)
+        states[changed] = after = after.take(flipped)
+        if tiles.swept is not None:
+            tiles.swept.put(changed[self._alive(after)], True)
         tiles.changed_at[changed // tiles.side**2] = tiles.clock
 
     def _exchange_halos(self) -> bool:

@@ -12,7 +12,9 @@ Keys are as in `tiling`, and count from a corner near the pattern.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import reduce
 from itertools import product
+from operator import or_
 
 import numpy as np
 
@@ -56,6 +58,7 @@ class ByteTiles:
         self.states = np.zeros((2, self.side, self.side), np.uint8)
         # 255 for the cells that are stepped: those in the field whose neighbours are in the tile.
         self.stepped = np.zeros_like(self.states)
+        self.swept: Array | None = None  # during a sweep, the cells that have been alive
         self.clock = 1  # goes up before each round of changes
         self.changed_at = np.zeros(2, np.int64)  # by slot
         self._keys = np.zeros(2, np.int64)
@@ -143,6 +146,8 @@ class ByteTiles:
 
     def drop_blank(self, slots: Ints) -> None:
         blank = slots[self.states[slots].max(axis=(1, 2)) == 0]
+        if self.swept is not None:
+            blank = blank[~self.swept[blank].any(axis=(1, 2))]
         if len(blank):
             self._free = np.concatenate([blank, self._free])
             self._use(np.delete(self.slots, np.searchsorted(self._sorted_keys, self._keys[blank])))
@@ -160,6 +165,8 @@ class ByteTiles:
         self._free = np.append(self._free, np.arange(count) + len(self._keys) - 1)
         self.states, self.stepped = longer(self.states), longer(self.stepped)
         self.changed_at, self._keys = longer(self.changed_at), longer(self._keys)
+        if self.swept is not None:
+            self.swept = longer(self.swept)
 
     def reached_keys(self, slots: Ints, neighbors: Ints) -> Ints:
         """Return the missing neighbours whose halos would hold a cell of these tiles."""
@@ -208,6 +215,10 @@ class ByteReader(Engine):
             box = self._board.box.intersection(box or self._board.box)
         return ((some, self._tiles.cores(some, box)) for some in self._tiles.batches(slots))
 
+    def _alive(self, states: Bytes) -> Array:
+        alive: Array = reduce(or_, (states == state for state in self._rule.live_states))
+        return alive
+
     def _tallies(self) -> Array:
         """Return the cells in each tile, as [tile, (all, live)]."""
         tiles = self._tiles
@@ -216,8 +227,7 @@ class ByteReader(Engine):
         for slots, cores in self._cores(tiles.changed_since(self._counted_at)):
             self._counts[slots] = [[np.count_nonzero(core)] for core in cores]
             if self._rule.has_annotations:
-                alive = np.logical_or.reduce([cores == state for state in self._rule.live_states])
-                self._counts[slots, 1] = [np.count_nonzero(core) for core in alive]
+                self._counts[slots, 1] = [np.count_nonzero(core) for core in self._alive(cores)]
             self.work += cores.size * COPY_WORK / 4
         self._counted_at = tiles.clock
         return self._counts[tiles.slots]

@@ -19,10 +19,11 @@ from golrec.life.rules.lifelike import LIFE, LifeLike
 from golrec.util import progress
 from golrec.util.arrays import Array, Bytes, Ints, Words
 from golrec.util.errors import JobError, WorldTooLargeError
-from golrec.util.geometry import Box
+from golrec.util.geometry import Box, Window
 
 FIXED_WORK, _TILE_WORK = 25, 0.4  # of a generation, in the units of `World.work`
 _EXCHANGE_WORK = 300  # for the edges of a board
+_NO_TILES = np.zeros((0, SIDE), np.uint64)
 
 
 def work_per_generation(tiles: float) -> float:
@@ -54,7 +55,7 @@ class Tiles(Engine):
         self._keys = self._cores.keys
         self._awake = self._everyone = np.arange(0)  # tiles, by their place
         self._tiles = self._last_input = np.zeros((self._layers, 0, SIDE), np.uint64)
-        self._walls: Words | None = None
+        self._walls = _NO_TILES
         self._halos_last = 0  # for so many more generations
 
     @property
@@ -65,7 +66,7 @@ class Tiles(Engine):
     def area(self) -> int:
         return len(self._keys) * CORE**2
 
-    def advance(self, generations: int) -> None:
+    def advance(self, generations: int, swept: _Swept | None = None) -> None:
         while generations > 0:
             if not self._halos_last:
                 self._exchange_halos()
@@ -75,7 +76,9 @@ class Tiles(Engine):
             count = min(generations, self._halos_last)
             # A tile that gets the same input as last time will give the same core again.
             awake = self._awake if count == self._depth else self._everyone
-            _step_tiles(self._tiles, awake, self._walls, self._rule, count)
+            if swept:
+                swept.follow(self._keys)
+            _step_tiles(self._tiles, awake, self._walls, self._rule, count, swept)
             self.work += count * work_per_generation(len(awake))
             self._cores = cores_of(self._keys, self._tiles, self._inside)
             self._halos_last -= count
@@ -83,24 +86,17 @@ class Tiles(Engine):
             generations -= count
             progress.pulse()
 
-    def sweep(self, generations: int, box: Box) -> Cells:
-        """Advance, and return the cells of `box` that were alive at any generation on the way."""
-        local, parts = self._local(box).intersection(self._inside), []
-        while generations > 0 and local.area:
-            self.advance(1)
-            swept, rest = self._tiles.copy(), min(self._halos_last, generations - 1)
-            for _ in range(rest):  # the tiles keep their places until the next exchange
-                self.advance(1)
-                swept |= self._tiles
-            near = tiling.overlapping(self._keys, local)
-            parts.append((self._keys[near], swept[:, near]))
-            generations -= 1 + rest
-        self.advance(generations)
-        keys = tiling.distinct(np.concatenate([self._keys[:0], *(keys for keys, _ in parts)]))
-        tiles = np.zeros((self._layers, len(keys), SIDE), np.uint64)
-        for its_keys, swept in parts:
-            tiles[:, keys.searchsorted(its_keys)] |= swept
-        return cores_of(keys, tiles, local).unpack().moved(self._x, self._y)
+    def sweep(self, generations: int, window: Window) -> Array:
+        """Advance, and return the dots that have a live cell now, or at any time on the way."""
+        # A tile that sleeps repeats its last generations, so each must first be seen awake.
+        self._last_input = self._last_input[:, :0]
+        self._exchange_halos()
+        box = self._local(window.box)
+        near = tiling.overlapping(self._keys, box)
+        swept = _Swept(box, self._keys[near], self._tiles[0, near])
+        self.advance(generations, swept)
+        cores = cores_of(swept.keys, swept.tiles[None], self._inside)
+        return cores.density(box, window.cells_per_dot) > 0
 
     def _exchange_halos(self) -> None:
         board, cores = self._board, self._cores
@@ -159,6 +155,25 @@ class Tiles(Engine):
         return self._cores.within(self._local(box)).fingerprint()
 
 
+class _Swept:
+    """Tiles of the cells that have been alive, as far as they overlap a box."""
+
+    places: Ints  # among them, of each tile that is running
+
+    def __init__(self, box: Box, keys: Ints, tiles: Words) -> None:
+        self._box, self.keys, self.tiles = box, keys, tiles
+
+    def follow(self, running: Ints) -> None:
+        """Find the places of the tiles with these keys, and add any that are missing."""
+        self.places = tiling.find(self.keys, running)
+        missing = running[self.places == len(self.keys)]
+        if len(missing) and len(new := missing[tiling.overlapping(missing, self._box)]):
+            before = np.searchsorted(self.keys, new)
+            self.keys = np.insert(self.keys, before, new)
+            self.tiles = np.insert(self.tiles, before, 0, axis=0)
+            self.follow(running)
+
+
 # Running tiles for a few generations, with numpy or with the C module.
 
 _BATCH = 256  # tiles stepped at once: the kernel's temporaries then stay in the processor's cache
@@ -166,46 +181,45 @@ _WORTH_A_THREAD = 40_000  # tiles times generations
 
 
 def _step_tiles(
-    tiles: Words, awake: Ints, walls: Words | None, rule: LifeLike, generations: int
+    tiles: Words, awake: Ints, walls: Words, rule: LifeLike, generations: int, swept: _Swept | None
 ) -> None:
-    """Run the `awake` tiles in place. No cell lives outside the `walls`."""
+    """Run the `awake` tiles in place. No cell lives outside the `walls`, if there are any."""
     if native.speedups:
         awake = awake.astype(np.int64, copy=False)  # on a 32-bit machine, indices are narrower
-        program = program_in_c(rule, len(tiles))
-        _step_in_c(tiles, awake, b"" if walls is None else walls, program, generations)
+        targets = (swept.tiles, swept.places.astype(np.int64)) if swept else (_NO_TILES, b"")
+        rest = walls, program_in_c(rule, len(tiles)), generations, *targets
+        if len(awake) * generations < _WORTH_A_THREAD:
+            native.speedups.step(tiles, len(tiles), awake, *rest)
+            return
+        from golrec.util.threads import Threads
+
+        first, second = np.array_split(awake, 2)
+        with Threads(1) as other_core:
+            wait = other_core.start(lambda: native.speedups.step(tiles, len(tiles), first, *rest))
+            native.speedups.step(tiles, len(tiles), second, *rest)
+            wait()
         return
     from golrec.life.engines.kernel import next_layers
 
-    for first in range(0, len(awake), _BATCH):
-        batch = awake[first : first + _BATCH]
+    for start in range(0, len(awake), _BATCH):
+        batch = awake[start : start + _BATCH]
         some = tiles.take(batch, axis=1)
         flat = some.reshape(len(tiles), -1)
-        layers, inside = list(flat), None if walls is None else walls[batch].ravel()
+        layers, inside = list(flat), walls[batch].ravel() if len(walls) else None
+        lived = np.zeros_like(flat[0])
         # Each generation loses a word at both ends, which is only halo.
         for lost in range(1, generations + 1):
             layers = next_layers(rule, layers, lambda words: (words[:-2], words[1:-1], words[2:]))
             if inside is not None:
                 layers[0] = layers[0] & inside[lost:-lost]
+            if swept:
+                lived[lost:-lost] |= layers[0]
         for target, layer in zip(flat, layers, strict=True):
             target[generations:-generations] = layer
         tiles[:, batch] = some
-
-
-def _step_in_c(
-    tiles: Words, awake: Ints, walls: Words | bytes, program: Array | bytes, generations: int
-) -> None:
-    def run(some: Ints) -> None:
-        native.speedups.step(tiles, len(tiles), some, walls, program, generations)
-
-    if len(awake) * generations < _WORTH_A_THREAD:
-        run(awake)
-        return
-    from golrec.util.threads import Threads
-
-    with Threads(1) as other_core:
-        half = other_core.start(lambda: run(awake[: len(awake) // 2]))
-        run(awake[len(awake) // 2 :])
-        half()
+        if swept:
+            is_swept = swept.places[batch] < len(swept.tiles)
+            swept.tiles[swept.places[batch[is_swept]]] |= lived.reshape(-1, SIDE)[is_swept]
 
 
 @cache
