@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import ROOT
+from PIL import Image, ImageSequence
 
 from golrec.exporters import FORMATS
 from golrec.render.themes import THEMES
@@ -34,6 +35,12 @@ def run_in_terminal(command):
     os.close(near)
     os.close(far)
     assert process.returncode == 0, (command, shown[-500:])
+
+
+def frames_of(path):
+    with Image.open(path) as picture:
+        frames = ImageSequence.Iterator(picture)
+        return [(frame.convert("RGB").tobytes(), frame.info["duration"]) for frame in frames]
 
 
 @pytest.fixture
@@ -65,6 +72,8 @@ def test_examples_run_and_links_lead_somewhere(page):
                     run_in_terminal(line)
     for target in re.findall(r'(?:\]\(|src=")([^)"#]+)', text):
         assert (page.parent / target).exists(), target
+        if target.endswith(".webp") and Path(target).exists():  # the page made what it shows
+            assert frames_of(target) == frames_of(page.parent / target), target
 
 
 def test_every_option_and_theme_is_documented():
