@@ -1,6 +1,7 @@
 import ctypes
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from ctypes.util import find_library
@@ -28,6 +29,8 @@ SYSTEMS = {
 }
 if SYSTEMS["windows"]:  # where golrec would write to the tests' pipes in a local code page
     os.environ["PYTHONIOENCODING"] = "utf-8"
+# A shell's background job ignores Ctrl-C, and the processes that tests start would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_runtest_setup(item):

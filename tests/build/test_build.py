@@ -170,9 +170,7 @@ def test_an_interrupted_build_keeps_what_it_finished(project):
     )
     Path("golrec.toml").write_text(endless + MANIFEST)
     command, lock = [sys.executable, "-m", "golrec", "build", "-j", "2"], Path("golrec.lock")
-    with subprocess.Popen(
-        command, start_new_session=True, preexec_fn=lambda: signal.signal(2, signal.SIG_DFL)
-    ) as process:
+    with subprocess.Popen(command, start_new_session=True) as process:
         while not (lock.exists() and "glider-dark" in lock.read_text()):
             assert process.poll() is None
             time.sleep(0.02)

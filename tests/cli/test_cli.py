@@ -118,9 +118,7 @@ def test_a_full_disk_leaves_the_old_file(cli, monkeypatch):
 def test_an_interruption_leaves_the_old_file(number):
     Path("a.gif").write_text("old")
     command = [*GOLREC, "export", "random", "--size", "300x300", "--ticks", "90000", "-o", "a.gif"]
-    with subprocess.Popen(
-        command, stderr=subprocess.PIPE, preexec_fn=lambda: signal.signal(2, signal.SIG_DFL)
-    ) as process:
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
         while not any(path.stat().st_size for path in Path().glob(".golrec*")):
             assert process.poll() is None
             time.sleep(0.02)

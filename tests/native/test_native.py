@@ -306,8 +306,7 @@ def test_wild_numbers_are_refused_or_harmless(speedups, calls):
 @pytest.mark.posix
 def test_ctrl_c_stops_a_long_jump(speedups, rule, world):
     script = (
-        "import golrec, signal\n"
-        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "import golrec\n"
         f"soup = golrec.load('random', size='900x900', rule='{rule}', {world})\n"
         "print(flush=True)\n"
         "soup.advance(10**15)"

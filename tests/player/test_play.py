@@ -38,8 +38,7 @@ class Pty:
 
         def take_terminal():
             fcntl.ioctl(1, termios.TIOCSCTTY, 0)
-            for number in (signal.SIGINT, signal.SIGHUP):
-                signal.signal(number, signal.SIG_DFL)
+            signal.signal(signal.SIGHUP, signal.SIG_DFL)  # which nohup ignores
 
         env = {**os.environ, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "NO_COLOR": "", **env}
         command = [sys.executable, "-c", f"{before}\n{MAIN}", *shlex.split(arguments)]

@@ -50,7 +50,6 @@ def serve(monkeypatch):
         process = subprocess.Popen(
             [sys.executable, *program, "preview", *arguments, *opens],
             **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | settings,
-            preexec_fn=allow_ctrl_c if os.name == "posix" else None,
         )
         processes.append(process)
         process.address = process.stdout.readline().strip()
@@ -62,10 +61,6 @@ def serve(monkeypatch):
         if process.returncode is None:
             said = stop(process)
             assert "Traceback" not in said, said
-
-
-def allow_ctrl_c():
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def stop(process):
