@@ -162,6 +162,7 @@ _MIRROR_IMAGES = 2
 _SHIP_PERIOD, _MOST_HIDDEN_PERIODS = 4, 24
 _CELLS_PER_MOVING_CELL = 3  # of the first generation; if fewer move, they are not the engine
 _SHARE_MOVING_AS_ONE = 0.85  # the rest is the trail, still burning
+_LEEWAY_FOR_STRAYS = 1.5  # what the engine left as it started may match by chance
 
 
 def check_puffer(watch: Watch) -> Steps[None]:
@@ -174,7 +175,8 @@ def check_puffer(watch: Watch) -> Steps[None]:
     if home and home.period > SLOWEST_ASH and home.period != steady.period:
         return  # a machine has stayed behind
     before, old_bounds, began = watch.cells(), watch.world.bounds(), watch.age
-    for period in _engine_periods(steady.period):
+    laps = _MOST_HIDDEN_PERIODS if steady.period <= _SHIP_PERIOD else _MIRROR_IMAGES
+    for period in _divisors(laps * steady.period):
         yield from watch.run(began + period - watch.age)
         after, new_bounds = watch.cells(), watch.world.bounds()
         lost = before.without(after)
@@ -182,30 +184,39 @@ def check_puffer(watch: Watch) -> Steps[None]:
             continue
         for shift in _edge_shifts(old_bounds, new_bounds):
             if lost.moved(*shift).among(after).sum() >= _SHARE_MOVING_AS_ONE * lost.population:
-                kind = yield from _puffer_or_rake(watch, lcm(period, steady.period, BLINKER_PERIOD))
-                if kind:
-                    raise Concluded(Findings(kind, period, shift))
+                lap = lcm(period, steady.period, BLINKER_PERIOD)
+                yield from _check_trail(watch, period, shift, lap)
                 return
 
 
-def _engine_periods(growth_period: int) -> list[int]:
-    """Return the periods that an engine may have, given that of the growth behind it."""
-    laps = _MOST_HIDDEN_PERIODS if growth_period <= _SHIP_PERIOD else _MIRROR_IMAGES
-    longest = laps * growth_period
-    return [period for period in range(1, longest + 1) if longest % period == 0]
+def _divisors(number: int) -> list[int]:
+    return [each for each in range(1, number + 1) if number % each == 0]
 
 
 def _could_be_engine(moving_cells: int, watch: Watch) -> bool:
     return _CELLS_PER_MOVING_CELL * moving_cells >= watch.populations[0]
 
 
-def _puffer_or_rake(watch: Watch, period: int) -> Steps[Kind | None]:
-    """Tell a puffer from a rake: a rake's ships add to what moves, and ash does not."""
-    moving = yield from watch.cells_lost_in(period)
-    moving_later = yield from watch.cells_lost_in(period)
-    if not _could_be_engine(moving.population, watch):
-        return None  # it was only a gun's stream, which a whole period puts back
-    return Kind.RAKE if moving_later.population > moving.population else Kind.PUFFER
+def _check_trail(watch: Watch, period: int, shift: Shift, lap: int) -> Steps[None]:
+    """Conclude if an engine goes on for two laps, after each of which its ash is back in place.
+
+    A puffer's period is the least multiple of its engine's with which the trail moves too.
+    """
+    (dx, dy), began = shift, watch.age
+    first = halfway = last = watch.cells()
+    strays = {}  # by the engine's periods, the cells that have not moved with it
+    for times in _divisors(2 * lap // period):
+        yield from watch.run(began + times * period - watch.age)
+        halfway, last = last, watch.cells()
+        strays[times] = first.moved(times * dx, times * dy).without(last).population
+    moving = first.without(halfway).population
+    if not _could_be_engine(moving, watch):
+        return  # it was only a gun's stream, which a whole period puts back
+    # A rake's ships add to what moves, and ash does not.
+    is_rake = halfway.without(last).population > moving
+    times = next(n for n in strays if strays[n] <= _LEEWAY_FOR_STRAYS * min(strays.values()))
+    kind = Kind.RAKE if is_rake else Kind.PUFFER
+    raise Concluded(Findings(kind, times * period, (times * dx, times * dy)))
 
 
 def _edge_shifts(old: Box, new: Box) -> list[Shift]:

@@ -104,3 +104,14 @@ def test_a_gun_is_sure_at_once_unless_a_stray_ship_may_hit_it():
     )
     assert (clean.kind, leaving.kind) == (Kind.GUN, Kind.GUN)
     assert clean.searched < 500 and leaving.searched > 2000
+
+
+@pytest.mark.parametrize(
+    ("name", "period"), [("blinker-puffer", 8), ("backrake", 8), ("pufferfish", 12)]
+)
+def test_a_puffers_period_is_the_least_with_which_its_trail_moves(name, period):
+    found = describe(name, {}, None).findings
+    assert (found.period, max(map(abs, found.velocity))) == (period, period // 2)
+    cells, (dx, dy) = oracle.after(built_in(name), 100), found.velocity
+    assert moved(cells, dx, dy) <= oracle.after(cells, period)
+    assert not moved(cells, dx // 2, dy // 2) <= oracle.after(cells, period // 2)
