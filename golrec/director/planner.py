@@ -6,6 +6,7 @@ A plain export is a list of one. Panels share one clock, and loop together.
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from functools import reduce
 from itertools import cycle
 from math import inf, lcm
@@ -47,7 +48,12 @@ class Planner:
             study.constraints = replace(study.constraints, period=period)
         self._constraints = self.studies[0].constraints  # for the time, which is the same in all
         self._time = self._constraints.time
-        self._fit = content.scene.figure.fit if self._constraints.requirements.pixels else "equal"
+        scene, in_pixels = content.scene, self._constraints.requirements.pixels
+        self._fit = scene.figure.fit if scene.figure.fit and in_pixels else "equal"
+        # Panels give up their one cell size, if it would leave specks and nothing depends on it.
+        self._may_fill = not (
+            scene.figure.fit or scene.figure.strip or scene.camera.cell or scene.outputs.max_size
+        )
         # Several panels keep one scale, and a lone one may zoom out as its pattern grows.
         self._may_zoom = len(self.studies) == 1 and self._constraints.may_zoom
 
@@ -68,7 +74,8 @@ class Planner:
             plan = self._plan_of_still()
         else:
             plan = self._plan_of_animation()
-        if specks := self._specks(plan.panels[:: self._content.panels_per_world]):
+        subjects = [panel.subject for panel in plan.panels[:: self._content.panels_per_world]]
+        if specks := self._specks(subjects, plan.scale):
             which = f"{self._content.in_words(specks)} {'are' if len(specks) > 1 else 'is'}"
             warn(
                 f"{which} too small to see at the cell size that the panels share; "
@@ -218,14 +225,14 @@ class Planner:
         timing = timing_of_shots(self._constraints.shots, self._time)
         return plan._replace(timing=timing, panels=tuple(panels))
 
-    def _alike_in_size(self, subjects: Sequence[Subject | None]) -> list[Subject | None]:
+    def _alike_in_size(self, subjects: Sequence[Subject | None]) -> Sequence[Subject | None]:
         """Return the panels' subjects for one shot at one size, which gives them one scale."""
-        present = [subject for subject in subjects if subject]
-        if not present or self._fit != "equal":
-            return list(subjects)
-        size = largest(subject.box.size for subject in present)
-        shared = self._shared(present) if all(subjects) else subjects
-        return [each and each._replace(box=each.box.resized(*size)) for each in shared]
+        if self._fit != "equal" or not any(subjects):
+            return subjects
+        if all(subjects):
+            subjects = self._shared([*filter(None, subjects)])
+        size = largest(each.box.size for each in subjects if each)
+        return [each and each._replace(box=each.box.resized(*size)) for each in subjects]
 
     def _plan_of_strip(self, strip: Sequence[int]) -> Plan:
         if list(strip) not in (sorted(strip), sorted(strip, reverse=True)):
@@ -237,10 +244,9 @@ class Planner:
             own = self._from_each(lambda study: [*map(study.subject_in_strip, strip)])
             subjects = [subject for of_world in own for subject in of_world]
         plan = self._framed(subjects)
-        widest = max(subject.box.side for subject in subjects)
         for study in self.studies:
             ship = study.subjects.steady()
-            if ship and ship.drift.moves and self._is_speck(ship, plan.scale, widest):
+            if ship and ship.drift.moves and 0 in self._specks([ship, *subjects], plan.scale):
                 study.note("the ship is too small to see on one view; --view follow moves with it")
         starts = zip(plan.panels, cycle(strip))
         return plan._replace(panels=tuple(panel._replace(start=start) for panel, start in starts))
@@ -293,21 +299,21 @@ class Planner:
                 wanted = self._shared(wanted)
             constraints = [study.constraints for study in studies]
             arrangement = Arrangement(self._content, constraints, wanted, self._fit)
+            if self._may_fill and self._specks(wanted, arrangement.scale):
+                self._fit = "fill"
+                return self._framed(subjects)
             framings, across = arrangement.framings(), arrangement.across
         starts = (study.constraints.start for study in studies)
         panels = map(PanelPlan, studies, starts, subjects, framings)
         return Plan(Timing(1, 1), tuple(panels), across)
 
-    def _specks(self, panels: Sequence[PanelPlan]) -> list[int]:
-        widest = max(panel.subject.box.side for panel in panels)
-        scale = panels[0].framing.scale
-        return [n for n, panel in enumerate(panels) if self._is_speck(panel.subject, scale, widest)]
-
-    def _is_speck(self, subject: Subject, scale: Scale, widest: int) -> bool:
-        """Whether a subject is too small to make out, only because another is far larger."""
-        side = subject.box.side
-        shares_scale = self._constraints.requirements.pixels and self._fit != "fill"
-        return shares_scale and _DWARFED * side < widest and side * scale.pixels_per_cell < _SPECK
+    def _specks(self, subjects: Sequence[Subject], scale: Scale) -> list[int]:
+        """Return the numbers of those too small to make out, only because another is far larger."""
+        if self._fit == "fill" or not self._constraints.requirements.pixels:
+            return []
+        sides = [subject.box.side for subject in subjects]
+        too_small = min(Fraction(max(sides), _DWARFED), _SPECK / scale.pixels_per_cell)
+        return [number for number, side in enumerate(sides) if side < too_small]
 
 
 def _from_their_starts(animation: Plan) -> Plan:

@@ -300,9 +300,9 @@ class FigureOptions(NamedTuple):
         values.whole(1, limits.PANELS), "N",
         "Panels in a row. Default: what best fills the picture.",
         _ONLY_EXPORT, Unused.NO_GRID)
-    fit: str = _one_of(
+    fit: str | None = _one_of(
         "equal|tight|fill", "tight: each panel at its own size; fill: at its own cell size.",
-        _ONLY_EXPORT, Unused.NO_GRID, Unused.NO_PICTURE, default="equal")
+        _ONLY_EXPORT, Unused.NO_GRID, Unused.NO_PICTURE)
     strip: tuple[int, ...] = _option(
         values.generations, "G,G,...", "A still with a panel for each of these generations.",
         _ONLY_EXPORT, default=())

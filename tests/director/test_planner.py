@@ -122,3 +122,10 @@ def test_a_panel_that_grows_is_not_run_for_as_long_as_a_methuselah():
         both, _, _ = rehearse(load_content(figure_request(None, {"panel": zoo})))
     ends = [panels[0].timeline.segments[-1].closing.generation for panels in (alone, both)]
     assert ends[0] < ends[1] < 4 * ends[0] < 1103
+
+
+def test_panels_of_one_pattern_share_the_view_of_a_later_shot():
+    shots = [{"to": 4}, {"to": 8, "view": "all", "cut": True}]
+    panels, _ = rehearsed("glider", panel=[{}, {"start": 80}], shot=shots)
+    early, late = (panel.timeline.segments[-1].closing.camera for panel in panels)
+    assert early == late and early.width > 20

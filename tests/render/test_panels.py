@@ -156,9 +156,20 @@ def test_an_empty_world_ends_the_search_for_a_loop():
         golrec.export("empty", "a.gif", view=(0, 0, 10, 30), duration=1)
 
 
-def test_a_dwarfed_panel_gets_a_note():
+DWARFED = panels_of("block", [(0, 0), (2000, 900)])
+
+
+@pytest.mark.parametrize("options", [{"fit": "equal"}, {"cell": 1}, {"max_size": "1MB"}])
+def test_a_dwarfed_panel_gets_a_note(options):
     with pytest.warns(UserWarning, match="'Block' is too small to see"):
-        golrec.export(None, "a.png", panel=panels_of("block", [(0, 0), (2000, 900)]), ticks=1)
+        golrec.export(None, "a.png", panel=DWARFED, **options)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("panels", "fit"), [(DWARFED, "fill"), (panels_of(*ZOO[:3]), "equal")])
+def test_panels_share_a_cell_size_unless_one_is_dwarfed(panels, fit):
+    usual, asked = (next(golrec.frames(None, panel=panels, ticks=1, fit=f)) for f in (None, fit))
+    assert np.array_equal(usual, asked)
 
 
 @pytest.mark.parametrize("size", [(1080, 1920), (640, 360), (333, 777)])
