@@ -13,7 +13,6 @@ from golrec.player import saving
 from golrec.player.editor import Stamp, stamp_from_name, stamp_from_text
 from golrec.player.keys import Event, Mouse, Paste, Prompt
 from golrec.player.session import Session
-from golrec.player.status import EDITING_KEYS
 from golrec.util import limits, values
 from golrec.util.errors import GolrecError, InputError
 
@@ -66,7 +65,7 @@ def _key(session: Session, key: str) -> None:
     elif key in _STAMP_ACTIONS and editor.stamp:
         editor.stamp = replace(editor.stamp, cells=_STAMP_ACTIONS[key](editor.stamp.cells))
     elif key in _ACTIONS:
-        if key in EDITING_KEYS:
+        if key in _EDITING:
             session.pattern.check_has_rule("Editing")
         _ACTIONS[key](session)
 
@@ -210,6 +209,7 @@ def _ask_file_name(session: Session) -> None:
     session.prompt = Prompt(f"Save as [{usual}]: ", name)
 
 
+_EDITING = ("e", "x", "s", "c", "u")
 _DURING_SHOTS = (" ", "q", "Q", "r", "t", "w", "?")  # any other key that does something ends them
 _DIRECTIONS = {
     **dict.fromkeys(("left", "h"), (-1, 0)),

@@ -9,7 +9,6 @@ from golrec.player.session import Session, SessionFrames
 from golrec.player.status import STATUS_LINES, help_lines, status_lines
 from golrec.render.band import Band, Legend, legend_of
 from golrec.render.colormap import CURSOR, CURSOR_ON_LIFE, OFF_BOARD, TEXT, Colormap
-from golrec.render.elements import Column, Leaf
 from golrec.render.figure import Figure, FixedShapes, ShapeLayer
 from golrec.render.frames import Frame
 from golrec.render.marks import MarksLayer
@@ -27,7 +26,7 @@ from golrec.util.geometry import Box
 
 # Without colour, a stamp has characters of its own, by which dots of a character it holds.
 _STAMP_CHARACTERS = {"half": " ',:", "block": " o", "dots": " o", "ascii": " o"}
-_STAMP_CORNERS, _ASCII_CORNERS = "┌┐└┘", "++++"
+_CORNERS = "┌┐└┘"  # of a stamp
 
 _CAPTION_FROM, _LEGEND_FROM = 8, 12  # rows of the terminal
 _MOST_LEGEND_ROWS = 2
@@ -69,14 +68,12 @@ class SessionScreen:
         frame, (width, rows) = self._frames.frame(viewport.camera()), viewport.size
         if not (self._captions and self._captions.width == width):
             self._captions = Captions(session.content, colormap, width, self._in_color)
-        tree = Column(Leaf("cells", stretches=True), Leaf("captions", height=caption_rows))
-        boxes = dict(tree.place(Box(0, 0, width, rows + caption_rows)))
-        cells = _ViewportCells(boxes["cells"], session, self._in_color, self._unicode)
+        cells = _ViewportCells(Box(0, 0, width, rows), session, self._in_color, self._unicode)
         layers: list[GlyphCells | ShapeLayer] = [cells, MarksLayer(cells.box, cells, Typeface())]
         if frame.moment.title:
             layers.append(TitleLayer(cells.box, colormap, Typeface()))
-        shapes = self._captions.shapes(frame, boxes["captions"])
-        layers.append(FixedShapes(boxes["captions"], colormap, Typeface(), shapes))
+        below = Box(0, rows, width, caption_rows)  # which cuts off what has no room
+        layers.append(FixedShapes(below, colormap, Typeface(), self._captions.shapes(frame, rows)))
         figure = Figure(width, rows + caption_rows, colormap, tuple(layers))
         terminal = TerminalOptions(viewport.glyphs, "auto" if self._in_color else "none")
         return TextCanvas(figure, terminal).draw([frame])
@@ -87,30 +84,30 @@ class _ViewportCells(GlyphCells):
 
     def __init__(self, box: Box, session: Session, in_color: bool, unicode: bool) -> None:
         super().__init__(box, session.colormap, 0, in_color)
-        self._session, self._unicode = session, unicode
+        self._session, self._viewport, self._unicode = session, session.viewport, unicode
 
     def grid(self, camera: Camera) -> GlyphGrid:
-        return self._session.viewport.grid
+        return self._viewport.grid
 
     def screen(self, frame: Frame) -> Screen:
-        return self._with_cursor(frame).framed(self.box)
+        stamp, counts = self._session.editor.stamp, next(iter(frame.counts.values()), None)
+        (dots,) = frame.color_indices.values()
+        screen = self._with_stamp(dots, counts, stamp) if stamp else self._with_cursor(dots, counts)
+        return screen.framed(self.box)
 
-    def _with_cursor(self, frame: Frame) -> Screen:
-        session, viewport = self._session, self._session.viewport
-        box, cursor = viewport.box(), session.editor.cursor
-        (dots,), counts = frame.color_indices.values(), next(iter(frame.counts.values()), None)
-        if session.editor.stamp:
-            return self._with_stamp(dots, counts, session.editor.stamp)
-        if not (cursor and box.contains(Box(*cursor, 1, 1))):
+    def _with_cursor(self, dots: Bytes, counts: Array | None) -> Screen:
+        viewport, cursor = self._viewport, self._session.editor.cursor
+        if not (cursor and viewport.sees(cursor)):
             return self._on_board(dots, counts)
-        place = cursor[1] - box.y, cursor[0] - box.x
-        alive = dots[place] >= session.colormap.first_solid
+        (x, y), box = cursor, viewport.box()
+        place = y - box.y, x - box.x
+        alive = dots[place] >= self.colormap.first_solid
         if self._in_color and viewport.glyphs in ("half", "block"):
             dots = dots.copy()
             dots[place] = CURSOR_ON_LIFE if alive else CURSOR
             return self._on_board(dots, counts)
         screen = self._on_board(dots, counts)
-        column, row = viewport.character_at(*cursor)
+        column, row = viewport.character_at(x, y)
         screen.characters[row, column] = ord("@" if alive else "+")
         if counts is not None:  # a count's ground would drown it
             screen.background[row, column] = 0
@@ -118,10 +115,10 @@ class _ViewportCells(GlyphCells):
         return screen
 
     def _with_stamp(self, dots: Bytes, counts: Array | None, stamp: Stamp) -> Screen:
-        viewport, glyph_set = self._session.viewport, GLYPH_SETS[self._session.viewport.glyphs]
+        viewport, glyph_set = self._viewport, GLYPH_SETS[self._viewport.glyphs]
         seen, held = viewport.box().moved(-stamp.box.x, -stamp.box.y), np.zeros_like(dots)
         held[stamp.cells.within(seen).dots(seen, viewport.zoom)] = 1
-        alive = dots >= self._session.colormap.first_solid
+        alive = dots >= self.colormap.first_solid
         dots = np.where(held, np.where(alive, CURSOR_ON_LIFE, CURSOR), dots).astype(np.uint8)
         held = enlarged(held, viewport.magnification)
         shapes = pooled(held, glyph_set.across, glyph_set.down).repeat(glyph_set.columns, 1)
@@ -132,31 +129,23 @@ class _ViewportCells(GlyphCells):
             shapes = held[::2] + 2 * held[1::2]
         for shape, character in enumerate(_STAMP_CHARACTERS.get(viewport.glyphs, "")[1:], 1):
             screen.characters[shapes == shape] = ord(character)
-        self._draw_corners(screen, stamp.box)
+        box, symbols = viewport.characters_of(stamp.box), _CORNERS if self._unicode else "++++"
+        corners = product((box.y - 1, box.bottom), (box.x - 1, box.right))
+        for (row, column), symbol in zip(corners, symbols, strict=True):
+            if extent(screen.characters).contains(Box(column, row, 1, 1)):
+                screen.characters[row, column] = ord(symbol)
         return screen
-
-    def _draw_corners(self, screen: Screen, box: Box) -> None:
-        viewport, (rows, width) = self._session.viewport, screen.characters.shape
-        held = viewport.characters_of(box)
-        corners = product((held.y - 1, held.bottom), (held.x - 1, held.right))
-        symbols = _STAMP_CORNERS if self._unicode else _ASCII_CORNERS
-        for (row, column), corner in zip(corners, symbols, strict=True):
-            if 0 <= row < rows and 0 <= column < width:
-                screen.characters[row, column] = ord(corner)
 
     def _on_board(self, dots: Bytes, counts: Array | None, stamped: Array | None = None) -> Screen:
         """Return the dots as glyphs. Only characters that are `stamped` show off the board."""
-        session, viewport = self._session, self._session.viewport
-        screen = self._glyphs(dots, counts, viewport.grid)
-        board, clip = session.pattern.board, session.pattern.clip
-        box = clip.view if clip and clip.has_ended and not clip.has_points else board and board.box
-        if box and not box.contains(viewport.box()):
-            self._shade_off_board(screen, box, stamped)
-        return screen
-
-    def _shade_off_board(self, screen: Screen, board: Box, stamped: Array | None) -> None:
-        """Shade what lies beyond the board's edges, where there are no dead cells."""
-        viewport = self._session.viewport
+        pattern, viewport = self._session.pattern, self._viewport
+        screen, clip = self._glyphs(dots, counts, viewport.grid), pattern.clip
+        board = pattern.board.box if pattern.board else None
+        if clip and clip.has_ended and not clip.has_points:
+            board = clip.view
+        if not board or board.contains(viewport.box()):
+            return screen
+        # Beyond the edges there are no dead cells, so it is shaded.
         outside = np.ones(screen.characters.shape, bool)
         seen = board.intersection(viewport.box())
         if seen.area:
@@ -164,6 +153,7 @@ class _ViewportCells(GlyphCells):
         screen.characters[outside if stamped is None else outside & ~stamped] = ord(" ")
         if viewport.glyphs != "dots":
             screen.background[outside] = OFF_BOARD
+        return screen
 
 
 class Captions:
@@ -176,20 +166,15 @@ class Captions:
         self._legend = Band(faces, width, (), any(legend), legend, most_rows=_MOST_LEGEND_ROWS)
         # The player has a status line of its own, so a row with only the band's is left out.
         self._status_rows = 1 if self._legend.height > 1 else 0
-        self._tree = Column(
-            Leaf("caption", height=self._captions.height),
-            Leaf("legend", height=self._legend.height - self._status_rows),
-        )
 
     def rows_within(self, rows: int) -> int:
-        most, both = rows // _MOST_OF_THE_ROWS, self._tree.height_at(self.width)
+        most = rows // _MOST_OF_THE_ROWS
+        both = self._captions.height + self._legend.height - self._status_rows
         if rows >= _LEGEND_FROM and both <= most:
             return both
         return min(self._captions.height, most) if rows >= _CAPTION_FROM else 0
 
-    def shapes(self, frame: Frame, box: Box) -> list[Shape]:
-        """Return both from the top of a box, which cuts off what has no room."""
-        boxes = dict(self._tree.place(box._replace(height=self._tree.height_at(box.width))))
-        caption = self._captions.shapes(frame.moment.caption, frame, *boxes["caption"].corner)
-        legend_box = boxes["legend"].moved(0, -self._status_rows)
-        return [*caption, *self._legend.legend_shapes(frame, *legend_box.corner)]
+    def shapes(self, frame: Frame, top: int) -> list[Shape]:
+        caption = self._captions.shapes(frame.moment.caption, frame, 0, top)
+        legend_top = top + self._captions.height - self._status_rows
+        return [*caption, *self._legend.legend_shapes(frame, 0, legend_top)]

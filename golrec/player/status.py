@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from golrec.player.session import RECENT_FRAMES, Session
+from golrec.render.band import status_texts
 from golrec.render.colormap import HINT, TEXT
 from golrec.render.text.glyphs import GLYPH_SETS
 from golrec.util.text import columns, counted, plain, wrapped
@@ -15,7 +16,8 @@ _LINES_OF_MATCHES = 2  # above a question; typing more brings the others in
 _LONGEST_NAME = 20  # characters of a stamp's, in the hints
 _BARS, _ASCII_BARS = "▁▂▃▄▅▆▇█", "_.-~^"
 
-Line = tuple[str, int]
+Line = tuple[str, int]  # a text and its colour
+_Ranked = tuple[str, int]  # a text and its rank; where room is short, the lowest get it
 
 KEYS = (
     ("q", "quit"),
@@ -39,7 +41,6 @@ KEYS = (
     ("t", "next theme"),
     ("esc", "cancel"),
 )
-EDITING_KEYS = ("e", "x", "s", "c", "u")
 _SECOND_COLUMN = 38
 
 
@@ -53,8 +54,8 @@ def status_lines(
     session: Session, width: int, count: int, unicode: bool, in_color: bool
 ) -> list[Line]:
     """Up to `count` lines for the bottom, or more while a question or a message needs them."""
-    usual = [(_hints(session, width), HINT), (_status(session, width, unicode, in_color), TEXT)]
-    usual = usual[-count:] if count else []
+    hints, status = _fitting(_hints(session), width), _status(session, width, unicode, in_color)
+    usual = [(hints, HINT), (status, TEXT)][-count:] if count else []
     if notice := _notice(session, width):
         usual[:1] = [(line, TEXT) for line in notice]
     return usual
@@ -71,10 +72,10 @@ def _notice(session: Session, width: int) -> list[str]:
     return said or wrapped(plain(f"Saving {session.saving.path}") if session.saving else "", width)
 
 
-def _hints(session: Session, width: int) -> str:
+def _hints(session: Session) -> list[_Ranked]:
     if stamp := session.editor.stamp:
         name = stamp.name if len(stamp.name) <= _LONGEST_NAME else "Stamp"
-        hints = [
+        return [
             (f"{name} at ({stamp.box.x}, {stamp.box.y})", 2),
             ("enter places", 1),
             ("arrows move", 6),
@@ -82,9 +83,8 @@ def _hints(session: Session, width: int) -> str:
             ("m mirrors", 5),
             ("esc drops", 3),
         ]
-        return _fitting(hints, width)
     if cursor := session.editor.cursor:
-        hints = [
+        return [
             ("Editing ({}, {})".format(*cursor), 1),
             ("space toggles", 2),
             ("arrows move", 8),
@@ -94,22 +94,15 @@ def _hints(session: Session, width: int) -> str:
             ("e ends", 3),
             ("? keys", 6),
         ]
-        return _fitting(hints, width)
     hints = [("q quit", 1), ("space " + ("play" if session.paused else "pause"), 3)]
     if session.scripted:
-        return _fitting([*hints, ("r restart", 5), ("esc takes over", 4), ("? keys", 2)], width)
-    hints += [
-        ("x sprinkle", 4),
-        ("n step", 6),
-        ("+- speed", 5),
-        ("[] zoom", 7),
-        ("f fit", 8),
-        ("e edit", 9),
-        ("? keys", 2),
-    ]
-    if session.pattern.clip:
-        hints = [(text, rank) for text, rank in hints if text.split()[0] not in EDITING_KEYS]
-    return _fitting(hints, width)
+        return [*hints, ("r restart", 5), ("esc takes over", 4), ("? keys", 2)]
+    if not session.pattern.clip:
+        hints.append(("x sprinkle", 4))
+    hints += [("n step", 6), ("+- speed", 5), ("[] zoom", 7), ("f fit", 8)]
+    if not session.pattern.clip:
+        hints.append(("e edit", 9))
+    return [*hints, ("? keys", 2)]
 
 
 def _status(session: Session, width: int, unicode: bool, in_color: bool) -> str:
@@ -129,10 +122,8 @@ def _status(session: Session, width: int, unicode: bool, in_color: bool) -> str:
         (f"seed {session.scene.world.seed}" if is_soup else "", 3),
         (kind.replace("generation ", ""), 7),
     ]
-    long, short, terse = (
-        wording.format(world.generation, world.population)
-        for wording in ("Generation {}  Population {}", "Gen {}  Pop {}", "G{} P{}")
-    )
+    long, short, *_ = status_texts(world.generation, world.population)
+    terse = f"G{world.generation} P{world.population}"
     everything = _GAP.join(text for text, _ in [(long, 1), *facts] if text)
     if columns(everything) <= width:
         return everything
@@ -150,8 +141,8 @@ def _hidden(session: Session, in_color: bool) -> str:
     return ""
 
 
-def _fitting(parts: Sequence[tuple[str, int]], width: int) -> str:
-    """Join texts in their order. Each has a rank, and where room is short the lowest get it."""
+def _fitting(parts: Sequence[_Ranked], width: int) -> str:
+    """Join the texts that there is room for, in their order."""
     kept: dict[int, str] = {}
     room = width + len(_GAP)
     for _, place, text in sorted((rank, place, text) for place, (text, rank) in enumerate(parts)):
