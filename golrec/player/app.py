@@ -31,10 +31,8 @@ from golrec.render.text.glyphs import GLYPH_SETS
 from golrec.scene.content import Content
 from golrec.scene.options import SWITCHES, FigureOptions, flag_of, names_in
 from golrec.scene.scene import Scene
-from golrec.util import files
-from golrec.util.errors import InputError, JobError, collecting_notes, warn
+from golrec.util.errors import InputError, collecting_notes, warn
 from golrec.util.geometry import Box
-from golrec.util.text import byte_size
 
 _SEEDS = 100_000  # few enough to note one down
 _ADVISED_FRAMES = 100
@@ -48,13 +46,13 @@ def play(
     say: Callable[[str], None],
 ) -> int:
     """Return the exit status. `say` prints a line once the shell has the terminal again."""
-    request, unicode = request_for(source, given), tty.speaks_unicode()
+    request = request_for(source, given)
     scene = request.scene
     changed = scene.changed_options()
-    left_out = [
-        name for name in names_in("figure") if name in changed and name not in ("across", "fit")
-    ]
-    if left_out := left_out + (["insets"] if scene.inset else []):
+    left_out = [key for key in names_in("figure") if key in changed.keys() - {"across", "fit"}]
+    if scene.inset:
+        left_out.append("insets")
+    if left_out:
         warn(f"play leaves out the scene's {' and '.join(left_out)}; golrec export has all of it")
     scene = scene._replace(figure=FigureOptions(), inset=(), time=scene.time._replace(time=None))
     # Such a scene is written for certain cells, so its soup must be the one that export has.
@@ -62,7 +60,7 @@ def play(
     if scene.world.seed is None:
         seed = 0 if is_staged else int.from_bytes(os.urandom(4)) % _SEEDS
         scene = scene._replace(world=scene.world._replace(seed=seed))
-    if not unicode:
+    if not tty.speaks_unicode():
         if given.get("glyphs") not in (None, "ascii"):
             warn("this locale is not UTF-8, so cells are drawn with --glyphs ascii")
         scene = scene._replace(terminal=scene.terminal._replace(glyphs="ascii"))
@@ -73,10 +71,8 @@ def play(
     is_live = terminal.on_screen and not scene.shot and scene.time.direction == "forward"
     clip = clip_of(request, is_live)
     empty = Content.plain(Pattern(NO_CELLS), scene)
-    room = GLYPH_SETS[scene.terminal.glyphs].dots_in(
-        *_layout_of(empty, display, None, *tty.size())[0]
-    )
-    room = DEFAULT_BOARD if is_staged else room
+    size, _ = _layout_of(empty, display, None, *tty.size())
+    room = DEFAULT_BOARD if is_staged else GLYPH_SETS[scene.terminal.glyphs].dots_in(*size)
     pattern = clip or load_pattern(request._replace(scene=scene), room, to_run=True)
     content = Content.plain(pattern, scene)
     if any(map(has_placeholder, outputs)):
@@ -91,7 +87,8 @@ def play(
             f"golrec export {shlex.quote(source)} --gif out.gif"
         )
     layout = partial(_layout_of, content, display, None if is_staged else pattern.whole)
-    session = Session(pattern, scene, layout(*tty.size())[0], outputs)
+    size, _ = layout(*tty.size())
+    session = Session(pattern, scene, size, outputs)
     if (box := pattern.whole) and session.viewport.zoom > 1:
         what = "clip" if clip else "board"
         warn(f"the {box.width}x{box.height} {what} is zoomed out to fit this terminal")
@@ -101,17 +98,17 @@ def play(
         recorder = Recorder(session, cleanup) if outputs else None
         try:
             with terminal.showing(display), collecting_notes(session.notes):
-                Loop(session, terminal, display, layout, unicode, recorder).run()
+                Loop(session, display, layout, recorder).run()
             advice = export_advice(source, given, session, room)
         except Exception:
             if recorder:
                 with suppress(Exception):
-                    recorder.finish()  # a fault of the player's should not cost the recording
+                    recorder.finish(say)  # a fault of the player's should not cost the recording
             raise
         finally:
             status = _keep_work(session, terminal, say)
         if recorder:
-            _finish_recording(recorder, say)
+            recorder.finish(say)
     if pattern.clip and pattern.clip.failure:
         raise pattern.clip.failure
     for line in advice:
@@ -127,14 +124,6 @@ def _with_room_in_cells(scene: Scene, in_color: bool) -> Scene:
     if "glyphs" in scene.given:
         check_room_in_characters(scene, in_color)
     return scene._replace(terminal=scene.terminal._replace(glyphs="block"))
-
-
-def _finish_recording(recorder: Recorder, say: Callable[[str], None]) -> None:
-    recorder.finish()
-    for path in (file.output.path for file in recorder.files if file.is_kept):
-        say(f"Recorded {path} ({byte_size(files.size_of(path))})")
-    if recorder.failures:
-        raise JobError(recorder.failures)
 
 
 def _keep_work(session: Session, terminal: tty.Terminal, say: Callable[[str], None]) -> int:
@@ -225,9 +214,8 @@ def export_advice(
         settings |= {name: given.get(name) for name in _FOR_SHOTS}
         return ["To export this scene:", _command(source, settings)]
     if session.pattern.clip:
-        return (
-            [] if source == f"{FRAMES}-" else ["To export this clip:", _command(source, settings)]
-        )
+        is_piped = source == f"{FRAMES}-"
+        return [] if is_piped else ["To export this clip:", _command(source, settings)]
     view = session.viewport.box().intersection(board.box) if board else session.viewport.box()
     bounds = session.history.world.bounds()
     if source == "-" or session.history.edited or not (bounds and bounds.intersection(view).area):

@@ -18,7 +18,7 @@ class Display(Surface):
 
     def __init__(self, terminal: Terminal, colors: str) -> None:
         self.in_color = colors != "none"
-        self._terminal, self._colors = terminal, colors
+        self.terminal, self._colors = terminal, colors
         self._colormap: Colormap | None = None
         self._shown: Screen | None = None
 
@@ -46,11 +46,11 @@ class InlineDisplay(Display):
     """A display below the prompt. The cursor rests at its top-left."""
 
     def enter(self) -> None:
-        self._terminal.write(HIDE_CURSOR)
+        self.terminal.write(HIDE_CURSOR)
 
     def leave(self) -> None:
         rows = 0 if self._shown is None else len(self._shown.characters)
-        self._terminal.write("\r\n" * rows + SHOW_CURSOR)
+        self.terminal.write("\r\n" * rows + SHOW_CURSOR)
         self._shown = None
 
     def _write(self, screen: Screen, before: Screen | None) -> None:
@@ -61,4 +61,4 @@ class InlineDisplay(Display):
             text = _SAVE_CURSOR + changes + _RESTORE_CURSOR
         else:
             return
-        self._terminal.write(_WRAP_OFF + text + _WRAP_ON)
+        self.terminal.write(_WRAP_OFF + text + _WRAP_ON)

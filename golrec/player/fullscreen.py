@@ -45,28 +45,28 @@ class CursesDisplay(Display):
         with suppress(curses.error):
             curses.curs_set(0)
         if self._has_mouse:
-            self._terminal.write(_MOUSE_ON)
+            self.terminal.write(_MOUSE_ON)
 
     def report_hovering(self, wanted: bool) -> None:
         if self._has_mouse and wanted != self._hovering:
-            self._terminal.write(_HOVER_ON if wanted else _HOVER_OFF)
+            self.terminal.write(_HOVER_ON if wanted else _HOVER_OFF)
             self._hovering = wanted
 
     def leave(self) -> None:
         self.report_hovering(False)
         if self._has_mouse:
-            self._terminal.write(_MOUSE_OFF)
+            self.terminal.write(_MOUSE_OFF)
         with suppress(curses.error):
             curses.endwin()
 
     def resize(self, columns: int, rows: int) -> None:
         with suppress(curses.error):
             curses.resize_term(rows, columns)
-        self._terminal.write(CLEAR)
+        self.terminal.write(CLEAR)
         super().resize(columns, rows)
 
     def _write(self, screen: Screen, before: Screen | None) -> None:
         if before is None:
-            self._terminal.write(HOME + self._writer.whole(screen))
+            self.terminal.write(HOME + self._writer.whole(screen))
         else:
-            self._terminal.write(self._writer.changes(screen, before))
+            self.terminal.write(self._writer.changes(screen, before))

@@ -29,18 +29,12 @@ class Loop:
     """The player's main loop, which owns the clock."""
 
     def __init__(
-        self,
-        session: Session,
-        terminal: tty.Terminal,
-        display: Display,
-        layout: Arranger,
-        unicode: bool,
-        recorder: Recorder | None,
+        self, session: Session, display: Display, layout: Arranger, recorder: Recorder | None
     ) -> None:
-        self._session, self._terminal, self._recorder = session, terminal, recorder
+        self._session, self._terminal, self._recorder = session, display.terminal, recorder
         self._display, self._layout = display, layout
-        self._screen = SessionScreen(session, display.in_color, unicode)
-        self._text_rows = layout(*tty.size())[1]
+        self._screen = SessionScreen(session, display.in_color, tty.speaks_unicode())
+        _, self._text_rows = layout(*tty.size())
         self._shown_at = time.monotonic()  # when the present frame was due
 
     @property
@@ -63,11 +57,8 @@ class Loop:
                 self._work()
             if stale and not session.finished:
                 self._draw(busy=session.target is not None)
-                if self._recorder and session.target is None:
-                    message = session.message
-                    self._recorder.note(moment)
-                    if session.message != message:
-                        continue  # to draw the news of a failure
+                if self._recorder and session.target is None and not self._recorder.note(moment):
+                    continue  # to draw the news of a failure
             stale = not session.finished and self._wait()
             moment = time.monotonic()
         if self._recorder:

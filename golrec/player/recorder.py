@@ -1,5 +1,6 @@
 """Feeding what the player shows to the exporters."""
 
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from copy import copy
 from fractions import Fraction
@@ -23,6 +24,7 @@ from golrec.scene.timeline import Panel
 from golrec.util import files
 from golrec.util.errors import JobError
 from golrec.util.geometry import Box, Window, ceil_div
+from golrec.util.text import byte_size
 
 _COLUMN_PIXELS = 8
 _MICROSECONDS = 1_000_000
@@ -153,7 +155,7 @@ class Recorder:
     def __init__(self, session: Session, cleanup: ExitStack) -> None:
         """What is not finished by the time that `cleanup` closes is dropped."""
         self._session, self._setup = session, recording_setup(session)
-        self.files = [_RecordedFile(output, self._setup, cleanup) for output in session.outputs]
+        self._files = [_RecordedFile(output, self._setup, cleanup) for output in session.outputs]
         self._size = _used_size(session.viewport)
         self._frames = SessionFrames(session, partial(self._setup.windows, 0))
         self._held: Frame | None = None
@@ -163,22 +165,18 @@ class Recorder:
 
     @property
     def _open_files(self) -> list[_RecordedFile]:
-        return [file for file in self.files if not file.failure]
+        return [file for file in self._files if not file.failure]
 
-    @property
-    def failures(self) -> str:
-        return "; ".join(file.failure for file in self.files if file.failure)
-
-    def note(self, now: float) -> None:
-        """Take in that the session is on the screen as of `now`."""
-        session = self._session
+    def note(self, now: float) -> bool:
+        """Take in that the session is on the screen as of `now`. Return False if a write fails."""
+        session, open_files = self._session, self._open_files
         camera, scripted = session.viewport.camera(self._size), session.scripted
         subject = session.generation, session.changes, camera, scripted and scripted.number
-        if subject == self._subject or not self._open_files:
-            return
-        self.release(now)
-        self._held, self._interval = self._frames.frame(camera), session.frame_seconds
-        self._subject, self._held_since = subject, now
+        if open_files and subject != self._subject:
+            self.release(now)
+            self._held, self._interval = self._frames.frame(camera), session.frame_seconds
+            self._subject, self._held_since = subject, now
+        return self._open_files == open_files
 
     def release(self, now: float, last: bool = False) -> None:
         """Hand on the held frame, whose length is now known."""
@@ -196,6 +194,11 @@ class Recorder:
                 self._session.outputs = [each.output for each in self._open_files]
                 self._session.message = f"Recording: {file.failure}"
 
-    def finish(self) -> None:
+    def finish(self, say: Callable[[str], None]) -> None:
+        """Complete the files, name those that are kept, and raise an error for any that failed."""
         for file in self._open_files:
             file.finish()
+        for path in (file.output.path for file in self._files if file.is_kept):
+            say(f"Recorded {path} ({byte_size(files.size_of(path))})")
+        if failures := [file.failure for file in self._files if file.failure]:
+            raise JobError("; ".join(failures))

@@ -91,6 +91,7 @@ class Session:
         self._on_first_frame = True
         self.timeline = timeline_of(pattern, scene)
         (self._targets,) = targets_of(self.content)
+        self.tracker: Tracker | None = self._track if self._targets else None
         end = self.first + self.pace.ticks - 1 if self.pace.ticks and not self.timeline else None
         self._tints = Tints(pattern, scene, self._targets, end)
         self._looked_at: tuple[int, int] | None = None  # the changes, and the generation
@@ -136,10 +137,6 @@ class Session:
             is_far and self.scene.has_envelopes and not self.scripted
         )
         return moment._replace(tints=()) if is_stale else moment
-
-    @property
-    def tracker(self) -> Tracker | None:
-        return self._track if self._targets else None
 
     def _track(self, pattern: Pattern, moment: Moment) -> Moment:
         """Find the present targets. New species are looked for now and then, and in a pause."""
