@@ -132,8 +132,9 @@ class ScreenModel:
         if end > self._width:  # it would wrap
             raise Unmodelled
         characters, colors = self._rows.setdefault(self._row, ([], []))
-        characters += [" "] * (end - len(characters))
-        colors += [_DEFAULT] * (end - len(colors))
+        if (missing := end - len(characters)) > 0:
+            characters += [" "] * missing
+            colors += [_DEFAULT] * missing
         if not characters[start] or (end < len(characters) and not characters[end]):
             raise Unmodelled  # half of a wide character would be left
         characters[start:end], colors[start:end] = cells, [self._colors] * len(cells)
