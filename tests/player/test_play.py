@@ -17,7 +17,7 @@ from xml.etree import ElementTree
 import pyte
 import pytest
 from helpers import oracle
-from helpers.decoders import ansi_frames, cast_events, decode, live_glyphs, live_pixels
+from helpers.decoders import ansi_frames, cast_events, decode, live_glyphs, live_pixels, terminal
 
 import golrec
 
@@ -160,7 +160,10 @@ def test_every_ending_restores_the_terminal_and_finishes_the_files(run, mode, en
         0 if isinstance(ending, str) else 128 + ending
     )
     assert player.is_restored()
-    assert len(decode("a.gif")) > 3 and "40" in cast_events(Path("a.cast"))[1][-2][2]
+    header, events = cast_events(Path("a.cast"))
+    screen, stream = terminal(header["width"], header["height"])
+    stream.feed("".join(text for _, _, text in events))
+    assert len(decode("a.gif")) > 3 and "Generation 40" in "".join(screen.display)
     assert sorted(path.name for path in Path().iterdir()) == ["a.cast", "a.gif"]
 
 
