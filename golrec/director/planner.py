@@ -205,7 +205,7 @@ class Planner:
                 start = panel.study.start_of(loop, timing.step)
             joint_loop = None if seams else loop._replace(period=lcm(*periods))
             panels.append(panel._replace(start=start, loop=joint_loop))
-        if seams and self._constraints.moves and not self._constraints.timing:
+        if seams and not (self._constraints.is_still or self._constraints.timing):
             warn(
                 f"the panels repeat together only every {lcm(*periods):,} generations, which is "
                 f"too long, so there is a seam in {self._content.in_words(seams)}; --loop insists"

@@ -110,7 +110,7 @@ def nearest_name(word: str) -> str | None:
 
     if near := get_close_matches(name_key(word), _lines_by_name(), n=1, cutoff=_NEAR_MISS):
         return canonical_name(near[0])
-    if not name_key(word):
+    if len(name_key(word)) < 3:  # which any description has
         return None
     return next((pattern.short_name for pattern in built_ins() if pattern.matches(word)), None)
 

@@ -14,7 +14,7 @@ from golrec.life.quadtree import aligned
 from golrec.life.source import Generation
 from golrec.life.world import World
 from golrec.render.figure import Figure
-from golrec.render.pixels.cells import COUNTS_FROM, PixelCells
+from golrec.render.pixels.cells import CORNERS_FROM, COUNTS_FROM, PixelCells
 from golrec.scene.content import Content
 from golrec.scene.marks import Mark, On
 from golrec.scene.scene import Scene
@@ -112,6 +112,8 @@ def _on_pictures(panel: Panel) -> Iterator[str]:
     closest = max(panel.scales)
     if panel.look.counts and closest < COUNTS_FROM:
         yield f"--counts needs cells of {COUNTS_FROM} pixels; narrow the --view, or raise --cell"
+    if panel.look.shape in ("rounded", "circle") and closest < CORNERS_FROM:
+        yield f"--shape needs cells of {CORNERS_FROM} pixels; narrow the --view, or raise --cell"
     if panel.look.fates and closest < 1:
         yield "--fates cannot show where cells share a pixel; narrow the --view"
 

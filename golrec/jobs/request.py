@@ -71,6 +71,8 @@ def request_of(given: Settings, defaults: Settings, within: tuple[Path, ...] = (
     """Return the request that some settings make. It lies `within` these scene files, if any."""
     layers, pattern, files = _through_scene_files(given, within)
     settings = _merged(defaults, layers)
+    if "strip" not in settings and any("strip" in layer for layer in layers):
+        warn("the scene's strip is put aside, since other options choose the generations")
     scene = scene_of(settings)._replace(given=frozenset(given), written=frozenset().union(*layers))
     figure = Request(pattern, scene, files, files[0].stem if files else "", within)
     if "panel" not in settings or not settings["panel"].value:

@@ -136,7 +136,8 @@ class Band:
         x, y, shapes = left + face.padding, top + face.padding, list[Shape]()
         for row, words in enumerate(self._lines_of(caption)[: self._caption_rows]):
             indent = (self._room - face.width(words)) // 2 if self._is_centered else 0
-            shapes.append(Text(x + indent, y + row * face.line_height, words, TEXT, face.size))
+            corner = x + indent, y + row * face.line_height
+            shapes.append(Text(*corner, words, TEXT, face.size, self._is_centered))
         if self.has_status and frame:
             wordings = status_texts(frame.moment.generation, frame.population)
             fitting = (words for words in wordings if small.width(words) <= self._status_room)

@@ -25,7 +25,7 @@ class Label(NamedTuple):
         yield Rectangle(box, color_index, side_padding // 2)
         for row, words in enumerate(self.lines):
             x, y = (box.width - face.width(words)) // 2, top_padding + row * face.line_height
-            yield Text(box.x + x, box.y + y, words, text_index, face.size)
+            yield Text(box.x + x, box.y + y, words, text_index, face.size, is_centered=True)
 
 
 def best_of(candidates: Iterable[Label], cost: Callable[[Box], tuple[float, ...]]) -> Label:

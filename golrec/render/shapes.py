@@ -62,6 +62,7 @@ class Text(NamedTuple):
     words: str
     color_index: int
     size: int
+    is_centered: bool = False  # in a font of another width, its middle should stay
 
 
 class Rectangle(NamedTuple):

@@ -58,6 +58,7 @@ class TitleLayer(ShapeLayer):
                 words,
                 self._color_index,
                 face.size,
+                is_centered=True,
             )
             for row, words in enumerate(lines)
         )

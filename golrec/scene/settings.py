@@ -31,7 +31,7 @@ QUOTED_NUMBER = r"^(\d+[/^]\d+|\d{19,})$"
 _NUMBERS = {"N", "K", "G", "S", "MS", "PX", "RATE", "SHARE"}  # the metavars of numeric options
 
 _SET_BY_SHOTS = ("ticks", "duration", "direction")
-_NOT_IN_A_STRIP = ("shot", "start", "loop", "time", "title", *_SET_BY_SHOTS)
+_NOT_IN_A_STRIP = ("shot", "start", "loop", "title", *_SET_BY_SHOTS)
 _EXCLUSIVE = (
     ("fps", "update_rate_ms"),
     ("cell", "width"),
@@ -206,6 +206,8 @@ def merged(*layers: Settings) -> Settings:
         rivals |= {first for first, second in _EXCLUSIVE if _is_on(layer, second)}
         if "shot" in layer and layer["shot"].value:
             rivals.update(_SET_BY_SHOTS)
+        if "strip" in layer:  # whose one frame has no time but 0
+            rivals.add("time")
         if "rule" in layer and ":" in layer["rule"].value:  # it has its board
             rivals.update(("edges", "size"))
         settings = {name: settings[name] for name in settings if name not in rivals} | layer

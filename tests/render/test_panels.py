@@ -208,7 +208,7 @@ def test_a_strip_shows_all_that_becomes_a_gun(fit):
 def test_a_still_of_panels_has_no_seam():
     panel = panels_of("gosper", "twin-bees-shuttle", "figure-eight")
     with pytest.warns(UserWarning, match="a seam in"):
-        golrec.export(None, "a.png", panel=panel, envelope="all", time=0)
+        golrec.export(None, "a.gif", panel=panel)
     golrec.export(None, "a.png", panel=panel, envelope="all")
 
 

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from subprocess import run
 
 import numpy as np
 import pytest
@@ -213,3 +214,25 @@ def test_a_bad_inset_is_refused(keys, words):
     Path("a.toml").write_text(f'pattern = "block"\nwidth = 300\n[[inset]]\n{keys}\n')
     with pytest.raises(InputError, match=words):
         golrec.export("a.toml", "a.png")
+
+
+def test_a_strip_is_its_own_first_frame_and_is_never_dropped_in_silence():
+    Path("s.toml").write_text('pattern = "glider"\nstrip = [0, 4]')
+    golrec.export("s.toml", "a.svg")
+    golrec.export("s.toml", "b.svg", time=0)
+    assert Path("a.svg").read_bytes() == Path("b.svg").read_bytes()
+    with pytest.warns(GolrecWarning, match="strip is put aside"):
+        golrec.export("s.toml", "a.gif", ticks=3)
+
+
+def test_a_caption_stays_centred_in_a_renderer_with_other_fonts(program):
+    panels = [{"pattern": "block", "caption": "Wide words, wide words"}]
+    golrec.export(None, "a.svg", panel=panels * 2, across=1, time=0, theme="lifewiki", cell=60)
+    run([program("rsvg-convert"), "a.svg", "-o", "a.png"], check=True)
+    is_ink = (picture()[-45:] < 100).all(axis=2).any(axis=0)
+    assert is_ink.any() and abs(is_ink.argmax() - is_ink[::-1].argmax()) <= 3
+
+
+def test_cells_too_small_to_be_round_get_a_note():
+    with pytest.warns(GolrecWarning, match="--shape needs cells of 4 pixels"):
+        golrec.export("glider", "a.png", shape="circle", cell=2)

@@ -25,7 +25,7 @@ from golrec.util.values import Color
 
 _QUADTREE_CORNER = 0, 1  # dots that line up with it are quick to count
 # The fewest pixels a cell at which each shows. Below 6, gaps would drown the cells.
-_GAP_FROM, _DEMANDED_GRID_FROM, _CORNERS_FROM = 6, 2, 4
+_GAP_FROM, _DEMANDED_GRID_FROM, CORNERS_FROM = 6, 2, 4
 _CORNER_SHARE = {"rounded": 0.28, "circle": 0.5}  # radius, as a share of the side
 _TILE_PARTS = 6  # the gap between tiles is one of so many parts of a cell
 COUNTS_FROM = 10  # pixels a cell
@@ -130,7 +130,7 @@ class CellStyle:
         return frame.tints.get(window) if self.is_round else None
 
     def corner_share(self, size: Exact) -> float:
-        return self._corner * self.fade(_CORNERS_FROM, size)
+        return self._corner * self.fade(CORNERS_FROM, size)
 
     def fade(self, threshold: int, size: Exact) -> float:
         """Return 1 from `threshold` up and 0 below it at the camera's stops; gradual between."""

@@ -144,16 +144,18 @@ class SvgCanvas:
                 yield f'<rect {_place(box)} fill="{color}" opacity="{VEIL_OPACITY}"/>'
 
     def _text(self, text: Text, color: str, layer: ShapeLayer) -> str:
-        x, y, words, _, size = text
+        x, y, words, _, size, is_centered = text
         font = layer.typeface.font
         if layer.colormap.look.font:
             traced = svg_runs(font.coverage(words, size * _TRACING) > 127)
             place = f"translate({x - size} {y})scale({1 / _TRACING:.5g})"
             name = f'aria-label="{escape(words)}"'
             return f'<path {name} stroke="{color}" transform="{place}" d="{traced}"/>'
-        # Whatever font the reader has, the text keeps the width that it was laid out with.
-        width = f'textLength="{font.width(words, size)}" lengthAdjust="spacingAndGlyphs"'
-        place = f'x="{x}" y="{y + size}" font-size="{size}" xml:space="preserve"'
+        # Whatever font a browser has, the text keeps its width. Print tools keep only its anchor.
+        length = font.width(words, size)
+        width = f'textLength="{length}" lengthAdjust="spacingAndGlyphs"'
+        anchor = f'x="{x + length / 2:g}" text-anchor="middle"' if is_centered else f'x="{x}"'
+        place = f'{anchor} y="{y + size}" font-size="{size}" xml:space="preserve"'
         if has_right_to_left(words):  # its first letter sets the direction, as in pixels
             words = f"\u2068{words}\u2069"
         return f'<text {place} fill="{color}" {width}>{escape(words)}</text>'
