@@ -10,11 +10,12 @@ from PIL import Image
 from golrec.exporters.base import Exporter, Setup, ShownFrame
 from golrec.render.band import status_texts
 from golrec.render.colormap import TEXT
+from golrec.render.elements import Column, Element, Leaf, Row, padded, with_gaps
 from golrec.render.frames import Frame
 from golrec.render.themes import mix
 from golrec.scene.timeline import Timeline
 from golrec.util.font import Font
-from golrec.util.geometry import ceil_div
+from golrec.util.geometry import Box, ceil_div
 
 _PICTURES = 12
 _WIDEST = 420  # pixels; a larger frame is reduced by a whole factor
@@ -62,19 +63,31 @@ class Sheet(Exporter):
         """Draw the sheet in true colour: reduced frames have too many colours for a palette."""
         colormap, (first, _) = self.setup.figure.colormap, self._kept[0]
         theme, font = colormap.theme, Font(colormap.look.font)
-        width, across = max(first.width, _LABEL_WIDTH), ceil(sqrt(len(self._kept)))
-        step_x, step_y = width + _GAP, first.height + _LABEL_HEIGHT + _GAP
-        size = _GAP + across * step_x, _GAP + ceil_div(len(self._kept), across) * step_y
+        tree = self._grid(font, max(first.width, _LABEL_WIDTH), first.height)
+        size = tree.width, tree.height_at(tree.width)
         sheet = Image.new(first.mode, size, mix(theme.dead, theme.text, _TEXT_IN_BACKGROUND))
-        labels = self._labels(font, width)
-        for number, (picture, _) in enumerate(self._kept):
-            x, y = _GAP + number % across * step_x, _GAP + number // across * step_y
-            sheet.paste(picture, (x, y))
-            # A text's coverage begins with a margin of its size.
-            coverage = font.coverage(labels[number], _TEXT_SIZE)[:, : _TEXT_SIZE + width]
-            corner = x - _TEXT_SIZE, y + first.height + _ABOVE_LABEL
-            sheet.paste(colormap.colors[TEXT], corner, Image.fromarray(coverage))
+        for held, box in tree.place(Box(0, 0, *size)):
+            if isinstance(held, str):  # whose coverage begins with a margin of the text's size
+                coverage = font.coverage(held, _TEXT_SIZE)[:, : _TEXT_SIZE + box.width]
+                corner = box.x - _TEXT_SIZE, box.y + _ABOVE_LABEL
+                sheet.paste(colormap.colors[TEXT], corner, Image.fromarray(coverage))
+            else:
+                sheet.paste(held, box.corner)
         sheet.save(self.path, "PNG")
+
+    def _grid(self, font: Font, width: int, height: int) -> Element:
+        """Return the pictures over their labels, in a grid that is about square."""
+        labels, across = self._labels(font, width), ceil(sqrt(len(self._kept)))
+        places = [
+            Column(Leaf(picture, width, height), Leaf(words, width, _LABEL_HEIGHT))
+            for (picture, _), words in zip(self._kept, labels, strict=True)
+        ]
+        places += [Column(Leaf(width=width))] * (-len(places) % across)  # to fill the last row
+        rows = [
+            Row(*with_gaps(places[first : first + across], Leaf(width=_GAP)))
+            for first in range(0, len(places), across)
+        ]
+        return padded(Column(*with_gaps(rows, Leaf(height=_GAP))), _GAP)
 
     def _labels(self, font: Font, width: int) -> Sequence[str]:
         """Return the label of each frame, all in the longest wording that fits."""

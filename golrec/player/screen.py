@@ -9,6 +9,7 @@ from golrec.player.session import Session, SessionFrames
 from golrec.player.status import STATUS_LINES, help_lines, status_lines
 from golrec.render.band import Band, Legend, legend_of
 from golrec.render.colormap import CURSOR, CURSOR_ON_LIFE, OFF_BOARD, TEXT, Colormap
+from golrec.render.elements import Column, Leaf
 from golrec.render.figure import Figure, FixedShapes, ShapeLayer
 from golrec.render.frames import Frame
 from golrec.render.marks import MarksLayer
@@ -68,12 +69,14 @@ class SessionScreen:
         frame, (width, rows) = self._frames.frame(viewport.camera()), viewport.size
         if not (self._captions and self._captions.width == width):
             self._captions = Captions(session.content, colormap, width, self._in_color)
-        cells = _ViewportCells(Box(0, 0, width, rows), session, self._in_color, self._unicode)
+        tree = Column(Leaf("cells", stretches=True), Leaf("captions", height=caption_rows))
+        boxes = dict(tree.place(Box(0, 0, width, rows + caption_rows)))
+        cells = _ViewportCells(boxes["cells"], session, self._in_color, self._unicode)
         layers: list[GlyphCells | ShapeLayer] = [cells, MarksLayer(cells.box, cells, Typeface())]
         if frame.moment.title:
             layers.append(TitleLayer(cells.box, colormap, Typeface()))
-        below = Box(0, rows, width, caption_rows)  # which cuts off what has no room
-        layers.append(FixedShapes(below, colormap, Typeface(), self._captions.shapes(frame, rows)))
+        shapes = self._captions.shapes(frame, boxes["captions"])
+        layers.append(FixedShapes(boxes["captions"], colormap, Typeface(), shapes))
         figure = Figure(width, rows + caption_rows, colormap, tuple(layers))
         terminal = TerminalOptions(viewport.glyphs, "auto" if self._in_color else "none")
         return TextCanvas(figure, terminal).draw([frame])
@@ -166,15 +169,20 @@ class Captions:
         self._legend = Band(faces, width, (), any(legend), legend, most_rows=_MOST_LEGEND_ROWS)
         # The player has a status line of its own, so a row with only the band's is left out.
         self._status_rows = 1 if self._legend.height > 1 else 0
+        self._tree = Column(
+            Leaf("caption", height=self._captions.height),
+            Leaf("legend", height=self._legend.height - self._status_rows),
+        )
 
     def rows_within(self, rows: int) -> int:
-        most = rows // _MOST_OF_THE_ROWS
-        both = self._captions.height + self._legend.height - self._status_rows
+        most, both = rows // _MOST_OF_THE_ROWS, self._tree.height_at(self.width)
         if rows >= _LEGEND_FROM and both <= most:
             return both
         return min(self._captions.height, most) if rows >= _CAPTION_FROM else 0
 
-    def shapes(self, frame: Frame, top: int) -> list[Shape]:
-        caption = self._captions.shapes(frame.moment.caption, frame, 0, top)
-        legend_top = top + self._captions.height - self._status_rows
-        return [*caption, *self._legend.legend_shapes(frame, 0, legend_top)]
+    def shapes(self, frame: Frame, box: Box) -> list[Shape]:
+        """Return both from the top of a box, which cuts off what has no room."""
+        boxes = dict(self._tree.place(box._replace(height=self._tree.height_at(box.width))))
+        caption = self._captions.shapes(frame.moment.caption, frame, *boxes["caption"].corner)
+        legend_box = boxes["legend"].moved(0, -self._status_rows)
+        return [*caption, *self._legend.legend_shapes(frame, *legend_box.corner)]
