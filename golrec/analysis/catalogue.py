@@ -4,10 +4,7 @@ Finding is quick and exact. What is common needs no search: each census tries th
 in place, and Life's commonest objects. The rest is learnt by watching, which may give up.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
 from itertools import chain, islice, product
 from math import lcm
 
@@ -27,7 +24,6 @@ from golrec.life.pattern import Pattern
 from golrec.life.rules.lifelike import LIFE
 from golrec.life.world import World, run_to
 from golrec.util import limits
-from golrec.util.arrays import Array
 from golrec.util.errors import InputError
 
 _FIRST_WATCH = 5  # generations, which do for nearly all ash
@@ -240,7 +236,7 @@ class Catalogue:
         if species := self._species.get(shape_of(cycle.phases[0])):
             return species
         cycle, orientations, shapes = cycle.at_origin(), [], set[int]()
-        for matrix in self._symmetries:
+        for matrix in self._neighborhood.symmetries:
             turned = cycle.transformed(matrix)
             if shape_of(turned.phases[0]) not in shapes:
                 orientations.append(turned)
@@ -257,10 +253,6 @@ class Catalogue:
         cells = sum(phase.population for phase in cycle.phases)
         self._separator.work += _PHASE_WORK * species.period + _PHASE_WORK_A_CELL * cells
         return species
-
-    @cached_property
-    def _symmetries(self) -> list[Array]:
-        return self._neighborhood.symmetries()
 
 
 def ordered_cells(pattern: Pattern) -> Cells:

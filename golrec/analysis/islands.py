@@ -3,6 +3,7 @@
 A grouping is an array of labels, one for each cell. Equal labels are one group.
 """
 
+from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import chain, product
 from typing import NamedTuple
@@ -22,7 +23,8 @@ _FAR = np.iinfo(np.int64).max
 _MIXERS = 0x3C79AC492BA7B653, 0x1C69B3F74AC4AE35  # odd factors, which scatter a hash's bits
 
 
-class Neighborhood(NamedTuple):
+@dataclass(frozen=True)
+class Neighborhood:
     """A two-state rule as the cells that it looks at, and what it makes of their weighted sum."""
 
     offsets: Cells  # the cell itself is the first
@@ -34,8 +36,9 @@ class Neighborhood(NamedTuple):
         lives: Array = self.outcomes[alive @ self.weights]
         return lives
 
+    @cached_property
     def symmetries(self) -> list[Array]:
-        """Return the turns and flips that leave the rule as it is, as matrices."""
+        """The turns and flips that leave the rule as it is, as matrices."""
         size = self.offsets.population
         # A rule with more neighbours than Life only counts them, so it is enough to see the same.
         numbers = np.arange(1 << size if size <= _BITS.size else 1)

@@ -117,10 +117,6 @@ class Objects(Sequence[Object]):
     def picked(self, which: Array) -> Objects:
         return Objects(self.forms, self.form_numbers[which], self.origins.picked(which))
 
-    def followed_by(self, others: Objects) -> Objects:
-        numbers = np.append(self.form_numbers, others.form_numbers)
-        return Objects(self.forms, numbers, Cells.joined([self.origins, others.origins]))
-
     def sorted_by(self, rank_of: Callable[[Orbit], int]) -> Objects:
         """Return them by rank, and then by the corners of their bounds in reading order."""
         corners = np.array([form.bounds.corner for form in self.forms], np.int64).reshape(-1, 2)
@@ -197,5 +193,7 @@ class Census:
         ships = self.parts.objects.numbers_where(lambda orbit: orbit.moves)
         new_owners = len(self.objects) + ships.searchsorted(self.parts.owners)
         owners = np.where(self.parts.are_in(ships), new_owners, self.owners)
-        objects = self.objects.followed_by(self.parts.objects.picked(ships))
-        return Census(self.cells, owners, objects)
+        outer, inner = self.objects, self.parts.objects.picked(ships)
+        numbers = np.append(outer.form_numbers, inner.form_numbers)
+        origins = Cells.joined([outer.origins, inner.origins])
+        return Census(self.cells, owners, Objects(outer.forms, numbers, origins))

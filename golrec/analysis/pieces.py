@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import count
 
 import numpy as np
@@ -35,7 +35,7 @@ class PieceFinder:
         self.watched, self.is_known = watched, True
         self._pattern = lifehistory.simplest(pattern)
         self._without = [History(self._left_out(piece)) for piece in watched]
-        self._last: tuple[Pattern, list[tuple[PlacedPiece, Cells]]] | None = None
+        self._shared_out = lru_cache(maxsize=1)(self._share_out)
         self._guns = cache(lambda piece: _as_gun(self._alone(piece)))
 
     def _left_out(self, piece: PlacedPiece) -> Pattern:
@@ -64,19 +64,16 @@ class PieceFinder:
 
     def at(self, pattern: Pattern) -> list[tuple[PlacedPiece, Cells]]:
         """Return each piece with its cells, in a later generation of the pattern."""
-        if not (self.watched and self.is_known):
-            return []
-        if self._last and self._last[0] is pattern:
-            return self._last[1]
+        return self._shared_out(pattern) if self.watched and self.is_known else []
+
+    def _share_out(self, pattern: Pattern) -> list[tuple[PlacedPiece, Cells]]:
         cells = live_cells(pattern)
         # A row for each piece, and a column for each cell.
         claims = np.array([~cells.among(_cells_at(run, pattern)) for run in self._without])
         if (claims.sum(axis=0) > 1).any():
             claims[self._stands] &= ~claims[~self._stands].any(axis=0)
             claims &= claims.sum(axis=0) == 1
-        found = [*zip(self.watched, map(cells.picked, claims), strict=True)]
-        self._last = pattern, found
-        return found
+        return [*zip(self.watched, map(cells.picked, claims), strict=True)]
 
     def gun_of(self, piece: PlacedPiece, pattern: Pattern) -> Box | None:
         """Return the box that a piece works in, if it is a gun and still runs in the pattern."""

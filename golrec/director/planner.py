@@ -60,8 +60,6 @@ class Planner:
     @property
     def description(self) -> str:
         count = len(self.studies)
-        if count == 1 and self.studies[0].pattern.clip:
-            return "clip"
         return counted(count, "panel") if count > 1 else self.studies[0].description
 
     def plan(self) -> Plan:
@@ -124,9 +122,10 @@ class Planner:
             study, view = panel.study, panel.framing.track.at(panel.start).touched
             bounds = study.opening.body.bounds()
             if bounds and not (view.contains(bounds) or study.constraints.fixed_view):
-                study.note(
-                    "ships that are far from the rest lie beyond the view; --view all has them"
-                )
+                with study.in_messages():
+                    warn(
+                        "ships that are far from the rest lie beyond the view; --view all has them"
+                    )
         return plan
 
     # An animation without shots.
@@ -247,7 +246,8 @@ class Planner:
         for study in self.studies:
             ship = study.subjects.steady()
             if ship and ship.drift.moves and 0 in self._specks([ship, *subjects], plan.scale):
-                study.note("the ship is too small to see on one view; --view follow moves with it")
+                with study.in_messages():
+                    warn("the ship is too small to see on one view; --view follow moves with it")
         starts = zip(plan.panels, cycle(strip))
         return plan._replace(panels=tuple(panel._replace(start=start) for panel, start in starts))
 
@@ -257,12 +257,9 @@ class Planner:
         """Return the groups of panels that have one pattern, and leave its view to golrec."""
         groups: dict[object, list[int]] = {}
         for number, study in enumerate(self.studies):
-            if self._fit == "equal" and not study.constraints.fixed_view:
-                alike = (
-                    study.world.identity,
-                    study.constraints.view,
-                    study.constraints.camera.margin,
-                )
+            constraints = study.constraints
+            if self._fit == "equal" and not constraints.fixed_view:
+                alike = study.world.identity, constraints.view, constraints.camera.margin
                 groups.setdefault(alike, []).append(number)
         return list(groups.values())
 

@@ -67,12 +67,10 @@ class Study:
     @property
     def description(self) -> str:
         """What the pattern is, in words; nothing if the search was too short to speak of."""
+        if self.pattern.clip:
+            return "clip"
         only_glanced = self.constraints.timing and not self.findings.kind
         return "" if only_glanced else self.findings.words(self.pattern.generation)
-
-    def note(self, message: str) -> None:
-        with self.in_messages():
-            warn(message)
 
     def tints(self, start: int, ticks: int) -> Tints:
         """Return a maker of tints, for an animation of so many generations."""
@@ -112,11 +110,9 @@ class Study:
     def would_look_frozen(self) -> bool:
         """Whether it is a ship of one phase, which a camera that follows would show standing."""
         constraints, found = self.constraints, self.findings
-        is_left_to_golrec = constraints.view == "auto" and not (
-            constraints.fixed_view or constraints.time.ticks
-        )
+        is_set = constraints.view != "auto" or constraints.fixed_view or constraints.time.ticks
         has_one_phase = found.kind == Kind.SPACESHIP and found.period == 1
-        return has_one_phase and is_left_to_golrec and constraints.moves
+        return has_one_phase and constraints.moves and not is_set
 
     # The cells to show.
 
@@ -125,16 +121,14 @@ class Study:
 
         A still with an envelope keeps the pattern's own cells, which an animation may pass over.
         """
-        scene, box = self.constraints.scene, subject.box
-        if self.constraints.fixed_view or subject.drift.moves:
+        constraints, scene, box = self.constraints, self.constraints.scene, subject.box
+        if constraints.fixed_view or subject.drift.moves:
             return subject
         own = self.pattern.body.bounds()
-        shows_own = (
-            self.constraints.shows_its_start and self.constraints.start == self.pattern.generation
-        )
+        shows_own = constraints.shows_its_start and constraints.start == self.pattern.generation
         if own and shows_own and scene.has_envelopes and not box.contains(own):
             box = box.union(with_margin(own, scene.camera.margin))
-        for mark in first_shown_at(scene.mark, self.constraints.start):
+        for mark in first_shown_at(scene.mark, constraints.start):
             if self.targets and mark.on and mark.when is not None:
                 bounds = self.targets.cells_at(mark, mark.when).bounds()
                 box = box.union(bounds and with_margin(bounds, scene.camera.margin))
@@ -280,15 +274,14 @@ class Study:
 
 def targets_of(content: Content) -> list[Targets | None]:
     """Return the finder of each world's targets, if it colours or points at any."""
-    found: list[Targets | None] = [None] * len(content.panels)
     names = {piece.name for panel in content.panels for piece in panel.pattern.pieces} - {""}
+    found: list[Targets | None] = [None] * len(content.panels)
     colors = None
     for number, world in enumerate(content.panels):
         pattern, scene = world.pattern, world.scene
         has_colors = scene.look.objects or any(piece.color for piece in pattern.pieces)
         if has_colors or scene.targets or any(mark.when is not None for mark in scene.all_marks):
-            # Most exports need neither.
-            from golrec.director.legend import SpeciesColors
+            from golrec.director.legend import SpeciesColors  # most exports need neither
             from golrec.director.targets import Targets
 
             colors = colors or SpeciesColors()

@@ -7,7 +7,7 @@ from collections.abc import Collection, Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from math import dist
 from typing import NamedTuple
 
@@ -61,7 +61,9 @@ class _Found(NamedTuple):
     boxes: Sequence[Box] = ()  # around a gun that is a piece, and around what is in no object
 
     def outlines(self, between: Exact = 0) -> list[Camera]:
-        return _outlines(self.objects, between) + [Camera(*box) for box in self.boxes]
+        """Return its outlines, for a camera that is so many generations ahead of the cells."""
+        later = max(-1, min(between, 1))
+        return [each.outline(later) for each in self.objects] + [Camera(*box) for box in self.boxes]
 
 
 class _Label(NamedTuple):
@@ -83,8 +85,8 @@ class Targets:
         self._look, self._colors = scene.look, colors
         self._piece_names = piece_names
         self._species: dict[str, Species] = {}  # by what a mark or a shot calls it
-        self._pointed_at: dict[tuple[On, int], list[Object]] = {}  # by a place and a generation
-        self._drawn_when: dict[Mark, _Found] = {}  # what the marks with a `when` show
+        self._objects_at = cache(self._pointed_at)
+        self._drawn_when = cache(self._find_at)  # what the marks with a `when` show
         self._looked_at: dict[int, int] = {}  # by generation, for how long
         self._kept: dict[int, Census] = {}  # by generation, without their cells
         self.findings = Findings()  # a director may know them already
@@ -302,9 +304,7 @@ class Targets:
         margin = 1 if self._look.counts else 0  # for the numbers around the cells
         for mark in moment.marks:
             if mark.when is not None:
-                if mark not in self._drawn_when:
-                    self._drawn_when[mark] = self._find_at(mark, mark.when)
-                found = self._drawn_when[mark]
+                found = self._drawn_when(mark, mark.when)
             elif mark.on:
                 found = self._find(mark.on, mark.since, census, pattern)
             else:
@@ -372,16 +372,13 @@ class Targets:
             is_found |= parts.are_in(numbers)
         return _Found(census.cells.picked(is_found), objects)
 
-    def _objects_at(self, on: On, generation: int) -> list[Object]:
+    def _pointed_at(self, on: On, generation: int) -> list[Object]:
         """Return the object that is nearest a cell, or all that have a cell in a box."""
-        if (on, generation) not in self._pointed_at:
-            then = self.pattern_at(generation)
-            self.learn(then, closely=True)
-            census = self._census(then).with_ships_in_flight()
-            is_meant = census.cells.are_within(on.box) if on.box else _nearest(census, on)
-            numbers = np.setdiff1d(census.owners[is_meant], MISSING)
-            self._pointed_at[on, generation] = [*census.objects.picked(numbers)]
-        return self._pointed_at[on, generation]
+        then = self.pattern_at(generation)
+        self.learn(then, closely=True)
+        census = self._census(then).with_ships_in_flight()
+        is_meant = census.cells.are_within(on.box) if on.box else _nearest(census, on)
+        return [*census.objects.picked(np.setdiff1d(census.owners[is_meant], MISSING))]
 
     def _find_again(self, earlier: Sequence[Object], census: Census, elapsed: int) -> _Found:
         """Find those of some objects that are still as they would be alone."""
@@ -440,12 +437,6 @@ def _nearest(census: Census, on: On) -> Array:
     return np.lexsort((cells.xs, cells.ys, distances))[:1]
 
 
-def _outlines(objects: Sequence[Object], between: Exact) -> list[Camera]:
-    """Return their outlines, for a camera that is so many generations ahead of the cells."""
-    later = max(-1, min(between, 1))
-    return [each.outline(later) for each in objects]
-
-
 def _labels(objects: Sequence[Object], mark: Mark, moment: Moment) -> Iterator[_Label]:
     """Yield a label for each species, or one for all. Only what is in view is counted."""
     view = moment.camera.touched
@@ -466,4 +457,4 @@ def _labels(objects: Sequence[Object], mark: Mark, moment: Moment) -> Iterator[_
             words = species.counted(counts.total(), LONGEST_CODE)
         else:
             words = counted(counts.total(), species.kind)
-        yield _Label(code, words, _outlines(group, moment.between))
+        yield _Label(code, words, _Found(objects=group).outlines(moment.between))

@@ -58,10 +58,9 @@ class Tints:
         for keys, mark in scene.marks_by_keys():
             if mark.style == "envelope":
                 generations = generations_until(latest if mark.when is None else mark.when)
+                allowed = limits.LANE_GENERATIONS if mark.on else most
                 with under(*keys, "style"):
-                    limits.check(
-                        generations, limits.LANE_GENERATIONS if mark.on else most, what, mend
-                    )
+                    limits.check(generations, allowed, what, mend)
 
     def under(self, marks: Iterable[Mark]) -> tuple[Tint, ...]:
         """Return the tints of a time at which these marks show."""
@@ -81,11 +80,9 @@ class Tints:
         if not mark.on:
             return Tint(None if is_area else self._envelope, mark)
         assert self._targets
-        cells_at = partial(self._targets.cells_at, mark)
-        if is_area:
-            envelope = Envelope(lambda: partial(_cover_cells, cells_at, 1), None, None)
-        else:
-            envelope = Envelope(lambda: partial(_cover_cells, cells_at, 0), self._first, self._last)
+        cover = partial(_cover_cells, partial(self._targets.cells_at, mark), 1 if is_area else 0)
+        first, last = (None, None) if is_area else (self._first, self._last)
+        envelope = Envelope(lambda: cover, first, last)
         return Tint(envelope, mark._replace(color=mark.color_among(self._pattern.pieces)))
 
 
