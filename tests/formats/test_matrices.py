@@ -31,6 +31,7 @@ SPELLINGS = {
     "titled": lambda a: "My year\n# of work\n7 12\n" + saved(a, fmt="%g", delimiter=","),
     "json": lambda a: json.dumps(a.tolist()),
     "json rows": lambda a: json.dumps(a.tolist()).replace("],", "],\n"),
+    "json indented": lambda a: json.dumps(a.tolist(), indent=1),
     "json key": lambda a: json.dumps({"name": "Year", "grid": a.tolist()}, indent=1),
     "printed": lambda a: np.array2string(a, max_line_width=200),
 }
@@ -56,14 +57,17 @@ def test_cells_of_the_threshold_or_more_are_alive_on_a_board_of_that_shape(
         assert (board_of(pattern, array.shape) == (LEVELS >= 2)).all()
 
 
-@pytest.mark.parametrize(
-    "spelling", ["csv", "blanks", "exponents", "tabs", "titled", "json", "json key", "printed"]
-)
+@pytest.mark.parametrize("spelling", sorted(SPELLINGS.keys() - {"decimal commas", "last commas"}))
 def test_a_matrix_of_states_is_a_whole_board(spelling):
     for array, rule in ((LEVELS >= 2).astype(int), "Life"), (LEVELS, "B2/S/C5"):
         Path("a.txt").write_text(SPELLINGS[spelling](array))
         for source in ("a.txt", array):
             assert (board_of(golrec.load(source, rule=rule, edges="dead"), (7, 12)) == array).all()
+
+
+def test_rows_of_states_in_brackets_are_no_flat_list_of_pairs():
+    Path("a.txt").write_text("".join(f"{row},\n" for row in LEVELS.tolist()))
+    assert (board_of(golrec.load("a.txt", rule="B2/S/C5", edges="dead"), (7, 12)) == LEVELS).all()
 
 
 def test_an_array_runs_as_numpy_runs_it():

@@ -41,8 +41,6 @@ def _lines(text: str) -> list[Line]:
     lines = []
     for number, line in enumerate(rows.split_lines(text), 1):
         row = rows.with_commas(line)
-        if line.rstrip().endswith("],"):  # which parts two rows
-            row = row.removesuffix(",")
         lines.append(rows.classified(number, line, row if _ROW.fullmatch(row) else None))
     return extent.with_sizes(lines, rows.is_like_rows)
 

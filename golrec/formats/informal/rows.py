@@ -66,7 +66,7 @@ def as_row(line: str) -> str | None:
 
 def with_commas(line: str) -> str:
     """Return a line of numbers without brackets or quotes, and with commas between any fields."""
-    row = line.translate(DECORATION).rstrip(" ")
+    row = re.sub(r"\], *+$", "", line).translate(DECORATION).rstrip(" ")  # that comma parts rows
     if ";" in row or "\t" in row:  # beside these, a comma is a decimal mark
         return row.replace(",", ".").replace(";", ",").replace("\t", ",")
     return row

@@ -23,6 +23,7 @@ _OTHER_KEY = re.compile(
 )
 _FLAG_KEY = r"(?i)(?:is_?)?(?:a?live|active|on)|state|value"
 _PAIR = re.compile(r"\s*+[-+]?\d[^\s,;]*+[\s,;]++[-+]?\d[^\s,;]*+[\s,]*+")
+_NUMBERS_ROW = re.compile(r"-?\d[-+.\de]*+(?:, ?-?\d[-+.\de]*+){2,}+,?")
 _BARE_PAIR = re.compile(r"^[(\[]?-?\d++[, \t]++-?\d", re.MULTILINE)
 _REMARK = re.compile(r"^[ \t]*+(?:#|//|[!%])(.*)", re.MULTILINE)
 _ANY_RULE = re.compile(
@@ -93,7 +94,9 @@ def _shape(value: Value) -> str | None:
         return "cells"
     drawn = [row for row in map(as_row, lines) if row is not None]
     has_named_rows = is_named and lines[0] and not isinstance(rows[0], str)  # perhaps of states
-    return "matrix" if has_named_rows or (len(drawn) > len(rows) / 2 and any(drawn)) else None
+    is_table = not value.key and len(rows) > 1 and all(map(_NUMBERS_ROW.fullmatch, lines))
+    is_drawing = len(drawn) > len(rows) / 2 and any(drawn)
+    return "matrix" if has_named_rows or is_table or is_drawing else None
 
 
 def _as_line(row: Any) -> str:

@@ -65,7 +65,7 @@ def read(text: str, rule: str) -> Document:
             raise BadLine(line.number, line.text, cause)
     if width == len(re.findall("[0-9]+", drawing[0].content)) == _NARROWEST and states[:, 2].all():
         warn("the three columns are read as a grid; if they are x, y and a state, write RLE")
-    matrix = None if _has_marks(whole) else Box(0, 0, *states.shape[::-1])
+    matrix = None if _has_marks(whole) else Box(0, 0, width, len(fields))
     document = Document.of_grid(Cells.from_grid(states))._replace(matrix=matrix)
     return document.with_remarks(extent.remarks_in(lines))
 
