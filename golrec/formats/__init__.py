@@ -56,12 +56,19 @@ def read(
     threshold: float | None = None,
 ) -> Document:
     """Return what a file says. The user's `rule` may tell what the marks in a grid mean."""
-    if not data.startswith(_ZIP_SIGNATURES):
-        return _read_file(data, columns, invert, rule, threshold)
-    from golrec.formats.archive import unpacked
+    rule_folders = []
+    if data.startswith(_ZIP_SIGNATURES):
+        from golrec.formats.archive import unpacked
 
-    data, rules = unpacked(data, _starts_pattern)
-    return _read_file(data, columns, invert, rule, threshold)._replace(rule_folders=(rules,))
+        data, folder = unpacked(data, _starts_pattern)
+        rule_folders.append(folder)
+    if is_picture(data := unzipped(data)):
+        from golrec.formats import picture
+
+        document = picture.read(data, columns, invert)
+    else:
+        document = unscaled(read_text(decoded(data), rule, threshold), columns, invert)
+    return document._replace(rule_folders=tuple(rule_folders))
 
 
 def _starts_pattern(start: bytes) -> bool:
@@ -76,17 +83,6 @@ def _starts_pattern(start: bytes) -> bool:
 def is_picture(data: bytes) -> bool:
     is_bmp = data.startswith(b"BM") and data[6:10] == bytes(4)  # words may begin with BM too
     return is_bmp or data.startswith(_PICTURE_SIGNATURES)
-
-
-def _read_file(
-    data: bytes, columns: int | None, invert: bool, rule: str | None, threshold: float | None
-) -> Document:
-    data = unzipped(data)
-    if is_picture(data):
-        from golrec.formats import picture
-
-        return picture.read(data, columns, invert)
-    return unscaled(read_text(decoded(data), rule, threshold), columns, invert)
 
 
 def read_text(text: str, rule: str | None = None, threshold: float | None = None) -> Document:

@@ -12,7 +12,6 @@ from colorsys import hsv_to_rgb
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from itertools import product
 from typing import TYPE_CHECKING
 
 from golrec.life import bodies
@@ -74,8 +73,7 @@ class _Annotated:
     def __init__(self, base: LifeLike, states: int) -> None:
         self.base, self.states = base, states
         self.inputs = (CENTER, *(1 << bit for bit in range(9) if base.neighbors & (1 << bit)))
-        blocks = map(sum, product(*((0, bit) for bit in self.inputs)))
-        self.root: _Node = 0, bytes(base.table[block] for block in blocks), frozenset()
+        self.root: _Node = 0, base.table_for(self.inputs), frozenset()
 
     def follow(self, node: _Node, depth: int, state: int) -> _Node | int:
         cell, table, around = node
@@ -119,22 +117,19 @@ def _color(state: int) -> tuple[int, int, int]:
     return _COLORS.get(state, (red, green, blue))
 
 
-def _name(base: Rule) -> str:
-    return "Life" if base == LIFE else base.spelling
-
-
 @cache
 def rule(base: LifeLike = LIFE, suffix: str = "History") -> Rule:
     """Return a rule with all its annotations."""
     from golrec.life.rules.lookup import LookupRule  # Life starts without it
 
-    name, states = _name(base) + suffix, range(1, _STATES[suffix])
+    name = ("Life" if base == LIFE else base.spelling) + suffix
+    states = range(1, _STATES[suffix])
     colors = {state: _color(state) for state in states}
     live, transitions = tuple(states[::2]), _Annotated(base, states.stop)
     return LookupRule(name, name, transitions, colors, live, has_annotations=True)
 
 
-def split(name: str, folders: Sequence[Traversable] = ()) -> tuple[Rule, str] | None:
+def split(name: str, folders: Sequence[Traversable]) -> tuple[Rule, str] | None:
     """Return the base and the suffix of a name like B36/S23History, unless it names a file."""
     if not (parts := re.fullmatch(r"(?i)\s*+(.+?)[ _-]?(history|super)\s*+", name)):
         return None

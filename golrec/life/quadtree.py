@@ -11,7 +11,7 @@ file, its south-east quarter begins at (0, 1).
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
@@ -77,10 +77,11 @@ class Tree:
 
     @classmethod
     def of_pieces(cls, grids: Bytes, levels: Sequence[Array]) -> Tree:
-        """Return the tree whose leaves have been cut into `pieces`."""
-        while (side := grids.shape[1]) < LEAF:
-            rows = grids.view(f"V{side}")[levels[0]].reshape(-1, 2, 2, side).swapaxes(2, 3)
-            grids = np.ascontiguousarray(rows).view(np.uint8).reshape(-1, 2 * side, 2 * side)
+        """Return the tree whose leaves have been cut into `pieces`, of bytes or of packed bits."""
+        while grids.shape[1] < LEAF:
+            _, height, width = grids.shape
+            rows = grids.view(f"V{width}")[levels[0]].reshape(-1, 2, 2, height).swapaxes(2, 3)
+            grids = np.ascontiguousarray(rows).view(np.uint8).reshape(-1, 2 * height, 2 * width)
             levels = levels[1:]
         return cls([as_words(grids), *levels])
 
@@ -335,29 +336,3 @@ def _grids(leaves: Array) -> Bytes:
 def as_words(grids: Bytes) -> Array:
     """Return squares of states as leaves of bytes."""
     return grids.reshape(len(grids), -1).view("<u4")
-
-
-# A square of up to 64x64 cells as one Python integer. With 64 bits to every row, four squares make
-# a larger one by shifting alone.
-
-STRIDE = 2 * LEAF
-
-
-@cache
-def square_mask(side: int) -> int:
-    return sum(((1 << side) - 1) << row * STRIDE for row in range(side))
-
-
-def stitch(quarters: Sequence[int], side: int) -> int:
-    """Return four squares of bits as one of twice the side."""
-    nw, ne, sw, se = quarters
-    return nw | ne << side | (sw | se << side) << side * STRIDE
-
-
-def as_integers(leaves: Array) -> list[int]:
-    return [int.from_bytes(rows.tobytes(), "little") for rows in leaves.astype("<u8")]
-
-
-def as_leaves(integers: Iterable[int], rows: int = LEAF) -> Array:
-    packed = b"".join(bits.to_bytes(rows * STRIDE // 8, "little") for bits in integers)
-    return np.frombuffer(packed, "<u8").astype(np.uint32).reshape(-1, rows)

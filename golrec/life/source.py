@@ -10,17 +10,20 @@ class Generation(Protocol):
     """The cells of one generation. One that has a rule is a `World`, and can tell what follows."""
 
     @property
-    def live_population(self) -> int: ...
+    def live_population(self) -> int:
+        """The population without the cells that only annotate it."""
 
     @property
-    def caption(self) -> str: ...
+    def caption(self) -> str:
+        """The words that come with it, as in a clip."""
 
     def counts_by_state(self) -> Array: ...
 
-    def bounds(self) -> Box | None: ...
+    def bounds(self) -> Box | None:
+        """Return the smallest box that holds every cell, or None if there is none."""
 
     def window(self, box: Box) -> Bytes:
-        """Return the state of each cell in `box`."""
+        """Return the state of each cell in `box`, as [row, column]."""
 
     def density(self, box: Box, zoom: int) -> Array:
         """Return the population of each `zoom` x `zoom` square of `box`, which they must fill."""

@@ -200,13 +200,6 @@ class World:
             alive = self.density(box, size)
         cropped(is_covered, dots)[...] |= alive > 0
 
-    def jump_to(self, generation: int) -> None:
-        """Advance, as a task that shows progress."""
-        first = self.generation
-        label = f"Running to generation {generation:,}"
-        with progress.task(label, generation - first, lambda: self.generation - first):
-            self.advance(generation - first)
-
     def advance(self, generations: int) -> None:
         target = self.generation + generations
         may_meet_edges = self.board and self._engine is self._hashlife
@@ -289,12 +282,14 @@ class World:
 
 
 def run_to(pattern: Pattern, generation: int) -> Pattern:
-    """Return the pattern at a later generation."""
+    """Return the pattern at a later generation. Getting there is a task that shows progress."""
     pattern.check_reachable(generation)
     if generation == pattern.generation:
         return pattern
-    world = World(pattern)
-    world.jump_to(generation)
+    world, first = World(pattern), pattern.generation
+    label = f"Running to generation {generation:,}"
+    with progress.task(label, generation - first, lambda: world.generation - first):
+        world.advance(generation - first)
     return world.pattern()
 
 

@@ -2,10 +2,9 @@
 
 from typing import Protocol
 
-import numpy as np
-
 from golrec.life.bodies import Body
 from golrec.life.cells import Cells
+from golrec.life.source import Generation
 from golrec.util.arrays import Array, Bytes
 from golrec.util.geometry import Box
 
@@ -14,7 +13,7 @@ class OutOfWorkError(Exception):
     """HashLife reached the limit of its work. It is as before, but for what it learned."""
 
 
-class Engine(Protocol):
+class Engine(Generation, Protocol):
     """A running pattern. For one rule, all engines give the same cells, and differ only in cost."""
 
     generation: int
@@ -29,19 +28,14 @@ class Engine(Protocol):
 
     @property
     def live_population(self) -> int:
-        """The population without the cells that only annotate it."""
         return self.population
 
     @property
     def caption(self) -> str:
-        """The words that come with this generation, as in a clip."""
         return ""
 
     def counts_by_state(self) -> Array:
-        return np.bincount(self.snapshot().cells().states, minlength=256)
-
-    def bounds(self) -> Box | None:
-        """Return the smallest box that holds every cell, or None if there is none."""
+        return self.snapshot().cells().state_counts()
 
     def snapshot(self) -> Body:
         """Return all the cells, in a form that stays as it is when the engine runs on."""
@@ -50,15 +44,10 @@ class Engine(Protocol):
         """Return the cells that lie in `box`."""
         return self.snapshot().cells().within(box)
 
-    def window(self, box: Box) -> Bytes:
-        """Return the state of each cell in `box`, as [row, column]."""
-
     def density(self, box: Box, zoom: int) -> Array:
-        """Return the population of each `zoom` x `zoom` square of `box`, which they must fill."""
         return self.cells_in(box).density(box, zoom)
 
     def highest(self, box: Box, zoom: int, ranks: Bytes) -> Bytes:
-        """Return the highest rank among the cells of each square. `ranks` is indexed by state."""
         return self.cells_in(box).highest(box, zoom, ranks)
 
     def fingerprint(self, box: Box) -> int:

@@ -67,7 +67,7 @@ class ByteEngine(ByteReader):
         self._halos_last = 0  # for so many more generations
         self._changed: Ints | None = None  # cells, while they are few
         if isinstance(rule, LookupRule):
-            self._offsets = np.array(rule.offsets(tiles.side))[:, None]
+            self._offsets = np.array(rule.diagram.offsets(tiles.side))[:, None]
 
     def _check_size(self, area: int) -> None:
         if area > self._max_cells:
@@ -148,7 +148,7 @@ class ByteEngine(ByteReader):
             near = near.astype(np.int32)  # sorts twice as fast
         near.sort()
         near = near.take(run_starts(near)).astype(np.int64)
-        after = rule.outcomes(states.take(near + self._offsets))
+        after = rule.diagram.outcomes(states.take(near + self._offsets))
         flipped = ((after ^ states.take(near)) & tiles.stepped.take(near) != 0).nonzero()[0]
         self._changed = changed = near.take(flipped)
         states[changed] = after = after.take(flipped)

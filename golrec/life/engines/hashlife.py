@@ -181,9 +181,9 @@ def _table_for(rule: Rule) -> Any:
     from golrec.life.rules.lookup import as_lookup  # Life starts without it
 
     if native.speedups:
-        lookup, across = as_lookup(rule), 2 << BYTE_LEAF_LEVEL
-        from_corner = np.array(lookup.offsets(across), np.int64) + across + 1
-        return native.speedups.NodeTable(from_corner, lookup.learn)
+        diagram, across = as_lookup(rule).diagram, 2 << BYTE_LEAF_LEVEL
+        from_corner = np.array(diagram.offsets(across), np.int64) + across + 1
+        return native.speedups.NodeTable(from_corner, diagram.learn)
     from golrec.life.engines.node_table import NodeTable  # with C, never needed
 
     return NodeTable(rule if is_two_state(rule) else as_lookup(rule))

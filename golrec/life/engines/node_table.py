@@ -19,19 +19,13 @@ from operator import itemgetter
 import numpy as np
 
 from golrec.life.engines.kernel import kernel_for
-from golrec.life.quadtree import (
-    BYTE_LEAF_LEVEL,
-    LEAF,
-    LEAF_LEVEL,
-    STRIDE,
-    as_integers,
-    as_leaves,
-    square_mask,
-)
+from golrec.life.quadtree import BYTE_LEAF_LEVEL, LEAF, LEAF_LEVEL
 from golrec.life.rules.lifelike import LifeLike
 from golrec.life.rules.lookup import LookupRule
 from golrec.util.arrays import Array
 
+# A leaf is one integer. With so many bits to a row, four make a square by shifting alone.
+_STRIDE = 2 * LEAF
 _BYTES_ACROSS = 2 << BYTE_LEAF_LEVEL  # four leaves
 _REMEMBERED_NEIGHBORHOODS = 200_000
 _INNER_SIXTEENTHS = 3, 6, 9, 12  # the quarters of quarters that touch the middle
@@ -53,7 +47,7 @@ class NodeTable:
         else:
             self._leaf_level, self._step = BYTE_LEAF_LEVEL, _byte_stepper(rule)
         self._rows = 1 << self._leaf_level  # of a leaf
-        self._leaf_mask = square_mask(LEAF) % (1 << self._rows * STRIDE)
+        self._leaf_mask = sum(((1 << LEAF) - 1) << row * _STRIDE for row in range(self._rows))
         self._root, self._level = 0, LEAF_LEVEL + 1
         self._bits, self._leaves = {0: 0}, {0: 0}
         self._quarters: dict[int, _Nodes] = {0: (0, 0, 0, 0)}
@@ -74,7 +68,8 @@ class NodeTable:
 
     def load(self, levels: Sequence[Array]) -> None:
         """Make the root that of a tree."""
-        nodes = [*map(self._leaf, as_integers(levels[0]))]
+        leaves = map(np.ndarray.tobytes, levels[0].astype("<u8"))
+        nodes = [self._leaf(int.from_bytes(rows, "little")) for rows in leaves]
         for table in levels[1:]:
             nodes = [self._join(*quarters) for quarters in np.take(nodes, table).tolist()]
         self._root, self._level = nodes[-1], self._leaf_level + len(levels) - 1
@@ -86,7 +81,9 @@ class NodeTable:
             quarters, nodes = self._quarters_of(nodes), {}
             places = [nodes.setdefault(quarter, len(nodes)) for quarter in quarters]
             levels.append(np.array(places, np.uint32).tobytes())
-        return [*levels, as_leaves(map(self._bits.__getitem__, nodes), self._rows).tobytes()]
+        size = self._rows * _STRIDE // 8
+        leaves = b"".join(self._bits[node].to_bytes(size, "little") for node in nodes)
+        return [*levels, np.frombuffer(leaves, "<u8").astype(np.uint32).tobytes()]
 
     def leap(self, exponent: int, squares: int) -> bool:
         """Run the root for 2^exponent generations, unless that takes more new futures than this."""
@@ -152,10 +149,10 @@ class NodeTable:
 
     def _run_leaves(self, square: _Nodes, generations: int) -> int:
         of, rows, (nw, ne, sw, se, *_) = self._bits, self._rows, square
-        bits = of[nw] | of[ne] << LEAF | (of[sw] | of[se] << LEAF) << rows * STRIDE
+        bits = of[nw] | of[ne] << LEAF | (of[sw] | of[se] << LEAF) << rows * _STRIDE
         if generations:
             bits = self._step(bits, generations)
-        return self._leaf(bits >> (rows * STRIDE + LEAF) // 2 & self._leaf_mask)
+        return self._leaf(bits >> (rows * _STRIDE + LEAF) // 2 & self._leaf_mask)
 
     def _futures(self, squares: list[_Nodes], level: int) -> list[int]:
         """Return the middles of squares, 2^exponent generations on, where exponent <= level - 2."""
@@ -208,15 +205,15 @@ def _bit_stepper(rule: LifeLike) -> _Stepper:
 
     def step(bits: int, generations: int) -> int:
         for _ in range(generations):
-            bits = kernel(bits, _rows) >> STRIDE  # without the spoiled row, it stays short
-        return bits << generations * STRIDE
+            bits = kernel(bits, _rows) >> _STRIDE  # without the spoiled row, it stays short
+        return bits << generations * _STRIDE
 
     return step
 
 
 def _byte_stepper(rule: LookupRule) -> _Stepper:
-    outcome = lru_cache(_REMEMBERED_NEIGHBORHOODS)(lambda inputs: rule.learn(inputs)[0])
-    offsets = rule.offsets(_BYTES_ACROSS)
+    outcome = lru_cache(_REMEMBERED_NEIGHBORHOODS)(lambda inputs: rule.diagram.learn(inputs)[0])
+    offsets = rule.diagram.offsets(_BYTES_ACROSS)
 
     def cells_within(margin: int) -> list[tuple[int, Callable[[bytes], object]]]:
         """Return the place of each such cell, and what picks its inputs out of the square."""
@@ -238,4 +235,4 @@ def _byte_stepper(rule: LookupRule) -> _Stepper:
 
 
 def _rows(bits: int) -> tuple[int, int, int]:
-    return bits << STRIDE, bits, bits >> STRIDE
+    return bits << _STRIDE, bits, bits >> _STRIDE

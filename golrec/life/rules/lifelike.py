@@ -2,26 +2,14 @@
 
 import base64
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 from typing import TypeGuard
 
-from golrec.life.rules.rule import (
-    CENTER,
-    HEXAGONAL,
-    MOORE,
-    NE,
-    NW,
-    SE,
-    SW,
-    VON_NEUMANN,
-    Colors,
-    E,
-    N,
-    Rule,
-    S,
-    W,
-)
+from golrec.life.rules import hensel
+from golrec.life.rules.rule import CENTER, HEXAGONAL, MOORE, VON_NEUMANN, Colors, Rule
 from golrec.util.errors import InputError
 from golrec.util.text import excerpt
 
@@ -127,6 +115,10 @@ class LifeLike:
     def colors(self) -> Colors:
         return {}
 
+    def table_for(self, inputs: Sequence[int]) -> bytes:
+        """Return its table for these cells of the 3x3 alone, the first as the highest bit."""
+        return bytes(self.table[sum(bits)] for bits in product(*((0, bit) for bit in inputs)))
+
 
 def is_two_state(rule: Rule) -> TypeGuard[LifeLike]:
     """Whether a rule is of Life's own kind, with one bit for each cell."""
@@ -205,23 +197,8 @@ def _table(births: str, survivals: str, neighbors: int, text: str) -> bytes:
             f"the rule {excerpt(text)} is not supported: it is an isotropic non-totalistic "
             f"{'hexagonal' if neighbors == HEXAGONAL else 'von Neumann'} rule"
         )
-    alive = _blocks(births, text) | {block | CENTER for block in _blocks(survivals, text)}
+    alive = hensel.blocks(births, text) | {each | CENTER for each in hensel.blocks(survivals, text)}
     return bytes(block in alive for block in range(512))
-
-
-def _blocks(conditions: str, text: str) -> set[int]:
-    """Return the 3x3 neighbourhoods that conditions such as `2-a3` stand for."""
-    blocks: set[int] = set()
-    for digit, letters in re.findall(r"(\d)(\D*)", conditions):
-        shapes = _hensel_shapes(int(digit))
-        named = set(letters.removeprefix("-"))
-        if unknown := named - set(shapes):
-            raise InputError(
-                f"in the rule {excerpt(text)}, {digit}{min(unknown)} is no shape of neighbours"
-            )
-        chosen = named if letters[:1].isalpha() else set(shapes) - named
-        blocks.update(*(shapes[letter] for letter in chosen))
-    return blocks
 
 
 def _parse_map(text: str) -> LifeLike:
@@ -262,75 +239,6 @@ def _spell_conditions(rule: LifeLike) -> tuple[str, str] | None:
         return births, survivals
     if rule.neighbors != MOORE:
         return None
-    births, survivals = _spell_letters(rule.table, 0), _spell_letters(rule.table, CENTER)
+    births, survivals = hensel.spelled(rule.table, 0), hensel.spelled(rule.table, CENTER)
     is_isotropic = _table(births, survivals, MOORE, "") == rule.table
     return (births, survivals) if is_isotropic else None
-
-
-def _spell_letters(table: bytes, center: int) -> str:
-    text = ""
-    for count in range(9):
-        shapes = _hensel_shapes(count)
-        present = [letter for letter, blocks in shapes.items() if table[min(blocks) | center]]
-        absent = [letter for letter in shapes if letter not in present]
-        if present and not absent:
-            text += str(count)
-        elif present:
-            text += str(count) + min("".join(present), "-" + "".join(absent), key=len)
-    return text
-
-
-# Hensel's letters: the shapes that a count of neighbours can take, up to symmetry.
-
-_CLOCKWISE = (N, NE, E, SE, S, SW, W, NW)
-
-# One example of each shape. Five to seven neighbours are the complements of three to one.
-_EXAMPLES: dict[int, dict[str, int]] = {
-    0: {"": 0},
-    1: {"c": NW, "e": N},
-    2: {"a": NW | N, "c": NW | NE, "e": N | W, "i": W | E, "k": NW | E, "n": NE | SW},
-    3: {
-        "a": NW | N | W,
-        "c": NW | NE | SW,
-        "e": N | W | E,
-        "i": NW | N | NE,
-        "j": N | NE | W,
-        "k": N | E | SW,
-        "n": NW | NE | W,
-        "q": N | NE | SW,
-        "r": NW | W | E,
-        "y": NW | E | SW,
-    },
-    4: {
-        "a": NW | N | NE | W,
-        "c": NW | NE | SW | SE,
-        "e": N | W | E | S,
-        "i": NW | NE | W | E,
-        "j": N | W | E | SW,
-        "k": NW | N | E | SW,
-        "n": NW | N | NE | SW,
-        "q": N | NE | E | SW,
-        "r": NW | N | W | E,
-        "t": NW | W | E | SW,
-        "w": N | NE | W | SW,
-        "y": NW | NE | E | SW,
-        "z": NE | W | E | SW,
-    },
-}
-
-
-def _symmetries(example: int) -> frozenset[int]:
-    places = [place for place, bit in enumerate(_CLOCKWISE) if example & bit]
-    return frozenset(
-        sum(_CLOCKWISE[(mirror * place + turn) % 8] for place in places)
-        for turn in (0, 2, 4, 6)
-        for mirror in (1, -1)
-    )
-
-
-@cache
-def _hensel_shapes(count: int) -> dict[str, frozenset[int]]:
-    """Return, for each letter that may follow `count`, the neighbourhoods that it stands for."""
-    flip = MOORE if count > 4 else 0
-    examples = _EXAMPLES[min(count, 8 - count)]
-    return {letter: _symmetries(example ^ flip) for letter, example in examples.items()}

@@ -11,7 +11,6 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import product
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -88,22 +87,14 @@ class LookupRule:
         count = len(self.transitions.inputs)
         return count * (_LISTED_WORK if self.states**count <= _MOST_LISTED else _WALKED_WORK)
 
-    def offsets(self, width: int) -> list[int]:
-        """Return the way from a cell to each input, in a grid whose rows lie end to end."""
-        return [(y - 1) * width + x - 1 for y, x in _diagram(self).places]
-
-    def outcomes(self, inputs: Bytes) -> Bytes:
-        """Return the new states of some cells, from the states at [input, cell]."""
-        return _diagram(self).outcomes(inputs)
-
-    def learn(self, inputs: Sequence[int]) -> tuple[int, Array]:
-        """Return one cell's new state, and the edges of the diagram, which now lead to it."""
-        return _diagram(self).learn(inputs)
+    @property
+    def diagram(self) -> Diagram:
+        return _diagram(self)
 
     def stepped(self, grid: Bytes) -> Bytes:
         """Return a grid one generation on. Cells on its edges come out wrong."""
         result, margin = np.zeros(grid.size, np.uint8), grid.shape[1] + 1
-        result[margin:-margin] = _diagram(self).outcomes_along(grid.ravel(), grid.shape[1])
+        result[margin:-margin] = self.diagram.outcomes_along(grid.ravel(), grid.shape[1])
         return result.reshape(grid.shape)
 
 
@@ -115,8 +106,7 @@ class _Generations:
     def __init__(self, rule: LifeLike) -> None:
         self.states = rule.states
         self.inputs = (*(1 << bit for bit in range(9) if rule.neighbors & (1 << bit)), CENTER)
-        blocks = map(sum, product(*((0, bit) for bit in self.inputs)))
-        self.root = bytes(rule.table[block] for block in blocks)
+        self.root = rule.table_for(self.inputs)
 
     def follow(self, node: bytes, depth: int, state: int) -> bytes | int:
         half = len(node) // 2
@@ -127,6 +117,7 @@ class _Generations:
         return (state + 1) % self.states if state else 0
 
 
+@lru_cache(maxsize=4)
 def as_lookup(rule: Rule) -> LookupRule:
     """Return a rule of range 1 in the form that runs on a byte for each cell."""
     if isinstance(rule, LookupRule):
@@ -136,11 +127,11 @@ def as_lookup(rule: Rule) -> LookupRule:
 
 
 @lru_cache(maxsize=4)
-def _diagram(rule: LookupRule) -> _Diagram:
-    return _Diagram(rule.transitions)
+def _diagram(rule: LookupRule) -> Diagram:
+    return Diagram(rule.transitions)
 
 
-class _Diagram:
+class Diagram:
     """The part of a rule's diagram that is known so far.
 
     A node is the place in `_edges` where its edges begin, one for each state. An edge of 0 is not
@@ -165,7 +156,12 @@ class _Diagram:
         self._edges = np.zeros(_FIRST_EDGES, np.uint32)  # always a power of two
         self._bytes = 0
 
+    def offsets(self, width: int) -> list[int]:
+        """Return the way from a cell to each input, in a grid whose rows lie end to end."""
+        return [(y - 1) * width + x - 1 for y, x in self.places]
+
     def outcomes(self, inputs: Bytes) -> Bytes:
+        """Return the new states of some cells, from the states at [input, cell]."""
         if native.speedups or not len(self._listed):
             count = inputs.shape[1]
             return self._follow(inputs.ravel(), [count * row for row in range(len(inputs))], count)
@@ -246,6 +242,7 @@ class _Diagram:
         return (nodes - 1).astype(np.uint8)
 
     def learn(self, inputs: Sequence[int]) -> tuple[int, Array]:
+        """Return one cell's new state, and the edges, which now lead to it."""
         if self._bytes > _MOST_DIAGRAM_BYTES:
             self._forget()
         node = _ROOT

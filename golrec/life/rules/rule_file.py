@@ -7,6 +7,7 @@ from functools import reduce
 from itertools import chain, product
 from math import prod
 from operator import or_
+from typing import Self
 
 import numpy as np
 
@@ -31,7 +32,7 @@ def read_rule(
     kind = next((kind for kind in sections if kind in ("@TABLE", "@TREE")), None)
     if kind is None:
         raise InputError(f"{name}.rule has neither a @TABLE nor a @TREE")
-    reader = TableReader() if kind == "@TABLE" else Tree()
+    reader = TableReader() if kind == "@TABLE" else RuleTree()
     doubts = []
     for number, line in sections[kind][1:]:
         with blaming(Origin(path, known_line=number)):
@@ -146,9 +147,7 @@ class Table:
         # A cell that matches nothing else keeps its state.
         self.rows = rows + [(1 << s, *[(1 << states) - 1] * len(ring)) for s in range(states)]
         self.outputs = [*outputs, *range(states)]
-        self._arrange(_orders(len(ring), symmetry))
-
-    def _arrange(self, orders: list[list[int]]) -> None:
+        orders = _orders(len(ring), symmetry)
         numbers: dict[int, int] = {}
         entries = np.array(
             [[numbers.setdefault(entry, len(numbers)) for entry in row] for row in self.rows],
@@ -357,7 +356,7 @@ _TREE_INPUTS = {4: (N, W, E, S, CENTER), 8: (NW, NE, SW, SE, N, W, E, S, CENTER)
 _TREE_SETTINGS = {"num_states": (2, 256), "num_neighbors": (4, 8), "num_nodes": (1, 100_000_000)}
 
 
-class Tree:
+class RuleTree:
     """A @TREE, which reads its own lines. A node is its number."""
 
     states: int
@@ -385,7 +384,7 @@ class Tree:
         else:
             self._settings[key] = _whole_number(value, key, *_TREE_SETTINGS[key])
 
-    def finish(self) -> "Tree":
+    def finish(self) -> Self:
         self._take_settings()
         if (count := len(self._depths)) != self._settings["num_nodes"]:
             raise InputError(f"the tree has {count:,} nodes, not {self._settings['num_nodes']:,}")
