@@ -10,8 +10,9 @@ from pathlib import Path
 
 from measuring import GOLREC, HERE, once
 
+OF_THE_GALLERY = "collision.toml", "gun.toml", "rules.toml", "zoom.toml"
 SCENES = {
-    **{path.name: path.read_text("utf-8") for path in sorted(HERE.glob("../outputs/scenes/*"))},
+    **{name: (HERE.parent / "outputs/scenes" / name).read_text("utf-8") for name in OF_THE_GALLERY},
     "the R-pentomino, by age": 'pattern = "r-pentomino"\nage = true\nstatus = true',
     "three soups and a chart": 'pattern = "random"\nchart = true\n'
     'panel = [{ rule = "Life" }, { rule = "HighLife" }, { rule = "Day & Night" }]',
