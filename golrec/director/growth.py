@@ -34,15 +34,10 @@ class Growth(NamedTuple):
         """Return the generation by which a narrow trail is so long that more is only a line."""
         _, first = self.reach[0]
         enough = max(_SHORTEST_TRAIL, 2 * first.side)
-        thin = (
-            when for when, box in self.reach if box.side > max(enough, _THINNEST * min(box.size))
-        )
-        return next(thin, None)
-
-    def covered_by(self, generation: int) -> Box:
-        later = bisect_left(self.reach, generation, hi=len(self.reach) - 1, key=itemgetter(0))
-        _, box = self.reach[later]
-        return box
+        for generation, box in self.reach:
+            if box.side > max(enough, _THINNEST * min(box.size)):
+                return generation
+        return None
 
 
 def not_too_thin(view: Box) -> Box:
@@ -115,7 +110,9 @@ class _Spread(NamedTuple):
         return bisect_left(frames, True, key=lambda frame: is_too_large(self._covered(frame)))
 
     def _covered(self, frame: int) -> Box:
-        return self.growth.covered_by(self.generations[min(frame, len(self.generations) - 1)])
+        reach, now = self.growth.reach, self.generations[min(frame, len(self.generations) - 1)]
+        _, box = reach[bisect_left(reach, now, hi=len(reach) - 1, key=itemgetter(0))]
+        return box
 
     def _with_room(self, box: Box) -> Box:
         return self.framing.lattice.room_for(with_margin(box))

@@ -43,9 +43,8 @@ def usual_timing(studies: Sequence[Study], may_zoom: bool) -> Timing:
     lengths = {study: _length_of(study) for study in studies}
     known = [study for study in studies if study.findings.kind not in (None, *CYCLIC)]
     generations = max(lengths[study].generations for study in known or studies)
-    if growing := [
-        each for each in studies if each.findings.grows and not each.constraints.fixed_view
-    ]:
+    growing = [each for each in studies if each.findings.grows and not each.constraints.fixed_view]
+    if growing:
         quickest = min(growing, key=lambda study: lengths[study].generations)
         if (limit := _LONGER_THAN_ALONE * lengths[quickest].generations) < generations:
             name, generations = quickest.world.label, limit  # or it would dwarf all the others

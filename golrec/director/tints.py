@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -37,6 +37,7 @@ class Tints:
             self._first, self._last = span
         elif span == "past":
             self._last = None
+        self._envelope = Envelope(self._live_cover, self._first, self._last)
         self._of_mark = cache(self._new_tint)
         self._check(self._first if end is None else end)
 
@@ -66,10 +67,6 @@ class Tints:
         """Return the tints of a time at which these marks show."""
         whole = [Tint(self._envelope)] if self._scene.look.envelope else []
         return *whole, *(self._of_mark(mark) for mark in marks if mark.is_tint)
-
-    @cached_property
-    def _envelope(self) -> Envelope:
-        return Envelope(self._live_cover, self._first, self._last)
 
     def _live_cover(self) -> Cover:
         origin = run_to(self._pattern, self._first)

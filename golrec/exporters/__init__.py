@@ -4,6 +4,7 @@ The table imports no exporter, so that `--help` stays quick.
 """
 
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,29 +42,21 @@ class Format(NamedTuple):
         return self.loops or self.needs_replays
 
 
-def _image(exporter: str, extension: str, help: str, rank: int) -> Format:
-    return Format(exporter, extension, help, loops=True, fastest=BROWSER_RATE, on_a_page=rank)
-
-
-def _terminal(exporter: str, extension: str, help: str) -> Format:
-    return Format(exporter, extension, help, in_pixels=False, is_text=True)
-
+_image = partial(Format, loops=True, fastest=BROWSER_RATE)
+_terminal = partial(Format, in_pixels=False, is_text=True)
+_video = partial(Format, needs_replays=True, must_move=True)
 
 FORMATS = {
-    "gif": _image("gif.Gif", ".gif", "Animated GIF.", 1)._replace(usual_budget=GITHUB_LIMIT),
-    "cast": _terminal("cast.Cast", ".cast", "asciinema recording.")._replace(needs_replays=True),
+    "gif": _image("gif.Gif", ".gif", "Animated GIF.", on_a_page=1, usual_budget=GITHUB_LIMIT),
+    "cast": _terminal("cast.Cast", ".cast", "asciinema recording.", needs_replays=True),
     "ansi": _terminal("ansi.AnsiFile", ".ansi", "ANSI frames in one file, for golrec replay."),
     "ansi_dir": _terminal(
-        "ansi.AnsiFolder", "", "A folder with an ANSI file for each frame."
-    )._replace(is_folder=True),
-    "apng": _image("png.Apng", ".apng", "Animated PNG.", 3),
-    "webp": _image("webp.Webp", ".webp", "Lossless animated WebP.", 2),
-    "mp4": Format(
-        "video.Mp4", ".mp4", "H.264 video (needs ffmpeg).", needs_replays=True, must_move=True
+        "ansi.AnsiFolder", "", "A folder with an ANSI file for each frame.", is_folder=True
     ),
-    "webm": Format(
-        "video.Webm", ".webm", "VP9 video (needs ffmpeg).", needs_replays=True, must_move=True
-    ),
+    "apng": _image("png.Apng", ".apng", "Animated PNG.", on_a_page=3),
+    "webp": _image("webp.Webp", ".webp", "Lossless animated WebP.", on_a_page=2),
+    "mp4": _video("video.Mp4", ".mp4", "H.264 video (needs ffmpeg)."),
+    "webm": _video("video.Webm", ".webm", "VP9 video (needs ffmpeg)."),
     "svg": Format(
         "svg.Svg",
         ".svg",

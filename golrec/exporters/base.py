@@ -45,7 +45,6 @@ class Setup:
 
     title: str
     scene: Scene
-    captions: tuple[str, ...]
     fps: Fraction  # an even rate that can carry every frame
     in_pixels: Figure[PixelCells] | None
     in_characters: Figure[GlyphCells] | None

@@ -94,18 +94,15 @@ class Gif(AnimatedImage):
 
     def _write_patch(self, patch: _Patch) -> None:
         best = self._picker.winner(patch.changes, patch.trials())
-        if self._is_transparent:
-            flags, transparent_index = _CLEAR_AFTERWARDS | _HAS_TRANSPARENT_INDEX, 0
-        elif best.transparent_index is None:
-            flags, transparent_index = _KEEP_AFTERWARDS, 0
-        else:
-            flags = _KEEP_AFTERWARDS | _HAS_TRANSPARENT_INDEX
-            transparent_index = best.transparent_index
+        flags = _CLEAR_AFTERWARDS if self._is_transparent else _KEEP_AFTERWARDS
+        transparent_index = 0 if self._is_transparent else best.transparent_index
+        if transparent_index is not None:
+            flags |= _HAS_TRANSPARENT_INDEX
         # The entry after the colours is the transparent one. In a patch that has none, Discord's
         # resizer takes the palette's last entry for it.
         self._highest_index = max(self._highest_index, best.highest_color + 1)
         layout = _INTERLACED if best.strategy.interlaces(patch.box) else 0
-        control = b"!\xf9\x04" + struct.pack("<BHBx", flags, patch.delay, transparent_index)
+        control = b"!\xf9\x04" + struct.pack("<BHBx", flags, patch.delay, transparent_index or 0)
         descriptor = b"," + struct.pack("<4HB", *patch.box, layout)
         self._last_patch_size = self.file.write(control + descriptor + best.data)
         self.end_frame()

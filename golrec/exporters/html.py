@@ -65,7 +65,7 @@ class Html(StreamExporter):
 
     def _add_picture(self, shown: ShownFrame) -> bool:
         """Return whether it differs from the one before."""
-        (raster, within), pixels = shown.drawing, shown.drawing.pixels
+        (raster, within), pixels = shown.drawing, shown.drawing.raster.pixels
         if self._section is None:
             self._section = _Section(0, pixels, self.setup.canvas)
             self.write_line(_head(self.setup, self._section.whole))
@@ -106,7 +106,7 @@ def _head(setup: Setup, first_picture: bytes) -> str:
     }
     return Template(source("player.html")).substitute(
         title=escape(setup.title),
-        captions=escape("\n".join(filter(None, setup.captions))),
+        captions=escape("\n".join(filter(None, setup.scene.captions))),
         width=canvas.figure.width,
         height=canvas.figure.height,
         variables=";".join(f"--{name}:{value}" for name, value in variables.items()),

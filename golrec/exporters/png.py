@@ -75,7 +75,7 @@ class Still(StreamExporter):
 
     def add(self, shown: ShownFrame) -> None:
         if shown.number == self.setup.figure.timeline.still_frame:
-            self.file.write(picture(shown.drawing.pixels, self.setup.canvas))
+            self.file.write(picture(shown.drawing.raster.pixels, self.setup.canvas))
 
 
 class Apng(AnimatedImage):

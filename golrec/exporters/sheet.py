@@ -54,7 +54,7 @@ class Sheet(Exporter):
         if not is_due:
             return
         widest = min(_WIDEST, _WIDEST_SHEET // ceil(sqrt(len(self._wanted) or 1)))
-        picture = Image.fromarray(self.setup.canvas.palette.rgb(shown.drawing.pixels))
+        picture = Image.fromarray(self.setup.canvas.palette.rgb(shown.drawing.raster.pixels))
         self._kept.append((picture.reduce(ceil_div(max(picture.size), widest)), shown.frame))
         if is_recording and len(self._kept) > _PICTURES:
             self._kept, self._stride = self._kept[::2], 2 * self._stride

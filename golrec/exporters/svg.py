@@ -22,7 +22,7 @@ class Svg(StreamExporter):
         view = f'viewBox="0 0 {figure.width} {figure.height}"'
         self.write_line(f'<svg xmlns="http://www.w3.org/2000/svg" {size} {view} role="img">')
         self.write_line(f"<title>{escape(setup.title)}</title>")
-        if captions := "\n".join(filter(None, setup.captions)):
+        if captions := "\n".join(filter(None, setup.scene.captions)):
             self.write_line(f"<desc>{escape(captions)}</desc>")
         self.write_line(f"<defs>{self._canvas.definitions()}</defs>")
         if not figure.colormap.look.transparent:

@@ -37,9 +37,7 @@ class YuvPicture:
         self._chroma = self._chroma.reshape(2, height // 2, width // 2)
         self._whole_planes = [(luma_plane, np.rint(_BLACK + _LUMA_RANGE * luma).astype(np.uint8))]
         if palette.transparent:
-            opacities = np.full(256, 255, np.uint8)
-            opacities[0] = 0
-            self._whole_planes.append((alpha_plane, opacities))
+            self._whole_planes.append((alpha_plane, palette.rgba_table()[:, 3]))
 
     def update(self, drawing: Drawing) -> None:
         if drawing.changed is None:

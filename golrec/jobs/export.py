@@ -125,7 +125,7 @@ def frames(content: Content) -> Iterator[Bytes]:
     with content.scene.blamed():
         _, _, panels, setup = _directed(content, Unused.NO_TIMES)
     made = frames_of([panel.timeline for panel in panels], frame_makers(panels, setup))
-    return (setup.canvas.palette.rgb(setup.canvas.draw(frames).pixels) for frames, _ in made)
+    return (setup.canvas.palette.rgb(setup.canvas.draw(frames).raster.pixels) for frames, _ in made)
 
 
 def rehearse(content: Content) -> tuple[list[Panel], Setup, str]:

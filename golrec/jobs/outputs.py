@@ -193,7 +193,7 @@ def _rooms_in(content: Content, in_pixels: bool) -> tuple[Room, InsetRoom | None
         with panel.in_messages():
             colormaps += [Colormap(panel.scene.look, panel.pattern)] * content.panels_per_world
     if in_pixels:
-        layout = pixel_layout(content, colormaps, content.captions)
+        layout = pixel_layout(content, colormaps)
         return layout.room, layout.inset_room
     from golrec.render.text.figure import terminal_room
 
@@ -207,14 +207,12 @@ def set_up(
     scene, colormaps = content.scene, [*map(colormap_of, panels)]
     in_pixels = in_characters = None
     if any(output.format.in_pixels for output in outputs):
-        in_pixels = pixel_figure(content, panels, across, colormaps, content.captions)
+        in_pixels = pixel_figure(content, panels, across, colormaps)
     if not all(output.format.in_pixels for output in outputs):
         from golrec.render.text.figure import text_figure
 
         count = content.panel_count  # a terminal has no insets
-        in_characters = text_figure(
-            content, panels[:count], across, colormaps[:count], content.captions
-        )
+        in_characters = text_figure(content, panels[:count], across, colormaps[:count])
     title = scene.figure.title.replace("\n", " ") or content.name or panels[0].pattern.title
     rate = panels[0].timeline.even_rate
-    return Setup(title, scene, scene.captions, rate, in_pixels, in_characters)
+    return Setup(title, scene, rate, in_pixels, in_characters)

@@ -20,6 +20,7 @@ from golrec.render.text.glyphs import GLYPH_SETS
 from golrec.scene.camera import Camera
 from golrec.scene.content import Content
 from golrec.scene.lattice import Lattice
+from golrec.scene.scene import Shot
 from golrec.scene.timeline import Panel
 from golrec.util import files
 from golrec.util.errors import JobError
@@ -61,7 +62,6 @@ def _used_size(viewport: Viewport) -> tuple[int, int]:
 def recording_setup(session: Session) -> Setup:
     scene, viewport = session.scene, session.viewport
     columns, rows = viewport.size
-    captions = scene.look.caption, *session.content.captions
     glyph_set = GLYPH_SETS[viewport.glyphs]
     across, down = glyph_set.dots_in(columns, rows)
     dot = _COLUMN_PIXELS * glyph_set.columns // glyph_set.across
@@ -87,16 +87,16 @@ def recording_setup(session: Session) -> Setup:
         lattice=lattice,
         is_view_set=isinstance(scene.camera.view, Box),
     )
-    scene = scene._replace(camera=asked._replace(height=None))
-    layout = Layout(Content.plain(pattern, scene), [colormap], captions, 0)
+    # The player goes on past the last shot, under the scene's own caption.
+    scene = scene._replace(camera=asked._replace(height=None), shot=(*scene.shot, Shot()))
+    layout = Layout(Content.plain(pattern, scene), [colormap], 0)
     term = columns, layout.tree(1, viewport.size).height_at(columns)
     scene = scene._replace(terminal=scene.terminal._replace(term=term))
-    shown = Content.plain(pattern, scene), [panel], 1, [colormap], captions
+    shown = Content.plain(pattern, scene), [panel], 1, [colormap]
     in_pixels = [output.format.in_pixels for output in session.outputs]
     return Setup(
         pattern.title,
         scene,
-        captions,
         max(session.pace.fps, _SLOWEST_VIDEO),
         pixel_figure(*shown) if any(in_pixels) else None,
         None if all(in_pixels) else text_figure(*shown, _ZoomingCells),

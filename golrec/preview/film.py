@@ -75,7 +75,7 @@ class Film:
     def picture(self, number: int) -> bytes:
         """Return a frame as a PNG."""
         canvas = self.setup.canvas
-        return png.picture(canvas.draw(self._frames(number)).pixels, canvas)
+        return png.picture(canvas.draw(self._frames(number)).raster.pixels, canvas)
 
     def _frames(self, number: int) -> Frames:
         upcoming, self._upcoming = self._upcoming, None  # if interrupted, it cannot go on

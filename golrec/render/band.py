@@ -19,6 +19,7 @@ _BRIEFLY = {
     "about to be born": "born",
 }
 
+Faces = tuple[Typeface, Typeface]  # of captions, and of small print
 _Entry = tuple[Sequence[int], str]  # colour indices, and what they mean
 
 
@@ -58,7 +59,7 @@ class Band:
 
     def __init__(
         self,
-        faces: tuple[Typeface, Typeface],
+        faces: Faces,
         width: int,
         captions: Sequence[str],
         status: bool,
@@ -67,17 +68,13 @@ class Band:
         most_rows: int = 4,
         exact_rows: int = 0,
     ) -> None:
-        """The first of the `faces` is for captions.
-
-        The legend's counts of objects take no more than `most_rows`, or else the `exact_rows`.
-        """
+        """The legend's counts take no more than `most_rows`, or else the `exact_rows`."""
         self._most_rows = exact_rows or most_rows
         self.typeface, self._small = face, small = faces
         self.has_status, self._room = status, max(1, width - 2 * face.padding)
         self._is_centered = is_centered and not status  # which would move with every digit
-        self._lines_of = lru_cache(len(captions) + 1)(
-            partial(wrapped, width=self._room, measure=face.width)
-        )
+        wrap = partial(wrapped, width=self._room, measure=face.width)
+        self._lines_of = lru_cache(len(captions) + 1)(wrap)
         self._caption_rows = max((len(self._lines_of(caption)) for caption in captions), default=0)
         self._status_top = self._caption_rows * face.line_height
         self._status_room = self._room
@@ -180,6 +177,7 @@ class BandLayer(ShapeLayer):
     """A band in its place, with a panel's own `caption` or else that of each moment."""
 
     is_opaque = True
+    soft_colors = (TEXT,)
 
     def __init__(
         self, box: Box, colormap: Colormap, band: Band, number: int = 0, caption: str | None = None

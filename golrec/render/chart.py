@@ -69,17 +69,11 @@ class Chart:
         self.height = self._plot_top + (rows + 2) * face.line_height + max(face.padding, 1)
 
     def layers(
-        self,
-        box: Box,
-        colormap: FigureColormap,
-        panels: Sequence[Panel],
-        of_panels: Sequence[Colormap],
+        self, box: Box, colormap: FigureColormap, panels: Sequence[Panel], of_first: Colormap
     ) -> list[ShapeLayer]:
-        """Return the axes with their words, and the plot."""
+        """Return the axes with their words, and the plot. `of_first` has a lone panel's colours."""
         face = self._face
         lines = [_Line(number, *each) for number, p in enumerate(panels) for each in p.populations]
-        # Each panel has its own start, and the axis counts as the first does.
-        first, last = lines[0].points[0][0], lines[0].points[-1][0]
         highest = max(1, *(population for line in lines for _, population in line.points))
         step = _round_step(highest, _MOST_Y_TICKS if face.size else 2)
         levels = range(0, ceil_div(highest, step) * step + 1, step)
@@ -93,16 +87,15 @@ class Chart:
         area = Box(left, box.y + self._plot_top, width, self._rows * face.line_height)
         colors = colormap.lines
         if lines[-1].panel == 0 and lines[0].state is not None:  # the states of one world
-            own = of_panels[0]
-            colors = [colormap.line_in(own.cell_colors[own.by_state[line.state]]) for line in lines]
-        generations = range(first, max(last, first + 1) + 1)
+            indices = (of_first.by_state[line.state] for line in lines)
+            colors = [colormap.line_in(of_first.cell_colors[index]) for index in indices]
         is_strip = not all(panel.populations for panel in panels)
-        plot = _Plot(area, colormap, face, generations, levels, lines, colors, is_strip)
+        plot = _Plot(area, colormap, face, levels, lines, colors, is_strip)
         shapes: list[Shape] = [Rectangle(box, 0)] if face.size else []
         for level, words in zip(levels, labels, strict=True):
             x = left - max(face.padding, 1) - face.width(words)
             shapes.append(self._text(x, floor(plot.y_of(level)) - face.line_height // 2, words))
-        starts_differ = any(line.points[0][0] != first for line in lines)
+        starts_differ = any(line.points[0][0] != plot.first for line in lines)
         shapes += self._generation_axis(plot, box, starts_differ)
         shapes += self._heading(box, plot)
         return [FixedShapes(box, colormap, face, shapes), plot]
@@ -111,7 +104,7 @@ class Chart:
         return Text(x, y, words, TEXT, self._face.size)
 
     def _generation_axis(self, plot: _Plot, box: Box, starts_differ: bool) -> Iterator[Shape]:
-        face, area, first, last = self._face, plot.area, plot.generations[0], plot.generations[-1]
+        face, area, first, last = self._face, plot.area, plot.first, plot.last
         top = plot.box.bottom
         for most in range(8, 0, -1):
             step = _round_step(last - first, most)
@@ -152,7 +145,6 @@ class _Plot(ShapeLayer):
         area: Box,
         colormap: FigureColormap,
         face: Typeface,
-        generations: range,
         levels: range,
         lines: Sequence[_Line],
         colors: Sequence[int],
@@ -162,23 +154,27 @@ class _Plot(ShapeLayer):
         self._lines, self._colors, self._is_whole = lines, colors, is_whole
         self._radius = face.stroke + 2 if face.size else 0  # of the dot at a line's end
         super().__init__(area.grown(self._radius), colormap, face)
-        self.area, self.generations, self._top = area, generations, levels[-1]
+        self.area, self._top = area, levels[-1]
+        # Each panel has its own start, and the axis counts as the first does.
+        self.first = lines[0].points[0][0]
+        self.last = max(lines[0].points[-1][0], self.first + 1)
         self._grid: list[Shape] = [
             GridLine(Box(area.x, floor(self.y_of(level)), area.width, 1), colormap.faint)
             for level in (levels if face.size else levels[:1])
         ]
         self._grid.append(GridLine(area._replace(width=1), colormap.faint))
         self.curves = [self._curve(number, line.points) for number, line in enumerate(lines)]
+        self.soft_colors = [colormap.faint, *(curve.color_index for curve in self.curves)]
 
     def x_of(self, generation: int) -> float:
-        first, last = self.generations[0], self.generations[-1]
+        first, last = self.first, self.last
         return self.area.x + 0.5 + (generation - first) * (self.area.width - 1) / (last - first)
 
     def y_of(self, population: int) -> float:
         return self.area.bottom - 0.5 - population * (self.area.height - 1) / self._top
 
     def _curve(self, number: int, points: Sequence[tuple[int, int]]) -> Curve:
-        shift = self.generations[0] - points[0][0]
+        shift = self.first - points[0][0]
         xs = np.array([self.x_of(generation + shift) for generation, _ in points])
         ys = np.array([self.y_of(population) for _, population in points])
         lap, color = divmod(number, len(self._colors))
@@ -186,10 +182,6 @@ class _Plot(ShapeLayer):
         pattern = dashes and (dashes[0] * stroke, dashes[1] * stroke)
         line = Polyline(xs.round(2), ys.round(2), stroke, pattern, _SYMBOLS[number])
         return Curve(line, self._colors[color], self.box.right)
-
-    @property
-    def color_pairs(self) -> list[tuple[int, int]]:
-        return [(0, shape.color_index) for shape in (self._grid[0], *self.curves)]
 
     def shapes(self, frames: Frames) -> list[Shape]:
         if self._is_whole:

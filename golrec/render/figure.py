@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
-from golrec.render.colormap import TEXT, Colormap
+from golrec.render.colormap import Colormap
 from golrec.render.frames import Frame
 from golrec.render.shapes import GridLine, Point, Shape, Typeface
 from golrec.scene.camera import Camera, Exact
@@ -58,6 +58,7 @@ class ShapeLayer(Layer, ABC):
     is_fixed = False  # it is the same in every frame, and lies over no cells, so it is drawn once
     has_veil = False  # it may dim all that lies under it
     is_worth_keeping = False  # while it stands still, it is quicker to copy than to draw again
+    soft_colors: Sequence[int] = ()  # for which a palette needs shades towards the background
 
     def __init__(self, box: Box, colormap: Colormap, typeface: Typeface, number: int = 0) -> None:
         super().__init__(box, colormap, number)
@@ -65,11 +66,6 @@ class ShapeLayer(Layer, ABC):
 
     @abstractmethod
     def shapes(self, frames: Frames) -> list[Shape]: ...
-
-    @property
-    def color_pairs(self) -> list[tuple[int, int]]:
-        """The colours between which it draws soft edges, for a palette to have shades of."""
-        return [(0, TEXT)] if self.is_opaque else []
 
 
 class FixedShapes(ShapeLayer):
@@ -82,14 +78,11 @@ class FixedShapes(ShapeLayer):
     ) -> None:
         super().__init__(box, colormap, typeface)
         self._shapes = list(shapes)
+        soft = (shape.color_index for shape in self._shapes if not isinstance(shape, GridLine))
+        self.soft_colors = [index for index in soft if index]
 
     def shapes(self, frames: Frames) -> list[Shape]:
         return self._shapes
-
-    @property
-    def color_pairs(self) -> list[tuple[int, int]]:
-        soft = (shape.color_index for shape in self._shapes if not isinstance(shape, GridLine))
-        return [(0, index) for index in dict.fromkeys(soft) if index]
 
 
 AnyCells = TypeVar("AnyCells", bound=Layer)

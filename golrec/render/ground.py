@@ -7,6 +7,7 @@ History's dead states come from the source with such indices; trails and tints a
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import product
 
 import numpy as np
 
@@ -60,11 +61,9 @@ class Ground:
         regions = {window: self._region_for(window) for window in windows}
         new = [region for region in self._trails if region not in known]
         if moment.step:
-            for generation in moment.past(
-                colormap.look.trail_frames, self._source.first_generation
-            ):
-                for region in new:
-                    self._update(region, generation, time_passed=True)
+            past = moment.past(colormap.look.trail_frames, self._source.first_generation)
+            for generation, region in product(past, new):
+                self._update(region, generation, time_passed=True)
         elif known:  # there is no going back, as in the player
             last_region, last_trails = next(iter(known.items()))
             for region in new:

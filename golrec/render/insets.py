@@ -1,22 +1,24 @@
 """Insets in a picture: where they lie, and the frames and lines that join them to their panels."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 
 from golrec.render.band import Band, BandLayer
 from golrec.render.colormap import TEXT, Colormap
 from golrec.render.elements import Column, Element, Leaf, Row, with_gaps
-from golrec.render.figure import CellLayer, Frames, ShapeLayer, Slot
+from golrec.render.figure import Frames, Layer, ShapeLayer, Slot
+from golrec.render.pixels.cells import PixelCells
 from golrec.render.shapes import Arrow, Outline, Shape, Typeface
 from golrec.scene.content import Content
 from golrec.scene.lattice import Lattice
-from golrec.scene.timeline import Panel
 from golrec.util.geometry import Box, Size
 
 _PARTS, _PARTS_OVER_A_CHART = 3, 6  # insets take one part in so many of a set size
 _WIDE = 1.3  # times wider than high, from which a panel has its inset below it
 _WIDEST_FOR_CAPTION = 7  # ems: the most that a caption widens an inset's place to
+
+_Pair = tuple[PixelCells, PixelCells]  # a panel's cells, and those of an inset of it
 
 
 class Insets:
@@ -98,39 +100,27 @@ class Insets:
         least = min(face.width(caption) + 2 * face.padding, _WIDEST_FOR_CAPTION * face.size)
         return Leaf(layers, least, lambda width: band(width).height + face.stroke)
 
-    def links(
-        self, box: Box, colormap: Colormap, cells: Mapping[int, CellLayer], panels: Sequence[Panel]
-    ) -> ShapeLayer:
-        """Return their frames and lines, given the cells of every panel and inset by number."""
+    def links(self, box: Box, colormap: Colormap, layers: Sequence[Layer]) -> ShapeLayer:
+        """Return their frames and lines, given the figure's other layers."""
+        cells = {layer.number: layer for layer in layers if isinstance(layer, PixelCells)}
         pairs = [(cells[host], cells[number]) for number, (host, _) in self._insets.items()]
-        return _Links(box, colormap, self._faces[0], pairs, panels)
+        return _Links(box, colormap, self._faces[0], pairs)
 
 
 class _Links(ShapeLayer):
     """The frames and lines of all insets. One whose place is out of view has only its own frame."""
 
     is_worth_keeping = True
+    soft_colors = (TEXT,)
 
-    def __init__(
-        self,
-        box: Box,
-        colormap: Colormap,
-        typeface: Typeface,
-        pairs: Sequence[tuple[CellLayer, CellLayer]],
-        panels: Sequence[Panel],
-    ) -> None:
-        """Each of the `pairs` is a panel's cells, and those of an inset of it."""
-        super().__init__(box, colormap, typeface)
-        self._pairs, self._panels = pairs, panels
-
-    @property
-    def color_pairs(self) -> list[tuple[int, int]]:
-        return [(0, TEXT)]
+    def __init__(self, box: Box, colormap: Colormap, face: Typeface, pairs: list[_Pair]) -> None:
+        super().__init__(box, colormap, face)
+        self._pairs = pairs
 
     def shapes(self, frames: Frames) -> list[Shape]:
         return [shape for pair in self._pairs for shape in self._link(*pair, frames)]
 
-    def _link(self, host: CellLayer, inset: CellLayer, frames: Frames) -> Iterator[Shape]:
+    def _link(self, host: PixelCells, inset: PixelCells, frames: Frames) -> Iterator[Shape]:
         stroke = max(1, self.typeface.stroke // 2)
         yield Outline(inset.box, TEXT, stroke)
         if not (place := self._place(host, inset, frames).intersection(host.box)).area:
@@ -138,23 +128,19 @@ class _Links(ShapeLayer):
         yield Outline(place, TEXT, stroke)
         near, far = place.grown(stroke), inset.box.grown(stroke)
         if inset.box.y >= host.box.bottom:
-            ends = [
-                ((near.x, near.bottom), far.corner),
-                ((near.right, near.bottom), (far.right, far.y)),
-            ]
+            tails = (near.x, near.bottom), (near.right, near.bottom)
+            tips = far.corner, (far.right, far.y)
         else:
-            ends = [
-                ((near.right, near.y), far.corner),
-                ((near.right, near.bottom), (far.x, far.bottom)),
-            ]
-        yield from (Arrow(tail, tip, TEXT, stroke, has_head=False) for tail, tip in ends)
+            tails = (near.right, near.y), (near.right, near.bottom)
+            tips = far.corner, (far.x, far.bottom)
+        for tail, tip in zip(tails, tips, strict=True):
+            yield Arrow(tail, tip, TEXT, stroke, has_head=False)
 
-    def _place(self, host: CellLayer, inset: CellLayer, frames: Frames) -> Box:
+    def _place(self, host: PixelCells, inset: PixelCells, frames: Frames) -> Box:
         """Return the pixels of the panel that an inset shows: on any lattice, a rectangle."""
         wide, close = (frames[cells.number].moment.camera for cells in (host, inset))
-        x, y = host.project(
-            wide, close.x + Fraction(close.width, 2), close.y + Fraction(close.height, 2)
-        )
-        share = self._panels[host.number].scale(wide) / self._panels[inset.number].scale(close)
+        middle = close.x + Fraction(close.width, 2), close.y + Fraction(close.height, 2)
+        x, y = host.project(wide, *middle)
+        share = host.panel.scale(wide) / inset.panel.scale(close)
         width, height = (max(1, round(side * share)) for side in inset.box.size)
         return Box(round(x - width / 2), round(y - height / 2), width, height)

@@ -5,7 +5,7 @@ from itertools import product
 from math import floor
 from typing import NamedTuple
 
-from golrec.render.shapes import Arrow, Point, Rectangle, Shape, Text, Typeface
+from golrec.render.shapes import Arrow, Point, Rectangle, Shape, Typeface
 from golrec.util.geometry import Box
 from golrec.util.text import wrapped
 
@@ -23,9 +23,7 @@ class Label(NamedTuple):
     def shapes(self, face: Typeface, color_index: int, text_index: int) -> Iterator[Shape]:
         box, (side_padding, top_padding) = self.box, face.label_padding
         yield Rectangle(box, color_index, side_padding // 2)
-        for row, words in enumerate(self.lines):
-            x, y = (box.width - face.width(words)) // 2, top_padding + row * face.line_height
-            yield Text(box.x + x, box.y + y, words, text_index, face.size, is_centered=True)
+        yield from face.centered(self.lines, box.moved(0, top_padding), text_index)
 
 
 def best_of(candidates: Iterable[Label], cost: Callable[[Box], tuple[float, ...]]) -> Label:
@@ -64,38 +62,29 @@ class Places:
         self, text: str, at: Box | None, arrow: Arrow | None, own: Box | None
     ) -> Iterator[Label]:
         """Yield the places on a cell, at an arrow's tail, around a box, or else along the top."""
-        for part in _NARROWER:
-            size, lines = self._sized(text, self._inside.width // part)
-            if part > 1 and size.height > self._inside.height:
-                return
-            for place in self._boxes_near(size, at, arrow, own):
-                yield Label(moved_into(place, self._inside), lines)
-
-    def _boxes_near(
-        self, size: Box, at: Box | None, arrow: Arrow | None, own: Box | None
-    ) -> Iterator[Box]:
         inside, gap = self._inside, self._face.gap
-        if at:
-            yield at.resized(*size.size)
-        if arrow:
-            for side in (_side_behind(arrow), *SIDES):
-                yield _beside(spot(arrow.tail), side, size, 0)
-        if own:
-            seen = own.intersection(inside.grown(gap + size.side))
-            yield from (_beside(seen, side, size, gap) for side in SIDES)
-        if not (at or arrow or own):
-            top = inside.resized(*size.size)._replace(y=inside.y)
-            yield from (top.moved(0, y) for y in range(0, inside.height, size.height + gap))
+        for part in _NARROWER:
+            size, lines = self._sized(text, inside.width // part)
+            if part > 1 and size.height > inside.height:
+                return
+            boxes = [at.resized(*size.size)] if at else []
+            if arrow:
+                sides = _side_behind(arrow), *SIDES
+                boxes += [_beside(spot(arrow.tail), side, size, 0) for side in sides]
+            if own:
+                seen = own.intersection(inside.grown(gap + size.side))
+                boxes += [_beside(seen, side, size, gap) for side in SIDES]
+            if not boxes:
+                top = inside.resized(*size.size)._replace(y=inside.y)
+                boxes = [top.moved(0, y) for y in range(0, inside.height, size.height + gap)]
+            yield from (Label(moved_into(box, inside), lines) for box in boxes)
 
     def beside(self, text: str, own: Box, side: int, steps: int, at: Box | None = None) -> Label:
         """Return the place at one side of a box, so many times its height further away."""
         size, lines = self._sized(text, self._inside.width)
         gap = self._face.gap + steps * size.height
-        place = (
-            at.resized(*size.size)
-            if at
-            else _beside(own.intersection(self._picture), side, size, gap)
-        )
+        seen = own.intersection(self._picture)
+        place = at.resized(*size.size) if at else _beside(seen, side, size, gap)
         return Label(moved_into(place, self._inside), lines)
 
     def slid(self, label: Label, obstacles: Sequence[Box]) -> Iterator[Label]:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property, partial
 from math import isqrt
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from golrec.render.band import Band, BandLayer, Legend, legend_of
+from golrec.render.band import Band, BandLayer, Faces, Legend, legend_of
 from golrec.render.colormap import TEXT, Colormap, FigureColormap
 from golrec.render.colors import theme_of
 from golrec.render.elements import Centered, Column, Element, Leaf, Overlay, Row, padded
@@ -52,27 +52,18 @@ class _Arrow(NamedTuple):
     points_down: bool = False
 
 
-# Any other leaf holds a function like this.
-_LayerMaker = Callable[[Box], Iterable[ShapeLayer]]
-
-
 class Layout:
     """The tree of a figure's elements. With a `text_size` of 0, it is in characters.
 
     From the top come the panels, each with its insets and its own band if they are a grid; the
     chart; and the figure's band. The director asks it for the `room`; then it makes the `figure`.
+    A leaf holds a `Slot`, an `_Arrow`, "chart", or else a function from its box to its layers.
     """
 
-    def __init__(
-        self,
-        content: Content,
-        colormaps: Sequence[Colormap],
-        captions: Sequence[str],
-        text_size: int,
-    ) -> None:
-        """There is a colormap for each panel of the picture, and room for any of the `captions`."""
+    def __init__(self, content: Content, colormaps: Sequence[Colormap], text_size: int) -> None:
+        """There is a colormap for each panel of the picture."""
         self._content, self._scene = content, content.scene
-        self._colormaps, self._captions = colormaps[: content.panel_count], captions
+        self._colormaps, self._captions = colormaps[: content.panel_count], content.captions
         self._is_tight = bool(text_size) and self._scene.figure.fit == "tight"
         self._panel_captions = content.panel_captions()
         self._text_size, self._font = text_size, cache(Font)
@@ -157,13 +148,11 @@ class Layout:
         """Return the figure. `cells_in` makes a slot's cells, and what lies on them."""
         layers: list[_Cells | ShapeLayer] = []
         frames_and_arrows: list[Shape] = []
-        cell_layers: dict[int, CellLayer] = {}
         whole, count = Box(0, 0, *size), self._content.panel_count
         for held, box in tree.place(whole):
             if isinstance(held, Slot):
                 cells, over_cells = cells_in(box, held.number)
                 layers += [cells, *over_cells, *self._mark_layers(box, cells, panels[held.number])]
-                cell_layers[held.number] = cells
                 if held.number < count:  # an inset has a frame of its own
                     closing = self._closing_layers(cells, panels[held.number])
                     layers += closing
@@ -173,13 +162,12 @@ class Layout:
             elif isinstance(held, _Arrow):
                 frames_and_arrows += self._arrow_shapes(box, held)
             elif held == "chart":
-                layers += self._chart(box.width).layers(
-                    box, self._own_colormap, panels[:count], self._colormaps
-                )
+                chart = self._chart(box.width)
+                layers += chart.layers(box, self._own_colormap, panels[:count], self._colormaps[0])
             else:
                 layers += held(box)
         if self._insets:
-            layers.append(self._insets.links(whole, self._own_colormap, cell_layers, panels))
+            layers.append(self._insets.links(whole, self._own_colormap, layers))
         if frames_and_arrows:
             layers.insert(0, FixedShapes(whole, self._own_colormap, self._small, frames_and_arrows))
         return Figure(*size, self.colormap, tuple(layers), panels[0].timeline)
@@ -192,9 +180,8 @@ class Layout:
         closed = Box.from_edges(max(box.x - 1, 0), max(box.y - 1, 0), box.right, box.bottom)
         colormap = FigureColormap(cells.colormap.look, cells.colormap.theme)
         sides = closed._replace(height=1), closed._replace(width=1)
-        layer = FixedShapes(
-            closed, colormap, self._small, (GridLine(each, colormap.grid) for each in sides)
-        )
+        lines = (GridLine(side, colormap.grid) for side in sides)
+        layer = FixedShapes(closed, colormap, self._small, lines)
         layer.is_fixed = closed.x < box.x and closed.y < box.y
         return [layer]
 
@@ -208,7 +195,7 @@ class Layout:
         theme = first.theme if are_alike else theme_of(look)
         return FigureColormap(look._replace(transparent=first.look.transparent), theme)
 
-    def faces_of(self, colormap: Colormap) -> tuple[Typeface, Typeface]:
+    def faces_of(self, colormap: Colormap) -> Faces:
         """Return the typefaces of captions and of small print, in a panel's font."""
         if not self._text_size:
             return Typeface(), Typeface()
@@ -306,10 +293,7 @@ class Layout:
         for caption, colormap in zip(self._panel_captions, self._colormaps, strict=True):
             face, status = self.faces_of(colormap)[1].resized(size), self._has_status(colormap)
             captions = [caption, longest] if status else [caption]
-            legend = self._legend_of(colormap)
-            if self._has_shared_legend:
-                legend = legend._replace(fixed=())
-            bands.append(self._band_of(colormap, (face, face), width, captions, status, legend))
+            bands.append(self._band_of(colormap, (face, face), width, captions, status))
         return bands, max(band.height for band in bands)
 
     def _widest(self, size: int) -> int:
@@ -377,10 +361,11 @@ class Layout:
     def _new_band(self, width: int) -> Band:
         """Return the figure's band. In a grid, each panel has its own status."""
         status = not self._content.is_grid and self._has_status(self.colormap)
-        faces, legend = (self.face, self._small), self._legend_of(self._colormaps[0])
+        faces = self.face, self._small
         if self._has_shared_legend:
-            return Band(faces, width, self._captions, False, Legend(legend.fixed), is_centered=True)
-        return self._band_of(self.colormap, faces, width, self._captions, status, legend)
+            legend = Legend(self._legend_of(self._colormaps[0]).fixed)
+            return Band(faces, width, self._captions, False, legend, is_centered=True)
+        return self._band_of(self.colormap, faces, width, self._captions, status)
 
     def _band_layers(self, box: Box) -> list[ShapeLayer]:
         colormap = self._colormaps[0] if self._has_shared_legend else self.colormap
@@ -398,17 +383,13 @@ class Layout:
         return legend_of(colormap, bool(self._text_size) or self._scene.terminal.colors != "none")
 
     def _band_of(
-        self,
-        colormap: Colormap,
-        faces: tuple[Typeface, Typeface],
-        width: int,
-        captions: Sequence[str],
-        status: bool,
-        legend: Legend,
+        self, colormap: Colormap, faces: Faces, width: int, captions: Sequence[str], status: bool
     ) -> Band:
         # In a set height, the cells are given their room before the objects are known.
         rows = _ROWS_OF_COUNTS if self._has_set_height and colormap.look.objects else 0
-        legend = legend if status else Legend()
+        legend = self._legend_of(colormap) if status else Legend()
+        if self._has_shared_legend:
+            legend = legend._replace(fixed=())
         return Band(faces, width, captions, status, legend, self._content.is_grid, exact_rows=rows)
 
     def _has_status(self, colormap: Colormap) -> bool:

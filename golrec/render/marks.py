@@ -12,7 +12,7 @@ import numpy as np
 from golrec.life.cells import Cells
 from golrec.render.figure import CellLayer, Frames, ShapeLayer
 from golrec.render.labels import ABOVE, SIDES, Label, Places, best_of, covered, moved_into, spot
-from golrec.render.shapes import Arrow, Outline, Polygon, Shape, Typeface
+from golrec.render.shapes import Arrow, Outline, Point, Polygon, Shape, Typeface
 from golrec.scene.camera import Camera
 from golrec.scene.marks import Mark
 from golrec.scene.timeline import Moment, Sighting
@@ -34,13 +34,6 @@ class _Drawn(NamedTuple):
 
     shapes: list[Shape]
     misfits: list[str]
-
-
-class _Position(NamedTuple):
-    """Where a label lies from the target that it is on."""
-
-    side: int = ABOVE
-    steps: int = 0  # of its own height, beyond the usual gap
 
 
 class MarksLayer(ShapeLayer):
@@ -79,9 +72,7 @@ class MarksLayer(ShapeLayer):
                 lines += self._outlines(mark, boxes, camera)
             reach, arrow = boxes[0] if boxes else None, None
             if mark.arrow:
-                tail, tip = (
-                    self._cells.project(camera, *mark.middle_of(*end)) for end in mark.ends
-                )
+                tail, tip = (self._point(mark, cell, camera) for cell in mark.ends)
                 arrow = Arrow(tail, tip, color_index, face.stroke)
                 lines.append(arrow)
                 taken += _along(arrow)
@@ -99,6 +90,9 @@ class MarksLayer(ShapeLayer):
             labels += label.shapes(face, color_index, self.colormap.readable_on(color_index))
         return _Drawn([*lines, *labels], misfits)
 
+    def _point(self, mark: Mark, cell: tuple[int, int], camera: Camera) -> Point:
+        return self._cells.project(camera, *mark.middle_of(*cell))
+
     def _outlines(self, mark: Mark, boxes: Sequence[Box], camera: Camera) -> Iterator[Shape]:
         color_index, stroke = self.colormap.by_mark[mark.color], self.typeface.stroke
         for cells, box in zip(mark.outlines, boxes, strict=True):
@@ -108,9 +102,7 @@ class MarksLayer(ShapeLayer):
                 yield Polygon(corners, color_index, stroke)
             elif self._is_cut_off(box, cells, camera):
                 inner = box.intersection(self.box.grown(-stroke))
-                yield Outline(
-                    inner.grown(-stroke), 0, stroke
-                )  # which parts it from cells of its colour
+                yield Outline(inner.grown(-stroke), 0, stroke)  # parts it from cells of its colour
                 yield Outline(inner, color_index, stroke)
             elif (near := box.intersection(self.box.grown(2 * stroke))).area:
                 yield Outline(near, color_index, stroke)
@@ -131,16 +123,15 @@ class MarksLayer(ShapeLayer):
         labels: Sequence[Box],
     ) -> Label:
         """Return a mark's label. What is `taken` includes the other `labels`."""
-        at = (
-            spot(self._cells.project(moment.camera, *mark.middle_of(*mark.at))) if mark.at else None
-        )
+        at = spot(self._point(mark, mark.at, moment.camera)) if mark.at else None
         if not (own and mark.on):
             own_boxes, others = [own] if own else [], [] if at else taken
             candidates = self._places.near(mark.text, at, arrow, own)
             return best_of(candidates, lambda box: (covered(box, own_boxes), covered(box, others)))
         # On a target it keeps its side from frame to frame, and slides only to get wholly clear.
-        home, position = self._home(mark, moment), self._positions.get(mark.identity, _Position())
-        usual = self._places.beside(mark.text, home, *position, at)
+        home = self._home(mark, moment)
+        side, steps = self._positions.get(mark.identity, (ABOVE, 0))
+        usual = self._places.beside(mark.text, home, side, steps, at)
 
         def cost(box: Box) -> tuple[bool, bool]:
             covers_a_label = any(box.intersection(label).area for label in labels)
@@ -163,9 +154,8 @@ class MarksLayer(ShapeLayer):
             return sum(squares[cells.x // side + x, cells.y // side + y] for x, y in around) < 2
 
         def thinned(mark: Mark) -> Mark:
-            first = (
-                home if (home := self._homes.get(mark.identity)) in mark.found else mark.found[0]
-            )
+            home = self._homes.get(mark.identity)
+            first = home if home and home in mark.found else mark.found[0]
             others = (each for each in mark.found if each != first and is_apart(each))
             return mark._replace(found=(first, *others))
 
@@ -204,8 +194,8 @@ class MarksLayer(ShapeLayer):
         return Box(left, top, max(right - left, 1), max(bottom - top, 1))
 
     @cached_property
-    def _positions(self) -> dict[object, _Position]:
-        """For each label on a target, the one position in which it covers least over time."""
+    def _positions(self) -> dict[object, tuple[int, int]]:
+        """For each label on a target, the side and the steps at which it covers least over time."""
         courses = defaultdict(list)
         for moment, cells in self._sightings:
             boxes = (self._boxes(mark, moment.camera) for mark in moment.marks)
@@ -214,18 +204,18 @@ class MarksLayer(ShapeLayer):
             for mark in (mark for mark in moment.marks if mark.on and mark.text and not mark.at):
                 if (home := self._home(mark, moment)).intersection(self.box).area:
                     courses[mark.identity].append((mark.text, home, around))
-        positions: dict[object, _Position] = {}
+        positions: dict[object, tuple[int, int]] = {}
         for identity, course in courses.items():
             tried = []
             for steps, side in product(_STEPS, SIDES):
-                places = [
-                    self._places.beside(text, own, side, steps).box for text, own, _ in course
+                pairs = [
+                    (around, self._places.beside(text, own, side, steps).box)
+                    for text, own, around in course
                 ]
-                pairs = list(zip((around for _, _, around in course), places, strict=True))
                 cost = sum(around.cost_of(place) for around, place in pairs)
                 tried.append((cost + steps * len(course) * _STEP_COST, steps, side, pairs))
             _, steps, side, pairs = min(tried)
-            positions[identity] = _Position(side, steps)
+            positions[identity] = side, steps
             for around, place in pairs:
                 around.labels.append(place)
         return positions
@@ -238,9 +228,8 @@ class MarksLayer(ShapeLayer):
             for corner in ((x, y), (view.right, y), (x, view.bottom))
         )
         across, below = (cells.xs - x + 0.5) / width, (cells.ys - y + 0.5) / height
-        return Cells.alive(
-            *(origin + np.outer(across, right - origin) + np.outer(below, down - origin)).T
-        )
+        places = origin + np.outer(across, right - origin) + np.outer(below, down - origin)
+        return Cells.alive(*places.T)
 
 
 class _Surroundings(NamedTuple):

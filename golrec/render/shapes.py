@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -37,6 +38,12 @@ class Typeface:
 
     def resized(self, size: int) -> Typeface:
         return self
+
+    def centered(self, lines: Sequence[str], box: Box, color_index: int) -> Iterator[Text]:
+        """Yield lines from the top of a box down, each in the middle of its width."""
+        for row, words in enumerate(lines):
+            x, y = (box.width - self.width(words)) // 2, row * self.line_height
+            yield Text(box.x + x, box.y + y, words, color_index, self.size, is_centered=True)
 
 
 class PixelTypeface(Typeface):
@@ -79,6 +86,12 @@ class Outline(NamedTuple):
     box: Box  # it is drawn just outside this
     color_index: int
     stroke: int
+
+    def sides(self) -> list[Box]:
+        """Return its top, bottom, left and right, which overlap at the corners."""
+        outer = self.box.grown(self.stroke)
+        top, left = outer._replace(height=self.stroke), outer._replace(width=self.stroke)
+        return [top, top._replace(y=self.box.bottom), left, left._replace(x=self.box.right)]
 
 
 class Polygon(NamedTuple):
@@ -136,9 +149,8 @@ class Polyline:
 
     def samples(self, spacing: float) -> tuple[Array, Array, Array]:
         """Return points along it, at most so far apart, and the way to each from its start."""
-        corners = np.append(
-            0, np.sqrt(np.diff(self.xs) ** 2 + np.diff(self.ys) ** 2).cumsum()
-        ).round(6)
+        lengths = np.sqrt(np.diff(self.xs) ** 2 + np.diff(self.ys) ** 2)
+        corners = np.append(0, lengths.cumsum()).round(6)
         ways = np.union1d(corners, np.arange(0, corners[-1], spacing))
         return np.interp(ways, corners, self.xs), np.interp(ways, corners, self.ys), ways
 

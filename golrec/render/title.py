@@ -5,7 +5,7 @@ from functools import cache
 
 from golrec.render.colormap import ON_DARK, ON_LIGHT, Colormap
 from golrec.render.figure import Frames, ShapeLayer
-from golrec.render.shapes import Shape, Text, Typeface, Veil
+from golrec.render.shapes import Shape, Typeface, Veil
 from golrec.util.geometry import Box
 from golrec.util.text import wrapped
 
@@ -22,11 +22,8 @@ class TitleLayer(ShapeLayer):
     def __init__(self, box: Box, colormap: Colormap, typeface: Typeface) -> None:
         super().__init__(box, colormap, typeface)
         self._color_index = ON_DARK if colormap.theme.is_dark else ON_LIGHT
+        self.soft_colors = (self._color_index,)
         self._shapes_of = cache(self._laid_out)
-
-    @property
-    def color_pairs(self) -> list[tuple[int, int]]:
-        return [(0, self._color_index)]
 
     def shapes(self, frames: Frames) -> list[Shape]:
         return self._shapes_of(title) if (title := frames[0].moment.title) else []
@@ -40,9 +37,8 @@ class TitleLayer(ShapeLayer):
             face = self.typeface.resized(max(size, _SMALLEST_TITLE))
             lines = wrapped(title, width, face.width)
             widest_word = max(map(face.width, title.split()))
-            if face.size <= _SMALLEST_TITLE or (
-                widest_word <= width and len(lines) * face.line_height <= height
-            ):
+            fits = widest_word <= width and len(lines) * face.line_height <= height
+            if fits or face.size <= _SMALLEST_TITLE:
                 break
             size = size * 9 // 10
         widths = range(min(widest_word, width), width + 1)
@@ -51,15 +47,5 @@ class TitleLayer(ShapeLayer):
         )
         lines = wrapped(title, widths[as_few], face.width)
         block = self.box.resized(max(map(face.width, lines)), len(lines) * face.line_height)
-        texts = (
-            Text(
-                block.x + (block.width - face.width(words)) // 2,
-                block.y + row * face.line_height,
-                words,
-                self._color_index,
-                face.size,
-                is_centered=True,
-            )
-            for row, words in enumerate(lines)
-        )
+        texts = face.centered(lines, block, self._color_index)
         return [Veil(self.box, block.resized(block.width + 4, block.height + 2)), *texts]

@@ -12,12 +12,14 @@ from helpers.decoders import ansi_frames, live_glyphs, terminal
 from helpers.player import cells, lines, press
 
 import golrec
+from golrec.exporters import Output
 from golrec.jobs.load import load_pattern
 from golrec.jobs.request import request_for
 from golrec.life.cells import NO_CELLS
 from golrec.life.pattern import Pattern
 from golrec.life.world import World
 from golrec.player.app import export_advice
+from golrec.player.recorder import recording_setup
 from golrec.player.screen import SessionScreen
 from golrec.player.session import Session
 from golrec.render.colormap import Colormap
@@ -231,3 +233,12 @@ def test_a_shots_title_shows():
     assert "Part one" in AnsiWriter([session.colormap], "256").whole(screen)
     next(_ for _ in run(session) if session.generation == 1)
     assert "Part one" not in "".join(lines(session))
+
+
+@pytest.mark.parametrize("shots", [[], [{"to": 4, "caption": "Short"}]])
+def test_a_recording_has_room_for_the_scenes_own_caption_and_names_it_once(shots):
+    session = start(caption="One\nTwo", shot=shots, status=False)
+    session.outputs = [Output("svg", Path("a.svg")), Output("cast", Path("a.cast"))]
+    setup = recording_setup(session)
+    assert setup.scene.captions.count("One\nTwo") == 1
+    assert setup.text_figure.height == session.viewport.size[1] + 2

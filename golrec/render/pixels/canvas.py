@@ -28,10 +28,6 @@ class Drawing(NamedTuple):
     raster: Raster
     changed: Box | None  # holds all that differs from the drawing before
 
-    @property
-    def pixels(self) -> Bytes:
-        return self.raster.pixels
-
 
 class PixelCanvas:
     """A canvas that draws a figure's frames, one after another, as rasters."""
@@ -93,7 +89,7 @@ class PixelCanvas:
         ramps = [(own, index, colormap.readable_on(index)) for index in written_on]
         layers = (layer for layer in self.figure.shape_layers if layer.colormap is colormap)
         ramps += dict.fromkeys(
-            (self._palette_of(layer), *pair) for layer in layers for pair in layer.color_pairs
+            (self._palette_of(layer), 0, index) for layer in layers for index in layer.soft_colors
         )
         ramps += [(own, index, 0) for index in marks]
         for palette, under, over in ramps:

@@ -1,19 +1,18 @@
 """Where a panel's dots lie among the pixels, and what shape its cells have there."""
 
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from math import ceil, floor
-from typing import Protocol
 
 import numpy as np
 
 from golrec.render.colormap import Colormap
 from golrec.render.figure import CellLayer, Frames, ShapeLayer
 from golrec.render.frames import NO_COUNT, Frame
-from golrec.render.pixels.palette import Palette
+from golrec.render.pixels.palette import Palette, packed
 from golrec.render.pixels.raster import Raster
 from golrec.render.shapes import Numbers, Point, Shape, Typeface
 from golrec.render.themes import mix
@@ -122,9 +121,6 @@ class CellStyle:
         share = self.fade(self._gap_from, size) if self.has_tiles else 0
         return mix(self._theme.dead, self._theme.grid, share)
 
-    def has_lines(self, size: Exact) -> bool:
-        return self.has_grid and self.gap(size) == 1
-
     def ground(self, frame: Frame, window: Window) -> Bytes | None:
         """Return the tints of a window, if they show around its cells."""
         return frame.tints.get(window) if self.is_round else None
@@ -151,26 +147,6 @@ def rounded_coverage(down: Array, across: Array, radius: float) -> Array:
     return inside
 
 
-class CellPainter(Protocol):
-    """The drawer of a layer's cells into a raster."""
-
-    def line_starts(self, grids: Sequence[DotGrid]) -> bytes:
-        """Return, for each row of the layer, whether it may differ from the row above."""
-
-    def paint(
-        self, raster: Raster, frame: Frame, grids: Sequence[DotGrid], dots: Box
-    ) -> Box | None:
-        """Draw at least these dots of the first grid, and return the pixels that were drawn."""
-
-
-class CellVectors(Protocol):
-    """The writer of a layer's cells as SVG."""
-
-    def definitions(self) -> str: ...
-
-    def markup(self, frame: Frame) -> str: ...
-
-
 class PixelCells(CellLayer):
     """A panel's cells in a picture. A subclass knows how the cells of one lattice are drawn."""
 
@@ -180,11 +156,8 @@ class PixelCells(CellLayer):
         self.grids = lru_cache(1)(self._grids)
 
     @abstractmethod
-    def painter(self, palette: Palette) -> CellPainter:
+    def painter(self, palette: Palette) -> "CellPainter":
         """Return a painter, whose colours are then in the palette."""
-
-    @abstractmethod
-    def vectors(self) -> CellVectors: ...
 
     @property
     def solid_colors(self) -> list[Color]:
@@ -209,6 +182,30 @@ class PixelCells(CellLayer):
         box, size = grid.window
         across, down = grid.place_of(Fraction(x - box.x, size), Fraction(y - box.y, size))
         return float(self.box.x + across), float(self.box.y + down)
+
+
+class CellPainter(ABC):
+    """The drawer of a layer's cells into a raster. As it stands, it draws them all each time."""
+
+    def __init__(self, layer: PixelCells, palette: Palette) -> None:
+        self._box, self._style, self._palette = layer.box, layer.style, palette
+        self._packed_colors = np.array([packed(color) for color in layer.colormap.cell_colors])
+        theme = layer.colormap.theme
+        self._line_color = theme.grid if layer.style.has_grid else theme.dead
+
+    def line_starts(self, grids: Sequence[DotGrid]) -> bytes:
+        """Return, for each row of the layer, whether it may differ from the row above."""
+        return b"\1" * self._box.height
+
+    def paint(
+        self, raster: Raster, frame: Frame, grids: Sequence[DotGrid], dots: Box
+    ) -> Box | None:
+        """Draw at least these dots of the first grid, and return the pixels that were drawn."""
+        raster.put(self._box, self._pixels(frame, grids))
+        return self._box
+
+    @abstractmethod
+    def _pixels(self, frame: Frame, grids: Sequence[DotGrid]) -> Bytes: ...
 
 
 class CountsLayer(ShapeLayer):

@@ -17,10 +17,7 @@ from golrec.util.geometry import Box, Size, centered_in, largest
 
 
 def pixel_layout(
-    content: Content,
-    colormaps: Sequence[Colormap],
-    captions: Sequence[str],
-    all_cells: Size = USUAL_GRID,
+    content: Content, colormaps: Sequence[Colormap], all_cells: Size = USUAL_GRID
 ) -> Layout:
     """Return the layout of a picture, whose text grows with its set size or else its cells."""
     asked, size = content.scene.camera, all_cells
@@ -31,22 +28,18 @@ def pixel_layout(
         size = asked.width, asked.width * 3 // 5
     elif asked.width:
         size = asked.width, all_cells[1]
-    return Layout(content, colormaps, captions, text_size_for(size))
+    return Layout(content, colormaps, text_size_for(size))
 
 
 def pixel_figure(
-    content: Content,
-    panels: Sequence[Panel],
-    across: int,
-    colormaps: Sequence[Colormap],
-    captions: Sequence[str],
+    content: Content, panels: Sequence[Panel], across: int, colormaps: Sequence[Colormap]
 ) -> Figure[PixelCells]:
     """Return the figure of a picture, with each panel's cells centred in its slot."""
     asked = content.scene.camera
     sizes = [(panel.width, panel.height) for panel in panels]
     cells_width, cells_height = largest(sizes[: content.panel_count])
     all_cells = across * cells_width, len(content.rows(across)) * cells_height
-    layout = pixel_layout(content, colormaps, captions, all_cells)
+    layout = pixel_layout(content, colormaps, all_cells)
     tree = layout.tree(across, layout.slot_for(sizes), fills=False, own_sizes=sizes)
     first = _cells_type(panels[0].lattice)(Box(0, 0, *sizes[0]), colormaps[0], 0, panels[0])
     if panels[0].closes_grid and first.has_open_grid and not content.is_grid:

@@ -1,4 +1,4 @@
-"""Cells as hexagons, in pixels and as SVG. `scene/lattice.py` says where they lie."""
+"""Cells as hexagons, in pixels. `scene/lattice.py` says where they lie."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,12 +8,10 @@ from math import ceil, floor
 import numpy as np
 
 from golrec.render.frames import Frame
-from golrec.render.pixels.cells import CellPainter, CellVectors, DotGrid, PixelCells
-from golrec.render.pixels.palette import Palette, mixed, packed, shares, unweighted
-from golrec.render.pixels.raster import Raster
-from golrec.render.pixels.vectors import SquareVectors, svg_number, svg_pattern
+from golrec.render.pixels.cells import CellPainter, DotGrid, PixelCells
+from golrec.render.pixels.palette import Palette, mixed, shares, unweighted
 from golrec.render.shapes import Point
-from golrec.render.themes import css, mix
+from golrec.render.themes import mix
 from golrec.scene.camera import Camera, Exact
 from golrec.scene.lattice import STRETCH
 from golrec.scene.timeline import Panel
@@ -21,13 +19,12 @@ from golrec.util.arrays import Array, Bytes, Ints
 from golrec.util.geometry import Box, Window
 
 _OVERHANG = Fraction(1, 6)  # cells by which a hexagon's corners pass its row and its column
-_ONE_ROW = ' stroke-width=".5"'  # in SVG, where the unit is two rows
 _EDGE_SHADES = 4
 _QUARTERS = [(x, y) for x in (0.25, 0.75) for y in (0.25, 0.75)]  # of a pixel
 
 
 @dataclass(frozen=True)
-class _HexagonGrid(DotGrid):
+class HexagonGrid(DotGrid):
     """A window whose rows are `dot` apart, each half a dot to the left of the one above."""
 
     across: Exact = 0  # the width of a hexagon
@@ -57,9 +54,6 @@ class HexagonCells(PixelCells):
     def painter(self, palette: Palette) -> CellPainter:
         return _Honeycomb(self, palette)
 
-    def vectors(self) -> CellVectors:
-        return _HexagonVectors(self)
-
     def _grids(self, camera: Camera) -> tuple[DotGrid, ...]:
         return tuple(_slanted(grid, self.panel, camera) for grid in super()._grids(camera))
 
@@ -70,7 +64,7 @@ class HexagonCells(PixelCells):
         return tuple(self.project(camera, *corner) for corner in corners)
 
 
-def _slanted(grid: DotGrid, panel: Panel, camera: Camera) -> _HexagonGrid:
+def _slanted(grid: DotGrid, panel: Panel, camera: Camera) -> HexagonGrid:
     """Return the grid of hexagons that stands for this one of squares."""
     (box, size), dot, scale = grid.window, grid.dot, panel.scale(camera)
     across, top, rows = dot * _stretch(panel, scale), box.y - size, box.height // size + 2
@@ -84,7 +78,7 @@ def _slanted(grid: DotGrid, panel: Panel, camera: Camera) -> _HexagonGrid:
         dx = Fraction(floor(dx))
     columns = ceil((panel.width + dx) / across + Fraction(rows, 2))
     window = Window(Box(box.x + skipped * size, top, columns * size, rows * size), size)
-    return _HexagonGrid(window, dot, (dx, grid.offset[1] + dot), grid.weight, across)
+    return HexagonGrid(window, dot, (dx, grid.offset[1] + dot), grid.weight, across)
 
 
 def _stretch(panel: Panel, scale: Fraction) -> Fraction:
@@ -96,14 +90,13 @@ def _stretch(panel: Panel, scale: Fraction) -> Fraction:
     return low if below == above else low + (high - low) * (scale - below) / (above - below)
 
 
-class _Honeycomb:
+class _Honeycomb(CellPainter):
     """The painter of hexagons: a pixel belongs to the nearest cell, or to the line around it."""
 
     def __init__(self, layer: HexagonCells, palette: Palette) -> None:
-        self._box, colormap, style = layer.box, layer.colormap, layer.style
-        self._style, self._palette, theme = style, palette, colormap.theme
-        self._packed_colors = np.array([packed(color) for color in colormap.cell_colors])
-        line = theme.grid if style.has_grid else theme.dead
+        super().__init__(layer, palette)
+        colormap, style, line = layer.colormap, layer.style, self._line_color
+        theme = colormap.theme
         # A soft edge needs a known background.
         self._shades = shades = 1 if palette.transparent else _EDGE_SHADES
         self._tones = np.zeros((len(colormap.cell_colors), shades + 1), np.uint8)
@@ -117,42 +110,35 @@ class _Honeycomb:
                 palette.add_ramp(theme.dead, color)
         self._last: tuple[object, Ints, Bytes] | None = None
 
-    def line_starts(self, grids: Sequence[DotGrid]) -> bytes:
-        return b"\1" * self._box.height
-
-    def paint(self, raster: Raster, frame: Frame, grids: Sequence[DotGrid], dots: Box) -> Box:
-        raster.put(self._box, self._pixels(frame, grids, *self._box.size))
-        return self._box
-
-    def _pixels(self, frame: Frame, grids: Sequence[DotGrid], width: int, height: int) -> Bytes:
+    def _pixels(self, frame: Frame, grids: Sequence[DotGrid]) -> Bytes:
         grid, color_indices = grids[0], frame.color_indices[grids[0].window]
         gap = self._style.gap(Fraction(grid.dot, grid.window.cells_per_dot))
         if len(grids) > 1 or not (gap or grid.dot % 1 == 0):
-            colors = [self._averaged(frame, each, width, height) for each in grids]
+            colors = [self._averaged(frame, each) for each in grids]
             share = shares(float(grids[-1].weight))
             return self._palette.nearest(mixed(colors[0], colors[-1], share))
         geometry = grid.geometry
         if not (self._last and self._last[0] == geometry):
             # A line a pixel wide is crisp if it lies on the middles of pixels.
-            dots, depth = _nearest(grid, width, height, 0.5 + gap / 2, 0.5)
+            dots, depth = _nearest(grid, self._box, 0.5 + gap / 2, 0.5)
             coverage = 1 - gap * (1 - np.minimum(depth, 1))
             self._last = geometry, dots, np.rint(coverage * self._shades).astype(np.uint8)
         _, dots, levels = self._last
         pixels: Bytes = self._tones[color_indices.take(dots), levels]
         return pixels
 
-    def _averaged(self, frame: Frame, grid: DotGrid, width: int, height: int) -> Ints:
+    def _averaged(self, frame: Frame, grid: DotGrid) -> Ints:
         colors = self._packed_colors.take(frame.color_indices[grid.window])
-        samples = (colors.take(_nearest(grid, width, height, *at)[0]) for at in _QUARTERS)
+        samples = (colors.take(_nearest(grid, self._box, *at)[0]) for at in _QUARTERS)
         return unweighted(np.asarray(sum(samples)), 2)
 
 
-def _nearest(grid: DotGrid, width: int, height: int, x: float, y: float) -> tuple[Ints, Array]:
+def _nearest(grid: DotGrid, pixels: Box, x: float, y: float) -> tuple[Ints, Array]:
     """Return, for that point of each pixel, its dot's place among all and the way to its edge."""
-    assert isinstance(grid, _HexagonGrid)
+    assert isinstance(grid, HexagonGrid)
     across, dot, (box, size) = float(grid.across), float(grid.dot), grid.window
-    xs = np.arange(width) + x + float(grid.offset[0])
-    ys = (np.arange(height)[:, None] + y + float(grid.offset[1])) / dot - 0.5
+    xs = np.arange(pixels.width) + x + float(grid.offset[0])
+    ys = (np.arange(pixels.height)[:, None] + y + float(grid.offset[1])) / dot - 0.5
     above = np.floor(ys).astype(np.int64)
     # Sideways, a point's place in a row of dots does not depend on its height.
     rows = np.arange(box.height // size)[:, None]
@@ -167,52 +153,3 @@ def _nearest(grid: DotGrid, width: int, height: int, x: float, y: float) -> tupl
     to_slanted = np.abs(outward[0] - outward[1]) / 2 / np.sqrt(4 / across**2 + 9 / dot**2)
     to_upright = (0.5 - np.where(is_upper, aside[upper], aside[lower])) * across
     return np.where(is_upper, dots[upper], dots[lower]), np.minimum(to_slanted, to_upright)
-
-
-class _HexagonVectors(SquareVectors):
-    """A layer's hexagons as SVG: the same strokes, with other patterns."""
-
-    def _is_shaped(self, size: Fraction) -> bool:
-        return bool(self._style.gap(size))
-
-    def _patterns(self, size: Fraction, name: str) -> str:
-        cell, lines = self._hexagon_tile(size)
-        grid = svg_pattern(f"grid{name}", f'{lines} fill="{css(self._colormap.theme.grid)}"')
-        return grid + self._in_each_color(cell, name)
-
-    def _hexagon_tile(self, size: Fraction) -> tuple[str, str]:
-        """Return a cell, and the grid around it, in a tile of two rows.
-
-        A browser blurs a tile that begins between pixels, so any half pixels are within it.
-        """
-        across = size * STRETCH // 1
-        share, slide = 1 - self._style.gap(size) / across, across // 2 / across
-        x, y = share / 2, float((size / 2 + size // 2) / (2 * size))
-        around = (_hexagon(x - slide + dx, y + dy, share) for dx in (0, 1) for dy in (-0.5, 0.5))
-        cell = _hexagon(x, y, share)
-        return (
-            f'path d="{cell}"',
-            f'path d="M0 0h1v1H0z{cell}{"".join(around)}" fill-rule="evenodd"',
-        )
-
-    def _cells(self, color_indices: Bytes, grid: DotGrid, name: str | None) -> str:
-        """Return the cells' markup. Rows interlock, so the even and the odd are drawn apart."""
-        assert isinstance(grid, _HexagonGrid)
-        even, odd = (self._strokes(color_indices[first::2], name, slide=1) for first in (0, 1))
-        lines, (rows, columns) = "", color_indices.shape
-        if name is not None and self._style.has_grid:
-            lines = f'<rect width="{columns}" height="{rows}" fill="url(#grid{name})"/>'
-        thin, top = ("", grid.dot // 2) if name is not None else (_ONE_ROW, grid.dot / 2)
-        place = f"{svg_number(grid.across)} 0 0 {svg_number(2 * grid.dot)} 0 {svg_number(-top)}"
-        slide = svg_number(-grid.slide(np.array(1)).item() / grid.across)
-        return (
-            f'<g transform="matrix({place})"{thin}>{lines}{even}'
-            f'<g transform="translate({slide} .5)">{odd}</g></g>'
-        )
-
-
-def _hexagon(x: float, y: float, share: float) -> str:
-    """Return a hexagon's path, in units of a cell's width and of two rows. It fills a `share`."""
-    half, sixth = f"{share / 2:.4g}", f"{share / 6:.4g}"
-    top = f"M{x:.4g} {y - share / 3:.4g}"
-    return f"{top}l{half} {sixth}v{share / 3:.4g}l-{half} {sixth}l-{half}-{sixth}v-{share / 3:.4g}z"

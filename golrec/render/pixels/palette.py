@@ -72,18 +72,17 @@ class Palette:
         return self._own or range(len(self.colors))
 
     def index(self, color: Color) -> int:
-        index = self._find_or_add(color)
-        if index not in self._usable:
-            self._own.append(index)
-        return index
-
-    def _find_or_add(self, color: Color) -> int:
+        """Return a colour's index. It is added if there is room, or else the nearest serves."""
         first = 1 if self.transparent else 0
         if color not in self.colors[first:] and len(self.colors) < _MOST_COLORS:
             self.colors.append(color)
         if color in self.colors[first:]:
-            return self.colors.index(color, first)
-        return min(range(first, len(self.colors)), key=lambda at: dist(self.colors[at], color))
+            index = self.colors.index(color, first)
+        else:
+            index = min(range(first, len(self.colors)), key=lambda at: dist(self.colors[at], color))
+        if index not in self._usable:
+            self._own.append(index)
+        return index
 
     def ground(self, color: Color) -> int:
         """Return the index for a panel's background."""
@@ -117,13 +116,11 @@ class Palette:
         pixels[coverage == WHOLE] = self.index(color)
         soft = (coverage > 0) & (coverage < WHOLE)
         under = pixels[soft]
-        blended = self.nearest(mixed(self._packed(under), packed(color), coverage[soft]))
+        known = np.array([*map(packed, self.colors)])
+        blended = self.nearest(mixed(known.take(under), packed(color), coverage[soft]))
         if self.transparent:  # a blend that is as dark as the background must not become a hole
             blended[(blended == 0) & (under != 0)] = self.index(self.colors[0])
         pixels[soft] = blended
-
-    def _packed(self, pixels: Bytes) -> Ints:
-        return np.array([packed(color) for color in self.colors]).take(pixels)
 
     def nearest(self, colors: Ints) -> Bytes:
         """Return the indices for packed colours, which are told apart by seven bits a channel."""

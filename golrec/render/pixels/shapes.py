@@ -51,8 +51,8 @@ class ShapeDrawer:
                     self._fill(box, color_index)
                 case Rectangle(box, color_index, radius):
                     self._lay(_rounded(box, radius), box.x, box.y, color_index)
-                case Outline(box, color_index, stroke):
-                    for side in _sides(box, stroke):
+                case Outline(_, color_index):
+                    for side in shape.sides():
                         self._fill(side, color_index)
                 case Polygon():
                     self._polygon(shape)
@@ -179,12 +179,6 @@ def _coverage_of(line: Polyline) -> tuple[Ints, Ints, Ints]:
 def _rounded(box: Box, radius: int) -> Array:
     down, across = (beyond_straight(np.arange(n) + 0.5, n, radius) for n in (box.height, box.width))
     return rounded_coverage(down, across, radius)
-
-
-def _sides(inner: Box, stroke: int) -> list[Box]:
-    outer = inner.grown(stroke)
-    top, left = outer._replace(height=stroke), outer._replace(width=stroke)
-    return [top, top._replace(y=inner.bottom), left, left._replace(x=inner.right)]
 
 
 def _distance_to(arrow: Arrow, box: Box) -> Array:

@@ -14,7 +14,6 @@ from golrec.render.frames import Frame
 from golrec.render.pixels.cells import (
     CellPainter,
     CellStyle,
-    CellVectors,
     DotGrid,
     PixelCells,
     beyond_straight,
@@ -42,60 +41,10 @@ class SquareCells(PixelCells):
 
     def __init__(self, box: Box, colormap: Colormap, number: int, panel: Panel) -> None:
         super().__init__(box, colormap, number, panel)
-        self.has_open_grid = self.style.has_lines(panel.scales[0])
+        self.has_open_grid = self.style.has_grid and self.style.gap(panel.scales[0]) == 1
 
     def painter(self, palette: Palette) -> CellPainter:
         return _SquarePainter(self, palette)
-
-    def vectors(self) -> CellVectors:
-        from golrec.render.pixels.vectors import SquareVectors
-
-        return SquareVectors(self)
-
-
-class _SquarePainter:
-    """The painter of squares: by sprites where a dot is whole pixels, or else by resampling."""
-
-    def __init__(self, layer: SquareCells, palette: Palette) -> None:
-        self._box, colormap, style = layer.box, layer.colormap, layer.style
-        self._style = style
-        dots = dict.fromkeys(max(scale, Fraction(1)) for scale in layer.panel.scales)
-        self._sprites: dict[Exact, _Sprites] = {
-            dot: _Sprites(colormap, style, palette, int(dot)) for dot in dots if dot % 1 == 0
-        }
-        if layer.blends:
-            self._resampler = _Resampler(layer, palette)
-
-    def _sprites_for(self, grids: Sequence[DotGrid]) -> _Sprites | None:
-        return self._sprites.get(grids[0].dot) if len(grids) == 1 else None
-
-    def line_starts(self, grids: Sequence[DotGrid]) -> bytes:
-        if not (sprites := self._sprites_for(grids)):
-            return b"\1" * self._box.height
-        hidden, height = int(grids[0].offset[1]), self._box.height
-        return (sprites.begins_line.tobytes() * (height // sprites.size + 2))[hidden:][:height]
-
-    def paint(
-        self, raster: Raster, frame: Frame, grids: Sequence[DotGrid], dots: Box
-    ) -> Box | None:
-        box, (dx, dy) = self._box, grids[0].offset
-        if not (sprites := self._sprites_for(grids)):
-            raster.put(box, self._resampler.draw(frame, grids, box.width, box.height))
-            return box
-        place = Box(*(edge * sprites.size for edge in dots)).moved(box.x - int(dx), box.y - int(dy))
-        if not (seen := place.intersection(box)).area:
-            return None
-        indices = cropped(frame.color_indices[grids[0].window], dots)
-        ground = self._style.ground(frame, grids[0].window)
-        lines = sprites.draw(indices, None if ground is None else cropped(ground, dots))
-        lines, target = lines[:, seen.x - place.x :][:, : seen.width], raster.in_lines(seen)
-        first, last = (sprites.line_at(row - place.y) for row in (seen.y, seen.bottom - 1))
-        if last + 1 - first == target.height:
-            raster.put(seen, lines[first : last + 1])
-        else:  # a layer beside this one has split some of its lines
-            rows = raster.line_of.searchsorted(np.arange(target.y, target.bottom)) - place.y
-            raster.put(seen, lines[sprites.line_at(rows)])
-        return seen
 
 
 # At a whole number of pixels a dot, every cell of a colour is the same picture.
@@ -123,9 +72,8 @@ class _Sprites:
         drawn = [*range(len(colors) - 1, 0, -1), *([0] if colors[0] != theme.dead else [])]
         for color_index in (colormap.alive, *drawn):
             for shade in used:
-                tones[color_index, shade] = palette.index(
-                    mix(theme.dead, colors[color_index], shade / shades)
-                )
+                color = mix(theme.dead, colors[color_index], shade / shades)
+                tones[color_index, shade] = palette.index(color)
         sprites = np.full((len(tones), size, size), line, np.uint8)
         sprites[:, :side, :side] = tones[:, levels]
         for tint in colormap.grounds[1:] if style.is_round else ():
@@ -158,10 +106,8 @@ def _on_tint(colormap: Colormap, palette: Palette, tint: int, coverage: Array, s
     sprites = np.full((len(colormap.cell_colors), size, size), palette.index(under), np.uint8)
     levels = np.rint(coverage * _EDGE_SHADES).astype(np.uint8)
     for index in range(len(colormap.grounds), len(colormap.cell_colors)):
-        shades = (
-            mix(under, colormap.cell_colors[index], n / _EDGE_SHADES)
-            for n in range(_EDGE_SHADES + 1)
-        )
+        color = colormap.cell_colors[index]
+        shades = (mix(under, color, n / _EDGE_SHADES) for n in range(_EDGE_SHADES + 1))
         sprites[index, :side, :side] = np.take([*map(palette.index, shades)], levels)
     return sprites
 
@@ -194,24 +140,59 @@ class _Axis(NamedTuple):
         return taps
 
 
-class _Resampler:
-    """The drawer of cells at any scale."""
+class _SquarePainter(CellPainter):
+    """The painter of squares: by sprites where a dot is whole pixels, or else by resampling."""
 
     def __init__(self, layer: SquareCells, palette: Palette) -> None:
+        super().__init__(layer, palette)
         colormap, style, theme = layer.colormap, layer.style, layer.colormap.theme
-        self._style, self._palette = style, palette
-        self._packed_colors = np.array([packed(color) for color in colormap.cell_colors])
-        line = theme.grid if style.has_grid else theme.dead
-        self._line = packed(line)
-        palette.ground(theme.dead)
-        for color in layer.solid_colors:
-            palette.index(color)
-        if not palette.transparent:  # a soft edge needs a known background
-            palette.add_ramp(theme.dead, theme.grid if style.has_tiles else line, _GRID_SHADES)
+        dots = dict.fromkeys(max(scale, Fraction(1)) for scale in layer.panel.scales)
+        self._sprites: dict[Exact, _Sprites] = {
+            dot: _Sprites(colormap, style, palette, int(dot)) for dot in dots if dot % 1 == 0
+        }
+        self._line = packed(self._line_color)
+        if layer.blends:
+            palette.ground(theme.dead)
+            for color in layer.solid_colors:
+                palette.index(color)
+        if layer.blends and not palette.transparent:  # a soft edge needs a known background
+            gap_color = theme.grid if style.has_tiles else self._line_color
+            palette.add_ramp(theme.dead, gap_color, _GRID_SHADES)
             for color in reversed(colormap.cell_colors):
                 palette.add_ramp(theme.dead, color)
 
-    def draw(self, frame: Frame, grids: Sequence[DotGrid], width: int, height: int) -> Bytes:
+    def _sprites_for(self, grids: Sequence[DotGrid]) -> _Sprites | None:
+        return self._sprites.get(grids[0].dot) if len(grids) == 1 else None
+
+    def line_starts(self, grids: Sequence[DotGrid]) -> bytes:
+        if not (sprites := self._sprites_for(grids)):
+            return super().line_starts(grids)
+        hidden, height = int(grids[0].offset[1]), self._box.height
+        return (sprites.begins_line.tobytes() * (height // sprites.size + 2))[hidden:][:height]
+
+    def paint(
+        self, raster: Raster, frame: Frame, grids: Sequence[DotGrid], dots: Box
+    ) -> Box | None:
+        box, (dx, dy) = self._box, grids[0].offset
+        if not (sprites := self._sprites_for(grids)):
+            return super().paint(raster, frame, grids, dots)
+        place = Box(*(edge * sprites.size for edge in dots)).moved(box.x - int(dx), box.y - int(dy))
+        if not (seen := place.intersection(box)).area:
+            return None
+        indices = cropped(frame.color_indices[grids[0].window], dots)
+        ground = self._style.ground(frame, grids[0].window)
+        lines = sprites.draw(indices, None if ground is None else cropped(ground, dots))
+        lines, target = lines[:, seen.x - place.x :][:, : seen.width], raster.in_lines(seen)
+        first, last = (sprites.line_at(row - place.y) for row in (seen.y, seen.bottom - 1))
+        if last + 1 - first == target.height:
+            raster.put(seen, lines[first : last + 1])
+        else:  # a layer beside this one has split some of its lines
+            rows = raster.line_of.searchsorted(np.arange(target.y, target.bottom)) - place.y
+            raster.put(seen, lines[sprites.line_at(rows)])
+        return seen
+
+    def _pixels(self, frame: Frame, grids: Sequence[DotGrid]) -> Bytes:
+        width, height = self._box.size
         colors = None
         for grid in grids:
             dot, scale = float(grid.dot), Fraction(grid.dot, grid.window.cells_per_dot)
@@ -223,13 +204,12 @@ class _Resampler:
                 for pixels, offset in zip((width, height), grid.offset, strict=True)
             )
             share = WHOLE if colors is None else int(shares(float(grid.weight)))
-            colors = self._averaged(frame.color_indices[grid.window], across, down, colors, share)
+            indices = frame.color_indices[grid.window]
+            colors = self._averaged(indices, across, down, colors, share)
             if radius:  # so cells are large, and there is one grid
                 colors = self._rounded(colors, across, down, radius)
-            if (
-                ground := self._style.ground(frame, grid.window)
-            ) is not None and side < dot + radius:
-                indices = frame.color_indices[grid.window]
+            ground = self._style.ground(frame, grid.window)
+            if ground is not None and side < dot + radius:
                 colors = self._on_tints(colors, indices, ground, across, down, radius)
         assert colors is not None
         pixels = self._palette.nearest(colors)

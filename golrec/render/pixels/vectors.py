@@ -10,6 +10,7 @@ import numpy as np
 from golrec.render.figure import Figure, Frames, ShapeLayer
 from golrec.render.frames import Frame
 from golrec.render.pixels.cells import DotGrid, PixelCells
+from golrec.render.pixels.hexagons import HexagonCells, HexagonGrid
 from golrec.render.shapes import (
     ARROW_HALO,
     DIGIT_MIDDLE,
@@ -28,15 +29,17 @@ from golrec.render.shapes import (
 )
 from golrec.render.themes import css
 from golrec.scene.camera import Exact
+from golrec.scene.lattice import STRETCH
 from golrec.util.arrays import Array, Bytes, run_lengths, run_starts
 from golrec.util.bidi import has_right_to_left
 from golrec.util.geometry import Box
 
 _FONTS = "Inter,Roboto,Helvetica,Arial,sans-serif"
 _TRACING = 3  # a user's font is traced at this many times its size, since a reader may not have it
+_ONE_ROW = ' stroke-width=".5"'  # for hexagons, where the unit is two rows
 
 
-def svg_runs(mask: Array, slide: int = 0) -> str:
+def _runs(mask: Array, slide: int = 0) -> str:
     """Return path data with a line along each run of set elements.
 
     Each row may `slide` to the left.
@@ -53,14 +56,14 @@ def svg_runs(mask: Array, slide: int = 0) -> str:
     )
 
 
-def svg_pattern(name: str, shape: str) -> str:
+def _pattern(name: str, shape: str) -> str:
     return (
         f'<pattern id="{name}" width="1" height="1" patternUnits="userSpaceOnUse">'
         f"<{shape}/></pattern>"
     )
 
 
-def svg_number(value: Exact | float) -> str:
+def _number(value: Exact | float) -> str:
     return f"{float(value):.7g}"
 
 
@@ -73,7 +76,12 @@ class SvgCanvas:
 
     def __init__(self, figure: Figure[PixelCells]) -> None:
         self.figure = figure
-        self._vectors = {layer: layer.vectors() for layer in figure.cell_layers}
+        self._vectors = {
+            layer: _HexagonVectors(layer)
+            if isinstance(layer, HexagonCells)
+            else _SquareVectors(layer)
+            for layer in figure.cell_layers
+        }
         self._lines: dict[Polyline, str] = {}  # the ids of those that are defined
 
     def definitions(self) -> str:
@@ -88,15 +96,14 @@ class SvgCanvas:
     def draw(self, frames: Frames) -> str:
         parts, figure = [], self.figure.colormap
         for layer in self.figure.layers:
+            ground = layer.colormap.theme.dead
             if isinstance(layer, PixelCells):
-                ground = layer.colormap.theme.dead
                 if ground != figure.theme.dead and not figure.look.transparent:
                     parts.append(f'<rect {_place(layer.box)} fill="{css(ground)}"/>')
                 parts.append(self._vectors[layer].markup(frames[layer.number]))
             elif not layer.is_fixed:
                 shapes = layer.shapes(frames)
                 if shapes and layer.has_veil and figure.look.transparent:  # words need a ground
-                    ground = layer.colormap.theme.dead
                     parts.insert(0, f'<rect {_place(layer.box)} fill="{css(ground)}"/>')
                 parts.append(self._shapes(layer, shapes))
         return "".join(parts)
@@ -120,7 +127,7 @@ class SvgCanvas:
                 way = f"h{box.width + stroke}v{box.height + stroke}h{-box.width - stroke}z"
                 yield f'<path stroke="{color}" stroke-width="{stroke}" d="M{corner}{way}"/>'
             case Polygon(corners, _, stroke):
-                way = "L".join(" ".join(map(svg_number, corner)) for corner in corners)
+                way = "L".join(" ".join(map(_number, corner)) for corner in corners)
                 yield f'<path stroke="{color}" stroke-width="{stroke}" d="M{way}z"/>'
             case Arrow():
                 if shape.has_head and not self.figure.colormap.look.transparent:
@@ -147,7 +154,7 @@ class SvgCanvas:
         x, y, words, _, size, is_centered = text
         font = layer.typeface.font
         if layer.colormap.look.font:
-            traced = svg_runs(font.coverage(words, size * _TRACING) > 127)
+            traced = _runs(font.coverage(words, size * _TRACING) > 127)
             place = f"translate({x - size} {y})scale({1 / _TRACING:.5g})"
             name = f'aria-label="{escape(words)}"'
             return f'<path {name} stroke="{color}" transform="{place}" d="{traced}"/>'
@@ -161,7 +168,7 @@ class SvgCanvas:
         return f'<text {place} fill="{color}" {width}>{escape(words)}</text>'
 
 
-class SquareVectors:
+class _SquareVectors:
     """A layer's cells as SVG. A run of them is one stroke, painted with a pattern if shaped."""
 
     def __init__(self, layer: PixelCells) -> None:
@@ -183,12 +190,12 @@ class SquareVectors:
         side = float((size - self._style.gap(size)) / size)
         radius = side * self._style.corner_share(size)
         shape = f'rect width="{side:.4g}" height="{side:.4g}" rx="{radius:.4g}"'
-        tiles = svg_pattern(f"tiles{name}", f'{shape} fill="{css(self._style.dead_color(size))}"')
+        tiles = _pattern(f"tiles{name}", f'{shape} fill="{css(self._style.dead_color(size))}"')
         return (tiles if self._style.has_tiles else "") + self._in_each_color(shape, name)
 
     def _in_each_color(self, shape: str, name: str) -> str:
         return "".join(
-            svg_pattern(f"ink{name}-{index}", f'{shape} fill="{css(color)}"')
+            _pattern(f"ink{name}-{index}", f'{shape} fill="{css(color)}"')
             for index, color in enumerate(self._colormap.cell_colors[1:], 1)
         )
 
@@ -205,9 +212,9 @@ class SquareVectors:
             tints = f'<g shape-rendering="crispEdges">{self._strokes(ground, None)}</g>'
             cells = self._cells(indices * (ground == 0), grid, name)
             tints += self._strokes(on_tints, name)
-            cells += f'<g transform="scale({svg_number(grid.dot)})">{tints}</g>'
+            cells += f'<g transform="scale({_number(grid.dot)})">{tints}</g>'
         edges = ' shape-rendering="crispEdges"' if name is None and grid.dot % 1 == 0 else ""
-        dx, dy = map(svg_number, grid.offset)
+        dx, dy = map(_number, grid.offset)
         return (
             f'<svg {_place(box)} viewBox="{dx} {dy} {box.width} {box.height}"{edges}>{cells}</svg>'
         )
@@ -217,16 +224,15 @@ class SquareVectors:
         if name is not None and self._style.has_tiles:
             tiles = f'<rect width="{columns}" height="{rows}" fill="url(#tiles{name})"/>'
         strokes = self._strokes(color_indices, name)
-        cells = f'<g transform="scale({svg_number(grid.dot)})">{tiles}{strokes}</g>'
+        cells = f'<g transform="scale({_number(grid.dot)})">{tiles}{strokes}</g>'
         return cells + self._grid(color_indices, Fraction(grid.dot, grid.window.cells_per_dot))
 
     def _strokes(self, color_indices: Bytes, name: str | None, slide: int = 0) -> str:
         paths = []
         for index in (np.flatnonzero(np.bincount(color_indices.ravel())[1:]) + 1).tolist():
-            paint = (
-                css(self._colormap.colors[index]) if name is None else f"url(#ink{name}-{index})"
-            )
-            paths.append(f'<path stroke="{paint}" d="{svg_runs(color_indices == index, slide)}"/>')
+            color = css(self._colormap.colors[index])
+            paint = color if name is None else f"url(#ink{name}-{index})"
+            paths.append(f'<path stroke="{paint}" d="{_runs(color_indices == index, slide)}"/>')
         return "".join(paths)
 
     def _grid(self, color_indices: Bytes, size: Fraction) -> str:
@@ -234,12 +240,61 @@ class SquareVectors:
         if not (self._style.has_grid and (gap := self._style.gap(size))):
             return ""
         height, width = (side * size for side in color_indices.shape)
-        body, color = svg_number(size - gap), css(self._colormap.theme.grid)
-        line = f'<path stroke="{color}" stroke-dasharray="{svg_number(gap)} {body}"'
+        body, color = _number(size - gap), css(self._colormap.theme.grid)
+        line = f'<path stroke="{color}" stroke-dasharray="{_number(gap)} {body}"'
         return (
-            f'{line} stroke-width="{svg_number(2 * height)}" d="M{body} 0H{svg_number(width)}"/>'
-            f'{line} stroke-width="{svg_number(2 * width)}" d="M0 {body}V{svg_number(height)}"/>'
+            f'{line} stroke-width="{_number(2 * height)}" d="M{body} 0H{_number(width)}"/>'
+            f'{line} stroke-width="{_number(2 * width)}" d="M0 {body}V{_number(height)}"/>'
         )
+
+
+class _HexagonVectors(_SquareVectors):
+    """A layer's hexagons as SVG: the same strokes, with other patterns."""
+
+    def _is_shaped(self, size: Fraction) -> bool:
+        return bool(self._style.gap(size))
+
+    def _patterns(self, size: Fraction, name: str) -> str:
+        cell, lines = self._hexagon_tile(size)
+        grid = _pattern(f"grid{name}", f'{lines} fill="{css(self._colormap.theme.grid)}"')
+        return grid + self._in_each_color(cell, name)
+
+    def _hexagon_tile(self, size: Fraction) -> tuple[str, str]:
+        """Return a cell, and the grid around it, in a tile of two rows.
+
+        A browser blurs a tile that begins between pixels, so any half pixels are within it.
+        """
+        across = size * STRETCH // 1
+        share, slide = 1 - self._style.gap(size) / across, across // 2 / across
+        x, y = share / 2, float((size / 2 + size // 2) / (2 * size))
+        around = (_hexagon(x - slide + dx, y + dy, share) for dx in (0, 1) for dy in (-0.5, 0.5))
+        cell = _hexagon(x, y, share)
+        return (
+            f'path d="{cell}"',
+            f'path d="M0 0h1v1H0z{cell}{"".join(around)}" fill-rule="evenodd"',
+        )
+
+    def _cells(self, color_indices: Bytes, grid: DotGrid, name: str | None) -> str:
+        """Return the cells' markup. Rows interlock, so the even and the odd are drawn apart."""
+        assert isinstance(grid, HexagonGrid)
+        even, odd = (self._strokes(color_indices[first::2], name, slide=1) for first in (0, 1))
+        lines, (rows, columns) = "", color_indices.shape
+        if name is not None and self._style.has_grid:
+            lines = f'<rect width="{columns}" height="{rows}" fill="url(#grid{name})"/>'
+        thin, top = ("", grid.dot // 2) if name is not None else (_ONE_ROW, grid.dot / 2)
+        place = f"{_number(grid.across)} 0 0 {_number(2 * grid.dot)} 0 {_number(-top)}"
+        slide = _number(-grid.slide(np.array(1)).item() / grid.across)
+        return (
+            f'<g transform="matrix({place})"{thin}>{lines}{even}'
+            f'<g transform="translate({slide} .5)">{odd}</g></g>'
+        )
+
+
+def _hexagon(x: float, y: float, share: float) -> str:
+    """Return a hexagon's path, in units of a cell's width and of two rows. It fills a `share`."""
+    half, sixth = f"{share / 2:.4g}", f"{share / 6:.4g}"
+    top = f"M{x:.4g} {y - share / 3:.4g}"
+    return f"{top}l{half} {sixth}v{share / 3:.4g}l-{half} {sixth}l-{half}-{sixth}v-{share / 3:.4g}z"
 
 
 def _polyline(line: Polyline, color: str) -> str:
@@ -254,7 +309,7 @@ def _arrow(arrow: Arrow, color: str, wider: float) -> str:
     dx, dy = arrow.tip[0] - x, arrow.tip[1] - y
     across, down = (part * half / (hypot(dx, dy) or 1) for part in (dy, -dx))
     tail, base, *head = (
-        " ".join(map(svg_number, point))
+        " ".join(map(_number, point))
         for point in (arrow.tail, (x, y), arrow.tip, (x + across, y + down), (x - across, y - down))
     )
     return (

@@ -141,13 +141,10 @@ class _CharacterDrawer:
         return box.slices_in(extent(self._screen.characters))
 
     def _outline(self, outline: Outline) -> None:
-        box = outline.box.grown(1)
-        left, top, right, bottom = box.x, box.y, box.right - 1, box.bottom - 1
-        for y in (top, bottom):
-            self._fill(Box(left, y, box.width, 1), self._symbols.lines[0], outline.color_index)
-        for x in (left, right):
-            self._fill(Box(x, top, 1, box.height), self._symbols.lines[1], outline.color_index)
-        corners = ((x, y) for y in (top, bottom) for x in (left, right))
+        box, (level, upright, *_) = outline.box, [*self._symbols.lines]
+        for side, symbol in zip(outline.sides(), (level, level, upright, upright), strict=True):
+            self._fill(side, symbol, outline.color_index)
+        corners = ((x, y) for y in (box.y - 1, box.bottom) for x in (box.x - 1, box.right))
         for corner, symbol in zip(corners, self._symbols.corners, strict=True):
             self._fill(Box(*corner, 1, 1), symbol, outline.color_index)
 

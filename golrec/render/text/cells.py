@@ -5,18 +5,22 @@ from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
 
+import numpy as np
+
 from golrec.render.colormap import Colormap
 from golrec.render.figure import CellLayer
-from golrec.render.frames import Frame
+from golrec.render.frames import NO_COUNT, Frame
 from golrec.render.pixels.cells import dot_grids
 from golrec.render.shapes import Point
-from golrec.render.text.glyphs import GLYPH_SETS, cell_screen, pooled
+from golrec.render.text.glyphs import BORN, DIES, GLYPH_SETS, as_glyphs, enlarged, pooled
 from golrec.render.text.screen import Screen
 from golrec.scene.camera import Camera, Exact
 from golrec.scene.options import TerminalOptions
 from golrec.scene.timeline import Moment, Panel
 from golrec.util.arrays import Array, Bytes
 from golrec.util.geometry import Box, Window, ceil_div
+
+_GAP_FROM = 3  # times its usual size, from which a counted cell stands apart from the next
 
 
 class GlyphGrid(NamedTuple):
@@ -73,8 +77,39 @@ class GlyphCells(CellLayer):
         return self._glyphs(dots, counts, grid).framed(self._shown(grid))
 
     def _glyphs(self, dots: Bytes, counts: Array | None, grid: GlyphGrid) -> Screen:
-        times = grid.magnification
-        return cell_screen(dots, counts, grid.glyphs, self.colormap, self._in_color, times)
+        """Return dots as glyphs, with any counts and fates."""
+        colormap, in_color = self.colormap, self._in_color
+        glyph_set, times = GLYPH_SETS[grid.glyphs], grid.magnification
+        color_indices = enlarged(dots, times)
+        if counts is not None:
+            side = times - 1 if times >= _GAP_FROM else times
+            # None shows under a cursor.
+            known = np.where(dots < len(colormap.cell_colors), counts, NO_COUNT)
+            counts = np.full(color_indices.shape, NO_COUNT)
+            counts[side // 2 :: times, (side - 1) // 2 :: times] = known
+            if side < times:
+                color_indices[side::times] = color_indices[:, side::times] = 0
+        screen = as_glyphs(color_indices, grid.glyphs, colormap, in_color)
+        if not glyph_set.has_characters_for_cells:
+            return screen
+        span = glyph_set.columns
+        first, last = screen.characters[:, ::span], screen.characters[:, span - 1 :: span]
+        if colormap.look.fates and not in_color:
+            for part in (first, last):
+                part[color_indices == colormap.dies] = ord(DIES)
+                part[color_indices == colormap.born] = ord(BORN)
+        if counts is not None:
+            counted = counts != NO_COUNT
+            if in_color:
+                readable = np.array([*map(colormap.readable_on, range(len(colormap.cell_colors)))])
+                where = counted.repeat(span, axis=1)
+                screen.background[where] = under = color_indices.repeat(span, axis=1)[where]
+                screen.foreground[where] = readable[under]
+                first[counted] = ord(" ")
+            first[counts > 9] = ord("0") + counts[counts > 9] // 10 % 10
+            last[counted] = ord("0") + counts[counted] % 10
+            last[counts >= 10**span] = ord("*")
+        return screen
 
     def _shown(self, grid: GlyphGrid) -> Box:
         """Return the part of a grid's characters that lies in the box."""

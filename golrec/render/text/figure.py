@@ -20,7 +20,7 @@ _LEAST_FOR_MARKS = 64, 12  # columns and rows
 
 def terminal_room(content: Content, colormaps: Sequence[Colormap]) -> Callable[..., Size]:
     """Return a function that gives the dots for each panel, whatever the size of a picture."""
-    layout, terminal = Layout(content, colormaps, content.captions, 0), content.scene.terminal
+    layout, terminal = Layout(content, colormaps, 0), content.scene.terminal
     glyph_set, size = GLYPH_SETS[terminal.glyphs], terminal.term or _USUAL_TERMINAL
     return lambda across, *_: glyph_set.dots_in(*layout.room(across, *size))
 
@@ -30,12 +30,11 @@ def text_figure(
     panels: Sequence[Panel],
     across: int,
     colormaps: Sequence[Colormap],
-    captions: Sequence[str],
     cells_type: type[FittedCells] = FittedCells,
 ) -> Figure[GlyphCells]:
     """Return the figure of a terminal, with each panel's cells filling its slot."""
-    layout, terminal = Layout(content, colormaps, captions, 0), content.scene.terminal
-    size = terminal.term or _just_enough(layout, panels, across, captions, terminal.glyphs)
+    layout, terminal = Layout(content, colormaps, 0), content.scene.terminal
+    size = terminal.term or _just_enough(content, layout, panels, across)
 
     def cells_in(slot: Box, number: int) -> tuple[GlyphCells, list[ShapeLayer]]:
         if min(slot.size) < 1:
@@ -49,18 +48,16 @@ def text_figure(
     return layout.figure(panels, layout.tree(across, (0, 0)), size, cells_in)
 
 
-def _just_enough(
-    layout: Layout, panels: Sequence[Panel], across: int, captions: Sequence[str], glyphs: str
-) -> Size:
+def _just_enough(content: Content, layout: Layout, panels: Sequence[Panel], across: int) -> Size:
     """Return the columns and rows that each panel's widest view needs, within the usual size."""
-    glyph_set = GLYPH_SETS[glyphs]
+    glyph_set = GLYPH_SETS[content.scene.terminal.glyphs]
     windows = (terminal_window(p, max(p.camera_stops, key=lambda stop: stop.width)) for p in panels)
     dots = largest((box.width // dot, box.height // dot) for box, dot in windows)
     most_columns, most_rows = _USUAL_TERMINAL
     if all(panel.is_view_set and len(panel.camera_stops) == 1 for panel in panels):
         most_columns = most_rows = limits.TERMINAL_SIDE
     has_titles = any(segment.title for segment in panels[0].timeline.segments)
-    has_text = layout.colormap.look.status is not False or any(captions) or has_titles
+    has_text = layout.colormap.look.status is not False or any(content.captions) or has_titles
     least_columns, least_rows = _LEAST_FOR_TEXT if has_text else 1, 1
     if any(panel.marks for panel in panels):
         least_columns, least_rows = _LEAST_FOR_MARKS

@@ -6,14 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from golrec.render.colormap import DOT, Colormap
-from golrec.render.frames import NO_COUNT
 from golrec.render.text.screen import Screen, code_points
-from golrec.util.arrays import Array, Bytes, extent, reframed
+from golrec.util.arrays import Bytes, extent, reframed
 from golrec.util.geometry import Box, ceil_div
 
 BRAILLE = 0x2800  # with no dots
 BRAILLE_DOTS = (0, 0), (1, 0), (2, 0), (0, 1), (1, 1), (2, 1), (3, 0), (3, 1)  # row, column by bit
-_GAP_FROM = 3  # times its usual size, from which a counted cell stands apart from the next
 DIES, BORN = "x+"  # where there are no colours
 
 
@@ -86,7 +84,7 @@ def pooled(color_indices: Bytes, across: int, down: int) -> Bytes:
     return np.maximum.reduce([rows[:, column::across] for column in range(across)])  # type: ignore[no-any-return]
 
 
-def _as_glyphs(color_indices: Bytes, glyphs: str, colormap: Colormap, in_color: bool) -> Screen:
+def as_glyphs(color_indices: Bytes, glyphs: str, colormap: Colormap, in_color: bool) -> Screen:
     if not in_color:  # a trail would pass for a live cell
         color_indices = (color_indices >= colormap.first_solid).view(np.uint8)
     glyph_set = GLYPH_SETS[glyphs]
@@ -97,45 +95,6 @@ def _as_glyphs(color_indices: Bytes, glyphs: str, colormap: Colormap, in_color: 
     tints = color_indices * (color_indices < len(colormap.grounds))
     behind = pooled(tints, glyph_set.across, glyph_set.down)
     return glyph_set.draw(color_indices - tints)._replace(background=behind)
-
-
-def cell_screen(
-    color_indices: Bytes,
-    counts: Array | None,
-    name: str,
-    colormap: Colormap,
-    in_color: bool,
-    times: int = 1,
-) -> Screen:
-    """Return cells as glyphs, so many `times` their usual size, with any counts and fates."""
-    small, color_indices = color_indices, enlarged(color_indices, times)
-    if counts is not None:
-        side = times - 1 if times >= _GAP_FROM else times
-        known = np.where(small < len(colormap.cell_colors), counts, NO_COUNT)  # none under a cursor
-        counts = np.full(color_indices.shape, NO_COUNT)
-        counts[side // 2 :: times, (side - 1) // 2 :: times] = known
-        if side < times:
-            color_indices[side::times] = color_indices[:, side::times] = 0
-    screen, glyph_set = _as_glyphs(color_indices, name, colormap, in_color), GLYPH_SETS[name]
-    if not glyph_set.has_characters_for_cells:
-        return screen
-    span = glyph_set.columns
-    first, last = screen.characters[:, ::span], screen.characters[:, span - 1 :: span]
-    if colormap.look.fates and not in_color:
-        for part in (first, last):
-            part[color_indices == colormap.dies] = ord(DIES)
-            part[color_indices == colormap.born] = ord(BORN)
-    if counts is not None:
-        counted = counts != NO_COUNT
-        if in_color:
-            readable = np.array([*map(colormap.readable_on, range(len(colormap.cell_colors)))])
-            wide, where = color_indices.repeat(span, axis=1), counted.repeat(span, axis=1)
-            screen.background[where], screen.foreground[where] = wide[where], readable[wide[where]]
-            first[counted] = ord(" ")
-        first[counts > 9] = ord("0") + counts[counts > 9] // 10 % 10
-        last[counted] = ord("0") + counts[counted] % 10
-        last[counts >= 10**span] = ord("*")
-    return screen
 
 
 def enlarged(dots: Bytes, times: int) -> Bytes:

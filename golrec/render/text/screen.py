@@ -27,9 +27,8 @@ class Screen(NamedTuple):
 
     def framed(self, box: Box) -> "Screen":
         here = extent(self.characters)
-        return Screen(
-            *(reframed(a, here, box, fill) for a, fill in zip(self, (32, 0, 0), strict=True))
-        )
+        arrays = zip(self, (ord(" "), 0, 0), strict=True)
+        return Screen(*(reframed(array, here, box, fill) for array, fill in arrays))
 
 
 def blank(width: int, rows: int) -> Screen:
