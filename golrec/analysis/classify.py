@@ -28,35 +28,19 @@ _STEADY_PERIODS = 3  # for which a series must repeat, to suggest a gun or a puf
 # A file drawn with a spark too many or too few is still that oscillator or ship.
 _SPARK_LIFETIME = 8  # generations, or one period if that is longer
 _SHARE_WITHOUT_SPARKS = 0.9
-_WIDEST_COMPARABLE = 1 << 60  # cells; coordinates must fit 64 bits
 
 
-class CycleTest:
-    """The test for a pattern that recurs as a whole.
-
-    It compares each generation with the first and with a recent one, as in Brent's search.
-    """
-
-    def __init__(self) -> None:
-        self._snapshots: list[tuple[int, Cells]] = []  # each with its age
-
-    def check(self, watch: Watch) -> None:
-        age, population = watch.age, watch.populations[-1]
-        if not population and not watch.pattern.rule.births_from_nothing:
-            died = replace(_settled(age, 1, None, escapes=False), dies=True)
-            raise Concluded(died if age else Findings(Kind.EMPTY))
-        for then, earlier in self._snapshots:
-            if earlier.population == population and (shift := _shift_since(then, earlier, watch)):
-                raise Concluded(_cycle(watch, then, shift))
-        if age.bit_count() <= 1:  # 0, or a power of two
-            self.remember(watch)
-
-    def remember(self, watch: Watch) -> None:
-        """Make the present generation the recent one."""
-        if watch.world.population <= COMPARABLE_CELLS:
-            bounds = watch.world.bounds() or watch.first_bounds
-            if bounds.side < _WIDEST_COMPARABLE:
-                self._snapshots[1:] = [(watch.age, watch.cells())]
+def check_cycle(watch: Watch) -> None:
+    """Conclude if a generation copies the first or a recent one, as in Brent's search."""
+    age, population = watch.age, watch.populations[-1]
+    if not population and not watch.pattern.rule.births_from_nothing:
+        died = replace(_settled(age, 1, None, escapes=False), dies=True)
+        raise Concluded(died if age else Findings(Kind.EMPTY))
+    for then, earlier in watch.snapshots:
+        if earlier.population == population and (shift := _shift_since(then, earlier, watch)):
+            raise Concluded(_cycle(watch, then, shift))
+    if age.bit_count() <= 1:  # 0, or a power of two
+        watch.take_snapshot()
 
 
 def _shift_since(age: int, earlier: Cells, watch: Watch) -> Shift | None:
@@ -142,7 +126,9 @@ def check_gun(watch: Watch, likely: Findings | None) -> Steps[Findings | None]:
     home = periodic_tail(watch.home_fingerprints, _STEADY_PERIODS, least)
     if not home or home.period < _SHORTEST_PERIOD or not watch.grew_in_last_two(home.period):
         return None
-    lost = yield from watch.cells_lost_in(home.period)
+    before = watch.cells()
+    yield from watch.run(home.period)
+    lost = before.without(watch.cells())
     most_strays = _STRAY_CELLS + watch.populations[0] // _CELLS_PER_FURTHER_STRAY
     if lost.population > most_strays or lost.within(watch.home).population:
         return likely
@@ -235,12 +221,12 @@ _HIDDEN_PERIODS = 60  # a multiple of those of common objects whose population n
 _WAITS = (60, 120, 180)  # generations, roughly; no ship covers a cell after each of them
 
 
-def check_settled(watch: Watch, cycles: CycleTest) -> Steps[None]:
+def check_settled(watch: Watch) -> Steps[None]:
     """Conclude if the population stays periodic for as long as a ship takes to cross the debris."""
     least = _LEAST_CALM + GLIDER_PACE * watch.first_bounds.side
     if not (calm := periodic_tail(watch.populations, _CALM_PERIODS, least)):
         return
-    cycles.remember(watch)  # if nothing escapes, it is met again
+    watch.take_snapshot()  # if nothing escapes, it is met again
     staying = watch.cells()
     for wait in _WAITS:  # ships leave their cells; oscillators come back to them
         yield from watch.run(calm.period * max(1, wait // calm.period))

@@ -33,8 +33,7 @@ class Neighborhood:
 
     def lives(self, alive: Array) -> Array:
         """Return the outcome for each row, which says of each offset whether it is alive."""
-        lives: Array = self.outcomes[alive @ self.weights]
-        return lives
+        return self.outcomes[alive @ self.weights]
 
     @cached_property
     def symmetries(self) -> list[Array]:

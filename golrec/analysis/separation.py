@@ -188,8 +188,7 @@ class Separator:
 
 def _labels_of(numbers: Ints, labels: Ints) -> Ints:
     """Return the label of each number. MISSING stays."""
-    found: Ints = np.append(labels, MISSING)[numbers]
-    return found
+    return np.append(labels, MISSING)[numbers]
 
 
 def _joined_rows(table: Ints, rows: Ints) -> Ints:

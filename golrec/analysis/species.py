@@ -58,10 +58,8 @@ class Species(NamedTuple):
 
 
 def period_of(apgcode: str) -> int:
-    if apgcode.startswith(KINDS[Kind.STILL_LIFE]):
-        return 1
     prefix, _ = apgcode.split("_")
-    return int(prefix.lstrip("xpq"))
+    return 1 if prefix.startswith(KINDS[Kind.STILL_LIFE]) else int(prefix.lstrip("xpq"))
 
 
 @cache

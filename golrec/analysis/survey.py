@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
-from golrec.analysis.classify import CycleTest, check_gun, check_puffer, check_settled
+from golrec.analysis.classify import check_cycle, check_gun, check_puffer, check_settled
 from golrec.analysis.findings import Findings, Kind
 from golrec.analysis.watch import (
     COMPARABLE_CELLS,
@@ -61,16 +61,14 @@ def survey(pattern: Pattern, generations: float = math.inf, work: float = WORK) 
     return search.findings or Findings()
 
 
-class Survey:
+class Survey(Watch):
     """A search for what a pattern is, which can be run a little at a time."""
 
     def __init__(self, pattern: Pattern, generations: float = math.inf, work: float = WORK) -> None:
-        self.findings: Findings | None = None
-        self._most_generations, self._most_work = generations, work
-        self._cycles = CycleTest()
-        self._likely_gun: Findings | None = None
         pattern = for_searching(simplest(pattern))
-        self._watch = Watch(pattern, generations, work, self._cycles.check)
+        super().__init__(pattern, generations, work)
+        self.findings: Findings | None = None
+        self._likely_gun: Findings | None = None
         # On a finite board, nothing can escape or grow for good.
         self._on_finite_board = bool(pattern.board and pattern.board.finite)
         # The tests for guns, puffers and ash go by where cells are, and not by their states.
@@ -81,55 +79,57 @@ class Survey:
     @property
     def population(self) -> int:
         """The population of the generation that the search has reached."""
-        watch = self._watch
-        return watch.populations[-1] if watch.populations else watch.pattern.body.population
+        return self.populations[-1] if self.populations else self.pattern.body.population
+
+    def measure(self) -> None:
+        super().measure()
+        check_cycle(self)
 
     def percent(self) -> int:
-        watch = self._watch
-        return int(100 * max(watch.spent / self._most_work, watch.age / self._most_generations))
+        return int(100 * max(self.spent / self._most_work, self.age / self._most_generations))
 
     def steps(self) -> Iterator[None]:
         """Yield often, and end with `findings` set."""
         try:
-            found = yield from self._search(self._watch)
+            found = yield from self._search()
         except Concluded as conclusion:
             found = conclusion.findings
         except WorldTooLargeError:
             found = Findings()
         if found.period and found.velocity is None:
             found = replace(found, velocity=(0, 0))
-        self.findings = _with_age_and_spread(found, self._watch)
+        self.findings = _with_age_and_spread(found, self)
 
-    def _search(self, watch: Watch) -> Steps[Findings]:
+    def _search(self) -> Steps[Findings]:
         """Return the best guess, unless a test concludes first."""
-        watch.measure()
-        yield from self._test_each_generation(watch)
-        trend = _trend(watch.populations) if watch.age >= _LEAST_TREND_AGE else None
-        is_cheap = watch.spent < _CHEAP_GENERATION * watch.age
-        is_circuit = self._has_own_states and len(set(watch.populations)) == 1
+        self.measure()
+        yield from self._test_each_generation()
+        trend = _trend(self.populations) if self.age >= _LEAST_TREND_AGE else None
+        is_cheap = self.spent < _CHEAP_GENERATION * self.age
+        is_circuit = self._has_own_states and len(set(self.populations)) == 1
         if self._may_guess and is_cheap and not (self._likely_gun or is_circuit):
-            counts = yield from self._skim(watch)
+            counts = yield from self._skim()
             trend = _trend(counts) if len(counts) >= _LEAST_TREND_COUNTS else trend
         return self._likely_gun or Findings(trend if self._may_guess else None)
 
-    def _test_each_generation(self, watch: Watch) -> Steps[None]:
+    def _test_each_generation(self) -> Steps[None]:
         with suppress(OutOfBudgetError):
             while True:
-                yield from watch.run(next_checkpoint(watch.age) - watch.age)
+                yield from self.run(next_checkpoint(self.age) - self.age)
                 if self._on_finite_board or self._has_own_states:
                     continue  # only a cycle counts
-                watch.keep_checkpoint()
-                self._likely_gun = yield from check_gun(watch, self._likely_gun)
-                yield from check_settled(watch, self._cycles)
-                yield from check_puffer(watch)
+                self.keep_checkpoint()
+                self._likely_gun = yield from check_gun(self, self._likely_gun)
+                yield from check_settled(self)
+                yield from check_puffer(self)
 
-    def _skim(self, watch: Watch) -> Steps[list[int]]:
+    def _skim(self) -> Steps[list[int]]:
         """Run on far faster by counting only now and then. If it calms down, go back and watch."""
-        world = watch.world
-        counts = watch.populations[watch.age % _SKIM_INTERVAL :: _SKIM_INTERVAL]
+        world = self.world
+        counts = self.populations[self.age % _SKIM_INTERVAL :: _SKIM_INTERVAL]
         recent = deque([world.pattern()], maxlen=_CALM_COUNTS + 1)
         while world.work < _SKIM_WORK * self._most_work and world.population < COMPARABLE_CELLS:
-            watch.spent = world.work / _SKIM_WORK
+            self.spent = world.work / _SKIM_WORK
             between = []
             for _ in range(_SKIM_INTERVAL // _SKIM_STRIDE):
                 world.advance(_SKIM_STRIDE)
@@ -139,8 +139,8 @@ class Survey:
             recent.append(world.pattern())
             swings = max(between) > 2 * min(between) + _ASH_SWING
             if len(set(counts[-_CALM_COUNTS:])) == 1 and not swings:
-                watch.skip_to(recent[0], _SKIM_WORK * self._most_work)
-                yield from self._test_each_generation(watch)
+                self.skip_to(recent[0], _SKIM_WORK * self._most_work)
+                yield from self._test_each_generation()
                 return []
         return counts
 

@@ -1,8 +1,6 @@
 """Watching a pattern run, within a budget of work, and finding where what is seen repeats."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Generator, Hashable, Sequence
+from collections.abc import Generator, Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
@@ -17,6 +15,7 @@ from golrec.util.geometry import Box
 COMPARABLE_CELLS = 2_000_000  # larger patterns are not taken out of their engine
 PHASE_MARGIN = 8  # cells by which a machine's other phases may pass the bounds of one
 
+_WIDEST_COMPARABLE = 1 << 60  # cells; coordinates must fit 64 bits
 _MOST_KEPT_CELLS = 20_000  # in a checkpoint
 
 Result = TypeVar("Result")
@@ -41,18 +40,16 @@ class Concluded(Exception):
 class Watch:
     """A run of a pattern that is measured at every generation, within a budget."""
 
-    def __init__(
-        self, pattern: Pattern, generations: float, work: float, check: Callable[[Watch], None]
-    ) -> None:
-        """`check` is called at each generation that is measured."""
+    def __init__(self, pattern: Pattern, generations: float, work: float) -> None:
         self.pattern = pattern
         self.first_bounds = pattern.body.bounds() or Box(0, 0, 0, 0)
         self.home = self.first_bounds.grown(PHASE_MARGIN)  # where a machine would stay
         self.populations: list[int] = []  # by age
         self.home_fingerprints: list[int] = []  # by age, a hash of the cells at home
         self.spent = 0.0  # of the work
+        self.snapshots: list[tuple[int, Cells]] = []  # the first and a recent one, with their ages
         self._checkpoints = [pattern]
-        self._most_generations, self._most_work, self._check = generations, work, check
+        self._most_generations, self._most_work = generations, work
 
     @cached_property
     def world(self) -> World:
@@ -67,7 +64,13 @@ class Watch:
     def measure(self) -> None:
         self.populations.append(self.world.population)
         self.home_fingerprints.append(self.world.fingerprint(self.home))
-        self._check(self)
+
+    def take_snapshot(self) -> None:
+        """Make the present generation the recent one."""
+        if self.world.population <= COMPARABLE_CELLS:
+            bounds = self.world.bounds() or self.first_bounds
+            if bounds.side < _WIDEST_COMPARABLE:
+                self.snapshots[1:] = [(self.age, self.cells())]
 
     def run(self, generations: int) -> Steps[None]:
         for _ in range(generations):
@@ -103,12 +106,6 @@ class Watch:
         if self.world.population > COMPARABLE_CELLS:
             raise OutOfBudgetError
         return self.world.pattern().body.cells()
-
-    def cells_lost_in(self, generations: int) -> Steps[Cells]:
-        """Run on, and return the present cells that are then not in place."""
-        before = self.cells()
-        yield from self.run(generations)
-        return before.without(self.cells())
 
     def grew_in_last_two(self, period: int) -> bool:
         """Whether the population rose over each of the last two periods."""
