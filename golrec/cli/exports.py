@@ -11,7 +11,7 @@ from typing import Any
 from golrec.cli.messages import long_job
 from golrec.cli.parameters import fetched
 from golrec.exporters import FORMATS, Output
-from golrec.formats.library import is_built_in
+from golrec.formats.library import built_in
 from golrec.jobs.export import export
 from golrec.jobs.naming import has_placeholder, name_of, named_after, patterns_matching
 from golrec.jobs.outputs import check_outputs, inputs_of
@@ -83,7 +83,7 @@ def _check_not_outputs(patterns: Sequence[str], has_outputs: bool) -> None:
 def _check_not_one_name(words: Sequence[str]) -> None:
     """Refuse several words that seem to be one PATTERN which has lost its quotes."""
     whole = " ".join(words)
-    may_be_one = len(words) > 1 and (is_built_in(whole) or whole.startswith("text:"))
+    may_be_one = len(words) > 1 and (built_in(whole) or whole.startswith("text:"))
     if may_be_one and not all(map(is_pattern, words)):
         raise InputError(f"a PATTERN with spaces needs quotes: {excerpt(whole, 200)}")
 

@@ -16,7 +16,7 @@ from golrec.clips.states import states_of
 from golrec.life.cells import Cells
 from golrec.life.engines import Engine
 from golrec.life.pattern import Credits, Pattern
-from golrec.life.rules.rule import Colors
+from golrec.life.rules.rule import ClipRule, Colors
 from golrec.util import limits
 from golrec.util.arrays import Array, Bytes, extent, looked_up, reframed
 from golrec.util.errors import GolrecError, InputError
@@ -27,11 +27,10 @@ _SAMPLED_FRAMES = 8
 _WEIGHTS = np.uint64(11) ** np.arange(256, dtype=np.uint64)
 
 
-class Replay:
+class Replay(ClipRule):
     """The rule of a clip, which knows only what its frames say."""
 
-    spelling, reach, hexagonal = "clip", 1, False
-    births_from_nothing = has_annotations = suits_hashlife = False
+    spelling, reach, suits_hashlife = "clip", 1, False
 
     def __init__(
         self, clip: Clip, files: Sequence[Path], has_captions: bool, expected: Sequence[str] | None

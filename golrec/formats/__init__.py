@@ -68,7 +68,7 @@ def read(
         document = picture.read(data, columns, invert)
     else:
         document = unscaled(read_text(decoded(data), rule, threshold), columns, invert)
-    return document._replace(rule_folders=tuple(rule_folders))
+    return document._replace(rule_folders=rule_folders)
 
 
 def _starts_pattern(start: bytes) -> bool:
@@ -107,13 +107,8 @@ def unscaled(document: Document, columns: int | None, invert: bool) -> Document:
         raise InputError("--columns is for a picture or text:WORDS, and this is no picture")
     if invert:
         return document.inverted()
-    if document.format == "grid" and _looks_negative(document):
+    box = document.grid if document.format == "grid" else None
+    is_large = box and min(box.size) >= _THINNEST_NEGATIVE
+    if box and is_large and _CROWDED * box.area < document.body.population < box.area:
         warn("most of the grid's cells are alive; if those are the dead ones, give --invert")
     return document
-
-
-def _looks_negative(document: Document) -> bool:
-    box = document.grid
-    if not box or min(box.size) < _THINNEST_NEGATIVE:
-        return False
-    return _CROWDED * box.area < document.body.population < box.area

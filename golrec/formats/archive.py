@@ -41,11 +41,12 @@ def _unpacked(
 ) -> tuple[bytes, zipfile.Path]:
     names = [name for name in archive.namelist() if not re.search(r"/$|(^|/)\.[^./]", name)]
 
-    def holds_pattern(name: str) -> bool:
-        if not _is_readable(archive.getinfo(name)):
-            return False
+    def content(name: str, most: int = limits.FILE_BYTES) -> bytes:
         with archive.open(name) as file:
-            return starts_pattern(file.read(_START_BYTES))
+            return file.read(most)
+
+    def holds_pattern(name: str) -> bool:
+        return _is_readable(archive.getinfo(name)) and starts_pattern(content(name, _START_BYTES))
 
     pattern = _only_pattern(names, holds_pattern)
     rules = _rule_files(archive, names, PurePosixPath(pattern).parent)
@@ -53,11 +54,6 @@ def _unpacked(
     limits.check(sum(each.file_size for each in wanted), limits.FILE_BYTES, "bytes, unzipped,")
     if not all(map(_is_readable, wanted)):
         raise InputError("the zip archive has a password or a rare compression; unpack it first")
-
-    def content(name: str) -> bytes:
-        with archive.open(name) as file:
-            return file.read(limits.FILE_BYTES)
-
     flat = io.BytesIO()
     with zipfile.ZipFile(flat, "w") as folder:
         for short, name in rules.items():

@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from golrec.life.bodies import Body
 from golrec.life.cells import Cells
 from golrec.life.pattern import Credits, Pattern
+from golrec.life.rules.finding import Folders
 from golrec.life.rules.rule import Rule
 from golrec.util import limits
 from golrec.util.arrays import Array, extent
 from golrec.util.errors import InputError, warn
 from golrec.util.geometry import Box
 from golrec.util.text import excerpt
-
-if TYPE_CHECKING:
-    from importlib.resources.abc import Traversable
 
 JPEG_SIGNATURE = b"\xff\xd8\xff"
 _GOLLY_RANGE = Box.centered(2**32 - 1, 2**32 - 1)  # it reads positions and runs into 32 bits
@@ -33,7 +31,7 @@ class Document(NamedTuple):
     generation: int = 0
     credits: Credits = Credits()
     declared_size: tuple[int, int] | None = None  # set where the file states no position
-    rule_folders: tuple[Traversable, ...] = ()  # where a file for its rule may lie
+    rule_folders: Folders = ()  # where a file for its rule may lie
     known_rule: Rule | None = None  # what `rule` stands for, if it has been looked up
     rule_texts: Mapping[str, str] = {}  # the rule files that it holds itself, by name
     grid: Box | None = None  # all the cells that it draws, if it draws dead and live ones

@@ -76,10 +76,6 @@ def built_in(name: str) -> BuiltIn | None:
     return BuiltIn.from_line(line) if line else None
 
 
-def is_built_in(word: str) -> bool:
-    return built_in(word) is not None
-
-
 def canonical_name(word: str) -> str | None:
     """Return the short name of the pattern that a word names, if it names one."""
     pattern = built_in(word)

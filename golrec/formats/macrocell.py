@@ -122,9 +122,7 @@ def write(document: Document) -> str:
     header += [f"#C {r}".rstrip() for r in document.remarks(with_rule=False, with_generation=False)]
     has_states = not is_two_state(rule) if rule else isinstance(body, Tree) and body.has_states
     if has_states:
-        from golrec.life.rules.larger_than_life import LargerThanLife  # Life starts without it
-
-        if isinstance(rule, LargerThanLife):
+        if rule and not rule.suits_hashlife:
             warn("Golly cannot read a .mc file in Larger than Life; write .rle")
         if body.population > limits.LIVE_CELLS:
             warn(f"past {limits.LIVE_CELLS:,} cells with states, only Golly can read the file")

@@ -149,15 +149,13 @@ def _on_a_ground(
 def _pale_parts(tones: Array, ground: Array, ground_tone: float) -> Array:
     """Return solid areas of a tone between ground and ink. Lines and soft edges are thinner."""
     pale = ground & (np.abs(tones - ground_tone) > _CONTRAST)
-    parts: Array = pale & _beside(~_beside(~pale, _BLUR), 2 * _BLUR)
-    return parts
+    return pale & _beside(~_beside(~pale, _BLUR), 2 * _BLUR)
 
 
 def _typical(values: Array, where: Array) -> Array:
     step = np.count_nonzero(where) // _SAMPLE + 1
     rows = np.flatnonzero(where.any(axis=1))[::step]
-    median: Array = np.median(values[rows][where[rows]], axis=0)
-    return median
+    return np.median(values[rows][where[rows]], axis=0)
 
 
 def _is_third_color(pixels: Array, ground: Array, ink: Array) -> Array:
@@ -179,8 +177,7 @@ def _holes(shape: Array, dark: Array) -> Array:
     parts = (shape & dark, shape & ~dark)
     outer = np.logical_or(*(_flooded(part, outline) for part in parts))
     # What lies within a hole in turn, like the middle of an O, is ink again.
-    holes: Array = np.logical_or(*(_flooded(p & ~outer, _beside(outer & ~p)) for p in parts))
-    return holes
+    return np.logical_or(*(_flooded(p & ~outer, _beside(outer & ~p)) for p in parts))
 
 
 def _beside(region: Array, reach: int = 1) -> Array:

@@ -175,7 +175,10 @@ def read_runs(body: str, first_line: int, left: int = 0, top: int = 0) -> Cells:
         end = body.find("$", begin + _BATCH) + 1 or len(body)
         packed = body[begin:end].encode("ascii", "replace").replace(b"\n", b"")
         if packed.translate(None, _SYMBOLS):
-            _refuse_stray(body, begin, end, first_line)
+            if stray := _STRAY.search(body, begin, end):
+                above = body.count("\n", 0, stray.start())
+                cause = f"has {stray[0]!a}, which means nothing in RLE"
+                raise BadLine(first_line + above, body.split("\n")[above], cause)
             packed = packed.translate(None, b" \t\v\f")
         packed = packed.rstrip(b"0123456789") + b"$"  # a count before the end counts nothing
         batches.append(_read_rows(np.frombuffer(packed, np.uint8), population))
@@ -189,13 +192,6 @@ def read_runs(body: str, first_line: int, left: int = 0, top: int = 0) -> Cells:
     limits.check_coordinate(drops.sum(dtype=float) / 2)
     ys = np.cumsum(drops) - drops + top
     return Cells(xs, ys.repeat(populations.astype(np.intp)), states)
-
-
-def _refuse_stray(body: str, begin: int, end: int, first_line: int) -> None:
-    if stray := _STRAY.search(body, begin, end):
-        above = body.count("\n", 0, stray.start())
-        cause = f"has {stray[0]!a}, which means nothing in RLE"
-        raise BadLine(first_line + above, body.split("\n")[above], cause)
 
 
 def _read_rows(text: Bytes, cells_so_far: int) -> _Rows:

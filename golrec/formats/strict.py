@@ -14,23 +14,15 @@ from golrec.formats.text import SAMPLE
 _DBLIFE_COMMANDS = r"(?:[0-9]*+[hjkl])*+@!?(?<!^@)"
 _DBLIFE_COUNTED_ROW = r"(?=.*O)(?=.*[2-9]|.*10)(?:[0-9]*+[.O])*+"
 
-
-class _Format(NamedTuple):
-    """A reader's module, and expressions for the lines that tell its files."""
-
-    module: str
-    first_line: str
-    later_line: str = ""  # for a format whose first line could be any comment
-
-
+# A reader's module, a file's first line and, where that could be any comment, a later line.
 _FORMATS = (
-    _Format("macrocell", r"\[M2\]"),
-    _Format("apgcode", r"x[spq][0-9]{1,9}_[0-9a-z]++\s*+\Z"),
-    _Format("mcell", r"(?i:#MCell)(?: *+[0-9.]++)?[ \t]*+$"),
-    _Format("lif", r"#[ \t]*+(?i:Life) +1\.05"),
-    _Format("informal.life106", r"#[ \t]*+(?i:Life) +1\.06"),
-    _Format("lif", "#", r"#P +\S+ +\S+ *\n[.*]+ *$"),
-    _Format("dblife", "!", rf"(?:{_DBLIFE_COMMANDS}|{_DBLIFE_COUNTED_ROW}) *+$"),
+    ("macrocell", r"\[M2\]", ""),
+    ("apgcode", r"x[spq][0-9]{1,9}_[0-9a-z]++\s*+\Z", ""),
+    ("mcell", r"(?i:#MCell)(?: *+[0-9.]++)?[ \t]*+$", ""),
+    ("lif", r"#[ \t]*+(?i:Life) +1\.05", ""),
+    ("informal.life106", r"#[ \t]*+(?i:Life) +1\.06", ""),
+    ("lif", "#", r"#P +\S+ +\S+ *\n[.*]+ *$"),
+    ("dblife", "!", rf"(?:{_DBLIFE_COMMANDS}|{_DBLIFE_COUNTED_ROW}) *+$"),
 )
 
 

@@ -17,7 +17,7 @@ from golrec.formats import apgcode, rle
 from golrec.formats.decoding import read_bytes
 from golrec.formats.document import Document
 from golrec.formats.generated import read_python_data, read_words
-from golrec.formats.library import built_in, is_built_in, nearest_name
+from golrec.formats.library import built_in, nearest_name
 from golrec.life.cells import NO_CELLS
 from golrec.life.pattern import Credits
 from golrec.scene.options import WorldOptions
@@ -99,7 +99,7 @@ def _naming_in_errors(text: str, path: Path | None) -> AbstractContextManager[No
 def label_of(text: str, path: Path | None) -> str:
     if text == "-":
         return "standard input"
-    return text if path or is_built_in(text) or is_address(text) else excerpt(text)
+    return text if path or built_in(text) or is_address(text) else excerpt(text)
 
 
 def is_address(text: str) -> bool:
@@ -150,7 +150,7 @@ def locate(text: str, folder: Path = Path()) -> Path | None:
         check_readable(path)
     if os.path.exists(path) and not os.path.isdir(path):
         return path
-    if is_built_in(text) or is_literal(text):
+    if built_in(text) or is_literal(text):
         return None
     if text and os.path.isdir(path):
         example = Path(text, "*.rle")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from golrec.life.cells import Cells
@@ -53,9 +52,13 @@ class Board(NamedTuple):
 
     def ghosts(self, rim: Cells, depth: int) -> Cells:
         """Return the images of the cells near the edges, in the band just outside the board."""
-        box = self.box
+        box, images = self.box, []
         local = rim.moved(-box.x, -box.y)
-        images = [Cells(xs, ys, rim.states) for xs, ys in self._images(local.xs, local.ys)]
+        for down in (-1, 0, 1) if self.height else (0,):
+            for across in (-1, 0, 1) if self.width else (0,):
+                if across or down:
+                    image = Cells(*self._seen_across(local.xs, local.ys, across, down), rim.states)
+                    images.append(image.moved(across * self.width, down * self.height))
         return Cells.joined(images).moved(box.x, box.y).within(box.grown(depth))
 
     def folded(self, cells: Cells) -> Cells:
@@ -73,15 +76,12 @@ class Board(NamedTuple):
 
     def _seen_at(self, xs: Ints, ys: Ints, across: int, down: int) -> tuple[Ints, Ints]:
         """Return the cells whose `ghosts` are at these places, right of the board or below it."""
-        if self.on_sides:
-            turned = Board(self.kind, self.height, self.width, self.shift)
-            return turned._seen_at(ys, xs, down, across)[::-1]
         box = self.box
         xs, ys = xs - box.x - across * self.width, ys - box.y - down * self.height
         if self.kind == "S":
             across, down = down, across
         elif self.kind == "T":
-            down = -down
+            across, down = -across, -down
         xs, ys = self._seen_across(xs, ys, across, down)
         return xs + box.x, ys + box.y
 
@@ -92,20 +92,11 @@ class Board(NamedTuple):
         lap = 2 * (self.width * self.height if self.shift else side)
         return (places - edge) % lap + edge
 
-    def _images(self, xs: Ints, ys: Ints) -> Iterator[tuple[Ints, Ints]]:
-        if self.on_sides:
-            turned = Board(self.kind, self.height, self.width, self.shift)
-            yield from ((b, a) for a, b in turned._images(ys, xs))
-            return
-        width, height = self.width, self.height
-        for down in (-1, 0, 1) if height else (0,):
-            for across in (-1, 0, 1) if width else (0,):
-                if across or down:
-                    image_xs, image_ys = self._seen_across(xs, ys, across, down)
-                    yield image_xs + across * width, image_ys + down * height
-
     def _seen_across(self, xs: Ints, ys: Ints, across: int, down: int) -> tuple[Ints, Ints]:
         """Return how the copy of the board that lies in this direction is laid out."""
+        if self.on_sides:
+            turned = Board(self.kind, self.height, self.width, self.shift)
+            return turned._seen_across(ys, xs, down, across)[::-1]
         mirrored_xs, mirrored_ys = self.width - 1 - xs, self.height - 1 - ys
         if self.kind == "S" and not (across and down):
             return (mirrored_ys, xs) if across else (ys, mirrored_xs)

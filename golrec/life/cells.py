@@ -20,6 +20,7 @@ class Cells:
 
     def __init__(self, xs: Ints, ys: Ints, states: Bytes) -> None:
         self.xs, self.ys, self.states = xs, ys, states
+        self.population = len(xs)
 
     @classmethod
     def alive(cls, xs: Array | Sequence[int], ys: Array | Sequence[int]) -> Cells:
@@ -44,10 +45,6 @@ class Cells:
             np.concatenate([part.ys for part in parts]),
             np.concatenate([part.states for part in parts]),
         )
-
-    @property
-    def population(self) -> int:
-        return len(self.xs)
 
     def state_counts(self) -> Array:
         """Return the number of cells in each of the 256 states."""
@@ -131,8 +128,7 @@ class Cells:
 
     def places(self) -> Ints:
         """Return a number for each cell's place. That of a sum of places is the sum of theirs."""
-        places: Ints = self.ys * _ROW_FACTOR + self.xs  # it may wrap around
-        return places
+        return self.ys * _ROW_FACTOR + self.xs  # it may wrap around
 
     def dots(self, box: Box, zoom: int) -> tuple[Ints, Ints]:
         """Return the row and column of each cell among the `zoom` x `zoom` squares of `box`."""

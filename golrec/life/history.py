@@ -66,15 +66,12 @@ class History:
         Without `goes_back` it spends nothing on checkpoints, and goes back by starting again.
         """
         self.origin, self._horizon = origin, horizon
+        self.first_generation = origin.generation
         self._spacing = _WORK_BETWEEN if goes_back else inf
         self._log: _Log = []
         self._undoable: list[tuple[_Log, int, int]] = []  # a log, its length and the generation
         self._checkpoints = [origin]  # each before the edits of its generation
         self._restore(origin)
-
-    @property
-    def first_generation(self) -> int:
-        return self.origin.generation
 
     def at(self, generation: int) -> World:
         if generation != self.world.generation:
@@ -107,9 +104,13 @@ class History:
             self.seek(now)
 
     def _edited_world(self, world: World, edit: Edit) -> World:
+        """Return a world to look at and not to run. `world` must not run while that is in use."""
         if edit.clears_first:  # what was there need not be read
             return World(_edited_pattern(replace(self.origin, generation=world.generation), edit))
-        return _overlaid(world, edit.make_cells())
+        cells = edit.make_cells()
+        if (covered := _states_at(world, cells)) is None:
+            return World(_edited_pattern(world.pattern(), Edit(cells.cells)))
+        return _OverlaidWorld(world, cells, covered)
 
     def drop_edits(self) -> None:
         """Take back every edit, in a way that can be undone. A `seek` must follow."""
@@ -236,17 +237,6 @@ def _edited_pattern(pattern: Pattern, edit: Edit) -> Pattern:
         trees = body, Tree.of_cells(covered), Tree.of_cells(drawn)
         return replace(pattern, body=combined(lambda old, over, new: old & ~over | new, *trees))
     return replace(pattern, body=Cells.joined([body.without(cells), drawn]))
-
-
-def _overlaid(world: World, cells: Cells) -> World:
-    """Return a world with these cells over it, to look at and not to run.
-
-    `world` stays as it is, and must not run while this is in use.
-    """
-    covered = _states_at(world, cells)
-    if covered is None:
-        return World(_edited_pattern(world.pattern(), Edit(cells.cells)))
-    return _OverlaidWorld(world, cells, covered)
 
 
 def _states_at(world: World, cells: Cells) -> Bytes | None:

@@ -4,29 +4,23 @@ Only this module knows those states, and when the base can stand in for them. It
 pattern in any other rule as it is.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from colorsys import hsv_to_rgb
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING
 
 from golrec.life import bodies
 from golrec.life.board import Board
 from golrec.life.bodies import Body
 from golrec.life.cells import only
 from golrec.life.pattern import Pattern
-from golrec.life.rules.finding import find_rule, first_file, spelled_rule
+from golrec.life.rules.finding import Folders, find_rule, first_file, spelled_rule
 from golrec.life.rules.lifelike import LIFE, LifeLike, UnknownRuleError
 from golrec.life.rules.rule import CENTER, Rule
 from golrec.util.errors import InputError, warn
 from golrec.util.text import excerpt
-
-if TYPE_CHECKING:
-    from importlib.resources.abc import Traversable
 
 # Odd states are alive. 2 was once alive; 3 and 4 are marked; 5 is marked, and has been alive from
 # the start; 6 is a boundary. Super adds the marks 7 and 8, and 9 and 11 with the trails 10 and 12.
@@ -71,7 +65,7 @@ class _Annotated:
     ground_is_fixed = False
 
     def __init__(self, base: LifeLike, states: int) -> None:
-        self.base, self.states = base, states
+        self.states = states
         self.inputs = (CENTER, *(1 << bit for bit in range(9) if base.neighbors & (1 << bit)))
         self.root: _Node = 0, base.table_for(self.inputs), frozenset()
 
@@ -126,10 +120,10 @@ def rule(base: LifeLike = LIFE, suffix: str = "History") -> Rule:
     states = range(1, _STATES[suffix])
     colors = {state: _color(state) for state in states}
     live, transitions = tuple(states[::2]), _Annotated(base, states.stop)
-    return LookupRule(name, name, transitions, colors, live, has_annotations=True)
+    return LookupRule(name, name, transitions, colors, live, base)
 
 
-def split(name: str, folders: Sequence[Traversable]) -> tuple[Rule, str] | None:
+def split(name: str, folders: Folders) -> tuple[Rule, str] | None:
     """Return the base and the suffix of a name like B36/S23History, unless it names a file."""
     if not (parts := re.fullmatch(r"(?i)\s*+(.+?)[ _-]?(history|super)\s*+", name)):
         return None
@@ -144,7 +138,7 @@ def split(name: str, folders: Sequence[Traversable]) -> tuple[Rule, str] | None:
     return None
 
 
-def find(name: str, folders: Sequence[Traversable]) -> Rule:
+def find(name: str, folders: Folders) -> Rule:
     """Return the rule that a name stands for, with annotations if it can have any."""
     if not (parts := split(name, folders)):
         return find_rule(name, folders)
@@ -153,13 +147,6 @@ def find(name: str, folders: Sequence[Traversable]) -> Rule:
         warn(f"{suffix} is kept only for rules of the 3x3 cells; this is run as {base.spelling}")
         return base
     return rule(base, suffix)
-
-
-def _base_of(annotated: Rule) -> Rule:
-    from golrec.life.rules.lookup import LookupRule
-
-    assert isinstance(annotated, LookupRule) and isinstance(annotated.transitions, _Annotated)
-    return annotated.transitions.base
 
 
 def _has_boundary(body: Body) -> bool:
@@ -188,16 +175,14 @@ def within_board(body: Body, board: Board | None) -> Body:
 
 def as_life(pattern: Pattern) -> Pattern:
     """Return what counts as the pattern's cells, population and rule."""
-    if not pattern.rule.has_annotations:
-        return pattern
-    return replace(pattern, body=live_part(pattern.body), rule=_base_of(pattern.rule))
+    base = pattern.rule.base
+    return replace(pattern, body=live_part(pattern.body), rule=base) if base else pattern
 
 
 def run_as_life(pattern: Pattern) -> Pattern:
     """Return the pattern in its base rule, with a note if it will run differently there."""
-    if not pattern.rule.has_annotations:
-        return pattern
-    return replace(pattern, body=live_part_to_run(pattern.body), rule=_base_of(pattern.rule))
+    base = pattern.rule.base
+    return replace(pattern, body=live_part_to_run(pattern.body), rule=base) if base else pattern
 
 
 def saved_as_life(pattern: Pattern, extension: str) -> Pattern:

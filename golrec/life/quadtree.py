@@ -42,6 +42,8 @@ class Tree:
 
     def __init__(self, levels: Sequence[Array]) -> None:
         self.levels = levels  # of 32-bit words, from the leaves up; at least two
+        self.level, self.root = LEAF_LEVEL + len(levels) - 1, len(levels[-1]) - 1
+        self.has_states = levels[0].shape[1] > LEAF
 
     @classmethod
     def of_rows(cls, levels: Iterable[Array]) -> Tree:
@@ -95,10 +97,6 @@ class Tree:
         return grids, levels
 
     @property
-    def has_states(self) -> bool:
-        return len(self.levels[0][0]) > LEAF
-
-    @property
     def grids(self) -> Bytes:
         """The states in its leaves, as [leaf, row, column]."""
         return _grids(self.levels[0])
@@ -119,14 +117,6 @@ class Tree:
     @cached_property
     def _occupied(self) -> Tree:
         return self._marked(self.grids)
-
-    @property
-    def level(self) -> int:
-        return LEAF_LEVEL + len(self.levels) - 1
-
-    @property
-    def root(self) -> int:
-        return len(self.levels[-1]) - 1
 
     @property
     def box(self) -> Box:

@@ -16,6 +16,7 @@ class Generation(Protocol):
     @property
     def caption(self) -> str:
         """The words that come with it, as in a clip."""
+        return ""
 
     def counts_by_state(self) -> Array: ...
 

@@ -8,14 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
-from golrec.life.board import Board
 from golrec.life.bodies import Body
 from golrec.life.cells import Cells, only
 from golrec.life.engines import Engine, OutOfWorkError, tiles, tiling
 from golrec.life.engines.tiles import Tiles
 from golrec.life.pattern import Pattern
 from golrec.life.rules.lifelike import LifeLike
-from golrec.life.rules.rule import Rule
 from golrec.util import limits, progress
 from golrec.util.arrays import Array, Bytes, cropped, looked_up
 from golrec.util.errors import InputError, JobError
@@ -62,6 +60,7 @@ class World:
 
     def __init__(self, pattern: Pattern, horizon: int = 0) -> None:
         """`horizon` is how many generations it is expected to run, if that is known."""
+        self.rule, self.board = pattern.rule, pattern.board
         self._origin, self._horizon = pattern, pattern.generation + horizon
         self._hashlife: HashLife | None = None
         self._retired_work = 0.0
@@ -110,14 +109,6 @@ class World:
             return self._tiles(body, generation)
         except (JobError, InputError):
             return None
-
-    @property
-    def rule(self) -> Rule:
-        return self._origin.rule
-
-    @property
-    def board(self) -> Board | None:
-        return self._origin.board
 
     @property
     def generation(self) -> int:

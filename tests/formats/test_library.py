@@ -18,7 +18,7 @@ from helpers.golly import by_golly, states_of
 
 import golrec
 from golrec.formats import library
-from golrec.formats.library import built_ins, canonical_name, is_built_in
+from golrec.formats.library import built_in, built_ins, canonical_name
 from golrec.jobs.lists import pattern_list
 
 DESCRIBED = [each for each in built_ins() if each.description]
@@ -229,7 +229,7 @@ def test_a_name_belongs_to_one_pattern_and_a_short_name_is_safe():
         assert re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", entry.short_name)
     keys = sorted(key for entry in built_ins() for key in {*entry.name_keys})
     assert [key for key, following in pairwise(keys) if key == following] == []
-    assert not any(map(is_built_in, ["", "-", "random", "empty", "spaceship", "a/glider", "bo$!"]))
+    assert not any(map(built_in, ["", "-", "random", "empty", "spaceship", "a/glider", "bo$!"]))
 
 
 @pytest.mark.parametrize("name", ["Kok's galaxy", "KOKS_GALAXY", "kok’s-galaxy", "koksgalaxy"])

@@ -30,10 +30,6 @@ class Engine(Generation, Protocol):
     def live_population(self) -> int:
         return self.population
 
-    @property
-    def caption(self) -> str:
-        return ""
-
     def counts_by_state(self) -> Array:
         return self.snapshot().cells().state_counts()
 

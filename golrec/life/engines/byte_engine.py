@@ -133,8 +133,7 @@ class ByteEngine(ByteReader):
 
     def _indices(self, slots: Ints, mask: Array) -> Ints:
         places, area = np.flatnonzero(mask), self._tiles.side**2
-        indices: Ints = places + ((slots - np.arange(len(slots))) * area)[places // area]
-        return indices
+        return places + ((slots - np.arange(len(slots))) * area)[places // area]
 
     def _step_listed(self, changed: Ints) -> None:
         rule, tiles = self._rule, self._tiles

@@ -34,8 +34,7 @@ _BATCH_CELLS = 130_000  # handled at once, few enough to stay in the processor's
 
 
 def keys_of(cells: Cells, core: int) -> Ints:
-    keys: Ints = cells.ys // core * ROW_STEP + cells.xs // core
-    return keys
+    return cells.ys // core * ROW_STEP + cells.xs // core
 
 
 class ByteTiles:
@@ -75,8 +74,7 @@ class ByteTiles:
 
     def find(self, keys: Ints) -> Ints:
         """Return the slot for each key, or 0."""
-        slots: Ints = self._slots_then_blank[tiling.find(self._sorted_keys, keys)]
-        return slots
+        return self._slots_then_blank[tiling.find(self._sorted_keys, keys)]
 
     def neighbors(self, slots: Ints) -> Ints:
         """Return the slots of the tiles' neighbours, as [direction, tile]."""

@@ -63,8 +63,7 @@ def keys_covering(box: Box, core: int = CORE) -> Ints:
     whole = box.snapped(core)
     rows = np.arange(whole.y // core, whole.bottom // core, dtype=np.int64)
     columns = np.arange(whole.x // core, whole.right // core)
-    keys: Ints = np.add.outer(rows * ROW_STEP, columns).ravel()
-    return keys
+    return np.add.outer(rows * ROW_STEP, columns).ravel()
 
 
 def overlapping(keys: Ints, box: Box, core: int = CORE) -> Array:

@@ -18,12 +18,14 @@ from typing import TYPE_CHECKING
 from golrec.life.rules.lifelike import LIFE, NAMED, UnknownRuleError, name_key, parse_rule
 from golrec.life.rules.rule import Rule
 from golrec.util import limits
-from golrec.util.errors import InputError
+from golrec.util.errors import InputError, did_you_mean
 from golrec.util.files import check_readable, is_confined
 from golrec.util.text import excerpt
 
 if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
+
+Folders = Sequence["Traversable"]  # where rule files are looked for, perhaps in a zip archive
 
 _LONGEST_NAME = 200  # characters; a file's name cannot be much longer
 # What is known, and refused, by its spelling in lower case and without blanks.
@@ -90,11 +92,10 @@ def anchored_rule(text: str, folder: Path) -> str:
     return f"{name}:{board}" if board else name
 
 
-def find_rule(text: str, folders: Sequence[Traversable] = ()) -> Rule:
+def find_rule(text: str, folders: Folders = ()) -> Rule:
     """Return the rule that a notation or a name stands for. It takes no board suffix.
 
-    A name is looked for in `folders`, which may lie in a zip archive, then among the built-in
-    rules, then where Golly is installed.
+    A name is looked for in `folders`, then among the built-in rules, then where Golly is installed.
     """
     name, key = text.strip(), name_key(text)
     try:
@@ -125,7 +126,7 @@ def spelled_rule(text: str) -> Rule:
     return parse_larger_than_life(text)
 
 
-def rule_from_file(path: Path, folders: Sequence[Traversable] = ()) -> Rule:
+def rule_from_file(path: Path, folders: Folders = ()) -> Rule:
     """Read a rule, named after its file so that a pattern saved with it finds it again."""
     if path.parent not in golly_folders():
         check_readable(path)
@@ -151,7 +152,7 @@ def golly_folders() -> list[Path]:
     return [*filter(os.path.isdir, dict.fromkeys(place / "Rules" for place in places))]
 
 
-def first_file(name: str, folders: Sequence[Traversable]) -> Traversable | None:
+def first_file(name: str, folders: Folders) -> Traversable | None:
     # A name comes from a pattern file, and must not lead out of the folder.
     file_name = re.sub(r"[/\\:\0]", "_", name)[:_LONGEST_NAME] + ".rule"
     for folder in folders:
@@ -172,7 +173,7 @@ def _may_read(file: Traversable, folder: Traversable) -> bool:
     return True
 
 
-def _read(file: Traversable, folders: Sequence[Traversable]) -> Rule:
+def _read(file: Traversable, folders: Folders) -> Rule:
     from golrec.life.rules.rule_file import read_rule
 
     files = [file]
@@ -200,17 +201,13 @@ def _text(file: Traversable) -> str:
     return data.decode("utf-8-sig", "replace")
 
 
-def _missing(name: str, folders: Sequence[Traversable]) -> InputError:
-    from difflib import get_close_matches
-
-    known = {name: name for name in (*NAMED, "wireworld")}
+def _missing(name: str, folders: Folders) -> InputError:
+    known = [*NAMED, "wireworld"]
     folders = [folder for folder in folders if _may_read(folder, folder)]
     for folder in folders:
         with suppress(OSError):
             files = (file.name for file in folder.iterdir() if file.name.endswith(".rule"))
-            stems = (file.removesuffix(".rule") for file in files)
-            known |= {stem.lower(): stem for stem in stems}
-    close = get_close_matches(name.lower(), known, n=1, cutoff=0.7)
+            known += (file.removesuffix(".rule") for file in files)
     places = [*dict.fromkeys("the working folder" if str(f) == "." else str(f) for f in folders)]
     message = (
         f"the rule {excerpt(name)} is neither built in nor a notation such as B3/S23, and there is "
@@ -220,6 +217,4 @@ def _missing(name: str, folders: Sequence[Traversable]) -> InputError:
         message += f" in {' or '.join(places)}"
     if not golly_folders():
         message += "; Golly's rules were not found either"
-    if close:
-        message += f"; did you mean {known[close[0]]}?"
-    return InputError(message)
+    return InputError(message + did_you_mean(name, known))

@@ -9,7 +9,7 @@ import numpy as np
 
 from golrec import native
 from golrec.life.rules import masks
-from golrec.life.rules.rule import Colors
+from golrec.life.rules.rule import Rule
 from golrec.util.arrays import Array, Bytes, bounding_box, extent
 from golrec.util.errors import InputError, error_context
 from golrec.util.text import excerpt
@@ -47,7 +47,7 @@ Spans = tuple[range, ...]  # rising, and none touches the next
 
 
 @dataclass(frozen=True)
-class LargerThanLife:
+class LargerThanLife(Rule):
     """A rule that counts the live cells in a wide neighbourhood. Its notation is no part of it."""
 
     reach: int
@@ -57,9 +57,7 @@ class LargerThanLife:
     shape: str  # what follows N
     middle: int | None = field(default=None, compare=False)  # M, if it came in that notation
 
-    live_states = (1,)
-    has_own_states = has_annotations = suits_hashlife = False
-    files = ()
+    suits_hashlife = False
 
     @property
     def births_from_nothing(self) -> bool:
@@ -69,7 +67,7 @@ class LargerThanLife:
     def hexagonal(self) -> bool:
         return self.shape in ("A", "3") or self.shape.endswith("H")
 
-    @property
+    @cached_property
     def spelling(self) -> str:
         """In the notation that it came in, since Golly 3 reads only the one with M."""
         if self.middle is None or not len(self.survivals) == len(self.births) == 1:
@@ -81,16 +79,17 @@ class LargerThanLife:
         return f"R{self.reach},C{states},M{middle},{counts},N{self.shape}"
 
     @property
-    def digest(self) -> str:
-        return self.spelling
-
-    @property
-    def colors(self) -> Colors:
-        return {}
-
-    @property
     def mask(self) -> Array:
-        return _mask(self.shape, self.reach)
+        """The neighbourhood as [y, x], with its middle cell."""
+        reach, side = self.reach, 2 * self.reach + 1
+        if self.shape in _SHAPES:
+            ys, xs = np.ogrid[-reach : reach + 1, -reach : reach + 1]
+            return np.asarray(_SHAPES[self.shape](xs, ys, reach) | (xs | ys == 0))
+        digits = self.shape.strip("@H")
+        if len(digits) != (wanted := side**2 // 4):
+            raise InputError(f"N@ takes {wanted:,} hexadecimal digits here, not {len(digits):,}")
+        bits = np.unpackbits(np.frombuffer(bytes.fromhex(digits), np.uint8))
+        return np.insert(bits, len(bits) // 2, 1).reshape(side, side)
 
     @cached_property
     def size(self) -> int:
@@ -144,8 +143,7 @@ class LargerThanLife:
             born |= stays
             return np.asarray(born).view(np.uint8)
         counts_up = ((grid > 0) ^ stays) | born
-        older: Array = (grid + counts_up) * (grid < self.states - 1)  # quicker than np.where
-        return older
+        return (grid + counts_up) * (grid < self.states - 1)  # quicker than np.where
 
     def _among(self, totals: Array, spans: Spans, itself: int) -> Array:
         """Return where the totals lie in the spans, once the cell `itself` is taken off."""
@@ -173,19 +171,6 @@ class LargerThanLife:
         return totals.reshape(alive.shape)
 
 
-def _mask(shape: str, reach: int) -> Array:
-    """Return the neighbourhood as [y, x], with its middle cell."""
-    side = 2 * reach + 1
-    if shape in _SHAPES:
-        ys, xs = np.ogrid[-reach : reach + 1, -reach : reach + 1]
-        return np.asarray(_SHAPES[shape](xs, ys, reach) | (xs | ys == 0))
-    digits = shape.strip("@H")
-    if len(digits) != (wanted := side**2 // 4):
-        raise InputError(f"N@ takes {wanted:,} hexadecimal digits here, not {len(digits):,}")
-    bits = np.unpackbits(np.frombuffer(bytes.fromhex(digits), np.uint8))
-    return np.insert(bits, len(bits) // 2, 1).reshape(side, side)
-
-
 def _spelled(span: range) -> str:
     return f"{span[0]}-{span[-1]}" if len(span) > 1 else str(span[0])
 
@@ -210,7 +195,7 @@ def _parse(text: str) -> LargerThanLife:
     if states > 256:
         raise InputError("the number of states must be at most 256")
     shape = shape if shape in _SHAPES else shape.lower().replace("h", "H")
-    size, itself = int(np.count_nonzero(_mask(shape, reach))), middle or 0
+    size, itself = LargerThanLife(reach, states, (), (), shape).size, middle or 0
     survivals, births = _spans(parts[4], size), _spans(parts[5], size)
     # Golly refuses a count that cannot occur, so none is kept.
     survivals = [

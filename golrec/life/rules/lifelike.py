@@ -4,12 +4,12 @@ import base64
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
 from typing import TypeGuard
 
 from golrec.life.rules import hensel
-from golrec.life.rules.rule import CENTER, HEXAGONAL, MOORE, VON_NEUMANN, Colors, Rule
+from golrec.life.rules.rule import CENTER, HEXAGONAL, MOORE, VON_NEUMANN, Rule
 from golrec.util.errors import InputError
 from golrec.util.text import excerpt
 
@@ -82,7 +82,7 @@ Counts = frozenset[int]
 
 
 @dataclass(frozen=True, repr=False)
-class LifeLike:
+class LifeLike(Rule):
     """A rule that is a table of 3x3 neighbourhoods: Life-like, isotropic, MAP or Generations."""
 
     table: bytes
@@ -90,30 +90,26 @@ class LifeLike:
     neighbors: int = MOORE  # as its notation says, even where the table depends on fewer
 
     reach = 1
-    live_states = (1,)
-    has_own_states = has_annotations = False
-    files = ()
-    suits_hashlife = True
 
     @property
     def births_from_nothing(self) -> bool:
         return bool(self.table[0])
 
     @property
-    def spelling(self) -> str:
-        return _spell(self)
-
-    @property
-    def digest(self) -> str:
-        return self.spelling
-
-    @property
     def hexagonal(self) -> bool:
         return self.neighbors == HEXAGONAL
 
-    @property
-    def colors(self) -> Colors:
-        return {}
+    @cached_property
+    def spelling(self) -> str:
+        """As Golly writes it, however it was spelled."""
+        states = f"/{self.states}" if self.states > 2 else ""
+        if not (conditions := _spell_conditions(self)):
+            bits = "".join(str(self.table[block]) for block in _map_order(self.neighbors))
+            digits = base64.b64encode(int(bits, 2).to_bytes(len(bits) // 8)).decode().rstrip("=")
+            return f"MAP{digits}{states}"
+        born, stay = conditions
+        suffix = next(key.upper() for key, each in _SUFFIXES.items() if each == self.neighbors)
+        return f"{stay}/{born}{states}{suffix}" if states else f"B{born}/S{stay}{suffix}"
 
     def table_for(self, inputs: Sequence[int]) -> bytes:
         """Return its table for these cells of the 3x3 alone, the first as the highest bit."""
@@ -216,20 +212,6 @@ def _parse_map(text: str) -> LifeLike:
 def _map_order(neighbors: int) -> list[int]:
     """Return the 3x3 neighbourhoods that a MAP rule has a bit for, in its order."""
     return [block for block in range(512) if block & (neighbors | CENTER) == block]
-
-
-@cache
-def _spell(rule: LifeLike) -> str:
-    """Return the rule as Golly writes it, however it was spelled."""
-    states = f"/{rule.states}" if rule.states > 2 else ""
-    conditions = _spell_conditions(rule)
-    if conditions is None:
-        bits = "".join(str(rule.table[block]) for block in _map_order(rule.neighbors))
-        digits = base64.b64encode(int(bits, 2).to_bytes(len(bits) // 8)).decode().rstrip("=")
-        return f"MAP{digits}{states}"
-    births, survivals = conditions
-    suffix = next(key.upper() for key, each in _SUFFIXES.items() if each == rule.neighbors)
-    return f"{survivals}/{births}{states}{suffix}" if states else f"B{births}/S{survivals}{suffix}"
 
 
 def _spell_conditions(rule: LifeLike) -> tuple[str, str] | None:

@@ -43,28 +43,23 @@ class Transitions(Protocol):
 
 
 @dataclass(frozen=True)
-class LookupRule:
+class LookupRule(Rule):
     """A rule that is read from a table or a tree, or that annotates another."""
 
-    spelling: str
-    digest: str
+    spelling: str = field()  # given, where other rules work these two out
+    digest: str = field()
     transitions: Transitions = field(compare=False, repr=False)
     colors: Colors = field(compare=False, repr=False)
     live_states: tuple[int, ...] = (1,)
-    has_annotations: bool = False
+    base: Rule | None = None
     files: tuple[Path, ...] = field(default=(), compare=False, repr=False)
     text: str = field(default="", compare=False, repr=False)  # if it came within a pattern's file
 
     reach = 1
-    suits_hashlife = True
 
-    @property
-    def states(self) -> int:
-        return self.transitions.states
-
-    @property
-    def has_own_states(self) -> bool:
-        return self.states > 2
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "states", self.transitions.states)
+        object.__setattr__(self, "has_own_states", self.states > 2)
 
     @property
     def births_from_nothing(self) -> bool:

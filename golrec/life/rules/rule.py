@@ -3,9 +3,11 @@
 A 3x3 neighbourhood is nine bits in reading order, north-west highest, as in a MAP rule.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Protocol, Self
+from typing import NamedTuple, Self
 
 from golrec.life.engines import Engine
 from golrec.util.errors import GolrecError
@@ -19,54 +21,40 @@ MOORE = HEXAGONAL | NE | SW
 Colors = Mapping[int, tuple[int, int, int]]
 
 
-class Rule(Protocol):
+class Rule:
     """A rule of any kind. Rules are values: they can be compared, hashed and pickled."""
 
-    def __hash__(self) -> int: ...
+    states: int
+    reach: int  # how many cells away the farthest neighbour is
+    suits_hashlife = True
+    live_states: tuple[int, ...] = (1,)  # those that count as a live neighbour
+    has_own_states = False  # each means something else, as in WireWorld, and not a stage of dying
+    base: "Rule | None" = None  # the rule that its live cells follow, if the others annotate them
+    colors: Mapping[int, tuple[int, int, int]] = {}  # by state; it may leave out any
+    files: tuple[Path, ...] = ()  # that it was read from
 
     @property
-    def states(self) -> int: ...
+    def hexagonal(self) -> bool:
+        return False
 
     @property
-    def births_from_nothing(self) -> bool: ...
-
-    @property
-    def suits_hashlife(self) -> bool: ...
-
-    @property
-    def spelling(self) -> str:
-        """Its name or notation, as a pattern file gives it."""
-
-    @property
-    def digest(self) -> str:
-        """Text that changes whenever the rule's content does."""
-
-    @property
-    def reach(self) -> int:
-        """How many cells away the farthest neighbour is."""
-
-    @property
-    def hexagonal(self) -> bool: ...
-
-    @property
-    def colors(self) -> Colors:
-        """The colours that it gives its states. It may leave out any of them, or all."""
-
-    @property
-    def live_states(self) -> tuple[int, ...]:
-        """The states that count as a live neighbour."""
-
-    @property
-    def has_own_states(self) -> bool:
-        """Whether each state means something else, as in WireWorld, and not a stage of dying."""
+    def births_from_nothing(self) -> bool:
+        return False
 
     @property
     def has_annotations(self) -> bool:
         """Whether the states that are not live only annotate dead cells, and are no population."""
+        return self.base is not None
 
-    @property
-    def files(self) -> tuple[Path, ...]:
-        """The files that it was read from."""
+    @cached_property
+    def spelling(self) -> str:
+        """Its name or notation, as a pattern file gives it."""
+        raise NotImplementedError
+
+    @cached_property
+    def digest(self) -> str:
+        """Text that changes whenever the rule's content does."""
+        return self.spelling
 
 
 class StateValue(NamedTuple):
@@ -78,7 +66,7 @@ class StateValue(NamedTuple):
     color: tuple[int, int, int] | None = None  # if it comes with one
 
 
-class ClipRule(Rule, Protocol):
+class ClipRule(Rule, ABC):
     """What stands in the place of a rule for a clip: generation n is frame n."""
 
     values: list[StateValue]  # by state
@@ -92,11 +80,15 @@ class ClipRule(Rule, Protocol):
     failure: GolrecError | None
 
     @property
+    @abstractmethod
     def frames(self) -> int: ...
 
     @property
+    @abstractmethod
     def period(self) -> int | None: ...
 
+    @abstractmethod
     def without_captions(self) -> Self: ...
 
+    @abstractmethod
     def engine(self, generation: int) -> Engine: ...
