@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import sys
+import re
 from collections.abc import Mapping, Set
 from enum import Enum
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from golrec.util.arrays import Array, Ints, looked_up
 from golrec.util.errors import InputError
 
 TRANSPARENT = -1  # among a picture's colours, which are numbers as in 0xrrggbb
+_SPACED = re.compile(r"[^ ,](?:(?:, ?| )[^ ,]){2,} ?")  # a row with something between its cells
 _FORMS = (
     "a 2-D array, nested lists, rows of characters, a set of (x, y), "
     "a dictionary from (x, y), a PIL image or a Pattern"
@@ -44,8 +45,9 @@ class RawFrame(NamedTuple):
 
 def raw_frame(frame: Any) -> RawFrame:
     """Return a copy of a frame."""
-    images = sys.modules.get("PIL.Image")  # if it is not imported, this is none
-    if images and isinstance(frame, images.Image):
+    if hasattr(frame, "getbands"):  # a PIL image, whose module may not be loaded otherwise
+        if frame.mode[0] in "IF":  # levels of more than 8 bits
+            return _of_values(np.asarray(frame))
         return _of_picture(np.asarray(frame.convert("RGBA")))
     if isinstance(pattern := getattr(frame, "_pattern", frame), Pattern):
         cells = pattern.live_body.cells()
@@ -74,6 +76,8 @@ def _is_point(item: Any) -> bool:
 
 
 def _even_rows(rows: Any) -> list[Any]:
+    if all(isinstance(row, str) and _SPACED.fullmatch(row) for row in rows):
+        rows = [re.sub("[ ,]", "", row) for row in rows]
     for number, row in enumerate(rows):
         if not hasattr(row, "__len__"):
             raise InputError(f"it is one row, but must be {_FORMS}")

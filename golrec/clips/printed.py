@@ -19,6 +19,7 @@ from golrec.util.text import excerpt
 _HALF_BLOCKS = {" ": "  ", "▀": "█ ", "▄": " █", "█": "██"}  # the upper cell and the lower
 _TRUTHS = {"true": "1", "false": "0"}
 _MOSTLY = 0.8  # of the rows
+_EMPTY_AND_SPACED, _FURTHER_FRAMES = re.compile(r"\s*([^\s\d])(?: \1)+\s*"), 8
 
 
 def printed_frames(pieces: Iterable[str], sample_size: int) -> Iterator[GivenFrame]:
@@ -26,9 +27,13 @@ def printed_frames(pieces: Iterable[str], sample_size: int) -> Iterator[GivenFra
     blocks = blocks_of(pieces)
     if not (sample := list(islice(blocks, sample_size))):
         return
+    if all(_EMPTY_AND_SPACED.fullmatch(row.text) for block in sample for row in block.rows):
+        sample += islice(blocks, _FURTHER_FRAMES)  # its blanks might as well be the cells
     style = _CellStyle([row.text for block in sample for row in block.rows])
     first = style.cells_of(sample[0].rows)
     width, _ = Counter(len(cells) for _, cells in first).most_common(1)[0]
+    if any(map(_is_counting, (first[0][1], [cells[0] for _, cells in first if cells]))):
+        warn("numbers that count the rows or the columns are taken for cells; leave them out")
     blocks = chain(sample, blocks)
     for number, block in enumerate(blocks):
         rows = style.cells_of(block.rows)
@@ -45,6 +50,11 @@ def printed_frames(pieces: Iterable[str], sample_size: int) -> Iterator[GivenFra
         yield GivenFrame(grid, "\n".join(block.words), style.is_trimmed, rows[0][0].number)
 
 
+def _is_counting(cells: Sequence[str]) -> bool:
+    counts = ([str(first + n) for n in range(len(cells))] for first in (0, 1))
+    return len(cells) > 3 and [*cells] in counts
+
+
 def _bad_row(frame: int, line: Line, fault: str) -> InputError:
     cause = f"frame {frame:,}: line {line.number} {fault}: {excerpt(line.text)}"
     return InputError(cause, line=line.number)
@@ -59,7 +69,9 @@ class _CellStyle:
         words = Counter(chain(*tokens))
         length, count = Counter(map(len, tokens)).most_common(1)[0] if filled else (0, 0)
         numbers = sum(times for word, times in words.items() if NUMBER.fullmatch(word))
-        are_even = count >= _MOSTLY * len(filled) and not any("  " in row.strip() for row in filled)
+        are_in_columns = len({re.sub(r"\S", "x", row.rstrip()) for row in filled}) == 1
+        has_gaps = any("  " in row.strip() for row in filled) and not are_in_columns
+        are_even = count >= _MOSTLY * len(filled) and not has_gaps
         self._are_numbers = (
             length > 1 and 2 * numbers > words.total() and (len(words) > 1 or are_even)
         )
@@ -114,11 +126,13 @@ class _CellStyle:
 def _tokens(row: str) -> list[str]:
     if BOXED_CELLS.fullmatch(row):
         return [cell.strip() or "." for cell in re.findall(r"\[(.)\]", row)]
+    if re.search(r"\d[;\t]-?\d", row):  # beside these, a comma is a decimal mark
+        row = re.sub(r"(?<=\d),(?=\d)", ".", row)
     return re.sub(r"[,;|]", " ", row).split()
 
 
 def _is_wide(character: str) -> bool:
-    return unicodedata.east_asian_width(character) == "W"
+    return unicodedata.east_asian_width(character) in ("W", "F")
 
 
 def _pairs(row: str) -> list[str]:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from golrec.util import limits
 from golrec.util.errors import InputError, warn
+from golrec.util.text import columns
 
 NUMBER = re.compile(r"(?i)[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf)|true|false")
 BOXED_CELLS = re.compile(r"\s*(?:\[.\] ?){2,}")  # as in [ ][X][ ]
@@ -33,14 +34,19 @@ _LETTER = r"[^\W\d_]"
 _LABELLED_NUMBER = re.compile(
     rf"{_LETTER}{{2}}[\s:=#(]+\d|\d\s+{_LETTER}{{3}}|{_LETTER} ?[=:] ?-?\d|{_LETTER}{{3}}:"
 )
-_RULER = re.compile(r"[-=+|_~*#\[\],\u2500-\u257f ]+")
+_NUMBERED_RULER = re.compile(r"\s*(?:#+ \d+|[-=*]{2,} \d+ [-=*]{2,})\s*")
+_RULER = re.compile(r"[-=+|_~*#\[\],;\u2500-\u257f ]+")
 _BORDERS, _CORNERS = "|│┃║", "+┌┐└┘╔╗╚╝╭╮╰╯"
-_LIST = re.compile(r"(?:array\()?\[[\[ ]*[-+\w.'\"]")
+_OTHER_BRACKETS = re.compile(r"\s*[({][({ ]*-?\d[\d.]*,[-\d.,(){} ]+")  # of tuples, or of C
+_LIST = re.compile(r"(?:array\(|tensor\()?\[[\[ ]*[-+\w.'\"]")
+_LABELLED_ARRAY = re.compile(r"([^[]*?[\w:=]) (\[\[.*)")
 _R_COLUMNS, _R_ROW = re.compile(r"\[,(\d+)\].*"), re.compile(r"\s*\[\d+,?\] ?")
 # To tell how frames are parted, while more may be long to come.
 _ENOUGH_LINES, _ENOUGH_GAPS = 400, 3
 _ENOUGH_CHARACTERS = 20_000  # to tell what colours are for
 _SHORT_RUN = 6  # characters
+_MOST_MARKS = 4  # among blanks that are cells; more are the letters of words
+_DIGITS = set("0123456789")
 _LONGEST_FRAME = 100_000  # lines
 
 
@@ -119,8 +125,9 @@ def _lines(pieces: Iterable[str], paints: _Paints) -> Iterator[Line]:
 
 def _without_codes(pieces: Iterable[str], paints: _Paints) -> Iterator[Line]:
     rest, number = "", 0
-    for piece in chain(pieces, ["\n"]):
-        *whole_lines, rest = (rest + piece).split("\n")
+    for piece in chain(pieces, [None]):
+        ending = "\n" if piece is None and rest else ""
+        *whole_lines, rest = (rest + (piece or ending)).replace("\u3000", "  ").split("\n")
         limits.check(len(rest), limits.FILE_BYTES, "characters in a line")
         for line in whole_lines:
             number += 1
@@ -151,9 +158,16 @@ def _without_brackets(lines: Iterable[Line]) -> Iterator[Line]:
     for line in lines:
         if wrapped:
             line, wrapped = wrapped._replace(text=f"{wrapped.text} {line.text}"), None
+        elif labelled := _LABELLED_ARRAY.fullmatch(line.text):
+            yield line._replace(text=labelled[1])
+            line = line._replace(text=labelled[2])
         number, text = line.number, line.text.strip()
-        if columns := _R_COLUMNS.fullmatch(text):
-            if columns[1] != "1":
+        if _OTHER_BRACKETS.fullmatch(text):
+            text = text.translate(str.maketrans("({})", "[[]]"))
+        elif re.fullmatch(r"\[[-\d. ]+(?:;[-\d. ]+)+\]", text):  # Julia's
+            text = f"[{text.replace(';', '][')}]"
+        if header := _R_COLUMNS.fullmatch(text):
+            if header[1] != "1":
                 cause = "R has wrapped the matrix; set options(width = 10000)"
                 raise InputError(f"line {number}: {cause}", line=number)
             yield _END_OF_FRAME
@@ -190,12 +204,14 @@ def _without_brackets(lines: Iterable[Line]) -> Iterator[Line]:
 
 def _is_words(text: str) -> bool:
     """Whether a line reads as a heading or a count, and not as cells that are letters."""
-    tokens = re.sub(r"[][,]|array\(|dtype=.*", " ", text).split()
+    tokens = re.sub(r"[][,]|array\(|tensor\(|dtype=.*", " ", text).split()
     if all(map(NUMBER.fullmatch, tokens)):
         return False
     has_a_word = any(len(set(word)) > 3 for word in re.findall(r"\b[A-Za-z][a-z]{3,}\b", text))
     is_varied = len(tokens) <= 2 * len(set(tokens))
-    return bool(_LABELLED_NUMBER.search(text)) or (has_a_word and is_varied)
+    is_in_capitals = text.isupper() and len(tokens) > 1 and len(set(text)) > 2 * _MOST_MARKS
+    is_numbered = _LABELLED_NUMBER.search(text) or _NUMBERED_RULER.fullmatch(text)
+    return bool(is_numbered) or ((has_a_word or is_in_capitals) and is_varied)
 
 
 class _RowFinder:
@@ -210,6 +226,30 @@ class _RowFinder:
         self._alphabet = set("".join(usual))
         self._is_spaced = all(re.fullmatch(r"\s*\S(?: \S){3,}\s*", text) for text in usual)
         self._has_borders = bool(usual) and all(map(_is_bordered, usual))
+        self._widths = {self._width, *map(columns, usual[:1])}  # an emoji takes two
+        marks = set("".join(rows)) - {" "}
+        self._is_trimmed = (
+            " " in "".join(rows)
+            and len(marks) <= _MOST_MARKS
+            and marks.isdisjoint(_DIGITS | set(".-_,"))
+            and len({*map(columns, drawn)}) > 1
+        )
+        roles = "".join("w" if self.is_caption(text) else "r" for text in head if text.strip())
+        self._is_parted_by_words = bool(re.search("rw+r", roles))
+
+    def with_empty_rows(self, lines: Iterable[Line]) -> Iterator[Line]:
+        """Yield the lines. Where words part the frames, an empty line above a row is one too."""
+        if not (self._is_trimmed and self._is_parted_by_words):
+            yield from lines
+            return
+        empty: list[Line] = []
+        for line in lines:
+            if not line.text.strip():
+                empty.append(line)
+                continue
+            blanks = "" if self.row(line.text) is None else " " * (self._width or 0)
+            yield from (*(Line(each.number, blanks) for each in empty), line)
+            empty.clear()
 
     def row(self, text: str) -> str | None:
         """Return a line as a row of cells, without any border; None if it is none."""
@@ -217,20 +257,35 @@ class _RowFinder:
         if self._has_borders:
             return bare[1:-1] if _is_bordered(bare) else None
         if not bare:
-            return text if len(text) == self._width else None
+            return text if len(text) in self._widths else None
         if self.is_caption(text):
-            return None
-        is_ruler = len(set(bare.strip(_CORNERS + ","))) <= 1 and _RULER.fullmatch(bare)
+            row, rest = text[: self._width], text[self._width :]
+            has_words_beside = rest.startswith("  ") and len(row.strip()) > 2
+            return row if has_words_beside and self._alphabet >= set(row) else None
+        is_ruler = len(set(bare.strip(_CORNERS + ",;"))) <= 1 and _RULER.fullmatch(bare)
         # A row that has lost its trailing blanks may be a run of any length.
         may_be_a_row = len(text) == self._width or " " in self._alphabet
         may_be_a_row = may_be_a_row and not (self._is_spaced and len(bare) > _SHORT_RUN)
         return None if is_ruler and not (may_be_a_row and self._alphabet >= set(text)) else text
 
     def is_caption(self, text: str) -> bool:
-        if count := re.fullmatch(r"\s*(0|[1-9][\d,]*)\s*", text):
-            has_digits = not self._alphabet.isdisjoint("0123456789")
-            return not has_digits or 2 * len(count[1]) < (self._width or 0)
-        return not self._alphabet >= set(text) and _is_words(text)
+        has_digits = not self._alphabet.isdisjoint(_DIGITS)
+        if counts := re.fullmatch(r"\s*((?:0|[1-9][\d,]*)(?: [1-9]\d*){,2})\s*", text):
+            return not has_digits or 2 * len(counts[1]) < (self._width or 0)
+        if not (foreign := set(text) - self._alphabet):
+            return False
+        if _is_words(text):
+            return True
+        # What is left is a short label, such as "G3", or a row with a new kind of cell.
+        if len(text) == self._width or "," in text or all(map(NUMBER.fullmatch, text.split())):
+            return False
+        if " " in self._alphabet and not (self._is_spaced or has_digits):
+            return bool(foreign & _DIGITS)
+        return len(text.split()) <= 3 and any(map(str.isalnum, text))
+
+    def words(self, text: str) -> str:
+        """Return the words that a line is, or that stand beside its row."""
+        return text.removeprefix(self.row(text) or "").strip() if self.is_caption(text) else ""
 
 
 def _is_bordered(text: str) -> bool:
@@ -246,11 +301,12 @@ def _screens(lines: Iterable[Line], finder: _RowFinder) -> Iterator[Block]:
             if any(row.text for row in block.rows):
                 yield block
             block = Block([], [])
-        elif (row := finder.row(line.text)) is not None or not line.text.strip():
+            continue
+        if (row := finder.row(line.text)) is not None or not line.text.strip():
             block.rows.append(Line(line.number, row or ""))
             limits.check(len(block.rows), _LONGEST_FRAME, "lines in a frame")
-        elif finder.is_caption(line.text):
-            block.words.append(line.text.strip())
+        if words := finder.words(line.text):
+            block.words.append(words)
 
 
 def _paragraphs(lines: Iterable[Line], finder: _RowFinder) -> Iterator[Block]:
@@ -258,10 +314,10 @@ def _paragraphs(lines: Iterable[Line], finder: _RowFinder) -> Iterator[Block]:
     block = Block([], [])
     gap: list[str] = []  # the lines since the last row: their words, if they have any
     above = 0  # how many lines of words stand above the first frame
-    for line in lines:
-        row = finder.row(line.text)
+    for line in finder.with_empty_rows(lines):
+        row, beside = finder.row(line.text), finder.words(line.text)
         if row is None:
-            gap.append(line.text.strip() if finder.is_caption(line.text) else "")
+            gap.append(beside)
         else:
             words = [*filter(None, gap)]
             if not block.rows:
@@ -271,6 +327,7 @@ def _paragraphs(lines: Iterable[Line], finder: _RowFinder) -> Iterator[Block]:
                 yield Block(block.rows, block.words + below)
                 block = Block([], words[len(below) :])
             block.rows.append(Line(line.number, row))
+            block.words.extend([beside] if beside else [])
             gap = []
         limits.check(len(block.rows) + len(gap), _LONGEST_FRAME, "lines in a frame")
     if block.rows:

@@ -31,7 +31,8 @@ def key_of(value: Any) -> str:
     """Return a value in the one spelling by which it is looked up: 1 for 1.0, "1" and True."""
     word = str(getattr(value, "value", value))
     with suppress(ValueError):
-        return f"{float({'true': '1', 'false': '0'}.get(word.lower(), word)) + 0:.15g}"
+        number = float({"true": "1", "false": "0"}.get(word.lower(), word)) + 0
+        return f"{number:.7g}" if number % 1 else f"{number:.15g}"  # float32 has seven digits
     return word.replace("\ufe0f", "").strip() or " "
 
 

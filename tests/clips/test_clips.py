@@ -375,3 +375,19 @@ def test_a_full_disk_names_the_frame(cli):
 
     said = cli("info", "run.npy", status=1, preexec_fn=limit).stderr
     assert "frame 2 cannot be kept" in said and "TMPDIR" in said
+
+
+def test_something_between_the_cells_of_a_text_is_no_cell():
+    expected = pixels([".#.\n.#.\n.#."])
+    for between in (" ", ",", ", "):
+        assert np.array_equal(pixels([[between.join(".#.")] * 3]), expected)
+
+
+def test_a_picture_of_16_bits_keeps_its_levels():
+    levels = np.array([[0, 300, 600, 60_000]], np.uint16)
+    assert colors_of(Image.fromarray(levels)) == colors_of(levels)
+
+
+def test_a_float32_is_found_by_its_digits():
+    frame = np.array([[0, 0.1]], np.float32)
+    assert colors_of(frame, palette={0.1: "red"})[1] == (255, 0, 0)

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import golrec
+from golrec.clips.printed import printed_frames
 
 RANDOM = np.random.default_rng(3)
 GRIDS = (RANDOM.random((5, 7, 9)) < 0.45).astype(int)
@@ -110,6 +111,25 @@ STYLES = {
     "a ruler of dead cells": (lambda n, g: text(g, "-*", " ") + "-" * 17 + "\n", ""),
     "indented json": (lambda n, g: json.dumps(g.tolist(), indent=2) + "\n", ""),
     "a list of rows": (lambda n, g: f"{rows(g)}\n", ""),
+    "capitals": (lambda n, g: "GAME OF LIFE\n" + text(g) + "\n", "GAME OF LIFE"),
+    "numbers in rulers": (lambda n, g: f"--- {n} ---\n" + text(g), "--- {n} ---"),
+    "short labels": (lambda n, g: f"G{n}\n" + text(g, "01", " "), "G{n}"),
+    "labels in Japanese": (lambda n, g: f"第{n}世代\n" + text(g, "□■"), "第{n}世代"),
+    "two counts": (lambda n, g: f"{n} 36\n" + text(g), "{n} 36"),
+    "words beside a row": (lambda n, g: text(g).replace("\n", f"  Gen {n}\n", 1) + "\n", "Gen {n}"),
+    "numpy after a label": (lambda n, g: f"Step {n}: {g}\n", "Step {n}:"),
+    "trimmed under headings": (
+        lambda n, g: f"Gen {n}\n" + re.sub(" +\n", "\n", text(g, " #")),
+        "Gen {n}",
+    ),
+    "emoji among blanks, apart": (lambda n, g: text(g, ("  ", "🌲")) + "\n", ""),
+    "wide blanks": (lambda n, g: text(g, "\u3000＊") + "\n", ""),
+    "padded": (lambda n, g: text(g, (" . ", " # ")) + "\n", ""),
+    "decimal commas": (lambda n, g: text(g, ("0,0", "0,5"), ";") + ";" * 8 + "\n", ""),
+    "tuples": (lambda n, g: "".join(f"{tuple(row)}\n" for row in g.tolist()) + "\n", ""),
+    "braces": (lambda n, g: f"{g.tolist()}\n".replace("[", "{").replace("]", "}"), ""),
+    "torch": (lambda n, g: f"{g!r}\n".replace("array", "tensor"), ""),
+    "julia": (lambda n, g: f"[{'; '.join(rows(g, '01', ' '))}]\n", ""),
     "r": (lambda n, g: as_r(g), ""),
     "r's strings": (lambda n, g: f'[1] "Gen {n}"\n' + text(g, row='[1] "{}"'), "Gen {n}"),
 }
@@ -152,6 +172,17 @@ def test_colours_that_are_lost_get_a_note():
     Path("a.txt").write_text(".\x1b[32m#\x1b[31m#\x1b[0m.\n....\n\n" * 2)
     with pytest.warns(match="colours are dropped"):
         assert read("a.txt")[0] == [{(1, 0), (2, 0)}] * 2
+
+
+def test_numbers_along_an_edge_get_a_note():
+    Path("a.txt").write_text("0,1,2,3\n0,1,0,0\n\n" * 2)
+    with pytest.warns(match="count the rows or the columns"):
+        read("a.txt")
+
+
+def test_an_empty_first_frame_of_a_pipe_does_not_make_blanks_cells():
+    pieces = [text(grid, ".#", " ") + "\n" for grid in (GRIDS[0] * 0, *GRIDS)]
+    assert {each.frame.shape for each in printed_frames(pieces, sample_size=1)} == {(7, 9)}
 
 
 def test_frames_that_nothing_parts_get_a_note():

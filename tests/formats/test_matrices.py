@@ -144,3 +144,26 @@ def test_a_recording_given_as_a_pattern_says_what_to_do():
     Image.open("still.png").save("still.gif")
     with warnings.catch_warnings(action="error"):
         golrec.load("still.gif")
+
+
+@pytest.mark.parametrize(
+    ("sheet", "threshold"),
+    [
+        ("3,,4,\n,,,\n3,,4,\n", 1),
+        ("3;;4;\n;;;\n3;;4;\n", 1),
+        ("1,,1,\n,,,\n1,,1,\n", None),
+        ("1,0,1,0,\n0,0,0,0,\n1,0,1,0,\n", None),
+        (",0,1,2,3\n0,3,0,4,0\n1,0,0,0,0\n2,3,0,4,0\n", 1),
+    ],
+)
+def test_a_sheet_keeps_its_empty_rows_and_columns(sheet, threshold):
+    Path("a.csv").write_text(sheet)
+    pattern = golrec.load("a.csv", threshold=threshold, edges="wrap")
+    assert pattern.rule == "B3/S23:T4,3"
+    assert pattern.cells() == [(-2, -1), (0, -1), (-2, 1), (0, 1)]
+
+
+def test_a_header_that_may_be_levels_gets_a_note():
+    Path("a.csv").write_text("0,1,2,3\n0,3,0,0\n")
+    with pytest.warns(match="line 1 is taken for cells"):
+        golrec.load("a.csv", threshold=1)

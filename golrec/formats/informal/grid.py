@@ -42,14 +42,18 @@ def read(text: str) -> Document:
     if not is_cells_file:
         drawing = _first_board(drawing, extent.stated_sizes(lines))
     _check_sizes(lines, [line for line in drawing if line.content.strip(",")])
-    marks = _one_mark_a_cell([line.content for line in drawing])
+    marks = _one_mark_a_cell("\n".join(line.content for line in drawing).rstrip("\n").split("\n"))
     left = min((len(row) - len(row.lstrip()) for row in marks if row.strip()), default=0)
     right = max((len(row.rstrip()) for row in marks), default=0)
     box = Box.from_edges(left, 0, right, "\n".join(marks).rstrip().count("\n") + 1)
     document = Document.of_grid(cells_drawn_in(marks, ALIVE), box)
-    if re.fullmatch("[01]++", "".join(marks)):
+    if re.fullmatch("[01]++", "".join(map(str.strip, marks))) or _is_sheet_of_ones(drawing):
         document = document._replace(matrix=box)
     return document.with_remarks(extent.remarks_in(lines))
+
+
+def _is_sheet_of_ones(drawing: list[Line]) -> bool:
+    return bool(re.fullmatch("1*+,[1,]*+", "".join(line.content for line in drawing)))
 
 
 def _lines(texts: list[str]) -> list[Line]:
