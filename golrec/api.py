@@ -50,18 +50,14 @@ class Pattern:
         return lifehistory.as_life(self._pattern)
 
     @property
-    def _body(self) -> bodies.Body:
-        return self._live.body
-
-    @property
     def population(self) -> int:
         """The cells in any state but dead."""
-        return self._body.population
+        return self._live.body.population
 
     @property
     def bbox(self) -> tuple[int, int, int, int] | None:
         """The bounding box as (x, y, width, height), or None if nothing lives."""
-        box = self._body.bounds()
+        box = self._live.body.bounds()
         return box and (box.x, box.y, box.width, box.height)
 
     @property
@@ -75,13 +71,13 @@ class Pattern:
 
     def cells(self) -> list[tuple[int, int]]:
         """Return the (x, y) of each cell that is not dead, row by row."""
-        cells = self._body.cells().in_reading_order()
+        cells = self._live.body.cells().in_reading_order()
         return list(zip(cells.xs.tolist(), cells.ys.tolist(), strict=True))
 
     def to_array(self, view: tuple[int, int, int, int] | None = None) -> Bytes:
         """Return the states within `view`, (x, y, width, height), or `bbox`, as [y, x]."""
-        box = values.parsed("view", view, values.box) or self._body.bounds()
-        return bodies.grid(self._body, box or Box(0, 0, 0, 0))
+        box = values.parsed("view", view, values.box) or self._live.body.bounds()
+        return bodies.grid(self._live.body, box or Box(0, 0, 0, 0))
 
     def advance(self, generations: int = 1) -> Pattern:
         """Return a new pattern, that many generations later."""
@@ -129,10 +125,10 @@ class Pattern:
         if not isinstance(other, Pattern):
             return NotImplemented
         same_rule = not differing_rules([self._live, other._live])
-        return same_rule and bodies.same_cells(self._body, other._body)
+        return same_rule and bodies.same_cells(self._live.body, other._live.body)
 
     def __hash__(self) -> int:
-        return hash((self._live.rule, bodies.digest(self._body)))
+        return hash((self._live.rule, bodies.digest(self._live.body)))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write it in the format that the extension names, as `golrec convert` would."""
@@ -238,8 +234,22 @@ def frames(pattern: AnyPattern | None, **options: Any) -> Iterator[Bytes]:
 
 def animate(pattern: AnyPattern | None, *, player: bool = False, **options: Any) -> Animation:
     """Return what `export` would put in a GIF, or in the HTML `player`, for a notebook."""
-    player = bool(values.parsed("player", player, values.flag))
-    return _animation_of(_content(pattern, options), player)
+    from base64 import b64encode
+    from tempfile import TemporaryDirectory
+
+    from golrec.exporters.html import embedded
+
+    kind = "html" if values.parsed("player", player, values.flag) else "gif"
+    content = _content(pattern, options)
+    with TemporaryDirectory() as folder:
+        path = Path(folder, f"animation.{kind}")
+        report, _ = exporting.export(content, [Output(kind, path)])
+        data = path.read_bytes()
+    description = f"{content.name or 'Life'} ({report.summary})"
+    if kind == "html":
+        return Animation(embedded(data.decode(), description), description)
+    source = f"data:image/gif;base64,{b64encode(data).decode()}"
+    return Animation(f'<img alt="{escape(description)}" src="{source}">', description)
 
 
 def _content(pattern: AnyPattern | None, given: Mapping[str, Any]) -> Content:
@@ -284,21 +294,3 @@ class Animation:
 
     def _repr_html_(self) -> str:
         return self._markup
-
-
-def _animation_of(content: Content, player: bool) -> Animation:
-    from base64 import b64encode
-    from tempfile import TemporaryDirectory
-
-    from golrec.exporters.html import embedded
-
-    kind = "html" if player else "gif"
-    with TemporaryDirectory() as folder:
-        path = Path(folder, f"animation.{kind}")
-        report, _ = exporting.export(content, [Output(kind, path)])
-        data = path.read_bytes()
-    description = f"{content.name or 'Life'} ({report.summary})"
-    if player:
-        return Animation(embedded(data.decode(), description), description)
-    source = f"data:image/gif;base64,{b64encode(data).decode()}"
-    return Animation(f'<img alt="{escape(description)}" src="{source}">', description)

@@ -19,7 +19,6 @@ from golrec.scene.content import Content
 from golrec.scene.options import names_in
 from golrec.scene.scene import Scene
 from golrec.util import files, limits
-from golrec.util.errors import InputError
 from golrec.util.geometry import Box
 
 LOCK_VERSION = 1
@@ -44,10 +43,8 @@ def _digest(*parts: object) -> str:
 
 def _font_digest(path: Path) -> str:
     files.check_readable(path)
-    try:
+    with files.failing_as(f"cannot use {path} as a font"):
         return _digest(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"cannot use {path} as a font: {files.reason(error)}") from None
 
 
 def _as_written(value: Any) -> Any:

@@ -17,6 +17,7 @@ from golrec.util.origins import Origin
 from golrec.util.text import excerpt
 
 MANIFEST_VERSION = 1
+_TOP_KEYS = ("version", "defaults", "animation")
 
 
 @values.takes({"type": "array", "items": values.STRING, "minItems": 1})
@@ -26,18 +27,11 @@ def _strings(value: Any) -> list[str]:
     return value
 
 
-@values.takes(values.STRING)
-def _string(value: Any) -> str:
-    if not isinstance(value, str):
-        raise ValueError("a string")
-    return value
-
-
 ENTRY_KEYS: dict[str, values.Parser[Any]] = {  # besides those of a scene
     "outputs": _strings.about("Files, by extension. Their names may hold {name} and {theme}."),
     "themes": _strings.about("Renders the entry once for each."),
-    "alt": _string.about("Alt text for the gallery."),
-    **{kind: _string.about(format.help) for kind, format in FORMATS.items()},
+    "alt": values.text.about("Alt text for the gallery."),
+    **{kind: values.path.about(format.help) for kind, format in FORMATS.items()},
 }
 
 
@@ -113,30 +107,20 @@ def _read_tables(path: Path) -> tuple[Settings, list[tuple[dict[str, Any], Origi
         if not (isinstance(tools, dict) and isinstance(tools.get("golrec"), dict)):
             raise InputError(f"{path}: it has no [tool.golrec] table")
         table, origin = tools["golrec"], origin.at("tool", "golrec")
+    defaults, entries = table.get("defaults", {}), table.get("animation", [])
     with blaming(origin):
-        defaults, entries = _checked_tables(table)
+        for key in table.keys() - _TOP_KEYS:
+            hint = did_you_mean(key, _TOP_KEYS) or "; options go under [defaults] or [[animation]]"
+            raise InputError(f"{excerpt(key)} is not a key of a manifest{hint}", key)
+        values.check_version(table, MANIFEST_VERSION, "manifest")
+        if not isinstance(defaults, dict):
+            raise InputError("write [defaults] with single brackets", "defaults")
+        if not (isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)):
+            raise InputError("write [[animation]] with double brackets", "animation")
+        if not entries:
+            raise InputError("it lists no [[animation]]")
     origins = (origin.at("animation", index) for index, _ in enumerate(entries))
     return _settings(defaults, origin.at("defaults")), list(zip(entries, origins, strict=True))
-
-
-def _checked_tables(table: dict[str, Any]) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    known = ("version", "defaults", "animation")
-    for key in table.keys() - known:
-        hint = did_you_mean(key, known) or "; options go under [defaults] or [[animation]]"
-        raise InputError(f"{excerpt(key)} is not a key of a manifest{hint}", key)
-    if (version := table.get("version", MANIFEST_VERSION)) != MANIFEST_VERSION:
-        raise InputError(
-            f"manifest version {values.quoted(version)} needs a newer golrec", "version"
-        )
-    defaults, entries = table.get("defaults", {}), table.get("animation", [])
-    if not isinstance(entries, list) or not all(isinstance(e, dict) for e in [defaults, *entries]):
-        raise InputError(
-            "write [defaults] with single brackets and [[animation]] with double ones",
-            "animation" if isinstance(defaults, dict) else "defaults",
-        )
-    if not entries:
-        raise InputError("it lists no [[animation]]")
-    return defaults, entries
 
 
 def _settings(table: dict[str, Any], origin: Origin) -> Settings:
@@ -160,7 +144,9 @@ def _expand(label: str, defaults: Settings, entry: Settings, origin: Origin) -> 
     sources: list[str | None] = [None]
     if pattern := both.get("pattern"):
         with blaming(pattern.origin):
-            sources = [*_sources(pattern.value, origin.folder)]
+            if "\0" in pattern.value:
+                raise InputError("the pattern holds a NUL character")
+            sources = [*patterns_matching(pattern.value, origin.folder)]
     for source in sources:
         content = None
         for theme in themes:
@@ -189,11 +175,3 @@ def _subject_of(content: Content, source: str | None, label: str) -> object:
     scene, figure = content.scene, label if content.has_panel_tables else ""
     options = tuple(item for item in scene.changed_options().items() if item[0] != "theme")
     return source or label, figure, options, scene.shot, scene.mark, scene.inset
-
-
-def _sources(pattern: str, folder: Path) -> list[str]:
-    if pattern in ("-", "frames:-"):
-        raise InputError("a manifest cannot read standard input")
-    if "\0" in pattern:
-        raise InputError("the pattern holds a NUL character")
-    return patterns_matching(pattern, folder)

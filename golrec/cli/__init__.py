@@ -7,7 +7,6 @@ import signal
 import sys
 import warnings
 from functools import cache
-from types import FrameType
 
 from golrec.cli import messages
 from golrec.util.errors import GolrecError, GolrecWarning, InputError
@@ -36,7 +35,8 @@ def _run() -> int:
     warnings.showwarning = lambda message, *_, **__: say_once(f"note: {message}")
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
-            signal.signal(getattr(signal, name), _exit_cleanly)
+            # An exception, or Python would die without removing its drafts.
+            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
     try:
         run_command_line(sys.argv[1:])
     except SystemExit as ending:
@@ -69,8 +69,3 @@ def _stream_failed(error: OSError) -> int:
     silence(sys.stdout)
     silence(sys.stderr)
     return status
-
-
-def _exit_cleanly(number: int, _frame: FrameType | None) -> None:
-    """Exit by an exception, or Python would die without removing its drafts."""
-    sys.exit(128 + number)

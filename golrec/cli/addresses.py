@@ -9,7 +9,7 @@ from urllib.parse import quote
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 import golrec
-from golrec.jobs.sources import Fetched, is_address, reading_address
+from golrec.jobs.sources import Fetched, is_address, reading_without_a_file
 from golrec.util import limits, progress
 from golrec.util.errors import InputError
 from golrec.util.files import reason
@@ -31,7 +31,7 @@ class _WebRedirects(HTTPRedirectHandler):
 
 def downloaded(address: str) -> Fetched:
     headers = {"User-Agent": f"golrec/{golrec.__version__}"}
-    with reading_address(address):
+    with reading_without_a_file(address):
         try:
             request = Request(quote(address, safe=string.punctuation), headers=headers)
             with build_opener(_WebRedirects).open(request, timeout=TIMEOUT) as answer:

@@ -3,6 +3,7 @@
 import filecmp
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -136,14 +137,10 @@ def _claim_a_name(name: str) -> list[Path]:
     tried = []
     for number in count(1):
         tried.append(Path(f"{name}-{number}.gif" if number > 1 else f"{name}.gif"))
-        try:
+        failure, advice = f"cannot write {tried[-1]}", "; name an output with -o"
+        with files.failing_as(failure, advice), suppress(FileExistsError):
             tried[-1].touch(exist_ok=False)
             break
-        except FileExistsError:
-            continue
-        except OSError as error:
-            cause = files.reason(error)
-            raise InputError(f"cannot write {tried[-1]}: {cause}; name an output with -o") from None
     return tried
 
 

@@ -50,31 +50,27 @@ def answer(text: str) -> None:
 
 @contextmanager
 def long_job() -> Iterator[None]:
-    with ExitStack() as cleanup, progress.watching(_Reporter(cleanup)):
-        yield
+    """Watch the block's work: draw a bar on a terminal, and tell if the C module is missing."""
+    bar: Any = None
+    bar_due = monotonic() + _BAR_AFTER if sys.stderr.isatty() else math.inf
+    advice_due = math.inf if native.speedups else None
 
-
-class _Reporter:
-    """A long job's watcher. It draws a bar on a terminal, and tells if the C module is missing."""
-
-    def __init__(self, cleanup: ExitStack) -> None:
-        self._cleanup = cleanup
-        self._bar: Any = None
-        self._bar_due = monotonic() + _BAR_AFTER if sys.stderr.isatty() else math.inf
-        self._advice_due = math.inf if native.speedups else None
-
-    def __call__(self, task: progress.Task | None) -> None:
-        if task and monotonic() >= self._bar_due:
-            self._bar = bar = self._bar or self._cleanup.enter_context(_new_bar())
+    def watch(task: progress.Task | None) -> None:
+        nonlocal bar, bar_due, advice_due
+        if task and monotonic() >= bar_due:
+            bar = bar or cleanup.enter_context(_new_bar())
             share = min(task.done() / task.total, 1) if task.total else 0
             label = task.label if task.total else f"{task.label}: {task.done():,}"
             bar.update(bar.task_ids[0], description=label, completed=share, refresh=True)
-            self._bar_due = monotonic() + _BAR_EVERY
-        if self._advice_due is None:  # counted from the first work, since input may be slow to come
-            self._advice_due = monotonic() + _ADVICE_AFTER
-        if monotonic() >= self._advice_due:
+            bar_due = monotonic() + _BAR_EVERY
+        if advice_due is None:  # counted from the first work, since input may be slow to come
+            advice_due = monotonic() + _ADVICE_AFTER
+        if monotonic() >= advice_due:
             say(_ADVICE)
-            self._advice_due = math.inf
+            advice_due = math.inf
+
+    with ExitStack() as cleanup, progress.watching(watch):
+        yield
 
 
 def _new_bar() -> Any:

@@ -2,7 +2,7 @@
 
 import inspect
 import shlex
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import typer
@@ -11,8 +11,7 @@ from golrec.cli.messages import long_job
 from golrec.exporters import FORMATS
 from golrec.scene.options import OPTIONS, SWITCHES, flag_of
 from golrec.scene.settings import PANEL_KEYS
-from golrec.util import values
-from golrec.util.errors import InputError, warn
+from golrec.util.errors import warn
 
 Command = Callable[..., None]
 
@@ -22,14 +21,16 @@ def with_options(command: Command, names: Iterable[str], help_flag: Any) -> Comm
     own = inspect.signature(command).parameters
     parameters = [own[name] for name in own if name not in ("outputs", "given")]
     if "outputs" in own:
-        parameters += _outputs()
+        by_extension = "out.gif, or .webp, .mp4, .svg, .png... Repeatable."
+        parameters.append(_output("output", "FILE", by_extension, "-o"))
+        for kind, format in FORMATS.items():
+            parameters.append(_output(kind, "DIR" if format.is_folder else "FILE", format.help))
     parameters += [*map(_option, names), _parameter("short_help", bool, help_flag)]
 
     def run(short_help: bool, **given: Any) -> None:
         for name in given.keys() & OPTIONS.keys():
             if isinstance(given[name], list):
                 given[name] = _last_of(name, given[name])
-        _check_colors(given.get("colors"))
         if "outputs" in own:
             from golrec.jobs.naming import take_outputs
 
@@ -65,16 +66,11 @@ def _option(name: str) -> inspect.Parameter:
     return _parameter(name, list[str] | None if row.metavar else bool | None, option)
 
 
-def _outputs() -> Iterator[inspect.Parameter]:
-    def output(name: str, metavar: str, words: str, *short: str) -> inspect.Parameter:
-        option = typer.Option(
-            None, flag_of(name), *short, metavar=metavar, help=words, rich_help_panel="Outputs"
-        )
-        return _parameter(name, list[str] | None, option)
-
-    yield output("output", "FILE", "out.gif, or .webp, .mp4, .svg, .png... Repeatable.", "-o")
-    for kind, format in FORMATS.items():
-        yield output(kind, "DIR" if format.is_folder else "FILE", format.help)
+def _output(name: str, metavar: str, words: str, *short: str) -> inspect.Parameter:
+    option = typer.Option(
+        None, flag_of(name), *short, metavar=metavar, help=words, rich_help_panel="Outputs"
+    )
+    return _parameter(name, list[str] | None, option)
 
 
 def _last_of(name: str, given: list[str]) -> str | None:
@@ -85,15 +81,6 @@ def _last_of(name: str, given: list[str]) -> str | None:
         advice = f"; to compare them, export with {panels}" if name in PANEL_KEYS else ""
         warn(f"{flag_of(name)} is given {len(given)} times, and only the last counts{advice}")
     return given[-1] if given else None
-
-
-def _check_colors(value: str | None) -> None:
-    """Refuse a wrong --colors with advice, since its name suggests the colours of the cells."""
-    try:
-        values.parsed("--colors", value, OPTIONS["colors"].parse)
-    except InputError as error:
-        advice = "For the colours of cells, give --alive-color red --dead-color blue, or --palette"
-        raise InputError(f"{error}\n{advice}") from None
 
 
 def fetched(pattern: str) -> str:

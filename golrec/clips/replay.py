@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from copy import copy, deepcopy
 from functools import cached_property, lru_cache
-from hashlib import sha256
 from pathlib import Path
 from typing import Self
 
@@ -72,10 +71,7 @@ class Replay(ClipRule):
 
     @cached_property
     def digest(self) -> str:
-        digest = sha256()
-        for data in self._spool.contents(self.frames):
-            digest.update(data)
-        return digest.hexdigest()
+        return self._spool.digest(self.frames)
 
     def frame(self, generation: int) -> tuple[Bytes | Cells, str]:
         """Return a frame's states and its caption. Past the end it stays, unless it loops."""

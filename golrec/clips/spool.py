@@ -10,7 +10,7 @@ import threading
 import weakref
 import zlib
 from array import array
-from collections.abc import Iterator
+from hashlib import sha256
 from typing import Any
 
 import numpy as np
@@ -66,9 +66,12 @@ class Spool:
             self._file.seek(start)
             return self._file.read(end - start)
 
-    def contents(self, count: int) -> Iterator[bytes]:
-        """Yield the first so many frames as bytes, which are the same on every machine."""
-        return (zlib.decompress(self._compressed(number)) for number in range(count))
+    def digest(self, count: int) -> str:
+        """Return a hash of the first so many frames, which is the same on every machine."""
+        digest = sha256()
+        for number in range(count):
+            digest.update(zlib.decompress(self._compressed(number)))
+        return digest.hexdigest()
 
     def __getitem__(self, number: int) -> tuple[RawFrame, str]:
         kind, shape, caption, *arrays = marshal.loads(zlib.decompress(self._compressed(number)))
@@ -78,10 +81,8 @@ class Spool:
         indices = None
         if planes is not None:
             bits = np.unpackbits(planes, axis=1, count=int(np.prod(shape)))
-            indices = np.add.reduce(
-                [plane << bit for bit, plane in enumerate(bits)], dtype=np.uint8
-            )
-            indices = indices.reshape(shape)
+            shifted = [plane << bit for bit, plane in enumerate(bits)]
+            indices = np.add.reduce(shifted, dtype=np.uint8).reshape(shape)
         return RawFrame(Kind[kind], values, indices, points), caption
 
     def __getstate__(self) -> list[bytes]:

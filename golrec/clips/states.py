@@ -103,15 +103,12 @@ def _state_value(value: Any, order: Sequence[Any], is_one_of_several: bool) -> S
     if value is None:  # nothing ever lives, but there is always a state for it
         return StateValue("", "", 1)
     if not isinstance(value, str):
-        span = order[-1] - order[0]
-        return StateValue(
-            key_of(value), f"{value:.6g}", min(max((value - order[0]) / (span or 1), 0), 1)
-        )
+        place = (value - order[0]) / (order[-1] - order[0] or 1)
+        return StateValue(key_of(value), f"{value:.6g}", min(max(place, 0), 1))
     name, color = value, None
     if len(value) == 1 and not value.isascii() and not value.isalnum():  # a font may lack it
-        name = (
-            unicodedata.name(value, "other").lower().removeprefix("large ").removesuffix(" square")
-        )
+        in_unicode = unicodedata.name(value, "other").lower()
+        name = in_unicode.removeprefix("large ").removesuffix(" square")
     if value in _SQUARES and (is_one_of_several or value not in _DEAD):
         color = _color(int(_SQUARES[value], 16))
     return StateValue(key_of(value), name, order.index(value) / max(len(order) - 1, 1), color)

@@ -91,10 +91,9 @@ class PageAnimation(NamedTuple):
 def project_of(folder: Path) -> Path:
     """Return the nearest folder, from this one up, that is a project's root; else this one."""
     folder = folder.resolve()
-    for place in (folder, *folder.parents):
-        if any((place / name).exists() for name in _PROJECT_FILES):
-            return place
-    return folder
+    places = (folder, *folder.parents)
+    roots = (place for place in places for name in _PROJECT_FILES if (place / name).exists())
+    return next(roots, folder)
 
 
 def settings_in(text: str) -> Settings:
@@ -114,12 +113,10 @@ def settings_in(text: str) -> Settings:
 
 
 def _checked(table: Mapping[str, Any], origin: Origin) -> Settings:
-    for key in table:
-        if key.replace("-", "_") in ("outputs", *FORMATS):
-            with blaming(origin):
-                raise InputError(
-                    f"{key} names an output, which a page cannot; use golrec build", key
-                )
+    with blaming(origin):
+        for key in table:
+            if key.replace("-", "_") in ("outputs", *FORMATS):
+                raise InputError(f"{key} names an output, and a page cannot; use golrec build", key)
     return from_scene(table, origin, OWN_KEYS)
 
 

@@ -110,12 +110,6 @@ def _page_of(md: Markdown) -> _Page:
     return _Page("", Path.cwd(), Path.cwd())
 
 
-def _notes_on_watching(page: _Page, inputs: list[Path]) -> Iterator[str]:
-    for path in inputs:
-        if page.watched is not None and path.resolve() not in page.watched:
-            yield f"Zensical will miss changes to {path.name}; list its folder under watch"
-
-
 # The extension itself.
 
 _AFTER_SNIPPETS = 31.5  # and ahead of every step of SuperFences
@@ -188,7 +182,11 @@ class _FenceRenderer(Postprocessor):
             _log.warning("%s: %s", place, cause)
             markup = f"<b>golrec: {escape(cause)}</b>"
         else:
-            for note in (*animation.notes, *_notes_on_watching(page, animation.inputs)):
+            for path in animation.inputs:
+                if page.watched is not None and path.resolve() not in page.watched:
+                    note = f"Zensical will miss changes to {path.name}; list its folder under watch"
+                    animation.notes.append(note)
+            for note in animation.notes:
                 _log.log(page.note_level, "%s: %s", place, note)
             markup = animations.html_of(animation)
         markup = f'<div class="golrec">{markup}</div>'

@@ -19,7 +19,7 @@ from golrec.life.pattern import Pattern
 from golrec.life.rules.finding import is_rule_file, rule_from_file, rule_from_texts, split_rule
 from golrec.life.rules.lifelike import LifeLike
 from golrec.life.rules.rule import Rule
-from golrec.scene.options import WorldOptions, flag_of
+from golrec.scene.options import WorldOptions
 from golrec.util import limits
 from golrec.util.errors import InputError, WorldTooLargeError, under, warn
 from golrec.util.geometry import Box, Size, shift_between
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
 
 DEFAULT_BOARD = (49, 49)
+_NEEDS_A_BOARD = "needs a board: add --edges wrap or --edges dead"
 _ROOM = 8  # cells added to a side of a default board that the pattern would not fit
 _FILLS_A_TILE = 8  # cells on average; a soup that dense leaves next to no tile empty
 
@@ -59,8 +60,11 @@ def pattern_of(
         board = _board(Board("T", *fallback) if is_soup else own_board, options, fallback)
     if is_soup:
         body = _soup(board, options, default_board, to_run)
-    elif not board and (options.size or options.no_center):
-        raise _needs_a_board(options.size)
+    elif not board and options.size:
+        in_pixels = "for the picture's size, give --width {} --height {}".format(*options.size)
+        raise InputError(f"--size {_NEEDS_A_BOARD}; {in_pixels}", "size")
+    elif not board and options.no_center:
+        raise InputError(f"--no-center {_NEEDS_A_BOARD}", "no_center")
     elif document.format == "scene" and not options.no_center:
         body = _kept_in_place(body, board)
     else:
@@ -80,13 +84,6 @@ def _soup(board: Board | None, options: WorldOptions, default: Size, to_run: boo
     if to_run and area.area > options.max_world and options.density * CORE**2 > _FILLS_A_TILE:
         raise WorldTooLargeError(options.max_world, 0, on_board=True)
     return soup(area, float(options.density), options.seed or 0)
-
-
-def _needs_a_board(size: Size | None) -> InputError:
-    key, advice = "size" if size else "no_center", "add --edges wrap or --edges dead"
-    if size:
-        advice += "; for the picture's size, give --width {} --height {}".format(*size)
-    return InputError(f"{flag_of(key)} needs a board: {advice}", key)
 
 
 def _rule_for(document: Document, own: str, given: str, folders: Sequence[Traversable]) -> Rule:

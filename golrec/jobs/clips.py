@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import glob
 import os
-import re
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,21 +15,14 @@ from typing import Any
 from golrec.analysis.loops import NoLoopError
 from golrec.clips.clip import Clip, GivenFrame
 from golrec.clips.replay import Replay
+from golrec.jobs.naming import files_of_frames
 from golrec.jobs.sources import FRAMES, stem_of
 from golrec.life.pattern import Pattern
 from golrec.scene.content import Content, PanelContent
 from golrec.scene.options import Where, flag_of, names_for
 from golrec.scene.scene import Scene
 from golrec.util import limits, progress
-from golrec.util.errors import (
-    GolrecError,
-    InputError,
-    blaming,
-    did_you_mean,
-    error_context,
-    under,
-    warn,
-)
+from golrec.util.errors import GolrecError, InputError, blaming, error_context, under, warn
 from golrec.util.files import check_readable, is_confined, reason
 from golrec.util.geometry import ceil_div
 from golrec.util.origins import Origin
@@ -74,7 +65,7 @@ def load_clip(source: Any, folder: Path, scene: Scene, is_live: bool = False) ->
         if text == "-" and is_live:
             with error_context("standard input"):
                 return _live_pipe(scene, has_captions)
-        files = [] if text == "-" else _files_named(text, folder)
+        files = [] if text == "-" else files_of_frames(text, folder)
         clip = _read(files, _frames_wanted(scene))
         if not os.fspath(source).startswith(FRAMES):
             from golrec.clips.files import mapped
@@ -106,22 +97,6 @@ def _frames_wanted(scene: Scene) -> int | None:
     if scene.shot:
         return max(first, *(shot.to or 0 for shot in scene.shot)) + 1
     return first + time.ticks if time.ticks else None
-
-
-def _files_named(text: str, folder: Path) -> list[Path]:
-    """Return a file, or those of a glob in the order of the numbers in their names."""
-    path = folder / text
-    check_readable(path)
-    if os.path.exists(path) and not os.path.isdir(path):
-        return [path]
-    names = glob.glob(text, root_dir=folder, recursive=True)
-    names.sort(key=lambda name: (re.sub(r"\d+", lambda digits: digits[0].zfill(30), name), name))
-    if files := [folder / name for name in names if os.path.isfile(folder / name)]:
-        return files
-    if os.path.isdir(path):
-        raise InputError(f'{text} is a folder; name its files, as in "{FRAMES}{path / "*.png"}"')
-    beside = os.listdir(path.parent) if os.path.isdir(path.parent) else []
-    raise InputError(f"there is no file {text}{did_you_mean(path.name, beside)}")
 
 
 def _frames_of(path: Path | None, sample_size: int) -> Iterator[GivenFrame]:

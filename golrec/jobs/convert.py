@@ -45,9 +45,8 @@ def load_at_start(source: Any, given: Mapping[str, Any], keep_history: bool = Tr
 
 def convert(source: str, target: Path, given: Mapping[str, Any]) -> None:
     _extension_of(target)
-    files.check_targets(
-        [(target, False)], [Path(source)] if source != "-" and os.path.exists(source) else []
-    )
+    is_a_file = source != "-" and os.path.exists(source)
+    files.check_targets([(target, False)], [Path(source)] if is_a_file else [])
     if source == f"{FRAMES}-":
         given = {**given, "ticks": 1}  # which ends a pipe that is endless
     pattern = load_at_start(source, given)

@@ -82,7 +82,7 @@ class Description(NamedTuple):
 
     def text(self, with_thumbnail: bool) -> str:
         box = self.pattern.body.bounds()
-        thumbnail = "\n".join(_thumbnail(self.pattern, box)) if with_thumbnail and box else ""
+        thumbnail = _thumbnail(self.pattern, box) if with_thumbnail and box else ""
         return self.table()._replace(below=thumbnail).text()
 
 
@@ -100,7 +100,7 @@ def describe(source: Any, given: Mapping[str, Any], search: int | None) -> Descr
     return Description(as_life(pattern), findings)
 
 
-def _thumbnail(pattern: Pattern, box: Box) -> list[str]:
+def _thumbnail(pattern: Pattern, box: Box) -> str:
     from golrec.render.text.glyphs import GLYPH_SETS
 
     for name in ("half", "braille") if "utf" in sys.stdout.encoding.lower() else ("ascii",):
@@ -117,4 +117,4 @@ def _thumbnail(pattern: Pattern, box: Box) -> list[str]:
     )
     dots = (World(pattern).density(view, zoom) > 0).view("u1")
     rows = ["".join(map(chr, row)).rstrip() for row in glyphs.draw(dots).characters.tolist()]
-    return "\n".join(rows).rstrip().split("\n")
+    return "\n".join(rows).rstrip()

@@ -84,6 +84,8 @@ def _single(named: Setting, request: Request, default_board: Size, to_run: bool)
     document, path = read_document(source, named.origin.folder, scene.world, scene.look.font)
     is_named = isinstance(source, str | os.PathLike)
     with error_context(label_of(str(source), path) if is_named else ""):
+        if scene.world.threshold is not None and not document.matrix:
+            raise InputError("--threshold is for a grid of numbers or an array, and this is none")
         pattern = pattern_of(document, scene.world, default_board, to_run)
     if known:
         return replace(
@@ -205,9 +207,7 @@ class _Loader:
 def _how_to_read(keys: WorldOptions | Piece) -> dict[str, Any]:
     """Return those that are set of the keys that a piece shares with a whole pattern."""
     shared = {name: getattr(keys, name) for name in names_for(Where.PIECE)}
-    return {
-        name: value for name, value in shared.items() if value is not None and value is not False
-    }
+    return {key: value for key, value in shared.items() if value is not None and value is not False}
 
 
 def _posed(pattern: Pattern, piece: Piece) -> Pattern:
@@ -329,6 +329,5 @@ def differing_rules(patterns: Sequence[Pattern]) -> str:
     if len(rules) < 2:
         return ""
     names = [*dict.fromkeys(rules.values())]
-    if len(names) == 1:
-        return f"different rules, {names[0]} from different files"
-    return f"different rules, {' and '.join(names)}"
+    why = " from different files" if len(names) == 1 else ""
+    return f"different rules, {' and '.join(names)}{why}"

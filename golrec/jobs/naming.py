@@ -14,7 +14,8 @@ from golrec.scene.content import Content
 from golrec.scene.options import flag_of
 from golrec.util import values
 from golrec.util.errors import InputError, did_you_mean
-from golrec.util.text import excerpt, has_controls
+from golrec.util.files import check_readable
+from golrec.util.text import excerpt
 
 
 def take_outputs(by_extension: Iterable[Any], options: dict[str, Any]) -> list[Output]:
@@ -39,12 +40,31 @@ def patterns_matching(pattern: str, folder: Path) -> list[str]:
     is_glob = re.search(r"[*?[]", pattern) and not (is_literal(pattern) or is_address(pattern))
     if not is_glob or os.path.exists(folder / pattern):
         return [pattern]
-    matches = glob.glob(pattern, root_dir=folder, recursive=True)
-    if sources := sorted(Path(m).as_posix() for m in matches if (folder / m).is_file()):
+    if sources := sorted(Path(name).as_posix() for name in _globbed(pattern, folder)):
         return sources
     first, slash, rest = pattern.partition("/")
     hint = did_you_mean(first, os.listdir(folder)).replace("?", f"/{rest}?") if slash else ""
     raise InputError(f"{excerpt(pattern)} matches no file{'' if first + slash in hint else hint}")
+
+
+def files_of_frames(text: str, folder: Path) -> list[Path]:
+    """Return a clip's file, or those of a glob in the order of the numbers in their names."""
+    path = folder / text
+    check_readable(path)
+    if os.path.exists(path) and not os.path.isdir(path):
+        return [path]
+    if names := _globbed(text, folder):
+        names.sort(key=lambda name: (re.sub(r"\d+", lambda run: run[0].zfill(30), name), name))
+        return [folder / name for name in names]
+    if os.path.isdir(path):
+        raise InputError(f'{text} is a folder; name its files, as in "{FRAMES}{path / "*.png"}"')
+    beside = os.listdir(path.parent) if os.path.isdir(path.parent) else []
+    raise InputError(f"there is no file {text}{did_you_mean(path.name, beside)}")
+
+
+def _globbed(pattern: str, folder: Path) -> list[str]:
+    matches = glob.glob(pattern, root_dir=folder, recursive=True)
+    return [name for name in matches if os.path.isfile(folder / name)]
 
 
 def name_of(source: object, content: Content, folder: Path = Path()) -> str:
@@ -81,6 +101,6 @@ def _filled(template: Path, words: Mapping[str, str]) -> str:
         return words[placeholder[1]]
 
     name = re.sub(r"\{([^{}]*)\}", fill, str(template))
-    if has_controls(name):
+    if re.search(r"[\0-\x1f\x7f-\x9f]", name):
         raise InputError(f"the output {name!a} has a control character in its name")
     return name

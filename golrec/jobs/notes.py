@@ -1,11 +1,8 @@
 """Notes on an export, wherever its outputs are not quite what the options suggest."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING
 
 from golrec.director.plan import Plan
 from golrec.exporters import BROWSER_RATE, Output
@@ -21,9 +18,6 @@ from golrec.scene.scene import Scene
 from golrec.scene.timeline import Moment, Panel
 from golrec.util.origins import Origin
 from golrec.util.text import counted, excerpt
-
-if TYPE_CHECKING:
-    from golrec.render.text.cells import GlyphCells
 
 _FULL_ENOUGH = 0.85  # of a picture's side
 _NEAR_AN_ARROW = 3  # cells
@@ -68,7 +62,7 @@ def _on_a_world(
     """Yield the notes on one of the worlds, of which each is shown in `count` panels."""
     first = world * count
     if setup.in_characters:
-        yield from _on_terminals(scene, panels[first], setup.in_characters.cell_layers[first])
+        yield from _on_terminals(scene, panels[first], setup, first)
     if setup.in_pixels:
         yield from _on_pictures(panels[first])
     if scene.all_marks:
@@ -86,7 +80,8 @@ def _on_colors(setup: Setup, content: Content) -> Iterator[str]:
         )
 
 
-def _on_terminals(scene: Scene, panel: Panel, cells: GlyphCells) -> Iterator[str]:
+def _on_terminals(scene: Scene, panel: Panel, setup: Setup, number: int) -> Iterator[str]:
+    cells = setup.text_figure.cell_layers[number]
     size = min(cells.grid(stop).cells_per_dot for stop in panel.camera_stops)
     if scene.look.counts and scene.terminal.colors == "none" and scene.terminal.glyphs != "block":
         yield "without colours, a count hides whether its cell is alive; --glyphs block shows both"

@@ -54,18 +54,11 @@ def _figure(request: Request, patterns: Sequence[Pattern]) -> Content:
     terminal = next(terminals, scene.terminal)
     scenes = (each.scene._replace(terminal=terminal) for each in requests)
     panels = [*map(PanelContent, patterns, scenes, captions, identities)]
-    if len(panels) > 1:
-        panels = [
-            panel._replace(number=number, label=_label(number, captions))
-            for number, panel in enumerate(panels, 1)
-        ]
+    for index, caption in enumerate(captions if len(panels) > 1 else ()):
+        tells_it_apart = caption and captions.count(caption) == 1
+        label = excerpt(caption) if tells_it_apart else f"panel {index + 1}"
+        panels[index] = panels[index]._replace(number=index + 1, label=label)
     return Content(scene._replace(terminal=terminal), tuple(panels), has_panel_tables=True)
-
-
-def _label(number: int, captions: Sequence[str]) -> str:
-    """Return how a note names a panel: by its caption, if that tells it apart."""
-    caption = captions[number - 1]
-    return excerpt(caption) if caption and captions.count(caption) == 1 else f"panel {number}"
 
 
 def _check_panels(request: Request) -> None:

@@ -34,9 +34,8 @@ class Report(ShownAsTable):
     def table(self) -> Table:
         rows = [(output["path"], byte_size(output["bytes"])) for output in self.outputs]
         names = ("start", "ticks", "step", "frames", "fps", "view", "cell", "loop")
-        return Table(
-            [*rows, *((name, str(vars(self)[name])) for name in names)], above=self.summary
-        )
+        rows += [(name, str(vars(self)[name])) for name in names]
+        return Table(rows, above=self.summary)
 
 
 def report_of(

@@ -163,7 +163,7 @@ def _scene_file(pattern: Setting) -> Path | None:
     if not isinstance(pattern.value, str | os.PathLike):
         return None
     if pattern.value in ("-", "frames:-") and pattern.origin.name:
-        raise InputError("a scene cannot read standard input")
+        raise InputError("a scene or a manifest cannot read standard input")
     if not is_scene_file(path := pattern.origin.folder / str(pattern.value)):
         return None
     check_readable(path)

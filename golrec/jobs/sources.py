@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -22,7 +22,7 @@ from golrec.life.cells import NO_CELLS
 from golrec.life.pattern import Credits
 from golrec.scene.options import WorldOptions
 from golrec.util.errors import InputError, blaming, did_you_mean, error_context, warn
-from golrec.util.files import check_readable, is_confined, reason
+from golrec.util.files import check_readable, failing_as, is_confined
 from golrec.util.origins import Origin
 from golrec.util.text import excerpt, plain
 
@@ -48,10 +48,10 @@ def read_document(
     """Return what a PATTERN says, and its file. A relative path starts from `folder`."""
     text = os.fspath(source) if isinstance(source, str | os.PathLike) else None
     if not isinstance(text, str):
-        return _checked(_read(source, None, options, font), options), None
+        return _read(source, None, options, font), None
     path = locate(text, folder)
-    with _naming_in_errors(text, path):
-        document = _checked(_read(text, path, options, font), options)
+    with blaming(Origin(str(path))) if path else reading_without_a_file(text):
+        document = _read(text, path, options, font)
     if _SCRIPT.search(" ".join(document.credits.comments)):
         warn("the pattern has a LifeViewer script, which is not followed; a scene can do the like")
     name = document.credits.name or (stem_of(path) if path else stem_of_address(text))
@@ -90,12 +90,6 @@ def _is_frame(item: Any) -> bool:
     return getattr(item, "ndim", 2) >= 2 and not isinstance(item, int | float)
 
 
-def _naming_in_errors(text: str, path: Path | None) -> AbstractContextManager[None]:
-    if path:
-        return blaming(Origin(str(path)))
-    return reading_address(text) if is_address(text) else error_context(label_of(text, path))
-
-
 def label_of(text: str, path: Path | None) -> str:
     if text == "-":
         return "standard input"
@@ -116,13 +110,13 @@ def stem_of_address(text: str) -> str:
 
 
 @contextmanager
-def reading_address(address: str) -> Iterator[None]:
-    """Name an address in the block's errors, and the built-in pattern that it may be about."""
+def reading_without_a_file(text: str) -> Iterator[None]:
+    """Name a PATTERN in the block's errors, and the built-in one that an address may be about."""
     try:
-        with error_context(address):
+        with error_context(label_of(text, None)):
             yield
     except InputError as error:
-        error.cause += _on_the_built_in(stem_of_address(address))
+        error.cause += _on_the_built_in(stem_of_address(text))
         raise
 
 
@@ -222,13 +216,11 @@ def _read(source: Any, path: Path | None, options: WorldOptions, font: str | Non
 
 def _bytes_of(text: str, path: Path | None) -> bytes:
     """Return what is in a file, at an address, or else on standard input."""
-    try:
+    with failing_as("cannot be read"):
         if path:
             with path.open("rb") as file:
                 return read_bytes(file)
         return text.data if isinstance(text, Fetched) else _piped(sys.stdin)
-    except OSError as error:
-        raise InputError(f"cannot be read: {reason(error)}") from None
 
 
 @lru_cache(maxsize=1)  # several panels may show it, and it can be read only once
@@ -236,9 +228,3 @@ def _piped(stdin: TextIO | None) -> bytes:
     if stdin is None:
         raise InputError("it is closed")
     return read_bytes(stdin.buffer)
-
-
-def _checked(document: Document, options: WorldOptions) -> Document:
-    if options.threshold is not None and not document.matrix:
-        raise InputError("--threshold is for a grid of numbers or an array, and this is none")
-    return document

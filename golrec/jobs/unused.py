@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 
 from golrec.exporters import Output
 from golrec.scene.content import Content, PanelContent
-from golrec.scene.options import OPTIONS, Unused, Where, flag_of, names_for
+from golrec.scene.options import OPTIONS, Unused, flag_of
+from golrec.scene.settings import PANEL_KEYS
 from golrec.util.errors import warn
 from golrec.util.geometry import Box
 
@@ -37,9 +38,8 @@ def note_unused(
                 with panel.in_messages():
                     warn(f"{name.replace('_', '-')} has no effect {reason.value}")
     # The figure has a caption and a font beside those of its panels.
-    for name in sorted(
-        scene.given & {"mark", "inset", "place", *names_for(Where.PANEL)} - {"caption", "font"}
-    ):
+    of_panels = set(PANEL_KEYS) - {"pattern", "caption", "font"}
+    for name in sorted(scene.given & of_panels):
         if content.has_panel_tables and all(name in panel.scene.given for panel in panels):
             warn(f"{flag_of(name)} has no effect where every panel has its own")
 
@@ -81,7 +81,8 @@ def _circumstances(
             Unused.STILL: is_still,
             Unused.ONE_GENERATION: is_alone and not pattern.clip,  # whose input --ticks ends
             Unused.NO_STEPS: is_alone and not scene.look.trail_frames,
-            Unused.PACED_BY_SHOTS: scene.is_paced_by_shots,
+            Unused.PACED_BY_SHOTS: bool(scene.shot)
+            and all(shot.seconds or shot.is_pause for shot in scene.shot),
             Unused.SET_VIEW: all(isinstance(v, Box) for v in (scene.camera.view, *scene.aims)),
         }
     return [circumstance for circumstance, does_hold in holds.items() if does_hold]

@@ -32,7 +32,7 @@ from golrec.scene.content import Content
 from golrec.scene.options import SWITCHES, FigureOptions, flag_of, names_in
 from golrec.scene.scene import Scene
 from golrec.util.errors import InputError, collecting_notes, warn
-from golrec.util.geometry import Box
+from golrec.util.geometry import Box, Size
 
 _SEEDS = 100_000  # few enough to note one down
 _ADVISED_FRAMES = 100
@@ -129,7 +129,7 @@ def _with_room_in_cells(scene: Scene, in_color: bool) -> Scene:
 def _keep_work(session: Session, terminal: tty.Terminal, say: Callable[[str], None]) -> int:
     """Finish a save, leave a drawing that no file holds, and return 1 if the save failed."""
     if saving := session.saving:
-        if not saving.done:
+        if saving.is_alive():
             warn(f"waiting until {saving.path} is saved")
         say(saving.outcome())
     if drawing := session.unsaved_drawing():
@@ -157,7 +157,7 @@ _INLINE_ROWS, _INLINE_COLUMNS = 24, 49
 
 def _layout_of(
     content: Content, display: Display, whole: Box | None, columns: int, rows: int
-) -> tuple[tuple[int, int], int]:
+) -> tuple[Size, int]:
     """Return the columns and rows for cells, and the rows for text."""
     inline = isinstance(display, InlineDisplay)  # then it takes only what it needs
     if inline:
@@ -181,21 +181,12 @@ def _layout_of(
 # The `golrec export` command that gives what the player last showed.
 
 # The rest are the terminal's own, or are set below from the state of the session.
-_CARRIED_OVER = [
-    *names_in("world"),
-    "step",
-    "fps",
-    "update_rate_ms",
-    "cell",
-    "width",
-    *names_in("look"),
-]
+_PACE_AND_SIZE = ("step", "fps", "update_rate_ms", "cell", "width")
+_CARRIED_OVER = (*names_in("world"), *_PACE_AND_SIZE, *names_in("look"))
 _FOR_SHOTS = ("start", "view", "margin", "hold", "hold_first")
 
 
-def export_advice(
-    source: str, given: Mapping[str, Any], session: Session, room: tuple[int, int]
-) -> list[str]:
+def export_advice(source: str, given: Mapping[str, Any], session: Session, room: Size) -> list[str]:
     """Return the `golrec export` command for what was last shown, in lines to print.
 
     There is none if edits or a pipe had a part in it. `room` is the size of a default soup.

@@ -1,8 +1,9 @@
 """Where the player's screens are shown, and the display that needs only plain ANSI."""
 
 from abc import abstractmethod
+from contextlib import AbstractContextManager
 
-from golrec.player.terminal import ERASE_BELOW, Surface, Terminal
+from golrec.player.terminal import ERASE_BELOW, Terminal
 from golrec.render.colormap import Colormap
 from golrec.render.text.ansi import HIDE_CURSOR, SHOW_CURSOR, AnsiWriter, cursor_up
 from golrec.render.text.screen import Screen
@@ -13,7 +14,7 @@ _WRAP_OFF, _WRAP_ON = "\x1b[?7l", "\x1b[?7h"
 _SAVE_CURSOR, _RESTORE_CURSOR = "\x1b7", "\x1b8"
 
 
-class Display(Surface):
+class Display(AbstractContextManager[None]):
     """A part of the terminal that shows screens. Where it can, it writes only what has changed."""
 
     def __init__(self, terminal: Terminal, colors: str) -> None:
@@ -45,10 +46,10 @@ class Display(Surface):
 class InlineDisplay(Display):
     """A display below the prompt. The cursor rests at its top-left."""
 
-    def enter(self) -> None:
+    def __enter__(self) -> None:
         self.terminal.write(HIDE_CURSOR)
 
-    def leave(self) -> None:
+    def __exit__(self, *_: object) -> None:
         rows = 0 if self._shown is None else len(self._shown.characters)
         self.terminal.write("\r\n" * rows + SHOW_CURSOR)
         self._shown = None

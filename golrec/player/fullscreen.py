@@ -40,7 +40,7 @@ class CursesDisplay(Display):
         self._has_mouse = bool(curses.tigetstr("kmous"))
         self._hovering = False
 
-    def enter(self) -> None:
+    def __enter__(self) -> None:
         curses.initscr().refresh()
         with suppress(curses.error):
             curses.curs_set(0)
@@ -52,7 +52,7 @@ class CursesDisplay(Display):
             self.terminal.write(_HOVER_ON if wanted else _HOVER_OFF)
             self._hovering = wanted
 
-    def leave(self) -> None:
+    def __exit__(self, *_: object) -> None:
         self.report_hovering(False)
         if self._has_mouse:
             self.terminal.write(_MOUSE_OFF)

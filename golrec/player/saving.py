@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import mkstemp
 from threading import Thread
 
 from golrec import formats
@@ -45,36 +45,28 @@ def kept_drawing(document: Document, on_screen: bool) -> str:
     extension = _extension_for(document.body.population)
     text = formats.write(document, extension)
     if not on_screen or text.count("\n") > _MOST_PRINTED_LINES:
-        with (
-            suppress(OSError),
-            NamedTemporaryFile(
-                "w", encoding="utf-8", prefix="golrec-drawing-", suffix=extension, delete=False
-            ) as file,
-        ):
-            file.write(text)
-            file.flush()
-            return f"Your drawing was not saved, so it is kept in {file.name}"
+        with suppress(OSError):
+            descriptor, name = mkstemp(extension, "golrec-drawing-")
+            with open(descriptor, "w", encoding="utf-8") as file:
+                file.write(text)
+            return f"Your drawing was not saved, so it is kept in {name}"
     return f"Your drawing was not saved, so here it is:\n{text.rstrip()}"
 
 
-class Saving:
+class Saving(Thread):
     """A save that is under way or done."""
 
     def __init__(self, document: Document, path: Path) -> None:
+        super().__init__(target=self._write, args=[document])
         self.path, self.succeeded = path, False
         self._outcome = f"{path} was not saved"
-        self._thread = Thread(target=self._write, args=[document])
-        self._thread.start()
+        self.start()
         if document.body.population <= _SAVED_AT_ONCE:
-            self._thread.join()
-
-    @property
-    def done(self) -> bool:
-        return not self._thread.is_alive()
+            self.join()
 
     def outcome(self) -> str:
         """Wait for the end, and return what to tell the user."""
-        self._thread.join()
+        self.join()
         return self._outcome
 
     def _write(self, document: Document) -> None:

@@ -34,7 +34,7 @@ from golrec.scene.scene import Scene
 from golrec.scene.timeline import Moment, Timeline, Tracker
 from golrec.util import limits
 from golrec.util.errors import GolrecError
-from golrec.util.geometry import Box, union
+from golrec.util.geometry import Box, Point, Size, union
 
 RECENT_FRAMES = 10  # whose populations the status line charts
 
@@ -57,11 +57,7 @@ class Session:
     """All that the player knows: its world, its view, its pace and what is being typed."""
 
     def __init__(
-        self,
-        pattern: Pattern,
-        scene: Scene,
-        size: tuple[int, int],
-        outputs: Sequence[Output] = (),
+        self, pattern: Pattern, scene: Scene, size: Size, outputs: Sequence[Output] = ()
     ) -> None:
         self.pattern, self.scene, self.outputs = pattern, scene, outputs
         self.content, self.history = Content.plain(pattern, scene), RewindingHistory(pattern)
@@ -76,7 +72,7 @@ class Session:
         self.target: int | None = self.first  # the generation that is being worked towards
         self.jumping = True  # the target is not simply the next frame
         self.editor = Editor(self.history, self.viewport, self.edit)
-        self.grip: tuple[int, int] | None = None  # the cell that the mouse holds
+        self.grip: Point | None = None  # the cell that the mouse holds
         self.saving: Saving | None = None
         self.prompt: Prompt | None = None
         self.message = ""
@@ -153,7 +149,7 @@ class Session:
             self._looked_at = self.changes, self.generation
         return self._targets.track(pattern, moment, self._legend_colors)
 
-    def resize(self, size: tuple[int, int]) -> None:
+    def resize(self, size: Size) -> None:
         self.viewport.size = size
         if self.scripted:
             self._show(self.scripted.moment.camera)
@@ -169,9 +165,8 @@ class Session:
         view = self.scene.camera.view
         marked = reduce(union, (m.cells for m in self.scene.mark), self.history.world.bounds())
         subject = view if isinstance(view, Box) else self.pattern.whole or marked
-        # Further out, there would be no room for the counts.
-        frame = self.viewport.center_on if self.scene.look.counts else self.viewport.fit
-        frame((subject or Box(0, 0, 1, 1)).grown(self.scene.camera.margin or 0))
+        subject = (subject or Box(0, 0, 1, 1)).grown(self.scene.camera.margin or 0)
+        self.viewport.fit(subject, may_zoom_out=not self.scene.look.counts)  # which need their room
         if isinstance(view, Box) and self.viewport.zoom == 1:
             shown = self.viewport.box()
             self.viewport.move(view.x - shown.x, view.y - shown.y)
@@ -241,9 +236,6 @@ class Session:
             self.history.seek(self.target)
         except GolrecError as error:
             self.message, self.paused = str(error), True
-        self._arrive()
-
-    def _arrive(self) -> None:
         self.target = None
         self.populations.append(self.history.world.population)
         self._recognize_anew()
@@ -338,7 +330,7 @@ class Session:
 
     def check_saving(self) -> bool:
         """Whether a save has just ended."""
-        if not (self.saving and self.saving.done):
+        if not self.saving or self.saving.is_alive():
             return False
         if self.saving.succeeded:
             self._saved = self._being_saved

@@ -97,12 +97,9 @@ def _hints(session: Session) -> list[_Ranked]:
     hints = [("q quit", 1), ("space " + ("play" if session.paused else "pause"), 3)]
     if session.scripted:
         return [*hints, ("r restart", 5), ("esc takes over", 4), ("? keys", 2)]
-    if not session.pattern.clip:
-        hints.append(("x sprinkle", 4))
-    hints += [("n step", 6), ("+- speed", 5), ("[] zoom", 7), ("f fit", 8)]
-    if not session.pattern.clip:
-        hints.append(("e edit", 9))
-    return [*hints, ("? keys", 2)]
+    sprinkle, edit = ("", "") if session.pattern.clip else ("x sprinkle", "e edit")
+    hints += [(sprinkle, 4), ("n step", 6), ("+- speed", 5), ("[] zoom", 7), ("f fit", 8)]
+    return [*hints, (edit, 9), ("? keys", 2)]
 
 
 def _status(session: Session, width: int, unicode: bool, in_color: bool) -> str:

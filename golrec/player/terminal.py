@@ -10,9 +10,9 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from types import FrameType
-from typing import Any, Protocol
+from typing import Any
 
 from golrec.player import keys
 from golrec.util.files import is_closed_pipe, silence
@@ -34,14 +34,6 @@ _READ_BYTES = 4096
 _USUAL_SIZE = 80, 24
 _WITH_256_COLORS = "kitty", "alacritty", "foot", "ghostty"
 _SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGTSTP", "SIGCONT", "SIGWINCH")
-
-
-class Surface(Protocol):
-    """Whatever draws on the terminal, and must be undone before the shell gets it back."""
-
-    def enter(self) -> None: ...
-
-    def leave(self) -> None: ...
 
 
 def speaks_unicode() -> bool:
@@ -125,7 +117,8 @@ class Terminal:
             self.ended_by = self.ended_by or number
 
     @contextmanager
-    def showing(self, surface: Surface) -> Iterator[None]:
+    def showing(self, surface: AbstractContextManager[None]) -> Iterator[None]:
+        """Take the terminal for a surface, which is left whenever the shell gets it back."""
         self._surface = surface
         with self._taken:
             self._take()
@@ -137,8 +130,7 @@ class Terminal:
             os.system("")  # has the console start obeying ANSI sequences
         elif keyboard is not None:
             undo.callback(_restore_modes, keyboard, termios.tcgetattr(keyboard))
-        undo.callback(self._surface.leave)
-        self._surface.enter()
+        undo.enter_context(self._surface)
         if sys.platform != "win32" and keyboard is not None:
             modes = termios.tcgetattr(keyboard)
             modes[_INPUT_FLAGS] &= ~termios.ICRNL  # or a pasted \r\n would be two lines

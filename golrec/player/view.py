@@ -122,12 +122,10 @@ class Viewport:
             after = self.cell_at(*anchor)
             self.move(before[0] - after[0], before[1] - after[1])
 
-    def center_on(self, subject: Box) -> None:
+    def fit(self, subject: Box, may_zoom_out: bool = True) -> None:
         self.center, self.level = subject.center, self._usual_level
-
-    def fit(self, subject: Box) -> None:
-        self.center_on(subject)
-        self.zoom_out_to(subject)
+        if may_zoom_out:
+            self.zoom_out_to(subject)
 
     def follow(self, subject: Box) -> None:
         slack = _SLACK * self.zoom

@@ -4,8 +4,6 @@ All work is done in the main thread, so Ctrl-C ends it, and a save interrupts it
 """
 
 import gc
-import io
-import sys
 import traceback
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -15,7 +13,6 @@ from threading import Thread
 from time import monotonic, sleep
 from typing import Any, NamedTuple
 
-from golrec.formats.decoding import read_bytes
 from golrec.jobs.outputs import inputs_of
 from golrec.jobs.panels import load_content
 from golrec.jobs.request import figure_request
@@ -66,15 +63,9 @@ def preview(
                 server.keep_secret(path)
             except OSError as error:
                 say(f"note: the address will change at a restart; {path}: {reason(error)}")
-
-        def announce() -> None:
-            answer(server.address(server.secret))
-            if opens:  # in a thread, as some browsers return only when they are closed
-                Thread(target=server.open_browser, args=[say], daemon=True).start()
-
         Thread(target=server.serve_forever, args=[2 * _POLL], daemon=True).start()
         try:
-            _Loop(source, given, server, announce, say).run()
+            _Loop(source, given, server, opens, answer, say).run()
         finally:
             server.shutdown()
 
@@ -87,18 +78,17 @@ class _Loop:
         source: str | None,
         given: Mapping[str, Any],
         server: Server,
-        announce: Callable[[], None],
+        opens: bool,
+        answer: Tell,
         say: Tell,
     ) -> None:
         self._source, self._given, self._server = source, given, server
-        self._announce, self._say = announce, say
+        self._opens, self._tell_address, self._say = opens, answer, say
         self._is_announced = False
         self._film: Film | None = None
         self._pointer: Pointer  # of the film
         self._question: Question | None = None  # that is being answered
         self._files = Dependencies()
-        sources = [source, *(table.get("pattern") for table in given.get("panel") or ())]
-        self._piped = read_bytes(sys.stdin.buffer) if "-" in sources and sys.stdin else None
         self._began = self._polled = monotonic()
 
     def run(self) -> None:
@@ -128,7 +118,9 @@ class _Loop:
     def _announce_once(self) -> None:
         if not self._is_announced:
             self._is_announced = True
-            self._announce()
+            self._tell_address(self._server.address(self._server.secret))
+            if self._opens:  # in a thread, as some browsers return only when they are closed
+                Thread(target=self._server.open_browser, args=[self._say], daemon=True).start()
 
     def _wait_for_the_editor(self) -> None:
         """Return once the files are whole and rest, or that has taken too long."""
@@ -144,7 +136,10 @@ class _Loop:
         self._server.publish(isLoading=True)
         try:
             with self._files.recording(), collecting_notes([]) as caught:
-                film = self._new_film()
+                content = load_content(figure_request(self._source, self._given))
+                for path in inputs_of(content):
+                    depend_on(path)
+                film = Film(content)
             facts = film.facts()
         except Exception as error:
             if not (self._is_announced or self._files.found):
@@ -161,14 +156,6 @@ class _Loop:
 
     def _publish(self, **news: Any) -> None:
         self._server.publish(isLoading=False, files=[*map(str, self._files.found)], **news)
-
-    def _new_film(self) -> Film:
-        if self._piped is not None:  # it can be read only once
-            sys.stdin = io.TextIOWrapper(io.BytesIO(self._piped))
-        content = load_content(figure_request(self._source, self._given))
-        for path in inputs_of(content):
-            depend_on(path)
-        return Film(content)
 
     def _answer(self, question: Question) -> None:
         if question.is_withdrawn:

@@ -69,12 +69,14 @@ class Pointer:
         cell = _cell_at(layer, moment.camera, end.pixel)
         box = Box(*cell, 1, 1).union(Box(*first, 1, 1))
         pattern = film.pattern(panel, moment.generation)
+        corners = (box.x, box.y), (box.right, box.y), (box.right, box.bottom), (box.x, box.bottom)
+        slanted = layer.polygon_around(moment.camera, Camera(*box))
         return {
             "cell": str(list(cell)),
             "box": str(list(box)),
             "panel": film.panel_name(panel),
             "words": self._inspectors[panel].describe(pattern, cell, closely),
-            "outline": _outline(layer, moment.camera, box),
+            "outline": slanted or [layer.project(moment.camera, *corner) for corner in corners],
         }
 
 
@@ -154,9 +156,3 @@ def _cell_at(layer: PixelCells, camera: Camera, pixel: Point) -> Point:
 
     around = [(floor(x) + dx, floor(y) + dy) for dx, dy in product((0, -1, 1), repeat=2)]
     return min(around, key=distance)
-
-
-def _outline(layer: PixelCells, camera: Camera, box: Box) -> Sequence[tuple[float, float]]:
-    corners = (box.x, box.y), (box.right, box.y), (box.right, box.bottom), (box.x, box.bottom)
-    slanted = layer.polygon_around(camera, Camera(*box))
-    return slanted or tuple(layer.project(camera, *corner) for corner in corners)

@@ -27,8 +27,7 @@ from urllib.parse import parse_qsl
 
 from golrec.exporters.html import source
 from golrec.preview.pointer import Pointing, Spot
-from golrec.util.errors import InputError
-from golrec.util.files import reason
+from golrec.util.files import failing_as
 
 _HOST = "127.0.0.1"
 # Any site can point a name of its own at this machine. A forwarded port may have any number.
@@ -83,11 +82,8 @@ class Server(ThreadingTCPServer):
     allow_reuse_address = os.name != "nt"  # where it would share a port that is in use
 
     def __init__(self, port: int) -> None:
-        try:
+        with failing_as(f"cannot listen on port {port}", "; give another --port, or leave it out"):
             super().__init__((_HOST, port), _Handler)
-        except OSError as error:
-            cause = f"cannot listen on port {port}: {reason(error)}"
-            raise InputError(f"{cause}; give another --port, or leave it out") from None
         self.secret = token_hex(_SECRET_BYTES)  # which keeps the machine's other users out
         self.ticket = ""  # stands for the secret in one request
         self.page = Reply(_page().encode(), "text/html; charset=utf-8")
@@ -145,9 +141,8 @@ class _Handler(BaseHTTPRequestHandler):
         path, _, query = self.path.partition("?")
         reply = self._reply_to(path, dict(parse_qsl(query)))
         self.send_response(reply.status)
-        self.send_header("Content-Type", reply.media_type)
-        self.send_header("Content-Length", str(len(reply.body)))
-        for name, value in (*_USUAL_HEADERS, *reply.headers):
+        of_body = ("Content-Type", reply.media_type), ("Content-Length", str(len(reply.body)))
+        for name, value in (*of_body, *_USUAL_HEADERS, *reply.headers):
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(reply.body)

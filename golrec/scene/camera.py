@@ -123,11 +123,7 @@ class Track(NamedTuple):
     def holding(self, view: Box | Camera) -> Track:
         """Return the same way with `view` placed relative to it. This must be a track of points."""
         around = Camera(*view)
-        return Track(
-            tuple(
-                stop._replace(camera=around.moved(*stop.camera.corner)) for stop in self.waypoints
-            )
-        )
+        return Track(tuple(Waypoint(when, around.moved(*at.corner)) for when, at in self.waypoints))
 
 
 NO_TRACK = Track.still(Box(0, 0, 0, 0))  # a point that stays at the origin

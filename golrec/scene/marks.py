@@ -33,14 +33,10 @@ class On(NamedTuple):
         return str(list(place)) if place else excerpt(self.name)
 
 
-@takes(values.STRING)
-def parse_name(value: Any) -> str:
-    name = " ".join(values.text(value).split())
-    if not 0 < len(name) <= limits.LABEL_CHARACTERS:
-        raise ValueError(f"text of 1 to {limits.LABEL_CHARACTERS} characters")
-    return name
-
-
+parse_name = values.text.then(lambda text: " ".join(text.split())).only(
+    lambda name: 0 < len(name) <= limits.LABEL_CHARACTERS,
+    f"text of 1 to {limits.LABEL_CHARACTERS} characters",
+)
 parse_cell = values.coordinates("x, y")
 
 
@@ -139,25 +135,12 @@ def first_shown_at(marks: Iterable[Mark], generation: int) -> tuple[Mark, ...]:
     return tuple(mark._replace(since=generation) for mark in marks)
 
 
-_parse_ends = values.coordinates("x0, y0, x1, y1")
-_parse_velocity = values.coordinates("dx, dy, generations")
-
-
-@takes(_parse_ends.schema)
-def _arrow(value: Any) -> tuple[int, ...]:
-    x0, y0, x1, y1 = _parse_ends(value)
-    if (x0, y0) == (x1, y1):
-        raise ValueError("from one cell to another")
-    return x0, y0, x1, y1
-
-
-@takes(_parse_velocity.schema)
-def _moves(value: Any) -> tuple[int, ...]:
-    moves = _parse_velocity(value)
-    if moves[2] < 1:
-        raise ValueError("[dx, dy, generations], with generations above 0")
-    return moves
-
+_arrow = values.coordinates("x0, y0, x1, y1").only(
+    lambda ends: ends[:2] != ends[2:], "from one cell to another"
+)
+_moves = values.coordinates("dx, dy, generations").only(
+    lambda moves: moves[-1] > 0, "[dx, dy, generations], with generations above 0"
+)
 
 _MARK_KEYS: dict[str, Parser[Any]] = {
     "text": values.short_lines(limits.LABEL_CHARACTERS).about("A label."),

@@ -5,7 +5,6 @@ the director or the theme then decides.
 """
 
 import os
-from contextlib import suppress
 from enum import Enum, Flag, auto
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -93,30 +92,26 @@ def _flag(help: str, where: Where, *unused: Unused, default: bool | None = False
 
 
 @values.takes(values.STRING)
-def _caption(value: Any) -> str:
-    if len(words := values.lines(value)) > limits.CAPTION_CHARACTERS:
-        raise ValueError(f"at most {limits.CAPTION_CHARACTERS:,} characters")
-    return words
-
-
-@values.takes(values.STRING)
 def _rule(value: Any) -> str:
     return values.text(os.fspath(value) if isinstance(value, os.PathLike) else value)
 
 
-_NAMED_SPANS = ("past", "all")
+@values.takes({**values.STRING, "pattern": r"\.\."})
+def _first_to_last(value: Any) -> tuple[int, int]:
+    first, last = map(values.whole(0), values.text(value).split(".."))
+    if first > last:
+        raise ValueError(_A_SPAN)
+    return first, last
 
 
-@values.takes(values.words_schema(_NAMED_SPANS), {**values.STRING, "pattern": r"\.\."})
-def _span(value: Any) -> str | tuple[int, int]:
-    if isinstance(value, str):
-        if value.lower() in _NAMED_SPANS:
-            return value.lower()
-        with suppress(ValueError):
-            first, last = map(values.whole(0), value.split(".."))
-            if first <= last:
-                return first, last
-    raise ValueError("past, all, or generations from the first to the last, such as 0..120")
+_A_SPAN = "past, all, or generations from the first to the last, such as 0..120"
+_span = values.word_or(("past", "all"), _first_to_last, _A_SPAN)
+_caption = values.lines.only(
+    lambda words: len(words) <= limits.CAPTION_CHARACTERS,
+    f"at most {limits.CAPTION_CHARACTERS:,} characters",
+)
+_DEPTHS = "auto|truecolor|256|16|none"
+_ON_COLORS = "\nFor the colours of cells, give --alive-color red --dead-color blue, or --palette"
 
 
 # fmt: off
@@ -320,8 +315,8 @@ class TerminalOptions(NamedTuple):
     glyphs: str = _one_of(
         "half|block|braille|dots|ascii", "The characters that draw cells.",
         _PLAY, Unused.NO_TERMINAL, default="half")
-    colors: str = _one_of(
-        "auto|truecolor|256|16|none", "Colours to use.",
+    colors: str = _option(
+        values.choice(_DEPTHS.split("|"), _ON_COLORS), _DEPTHS, "Colours to use.",
         _PLAY, Unused.NO_TERMINAL, default="auto")
     term: tuple[int, int] | None = _option(
         values.size(limits.TERMINAL_SIDE), "COLSxROWS",

@@ -11,7 +11,7 @@ from golrec.scene import options
 from golrec.scene.marks import Mark, On, parse_cell, parse_marks, parse_name, parse_on
 from golrec.scene.options import OPTIONS, Where, names_for, parsers_of
 from golrec.util import limits, values
-from golrec.util.errors import InputError, blaming, did_you_mean
+from golrec.util.errors import InputError, blaming
 from golrec.util.geometry import Box
 from golrec.util.origins import Keys, Origin
 from golrec.util.values import Color, Parser, parsed_table, table_list, takes
@@ -47,15 +47,9 @@ class Shot(NamedTuple):
         return self.on or self.view
 
 
-@takes(values.whole(0).schema, values.words_schema(_EVENTS))
-def _parse_to(value: Any) -> int | str:
-    if isinstance(value, str) and value.lower() in _EVENTS:
-        return value.lower()
-    with suppress(ValueError):
-        return values.whole(0)(value)
-    hint = did_you_mean(value, _EVENTS) if isinstance(value, str) else ""
-    raise ValueError(f'a whole number from 0 to 10^30, "contact" or "settled"{hint}')
-
+_parse_to = values.word_or(
+    _EVENTS, values.whole(0), 'a whole number from 0 to 10^30, "contact" or "settled"'
+)
 
 _SHOT_KEYS: dict[str, Parser[Any]] = {
     "to": _parse_to.about('A generation, "contact" or "settled". Default: time stands still.'),
@@ -197,10 +191,6 @@ class Scene(NamedTuple):
         usual = self.look.caption
         own = (usual if shot.caption is None else shot.caption for shot in self.shot)
         return tuple(dict.fromkeys(own)) or (usual,)
-
-    @property
-    def is_paced_by_shots(self) -> bool:
-        return bool(self.shot) and all(shot.seconds or shot.is_pause for shot in self.shot)
 
     @property
     def has_titles(self) -> bool:

@@ -23,7 +23,7 @@ from golrec.util import limits, values
 from golrec.util.errors import InputError, blaming, did_you_mean, under
 from golrec.util.origins import Origin
 from golrec.util.text import excerpt
-from golrec.util.values import Parser
+from golrec.util.values import Parser, Parsers
 
 SCENE_VERSION = 1
 # TOML has no integer for a far generation, nor a fraction such as 30000/1001.
@@ -54,7 +54,6 @@ class Setting(NamedTuple):
 
 
 Settings = dict[str, Setting]  # by the names that Python uses
-Parsers = Mapping[str, Parser[Any]]
 
 
 def _parse_panel(table: Mapping[Any, Any]) -> Settings:
@@ -98,7 +97,7 @@ def from_arguments(pattern: Any, options: Mapping[str, Any]) -> Settings:
 
 def from_toml(table: Mapping[str, Any], origin: Origin, more_keys: Parsers) -> Settings:
     """Return the settings of a table in a scene file, a manifest or a docs page."""
-    parsers = {**KEYS, **more_keys}
+    parsers: Parsers = {**KEYS, **more_keys}
     with blaming(origin):
         for key, value in table.items():
             name = setting_named(key, value)[0]
@@ -115,12 +114,9 @@ def from_toml(table: Mapping[str, Any], origin: Origin, more_keys: Parsers) -> S
 
 def from_scene(table: Mapping[str, Any], origin: Origin, more_keys: Parsers) -> Settings:
     """Return the settings of a whole scene, which may give its version."""
-    table = dict(table)
-    with blaming(origin.at("version")):
-        version = values.required("version", table.pop("version", 1), values.whole(1))
-        if version > SCENE_VERSION:
-            raise InputError(f"scene version {version} needs a newer golrec")
-    return from_toml(table, origin, more_keys)
+    with blaming(origin):
+        values.check_version(table, SCENE_VERSION, "scene")
+    return from_toml({key: table[key] for key in table if key != "version"}, origin, more_keys)
 
 
 def parse_table(table: Mapping[Any, Any], parsers: Parsers) -> Settings:

@@ -2,11 +2,12 @@
 
 import os
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
+
+from golrec.util import assigning
 
 
 class Stamp(NamedTuple):
@@ -43,13 +44,8 @@ class Dependencies:
         known = self.stamps.copy()  # another thread may be adding to it
         return {path: now for path in known if (now := stamp_of(path)) != known[path]}
 
-    @contextmanager
-    def recording(self) -> Iterator[None]:
-        token = _recorder.set(self)
-        try:
-            yield
-        finally:
-            _recorder.reset(token)
+    def recording(self) -> AbstractContextManager[None]:
+        return assigning(_recorder, self)
 
 
 _recorder: ContextVar[Dependencies | None] = ContextVar("recorder", default=None)

@@ -2,9 +2,10 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
+from golrec.util import assigning
 from golrec.util.origins import Keys, Origin
 
 
@@ -98,14 +99,9 @@ def warn(message: str) -> None:
     warnings.warn(_subject.get() + message, GolrecWarning, stacklevel=2)
 
 
-@contextmanager
-def speaking_of(subject: str) -> Iterator[None]:
+def speaking_of(subject: str) -> AbstractContextManager[None]:
     """Put the subject, if there is one, before every note of the block."""
-    token = _subject.set(subject and f"{subject}: ")
-    try:
-        yield
-    finally:
-        _subject.reset(token)
+    return assigning(_subject, subject and f"{subject}: ")
 
 
 @contextmanager

@@ -9,11 +9,12 @@ import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, TextIO
 
+from golrec.util import assigning
 from golrec.util.dependencies import depend_on
 from golrec.util.errors import InputError, JobError, blaming
 from golrec.util.origins import Origin
@@ -101,6 +102,15 @@ def reason(error: Exception) -> str:
     return (error.strerror if isinstance(error, OSError) else None) or str(error)
 
 
+@contextmanager
+def failing_as(failure: str, advice: str = "") -> Iterator[None]:
+    """Make an OSError of the block an InputError: the failure, the system's reason, any advice."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{failure}: {reason(error)}{advice}") from None
+
+
 def is_closed_pipe(error: OSError) -> bool:
     """Whether a write failed because nothing reads any more. Windows calls that invalid."""
     if sys.platform == "win32" and error.errno == errno.EINVAL:
@@ -142,14 +152,12 @@ class Staging:
             folder = target.resolve() if is_folder else target.resolve().parent
         self._new_folders += [path for path in (folder, *folder.parents) if not path.exists()]
         draft = self.drafts[target] = folder / f".golrec-{os.urandom(6).hex()}.tmp"
-        try:
+        with failing_as(f"cannot write {target}"):
             folder.mkdir(parents=True, exist_ok=True)
             if is_folder:
                 draft.mkdir()
             else:
                 draft.touch(exist_ok=False)
-        except OSError as error:
-            raise InputError(f"cannot write {target}: {reason(error)}") from None
         return draft
 
     def publish(self) -> None:
@@ -232,13 +240,8 @@ def write_text(path: Path, text: str) -> None:
         stage.draft(path).write_bytes(text.encode())
 
 
-@contextmanager
-def reading_only_within(folder: Path) -> Iterator[None]:
-    token = _root.set(folder.resolve())
-    try:
-        yield
-    finally:
-        _root.reset(token)
+def reading_only_within(folder: Path) -> AbstractContextManager[None]:
+    return assigning(_root, folder.resolve())
 
 
 def is_confined() -> bool:
@@ -302,9 +305,8 @@ def read_toml(path: Path) -> tuple[dict[str, Any], Origin]:
     """Return a file's table, and the origin of what is in it."""
     with blaming(Origin(str(path))):
         try:
-            text = path.read_text(encoding="utf-8-sig")
-        except OSError as error:
-            raise InputError(f"it cannot be read: {reason(error)}") from None
+            with failing_as("it cannot be read"):
+                text = path.read_text(encoding="utf-8-sig")
         except UnicodeError:
             raise InputError("it is not UTF-8 text, as TOML must be") from None
         return parse_toml(text), Origin(str(path), text, path.parent)

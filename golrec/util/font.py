@@ -16,7 +16,7 @@ import numpy as np
 from golrec.util import bidi
 from golrec.util.arrays import Bytes, bounding_box
 from golrec.util.errors import InputError
-from golrec.util.files import check_readable, reason
+from golrec.util.files import check_readable, failing_as
 
 _BUILT_IN = ("sans-128.pcf.gz", "10x20.pcf.gz")
 _MASTER_SIZES = (128, 20)  # pixels to the em; a bitmap font opens at its own size only
@@ -89,11 +89,9 @@ class Font:
 
     @cached_property
     def _own_face(self) -> Any:
-        try:
+        with failing_as(f"cannot use {self._path} as a font"):
             # From its bytes, or Pillow would search the system's fonts for a missing file.
             return _face(Path(self._path or "").read_bytes())
-        except OSError as error:
-            raise InputError(f"cannot use {self._path} as a font: {reason(error)}") from None
 
     def _faces(self) -> Iterator[Any]:
         if self._path:

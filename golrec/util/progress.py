@@ -1,9 +1,11 @@
 """Lets long work be watched, and interrupted, without knowing who watches."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from typing import NamedTuple
+
+from golrec.util import assigning
 
 
 class Task(NamedTuple):
@@ -26,19 +28,9 @@ def pulse() -> None:
         watcher(_task.get())
 
 
-@contextmanager
-def watching(watcher: Watcher) -> Iterator[None]:
-    token = _watcher.set(watcher)
-    try:
-        yield
-    finally:
-        _watcher.reset(token)
+def watching(watcher: Watcher) -> AbstractContextManager[None]:
+    return assigning(_watcher, watcher)
 
 
-@contextmanager
-def task(label: str, total: int, done: Callable[[], int]) -> Iterator[None]:
-    token = _task.set(Task(label, total, done))
-    try:
-        yield
-    finally:
-        _task.reset(token)
+def task(label: str, total: int, done: Callable[[], int]) -> AbstractContextManager[None]:
+    return assigning(_task, Task(label, total, done))

@@ -8,13 +8,7 @@ _BIDI_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u20
 
 def plain(text: str) -> str:
     """Return one line that a terminal will print and not obey."""
-    if text.isprintable():
-        return text
-    return "".join(map(_harmless, text))
-
-
-def has_controls(text: str) -> bool:
-    return any(unicodedata.category(character) == "Cc" for character in text)
+    return text if text.isprintable() else "".join(map(_harmless, text))
 
 
 def _harmless(character: str) -> str:

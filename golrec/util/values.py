@@ -29,6 +29,7 @@ _LARGEST_IN_TOML = 2**63 - 1
 Parsers = Mapping[str, Callable[[Any], Any]]
 Schema = dict[str, Any]
 Item = TypeVar("Item", covariant=True)
+Result = TypeVar("Result")
 
 
 class Parser(Generic[Item]):
@@ -43,6 +44,20 @@ class Parser(Generic[Item]):
     def about(self, help: str) -> "Parser[Item]":
         """Return the same parser, with the words that an editor shows for its key."""
         return Parser(self._parse, {"description": help, **self.schema})
+
+    def only(self, is_sound: Callable[[Item], bool], wanted: str) -> "Parser[Item]":
+        """Return a parser that also refuses what fails a test."""
+
+        def parse(value: Any) -> Item:
+            if not is_sound(found := self(value)):
+                raise ValueError(wanted)
+            return found
+
+        return Parser(parse, self.schema)
+
+    def then(self, convert: Callable[[Item], Result]) -> "Parser[Result]":
+        """Return a parser that also converts what this one finds."""
+        return Parser(lambda value: convert(self(value)), self.schema)
 
 
 def takes(*forms: Schema) -> Callable[[Callable[[Any], Item]], Parser[Item]]:
@@ -134,12 +149,12 @@ def number(least: int | str, most: int) -> Parser[Fraction]:
     return parse
 
 
-def choice(choices: Sequence[str]) -> Parser[str]:
+def choice(choices: Sequence[str], advice: str = "") -> Parser[str]:
     @takes(words_schema(choices))
     def parse(value: Any) -> str:
         word = _written(value).lower()
         if word not in choices:
-            raise ValueError(f"one of {', '.join(choices)}{did_you_mean(word, choices)}")
+            raise ValueError(f"one of {', '.join(choices)}{did_you_mean(word, choices)}{advice}")
         return word
 
     return parse
@@ -153,29 +168,20 @@ def flag(value: Any) -> bool:
 
 
 @takes(STRING)
-def text(value: Any) -> str:
+def _string(value: Any) -> str:
     if not isinstance(value, str):
         raise ValueError("text")
-    return plain(value)
+    return value
 
 
-@takes(STRING)
-def lines(value: Any) -> str:
-    """Return text that keeps its line breaks."""
-    if not isinstance(value, str):
-        raise ValueError("text")
-    return "\n".join(map(plain, value.splitlines())).strip("\n")
+text = _string.then(plain)
+# Text that keeps its line breaks.
+lines = _string.then(lambda text: "\n".join(map(plain, text.splitlines())).strip("\n"))
 
 
 def short_lines(most: int) -> Parser[str]:
-    @takes(STRING)
-    def parse(value: Any) -> str:
-        words = lines(value).strip()
-        if len(words) > most:
-            raise ValueError(f"at most {most} characters; more belong in a caption")
-        return words
-
-    return parse
+    wanted = f"at most {most} characters; more belong in a caption"
+    return lines.then(str.strip).only(lambda words: len(words) <= most, wanted)
 
 
 @takes({**STRING, "minLength": 1})
@@ -242,27 +248,27 @@ def generations(value: Any) -> tuple[int, ...]:
     return tuple(numbers)
 
 
-_parse_box = coordinates("x, y, width, height")
+def word_or(words: Sequence[str], other: Parser[Item], wanted: str) -> Parser[str | Item]:
+    """Return a parser for some words, and for all that another parser takes."""
+
+    @takes(words_schema(words), other.schema)
+    def parse(value: Any) -> str | Item:
+        if isinstance(value, str) and value.lower() in words:
+            return value.lower()
+        with suppress(ValueError):
+            return other(value)
+        raise ValueError(wanted + did_you_mean(_written(value), words))
+
+    return parse
 
 
-@takes(_parse_box.schema)
-def box(value: Any) -> Box:
-    found = Box(*_parse_box(value))
-    if min(found.width, found.height) < 1:
-        raise ValueError("[x, y, width, height], with a width and a height above 0")
-    return found
-
-
-@takes(words_schema(_VIEWS), box.schema)
-def view(value: Any) -> str | Box:
-    if isinstance(value, str) and value.lower() in _VIEWS:
-        return value.lower()
-    with suppress(ValueError):
-        return box(value)
-    hint = did_you_mean(_written(value), _VIEWS)
-    raise ValueError(
-        f"auto, all, follow, or X,Y,W,H with W and H above 0, such as -5,0,80,60{hint}"
-    )
+_rectangle = coordinates("x, y, width, height").then(Box._make)
+box = _rectangle.only(
+    lambda box: min(box.size) > 0, "[x, y, width, height], with a width and a height above 0"
+)
+view = word_or(
+    _VIEWS, box, "auto, all, follow, or X,Y,W,H with W and H above 0, such as -5,0,80,60"
+)
 
 
 @takes(_list_schema(whole(0, 255).schema, 3, 3, pattern="."))
@@ -293,6 +299,12 @@ def parsed_table(table: Mapping[Any, Any], parsers: Parsers, owner: str) -> dict
             with under(key):
                 found[key] = required(key, value, parsers[key])
     return found
+
+
+def check_version(table: Mapping[str, Any], latest: int, kind: str) -> None:
+    with under("version"):
+        if (version := required("version", table.get("version", 1), whole(1))) > latest:
+            raise InputError(f"{kind} version {version} needs a newer golrec")
 
 
 def table_schema(keys: Mapping[str, Schema]) -> Schema:

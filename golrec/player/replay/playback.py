@@ -51,10 +51,10 @@ class _Display:
         self._modes: set[str] = set()
         self._may_have_asked = False
 
-    def enter(self) -> None:
+    def __enter__(self) -> None:
         self.terminal.write(HIDE_CURSOR)
 
-    def leave(self) -> None:
+    def __exit__(self, *_error: object) -> None:
         self.lost = True
         _, rows = self.shown.size
         self.terminal.write(f"{self._undoing()}\x1b[{rows};1H\r\n{SHOW_CURSOR}")

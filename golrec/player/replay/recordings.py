@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from golrec.exporters.ansi import FORMAT, RECORD_BEGIN, RECORD_END, VERSION
-from golrec.util.errors import InputError
-from golrec.util.files import reason
+from golrec.util.errors import InputError, error_context
+from golrec.util.files import failing_as
 from golrec.util.geometry import Size, largest
 from golrec.util.text import excerpt
 
@@ -47,20 +47,17 @@ class Cue(NamedTuple):
 @contextmanager
 def open_recording(name: str) -> Iterator["Recording"]:
     with ExitStack() as cleanup:
-        try:
+        with failing_as(f"cannot read {name}"), error_context(name):
             path = Path(name)
             if name == "-" or path.is_fifo():  # it can be read only once
                 source = sys.stdin.buffer if name == "-" else cleanup.enter_context(path.open("rb"))
                 path = Path(cleanup.enter_context(tempfile.TemporaryDirectory()), "recording")
                 with path.open("wb") as copy:
                     shutil.copyfileobj(source, copy)
-            recording = Recording(path)
-        except OSError as error:
-            raise InputError(f"cannot read {name}: {reason(error)}") from None
-        except UnicodeDecodeError:
-            raise InputError(f"{name}: {_NOT_A_RECORDING}") from None
-        except InputError as error:
-            raise InputError(f"{name}: {error}") from None
+            try:
+                recording = Recording(path)
+            except UnicodeDecodeError:
+                raise InputError(_NOT_A_RECORDING) from None
         yield recording
 
 
@@ -145,7 +142,7 @@ class Recording:
 
 def _ansi_cues(file: TextIO, after: Cue) -> Iterator[Cue]:
     offset, milliseconds, size = after.offset, after.file_time, after.size
-    for number, piece in enumerate(_split(file, RECORD_BEGIN), after.number):
+    for number, piece in enumerate(_records(file), after.number):
         words, complete, text = piece.partition(RECORD_END)
         record = _json(words, dict, f"frame {number}") if complete else {}
         if number == 0:
@@ -193,12 +190,12 @@ def _cut_unfinished(text: str) -> tuple[str, str]:
     return (text[: found.start()], found[0]) if found else (text, "")
 
 
-def _split(file: TextIO, separator: str) -> Iterator[str]:
-    """Yield what follows each separator."""
+def _records(file: TextIO) -> Iterator[str]:
+    """Yield each record of an ANSI-frame file together with its frame."""
     rest = ""
-    file.read(len(separator))
+    file.read(len(RECORD_BEGIN))
     while block := file.read(_BLOCK):
-        *pieces, rest = (rest + block).split(separator)
+        *pieces, rest = (rest + block).split(RECORD_BEGIN)
         yield from pieces
     yield rest
 
