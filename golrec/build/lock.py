@@ -67,7 +67,7 @@ def fingerprint(content: Content, kinds: Sequence[str]) -> dict[str, str]:
     """Return a digest of each kind of input. Those of a figure's panels stand side by side."""
     patterns, scenes = [p.pattern for p in content.panels], [p.scene for p in content.panels]
     chosen = _options_of(content.scene, patterns[0])
-    if content.is_uncaptioned_strip:
+    if content.is_grid and content.scene.has_empty_caption:
         chosen["caption"] = ""
     if content.has_panel_tables:
         scenes.append(content.scene)

@@ -53,8 +53,10 @@ def _subject(inset: Inset, panel: PanelPlan, timing: Timing) -> Subject:
         since, generations = constraints.start, range(panel.start, panel.start + timing.ticks)
     elif constraints.shows_its_start:
         generations = generations[:1]
-    if course := targets.course(inset.on, since, generations):
-        return closing_in(course, _MARGIN)
+    others = sorted(constraints.scene.figure.strip, key=lambda other: abs(other - panel.start))
+    for span in (generations, *(range(other, other + 1) for other in others)):
+        if course := targets.course(inset.on, since, span):
+            return closing_in(course, _MARGIN)
     raise InputError(f"{inset.on} is never there, so the inset has nothing to show", "on")
 
 

@@ -110,23 +110,23 @@ class Planner:
 
     def _plan_of_still(self) -> Plan:
         """Return a plan that opens on each panel's `start`. Only that frame is drawn."""
-        if any(study.constraints.scene.has_envelopes for study in self.studies):
-            plan = _from_their_starts(self._plan_of_animation())
-        else:
-            plan = self._framed(self._from_each(lambda study: study.subjects.still()))
-            timing = Timing(1, self._time.step or 1)  # the step is for trails
-            if self._content.scene.figure.chart:
-                timing = self._constraints.timing or usual_timing(self.studies, self._may_zoom)
-            plan = plan._replace(timing=timing)
+        timing, animated = Timing(1, self._time.step or 1), {}  # the step is for trails
+        if any(study.constraints.scene.has_envelopes_to_the_end for study in self.studies):
+            animation = self._plan_of_animation()
+            warm_up = max(each.start - each.study.constraints.start for each in animation.panels)
+            timing = animation.timing._replace(ticks=animation.timing.ticks + warm_up)
+            animated = {panel.study: panel.subject for panel in animation.panels}
+        elif self._content.scene.figure.chart:
+            timing = self._constraints.timing or usual_timing(self.studies, self._may_zoom)
+
+        def subject_of(study: Study) -> Subject:
+            runs_on = study.constraints.scene.has_envelopes_to_the_end
+            return animated[study] if runs_on else study.subject_of_still()
+
+        plan = self._framed(self._from_each(subject_of))
         for panel in plan.panels:
-            study, view = panel.study, panel.framing.track.at(panel.start).touched
-            bounds = study.opening.body.bounds()
-            if bounds and not (view.contains(bounds) or study.constraints.fixed_view):
-                with study.in_messages():
-                    warn(
-                        "ships that are far from the rest lie beyond the view; --view all has them"
-                    )
-        return plan
+            _note_ships_beyond(panel)
+        return plan._replace(timing=timing)
 
     # An animation without shots.
 
@@ -137,6 +137,8 @@ class Planner:
             return self._looping(self._framed(subjects))
         if len(self.studies) == 1 and self.studies[0].would_look_frozen:
             steady = [None]
+        for number, study in enumerate(self.studies):
+            steady[number] = None if study.would_leave_its_lane else steady[number]
         if all(study.shows_a_drawing for study in self.studies):
             subjects, timing, _ = self._subjects_of_run(steady, self._constraints.timing)
             return self._framed(subjects)._replace(timing=timing)
@@ -249,7 +251,11 @@ class Planner:
                 with study.in_messages():
                     warn("the ship is too small to see on one view; --view follow moves with it")
         starts = zip(plan.panels, cycle(strip))
-        return plan._replace(panels=tuple(panel._replace(start=start) for panel, start in starts))
+        panels = tuple(panel._replace(start=start) for panel, start in starts)
+        for panel in panels:
+            if panel.study.findings.kind == Kind.GUN:
+                _note_ships_beyond(panel)
+        return plan._replace(panels=panels)
 
     # Views and their scale.
 
@@ -313,14 +319,12 @@ class Planner:
         return [number for number, side in enumerate(sides) if side < too_small]
 
 
-def _from_their_starts(animation: Plan) -> Plan:
-    """Return an animation that ends as this does, and begins before any warm-up."""
-    warm_up = max(each.start - each.study.constraints.start for each in animation.panels)
-    timing = animation.timing._replace(ticks=animation.timing.ticks + warm_up)
-    panels = (
-        each._replace(start=each.study.constraints.start, loop=None) for each in animation.panels
-    )
-    return animation._replace(timing=timing, panels=tuple(panels))
+def _note_ships_beyond(panel: PanelPlan) -> None:
+    study, view = panel.study, panel.framing.track.at(panel.start).touched
+    bounds = study.pattern_at(panel.start).body.bounds()
+    if bounds and not (view.contains(bounds) or study.constraints.fixed_view):
+        with study.in_messages():
+            warn("ships that are far from the rest lie beyond the view; --view all has them")
 
 
 def _period_to_avoid(study: Study) -> int:

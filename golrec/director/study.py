@@ -114,6 +114,14 @@ class Study:
         has_one_phase = found.kind == Kind.SPACESHIP and found.period == 1
         return has_one_phase and constraints.moves and not is_set
 
+    @property
+    def would_leave_its_lane(self) -> bool:
+        """Whether it is a ship whose envelope stays behind, so that no camera should follow it."""
+        constraints, scene = self.constraints, self.constraints.scene
+        is_free = constraints.view == "auto" and not constraints.fixed_view
+        stays = scene.has_envelopes and scene.look.envelope != "past"
+        return self.findings.kind == Kind.SPACESHIP and is_free and stays
+
     # The cells to show.
 
     def with_places(self, subject: Subject) -> Subject:
@@ -135,6 +143,18 @@ class Study:
         for inset in scene.inset:
             box = box.union(inset.view)
         return subject._replace(box=box)
+
+    def subject_of_still(self) -> Subject:
+        """Return the cells of the start; with an envelope, as an animation of its span would."""
+        born, start = self.pattern.generation, self.constraints.start
+        if not (span := self.constraints.scene.look.envelope):
+            return self.subjects.still()
+        if (steady := self.subjects.steady()) and not steady.drift.moves:
+            return steady
+        ends = [max(end, born) for end in span] if isinstance(span, tuple) else [born]
+        view = "all" if self.findings.kind == Kind.SPACESHIP else self.constraints.view
+        marks = first_shown_at(self.constraints.scene.mark, start)
+        return self._subject_of(view, sampled([*ends, start]), marks)
 
     def subject_of_strip(self, strip: Sequence[int]) -> Subject:
         """Return one view for all these generations. Only `--view follow` lets it move."""

@@ -65,6 +65,9 @@ def _on_a_world(
         yield from _on_terminals(scene, panels[first], setup, first)
     if setup.in_pixels:
         yield from _on_pictures(panels[first])
+    rule = panels[first].pattern.rule
+    if scene.has_envelopes and rule.has_own_states and len(rule.live_states) == 1:
+        yield "an envelope is where state 1 has been, and the rule's other states cover it"
     if scene.all_marks:
         if panels[first].timeline.frames > 1 or not scene.shot:
             yield from _on_marks(scene, panels[first : first + count], setup, first)

@@ -49,6 +49,8 @@ def _figure(request: Request, patterns: Sequence[Pattern]) -> Content:
     scene, requests = request.scene, request.panels
     identities = [*map(_identity_of, requests)]
     captions = _captions(requests, patterns, are_of_one_pattern=len(set(identities)) == 1)
+    if scene.has_empty_caption:
+        captions = [each.own["caption"].value if "caption" in each.own else "" for each in requests]
     # A panel's counts may need glyphs with a character for each cell.
     terminals = (each.scene.terminal for each in requests if each.scene.terminal != scene.terminal)
     terminal = next(terminals, scene.terminal)

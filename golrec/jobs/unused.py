@@ -75,7 +75,8 @@ def _circumstances(
         }
     if outputs is not None and not on_screen:
         is_still = all(format.is_still for format in formats) and scene.time.time is None
-        is_alone = is_still and not (scene.shot or scene.has_envelopes or scene.figure.chart)
+        runs_on = scene.shot or scene.has_envelopes_to_the_end or scene.figure.chart
+        is_alone = is_still and not runs_on
         holds |= {
             Unused.NO_TERMINAL: all(format.in_pixels for format in formats),
             Unused.STILL: is_still,

@@ -114,6 +114,7 @@ class Colormap:
         self.by_tint = {c: self._add(mix(theme.dead, c or usual, _MARK_TINT)) for c in tints}
         self.grounds = range(len(self.cell_colors))  # the background and the tints
         self.by_state[annotations] = [self._add(self._states[state]) for state in annotations]
+        self.history = int(self.by_state[2]) if annotations else 0  # "once alive"
         ground = theme.grid if self.look.has_tiles else theme.dead
         if under_trails := len(self.grounds) if annotations else self.envelope:
             ground = self.cell_colors[under_trails]

@@ -101,6 +101,8 @@ class FrameMaker:
         for window, indices in by_window.items():
             if moment.tints:
                 tints[window] = tint_indices(moment, window, colormap)
+                if colormap.history:  # which lies wherever an envelope does, and would hide it
+                    indices = indices * ((indices != colormap.history) | (tints[window] == 0))
                 indices = np.maximum(indices, tints[window])
             has_fates = look.fates and window.cells_per_dot == 1
             if moment.marks:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import product
 from typing import NamedTuple
 
 from golrec.life.pattern import Pattern
@@ -102,12 +103,6 @@ class Content(NamedTuple):
         scenes = (each.scene for each in self.panels for _ in range(self.panels_per_world))
         return [(number, inset) for number, scene in enumerate(scenes) for inset in scene.inset]
 
-    @property
-    def is_uncaptioned_strip(self) -> bool:
-        """Whether an empty caption puts aside those that name a strip's generations."""
-        scene = self.scene
-        return bool(scene.figure.strip) and "caption" in scene.origins and not scene.look.caption
-
     def rows(self, across: int) -> list[range]:
         """Return the numbers of the panels in each row. Each strip begins a row."""
         run = len(self.scene.figure.strip) or self.panel_count
@@ -135,7 +130,9 @@ class Content(NamedTuple):
         """Return the caption under each panel of a grid. A strip has one for each generation."""
         if not (strip := self.scene.figure.strip):
             return [panel.caption for panel in self.panels] if self.is_grid else []
-        if self.is_uncaptioned_strip:
-            return [panel.caption for panel in self.panels for _ in strip]
-        leads = (f"{p.caption}, generation" if p.caption else "Generation" for p in self.panels)
-        return [f"{lead} {generation:,}" for lead in leads for generation in strip]
+        captions = []
+        for panel, generation in product(self.panels, strip):
+            lead = f"{panel.caption}, generation" if panel.caption else "Generation"
+            is_left_out = self.scene.has_empty_caption or panel.scene.asks_for_status
+            captions.append(panel.caption if is_left_out else f"{lead} {generation:,}")
+        return captions

@@ -52,7 +52,7 @@ class Unused(Enum):
     NO_FILE = "where no file is written"
     NO_TIMES = "on bare frames, which have no times"
     STILL = "on a still picture"
-    ONE_GENERATION = "on a still without an envelope, a chart or --time"
+    ONE_GENERATION = "on a still without --envelope all, a chart or --time"
     NO_STEPS = "on a still without trails, an envelope, a chart or --time"
     STRIP = "on a strip"
     PACED_BY_SHOTS = "where every shot has its seconds"

@@ -216,6 +216,22 @@ class Scene(NamedTuple):
         return bool(self.look.envelope) or any(mark.style == "envelope" for mark in self.all_marks)
 
     @property
+    def has_envelopes_to_the_end(self) -> bool:
+        """Whether their span is `all`, and so depends on where the animation ends."""
+        return self.has_envelopes and self.look.envelope in (None, "all")
+
+    @property
+    def asks_for_status(self) -> bool:
+        """Whether there is a status line even where none is usual. Names need its legend."""
+        needs_legend = bool(self.look.state_names) and not self.figure.chart
+        return needs_legend if self.look.status is None else self.look.status
+
+    @property
+    def has_empty_caption(self) -> bool:
+        """Whether it is set to nothing, which puts aside the captions that golrec would choose."""
+        return "caption" in self.origins and not self.look.caption
+
+    @property
     def aims(self) -> list[View]:
         """Where the shots send the camera."""
         return [shot.aim for shot in self.shot if shot.aim]

@@ -236,3 +236,58 @@ def test_a_caption_stays_centred_in_a_renderer_with_other_fonts(program):
 def test_cells_too_small_to_be_round_get_a_note():
     with pytest.warns(GolrecWarning, match="--shape needs cells of 4 pixels"):
         golrec.export("glider", "a.png", shape="circle", cell=2)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("name", "start", "span", "last"),
+    [
+        ("glider", 0, "0..60", 60),
+        ("glider", 0, "all", 60),
+        ("acorn", 20, "past", 20),
+        ("diehard", 130, "past", 130),
+    ],
+)
+def test_a_still_is_framed_on_its_envelope(name, start, span, last):
+    first = golrec.load(name)
+    covered = {cell for n in range(last + 1) for cell in first.advance(n).cells()}
+    x, y, width, height = golrec.export(name, "a.png", start=start, envelope=span).view
+    assert all(x <= a < x + width and y <= b < y + height for a, b in covered)
+    assert height < 3 * len({b for _, b in covered})
+
+
+def test_the_envelope_of_one_panel_leaves_the_others_their_size():
+    panels = [{"pattern": "acorn"}, {"pattern": "pulsar"}]
+    plain = golrec.export(None, "a.png", panel=panels)
+    panels[1]["envelope"] = "all"
+    assert golrec.export(None, "a.png", panel=panels).view[2] < 2 * plain.view[2]
+
+
+def test_an_inset_of_a_strip_waits_where_its_target_will_be():
+    assert (
+        len(golrec.export("gosper", "a.png", strip=[0, 30], inset=[{"on": "glider"}]).insets) == 2
+    )
+
+
+def test_a_strip_of_a_gun_tells_of_the_ships_that_it_leaves_out():
+    with pytest.warns(GolrecWarning, match="beyond the view"):
+        golrec.export("gosper", "a.png", strip=[0, 200])
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [({"caption": ""}, []), ({"strip": [3], "status": True}, ["Glider", "3", "Block", "3"])],
+)
+def test_panels_say_nothing_twice_or_unasked(options, words):
+    golrec.export(None, "a.svg", panel=[{"pattern": "glider"}, {"pattern": "block"}], **options)
+    texts = " ".join(re.findall(">([^<]*)</text>", Path("a.svg").read_text()))
+    assert re.findall(r"Glider|Block|\b3\b", texts) == words
+
+
+def test_a_tint_covers_the_trail_of_history_and_lies_under_wires():
+    options = {"start": 20, "envelope": "0..8", "view": (0, 0, 9, 9), "cell": 1, "theme": "light"}
+    golrec.export("glider", "a.png", **options)
+    golrec.export("glider", "b.png", rule="LifeHistory", **options)
+    assert (picture("a.png")[:3] == picture("b.png")[:3]).all()
+    with pytest.warns(GolrecWarning, match="other states cover it"):
+        golrec.export("wireworld-clock", "a.png", envelope="all")
