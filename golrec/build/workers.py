@@ -53,6 +53,8 @@ def _about(content: Content, found: Findings) -> str:
         captions = "; ".join(untold)
         return values.text(f"{counted(len(content.panels), 'panel')}: {captions}").rstrip(": ")
     pattern = content.panels[0].pattern
+    if pattern.clip:
+        return f"clip of {counted(pattern.clip.frames, 'frame')}"
     found = found if found.searched else survey(pattern, *_GLANCE)
     kind = f"{found.words(pattern.generation)}; " if found.kind else ""
     return f"{kind}{counted(pattern.body.population, 'cell')} in the rule {pattern.rule_text}"

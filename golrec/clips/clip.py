@@ -48,6 +48,11 @@ class Tally:
         """Whether it needs no number but 0 to serve as the ground."""
         return self.has_zero or self.has_gaps or self.has_points
 
+    @property
+    def span(self) -> float:
+        """From its least number to its greatest."""
+        return self.greatest - self.least if self.kind is Kind.NUMBERS else 0
+
     def check(self, frame: RawFrame, may_grow: bool) -> None:
         """Refuse a frame that does not go with those before it."""
         has_points = frame.points is not None

@@ -22,6 +22,7 @@ from golrec.util.errors import GolrecError, InputError
 from golrec.util.geometry import Box
 
 _SAMPLED_FRAMES = 8
+_MOST_UNIQUE = 0.9  # of the neighbourhoods; where none recurs, none can disagree
 # Their sums tell how many cells have each state.
 _WEIGHTS = np.uint64(11) ** np.arange(256, dtype=np.uint64)
 
@@ -134,7 +135,8 @@ def _follow_one_rule(steps: Sequence[tuple[Bytes, Bytes]]) -> bool:
         known = np.union1d(known, (sums * 256 + before[1:-1, 1:-1]) * 256 + after[1:-1, 1:-1])
         if (np.diff(known // 256) == 0).any():
             return False
-    return len(known) > 2
+    cells = len(steps) * (height - 2) * (width - 2)
+    return 2 < len(known) < cells * _MOST_UNIQUE
 
 
 class _ReplayEngine(Engine):

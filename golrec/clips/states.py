@@ -120,7 +120,7 @@ class _Shades(States):
     is_ramp = True
 
     def __init__(self, tally: Tally) -> None:
-        self._least, self._span = tally.least, tally.greatest - tally.least
+        self._least, self._span = tally.least, tally.span
         self._ground = 0 if tally.has_ground else tally.least
         places = [(self._ground - self._least) / self._span, *np.linspace(0, 1, _SHADES).tolist()]
         self.values = [

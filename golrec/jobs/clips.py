@@ -9,17 +9,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
+from math import lcm
 from pathlib import Path
 from typing import Any
 
 from golrec.analysis.loops import NoLoopError
+from golrec.analysis.survey import survey
 from golrec.clips.clip import Clip, GivenFrame
 from golrec.clips.replay import Replay
 from golrec.jobs.naming import files_of_frames
 from golrec.jobs.sources import FRAMES, stem_of
 from golrec.life.pattern import Pattern
 from golrec.scene.content import Content, PanelContent
-from golrec.scene.options import Where, flag_of, names_for
+from golrec.scene.options import TimeOptions, Where, flag_of, names_for
 from golrec.scene.scene import Scene
 from golrec.util import limits, progress
 from golrec.util.errors import GolrecError, InputError, blaming, error_context, under, warn
@@ -31,6 +33,7 @@ from golrec.util.text import counted
 _FOR_A_BOARD = ("edges", "size", "no_center")
 _NEED_A_RULE = ("rule", *_FOR_A_BOARD, *names_for(Where.PIECE), "fates", "counts", "objects")
 _HOLD = Fraction(1)  # seconds, on the last frame of a clip that does not loop
+_LOOK, _LONGEST_LOOP = 512, 1500  # generations, for patterns beside clips that loop
 _SAMPLE = 8  # printed frames that tell how cells are written
 _READ_AHEAD = 50  # frames, by which a pipe may be ahead of the player
 _PATIENCE = 0.02  # seconds
@@ -78,7 +81,10 @@ def load_clip(source: Any, folder: Path, scene: Scene, is_live: bool = False) ->
         clip = Clip()
         _collect(clip, map(GivenFrame, source), _frames_wanted(scene), isinstance(source, Iterator))
     name = stem_of(files[0]) if len(files) == 1 else ""
-    return Replay(clip, files, has_captions, expected=None).pattern(name)
+    replay = Replay(clip, files, has_captions, expected=None)
+    if replay.view.width == 2 < min(replay.view.height, replay.states) and not replay.has_points:
+        warn("the frames are taken for grids two cells wide; points must be sets of (x, y)")
+    return replay.pattern(name)
 
 
 def _check_is_no_picture(shape: Sequence[int], how: str) -> None:
@@ -96,7 +102,14 @@ def _frames_wanted(scene: Scene) -> int | None:
         return max(scene.figure.strip) + 1
     if scene.shot:
         return max(first, *(shot.to or 0 for shot in scene.shot)) + 1
-    return first + time.ticks if time.ticks else None
+    ticks = time.ticks or _ticks_in_duration(time)
+    return first + ticks if ticks else None
+
+
+def _ticks_in_duration(time: TimeOptions) -> int | None:
+    if not (time.duration and time.rate):
+        return None
+    return max(1, round(time.duration * time.rate)) * (time.step or 1)
 
 
 def _frames_of(path: Path | None, sample_size: int) -> Iterator[GivenFrame]:
@@ -155,6 +168,9 @@ def _live_pipe(scene: Scene, has_captions: bool) -> Pattern:
     _collect(clip, frames, (scene.time.start or 0) + 1, may_be_endless=True)
     colors = scene.look.palette.by_value if scene.look.palette else ()
     expected = [key for key, _ in (*scene.look.state_names, *colors)]
+    wants_ramp = scene.look.palette and scene.look.palette.is_ramp
+    if clip._tally.span > (0 if wants_ramp else limits.CLIP_HUES) and not expected:
+        clip._tally.counts = None  # any number between may yet come
     replay = Replay(clip, (), has_captions, expected)
 
     def read_on() -> None:
@@ -166,7 +182,8 @@ def _live_pipe(scene: Scene, has_captions: bool) -> Pattern:
                     pause.wait(_PATIENCE)
         except GolrecError as error:
             replay.failure = error
-        replay.has_ended = True
+        finally:
+            replay.has_ended = True
 
     threading.Thread(target=read_on, daemon=True).start()
     return replay.pattern("")
@@ -176,6 +193,14 @@ def _without_captions(panel: PanelContent) -> PanelContent:
     if not (clip := panel.pattern.clip):
         return panel
     return panel._replace(pattern=replace(panel.pattern, rule=clip.without_captions()))
+
+
+def _common_period(content: Content) -> int | None:
+    """Return the frames after which all panels repeat, if that is soon."""
+    patterns = (panel.pattern for panel in content.panels)
+    periods = [each.clip.period if each.clip else survey(each, _LOOK).period for each in patterns]
+    common = lcm(*filter(None, periods))
+    return common if common <= _LONGEST_LOOP else None
 
 
 def with_length_of_clips(content: Content) -> Content:
@@ -194,9 +219,10 @@ def with_length_of_clips(content: Content) -> Content:
     there_are = max(clip.frames - start for clip, start in starts)
     most = max(clip.period or 0 for clip, _ in starts) if loops else there_are
     ticks, changes = time.ticks or most, dict[str, Any]()
-    if time.duration and time.rate and not time.ticks:
-        ticks = min(most, max(1, round(time.duration * time.rate)) * (time.step or 1))
-        changes["duration"] = None
+    if not time.ticks and (in_duration := _ticks_in_duration(time)):
+        ticks, changes["duration"] = min(there_are, in_duration), None
+    elif loops and not time.ticks:
+        ticks = _common_period(content) or most
     elif ticks > there_are and not (loops and ticks % most == 0):
         ticks = there_are
         warn(f"the clip ends after {counted(ticks, 'frame')}")

@@ -58,7 +58,9 @@ def with_a_rule(pattern: Pattern) -> Pattern:
     """Return a clip's frame in some rule that has enough states, since a file needs one."""
     if not pattern.clip:
         return pattern
-    states = pattern.clip.states
+    states, values = pattern.clip.states, pattern.clip.values
+    if states > 2 and any(value.key != str(state) for state, value in enumerate(values)):
+        warn(f"a pattern file numbers the clip's values from 0 to {states - 1}")
     return replace(pattern, rule=find_rule("Life" if states == 2 else f"B/S/C{states}"), format="")
 
 

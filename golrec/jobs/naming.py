@@ -4,6 +4,7 @@ import glob
 import os
 import re
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,8 @@ from golrec.util import values
 from golrec.util.errors import InputError, did_you_mean
 from golrec.util.files import check_readable
 from golrec.util.text import excerpt
+
+_DECIMAL = r"\d+(?:\.\d+)?"
 
 
 def take_outputs(by_extension: Iterable[Any], options: dict[str, Any]) -> list[Output]:
@@ -54,12 +57,19 @@ def files_of_frames(text: str, folder: Path) -> list[Path]:
     if os.path.exists(path) and not os.path.isdir(path):
         return [path]
     if names := _globbed(text, folder):
-        names.sort(key=lambda name: (re.sub(r"\d+", lambda run: run[0].zfill(30), name), name))
+        # Where there are both 1.1 and 1.10, the point parts two numbers.
+        has_decimals = len({_by_number(name, _DECIMAL) for name in names}) == len(names)
+        names.sort(key=lambda name: (_by_number(name, _DECIMAL if has_decimals else r"\d+"), name))
         return [folder / name for name in names]
     if os.path.isdir(path):
         raise InputError(f'{text} is a folder; name its files, as in "{FRAMES}{path / "*.png"}"')
     beside = os.listdir(path.parent) if os.path.isdir(path.parent) else []
     raise InputError(f"there is no file {text}{did_you_mean(path.name, beside)}")
+
+
+def _by_number(name: str, number: str) -> str:
+    """Return a name with its numbers written so that they sort as text."""
+    return re.sub(number, lambda found: f"{Decimal(found[0]):060.20f}", name)
 
 
 def _globbed(pattern: str, folder: Path) -> list[str]:

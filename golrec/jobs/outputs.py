@@ -122,7 +122,7 @@ def _check_values_exist(panel: PanelContent) -> None:
         if not (unknown := [key for key, _ in pairs if key not in known]):
             continue
         lead = f"{flag_of(name)} names {excerpt(unknown[0])}"
-        if not clip:
+        if not (clip or panel.number):  # among panels, it may be meant for another
             raise InputError(f"{lead}, but the rule's states are 0 to {known[-1]}", name)
         if not any(known):
             raise InputError(

@@ -66,7 +66,7 @@ def is_clip(source: Any, folder: Path) -> bool:
         text = str(source)
         if text.startswith(FRAMES):
             return True
-        if not text.lower().endswith(".npy"):
+        if is_address(text) or not text.lower().endswith(".npy"):
             return False
         from golrec.clips.files import mapped
 
@@ -225,6 +225,10 @@ def _bytes_of(text: str, path: Path | None) -> bytes:
 
 @lru_cache(maxsize=1)  # several panels may show it, and it can be read only once
 def _piped(stdin: TextIO | None) -> bytes:
-    if stdin is None:
+    if stdin is None or stdin.closed:
         raise InputError("it is closed")
-    return read_bytes(stdin.buffer)
+    try:
+        return read_bytes(stdin.buffer)
+    except InputError:
+        stdin.close()  # or a preview would take the rest for the whole
+        raise

@@ -12,7 +12,7 @@ import numpy as np
 from golrec.life.cells import NO_CELLS
 from golrec.life.pattern import Pattern
 from golrec.life.rules.lifelike import LifeLike
-from golrec.life.rules.rule import Rule
+from golrec.life.rules.rule import ClipRule, Rule
 from golrec.render.colors import (
     ABOUT_TO_BE_BORN,
     ABOUT_TO_DIE,
@@ -147,6 +147,9 @@ class Colormap:
         self.alive = int(self.by_state[1])
         live = self.by_state[list(rule.live_states)]
         self.is_live = np.isin(_BYTES, live) | (self._first_density <= _BYTES)
+        # A clip's other values keep their colours, as a table's other states do.
+        ages_all = not (isinstance(rule, ClipRule) and self.has_own_states and not rule.is_ramp)
+        self.has_age = self.is_live if ages_all else np.equal(_BYTES, self.alive)
         self.ages = [self._add(color) for color in ages][::-1]  # from young to old
         age_steps = np.searchsorted(AGE_STEPS, _BYTES, "right")
         self.by_age = (len(self.cell_colors) - age_steps).astype(np.uint8)

@@ -103,6 +103,6 @@ class Ground:
         colormap = self._colormap
         indices = cell_indices(self._source.at(generation), region, colormap)
         has_ages = colormap.look.age and region.cells_per_dot == 1
-        alive = looked_up(colormap.is_live, indices) if has_ages else None
+        alive = looked_up(colormap.has_age, indices) if has_ages else None
         self._trails[region].update(indices >= colormap.first_solid, alive, time_passed)
         return indices

@@ -391,3 +391,40 @@ def test_a_picture_of_16_bits_keeps_its_levels():
 def test_a_float32_is_found_by_its_digits():
     frame = np.array([[0, 0.1]], np.float32)
     assert colors_of(frame, palette={0.1: "red"})[1] == (255, 0, 0)
+
+
+@pytest.mark.parametrize("names", ["0 0.25 0.5 1 1.25 10", "1.1 1.2 1.9 1.10 1.11 2.1"])
+def test_files_follow_the_numbers_in_their_names(names):
+    for count_of_cells, name in enumerate(names.split(), 1):
+        Path(f"t{name}.txt").write_text(("#" * count_of_cells).ljust(7, ".") + "\n.......\n")
+    first = golrec.load("frames:t*.txt")
+    assert [first.advance(n).population for n in range(6)] == [1, 2, 3, 4, 5, 6]
+
+
+def test_a_clip_that_loops_closes_the_loop_of_a_pattern_beside_it():
+    blinker = [np.eye(3), 1 - np.eye(3)] * 2
+    panels = [{"pattern": blinker}, {"pattern": "pulsar"}]
+    assert golrec.export(None, "a.gif", panel=panels).frames % 6 == 0
+
+
+def test_noise_does_not_loop():
+    assert not golrec.export(np.random.default_rng(0).random((9, 20, 20)), "a.gif").loop
+
+
+def test_a_duration_at_a_rate_ends_an_endless_clip():
+    frames = (np.full((2, 3), n % 3) for n in count())
+    assert golrec.export(frames, "a.gif", duration=1, fps=7).frames == 7
+
+
+def test_age_leaves_other_values_their_colours():
+    assert colors_of([[0, 1, 2]], palette=PALETTE, age=True)[2] == (255, 165, 0)
+
+
+def test_what_may_be_meant_otherwise_gets_a_note():
+    with pytest.warns(match="two cells wide"):
+        golrec.info([[[1, 0], [1, 1], [1, 2]]] * 2)
+    with pytest.warns(match="numbers the clip's values from 0 to 2"):
+        golrec.load(golrec.Clip([[[0, 2, 5]]])).save("a.rle")
+    with pytest.warns(match="names '2', which is in no frame"):
+        panels = [{"pattern": FIRE}, {"pattern": "glider"}]
+        golrec.export(None, "a.gif", panel=panels, palette=PALETTE)
