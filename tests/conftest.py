@@ -1,5 +1,6 @@
 import ctypes
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -153,6 +154,8 @@ def cli():
             command, capture_output=True, encoding="utf-8", timeout=120, **settings
         )
         assert "Traceback" not in done.stderr
+        # Without the C module, this note comes whenever the machine is slow.
+        done.stderr = re.sub("note: this could be quicker.*\n", "", done.stderr)
         assert done.returncode == status, done.stderr
         return done
 

@@ -1,6 +1,7 @@
 """Option values as Python programs give them."""
 
 import json
+import os
 import pickle
 import warnings
 from html.parser import HTMLParser
@@ -96,9 +97,11 @@ def test_results_show_as_tables_and_print_as_the_commands_do(cli):
         ["Count", "Name", "Kind", "Apgcode"],
         ["2", "block", "still life", "xs4_33"],
     ]
-    report = golrec.export("toad", "<i>.gif")
+    name = "<i>.gif" if os.name == "posix" else "&lt;.gif"  # Windows allows no < in a name
+    report = golrec.export("toad", name)
+    assert name in {cell for row in TableReader(report).rows for cell in row}
     assert ["frames", "2"] in TableReader(report).rows and "i" not in TableReader(report).tags
-    assert str(report).startswith(report.summary) and "<i>.gif" in str(report)
+    assert str(report).startswith(report.summary) and name in str(report)
     assert "0 objects" in golrec.census("empty")._repr_html_()
 
 

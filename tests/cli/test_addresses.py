@@ -1,6 +1,7 @@
 """A PATTERN that is an address. Every address here is that of this file's own server."""
 
 import gzip
+import os
 import socket
 import ssl
 import subprocess
@@ -110,6 +111,7 @@ def test_a_port_that_does_not_listen_is_an_error(server):
 def test_https_needs_a_trusted_certificate_and_may_redirect_to_http(server, monkeypatch, program):
     request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=test"
     details = "-addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out certificate.pem"
+    monkeypatch.setenv("OPENSSL_CONF", os.devnull)  # the system's own may be missing
     subprocess.run([program("openssl"), *request.split(), *details.split()], check=True)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain("certificate.pem", "key.pem")

@@ -107,6 +107,7 @@ def test_video_is_padded_and_shows_every_frame(program, name):
 
 
 def test_video_repeats_a_short_loop(program):
+    program("ffmpeg")
     golrec.export("pulsar", "out.mp4", cell=4)
     command = [program("ffprobe"), "-of", "json", "-show_format", "out.mp4"]
     told = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
@@ -209,9 +210,10 @@ def decode_video(ffmpeg, name, width, height):
 )
 def test_every_format_has_the_true_colours(program, name, alive, dead):
     look = {"alive_color": alive, "dead_color": dead, "view": "0,0,4,2", "cell": 32}
+    ffmpeg = name in ("out.mp4", "out.webm") and program("ffmpeg")
     golrec.export("block", name, ticks=2, **look)
-    if name in ("out.mp4", "out.webm"):
-        picture, tolerance = decode_video(program("ffmpeg"), name, 128, 64)[0], 4
+    if ffmpeg:
+        picture, tolerance = decode_video(ffmpeg, name, 128, 64)[0], 4
     else:
         picture, tolerance = decode(name)[0][0][..., :3], 0
     assert np.abs(picture[16, [16, 112]].astype(int) - [alive, dead]).max() <= tolerance
@@ -229,6 +231,7 @@ def test_text_formats_have_the_true_colours():
     ("time", "seconds"), [({"duration": 400_000}, 400_000), ({"fps": 0.5, "hold": 0.5}, 4.5)]
 )
 def test_video_of_long_frames_lasts_as_long_as_asked(program, name, time, seconds):
+    program("ffmpeg")
     golrec.export("blinker", name, ticks=2, cell=4, **time)
     command = [program("ffprobe"), "-of", "json", "-show_format", name]
     told = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
@@ -243,6 +246,7 @@ def test_video_of_long_frames_lasts_as_long_as_asked(program, name, time, second
     ],
 )
 def test_video_repeats_slow_frames_evenly(program, name, fps, rate):
+    program("ffmpeg")
     look = {"view": "-3,-3,9,9", "cell": 4, "theme": "lifewiki", "ticks": 3, "repeat": 1}
     golrec.export("glider", name, fps=fps, **look)
     command = [program("ffprobe"), "-of", "json", "-show_streams", "-show_format", name]

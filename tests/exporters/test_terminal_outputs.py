@@ -63,6 +63,7 @@ def test_cast_versions_keep_the_same_clock():
     assert len(absolute[1][2]) < len(absolute[0][2]) / 2
 
 
+@pytest.mark.posix
 def test_the_real_asciinema_plays_a_cast(program, tmp_path):
     golrec.export("gosper", "out.cast", ticks=20, view=VIEW)
     command = [program("asciinema"), "play", "--speed", "50", "out.cast"]
