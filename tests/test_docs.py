@@ -59,9 +59,11 @@ def readers_own_program(in_empty_folder):
 @pytest.mark.usefixtures("readers_own_program")
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 @pytest.mark.posix
-def test_examples_run_and_links_lead_somewhere(page):
+def test_examples_run_and_links_lead_somewhere(page, program):
     text = page.read_text(encoding="utf-8")
     for _, language, block in re.findall(r"(?s)(`{3,})(\w+)\n(.*?)\1", text):
+        if language in ("python", "sh") and re.search(r"\.(mp4|webm)\b", block):
+            program("ffmpeg")
         if language in ("toml", "rle", "csv"):
             Path(block.split()[1]).write_text(block, encoding="utf-8")
         elif language == "python":
