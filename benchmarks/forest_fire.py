@@ -1,6 +1,6 @@
-"""One forest fire of 200x200 cells, written by each of three tools with cells of 3 pixels.
+"""One forest fire of 200x200 cells, written by golrec or a peer, with cells of 3 pixels.
 
-python forest_fire.py golrec|pillow|matplotlib FRAMES OUT
+python forest_fire.py golrec|pillow|optimizing_pillow|matplotlib FRAMES OUT
 """
 
 import sys
@@ -31,7 +31,7 @@ def with_golrec(frames, target):
     golrec.export(clip, target, palette=COLORS)
 
 
-def with_pillow(frames, target):
+def with_pillow(frames, target, optimize=False):
     from PIL import Image
 
     def picture(forest):
@@ -41,8 +41,12 @@ def with_pillow(frames, target):
 
     pictures = map(picture, fire(frames))
     next(pictures).save(
-        target, save_all=True, append_images=pictures, duration=100, loop=0, optimize=False
+        target, save_all=True, append_images=pictures, duration=100, loop=0, optimize=optimize
     )
+
+
+def with_optimizing_pillow(frames, target):
+    with_pillow(frames, target, optimize=True)
 
 
 def with_matplotlib(frames, target):

@@ -178,12 +178,16 @@ def clips(runs):
     def fire(tool, frames=300, extension="gif"):
         return [PYTHON, HERE / "forest_fire.py", tool, frames, f"{tool}.{extension}"]
 
-    ours, pillow = race(runs, [fire("golrec")], [fire("pillow")])
-    assert_same_pictures("golrec.gif", "pillow.gif")
-    timed_row("a clip: forest fire, 200×200 cells of 3 px, 300 frames", ours, "Pillow", pillow)
-    timed_row("the same", ours, "matplotlib", once(fire("matplotlib")))
-    size, theirs = (Path(name).stat().st_size for name in ("golrec.gif", "pillow.gif"))
-    row("the same: size", f"{size:,} B", f"Pillow: {theirs:,} B", size / theirs)
+    peers = {"optimizing_pillow": "Pillow", "pillow": "Pillow, `optimize=False`"}
+    ours, *others = race(runs, *([fire(tool)] for tool in ("golrec", *peers)))
+    work = "a clip: forest fire, 200×200 cells of 3 px, 300 frames"
+    timed_row(work, ours, "matplotlib", once(fire("matplotlib")))
+    size = Path("golrec.gif").stat().st_size
+    for (tool, peer), measured in zip(peers.items(), others, strict=True):
+        assert_same_pictures("golrec.gif", f"{tool}.gif")
+        timed_row("the same", ours, peer, measured)
+        theirs = Path(f"{tool}.gif").stat().st_size
+        row("the same: size", f"{size:,} B", f"{peer}: {theirs:,} B", size / theirs)
     for extension in ("apng", "webp"):
         once(fire("golrec", extension=extension))
         other = Path(f"golrec.{extension}").stat().st_size
