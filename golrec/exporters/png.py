@@ -95,11 +95,15 @@ class Apng(AnimatedImage):
     def write(self, raster: Raster, box: Box, delay: int) -> None:
         place = struct.pack(">5I", next(self._sequence), *box.size, *box.corner)
         pixels = raster.part(box)
-        thinned = self.thinned(pixels, box, self._spare) if self._has_spare else None
+        data, is_thinned = image_data(pixels, self.canvas), False
+        if self._has_spare and (thinned := self.thinned(pixels, box, self._spare)) is not None:
+            # A grid's lines cost little while they are whole, so hiding them may not pay.
+            thinned_data = image_data(thinned, self.canvas)
+            if len(thinned_data) < len(data):
+                data, is_thinned = thinned_data, True
         # Any other rectangle replaces what was there, so see-through pixels need no disposal.
-        timing = struct.pack(">HHx?", delay, self.ticks_per_second, thinned is not None)
+        timing = struct.pack(">HHx?", delay, self.ticks_per_second, is_thinned)
         self.file.write(chunk(b"fcTL", place + timing))
-        data = image_data(pixels if thinned is None else thinned, self.canvas)
         if self.frame_ends:
             self.file.write(chunk(b"fdAT", struct.pack(">I", next(self._sequence)) + data))
         else:

@@ -329,3 +329,10 @@ def test_on_windows_ffmpeg_is_spared_ctrl_c_and_its_death_is_explained(program, 
     with pytest.raises(golrec.GolrecError, match="ffmpeg failed: exit status 3"):
         golrec.export("blinker", "out.mp4")
     assert flags[-1] == 0x200  # CREATE_NEW_PROCESS_GROUP
+
+
+def test_hiding_unchanged_pixels_never_makes_an_apng_larger(monkeypatch):
+    golrec.export("random", "hiding.apng")
+    monkeypatch.setattr("golrec.exporters.png.Apng.thinned", lambda *_: None)
+    golrec.export("random", "whole.apng")
+    assert Path("hiding.apng").stat().st_size < Path("whole.apng").stat().st_size
