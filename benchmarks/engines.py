@@ -4,7 +4,6 @@ import json
 import re
 import shutil
 import statistics
-from itertools import count
 from pathlib import Path
 
 from measuring import GOLREC, HERE, once, race, row, timed_row, without_c
@@ -72,8 +71,9 @@ def hashlife(runs):
     timed_row(*beside_bgolly(galaxy, 18, runs))
     for path in sorted(galaxy.parent.iterdir()):
         if path.name != "wolfram22.mc":  # a rule that golrec refuses
-            slow = (n for n in count(10) if once(bgolly(path, 2**n, "HashLife")).seconds > 1)
-            results.append(beside_bgolly(path, next(slow), min(runs, 3)))
+            exponents = range(10, 65)  # a pattern that repeats may never take a second
+            slow = (n for n in exponents if once(bgolly(path, 2**n, "HashLife")).seconds > 1)
+            results.append(beside_bgolly(path, next(slow, exponents[-1]), min(runs, 3)))
     worst, *measures = max(results, key=ratio)
     timed_row(f"Golly's HashLife folder: the worst of {len(results)} ({worst})", *measures)
     row("the same: the median", "", "", statistics.median(map(ratio, results)))
