@@ -203,7 +203,8 @@ def test_every_control_obeys_a_mouse_within_another_page(page):
     shown = golrec.animate(**SLOW, player=True)
     Path("host.html").write_text(f"<meta charset=utf-8>{shown._repr_html_()}", "utf-8")
     page.open("host.html")
-    page.driver.switch_to.frame(page.find("iframe"))
+    # By number: WebKit's driver cannot find an iframe whose own script read `frameElement` first.
+    page.driver.switch_to.frame(0)
     page.is_at(0, offering="Pause")
     for name, generation, offering in [
         ("Pause", 0, "Play"),
