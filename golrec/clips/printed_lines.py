@@ -247,18 +247,25 @@ class _RowFinder:
             if not line.text.strip():
                 empty.append(line)
                 continue
-            blanks = "" if self.row(line.text) is None else " " * (self._width or 0)
+            row, _ = self.row_and_words(line.text)
+            blanks = "" if row is None else " " * (self._width or 0)
             yield from (*(Line(each.number, blanks) for each in empty), line)
             empty.clear()
 
-    def row(self, text: str) -> str | None:
+    def row_and_words(self, text: str) -> tuple[str | None, str]:
+        """Return a line's row of cells, if it has one, and the words that it is or has beside."""
+        has_words = self.is_caption(text)
+        row = self._row(text, has_words)
+        return row, text.removeprefix(row or "").strip() if has_words else ""
+
+    def _row(self, text: str, has_words: bool) -> str | None:
         """Return a line as a row of cells, without any border; None if it is none."""
         bare = text.strip()
         if self._has_borders:
             return bare[1:-1] if _is_bordered(bare) else None
         if not bare:
             return text if len(text) in self._widths else None
-        if self.is_caption(text):
+        if has_words:
             row, rest = text[: self._width], text[self._width :]
             has_words_beside = rest.startswith("  ") and len(row.strip()) > 2
             return row if has_words_beside and self._alphabet >= set(row) else None
@@ -283,10 +290,6 @@ class _RowFinder:
             return bool(foreign & _DIGITS)
         return len(text.split()) <= 3 and any(map(str.isalnum, text))
 
-    def words(self, text: str) -> str:
-        """Return the words that a line is, or that stand beside its row."""
-        return text.removeprefix(self.row(text) or "").strip() if self.is_caption(text) else ""
-
 
 def _is_bordered(text: str) -> bool:
     bare = text.strip()
@@ -302,10 +305,11 @@ def _screens(lines: Iterable[Line], finder: _RowFinder) -> Iterator[Block]:
                 yield block
             block = Block([], [])
             continue
-        if (row := finder.row(line.text)) is not None or not line.text.strip():
+        row, words = finder.row_and_words(line.text)
+        if row is not None or not line.text.strip():
             block.rows.append(Line(line.number, row or ""))
             limits.check(len(block.rows), _LONGEST_FRAME, "lines in a frame")
-        if words := finder.words(line.text):
+        if words:
             block.words.append(words)
 
 
@@ -315,7 +319,7 @@ def _paragraphs(lines: Iterable[Line], finder: _RowFinder) -> Iterator[Block]:
     gap: list[str] = []  # the lines since the last row: their words, if they have any
     above = 0  # how many lines of words stand above the first frame
     for line in finder.with_empty_rows(lines):
-        row, beside = finder.row(line.text), finder.words(line.text)
+        row, beside = finder.row_and_words(line.text)
         if row is None:
             gap.append(beside)
         else:
