@@ -17,6 +17,7 @@ from golrec.analysis.loops import NoLoopError
 from golrec.analysis.survey import survey
 from golrec.clips.clip import Clip, GivenFrame
 from golrec.clips.replay import Replay
+from golrec.director.timing import timing_as_given
 from golrec.jobs.naming import files_of_frames
 from golrec.jobs.sources import FRAMES, stem_of
 from golrec.life.pattern import Pattern
@@ -107,9 +108,9 @@ def _frames_wanted(scene: Scene) -> int | None:
 
 
 def _ticks_in_duration(time: TimeOptions) -> int | None:
-    if not (time.duration and time.rate):
-        return None
-    return max(1, round(time.duration * time.rate)) * (time.step or 1)
+    """Return the length, where a duration and a pace set it and `ticks` does not."""
+    timing = timing_as_given(time) if time.duration and time.rate else None
+    return timing.ticks if timing else None
 
 
 def _frames_of(path: Path | None, sample_size: int) -> Iterator[GivenFrame]:
