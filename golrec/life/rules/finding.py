@@ -19,7 +19,7 @@ from golrec.life.rules.lifelike import LIFE, NAMED, UnknownRuleError, name_key, 
 from golrec.life.rules.rule import Rule
 from golrec.util import limits
 from golrec.util.errors import InputError, did_you_mean
-from golrec.util.files import check_readable, is_confined
+from golrec.util.files import check_readable, failing_as, is_confined
 from golrec.util.text import excerpt
 
 if TYPE_CHECKING:
@@ -189,11 +189,8 @@ def _read(file: Traversable, folders: Folders) -> Rule:
 
 
 def _text(file: Traversable) -> str:
-    try:
-        with file.open("rb") as stream:
-            data = stream.read(limits.FILE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read the rule file {file}: {error.strerror}") from None
+    with failing_as(f"cannot read the rule file {file}"), file.open("rb") as stream:
+        data = stream.read(limits.FILE_BYTES + 1)
     if len(data) > limits.FILE_BYTES:
         raise InputError(f"the rule file {file} is past the limit of {limits.FILE_BYTES:,} bytes")
     if data.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in data[:2]:
